@@ -1,0 +1,9 @@
+exports_files([
+    "dev",
+    "environment.yml",
+])
+
+alias(
+    name = "meshgauge",
+    actual = "//cli:meshgauge",
+)

@@ -1,0 +1,26 @@
+# The compiler, Bazel and every library. ./dev installs this into the user's cache folder.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - bazel=7.7.1
+  - openjdk=21.0.10
+  - gxx_linux-64=14.4.0
+  - sysroot_linux-64=2.28
+  - binutils=2.46.1
+  - cuda-version=13.0
+  - cuda-nvcc=13.0.88
+  - cuda-cudart-static=13.0.96
+  - cuda-cccl=13.0.85
+  - cli11=2.7.2
+  - draco=1.5.7
+  - fast_float=8.1.0
+  - libtinyobjloader=2.0.0rc13
+  - nlohmann_json=3.12.0
+  - zlib=1.3.2
+  - zstd-static=1.5.7
+  # Tests and benchmarks only.
+  - gtest=1.18.0
+  - python=3.12.15
+  - pytest=9.1.1
+  - jsonschema=4.26.0

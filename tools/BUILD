@@ -1,0 +1,10 @@
+load(":cuda.bzl", "architectures_flag")
+
+# ./dev sets this to the GPU that is present: --//tools:cuda_architectures=90
+architectures_flag(
+    name = "cuda_architectures",
+    build_setting_default = ["90"],
+    visibility = ["//visibility:public"],
+)
+
+exports_files(["environments.sh"])
