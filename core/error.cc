@@ -1,0 +1,44 @@
+#include "core/error.h"
+
+#include <array>
+#include <cerrno>
+#include <new>
+#include <system_error>
+
+namespace meshgauge {
+
+std::string_view name_of(ErrorCode code) {
+  static constexpr auto kNames = std::to_array<std::string_view>(
+      {"unreadable", "empty", "not_a_mesh", "unsupported", "syntax", "bad_number", "bad_index", "short_line",
+       "truncated", "corrupt", "limit", "strict", "out_of_memory", "no_device", "device_memory",
+       "device_fault", "unwritable", "usage"});
+  static_assert(kNames.size() == static_cast<std::size_t>(ErrorCode::kUsage) + 1);
+  return kNames.at(static_cast<std::size_t>(code));
+}
+
+Error errno_error(ErrorCode code, std::string_view action) {
+  const int number = errno;
+  return {code, std::string(action) + ": " + std::generic_category().message(number)};
+}
+
+Error current_error() {
+  try {
+    throw;
+  } catch (const Error& error) {
+    return error;
+  } catch (const std::bad_alloc&) {
+    return {ErrorCode::kOutOfMemory, "there is not enough memory for this mesh"};
+  } catch (const std::exception& error) {
+    return {ErrorCode::kCorrupt, error.what()};
+  }
+}
+
+void check_limit(std::uint64_t count, std::uint64_t limit, std::string_view things, Line line) {
+  if (count <= limit) return;
+  throw Error(
+      ErrorCode::kLimit,
+      std::to_string(count) + " " + std::string(things) + " are over the limit of " + std::to_string(limit),
+      line);
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,54 @@
+// The contract between algorithms and back ends.
+//
+// An algorithm is host code that hands operations to an executor. An operation is a small copyable struct of
+// pointers into the executor's buffers, with a `kName` and host/device call operators. Items run in any
+// order.
+//
+//   allocate<T>(n)          a Buffer<T> of unwritten elements
+//   filled<T>(n, byte)      the same, with every byte set
+//   upload(span), adopt(HostBuffer), download(pointer, n)
+//   for_each(n, op)         op(i) for every i below n
+//   reduce(n, op)           op(i, total) for every i; returns the merged Op::Total
+//   tally(n, op)            the same for a Total of integers, but prepares for emit
+//   emit(tally, op)         op.emit(i, before), where `before` is the Total of the items below i
+//   sort(keys, bits), sort(keys, values, bits)    stable, for keys below 2^bits
+//
+// Sums of reals depend on their order, so reduce() has one shape everywhere. Items are cut into tiles of
+// kTileItems. Lane l of a tile takes its items l, l + kLanes, ... in order. Then lane l merges lane l + 16,
+// l + 8, ... l + 1. While there is more than one tile, their totals are reduced again as items.
+#pragma once
+
+#include "geometry/host_device.h"
+
+namespace meshgauge {
+
+inline constexpr unsigned kLanes = 32;
+inline constexpr size_t kTileItems = 1024;
+
+template <class Executor, class T>
+using BufferOf = typename Executor::template Buffer<T>;
+
+template <template <class> class Buffer, class Total>
+struct Tally {
+  size_t items = 0;
+  Total total{};
+  Buffer<Total> before_tile;
+};
+
+// The operation of reduce()'s later rounds. Its emit() turns totals into running totals in place.
+template <class T>
+struct MergeTotals {
+  using Total = T;
+  static constexpr const char* kName = "merge_totals";
+  Total* totals;
+
+  MG_HD void operator()(size_t tile, Total& total) const { total.merge(totals[tile]); }
+  MG_HD void emit(size_t tile, const Total& before) const { totals[tile] = before; }
+};
+
+template <class Executor, class T>
+T download_one(Executor& executor, const T* element) {
+  return executor.download(element, 1)[0];
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,35 @@
+// The largest inputs that are measured. docs/formats.md lists them for users.
+#pragma once
+
+#include <cstdint>
+
+#include "geometry/vector.h"
+
+namespace meshgauge {
+namespace limits {
+
+// Indices fit 31 bits, so an edge and its direction fit one 64-bit sort key.
+inline constexpr uint64_t kVertices = 2'000'000'000;
+// Corners are numbered in 32 bits.
+inline constexpr uint64_t kTriangles = 1'400'000'000;
+inline constexpr uint64_t kFaceCorners = 1'000'000;
+inline constexpr uint64_t kLineBytes = uint64_t{64} << 20;
+
+// Inertia is a fifth power of length, and must neither overflow nor underflow.
+inline constexpr double kCoordinate = 1e50;
+inline constexpr double kSmallestDiagonal = 1e-50;
+
+inline constexpr uint64_t kStreamBytes = uint64_t{16} << 30;
+inline constexpr uint64_t kMaterialFileBytes = uint64_t{256} << 20;
+inline constexpr int kJsonDepth = 128;
+inline constexpr int kNodeDepth = 10'000;
+inline constexpr uint64_t kInstancedElements = 500'000'000;
+
+}  // namespace limits
+
+// False for NaN too.
+MG_HD bool is_in_range(double coordinate) { return fabs(coordinate) <= limits::kCoordinate; }
+MG_HD bool is_in_range(Vec2 v) { return is_in_range(v.x) && is_in_range(v.y); }
+MG_HD bool is_in_range(Vec3 v) { return is_in_range(v.x) && is_in_range(v.y) && is_in_range(v.z); }
+
+}  // namespace meshgauge

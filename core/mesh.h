@@ -1,0 +1,114 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "core/host_buffer.h"
+#include "core/warnings.h"
+#include "geometry/triangle.h"
+
+namespace meshgauge {
+
+// Which object, group or material each triangle belongs to, as runs of consecutive triangles.
+class Labels {
+ public:
+  struct Run {
+    uint32_t first_triangle;
+    uint32_t name;  // Into names(), or kNone.
+  };
+
+  // Triangles from `first_triangle` on belong to `name`; to none if that is empty. Call in order.
+  void begin(std::string_view name, size_t first_triangle);
+
+  // Call after the last begin().
+  void end(size_t triangle_count);
+
+  // Only those that own a triangle, in order of their first.
+  const std::vector<std::string>& names() const { return names_; }
+
+  // The first starts at triangle 0.
+  const std::vector<Run>& runs() const { return runs_; }
+
+ private:
+  std::vector<std::string> names_;
+  std::vector<Run> runs_;
+  std::unordered_map<std::string, uint32_t> numbers_;
+  std::string open_name_;
+  size_t open_first_ = 0;
+};
+
+// What a file says besides its arrays. It stays on the host.
+struct MeshInfo {
+  uint64_t faces = 0;
+  uint64_t texcoords = 0;
+  uint64_t normals = 0;
+  uint64_t lines = 0;
+  uint64_t points = 0;
+  Labels objects;
+  Labels groups;
+  Labels materials;
+  std::map<std::string, Vec3> emissions;  // By material name.
+  Warnings warnings;
+
+  void end_labels(size_t triangle_count) {
+    for (Labels* labels : {&objects, &groups, &materials}) labels->end(triangle_count);
+  }
+};
+
+// Indexed triangles, in the memory of one back end. Every index and every position is in range.
+template <template <class> class Buffer>
+struct Mesh {
+  Buffer<Vec3> positions;
+  Buffer<Triangle> triangles;
+
+  // Readers write a polygon as a fan, and mark each of its triangles but the first with 1.
+  // It may be empty if all faces are triangles.
+  Buffer<uint8_t> continues_face;
+
+  // These four may be empty. Their indices may be kNone, and their values need not be finite.
+  Buffer<Vec2> texcoords;
+  Buffer<Triangle> triangle_texcoords;
+  Buffer<Vec3> normals;
+  Buffer<Triangle> triangle_normals;
+
+  MeshInfo info;
+};
+
+using HostMesh = Mesh<HostBuffer>;
+
+inline constexpr Triangle kNoIndices{kNone, kNone, kNone};
+
+struct MeshSize {
+  size_t positions;
+  size_t triangles;
+  size_t faces;
+  size_t texcoords;
+  size_t normals;
+};
+
+// The arrays that such a mesh has no use for stay empty, with a null data().
+template <class Executor>
+Mesh<Executor::template Buffer> allocate_mesh(Executor& executor, const MeshSize& size) {
+  return {executor.template allocate<Vec3>(size.positions),
+          executor.template allocate<Triangle>(size.triangles),
+          executor.template allocate<uint8_t>(size.faces < size.triangles ? size.triangles : 0),
+          executor.template allocate<Vec2>(size.texcoords),
+          executor.template allocate<Triangle>(size.texcoords > 0 ? size.triangles : 0),
+          executor.template allocate<Vec3>(size.normals),
+          executor.template allocate<Triangle>(size.normals > 0 ? size.triangles : 0)};
+}
+
+// Moves a mesh that was read on the host into an executor's memory.
+template <class Executor>
+Mesh<Executor::template Buffer> adopt_mesh(Executor& executor, HostMesh mesh) {
+  return {executor.adopt(std::move(mesh.positions)),          executor.adopt(std::move(mesh.triangles)),
+          executor.adopt(std::move(mesh.continues_face)),     executor.adopt(std::move(mesh.texcoords)),
+          executor.adopt(std::move(mesh.triangle_texcoords)), executor.adopt(std::move(mesh.normals)),
+          executor.adopt(std::move(mesh.triangle_normals)),   std::move(mesh.info)};
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,35 @@
+#include "core/warnings.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+namespace meshgauge {
+
+void Warnings::add(Warning warning) {
+  const auto known = std::ranges::find(entries_, warning.code, &Warning::code);
+  if (known == entries_.end()) {
+    entries_.push_back(std::move(warning));
+  } else {
+    known->count += warning.count;
+  }
+}
+
+void Warnings::merge(const Warnings& later) {
+  for (const Warning& warning : later.entries_) add(warning);
+}
+
+bool Warnings::repeat(std::string_view code) {
+  const auto known = std::ranges::find(entries_, code, &Warning::code);
+  if (known != entries_.end()) ++known->count;
+  return known != entries_.end();
+}
+
+std::vector<Warning> Warnings::sorted() const {
+  std::vector<Warning> list = entries_;
+  std::ranges::sort(
+      list, {}, [](const Warning& each) { return std::tuple(each.line.value_or(UINT64_MAX), each.code); });
+  return list;
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <cstddef>
+#include <exception>
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace meshgauge {
+
+// A pool of threads that start when there is first more than one task. One caller at a time.
+class Workers {
+ public:
+  // Gets a task's number and that of the thread running it, which is below size().
+  using Task = std::function<void(std::size_t task, unsigned worker)>;
+
+  // 0 means every core that this process may use.
+  explicit Workers(unsigned threads = 0);
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+  ~Workers();
+
+  unsigned size() const { return size_; }
+
+  // Starts tasks 0 to count - 1 in order and waits for them. Once one throws no more are started, and
+  // the exception of the lowest is rethrown: the same one that a single thread would meet.
+  void run(std::size_t count, const Task& task);
+
+  // Cuts [0, count) into ranges of `grain` and runs body(begin, end) on each.
+  void run_ranges(std::size_t count, std::size_t grain,
+                  const std::function<void(std::size_t, std::size_t)>& body);
+
+ private:
+  void start_threads(std::size_t wanted);
+  void serve(unsigned worker, std::size_t served_round);
+  void work(const Task& task, unsigned worker);
+
+  unsigned size_;
+  std::vector<std::thread> threads_;
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  std::condition_variable idle_;
+  const Task* task_ = nullptr;
+  std::size_t count_ = 0;
+  std::atomic<std::size_t> next_ = 0;
+  std::size_t round_ = 0;
+  unsigned busy_ = 0;
+  bool stopping_ = false;
+  std::exception_ptr failure_;
+  std::size_t failed_task_ = 0;
+};
+
+}  // namespace meshgauge

@@ -1,0 +1,5 @@
+cc_library(
+    name = "geometry",
+    hdrs = glob(["*.h"]),
+    visibility = ["//:__subpackages__"],
+)

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "geometry/vector.h"
+
+namespace meshgauge {
+
+// An axis-aligned box, empty until it is given a point.
+struct Box {
+  Vec3 min{kInfinity, kInfinity, kInfinity};
+  Vec3 max{-kInfinity, -kInfinity, -kInfinity};
+
+  MG_HD void merge(const Box& other) {
+    min = {lesser(min.x, other.min.x), lesser(min.y, other.min.y), lesser(min.z, other.min.z)};
+    max = {greater(max.x, other.max.x), greater(max.y, other.max.y), greater(max.z, other.max.z)};
+  }
+  MG_HD void add(Vec3 point) { merge({point, point}); }
+  MG_HD bool empty() const { return min.x > max.x; }
+  MG_HD Vec3 size() const { return max - min; }
+  MG_HD Vec3 center() const { return (min + max) * 0.5; }
+  MG_HD double diagonal() const { return length(size()); }
+};
+
+}  // namespace meshgauge

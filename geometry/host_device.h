@@ -1,0 +1,80 @@
+// What code needs in order to compile for both the CPU and the GPU.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#ifdef __CUDACC__
+#define MG_HD __host__ __device__ __forceinline__
+#else
+#define MG_HD inline __attribute__((always_inline))
+#endif
+
+namespace meshgauge {
+
+using std::int32_t;
+using std::int64_t;
+using std::size_t;
+using std::uint32_t;
+using std::uint64_t;
+using std::uint8_t;
+
+inline constexpr double kInfinity = HUGE_VAL;
+inline constexpr double kPi = 3.141592653589793;  // NOLINT(modernize-use-std-numbers): for the device too.
+
+// The standard library's versions of these are not callable on the device.
+template <class T>
+MG_HD T lesser(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+MG_HD T greater(T a, T b) {
+  return a < b ? b : a;
+}
+
+template <class To, class From>
+MG_HD To bits_as(From from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(&to, &from, sizeof to);
+  return to;
+}
+
+MG_HD size_t divide_up(size_t count, size_t per_group) { return (count + per_group - 1) / per_group; }
+
+MG_HD bool is_finite(double value) { return fabs(value) < kInfinity; }
+
+// Turns -0 into 0 and leaves every other value alone.
+MG_HD double without_negative_zero(double value) { return value + 0.0; }
+
+// `bits` must not be 0.
+MG_HD int trailing_zeros(uint64_t bits) {
+#ifdef __CUDA_ARCH__
+  return __ffsll(static_cast<long long>(bits)) - 1;
+#else
+  return __builtin_ctzll(bits);
+#endif
+}
+
+// `bits` must not be 0.
+MG_HD int leading_zeros(uint64_t bits) {
+#ifdef __CUDA_ARCH__
+  return __clzll(static_cast<long long>(bits));
+#else
+  return __builtin_clzll(bits);
+#endif
+}
+
+// The upper half of the 128-bit product.
+MG_HD uint64_t multiply_high(uint64_t a, uint64_t b) {
+#ifdef __CUDA_ARCH__
+  return __umul64hi(a, b);
+#else
+  return static_cast<uint64_t>((static_cast<__uint128_t>(a) * b) >> 64);
+#endif
+}
+
+}  // namespace meshgauge

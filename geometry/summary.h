@@ -1,0 +1,38 @@
+// Running totals. Each starts as the identity of its merge().
+#pragma once
+
+#include "geometry/host_device.h"
+
+namespace meshgauge {
+
+struct Count {
+  uint64_t value = 0;
+
+  MG_HD void merge(const Count& other) { value += other.value; }
+};
+
+struct Range {
+  double min = kInfinity;
+  double max = -kInfinity;
+
+  MG_HD void merge(const Range& other) {
+    min = lesser(min, other.min);
+    max = greater(max, other.max);
+  }
+  MG_HD void add(double value) { merge({value, value}); }
+};
+
+struct Series {
+  Range range;
+  double sum = 0;
+  uint64_t count = 0;
+
+  MG_HD void merge(const Series& other) {
+    range.merge(other.range);
+    sum += other.sum;
+    count += other.count;
+  }
+  MG_HD void add(double value) { merge({{value, value}, value, 1}); }
+};
+
+}  // namespace meshgauge

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "geometry/angle.h"
+#include "geometry/box.h"
+
+namespace meshgauge {
+
+// Stands for a missing index.
+inline constexpr uint32_t kNone = 0xFFFFFFFF;
+
+// Three indices: into the positions, the texture coordinates or the normals.
+struct Triangle {
+  uint32_t a, b, c;
+
+  MG_HD uint32_t operator[](uint32_t side) const {
+    if (side == 0) return a;
+    return side == 1 ? b : c;
+  }
+  MG_HD bool collapsed() const { return a == b || b == c || c == a; }
+  MG_HD bool complete() const { return a != kNone && b != kNone && c != kNone; }
+};
+
+// Corner 3t + k is corner k of triangle t. It also names the half-edge that leaves it.
+MG_HD uint32_t corner_of(size_t triangle, uint32_t side) {
+  return static_cast<uint32_t>(3 * triangle + side);
+}
+MG_HD uint32_t next_corner(uint32_t corner) { return corner % 3 == 2 ? corner - 2 : corner + 1; }
+MG_HD uint32_t previous_corner(uint32_t corner) { return corner % 3 == 0 ? corner + 2 : corner - 1; }
+
+// A triangle in space. Its formulas subtract before they multiply, so map coordinates cost no accuracy.
+struct Facet {
+  Vec3 a, b, c;
+
+  // The normal, as long as twice the area.
+  MG_HD Vec3 scaled_normal() const { return cross(b - a, c - a); }
+  MG_HD double area() const { return 0.5 * length(scaled_normal()); }
+
+  // Three times the centroid, measured from `origin`.
+  MG_HD Vec3 corner_sum(Vec3 origin) const { return (a - origin) + (b - origin) + (c - origin); }
+
+  // Six times the signed volume of the tetrahedron with its tip at `origin`.
+  MG_HD double scaled_volume(Vec3 origin) const { return dot(a - origin, scaled_normal()); }
+
+  // The dot product of the two edges at each corner: the angle's cotangent times twice the area.
+  MG_HD Vec3 corner_dots() const { return {dot(b - a, c - a), dot(c - b, a - b), dot(a - c, b - c)}; }
+
+  // Needs a non-zero area.
+  MG_HD double corner_degrees(uint32_t side) const {
+    return degrees_from_cotangent(corner_dots()[static_cast<int>(side)] / (2 * area()));
+  }
+
+  // Verdict's measure: the longest edge over 2 sqrt(3) times the inradius. Needs a non-zero area.
+  MG_HD double aspect_ratio() const {
+    const double ab = length(b - a);
+    const double bc = length(c - b);
+    const double ca = length(a - c);
+    return greater(ab, greater(bc, ca)) * (ab + bc + ca) / (6.928203230275509 * area());
+  }
+
+  MG_HD Box bounds() const {
+    Box box{a, a};
+    box.add(b);
+    box.add(c);
+    return box;
+  }
+};
+
+}  // namespace meshgauge

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "geometry/host_device.h"
+
+namespace meshgauge {
+
+struct Vec2 {
+  double x, y;
+};
+
+MG_HD Vec2 operator-(Vec2 a, Vec2 b) { return {a.x - b.x, a.y - b.y}; }
+MG_HD bool operator==(Vec2 a, Vec2 b) { return a.x == b.x && a.y == b.y; }
+MG_HD bool is_finite(Vec2 v) { return is_finite(v.x) && is_finite(v.y); }
+
+// Twice the signed area of a triangle: positive if its corners run counter-clockwise.
+MG_HD double orientation(Vec2 a, Vec2 b, Vec2 c) {
+  const Vec2 u = b - a;
+  const Vec2 v = c - a;
+  return u.x * v.y - u.y * v.x;
+}
+
+struct Vec3 {
+  double x, y, z;
+
+  MG_HD double operator[](int axis) const {
+    if (axis == 0) return x;
+    return axis == 1 ? y : z;
+  }
+};
+
+MG_HD Vec3 operator+(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+MG_HD Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+MG_HD Vec3 operator*(Vec3 v, double factor) { return {v.x * factor, v.y * factor, v.z * factor}; }
+MG_HD Vec3 operator/(Vec3 v, double divisor) { return {v.x / divisor, v.y / divisor, v.z / divisor}; }
+MG_HD void operator+=(Vec3& a, Vec3 b) { a = a + b; }
+MG_HD bool operator==(Vec3 a, Vec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
+
+MG_HD double dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+MG_HD Vec3 cross(Vec3 a, Vec3 b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+MG_HD double squared_length(Vec3 v) { return dot(v, v); }
+MG_HD double length(Vec3 v) { return sqrt(squared_length(v)); }
+MG_HD double manhattan_length(Vec3 v) { return fabs(v.x) + fabs(v.y) + fabs(v.z); }
+MG_HD bool is_finite(Vec3 v) { return is_finite(v.x) && is_finite(v.y) && is_finite(v.z); }
+
+// Agrees with length(v) == 0, also where the square underflows.
+MG_HD bool is_zero(Vec3 v) { return squared_length(v) == 0; }
+
+// The zero vector stays zero.
+MG_HD Vec3 normalized(Vec3 v) {
+  const double size = length(v);
+  return size == 0 ? Vec3{} : v / size;
+}
+
+}  // namespace meshgauge
