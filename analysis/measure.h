@@ -1,0 +1,103 @@
+// Runs the steps that a request needs, and no others.
+#pragma once
+
+#include "analysis/area.h"
+#include "analysis/bounds.h"
+#include "analysis/fingerprint.h"
+#include "analysis/normal_checks.h"
+#include "analysis/parts.h"
+#include "analysis/shapes.h"
+#include "analysis/topology.h"
+#include "analysis/uv.h"
+#include "analysis/volume.h"
+#include "core/timeline.h"
+
+namespace meshgauge {
+
+// The sections that need to know which triangles meet.
+template <class Executor, class View>
+void measure_connections(Executor& executor, const View& mesh, Timeline& timeline, Report& report) {
+  const Sections& wanted = report.request.sections;
+  std::optional<Stars<Executor>> stars(std::in_place, executor, mesh);
+  timeline.lap("adjacency");
+  if (wanted.normals) {
+    report.normals = measure_normals(executor, mesh, stars->links(), report.area.total);
+    timeline.lap("normals");
+  }
+  if (!wanted.volume && !wanted.topology && !wanted.quality) return;
+
+  const Edges<Executor> edges = wanted.quality ? measure_edges(executor, mesh, stars->links(),
+                                                               report.request.percentiles, report.quality)
+                                               : find_edges(executor, mesh, stars->links());
+  stars.reset();
+  timeline.lap("edges");
+  if (wanted.topology) {
+    report.topology = measure_topology(executor, mesh, edges);
+    if (!report.file.welded) {
+      report.topology.duplicate_vertices =
+          count_duplicates(executor, mesh.vertex_count, SamePosition<View>{mesh});
+    }
+    timeline.lap("topology");
+  }
+  if (wanted.volume) {
+    const bool closed = edges.total.watertight() && edges.total.oriented();
+    report.volume = measure_volume(executor, mesh, report.bounds.box, report.area, closed);
+    timeline.lap("volume");
+  }
+}
+
+// Fills in what positions and triangles alone can answer of report.request.
+template <class Executor, class View>
+void measure_surface(Executor& executor, const View& mesh, Timeline& timeline, Report& report) {
+  const Request& request = report.request;
+  const Sections& wanted = request.sections;
+  report.bounds.box = bounding_box(executor, mesh);
+  if (wanted.bounds) report.bounds.radius = bounding_radius(executor, mesh, report.bounds.box);
+  timeline.lap("bounds");
+  if (wanted.area || wanted.volume || wanted.normals || wanted.uv) {
+    report.area = measure_area(executor, mesh, wanted.area && request.percentiles);
+    timeline.lap("area");
+  }
+  if (wanted.need_adjacency()) measure_connections(executor, mesh, timeline, report);
+  if (wanted.quality) {
+    measure_shapes(executor, mesh, request.percentiles, report.quality);
+    timeline.lap("quality");
+  }
+  if (wanted.fingerprint) {
+    report.fingerprint = fingerprint_of(executor, mesh);
+    timeline.lap("fingerprint");
+  }
+}
+
+// Fills in all that report.request names, for a triangulated mesh.
+template <class Executor, template <class> class Buffer>
+void measure(Executor& executor, const Mesh<Buffer>& mesh, Timeline& timeline, Report& report) {
+  measure_surface(executor, view_of(mesh), timeline, report);
+  const Request& request = report.request;
+  const MeshInfo& info = mesh.info;
+  report.counts = {mesh.positions.size(),
+                   info.faces,
+                   mesh.triangles.size(),
+                   info.texcoords,
+                   info.normals,
+                   info.lines,
+                   info.points,
+                   info.objects.names().size(),
+                   info.groups.names().size(),
+                   info.materials.names().size()};
+  if (request.sections.normals) {
+    report.normals.stored = measure_stored_normals(executor, mesh);
+    timeline.lap("normals");
+  }
+  if (request.sections.uv) {
+    report.uv = measure_uv(executor, mesh, report.area.total);
+    timeline.lap("uv");
+  }
+  if (request.parts) {
+    report.parts = measure_parts(executor, mesh, *request.parts, report.bounds.box.center());
+    timeline.lap("parts");
+  }
+  report.warnings = info.warnings.sorted();
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,49 @@
+// Normals of vertices.
+#pragma once
+
+#include "analysis/vertex_sums.h"
+
+namespace meshgauge {
+
+struct NormalSum {
+  Vec3 sum{};
+  double magnitude = 0;  // What `sum` would come to if nothing cancelled.
+
+  MG_HD void merge(const NormalSum& other) {
+    sum += other.sum;
+    magnitude += other.magnitude;
+  }
+
+  // The two sides of a sheet cancel only up to rounding, and that noise has no direction.
+  MG_HD Vec3 direction() const {
+    return manhattan_length(sum) <= 0x1p-40 * magnitude ? Vec3{} : normalized(sum);
+  }
+};
+
+// Counts the used vertices whose normal is undefined.
+template <class View>
+struct VertexNormalRule {
+  using Total = NormalSum;
+  static constexpr const char* kName = "vertex_normals";
+  View mesh;
+  Vec3* normals;
+
+  MG_HD void add(uint32_t corner, NormalSum& total) const {
+    const Vec3 normal = facet_of(mesh, corner / 3).scaled_normal();
+    total.merge({normal, manhattan_length(normal)});
+  }
+
+  MG_HD bool finish(size_t vertex, const NormalSum& total, bool used) const {
+    const Vec3 normal = total.direction();
+    normals[vertex] = normal;
+    return used && is_zero(normal);
+  }
+};
+
+// Writes a unit normal, or zero, for every vertex. Returns how many used vertices got zero.
+template <class Executor, class View>
+uint64_t write_vertex_normals(Executor& executor, const View& mesh, StarLinks stars, Vec3* normals) {
+  return sum_at_vertices(executor, mesh, stars, VertexNormalRule<View>{mesh, normals});
+}
+
+}  // namespace meshgauge

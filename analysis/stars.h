@@ -1,0 +1,78 @@
+// The corners at each vertex. Collapsed triangles are left out.
+#pragma once
+
+#include "analysis/view.h"
+#include "core/atomics.h"
+#include "core/executor.h"
+
+namespace meshgauge {
+
+// The corners at one vertex, in order. A vertex with too many is a hub, which callers handle by sorting,
+// so that no single thread ever has a million triangles to itself.
+struct Star {
+  static constexpr unsigned kCapacity = 16;
+  uint32_t descending[kCapacity];
+  unsigned size;
+  bool is_hub;
+
+  MG_HD uint32_t operator[](unsigned index) const { return descending[size - 1 - index]; }
+};
+
+// One linked list for each vertex, in no particular order.
+struct StarLinks {
+  const uint32_t* heads;
+  const uint32_t* links;
+
+  MG_HD void gather(size_t vertex, Star& star) const {
+    unsigned size = 0;
+    uint32_t corner = heads[vertex];
+    for (; corner != kNone && size < Star::kCapacity; corner = links[corner]) {
+      unsigned place = size++;
+      for (; place > 0 && star.descending[place - 1] < corner; --place) {
+        star.descending[place] = star.descending[place - 1];
+      }
+      star.descending[place] = corner;
+    }
+    star.size = size;
+    star.is_hub = corner != kNone;
+  }
+};
+
+template <class View>
+struct LinkCorners {
+  static constexpr const char* kName = "link_corners";
+  View mesh;
+  uint32_t* heads;
+  uint32_t* links;
+
+  MG_HD void operator()(size_t index) const {
+    const Triangle triangle = mesh.triangle(index);
+    if (triangle.collapsed()) return;
+    const uint32_t corner = corner_of(index, 0);
+    const Triangle earlier{atomic_exchange(heads + triangle.a, corner),
+                           atomic_exchange(heads + triangle.b, corner + 1),
+                           atomic_exchange(heads + triangle.c, corner + 2)};
+    links[corner] = earlier.a;
+    links[corner + 1] = earlier.b;
+    links[corner + 2] = earlier.c;
+  }
+};
+
+template <class Executor>
+class Stars {
+ public:
+  template <class View>
+  Stars(Executor& executor, const View& mesh)
+      : heads_(executor.template filled<uint32_t>(mesh.vertex_count, 0xFF)),
+        links_(executor.template allocate<uint32_t>(3 * mesh.triangle_count)) {
+    executor.for_each(mesh.triangle_count, LinkCorners<View>{mesh, heads_.data(), links_.data()});
+  }
+
+  StarLinks links() const { return {heads_.data(), links_.data()}; }
+
+ private:
+  BufferOf<Executor, uint32_t> heads_;
+  BufferOf<Executor, uint32_t> links_;
+};
+
+}  // namespace meshgauge

@@ -1,0 +1,34 @@
+// How operations see a mesh. Algorithms are templates over a view with these members.
+#pragma once
+
+#include "core/mesh.h"
+#include "geometry/triangle.h"
+
+namespace meshgauge {
+
+// The arrays of a Mesh.
+struct PackedView {
+  const Vec3* positions;
+  const Triangle* triangles;
+  size_t vertex_count;
+  size_t triangle_count;
+
+  MG_HD Vec3 position(size_t vertex) const { return positions[vertex]; }
+  MG_HD Triangle triangle(size_t index) const { return triangles[index]; }
+  MG_HD uint32_t vertex_at(uint32_t corner) const {
+    return reinterpret_cast<const uint32_t*>(triangles)[corner];
+  }
+};
+
+template <template <class> class Buffer>
+PackedView view_of(const Mesh<Buffer>& mesh) {
+  return {mesh.positions.data(), mesh.triangles.data(), mesh.positions.size(), mesh.triangles.size()};
+}
+
+template <class View>
+MG_HD Facet facet_of(const View& mesh, size_t triangle) {
+  const Triangle corners = mesh.triangle(triangle);
+  return {mesh.position(corners.a), mesh.position(corners.b), mesh.position(corners.c)};
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,75 @@
+// Mass properties as sums over the tetrahedra between each triangle and one point.
+#pragma once
+
+#include "analysis/view.h"
+#include "core/report.h"
+
+namespace meshgauge {
+
+MG_HD Vec3 squares_of(Vec3 p) { return {p.x * p.x, p.y * p.y, p.z * p.z}; }
+MG_HD Vec3 products_of(Vec3 p) { return {p.y * p.z, p.z * p.x, p.x * p.y}; }
+
+// Each is a multiple of an integral over the solid: 6 of 1, 24 of x, 120 of x^2 and 120 of yz, zx, xy.
+struct Moments {
+  double volume = 0;
+  Vec3 first{};
+  Vec3 squares{};
+  Vec3 products{};
+  double magnitude = 0;  // What `volume` would be if nothing cancelled.
+
+  MG_HD void merge(const Moments& other) {
+    volume += other.volume;
+    first += other.first;
+    squares += other.squares;
+    products += other.products;
+    magnitude += other.magnitude;
+  }
+};
+
+template <class View>
+struct SumMoments {
+  using Total = Moments;
+  static constexpr const char* kName = "moments";
+  View mesh;
+  Vec3 origin;
+
+  MG_HD void operator()(size_t triangle, Moments& total) const {
+    const Facet facet = facet_of(mesh, triangle);
+    const double volume = facet.scaled_volume(origin);
+    const Vec3 a = facet.a - origin;
+    const Vec3 b = facet.b - origin;
+    const Vec3 c = facet.c - origin;
+    const Vec3 sum = a + b + c;
+    total.merge({volume, sum * volume,
+                 (squares_of(a) + squares_of(b) + squares_of(c) + squares_of(sum)) * volume,
+                 (products_of(a) + products_of(b) + products_of(c) + products_of(sum)) * volume,
+                 manhattan_length(a) * manhattan_length(facet.scaled_normal())});
+  }
+};
+
+inline VolumeReport solid_from(const Moments& moments, Vec3 origin) {
+  // A two-sided sheet encloses nothing, and rounding noise has no centroid.
+  constexpr double kNoise = 0x1p-48;
+  if (fabs(moments.volume) <= kNoise * moments.magnitude) return {0, 0.0};
+  const double volume = fabs(moments.volume) / 6;
+  const Vec3 center = moments.first / (4 * moments.volume);
+  const double divisor = copysign(120.0, moments.volume);
+  const Vec3 squares = moments.squares / divisor - squares_of(center) * volume;
+  const Vec3 products = moments.products / divisor - products_of(center) * volume;
+  return {moments.volume / 6, volume, origin + center,
+          std::array<Vec3, 3>{{{squares.y + squares.z, -products.z, -products.y},
+                               {-products.z, squares.z + squares.x, -products.x},
+                               {-products.y, -products.x, squares.x + squares.y}}}};
+}
+
+template <class Executor, class View>
+VolumeReport measure_volume(Executor& executor, const View& mesh, const Box& box, const AreaReport& area,
+                            bool closed) {
+  if (mesh.triangle_count == 0) return {};
+  // A closed surface has one volume about any point, and least cancels about its own centroid.
+  const Vec3 origin = closed ? area.centroid.value_or(box.center()) : box.center();
+  const Moments moments = executor.reduce(mesh.triangle_count, SumMoments<View>{mesh, origin});
+  return closed ? solid_from(moments, origin) : VolumeReport{moments.volume / 6};
+}
+
+}  // namespace meshgauge
