@@ -1,0 +1,12 @@
+#pragma once
+
+#include <optional>
+
+#include "io/source.h"
+
+namespace meshgauge {
+
+// The content of a gzip or zstd file, or nothing if `source` is neither.
+std::optional<Source> decompressed(const Source& source, std::string_view head);
+
+}  // namespace meshgauge

@@ -1,0 +1,97 @@
+// Not iconv: glibc loads its UTF-16 module at run time, and slim containers leave that out.
+#include "io/encoding.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "core/error.h"
+#include "io/scan.h"
+#include "io/text.h"
+
+namespace meshgauge {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr size_t kStep = size_t{1} << 16;
+
+struct WideEncoding {
+  size_t width;
+  bool big_endian;
+
+  char32_t unit_at(const char* bytes) const {
+    char32_t unit = 0;
+    for (size_t index = 0; index < width; ++index) {
+      unit = (unit << 8) | static_cast<uint8_t>(bytes[big_endian ? index : width - 1 - index]);
+    }
+    return unit;
+  }
+
+  // Either a byte-order mark, or a run of plain ASCII.
+  bool fits(std::string_view head) const {
+    constexpr size_t kRun = 8;
+    if (head.size() >= width && unit_at(head.data()) == 0xFEFF) return true;
+    if (head.size() < kRun * width) return false;
+    for (size_t index = 0; index < kRun; ++index) {
+      const char32_t unit = unit_at(&head[index * width]);
+      if (unit > '~' || (unit < ' ' && unit != '\t' && unit != '\n' && unit != '\r')) return false;
+    }
+    return true;
+  }
+};
+
+std::optional<WideEncoding> wide_encoding_of(std::string_view head) {
+  for (const WideEncoding encoding : {WideEncoding{4, false}, {4, true}, {2, false}, {2, true}}) {
+    if (encoding.fits(head)) return encoding;
+  }
+  return std::nullopt;
+}
+
+Source as_utf8(const Source& source, WideEncoding encoding) {
+  const uint64_t whole = source.size() - source.size() % encoding.width;
+  if (!std::ranges::all_of(source.peek(whole, encoding.width), is_padding)) {
+    throw Error(ErrorCode::kTruncated,
+                "the UTF-" + std::to_string(8 * encoding.width) + " text is truncated within a character");
+  }
+  HostBuffer<char> text;
+  char32_t high_surrogate = 0;
+  for (uint64_t offset = 0; offset < whole; offset += kStep) {
+    const std::string piece = source.peek(offset, std::min<uint64_t>(kStep, whole - offset));
+    std::string converted;
+    for (size_t at = 0; at < piece.size(); at += encoding.width) {
+      const char32_t unit = encoding.unit_at(&piece[at]);
+      const char32_t high = std::exchange(high_surrogate, unit >> 10 == 0x36 ? unit : 0);
+      if (high != 0 && unit >> 10 == 0x37) {
+        append_utf8(converted, 0x10000 + ((high & 0x3FF) << 10) + (unit & 0x3FF));
+        continue;
+      }
+      if (high != 0) append_utf8(converted, 0xFFFD);
+      if (high_surrogate == 0) append_utf8(converted, unit > 0x10FFFF || unit >> 10 == 0x37 ? 0xFFFD : unit);
+    }
+    text.append(converted);
+    check_stream_size(text.size());
+  }
+  return Source(std::move(text));
+}
+
+}  // namespace
+
+bool normalize_encoding(Source& source, std::string_view head) {
+  const auto encoding = wide_encoding_of(head);
+  if (encoding) source = as_utf8(source, *encoding);
+  const bool marked = encoding ? source.peek(0, 3) == "\xEF\xBB\xBF"sv : head.starts_with("\xEF\xBB\xBF");
+  if (marked) source.narrow(3, source.size());
+  return encoding || marked;
+}
+
+void drop_trailing_padding(Source& source) {
+  for (size_t step = 64; source.size() > 0; step = kStep) {
+    const uint64_t begin = source.size() - std::min<uint64_t>(step, source.size());
+    std::string tail = source.peek(begin, step);
+    while (!tail.empty() && is_padding(tail.back())) tail.pop_back();
+    source.narrow(0, begin + tail.size());
+    if (!tail.empty()) return;
+  }
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,68 @@
+#include "io/faults.h"
+
+#include <cmath>
+#include <sstream>
+#include <string>
+
+#include "core/limits.h"
+#include "io/text.h"
+
+namespace meshgauge {
+
+Error not_a_number(std::string_view field, Line line) {
+  const bool has_comma = field.find(',') != std::string_view::npos;
+  return {
+      ErrorCode::kBadNumber,
+      quote(field) +
+          (has_comma ? " has a comma that may be a separator or a decimal mark; separate numbers with spaces"
+                     : " is not a number"),
+      line};
+}
+
+Error coordinate_out_of_range(std::string_view what, double value, Line line) {
+  if (std::isfinite(value))
+    return {ErrorCode::kLimit, std::string(what) + " is over the limit of 1e50", line};
+  return {
+      ErrorCode::kBadNumber,
+      std::string(what) + (std::isnan(value) ? " is NaN" : " is infinite") + ", but positions must be finite",
+      line};
+}
+
+Error index_out_of_range(std::string_view index, std::uint64_t vertices, Line line) {
+  return {ErrorCode::kBadIndex,
+          "vertex index " + printable(index.substr(0, 60)) + " is out of range: there are " +
+              std::to_string(vertices) + " vertices",
+          line};
+}
+
+Error index_out_of_range(double index, std::uint64_t vertices, Line line) {
+  std::ostringstream text;
+  text.precision(17);
+  text << index;
+  return index_out_of_range(text.str(), vertices, line);
+}
+
+Error position_out_of_range(std::string_view owner, Vec3 position, Line line) {
+  double value = position.x;
+  if (is_in_range(value)) value = is_in_range(position.y) ? position.z : position.y;
+  return coordinate_out_of_range("a coordinate of " + std::string(owner), value, line);
+}
+
+Error mixed_decimal_marks(Line line) {
+  return {
+      ErrorCode::kBadNumber,
+      "a comma here may group thousands or be a decimal mark, because other coordinates have a decimal point",
+      line};
+}
+
+Error no_vertices() { return {ErrorCode::kEmpty, "the mesh is empty: the file holds no vertices"}; }
+
+Warning decimal_comma_warning(Line line) {
+  return {"decimal_comma", "commas in numbers were read as decimal marks", line};
+}
+
+Warning trailing_bytes_warning(std::uint64_t bytes) {
+  return {"trailing_bytes", std::to_string(bytes) + " bytes after the declared data were ignored"};
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,36 @@
+// What the readers say of the faults that all formats share.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "core/error.h"
+#include "core/warnings.h"
+#include "io/scalar.h"
+
+namespace meshgauge {
+
+Error not_a_number(std::string_view field, Line line);
+
+// `what` names the coordinate, which is NaN, infinite or too large.
+Error coordinate_out_of_range(std::string_view what, double value, Line line = {});
+
+Error position_out_of_range(std::string_view owner, Vec3 position, Line line = {});
+
+Error index_out_of_range(std::string_view index, std::uint64_t vertices, Line line = {});
+Error index_out_of_range(double index, std::uint64_t vertices, Line line);
+
+inline uint32_t checked_index(double value, std::uint64_t vertices, Line line = {}) {
+  const uint32_t index = as_index(value, vertices);
+  if (index == kNone) throw index_out_of_range(value, vertices, line);
+  return index;
+}
+Error mixed_decimal_marks(Line line);
+Error no_vertices();
+
+Warning decimal_comma_warning(Line line);
+// A line end after binary data is not worth a warning.
+inline constexpr std::size_t kHarmlessTrailingBytes = 2;
+Warning trailing_bytes_warning(std::uint64_t bytes);
+
+}  // namespace meshgauge

@@ -1,0 +1,124 @@
+#include "io/gltf/accessor.h"
+
+#include <algorithm>
+
+#include "geometry/triangle.h"
+#include "io/scalar.h"
+
+namespace meshgauge::gltf {
+namespace {
+
+Scalar component_type(const Json& holder) {
+  switch (whole_number(member(holder, "componentType"), "componentType")) {
+    case 5120:
+      return Scalar::kInt8;
+    case 5121:
+      return Scalar::kUint8;
+    case 5122:
+      return Scalar::kInt16;
+    case 5123:
+      return Scalar::kUint16;
+    case 5125:
+      return Scalar::kUint32;
+    case 5126:
+      return Scalar::kFloat32;
+    default:
+      throw invalid("an accessor has an unknown componentType");
+  }
+}
+
+size_t width_of(const Json& accessor) {
+  const Json& type = member(accessor, "type");
+  for (const auto& [name, width] :
+       {std::pair{"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4}, {"MAT4", 16}}) {
+    if (type == name) return width;
+  }
+  throw invalid("an accessor has a type that can't hold geometry");
+}
+
+// Elements in a buffer view, known to lie within it.
+class Elements {
+ public:
+  Elements(Document& document, const Json& holder, Scalar type, size_t width, uint64_t count) : type_(type) {
+    const BufferView view = document.view(member(holder, "bufferView"));
+    const size_t size = width * size_of(type);
+    const uint64_t offset = whole_member(holder, "byteOffset", 0);
+    stride_ = view.stride == 0 ? size : view.stride;
+    if (stride_ < size) throw invalid("a bufferView's byteStride is smaller than its accessor's elements");
+    if (offset > view.bytes.size() ||
+        (count > 0 &&
+         (view.bytes.size() - offset < size || count - 1 > (view.bytes.size() - offset - size) / stride_))) {
+      throw Error(ErrorCode::kTruncated, "an accessor counts " + std::to_string(count) +
+                                             " elements, which is more than its buffer holds");
+    }
+    first_ = view.bytes.data() + offset;
+  }
+
+  double at(size_t element, size_t component) const {
+    return load_scalar(first_ + element * stride_ + component * size_of(type_), type_);
+  }
+
+ private:
+  Scalar type_;
+  const char* first_ = nullptr;
+  size_t stride_ = 0;
+};
+
+void apply_sparse(Document& document, const Json& sparse, Scalar type, size_t width,
+                  std::vector<double>& values) {
+  const uint64_t count = whole_number(member(sparse, "count"), "sparse.count");
+  const Json& index_holder = member(sparse, "indices");
+  const Elements indices(document, index_holder, component_type(index_holder), 1, count);
+  const Elements replacements(document, member(sparse, "values"), type, width, count);
+  for (size_t entry = 0; entry < count; ++entry) {
+    const uint32_t element = as_index(indices.at(entry, 0), values.size() / width);
+    if (element == kNone)
+      throw Error(ErrorCode::kBadIndex, "a sparse accessor has an index that is out of range");
+    for (size_t component = 0; component < width; ++component)
+      values[element * width + component] = replacements.at(entry, component);
+  }
+}
+
+}  // namespace
+
+void normalize_if_marked(const Json& accessor, std::vector<double>& values) {
+  const Scalar type = component_type(accessor);
+  if (type == Scalar::kFloat32 || member(accessor, "normalized") != true) return;
+  const bool is_signed = type == Scalar::kInt8 || type == Scalar::kInt16;
+  const auto largest = static_cast<double>((uint64_t{1} << (8 * size_of(type) - (is_signed ? 1 : 0))) - 1);
+  for (double& value : values) value = std::max(value / largest, -1.0);
+}
+
+uint64_t checked_count(Document& document, const Json& index) {
+  constexpr uint64_t kAlwaysPlausible = uint64_t{1} << 20;
+  const Json& accessor = document.item("accessors", index);
+  const uint64_t count = whole_number(member(accessor, "count"), "an accessor's count");
+  if (accessor.contains("bufferView")) {
+    const Elements checked(document, accessor, component_type(accessor), width_of(accessor), count);
+  } else if (count > std::max(kAlwaysPlausible, document.largest_plausible_count())) {
+    throw Error(ErrorCode::kLimit, "an accessor without a buffer counts " + std::to_string(count) +
+                                       " elements, which is over the limit");
+  }
+  return count;
+}
+
+std::vector<double> read_accessor(Document& document, const Json& index, size_t width) {
+  const Json& accessor = document.item("accessors", index);
+  if (width_of(accessor) != width)
+    throw invalid("accessor " + index.dump() + " has the wrong type for its use");
+  const uint64_t count = checked_count(document, index);
+  const Scalar type = component_type(accessor);
+  std::vector<double> values(count * width);
+  if (accessor.contains("bufferView")) {
+    const Elements elements(document, accessor, type, width, count);
+    for (size_t element = 0; element < count; ++element) {
+      for (size_t component = 0; component < width; ++component)
+        values[element * width + component] = elements.at(element, component);
+    }
+  }
+  if (accessor.contains("sparse")) apply_sparse(document, accessor["sparse"], type, width, values);
+  normalize_if_marked(accessor, values);
+  return values;
+}
+
+}  // namespace meshgauge::gltf

@@ -1,0 +1,58 @@
+// A glTF file's JSON and its buffers.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "core/error.h"
+#include "io/input.h"
+
+namespace meshgauge::gltf {
+
+using Json = nlohmann::json;
+
+Error invalid(const std::string& what);
+
+// A member that may be missing, in which case it is null, and so an empty range.
+const Json& member(const Json& object, const char* name);
+const Json& extension(const Json& object, const char* name);
+
+uint64_t whole_number(const Json& value, const char* what);
+uint64_t whole_member(const Json& object, const char* name, uint64_t otherwise);
+
+struct BufferView {
+  std::string_view bytes;  // Followed by at least a word that may be read.
+  size_t stride = 0;
+};
+
+class Document {
+ public:
+  // Refuses versions and required extensions that aren't supported.
+  explicit Document(const Input& input);
+
+  const Json& list(const char* name) const { return member(root_, name); }
+  const Json& item(const char* list_name, const Json& index) const;
+
+  // Loads the buffer when it is first needed.
+  BufferView view(const Json& index);
+
+  // No accessor that the file really holds has more elements than this.
+  uint64_t largest_plausible_count() const { return content_bytes_; }
+
+ private:
+  std::string_view split_container();
+  std::string_view buffer(const Json& index);
+  HostBuffer<char> load(std::string_view uri) const;
+
+  std::string folder_;
+  HostBuffer<char> file_;
+  std::string_view binary_chunk_;
+  Json root_;
+  std::map<uint64_t, HostBuffer<char>> buffers_;
+  uint64_t content_bytes_;
+};
+
+}  // namespace meshgauge::gltf

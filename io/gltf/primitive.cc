@@ -1,0 +1,138 @@
+#include "io/gltf/primitive.h"
+
+#include <draco/compression/decode.h>
+
+#include <numeric>
+
+#include "io/faults.h"
+#include "io/gltf/accessor.h"
+#include "io/readers.h"
+#include "io/text.h"
+
+namespace meshgauge::gltf {
+namespace {
+
+enum Mode : uint8_t { kPoints, kLines, kLineLoop, kLineStrip, kTriangles, kTriangleStrip, kTriangleFan };
+
+const Json& draco_of(const Json& primitive) { return extension(primitive, "KHR_draco_mesh_compression"); }
+
+}  // namespace
+
+PrimitiveSize size_of_primitive(Document& document, const Json& primitive) {
+  const Json& positions = member(member(primitive, "attributes"), "POSITION");
+  if (positions.is_null()) return {};
+  const auto count = [&](const Json& accessor) {
+    if (draco_of(primitive).is_null()) return checked_count(document, accessor);
+    return whole_number(member(document.item("accessors", accessor), "count"), "an accessor's count");
+  };
+  const uint64_t vertices = count(positions);
+  const uint64_t indices = primitive.contains("indices") ? count(primitive["indices"]) : vertices;
+  const uint64_t mode = whole_member(primitive, "mode", kTriangles);
+  if (mode < kTriangles) return {vertices, 0};
+  return {vertices, mode == kTriangles ? indices / 3 : indices};
+}
+
+Primitive::Primitive(Document& document, const Json& description)
+    : document_(document), description_(description) {
+  if (!draco_of(description).is_null()) decode_draco(draco_of(description));
+  vertex_count_ = attribute("POSITION", 3).size() / 3;
+  if (!draco_ && vertex_count_ > 0) assemble(read_indices());
+}
+
+Primitive::Primitive(Primitive&& other) noexcept = default;
+Primitive::~Primitive() = default;
+
+const std::vector<double>& Primitive::attribute(const std::string& name, size_t width) {
+  const auto [entry, is_new] = attributes_.try_emplace(name);
+  const Json& accessor = member(member(description_, "attributes"), name.c_str());
+  if (!is_new || accessor.is_null()) return entry->second;
+  const bool is_compressed = draco_ && member(draco_of(description_), "attributes").contains(name);
+  entry->second = is_compressed ? draco_attribute(name, width) : read_accessor(document_, accessor, width);
+  const size_t count = entry->second.size() / width;
+  if (draco_ ? count != draco_->num_points() : name != "POSITION" && count != vertex_count_) {
+    throw invalid("the " + name + " of a primitive doesn't have one value for each vertex");
+  }
+  return entry->second;
+}
+
+void Primitive::decode_draco(const Json& compression) {
+  const std::string_view bytes = document_.view(member(compression, "bufferView")).bytes;
+  draco::DecoderBuffer buffer;
+  buffer.Init(bytes.data(), bytes.size());
+  auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
+  if (!decoded.ok())
+    throw Error(ErrorCode::kCorrupt,
+                "the Draco data is damaged: " + printable(decoded.status().error_msg_string()));
+  draco_ = std::move(decoded).value();
+  const size_t vertices = attribute("POSITION", 3).size() / 3;
+  for (draco::FaceIndex index(0); index < draco_->num_faces(); ++index) {
+    const draco::Mesh::Face& face = draco_->face(index);
+    triangles.push_back({checked_index(face[0].value(), vertices), checked_index(face[1].value(), vertices),
+                         checked_index(face[2].value(), vertices)});
+  }
+}
+
+std::vector<double> Primitive::draco_attribute(const std::string& name, size_t width) const {
+  const uint64_t id = whole_number(draco_of(description_)["attributes"][name], "a Draco attribute");
+  const draco::PointAttribute* attribute = draco_->GetAttributeByUniqueId(static_cast<uint32_t>(id));
+  if (attribute == nullptr || attribute->num_components() != width)
+    throw invalid("the Draco data lacks its " + name);
+  std::vector<double> values(size_t{draco_->num_points()} * width);
+  for (draco::PointIndex point(0); point < draco_->num_points(); ++point) {
+    const draco::AttributeValueIndex value = attribute->mapped_index(point);
+    if (value.value() >= attribute->size() ||
+        !attribute->ConvertValue(value, &values[point.value() * width])) {
+      throw Error(ErrorCode::kCorrupt, "the Draco data is damaged in its " + name);
+    }
+  }
+  // The library normalises only what its own stream marks so; the accessor has the last word.
+  if (!attribute->normalized())
+    normalize_if_marked(document_.item("accessors", description_["attributes"][name]), values);
+  return values;
+}
+
+std::vector<uint32_t> Primitive::read_indices() const {
+  std::vector<uint32_t> indices;
+  if (description_.contains("indices")) {
+    for (const double index : read_accessor(document_, description_["indices"], 1))
+      indices.push_back(checked_index(index, vertex_count_));
+  } else {
+    indices.resize(vertex_count_);
+    std::iota(indices.begin(), indices.end(), 0);
+  }
+  return indices;
+}
+
+void Primitive::assemble(const std::vector<uint32_t>& indices) {
+  const uint64_t mode = whole_member(description_, "mode", kTriangles);
+  switch (mode) {
+    case kPoints:
+      points = indices.size();
+      return;
+    case kLines:
+      lines = indices.size() / 2;
+      return;
+    case kLineLoop:
+    case kLineStrip:
+      lines = 1;
+      return;
+    case kTriangles:
+      if (indices.size() % 3 != 0)
+        throw invalid("a list of triangles has an index count that is not a multiple of 3");
+      for (size_t at = 0; at < indices.size(); at += 3)
+        triangles.push_back({indices[at], indices[at + 1], indices[at + 2]});
+      return;
+    case kTriangleStrip:
+    case kTriangleFan:
+      for (size_t step = 0; step + 2 < indices.size(); ++step) {
+        triangles.push_back(mode == kTriangleStrip
+                                ? strip_triangle(indices.data(), step)
+                                : Triangle{indices[step + 1], indices[step + 2], indices[0]});
+      }
+      return;
+    default:
+      throw invalid("a primitive has the unknown mode " + std::to_string(mode));
+  }
+}
+
+}  // namespace meshgauge::gltf

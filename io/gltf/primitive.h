@@ -1,0 +1,52 @@
+// The arrays of one mesh primitive, whether they lie in accessors or are compressed with Draco.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/mesh.h"
+#include "io/gltf/document.h"
+
+namespace draco {
+class Mesh;
+}
+
+namespace meshgauge::gltf {
+
+struct PrimitiveSize {
+  uint64_t vertices = 0;
+  uint64_t triangles = 0;  // At most.
+};
+
+// What the primitive claims, without reading it.
+PrimitiveSize size_of_primitive(Document& document, const Json& primitive);
+
+class Primitive {
+ public:
+  Primitive(Document& document, const Json& description);
+  Primitive(Primitive&& other) noexcept;
+  ~Primitive();
+
+  // `width` numbers for each vertex; empty if the primitive has no such attribute. Read once, then kept.
+  const std::vector<double>& attribute(const std::string& name, size_t width);
+
+  size_t vertex_count() const { return vertex_count_; }
+
+  std::vector<Triangle> triangles;
+  uint64_t lines = 0;
+  uint64_t points = 0;
+
+ private:
+  void decode_draco(const Json& compression);
+  std::vector<double> draco_attribute(const std::string& name, size_t width) const;
+  std::vector<uint32_t> read_indices() const;
+  void assemble(const std::vector<uint32_t>& indices);
+
+  Document& document_;
+  const Json& description_;
+  std::unique_ptr<draco::Mesh> draco_;
+  std::map<std::string, std::vector<double>> attributes_;
+  size_t vertex_count_ = 0;
+};
+
+}  // namespace meshgauge::gltf

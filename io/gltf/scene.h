@@ -1,0 +1,38 @@
+// Where a glTF's nodes are.
+#pragma once
+
+#include <vector>
+
+#include "geometry/transform.h"
+#include "io/gltf/document.h"
+
+namespace meshgauge::gltf {
+
+class Scene {
+ public:
+  explicit Scene(Document& document);
+
+  // The nodes of the default scene that have a mesh, depth first.
+  const std::vector<size_t>& mesh_nodes() const { return mesh_nodes_; }
+
+  uint64_t instance_count(size_t node) const;
+
+  // One for each instance of the node's mesh.
+  std::vector<Transform> placements(size_t node) const;
+
+  // From the mesh to the world, for each joint of a skin.
+  std::vector<Transform> joints(const Json& skin_index) const;
+
+ private:
+  size_t node_index(const Json& index) const;
+  void place_all();
+  void collect(size_t root, std::vector<bool>& seen);
+
+  Document& document_;
+  const Json& nodes_;
+  std::vector<size_t> roots_;
+  std::vector<Transform> world_;
+  std::vector<size_t> mesh_nodes_;
+};
+
+}  // namespace meshgauge::gltf

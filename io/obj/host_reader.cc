@@ -1,0 +1,232 @@
+// Reads OBJ on all cores in one pass. A thread parses a chunk into arrays of its own, waits its turn to learn
+// where they go, and copies them there while the next thread takes its turn.
+#include <atomic>
+#include <mutex>
+#include <shared_mutex>
+#include <vector>
+
+#include "io/obj/audit.h"
+#include "io/obj/collector.h"
+#include "io/obj/describe.h"
+#include "io/readers.h"
+
+namespace meshgauge {
+namespace obj {
+namespace {
+
+// Lets chunks through one at a time, in order.
+class Turns {
+ public:
+  // False if an earlier chunk failed.
+  bool await(size_t chunk) const {
+    for (size_t now = current_; now != chunk; now = current_) {
+      if (now == kAbandoned) return false;
+      current_.wait(now);
+    }
+    return true;
+  }
+  void pass(size_t chunk) {
+    current_.compare_exchange_strong(chunk, chunk + 1);
+    current_.notify_all();
+  }
+  void abandon() {
+    current_ = kAbandoned;
+    current_.notify_all();
+  }
+
+ private:
+  static constexpr size_t kAbandoned = SIZE_MAX;
+  std::atomic<size_t> current_ = 0;
+};
+
+// What is remembered of a chunk.
+struct Placed {
+  Counts before;
+  size_t triangles = 0;
+  uint32_t notes = 0;
+  uint32_t needed_positions = 0;
+  uint32_t needed_texcoords = 0;
+  uint32_t needed_normals = 0;
+  bool overlong = false;
+  bool has_polygons = false;
+  bool has_texcoords = false;
+  bool has_normals = false;
+};
+
+struct alignas(128) Scratch {
+  HostBuffer<char> text;
+  Collector collector;
+};
+
+__attribute__((noinline)) void collect(std::string_view text, Collector& collector) {
+  parse_chunk(text, collector);
+}
+
+class HostReader {
+ public:
+  HostReader(const Input& input, const ReadOptions& options, Workers& workers)
+      : input_(input),
+        options_(options),
+        workers_(workers),
+        chunks_(divide_up(input.source.size(), options.chunk_bytes)) {}
+
+  HostMesh read() {
+    std::vector<Scratch> scratch(workers_.size());
+    workers_.run(chunks_.size(), [&](size_t chunk, unsigned worker) {
+      try {
+        read_one(chunk, scratch[worker]);
+      } catch (...) {
+        turns_.abandon();
+        throw;
+      }
+    });
+    Findings findings = audit_odd_chunks(scratch);
+    throw_if_faulty(findings, total_);
+    mesh_.info.warnings = std::move(findings.warnings);
+    fill_gaps(mesh_.continues_face, &Placed::has_polygons, uint8_t{0});
+    finish_layer(mesh_.triangle_texcoords, &Placed::has_texcoords, &Placed::needed_texcoords,
+                 total_.texcoords);
+    finish_layer(mesh_.triangle_normals, &Placed::has_normals, &Placed::needed_normals, total_.normals);
+    describe(total_, records_, {names_.data(), names_.size()}, input_.folder(), mesh_.info);
+    return std::move(mesh_);
+  }
+
+ private:
+  // Calls visit(the mesh's array, the chunk's array, the chunk's offset in the former).
+  template <class Visit>
+  void for_each_array(Collector& own, const Counts& before, const Visit& visit) {
+    visit(mesh_.positions, own.positions, before.positions);
+    visit(mesh_.triangles, own.position_layer.triangles, before.triangles);
+    visit(mesh_.continues_face, own.continues_face, before.triangles);
+    visit(records_, own.records, before.names);
+    visit(names_, own.names, before.name_bytes);
+    if (!options_.keep_attributes) return;
+    visit(mesh_.texcoords, own.texcoords, before.texcoords);
+    visit(mesh_.normals, own.normals, before.normals);
+    visit(mesh_.triangle_texcoords, own.texcoord_layer.triangles, before.triangles);
+    visit(mesh_.triangle_normals, own.normal_layer.triangles, before.triangles);
+  }
+
+  void read_one(size_t chunk, Scratch& scratch) {
+    Collector& own = scratch.collector;
+    own.clear();
+    const ChunkText text = read_chunk(input_.source, chunk, options_.chunk_bytes, scratch.text);
+    collect(text.text, own);
+    const Counts counts = own.finish();
+
+    if (!turns_.await(chunk)) return;
+    const Counts before = total_;
+    total_.merge(counts);
+    check_limits(total_);
+    for_each_array(own, before, [&](auto& all, const auto& part, size_t offset) {
+      if (part.empty()) return;
+      std::unique_lock moving(growth_, std::defer_lock);
+      if (!all.has_room_for(offset + part.size())) moving.lock();
+      all.resize(offset + part.size());
+    });
+    turns_.pass(chunk);
+
+    settle(own, before);
+    const std::shared_lock staying(growth_);
+    for_each_array(own, before, [](auto& all, const auto& part, size_t offset) {
+      if (!part.empty()) std::ranges::copy(part, all.data() + offset);
+    });
+    chunks_[chunk] = {before,
+                      counts.triangles,
+                      own.notes,
+                      own.position_layer.needed,
+                      own.texcoord_layer.needed,
+                      own.normal_layer.needed,
+                      text.overlong,
+                      !own.continues_face.empty(),
+                      !own.texcoord_layer.triangles.empty(),
+                      !own.normal_layer.triangles.empty()};
+  }
+
+  static void settle(Collector& own, const Counts& before) {
+    own.position_layer.settle_triangles(before.positions);
+    own.texcoord_layer.settle_triangles(before.texcoords);
+    own.normal_layer.settle_triangles(before.normals);
+    for (Corner& corner : own.element_corners) {
+      own.position_layer.settle(corner.position, before.positions);
+      own.texcoord_layer.settle(corner.texcoord, before.texcoords);
+      own.normal_layer.settle(corner.normal, before.normals);
+    }
+    for (NameRecord& record : own.records) {
+      record.first_triangle += before.triangles;
+      record.line += before.lines;
+    }
+  }
+
+  Findings audit_odd_chunks(std::vector<Scratch>& scratch) {
+    // Whether 1,234 is ambiguous depends on the rest of the file.
+    const bool audit_all = std::ranges::any_of(chunks_, [](const Placed& chunk) {
+      return (chunk.notes >> static_cast<unsigned>(Note::kGroupingComma) & 1) != 0;
+    });
+    std::vector<size_t> odd;
+    for (size_t number = 0; number < chunks_.size(); ++number) {
+      const Placed& chunk = chunks_[number];
+      if (audit_all || chunk.notes != 0 || chunk.overlong || chunk.needed_positions > total_.positions ||
+          chunk.needed_texcoords > total_.texcoords || chunk.needed_normals > total_.normals) {
+        odd.push_back(number);
+      }
+    }
+    std::vector<Findings> findings(odd.size());
+    workers_.run(odd.size(), [&](size_t task, unsigned worker) {
+      const Placed& chunk = chunks_[odd[task]];
+      findings[task] = audit(read_chunk(input_.source, odd[task], options_.chunk_bytes, scratch[worker].text),
+                             chunk.before, total_);
+      const bool was_faulty = chunk.needed_positions > total_.positions || chunk.overlong ||
+                              chunk.notes >> static_cast<unsigned>(Note::kNoStatement) != 0;
+      if (was_faulty && !findings[task].first_error)
+        throw Error(ErrorCode::kUnreadable, "the file changed while it was being read");
+    });
+    Findings all;
+    for (const Findings& each : findings) all.merge(each);
+    return all;
+  }
+
+  // Writes the part of an optional array that belongs to chunks which had no use for it.
+  template <class T>
+  void fill_gaps(HostBuffer<T>& values, bool Placed::* written, T filler) {
+    if (values.empty()) return;
+    values.resize(total_.triangles);
+    for (const Placed& chunk : chunks_) {
+      if (!(chunk.*written)) std::fill_n(values.data() + chunk.before.triangles, chunk.triangles, filler);
+    }
+  }
+
+  void finish_layer(HostBuffer<Triangle>& layer, bool Placed::* written, uint32_t Placed::* needed,
+                    uint64_t count) {
+    if (count == 0) layer = {};
+    if (layer.empty()) return;
+    fill_gaps(layer, written, kNoIndices);
+    for (const Placed& chunk : chunks_) {
+      if (chunk.*needed <= count) continue;
+      for (Triangle& triangle : std::span(layer).subspan(chunk.before.triangles, chunk.triangles)) {
+        for (uint32_t* index : {&triangle.a, &triangle.b, &triangle.c})
+          *index = *index < count ? *index : kNone;
+      }
+    }
+  }
+
+  const Input& input_;
+  const ReadOptions& options_;
+  Workers& workers_;
+  std::vector<Placed> chunks_;
+  Turns turns_;
+  std::shared_mutex growth_;  // Growing may move an array, so it waits for the copies in flight.
+  Counts total_;
+  HostMesh mesh_;
+  HostBuffer<NameRecord> records_;
+  HostBuffer<char> names_;
+};
+
+}  // namespace
+}  // namespace obj
+
+HostMesh read_obj(const Input& input, const ReadOptions& options, Workers& workers) {
+  return obj::HostReader(input, options, workers).read();
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,116 @@
+// MTL files, through tinyobjloader. Only emission matters to a report, so every fault is a warning.
+#include <tiny_obj_loader.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <sstream>
+
+#include "io/encoding.h"
+#include "io/obj/describe.h"
+#include "io/text.h"
+
+namespace meshgauge::obj {
+namespace {
+
+// The library takes about 2 KB for a material, and reads 'nan', '0,5' and a lone 'Ke 2' wrongly without a
+// word. So it is given only the materials that have a Ke, with that checked and spelt plainly.
+class EmitterFilter {
+ public:
+  std::string filter(const HostBuffer<char>& text) {
+    for (const char* at = text.begin(); at < text.end();) {
+      const char* end = std::find_if(at, text.end(), is_line_end);
+      read_line(std::find_if_not(at, end, is_blank), end);
+      at = end + 1;
+    }
+    return kept_.str();
+  }
+
+  bool all_understood() const { return all_understood_; }
+
+ private:
+  void read_line(const char* at, const char* end) {
+    const char* rest = std::find_if(at, end, is_blank);
+    const std::string word = lower_case({at, rest});
+    rest = std::find_if_not(rest, end, is_blank);
+    while (end > rest && is_blank(end[-1])) --end;
+    if (word == "newmtl") material_ = {rest, end};
+    if (word == "ke" && !material_.empty()) read_emission(rest, end);
+  }
+
+  void read_emission(const char* at, const char* end) {
+    std::vector<double> colour;
+    for (; at < end && *at != '#'; at = std::find_if_not(at, end, is_blank)) {
+      const SpelledNumber number = read_number(at, number_tables());
+      colour.push_back(number.value);
+      at = std::min(number.end, end);
+    }
+    if (colour.size() == 1) colour.resize(3, colour[0]);  // One number is a grey.
+    if (colour.size() < 3 ||
+        !std::ranges::all_of(colour, [](double value) { return value >= 0 && is_in_range(value); })) {
+      all_understood_ = false;
+      return;
+    }
+    kept_.precision(17);
+    kept_ << "newmtl " << material_ << "\nKe " << colour[0] << ' ' << colour[1] << ' ' << colour[2] << '\n';
+  }
+
+  std::string_view material_;
+  std::ostringstream kept_;
+  bool all_understood_ = true;
+};
+
+std::string path_of(std::string_view name, const std::string& folder) {
+  if (name.size() >= 2 && name.front() == '"' && name.back() == '"') name = name.substr(1, name.size() - 2);
+  std::string path(name);
+  std::ranges::replace(path, '\\', '/');
+  std::error_code ignored;
+  const std::filesystem::path named = std::filesystem::path(folder) / path;
+  if (std::filesystem::exists(named, ignored)) return named;
+  // Exporters often write a path of the machine that they ran on.
+  return std::filesystem::path(folder) / named.filename();
+}
+
+void read_library(std::string_view name, const std::string& folder, Line line, MeshInfo& info) {
+  try {
+    Source source = Source::open_regular(path_of(name, folder));
+    check_limit(source.size(), limits::kMaterialFileBytes, "bytes");
+    normalize_encoding(source, source.peek(0, 64));
+    drop_trailing_padding(source);
+    EmitterFilter emitters;
+    std::istringstream text(emitters.filter(source.read_all()));
+    std::map<std::string, int> numbers;
+    std::vector<tinyobj::material_t> materials;
+    std::string remarks;
+    tinyobj::LoadMtl(&numbers, &materials, &text, &remarks, &remarks);
+    for (const tinyobj::material_t& material : materials) {
+      const Vec3 emission{material.emission[0], material.emission[1], material.emission[2]};
+      if (emission != Vec3{}) info.emissions.try_emplace(material.name, emission);
+    }
+    if (!emitters.all_understood()) {
+      info.warnings.add(
+          {"bad_material", "a Ke line in " + quote(name) + " is not a colour, and was ignored", line});
+    }
+  } catch (const Error& error) {
+    info.warnings.add({"missing_material_library",
+                       "material library " + quote(name) + " was not read: " + error.what(), line});
+  }
+}
+
+}  // namespace
+
+void read_material_libraries(std::string_view names, const std::string& folder, Line line, MeshInfo& info) {
+  // The line may hold one name with spaces, or several names. Several each end in .mtl.
+  std::error_code ignored;
+  if (!std::filesystem::exists(path_of(names, folder), ignored)) {
+    const std::string lower = lower_case(names);
+    size_t begin = 0;
+    for (size_t end = 0; (end = lower.find(".mtl ", begin)) != std::string::npos;
+         begin = lower.find_first_not_of(' ', end + 4)) {
+      read_library(names.substr(begin, end + 4 - begin), folder, line, info);
+    }
+    names.remove_prefix(std::min(begin, names.size()));
+  }
+  read_library(names, folder, line, info);
+}
+
+}  // namespace meshgauge::obj

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace meshgauge {
+
+// Whether `word` starts with [ST][C][N][4][n]OFF, and goes on with nothing but a count.
+bool is_off_keyword(std::string_view word);
+
+}  // namespace meshgauge

@@ -1,0 +1,208 @@
+#include "io/ply/header.h"
+
+#include <algorithm>
+#include <map>
+
+#include "core/limits.h"
+#include "io/faults.h"
+#include "io/text.h"
+#include "io/text_cursor.h"
+
+namespace meshgauge::ply {
+namespace {
+
+constexpr size_t kUsualHeaderBytes = 4096;
+
+template <class T>
+T look_up(std::initializer_list<std::pair<std::string_view, T>> table, std::string_view name, T otherwise) {
+  const auto found = std::ranges::find(table, name, &std::pair<std::string_view, T>::first);
+  return found == table.end() ? otherwise : found->second;
+}
+
+Scalar type_named(std::string_view name, Line line) {
+  using enum Scalar;
+  const auto type = look_up<std::optional<Scalar>>({{"char", kInt8},
+                                                    {"int8", kInt8},
+                                                    {"uchar", kUint8},
+                                                    {"uint8", kUint8},
+                                                    {"short", kInt16},
+                                                    {"int16", kInt16},
+                                                    {"ushort", kUint16},
+                                                    {"uint16", kUint16},
+                                                    {"int", kInt32},
+                                                    {"int32", kInt32},
+                                                    {"uint", kUint32},
+                                                    {"uint32", kUint32},
+                                                    {"int64", kInt64},
+                                                    {"uint64", kUint64},
+                                                    {"float", kFloat32},
+                                                    {"float32", kFloat32},
+                                                    {"double", kFloat64},
+                                                    {"float64", kFloat64}},
+                                                   name, std::nullopt);
+  if (!type) throw Error(ErrorCode::kSyntax, quote(name) + " is not a PLY property type", line);
+  return *type;
+}
+
+Role role_of(ElementKind kind, bool is_list, std::string_view name) {
+  using enum Role;
+  if (kind == ElementKind::kVertex && !is_list) {
+    return look_up<Role>({{"x", kX},
+                          {"y", kY},
+                          {"z", kZ},
+                          {"nx", kNx},
+                          {"ny", kNy},
+                          {"nz", kNz},
+                          {"normal_x", kNx},
+                          {"normal_y", kNy},
+                          {"normal_z", kNz},
+                          {"u", kU},
+                          {"v", kV},
+                          {"s", kU},
+                          {"t", kV},
+                          {"texture_u", kU},
+                          {"texture_v", kV},
+                          {"texture_s", kU},
+                          {"texture_t", kV}},
+                         name, kOther);
+  }
+  if (!is_list || (kind != ElementKind::kFace && kind != ElementKind::kStrips)) return kOther;
+  if (kind == ElementKind::kFace && name == "texcoord") return kCornerTexcoords;
+  return name == "vertex_indices" || name == "vertex_index" ? kIndices : kOther;
+}
+
+class HeaderReader {
+ public:
+  explicit HeaderReader(std::string_view text) : text_(text), cursor_(text, warnings_) {}
+
+  Header read() {
+    if (!cursor_.seek_field() || lower_case(cursor_.word("ply")) != "ply") {
+      throw Error(ErrorCode::kSyntax, "the file doesn't start with 'ply'", cursor_.line());
+    }
+    cursor_.rest_of_line();
+    const bool ends_lines_with_return = *cursor_.position() == '\r' && cursor_.position()[1] != '\n';
+    while (cursor_.seek_field()) {
+      const std::string word = lower_case(cursor_.word("a keyword"));
+      if (word == "end_header") return finish(ends_lines_with_return);
+      if (word == "format") read_format();
+      if (word == "element") read_element();
+      if (word == "property") read_property();
+      cursor_.rest_of_line();  // Any other line is a remark. Not all writers say "comment" first.
+    }
+    throw Error(ErrorCode::kTruncated, "the PLY header is truncated: it has no 'end_header'");
+  }
+
+ private:
+  void read_format() {
+    const std::string name = lower_case(cursor_.word("the encoding"));
+    encoding_ = look_up<std::optional<Encoding>>({{"ascii", Encoding::kText},
+                                                  {"binary_little_endian", Encoding::kLittleEndian},
+                                                  {"binary_big_endian", Encoding::kBigEndian}},
+                                                 name, std::nullopt);
+    if (!encoding_)
+      throw Error(ErrorCode::kUnsupported, quote(name) + " is not a PLY format", cursor_.line());
+  }
+
+  void read_element() {
+    using enum ElementKind;
+    const std::string name = lower_case(cursor_.word("the element's name"));
+    const auto kind = look_up<ElementKind>({{"vertex", kVertex},
+                                            {"vertices", kVertex},
+                                            {"face", kFace},
+                                            {"faces", kFace},
+                                            {"polygon", kFace},
+                                            {"tristrips", kStrips},
+                                            {"edge", kEdge}},
+                                           name, kOther);
+    if (kind == kVertex && std::ranges::count(header_.elements, kVertex, &Element::kind) > 0) {
+      throw Error(ErrorCode::kSyntax, "the header has a second vertex element", cursor_.line());
+    }
+    header_.elements.push_back({name, kind, cursor_.count("the element's count")});
+    if (kind == kVertex) header_.vertices = header_.elements.back().count;
+  }
+
+  void read_property() {
+    if (header_.elements.empty())
+      throw Error(ErrorCode::kSyntax, "a property comes before any element", cursor_.line());
+    Element& element = header_.elements.back();
+    const auto next_word = [&] { return lower_case(cursor_.word("part of the property")); };
+    std::string type = next_word();
+    std::optional<Scalar> count_type;
+    if (type == "list") {
+      count_type = type_named(next_word(), cursor_.line());
+      type = next_word();
+    }
+    const Scalar scalar = type_named(type, cursor_.line());
+    const Role role = role_of(element.kind, count_type.has_value(), next_word());
+    element.properties.push_back(
+        {role != Role::kOther && element.has(role) ? Role::kOther : role, scalar, count_type});
+  }
+
+  Header finish(bool ends_lines_with_return) {
+    if (!encoding_) throw Error(ErrorCode::kSyntax, "the PLY header has no 'format' line", cursor_.line());
+    header_.encoding = *encoding_;
+    cursor_.rest_of_line();
+    // The first byte of the data may look like the rest of a line end.
+    const char* data = ends_lines_with_return ? cursor_.position() + 1 : after_line_end(cursor_.position());
+    header_.bytes = data - text_.data();
+    header_.lines = cursor_.line();
+    return std::move(header_);
+  }
+
+  std::string_view text_;
+  Warnings warnings_;
+  TextCursor cursor_;
+  Header header_;
+  std::optional<Encoding> encoding_;
+};
+
+void check_element(const Element& element) {
+  if (element.count == 0) return;
+  if (element.kind == ElementKind::kVertex &&
+      (!element.has(Role::kX) || !element.has(Role::kY) || !element.has(Role::kZ))) {
+    throw Error(ErrorCode::kUnsupported, "the vertex element lacks an x, y or z coordinate property");
+  }
+  if ((element.kind == ElementKind::kFace || element.kind == ElementKind::kStrips) &&
+      !element.has(Role::kIndices)) {
+    throw Error(ErrorCode::kUnsupported, "the face element has no 'vertex_indices' list");
+  }
+}
+
+void check_counts(const Header& header, uint64_t bytes_left) {
+  for (const Element& element : header.elements) {
+    // Text cut short is better found by reading it, which gives the line and allocates only for what is
+    // there.
+    uint64_t least = 0;
+    for (const Property& property : element.properties)
+      least += size_of(property.count_type.value_or(property.type));
+    if (header.encoding != Encoding::kText && least > 0) {
+      if (element.count > bytes_left / least) {
+        throw Error(ErrorCode::kTruncated, "the file is truncated: the header counts " +
+                                               std::to_string(element.count) + " of element " +
+                                               quote(element.name) + ", which is more than it holds");
+      }
+      bytes_left -= element.count * least;
+    }
+    check_element(element);
+  }
+  check_limit(header.vertices, limits::kVertices, "vertices");
+  if (header.vertices == 0) throw no_vertices();
+}
+
+}  // namespace
+
+bool Element::has(Role role) const { return std::ranges::count(properties, role, &Property::role) > 0; }
+
+Header read_header(const Source& source) {
+  std::string text = source.peek(0, kUsualHeaderBytes);
+  const size_t end = text.find("\nend_header");
+  if (end == std::string::npos || end + 64 > text.size()) text = source.peek(0, limits::kLineBytes);
+  const size_t size = text.size();
+  text.append(kTextPadding, '\n');
+  Header header = HeaderReader({text.data(), size}).read();
+  header.bytes = std::min(header.bytes, size);
+  check_counts(header, source.size() - header.bytes);
+  return header;
+}
+
+}  // namespace meshgauge::ply

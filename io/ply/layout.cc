@@ -1,0 +1,80 @@
+// Finds out whether a PLY file is packed: binary, with vertices and then faces of one size.
+#include <array>
+
+#include "io/packed.h"
+#include "io/ply/header.h"
+
+namespace meshgauge {
+namespace {
+
+using ply::Role;
+
+// Larger faces are rarely all alike, and would be slow for one thread each.
+constexpr uint32_t kMostCorners = 16;
+
+bool lay_out_vertices(const ply::Element& element, bool big_endian, PlyLayout& layout) {
+  std::array<Field, ply::kVertexRoles> fields;
+  size_t& stride = layout.vertices.stride;
+  for (const ply::Property& property : element.properties) {
+    if (property.count_type) return false;
+    const auto role = static_cast<size_t>(property.role);
+    if (role < fields.size()) fields[role] = {static_cast<uint32_t>(stride), property.type, big_endian};
+    stride += size_of(property.type);
+  }
+  layout.vertex_fields = {fields[0], fields[1], fields[2], fields[3],
+                          fields[4], fields[5], fields[6], fields[7]};
+  if (!element.has_normals()) layout.vertex_fields.nx = {};
+  if (!element.has_texcoords()) layout.vertex_fields.u = {};
+  return true;
+}
+
+bool lay_out_faces(const ply::Element& element, bool big_endian, const Source& source, PlyLayout& layout) {
+  PlyFaceFields& fields = layout.face_fields;
+  size_t& stride = layout.faces.stride;
+  for (const ply::Property& property : element.properties) {
+    if (!property.count_type) {
+      stride += size_of(property.type);
+      continue;
+    }
+    if (property.role != Role::kIndices) return false;
+    std::string count = source.peek(layout.faces.offset + stride, sizeof(uint64_t));
+    count.resize(sizeof(uint64_t));
+    fields.corners = as_index(load_scalar(count.data(), *property.count_type, big_endian), kMostCorners + 1);
+    if (fields.corners < 3 || fields.corners == kNone) return false;
+    fields.count = {static_cast<uint32_t>(stride), *property.count_type, big_endian};
+    stride += size_of(*property.count_type);
+    fields.indices = {static_cast<uint32_t>(stride), property.type, big_endian};
+    stride += size_t{fields.corners} * size_of(property.type);
+  }
+  return true;
+}
+
+}  // namespace
+
+std::optional<PlyLayout> ply_layout(const Source& source) {
+  const ply::Header header = ply::read_header(source);
+  if (header.encoding == ply::Encoding::kText) return std::nullopt;
+  const bool big_endian = header.encoding == ply::Encoding::kBigEndian;
+  PlyLayout layout;
+  uint64_t offset = header.bytes;
+  for (const ply::Element& element : header.elements) {
+    if (element.count == 0) continue;
+    const bool is_vertex = element.kind == ply::ElementKind::kVertex;
+    Records& records = is_vertex ? layout.vertices : layout.faces;
+    if ((!is_vertex && element.kind != ply::ElementKind::kFace) || records.count > 0) return std::nullopt;
+    records = {offset, element.count};
+    if (!(is_vertex ? lay_out_vertices(element, big_endian, layout)
+                    : lay_out_faces(element, big_endian, source, layout))) {
+      return std::nullopt;
+    }
+    offset += records.count * records.stride;
+    if (offset > source.size()) return std::nullopt;
+  }
+  if (source.size() - offset > kHarmlessTrailingBytes ||
+      layout.faces.count * (layout.face_fields.corners - 2) > limits::kTriangles) {
+    return std::nullopt;
+  }
+  return layout;
+}
+
+}  // namespace meshgauge

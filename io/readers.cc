@@ -1,0 +1,66 @@
+#include "io/readers.h"
+
+#include <string>
+
+#include "core/limits.h"
+#include "io/faults.h"
+
+namespace meshgauge {
+
+HostMesh read_on_host(const Input& input, const ReadOptions& options, Workers& workers) {
+  switch (input.format) {
+    case Format::kStl:
+      return read_text_stl(input.source);
+    case Format::kPly:
+      return read_ply(input.source);
+    case Format::kOff:
+      return read_off(input.source);
+    case Format::kGltf:
+      return read_gltf(input);
+    case Format::kObj:
+      break;
+  }
+  return options.use_tinyobjloader ? read_obj_with_tinyobjloader(input) : read_obj(input, options, workers);
+}
+
+std::string_view host_reader_name(const Input& input, const ReadOptions& options) {
+  return input.format == Format::kObj && options.use_tinyobjloader ? "tinyobjloader" : "host";
+}
+
+void add_face(HostMesh& mesh, std::span<const uint32_t> corners, Line line) {
+  if (corners.size() < 3) {
+    if (!corners.empty()) ++(corners.size() == 1 ? mesh.info.points : mesh.info.lines);
+    return;
+  }
+  ++mesh.info.faces;
+  if (corners.size() > 3) {
+    check_limit(corners.size(), limits::kFaceCorners, "corners in a face", line);
+    mesh.continues_face.resize(mesh.triangles.size() + 1, 0);
+    mesh.continues_face.resize(mesh.triangles.size() + corners.size() - 2, 1);
+  }
+  for (size_t last = 2; last < corners.size(); ++last)
+    mesh.triangles.push_back({corners[0], corners[last - 1], corners[last]});
+}
+
+void index_attributes_by_vertex(HostMesh& mesh) {
+  if (!mesh.texcoords.empty() && mesh.triangle_texcoords.empty())
+    mesh.triangle_texcoords.append(mesh.triangles);
+  if (!mesh.normals.empty()) mesh.triangle_normals.append(mesh.triangles);
+}
+
+void finish_mesh(HostMesh& mesh) {
+  if (mesh.positions.empty()) throw no_vertices();
+  check_limit(mesh.positions.size(), limits::kVertices, "vertices");
+  check_limit(mesh.texcoords.size(), kNone - 1, "texture coordinates");
+  check_limit(mesh.triangles.size(), limits::kTriangles, "triangles");
+  for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+    if (!is_in_range(mesh.positions[vertex]))
+      throw position_out_of_range("vertex " + std::to_string(vertex), mesh.positions[vertex]);
+  }
+  if (!mesh.continues_face.empty()) mesh.continues_face.resize(mesh.triangles.size(), 0);
+  mesh.info.texcoords = mesh.texcoords.size();
+  mesh.info.normals = mesh.normals.size();
+  mesh.info.end_labels(mesh.triangles.size());
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,107 @@
+#include "io/source.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "core/error.h"
+#include "core/limits.h"
+#include "core/machine.h"
+#include "io/scan.h"
+
+namespace meshgauge {
+namespace {
+
+struct stat status_of(const Descriptor& file) {
+  struct stat status{};
+  if (!file.is_open() || fstat(file.number(), &status) != 0)
+    throw errno_error(ErrorCode::kUnreadable, "cannot open the file");
+  return status;
+}
+
+HostBuffer<char> read_stream(const Descriptor& file) {
+  constexpr size_t kStep = size_t{1} << 20;
+  HostBuffer<char> bytes;
+  while (true) {
+    const size_t size = bytes.size();
+    bytes.resize(size + kStep);
+    const ssize_t count = ::read(file.number(), bytes.data() + size, kStep);
+    if (count < 0 && errno != EINTR) throw errno_error(ErrorCode::kUnreadable, "cannot read the file");
+    bytes.resize(size + std::max<ssize_t>(count, 0));
+    if (count == 0) return bytes;
+    check_stream_size(bytes.size());
+  }
+}
+
+}  // namespace
+
+void check_stream_size(uint64_t bytes) {
+  if (bytes > limits::kStreamBytes) {
+    throw Error(ErrorCode::kLimit,
+                "piped or decompressed input is over the limit of 16 GiB; measure it as a plain file");
+  }
+  // Running on would end in the kernel's killing the process.
+  static const uint64_t affordable = usable_memory() / 4 * 3;
+  if (bytes > affordable) {
+    throw Error(ErrorCode::kOutOfMemory,
+                "piped or decompressed input doesn't fit in memory; measure it as a plain file");
+  }
+}
+
+Source Source::open(const std::string& path) {
+  Descriptor file(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                              : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const struct stat status = status_of(file);
+  // Files in /proc say that they are empty.
+  if (!S_ISREG(status.st_mode) || status.st_size == 0) return Source(read_stream(file));
+  const off_t start =
+      path == "-" ? std::clamp<off_t>(lseek(file.number(), 0, SEEK_CUR), 0, status.st_size) : 0;
+  return {std::move(file), static_cast<uint64_t>(start), static_cast<uint64_t>(status.st_size - start)};
+}
+
+Source Source::open_regular(const std::string& path) {
+  // Merely opening a device can act on it, so look first. The second look catches a swap in between.
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) throw errno_error(ErrorCode::kUnreadable, "cannot open the file");
+  if (S_ISREG(status.st_mode)) {
+    Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
+    status = status_of(file);
+    if (S_ISREG(status.st_mode)) return {std::move(file), 0, static_cast<uint64_t>(status.st_size)};
+  }
+  throw Error(ErrorCode::kUnreadable, "it is not a regular file");
+}
+
+void Source::read(uint64_t offset, std::span<char> into) const {
+  offset += start_;
+  if (bytes_read_ != nullptr) *bytes_read_ += into.size();
+  if (!file_.is_open()) {
+    std::copy_n(memory_.data() + offset, into.size(), into.data());
+    return;
+  }
+  while (!into.empty()) {
+    const ssize_t count = pread(file_.number(), into.data(), into.size(), static_cast<off_t>(offset));
+    if (count == 0) throw Error(ErrorCode::kTruncated, "the file shrank while it was being read");
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) throw errno_error(ErrorCode::kUnreadable, "cannot read the file");
+    into = into.subspan(count);
+    offset += count;
+  }
+}
+
+std::string Source::peek(uint64_t offset, size_t count) const {
+  std::string bytes(std::min<uint64_t>(count, size_ - std::min(offset, size_)), '\0');
+  read(offset, bytes);
+  return bytes;
+}
+
+HostBuffer<char> Source::read_all() const {
+  HostBuffer<char> bytes(size_ + kTextPadding);
+  std::fill(bytes.begin() + size_, bytes.end(), '\n');
+  bytes.resize(size_);
+  read(0, bytes);
+  return bytes;
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/host_buffer.h"
+#include "io/descriptor.h"
+
+namespace meshgauge {
+
+// Bytes that any thread can read at any offset. A regular file is read where it lies, and never mapped, so
+// one that shrinks gives an error and no signal. A pipe is first copied into memory.
+class Source {
+ public:
+  explicit Source(HostBuffer<char> bytes) : memory_(std::move(bytes)), size_(memory_.size()) {}
+
+  // "-" is standard input.
+  static Source open(const std::string& path);
+
+  // For files that a mesh names: refuses pipes and devices, and never blocks on one.
+  static Source open_regular(const std::string& path);
+
+  std::uint64_t size() const { return size_; }
+
+  // Fills all of `into`.
+  void read(std::uint64_t offset, std::span<char> into) const;
+
+  // Up to `count` bytes.
+  std::string peek(std::uint64_t offset, std::size_t count) const;
+
+  // Everything, followed by enough line ends for the text scanners. They don't count towards its size.
+  HostBuffer<char> read_all() const;
+
+  // For a progress bar. `counter` may be null.
+  void count_reads_into(std::atomic<std::uint64_t>* counter) { bytes_read_ = counter; }
+
+  // Hides all but [begin, end).
+  void narrow(std::uint64_t begin, std::uint64_t end) {
+    start_ += begin;
+    size_ = end - begin;
+  }
+
+ private:
+  Source(Descriptor file, std::uint64_t start, std::uint64_t size)
+      : file_(std::move(file)), start_(start), size_(size) {}
+
+  Descriptor file_;
+  HostBuffer<char> memory_;
+  std::uint64_t start_ = 0;
+  std::uint64_t size_;
+  std::atomic<std::uint64_t>* bytes_read_ = nullptr;
+};
+
+// Throws if a stream or its decompressed content has grown past the limit.
+void check_stream_size(std::uint64_t bytes);
+
+}  // namespace meshgauge

@@ -1,0 +1,28 @@
+// Reports as CSV rows (RFC 4180, with LF line ends), and back.
+#pragma once
+
+#include <istream>
+#include <optional>
+
+#include "io/write/fields.h"
+
+namespace meshgauge {
+
+class ReportCsv {
+ public:
+  // The columns depend on these options alone, never on the files.
+  ReportCsv(Request request, bool timing);
+
+  std::string header() const;
+
+  // On a terminal, control characters are escaped.
+  std::string row(const Json& record, bool for_terminal = false) const;
+
+  // The record that a row came from, as far as its cells tell. Nothing if it isn't a row with these columns.
+  std::optional<Json> parse(std::string_view row) const;
+
+ private:
+  std::vector<const ReportField*> columns_;
+};
+
+}  // namespace meshgauge

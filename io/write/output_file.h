@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "io/descriptor.h"
+
+namespace meshgauge {
+
+// Throws kUnwritable, naming the file as `name`.
+void write_all(int descriptor, std::string_view bytes, std::string_view name);
+
+// A file that appears whole, at commit(), or not at all. An unwritable path fails at construction.
+class OutputFile {
+ public:
+  explicit OutputFile(const std::string& path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view bytes) { write_all(file_.number(), bytes, name_); }
+  void commit();
+
+ private:
+  std::string name_;
+  std::string target_;     // Empty for a pipe or a device, which is written directly.
+  std::string temporary_;  // Beside the target.
+  bool has_name_ = false;  // Until it is needed, the file has none, so a killed run leaves nothing behind.
+  Descriptor file_;
+};
+
+}  // namespace meshgauge
