@@ -1,0 +1,131 @@
+#pragma once
+
+#include <array>
+#include <cstring>
+#include <span>
+#include <utility>
+
+#include "core/executor.h"
+#include "core/host_buffer.h"
+#include "core/workers.h"
+
+namespace meshgauge::cpu {
+
+// Runs operations on a pool of threads. core/executor.h has the contract.
+class Executor {
+ public:
+  template <class T>
+  using Buffer = HostBuffer<T>;
+
+  explicit Executor(Workers& workers) : workers_(workers) {}
+
+  Workers& workers() { return workers_; }
+
+  template <class T>
+  Buffer<T> allocate(size_t count) {
+    return Buffer<T>(count);
+  }
+
+  template <class T>
+  Buffer<T> filled(size_t count, uint8_t byte) {
+    Buffer<T> buffer(count);
+    workers_.run_ranges(count, kFillBytes / sizeof(T), [&](size_t begin, size_t end) {
+      std::memset(static_cast<void*>(buffer.data() + begin), byte, (end - begin) * sizeof(T));
+    });
+    return buffer;
+  }
+
+  template <class T>
+  Buffer<T> upload(std::span<const T> values) {
+    return Buffer<T>(values);
+  }
+
+  template <class T>
+  Buffer<T> adopt(HostBuffer<T> values) {
+    return values;
+  }
+
+  template <class T>
+  HostBuffer<T> download(const T* first, size_t count) {
+    return HostBuffer<T>(std::span(first, count));
+  }
+
+  template <class Op>
+  void for_each(size_t count, const Op& op) {
+    for_each_tile(count, [&](size_t, size_t begin, size_t end) {
+      const Op local = op;  // A copy can't be aliased by what it writes, so it stays in registers.
+      for (size_t item = begin; item < end; ++item) local(item);
+    });
+  }
+
+  template <class Op>
+  typename Op::Total reduce(size_t count, const Op& op) {
+    using Total = typename Op::Total;
+    if (count <= kTileItems) return reduce_tile(op, 0, count);
+    Buffer<Total> totals(divide_up(count, kTileItems));
+    for_each_tile(count,
+                  [&](size_t tile, size_t begin, size_t end) { totals[tile] = reduce_tile(op, begin, end); });
+    return reduce(totals.size(), MergeTotals<Total>{totals.data()});
+  }
+
+  template <class Op>
+  Tally<HostBuffer, typename Op::Total> tally(size_t count, const Op& op) {
+    using Total = typename Op::Total;
+    Tally<HostBuffer, Total> result{count, {}, Buffer<Total>(divide_up(count, kTileItems))};
+    for_each_tile(count, [&](size_t tile, size_t begin, size_t end) {
+      Total total{};
+      for (size_t item = begin; item < end; ++item) op(item, total);
+      result.before_tile[tile] = total;
+    });
+    for (Total& tile : result.before_tile) result.total.merge(std::exchange(tile, result.total));
+    return result;
+  }
+
+  template <class Op>
+  void emit(const Tally<HostBuffer, typename Op::Total>& tally, const Op& op) {
+    for_each_tile(tally.items, [&](size_t tile, size_t begin, size_t end) {
+      const Op local = op;
+      typename Op::Total total = tally.before_tile[tile];
+      for (size_t item = begin; item < end; ++item) {
+        const auto before = total;
+        local(item, total);
+        local.emit(item, before);
+      }
+    });
+  }
+
+  void sort(Buffer<uint64_t>& keys, int bits);
+  void sort(Buffer<uint64_t>& keys, Buffer<uint32_t>& values, int bits);
+
+ private:
+  static constexpr size_t kFillBytes = size_t{2} << 20;
+  // Work below this many tiles isn't worth waking a thread for.
+  static constexpr size_t kFewestTilesPerTask = 8;
+  static constexpr size_t kTasksPerThread = 8;
+
+  template <class Body>
+  void for_each_tile(size_t count, const Body& body) {
+    const size_t tiles = divide_up(count, kTileItems);
+    // Long tasks keep threads on separate cache lines and pages.
+    const size_t grain = greater(kFewestTilesPerTask, divide_up(tiles, workers_.size() * kTasksPerThread));
+    workers_.run_ranges(tiles, grain, [&](size_t first, size_t last) {
+      for (size_t tile = first; tile < last; ++tile) {
+        body(tile, tile * kTileItems, lesser(count, (tile + 1) * kTileItems));
+      }
+    });
+  }
+
+  template <class Op>
+  __attribute__((noinline)) static typename Op::Total reduce_tile(const Op op, size_t begin, size_t end) {
+    std::array<typename Op::Total, kLanes> lanes{};
+    for (size_t item = begin; item < end; ++item) op(item, lanes[item % kLanes]);
+    for (unsigned distance = kLanes / 2; distance > 0; distance /= 2) {
+      for (unsigned lane = 0; lane < distance; ++lane) lanes[lane].merge(lanes[lane + distance]);
+    }
+    return lanes[0];
+  }
+
+  Workers& workers_;
+};
+
+}  // namespace meshgauge::cpu

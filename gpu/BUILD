@@ -1,0 +1,62 @@
+load("//tools:cuda.bzl", "cuda_library")
+
+package(default_visibility = [
+    "//api:__pkg__",
+    "//bench:__pkg__",
+    "//tests:__subpackages__",
+])
+
+# The host's side. Its public headers need no CUDA.
+cc_library(
+    name = "runtime",
+    srcs = glob(
+        ["*.cc"],
+        exclude = ["load.cc"],
+    ),
+    hdrs = glob(
+        ["*.h"],
+        exclude = ["load.h"],
+    ),
+    implementation_deps = ["@env//:cuda"],
+    visibility = ["//visibility:private"],
+    deps = ["//core"],
+)
+
+cuda_library(
+    name = "kernels",
+    srcs = glob(["kernels/*.cu"]),
+    hdrs = glob(["*.cuh"]),
+    visibility = ["//visibility:private"],
+    deps = [
+        ":runtime",
+        "//analysis",
+        "//io",
+        "@env//:cuda",
+    ],
+)
+
+cc_library(
+    name = "gpu",
+    srcs = ["load.cc"],
+    hdrs = glob(
+        ["*.h"],
+        exclude = ["check.h"],
+    ),
+    implementation_deps = [":kernels"],
+    deps = [
+        ":runtime",
+        "//io",
+    ],
+)
+
+cuda_library(
+    name = "yardsticks",
+    srcs = ["yardsticks/yardsticks.cu"],
+    hdrs = glob(["*.cuh"]) + ["yardsticks/yardsticks.h"],
+    textual_hdrs = ["yardsticks/yardsticks.h"],
+    deps = [
+        ":runtime",
+        "//analysis",
+        "@env//:cuda",
+    ],
+)

@@ -1,0 +1,21 @@
+#include "analysis/normal_checks.h"
+#include "gpu/launchers.cuh"
+
+namespace meshgauge::gpu {
+
+MG_FOR_EACH(LinkCorners<PackedView>);
+
+MG_REDUCE(SumStars<VertexNormalRule<PackedView>>);
+MG_REDUCE(MergeTotals<VertexSumCounts>);
+MG_EMIT(ListHubCorners<PackedView>);
+MG_FOR_EACH(ReducePieces<SumHubCorners<VertexNormalRule<PackedView>>>);
+MG_FOR_EACH(ReducePieces<MergeTotals<NormalSum>>);
+MG_REDUCE(FinishHubs<VertexNormalRule<PackedView>>);
+
+MG_REDUCE(CompareNormals<PackedView>);
+MG_REDUCE(MergeTotals<DeviationTotal>);
+MG_REDUCE(CheckStoredNormals);
+MG_REDUCE(MergeTotals<StoredNormalCounts>);
+MG_REDUCE(CountOpposedCorners);
+
+}  // namespace meshgauge::gpu

@@ -1,0 +1,135 @@
+// The three kernels behind every operation, and their launchers.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include "gpu/check.h"
+#include "gpu/executor.h"
+#include "gpu/launch_size.h"
+
+namespace meshgauge::gpu {
+
+__device__ inline size_t thread_number() { return size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
+__device__ inline size_t thread_count() { return size_t{gridDim.x} * blockDim.x; }
+
+// The `value` of another lane of the warp. All lanes must call it.
+template <class T>
+__device__ __forceinline__ T from_lane(const T& value, unsigned lane) {
+  struct Words {
+    uint32_t each[sizeof(T) / sizeof(uint32_t)];
+  };
+  auto words = bits_as<Words>(value);
+#pragma unroll
+  for (uint32_t& word : words.each) word = __shfl_sync(0xFFFFFFFF, word, static_cast<int>(lane));
+  return bits_as<T>(words);
+}
+
+template <class Op>
+__global__ void for_each_kernel(size_t count, const __grid_constant__ Op op) {
+  for (size_t item = thread_number(); item < count; item += thread_count()) op(item);
+}
+
+// A warp takes a whole tile, so the shape of the sum doesn't depend on the block or the grid.
+template <class Op>
+__global__ void reduce_kernel(size_t count, const __grid_constant__ Op op, typename Op::Total* totals) {
+  const unsigned lane = threadIdx.x % kLanes;
+  for (size_t tile = thread_number() / kLanes; tile * kTileItems < count; tile += thread_count() / kLanes) {
+    const size_t end = lesser(count, (tile + 1) * kTileItems);
+    typename Op::Total total{};
+    for (size_t round = tile * kTileItems; round < end; round += kLanes) {
+      if (round + lane < end) op(round + lane, total);
+      __syncwarp();  // Lanes that drift apart no longer share their memory accesses.
+    }
+    // Only the lanes below `distance` matter after each step.
+    for (unsigned distance = kLanes / 2; distance > 0; distance /= 2)
+      total.merge(from_lane(total, lane ^ distance));
+    if (lane == 0) totals[tile] = total;
+  }
+}
+
+template <class Op>
+__global__ void emit_kernel(size_t count, const __grid_constant__ Op op,
+                            const typename Op::Total* before_tile) {
+  using Total = typename Op::Total;
+  const unsigned lane = threadIdx.x % kLanes;
+  for (size_t tile = thread_number() / kLanes; tile * kTileItems < count; tile += thread_count() / kLanes) {
+    const size_t end = lesser(count, (tile + 1) * kTileItems);
+    Total before_round = before_tile[tile];
+    for (size_t round = tile * kTileItems; round < end; round += kLanes) {
+      Total through_own{};
+      if (round + lane < end) op(round + lane, through_own);
+      for (unsigned distance = 1; distance < kLanes; distance *= 2) {
+        const Total earlier = from_lane(through_own, lane - distance);
+        if (lane >= distance) through_own.merge(earlier);
+      }
+      Total before = before_round;
+      const Total through_previous = from_lane(through_own, lane - 1);
+      if (lane > 0) before.merge(through_previous);
+      before_round.merge(from_lane(through_own, kLanes - 1));
+      if (round + lane < end) op.emit(round + lane, before);
+      __syncwarp();
+    }
+  }
+}
+
+template <class... Parameters>
+void Executor::launch(const char* name, size_t threads, void (*kernel)(Parameters...),
+                      const std::type_identity_t<Parameters>&... arguments) {
+  if (threads == 0) return;
+  auto known = shapes_.find(reinterpret_cast<void (*)()>(kernel));
+  if (known == shapes_.end()) {
+    // Small blocks retire sooner, and 256 threads already reach the best occupancy.
+    constexpr int kLargestSuggestion = 256;
+    int least_grid = 0;
+    int suggested = 0;
+    int blocks_per_processor = 0;
+    int processors = 0;
+    int threads_per_processor = 0;
+    cudaFuncAttributes attributes{};
+    check(cudaFuncGetAttributes(&attributes, kernel), name);
+    check(cudaOccupancyMaxPotentialBlockSize(&least_grid, &suggested, kernel, 0, kLargestSuggestion), name);
+    const int block = block_size_for(settings_.block_size, suggested, attributes.maxThreadsPerBlock);
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_per_processor, kernel, block, 0), name);
+    check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, settings_.device), name);
+    check(cudaDeviceGetAttribute(&threads_per_processor, cudaDevAttrMaxThreadsPerMultiProcessor,
+                                 settings_.device),
+          name);
+    const Shape shape{block, blocks_per_processor * processors,
+                      static_cast<double>(blocks_per_processor * block) / threads_per_processor};
+    known = shapes_.emplace(reinterpret_cast<void (*)()>(kernel), shape).first;
+  }
+  const Shape& shape = known->second;
+  const int grid = grid_size_for(threads, shape.block, shape.resident_blocks);
+  run({name, shape.block, grid, shape.occupancy}, [&] {
+    cudaLaunchConfig_t config{dim3(grid), dim3(shape.block), 0, stream()};
+    check(cudaLaunchKernelEx(&config, kernel, arguments...), name);
+  });
+}
+
+template <class Op>
+void Executor::for_each(size_t count, const Op& op) {
+  launch(Op::kName, count, for_each_kernel<Op>, count, op);
+}
+
+template <class Op>
+DeviceBuffer<typename Op::Total> Executor::tile_totals(size_t count, const Op& op) {
+  auto totals = allocate<typename Op::Total>(divide_up(count, kTileItems));
+  launch(Op::kName, totals.size() * kLanes, reduce_kernel<Op>, count, op, totals.data());
+  return totals;
+}
+
+template <class Op>
+void Executor::emit(const Tally<DeviceBuffer, typename Op::Total>& tally, const Op& op) {
+  launch(Op::kName, tally.before_tile.size() * kLanes, emit_kernel<Op>, tally.items, op,
+         tally.before_tile.data());
+}
+
+}  // namespace meshgauge::gpu
+
+// Each of these instantiates the launchers for one operation. A missing one is a link error.
+#define MG_FOR_EACH(...) template void Executor::for_each(size_t, const __VA_ARGS__&)
+#define MG_REDUCE(...) \
+  template DeviceBuffer<__VA_ARGS__::Total> Executor::tile_totals(size_t, const __VA_ARGS__&)
+#define MG_EMIT(...)      \
+  MG_REDUCE(__VA_ARGS__); \
+  template void Executor::emit(const Tally<DeviceBuffer, __VA_ARGS__::Total>&, const __VA_ARGS__&)

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/mesh.h"
+#include "gpu/executor.h"
+#include "io/input.h"
+#include "io/read_options.h"
+
+namespace meshgauge::gpu {
+
+using DeviceMesh = Mesh<DeviceBuffer>;
+
+// Reads a mesh of any format into the GPU's memory. Its polygons are still fans.
+DeviceMesh read_mesh(Executor& executor, const Input& input, const ReadOptions& options, Timeline& timeline);
+
+}  // namespace meshgauge::gpu

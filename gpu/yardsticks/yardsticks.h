@@ -1,0 +1,14 @@
+// What the benchmarks hold the real kernels against.
+#pragma once
+
+#include "analysis/view.h"
+#include "gpu/executor.h"
+
+namespace meshgauge::gpu {
+
+void enqueue_copy(Executor& executor, char* destination, const char* source, size_t bytes);
+
+// One thread for each triangle, in blocks of the largest size. It only writes the areas, and sums nothing.
+void enqueue_plain_areas(Executor& executor, const PackedView& mesh, double* areas);
+
+}  // namespace meshgauge::gpu
