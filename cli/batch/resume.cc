@@ -1,0 +1,79 @@
+#include "cli/batch/resume.h"
+
+#include <algorithm>
+
+#include "io/text.h"
+
+namespace meshgauge::cli {
+namespace {
+
+Error refusal(const std::string& why) {
+  return {ErrorCode::kUsage,
+          "cannot resume: " + why +
+              ". Use the files and options of the first run, or start again without --resume"};
+}
+
+// A crash can leave zeros where the last write should be.
+bool may_start(std::string_view whole, std::string_view torn) {
+  torn = torn.substr(0, torn.find('\0'));
+  return whole.starts_with(torn) || torn.starts_with(whole);
+}
+
+// No record shows which rule dropped a file, so some of the dropped are measured again.
+void spot_check(const std::vector<size_t>& skipped, std::span<const Job> jobs, const Batch& batch) {
+  constexpr size_t kChecks = 32;
+  for (size_t at = 0; at < skipped.size(); at += divide_up(skipped.size(), kChecks)) {
+    const Job& job = jobs[skipped[at]];
+    if (!batch.process(job).text.empty()) throw refusal("the output has no record of " + quote(job.path));
+  }
+}
+
+}  // namespace
+
+std::optional<Json> parse_json_record(std::string_view text) {
+  Json record = Json::parse(text, nullptr, false);
+  if (!record.is_object()) return std::nullopt;
+  return record;
+}
+
+ResumePoint find_resume_point(StreamOutput& output, const RecordFormat& format, std::span<const Job> jobs,
+                              const Batch& batch) {
+  const bool is_csv = !format.header.empty();
+  bool awaits_header = is_csv;
+  ResumePoint point;
+  std::vector<size_t> skipped;
+  const auto take = [&](const Json& record) {
+    const std::string path = path_from_json(record.at("file"));
+    for (; format.filters && point.jobs_done < jobs.size() && jobs[point.jobs_done].path != path;
+         ++point.jobs_done)
+      skipped.push_back(point.jobs_done);
+    if (point.jobs_done == jobs.size())
+      throw refusal("the output has " + quote(path) + ", which is not among the remaining files");
+    if (jobs[point.jobs_done].path != path)
+      throw refusal("the output has " + quote(path) + " where this run has " +
+                    quote(jobs[point.jobs_done].path));
+    if (const std::string why = format.objection(record); !why.empty())
+      throw refusal("the record of " + quote(path) + " was made with other options (" + why + ")");
+    point.worst = std::max(point.worst, format.status(record));
+    ++point.jobs_done;
+  };
+  const std::string torn = output.read_records(is_csv, [&](std::string_view text) {
+    if (std::exchange(awaits_header, false)) {
+      if (std::string(text) + '\n' != format.header)
+        throw refusal("the output has other columns, so it was made with other options");
+      return;
+    }
+    try {
+      take(format.parse(text).value_or(Json()));
+    } catch (const Json::exception&) {
+      throw refusal("the output holds " + quote(text) + ", which is not a record in this format");
+    }
+  });
+  const std::string record_start = is_csv ? "1," : R"({"schema":1,"file":)";
+  if (!may_start(awaits_header ? format.header : record_start, torn))
+    throw refusal("the output ends in " + quote(torn) + ", which is not part of a record");
+  spot_check(skipped, jobs, batch);
+  return point;
+}
+
+}  // namespace meshgauge::cli

@@ -1,0 +1,72 @@
+// Runs many jobs side by side within a budget of cores and memory, and hands back their results in order.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <thread>
+#include <vector>
+
+#include "cli/console.h"
+
+namespace meshgauge::cli {
+
+// What comes of one file.
+struct Outcome {
+  std::string text;     // For the output.
+  std::string message;  // For standard error.
+  Status status = Status::kFine;
+  std::string attachment;  // For the command's own use.
+};
+
+struct Resources {
+  unsigned cores = 1;
+  uint64_t memory = 0;
+};
+
+class Scheduler {
+ public:
+  // No job may need more than the budget.
+  using Plan = std::function<Resources(size_t job)>;
+  // Runs on any thread, and must not throw. Counts the bytes that it has read.
+  using Work = std::function<Outcome(size_t job, std::atomic<uint64_t>& bytes_read)>;
+
+  Scheduler(size_t jobs, Resources budget, Plan plan, Work work);
+  Scheduler(const Scheduler&) = delete;
+  Scheduler& operator=(const Scheduler&) = delete;
+  ~Scheduler();  // Waits for the jobs that are running, and starts no more.
+
+  // The outcomes that are next in order. Waits up to `patience` for there to be one.
+  std::vector<Outcome> take(std::chrono::milliseconds patience);
+
+  // Calls visit(job, bytes_read, is_finished) for each job that has started but hasn't been taken.
+  void for_each_pending(const std::function<void(size_t, uint64_t, bool)>& visit);
+
+ private:
+  struct Slot {
+    std::atomic<uint64_t> bytes_read = 0;
+    std::optional<Outcome> outcome;
+  };
+
+  void serve();
+  bool can_start(Resources& need) const;
+
+  size_t jobs_;
+  size_t window_;
+  Resources free_;
+  Plan plan_;
+  Work work_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::condition_variable ready_;
+  std::deque<Slot> pending_;
+  size_t taken_ = 0;
+  bool stopping_ = false;
+  std::vector<std::thread> threads_;
+};
+
+}  // namespace meshgauge::cli

@@ -1,0 +1,34 @@
+// Each command, and what the arguments are resolved into for it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "api/engine.h"
+#include "cli/batch/paths.h"
+#include "cli/batch/progress.h"
+#include "cli/console.h"
+
+namespace meshgauge::cli {
+
+struct SharedOptions {
+  DeviceOptions device;
+  LoadOptions load;
+};
+
+struct BatchOptions {
+  Selection selection;
+  ProgressMode progress = ProgressMode::kAuto;
+  Request request;
+  std::vector<std::string> where;
+  std::optional<std::string> output;
+  bool resume = false;
+  enum class Format : uint8_t { kJson, kCsv, kTable } format = Format::kJson;
+};
+
+Status run_stats(const SharedOptions& shared, const BatchOptions& options);
+Status run_report(const std::string& stats, const std::string& output);
+Status run_devices();
+
+}  // namespace meshgauge::cli

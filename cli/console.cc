@@ -1,0 +1,35 @@
+#include "cli/console.h"
+
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "io/text.h"
+#include "io/write/output_file.h"
+
+namespace meshgauge::cli {
+
+bool output_is_terminal() { return isatty(STDOUT_FILENO) == 1; }
+
+void print(std::string_view text) { write_all(STDOUT_FILENO, text, "standard output"); }
+
+void print_json(const Json& value) { print(json_text(value, output_is_terminal())); }
+
+void print_message(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+void complain(std::string_view text) { print_message("meshgauge: " + std::string(text) + '\n'); }
+
+std::string describe_error(std::string_view path, const Error& error) {
+  const Line line = error.line();
+  return printable(path) + (line ? ":" + std::to_string(*line) : "") + ": " + printable(error.what()) + '\n';
+}
+
+Status report_failure(std::string_view path, const Error& error) {
+  print_json(error_json(path, error));
+  print_message(describe_error(path, error));
+  return Status::kTrouble;
+}
+
+void leave(Status status) { _exit(static_cast<int>(status)); }
+
+}  // namespace meshgauge::cli

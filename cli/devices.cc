@@ -1,0 +1,28 @@
+#include "cli/commands.h"
+#include "core/machine.h"
+
+namespace meshgauge::cli {
+
+Status run_devices() {
+  Json gpus = Json::array();
+  Json why_not;
+  try {
+    for (int ordinal = 0; ordinal < cuda_gpus().count(); ++ordinal) {
+      const GpuDescription gpu = cuda_gpus().describe(ordinal);
+      gpus.push_back({{"device", "gpu:" + std::to_string(ordinal)},
+                      {"name", gpu.name},
+                      {"compute_capability", gpu.compute_capability},
+                      {"multiprocessors", gpu.multiprocessors},
+                      {"memory_bytes", gpu.memory_bytes}});
+    }
+  } catch (const Error& error) {
+    why_not = error.what();
+  }
+  print_json({{"schema", kSchemaVersion},
+              {"cpu", {{"threads", usable_cores()}, {"memory_bytes", usable_memory()}}},
+              {"gpus", gpus},
+              {"gpu_error", why_not}});
+  return Status::kFine;
+}
+
+}  // namespace meshgauge::cli

@@ -1,0 +1,19 @@
+#include <malloc.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+
+#include "cli/arguments.h"
+
+int main(int argc, char** argv) {
+  // Every further connection adds to the start of a CUDA context, and the copies gain nothing from it.
+  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
+  // Keep freed memory for the next file, instead of faulting it in again.
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  // `| head` ends the process quietly, whatever the parent chose. A file size limit gives an error.
+  std::signal(SIGPIPE, SIG_DFL);
+  std::signal(SIGXFSZ, SIG_IGN);
+  return static_cast<int>(meshgauge::cli::run_command_line(argc, argv));
+}

@@ -1,0 +1,84 @@
+#include "cli/rule.h"
+
+#include <charconv>
+
+#include "io/text.h"
+
+namespace meshgauge::cli {
+namespace {
+
+using Type = ReportField::Type;
+
+std::string trimmed(const std::string& text) {
+  const size_t first = text.find_first_not_of(" \t");
+  return first == std::string::npos ? "" : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
+}
+
+// Discarded if `text` can't be a value of the field.
+Json value_for(const ReportField& field, const std::string& text) {
+  if (text == "null") return nullptr;
+  if (field.type == Type::kText && !text.empty()) {
+    const bool is_quoted =
+        text.size() >= 2 && text.front() == text.back() && (text[0] == '"' || text[0] == '\'');
+    return is_quoted ? text.substr(1, text.size() - 2) : text;
+  }
+  if (field.type == Type::kFlag && (text == "true" || text == "false")) return text == "true";
+  if (field.type == Type::kInteger || field.type == Type::kReal) {
+    double number = 0;
+    const char* end = text.data() + text.size();
+    const auto read = std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, number);
+    if (read.ec == std::errc() && read.ptr == end && is_finite(number)) {
+      return number == floor(number) && fabs(number) < 0x1p53 ? Json(static_cast<int64_t>(number))
+                                                              : Json(number);
+    }
+  }
+  return Json::value_t::discarded;
+}
+
+const char* wanted_by(Type type) {
+  if (type == Type::kGroup) return "null; name one of its members instead";
+  if (type == Type::kText) return "a text";
+  return type == Type::kFlag ? "true or false" : "a number";
+}
+
+}  // namespace
+
+Rule::Rule(const std::string& text) {
+  const auto bad = [&](const std::string& why) {
+    return Error(ErrorCode::kUsage, "the rule " + quote(text) + " " + why);
+  };
+  const size_t begin = text.find_first_of("=!<>");
+  const size_t end = std::min(text.find_first_not_of("=!<>", begin), text.size());
+  if (begin != std::string::npos) comparison_ = text.substr(begin, end - begin);
+  const bool is_ordering =
+      comparison_ == "<" || comparison_ == "<=" || comparison_ == ">" || comparison_ == ">=";
+  if (!is_ordering && comparison_ != "==" && comparison_ != "!=") {
+    throw bad("is not FIELD OP VALUE with one of == != < <= > >= (in a shell, put it in quotes)");
+  }
+  field_ = &field_named(trimmed(text.substr(0, begin)));
+  const std::string_view section = field_->section();
+  if (section == "run" || section == "error" || section == "warnings" || section.starts_with("parts"))
+    throw bad("names a field that rules can't use");
+  value_ = value_for(*field_, trimmed(text.substr(end)));
+  if (value_.is_discarded())
+    throw bad("can compare " + field_->name + " only with " + wanted_by(field_->type));
+  if (is_ordering && !value_.is_number()) throw bad("orders values that aren't numbers");
+}
+
+bool Rule::holds(const Json& record) const {
+  const Json& actual = field_->value_in(record);
+  if (comparison_ == "==") return actual == value_;
+  if (comparison_ == "!=") return actual != value_;
+  if (!actual.is_number()) return false;
+  if (actual == value_) return comparison_.size() == 2;
+  return (actual < value_) == (comparison_[0] == '<');
+}
+
+std::vector<Rule> parse_rules(const std::vector<std::string>& texts) { return {texts.begin(), texts.end()}; }
+
+void request_field(const ReportField& field, Request& request) {
+  if (bool* wanted = section_flag(request.sections, field.section())) *wanted = true;
+  request.percentiles = request.percentiles || field.is_percentile();
+}
+
+}  // namespace meshgauge::cli

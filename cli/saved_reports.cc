@@ -1,0 +1,96 @@
+#include "cli/saved_reports.h"
+
+#include <algorithm>
+
+#include "cli/console.h"
+#include "core/limits.h"
+#include "io/compression.h"
+#include "io/encoding.h"
+#include "io/scan.h"
+#include "io/text.h"
+
+namespace meshgauge::cli {
+namespace {
+
+// Finds the outermost objects of a text that comes in pieces, so that only one is in memory at a time.
+class ObjectSplitter {
+ public:
+  explicit ObjectSplitter(const std::function<void(Json)>& take) : take_(take) {}
+
+  void feed(std::string_view piece) {
+    for (const char letter : piece) {
+      if (depth_ > 0 || letter == '{') {
+        add(letter);
+      } else if (!is_space(letter) && !is_padding(letter) && letter != '[' && letter != ']' &&
+                 letter != ',') {
+        throw Error(ErrorCode::kSyntax, "this is not the JSON that 'meshgauge stats' writes", line_);
+      }
+      if (letter == '\n') ++line_;
+    }
+  }
+
+  Line unfinished_line() const { return depth_ > 0 ? Line(first_line_) : std::nullopt; }
+
+ private:
+  void add(char letter) {
+    if (depth_ == 0) first_line_ = line_;
+    text_ += letter;
+    if (in_string_) {
+      if (letter == '\n') throw Error(ErrorCode::kSyntax, "a record is not valid JSON", line_);
+      in_string_ = escaped_ || letter != '"';
+      escaped_ = !escaped_ && letter == '\\';
+      return;
+    }
+    in_string_ = letter == '"';
+    if (letter == '{' || letter == '[')
+      check_limit(++depth_, limits::kJsonDepth, "levels of JSON nesting", line_);
+    if ((letter == '}' || letter == ']') && --depth_ == 0) finish();
+  }
+
+  void finish() {
+    Json record = Json::parse(std::exchange(text_, {}), nullptr, false);
+    if (record.is_discarded()) throw Error(ErrorCode::kSyntax, "a record is not valid JSON", first_line_);
+    const Json::json_pointer path("/file/path");
+    if (!record.contains(path) || !record[path].is_string())
+      throw Error(ErrorCode::kSyntax, "a record has no file.path", first_line_);
+    if (record.value("schema", Json(kSchemaVersion)) != kSchemaVersion) {
+      throw Error(ErrorCode::kUnsupported, "a record has a schema that this version doesn't know",
+                  first_line_);
+    }
+    take_(std::move(record));
+  }
+
+  const std::function<void(Json)>& take_;
+  std::string text_;
+  uint64_t line_ = 1;
+  uint64_t first_line_ = 1;
+  uint64_t depth_ = 0;
+  bool in_string_ = false;
+  bool escaped_ = false;
+};
+
+}  // namespace
+
+void read_saved_reports(const std::string& path, bool forgive_torn_end,
+                        const std::function<void(Json)>& take) {
+  constexpr size_t kStep = size_t{1} << 16;
+  try {
+    Source source = Source::open(path);
+    if (auto content = decompressed(source, source.peek(0, 4))) source = std::move(*content);
+    normalize_encoding(source, source.peek(0, 64));
+    ObjectSplitter splitter(take);
+    for (uint64_t offset = 0; offset < source.size(); offset += kStep)
+      splitter.feed(source.peek(offset, kStep));
+    if (const Line line = splitter.unfinished_line()) {
+      if (!forgive_torn_end) throw Error(ErrorCode::kTruncated, "the last record is cut short", line);
+      print_message(describe_error(
+          path, {ErrorCode::kTruncated, "the last record is cut short, and was left out", line}));
+    }
+  } catch (const Error& error) {
+    std::string message = describe_error(path, error);
+    message.pop_back();
+    throw Error(error.code(), message);
+  }
+}
+
+}  // namespace meshgauge::cli

@@ -1,0 +1,129 @@
+#include <algorithm>
+
+#include "cli/batch/resume.h"
+#include "cli/commands.h"
+#include "cli/rule.h"
+#include "io/write/csv.h"
+#include "io/write/table.h"
+
+namespace meshgauge::cli {
+namespace {
+
+using OutputFormat = BatchOptions::Format;
+
+class Stats {
+ public:
+  Stats(const SharedOptions& shared, const BatchOptions& options)
+      : load_(shared.load),
+        options_(options),
+        rules_(parse_rules(options.where)),
+        measured_(options.request) {
+    if (options.request.parts && options.format != OutputFormat::kJson)
+      throw Error(ErrorCode::kUsage, "--by needs --format json, because a row has no room for a list");
+    if (options.resume && options.format == OutputFormat::kTable)
+      throw Error(ErrorCode::kUsage, "--resume needs --format json or csv");
+    for (const Rule& rule : rules_) request_field(rule.field(), measured_);
+    if (options.format == OutputFormat::kCsv) csv_.emplace(options.request, load_.timing);
+    if (options.format == OutputFormat::kTable) table_.emplace(options.request.sections);
+  }
+
+  Status run(Engine& engine) {
+    const std::vector<Job> jobs = find_files(options_.selection, options_.output).jobs;
+    if (jobs.empty() && options_.selection.shards == 1) complain("no mesh files were found");
+    StreamOutput output(options_.output);
+    for_terminal_ = output.is_terminal();
+    const Batch batch{engine,
+                      load_,
+                      measured_,
+                      options_.progress,
+                      [this](const Job&, Json record) { return render(std::move(record)); },
+                      [&](std::span<const Outcome> outcomes) { output.write(outcomes); },
+                      options_.output && !table_ ? "; add --resume to go on" : ""};
+    const ResumePoint resumed =
+        options_.resume ? find_resume_point(output, record_format(), jobs, batch) : ResumePoint();
+    output.start(header());
+    if (resumed.worst != Status::kFine)
+      complain("the earlier run left records of files that could not be measured");
+    return std::max(resumed.worst, batch.run(std::span(jobs).subspan(resumed.jobs_done)));
+  }
+
+ private:
+  std::string header() const {
+    if (csv_) return csv_->header();
+    return table_ ? table_->header() : "";
+  }
+
+  bool is_asked_for(const ReportField& field) const {
+    Sections sections = options_.request.sections;
+    const bool* wanted = section_flag(sections, field.section());
+    return (wanted == nullptr || *wanted) && (options_.request.percentiles || !field.is_percentile());
+  }
+
+  Outcome render(Json record) const {
+    if (!rules_.empty() && !record.contains("error")) {
+      if (!std::ranges::all_of(rules_, [&](const Rule& rule) { return rule.holds(record); })) return {};
+      // What was measured only for the rules goes again.
+      for (const ReportField& field : report_fields()) {
+        if (!is_asked_for(field) && record.contains(field.pointer))
+          record[field.pointer.parent_pointer()].erase(field.pointer.back());
+      }
+    }
+    if (csv_) return {csv_->row(record, for_terminal_)};
+    return {table_ ? table_->row(record) : json_text(record, for_terminal_)};
+  }
+
+  // The header of a CSV file settles its sections, but each JSON record has its own.
+  std::string objection_to_sections(const Json& record) const {
+    for (const ReportField& field : report_fields()) {
+      Sections any;
+      const bool is_section = section_flag(any, field.name) != nullptr;
+      if ((is_section || field.is_percentile()) && is_asked_for(field) != record.contains(field.pointer))
+        return is_section ? "--only" : "--percentiles";
+    }
+    const auto& parts = options_.request.parts;
+    if (record.value("parts_by", "") != (parts ? kPartKindNames.at(static_cast<size_t>(*parts)) : ""))
+      return "--by";
+    return record.contains("run") == load_.timing ? "" : "--timing";
+  }
+
+  std::string objection(const Json& record) const {
+    if (record.contains("error"))
+      return record["error"].at("code") == "strict" && !load_.strict ? "--strict" : "";
+    const Json& file = record.at("file");
+    const auto format = static_cast<Format>(
+        std::ranges::find(kFormatNames, file.at("format").get<std::string>()) - kFormatNames.begin());
+    if (load_.format.value_or(format) != format) return "--input-format";
+    if (file.at("welded") != load_.welds(format)) return "--weld";
+    if (file.contains("reader") != (load_.use_tinyobjloader && format == Format::kObj)) return "--reader";
+    if (load_.strict && !record.value("warnings", Json()).empty()) return "--strict";
+    if (std::ranges::any_of(
+            rules_, [&](const Rule& rule) { return is_asked_for(rule.field()) && !rule.holds(record); }))
+      return "--where";
+    return csv_ ? "" : objection_to_sections(record);
+  }
+
+  RecordFormat record_format() const {
+    return {header(),
+            [this](std::string_view text) { return csv_ ? csv_->parse(text) : parse_json_record(text); },
+            [this](const Json& record) { return objection(record); },
+            [](const Json& record) { return record.contains("error") ? Status::kTrouble : Status::kFine; },
+            !rules_.empty()};
+  }
+
+  LoadOptions load_;
+  const BatchOptions& options_;
+  std::vector<Rule> rules_;
+  Request measured_;
+  std::optional<ReportCsv> csv_;
+  std::optional<ReportTable> table_;
+  bool for_terminal_ = false;
+};
+
+}  // namespace
+
+Status run_stats(const SharedOptions& shared, const BatchOptions& options) {
+  Engine engine(shared.device, complain);
+  leave(Stats(shared, options).run(engine));
+}
+
+}  // namespace meshgauge::cli
