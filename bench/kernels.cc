@@ -1,0 +1,66 @@
+// Times single kernels on a resident torus, beside the card's own copy rate. kernels [TRIANGLES]
+#include <algorithm>
+#include <cstdio>
+
+#include "analysis/area.h"
+#include "analysis/normals.h"
+#include "bench/torus.h"
+#include "gpu/devices.h"
+#include "gpu/yardsticks/yardsticks.h"
+
+namespace meshgauge {
+namespace {
+
+double median_milliseconds(const gpu::Executor& executor, const std::function<void()>& work) {
+  std::array<double, 21> times{};
+  work();
+  for (double& time : times) time = executor.milliseconds_of(work);
+  std::ranges::sort(times);
+  return times[times.size() / 2];
+}
+
+void run(size_t triangles) {
+  const gpu::DeviceScope device(0);
+  Workers workers;
+  gpu::Executor executor(workers, {});
+  const auto mesh = adopt_mesh(executor, Torus::with_triangles(triangles).mesh());
+  const PackedView view = view_of(mesh);
+  const size_t mesh_bytes = view.vertex_count * sizeof(Vec3) + view.triangle_count * sizeof(Triangle);
+
+  auto from = executor.filled<char>(mesh_bytes, 0x5A);
+  auto to = executor.allocate<char>(mesh_bytes);
+  const double copy_rate = 2e-6 * static_cast<double>(mesh_bytes) / median_milliseconds(executor, [&] {
+                             gpu::enqueue_copy(executor, to.data(), from.data(), mesh_bytes);
+                           });
+  std::printf("%s, %zu triangles; copy rate %.0f GB/s, counting bytes read and written\n",
+              gpu::describe_device(0).name.c_str(), view.triangle_count, copy_rate);
+
+  // `bytes` is the least that the step must read and write.
+  const auto row = [&](const char* name, size_t bytes, const std::function<void()>& work) {
+    const double milliseconds = median_milliseconds(executor, work);
+    std::printf("%-52s %8.3f ms %4.0f%% of the copy rate\n", name, milliseconds,
+                1e-4 * static_cast<double>(bytes) / milliseconds / copy_rate);
+  };
+  auto areas = executor.allocate<double>(view.triangle_count);
+  auto normals = executor.allocate<Vec3>(view.vertex_count);
+  row("area with its reduction (target 80%)", mesh_bytes,
+      [&] { executor.reduce(view.triangle_count, SumAreas<PackedView>{view, {}}); });
+  row("plain area kernel, 1024 threads, no reduction", mesh_bytes + areas.size() * sizeof(double),
+      [&] { gpu::enqueue_plain_areas(executor, view, areas.data()); });
+  row("vertex normals, adjacency included", mesh_bytes + normals.size() * sizeof(Vec3), [&] {
+    const Stars stars(executor, view);
+    write_vertex_normals(executor, view, stars.links(), normals.data());
+  });
+}
+
+}  // namespace
+}  // namespace meshgauge
+
+int main(int argc, char** argv) {
+  try {
+    meshgauge::run(argc > 1 ? std::strtoull(argv[1], nullptr, 10) : 50'000'000);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "kernels: %s\n", error.what());
+    return 2;
+  }
+}
