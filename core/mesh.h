@@ -80,6 +80,12 @@ struct Mesh {
 
 using HostMesh = Mesh<HostBuffer>;
 
+// Executor::Buffer is an alias, and not all compilers take an alias for the template behind it.
+template <template <class> class Buffer>
+Mesh<Buffer> mesh_with_buffers_like(const Buffer<char>&);
+template <class Executor>
+using MeshOf = decltype(mesh_with_buffers_like(typename Executor::template Buffer<char>()));
+
 inline constexpr Triangle kNoIndices{kNone, kNone, kNone};
 
 struct MeshSize {
@@ -92,7 +98,7 @@ struct MeshSize {
 
 // The arrays that such a mesh has no use for stay empty, with a null data().
 template <class Executor>
-Mesh<Executor::template Buffer> allocate_mesh(Executor& executor, const MeshSize& size) {
+MeshOf<Executor> allocate_mesh(Executor& executor, const MeshSize& size) {
   return {executor.template allocate<Vec3>(size.positions),
           executor.template allocate<Triangle>(size.triangles),
           executor.template allocate<uint8_t>(size.faces < size.triangles ? size.triangles : 0),
@@ -104,7 +110,7 @@ Mesh<Executor::template Buffer> allocate_mesh(Executor& executor, const MeshSize
 
 // Moves a mesh that was read on the host into an executor's memory.
 template <class Executor>
-Mesh<Executor::template Buffer> adopt_mesh(Executor& executor, HostMesh mesh) {
+MeshOf<Executor> adopt_mesh(Executor& executor, HostMesh mesh) {
   return {executor.adopt(std::move(mesh.positions)),          executor.adopt(std::move(mesh.triangles)),
           executor.adopt(std::move(mesh.continues_face)),     executor.adopt(std::move(mesh.texcoords)),
           executor.adopt(std::move(mesh.triangle_texcoords)), executor.adopt(std::move(mesh.normals)),

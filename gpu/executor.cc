@@ -28,7 +28,7 @@ Executor::OwnedStream::~OwnedStream() { cudaStreamDestroy(handle); }
 Executor::Executor(Workers& workers, const Settings& settings)
     : workers_(workers),
       settings_(settings),
-      memory_(settings.reuse_memory),
+
       ring_(settings.device, stream()) {}
 
 Executor::~Executor() { cudaStreamSynchronize(stream()); }

@@ -16,7 +16,6 @@ namespace meshgauge::gpu {
 struct Settings {
   int device = 0;
   int block_size = 0;  // 0 lets the occupancy API choose.
-  bool reuse_memory = true;
 };
 
 // Runs operations on one stream of one GPU, which must be the calling thread's device. core/executor.h has

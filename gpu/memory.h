@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdlib>
 #include <map>
 #include <utility>
 
@@ -14,8 +15,7 @@ class MemoryPool {
     std::size_t bytes = 0;
   };
 
-  // Without `reuse` every block has its exact size, so that compute-sanitizer sees every overrun.
-  explicit MemoryPool(bool reuse) : reuse_(reuse) {}
+  MemoryPool() = default;
   MemoryPool(const MemoryPool&) = delete;
   MemoryPool& operator=(const MemoryPool&) = delete;
   ~MemoryPool() { release_spare(); }
@@ -28,7 +28,8 @@ class MemoryPool {
   std::size_t take_peak() { return std::exchange(peak_bytes_, used_bytes_ + spare_bytes_); }
 
  private:
-  bool reuse_;
+  // With exact sizes and no reuse, compute-sanitizer sees every overrun.
+  bool reuse_ = std::getenv("MESHGAUGE_EXACT_GPU_MEMORY") == nullptr;
   std::multimap<std::size_t, void*> spare_;
   std::size_t used_bytes_ = 0;
   std::size_t spare_bytes_ = 0;

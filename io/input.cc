@@ -41,7 +41,8 @@ bool has_control_bytes(std::string_view text) {
 
 bool starts_like_obj(std::string_view head) {
   const std::string_view word = first_word(head);
-  return word.starts_with('#') || word == "v" || word == "o" || word == "g" || word == "mtllib";
+  return word.starts_with('#') || word == "v" || word == "o" || word == "g" || word == "mtllib" ||
+         word == "usemtl";
 }
 
 // Things that end up under a mesh's name.
@@ -93,7 +94,8 @@ std::optional<Format> format_of_content(std::string_view head) {
 // What is left when the content names no format.
 Format format_by_default(const Input& input, std::string_view head) {
   const std::optional<Format> named = format_of_name(input.path);
-  if (has_control_bytes(head) && !starts_like_obj(head)) {
+  while (!head.empty() && is_padding(head.back())) head.remove_suffix(1);
+  if ((head.empty() || has_control_bytes(head)) && !starts_like_obj(head)) {
     if (named == Format::kStl || has_whole_stl_facets(input.source.size())) return Format::kStl;
     throw Error(ErrorCode::kNotAMesh, "the file holds binary data in no supported format");
   }

@@ -207,9 +207,8 @@ struct StreamedRecords {
 };
 
 template <class Executor, class Reader>
-std::optional<Mesh<Executor::template Buffer>> read_packed(Executor& executor, const Reader& reader,
-                                                           const StlLayout& layout,
-                                                           const ReadOptions& options) {
+std::optional<MeshOf<Executor>> read_packed(Executor& executor, const Reader& reader, const StlLayout& layout,
+                                            const ReadOptions& options) {
   const size_t count = layout.facets.count;
   auto mesh = allocate_mesh(executor, {3 * count, count, count, 0, options.keep_attributes ? count : 0});
   const FirstFault fault =
@@ -230,9 +229,8 @@ std::optional<Mesh<Executor::template Buffer>> read_packed(Executor& executor, c
 
 // Gives nothing if a record is unsound or a face has another size. The general reader then takes over.
 template <class Executor, class Reader>
-std::optional<Mesh<Executor::template Buffer>> read_packed(Executor& executor, const Reader& reader,
-                                                           const PlyLayout& layout,
-                                                           const ReadOptions& options) {
+std::optional<MeshOf<Executor>> read_packed(Executor& executor, const Reader& reader, const PlyLayout& layout,
+                                            const ReadOptions& options) {
   const size_t vertices = layout.vertices.count;
   const size_t triangles = layout.faces.count * (layout.face_fields.corners - 2);
   MeshInfo info{layout.faces.count, layout.vertex_fields.u.exists() ? vertices : 0,

@@ -26,9 +26,10 @@ class Auditor {
  public:
   static constexpr bool kReadsValues = true;
 
-  Auditor(const Counts& before, const Counts& total) : so_far_(before), total_(total) {}
+  Auditor(const Counts& before, const Counts& total)
+      : so_far_(before), total_(total), statement_line_(line()) {}
 
-  void end_line() { ++so_far_.lines; }
+  void end_line() { statement_line_ = ++so_far_.lines + 1; }
   void texcoord(Vec2 /*value*/) { ++so_far_.texcoords; }
   void normal(Vec3 /*value*/) { ++so_far_.normals; }
   void triangle(Corner /*a*/, Corner /*b*/, Corner /*c*/, bool /*continues*/) {}
@@ -58,7 +59,8 @@ class Auditor {
   void note(Note what, const char* at) {
     switch (what) {
       case Note::kContinuation:
-        return end_line();
+        ++so_far_.lines;
+        return;
       case Note::kPadding:
         return note_padding(at);
       case Note::kGroupingComma:
@@ -133,13 +135,15 @@ class Auditor {
           return {ErrorCode::kShortLine,
                   "a vertex needs three coordinates, separated by spaces and not by commas", line()};
         }
-        return {ErrorCode::kShortLine, "a vertex needs three coordinates, and this line is short", line()};
+        return {ErrorCode::kShortLine, "a vertex needs three coordinates, and this line is short",
+                statement_line_};
       case Note::kBadCorner:
         return {ErrorCode::kBadIndex,
                 quote(field_at(at)) + " is not a vertex index; a face corner is v, v/vt, v//vn or v/vt/vn",
                 line()};
       case Note::kShortFace:
-        return {ErrorCode::kShortLine, "a face needs at least three corners, and this line is short", line()};
+        return {ErrorCode::kShortLine, "a face needs at least three corners, and this line is short",
+                statement_line_};
       case Note::kLongFace:
         return {ErrorCode::kLimit,
                 "a face is over the limit of " + std::to_string(limits::kFaceCorners) + " corners", line()};
@@ -150,6 +154,7 @@ class Auditor {
 
   Counts so_far_;
   const Counts& total_;
+  uint64_t statement_line_;  // Where a continued statement began.
 };
 
 }  // namespace

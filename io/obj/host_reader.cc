@@ -1,6 +1,7 @@
-// Reads OBJ on all cores in one pass. A thread parses a chunk into arrays of its own, waits its turn to learn
-// where they go, and copies them there while the next thread takes its turn.
-#include <atomic>
+// Reads OBJ on all cores in one pass. A thread parses a chunk into arrays of its own. Where those go is known
+// once all earlier chunks are counted, and whichever thread closes that gap copies them, so none ever waits.
+#include <map>
+#include <memory>
 #include <mutex>
 #include <shared_mutex>
 #include <vector>
@@ -13,31 +14,6 @@
 namespace meshgauge {
 namespace obj {
 namespace {
-
-// Lets chunks through one at a time, in order.
-class Turns {
- public:
-  // False if an earlier chunk failed.
-  bool await(size_t chunk) const {
-    for (size_t now = current_; now != chunk; now = current_) {
-      if (now == kAbandoned) return false;
-      current_.wait(now);
-    }
-    return true;
-  }
-  void pass(size_t chunk) {
-    current_.compare_exchange_strong(chunk, chunk + 1);
-    current_.notify_all();
-  }
-  void abandon() {
-    current_ = kAbandoned;
-    current_.notify_all();
-  }
-
- private:
-  static constexpr size_t kAbandoned = SIZE_MAX;
-  std::atomic<size_t> current_ = 0;
-};
 
 // What is remembered of a chunk.
 struct Placed {
@@ -53,14 +29,17 @@ struct Placed {
   bool has_normals = false;
 };
 
-struct alignas(128) Scratch {
-  HostBuffer<char> text;
+struct alignas(128) Parsed {
   Collector collector;
+  Counts counts;
+  size_t chunk = 0;
+  bool overlong = false;
 };
 
-__attribute__((noinline)) void collect(std::string_view text, Collector& collector) {
-  parse_chunk(text, collector);
-}
+struct alignas(128) Scratch {
+  HostBuffer<char> text;
+  std::vector<std::unique_ptr<Parsed>> spare;
+};
 
 class HostReader {
  public:
@@ -73,11 +52,9 @@ class HostReader {
   HostMesh read() {
     std::vector<Scratch> scratch(workers_.size());
     workers_.run(chunks_.size(), [&](size_t chunk, unsigned worker) {
-      try {
-        read_one(chunk, scratch[worker]);
-      } catch (...) {
-        turns_.abandon();
-        throw;
+      for (auto& parsed : place(parse(chunk, scratch[worker]))) {
+        store(*parsed);
+        if (scratch[worker].spare.size() < kMostSpare) scratch[worker].spare.push_back(std::move(parsed));
       }
     });
     Findings findings = audit_odd_chunks(scratch);
@@ -92,6 +69,8 @@ class HostReader {
   }
 
  private:
+  static constexpr size_t kMostSpare = 8;
+
   // Calls visit(the mesh's array, the chunk's array, the chunk's offset in the former).
   template <class Visit>
   void for_each_array(Collector& own, const Counts& before, const Visit& visit) {
@@ -107,40 +86,59 @@ class HostReader {
     visit(mesh_.triangle_normals, own.normal_layer.triangles, before.triangles);
   }
 
-  void read_one(size_t chunk, Scratch& scratch) {
-    Collector& own = scratch.collector;
-    own.clear();
+  std::unique_ptr<Parsed> parse(size_t chunk, Scratch& scratch) const {
+    if (scratch.spare.empty()) scratch.spare.push_back(std::make_unique<Parsed>());
+    std::unique_ptr<Parsed> parsed = std::move(scratch.spare.back());
+    scratch.spare.pop_back();
+    parsed->collector.clear();
     const ChunkText text = read_chunk(input_.source, chunk, options_.chunk_bytes, scratch.text);
-    collect(text.text, own);
-    const Counts counts = own.finish();
+    parse_chunk(text.text, parsed->collector);
+    parsed->counts = parsed->collector.finish();
+    parsed->chunk = chunk;
+    parsed->overlong = text.overlong;
+    return parsed;
+  }
 
-    if (!turns_.await(chunk)) return;
-    const Counts before = total_;
-    total_.merge(counts);
-    check_limits(total_);
-    for_each_array(own, before, [&](auto& all, const auto& part, size_t offset) {
-      if (part.empty()) return;
-      std::unique_lock moving(growth_, std::defer_lock);
-      if (!all.has_room_for(offset + part.size())) moving.lock();
-      all.resize(offset + part.size());
-    });
-    turns_.pass(chunk);
+  // Returns the chunks whose place is now known, and has made room for them.
+  std::vector<std::unique_ptr<Parsed>> place(std::unique_ptr<Parsed> parsed) {
+    const std::scoped_lock lock(placing_);
+    const size_t chunk = parsed->chunk;
+    unplaced_.emplace(chunk, std::move(parsed));
+    std::vector<std::unique_ptr<Parsed>> placed;
+    for (; !unplaced_.empty() && unplaced_.begin()->first == placed_count_; ++placed_count_) {
+      Parsed& next = *placed.emplace_back(std::move(unplaced_.extract(unplaced_.begin()).mapped()));
+      chunks_[next.chunk].before = total_;
+      total_.merge(next.counts);
+      check_limits(total_);
+      for_each_array(next.collector, chunks_[next.chunk].before,
+                     [&](auto& all, const auto& part, size_t offset) {
+                       if (part.empty()) return;
+                       std::unique_lock moving(growth_, std::defer_lock);
+                       if (!all.has_room_for(offset + part.size())) moving.lock();
+                       all.resize(offset + part.size());
+                     });
+    }
+    return placed;
+  }
 
+  void store(Parsed& parsed) {
+    Collector& own = parsed.collector;
+    const Counts before = chunks_[parsed.chunk].before;
     settle(own, before);
     const std::shared_lock staying(growth_);
     for_each_array(own, before, [](auto& all, const auto& part, size_t offset) {
       if (!part.empty()) std::ranges::copy(part, all.data() + offset);
     });
-    chunks_[chunk] = {before,
-                      counts.triangles,
-                      own.notes,
-                      own.position_layer.needed,
-                      own.texcoord_layer.needed,
-                      own.normal_layer.needed,
-                      text.overlong,
-                      !own.continues_face.empty(),
-                      !own.texcoord_layer.triangles.empty(),
-                      !own.normal_layer.triangles.empty()};
+    chunks_[parsed.chunk] = {before,
+                             parsed.counts.triangles,
+                             own.notes,
+                             own.position_layer.needed,
+                             own.texcoord_layer.needed,
+                             own.normal_layer.needed,
+                             parsed.overlong,
+                             !own.continues_face.empty(),
+                             !own.texcoord_layer.triangles.empty(),
+                             !own.normal_layer.triangles.empty()};
   }
 
   static void settle(Collector& own, const Counts& before) {
@@ -214,7 +212,9 @@ class HostReader {
   const ReadOptions& options_;
   Workers& workers_;
   std::vector<Placed> chunks_;
-  Turns turns_;
+  std::mutex placing_;
+  std::map<size_t, std::unique_ptr<Parsed>> unplaced_;
+  size_t placed_count_ = 0;
   std::shared_mutex growth_;  // Growing may move an array, so it waits for the copies in flight.
   Counts total_;
   HostMesh mesh_;

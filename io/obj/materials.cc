@@ -2,6 +2,7 @@
 #include <tiny_obj_loader.h>
 
 #include <algorithm>
+#include <charconv>
 #include <filesystem>
 #include <sstream>
 
@@ -12,8 +13,20 @@
 namespace meshgauge::obj {
 namespace {
 
-// The library takes about 2 KB for a material, and reads 'nan', '0,5' and a lone 'Ke 2' wrongly without a
-// word. So it is given only the materials that have a Ke, with that checked and spelt plainly.
+constexpr int kDigits = 14;
+
+// The library's numbers are a few roundings off, which would show 0.7 as 0.7000000000000001.
+double as_written(double value) {
+  std::array<char, 32> text{};
+  std::from_chars(text.data(),
+                  std::to_chars(text.begin(), text.end(), value, std::chars_format::general, kDigits).ptr,
+                  value);
+  return value;
+}
+
+// The library takes about 2 KB for a material, cuts a name at its first space, and reads 'nan', '0,5' and a
+// lone 'Ke 2' wrongly without a word. So it gets only the materials that have a Ke, numbered and spelt
+// plainly.
 class EmitterFilter {
  public:
   std::string filter(const HostBuffer<char>& text) {
@@ -25,6 +38,9 @@ class EmitterFilter {
     return kept_.str();
   }
 
+  const std::string& name_of(const tinyobj::material_t& material) const {
+    return names_.at(std::stoul(material.name));
+  }
   bool all_understood() const { return all_understood_; }
 
  private:
@@ -50,11 +66,14 @@ class EmitterFilter {
       all_understood_ = false;
       return;
     }
-    kept_.precision(17);
-    kept_ << "newmtl " << material_ << "\nKe " << colour[0] << ' ' << colour[1] << ' ' << colour[2] << '\n';
+    kept_.precision(kDigits);
+    names_.emplace_back(material_);
+    kept_ << "newmtl " << names_.size() - 1 << "\nKe " << colour[0] << ' ' << colour[1] << ' ' << colour[2]
+          << '\n';
   }
 
   std::string_view material_;
+  std::vector<std::string> names_;
   std::ostringstream kept_;
   bool all_understood_ = true;
 };
@@ -83,8 +102,9 @@ void read_library(std::string_view name, const std::string& folder, Line line, M
     std::string remarks;
     tinyobj::LoadMtl(&numbers, &materials, &text, &remarks, &remarks);
     for (const tinyobj::material_t& material : materials) {
-      const Vec3 emission{material.emission[0], material.emission[1], material.emission[2]};
-      if (emission != Vec3{}) info.emissions.try_emplace(material.name, emission);
+      const Vec3 emission{as_written(material.emission[0]), as_written(material.emission[1]),
+                          as_written(material.emission[2])};
+      if (emission != Vec3{}) info.emissions.try_emplace(emitters.name_of(material), emission);
     }
     if (!emitters.all_understood()) {
       info.warnings.add(

@@ -151,9 +151,8 @@ struct ParseSlices {
 // `text` holds `size` bytes and the padding. Gives nothing unless every line is plain; the host's reader
 // handles rare forms, and finds the words for faults.
 template <class Executor>
-std::optional<Mesh<Executor::template Buffer>> read_slices(Executor& executor, const char* text, size_t size,
-                                                           const std::string& folder,
-                                                           const ReadOptions& options) {
+std::optional<MeshOf<Executor>> read_slices(Executor& executor, const char* text, size_t size,
+                                            const std::string& folder, const ReadOptions& options) {
   const auto tables = executor.upload(std::span(&number_tables(), 1));
   ParseSlices parse{text, size, tables.data()};
   const auto tally = executor.tally(divide_up(size, kSliceBytes), parse);

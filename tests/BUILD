@@ -1,0 +1,63 @@
+package(default_visibility = ["//tests:__subpackages__"])
+
+filegroup(
+    name = "cases",
+    srcs = glob([
+        "cases/*",
+        "data/*",
+    ]),
+)
+
+cc_library(
+    name = "support",
+    testonly = True,
+    srcs = glob(["support/*.cc"]),
+    hdrs = glob(["support/*.h"]),
+    deps = [
+        "//api:engine",
+        "//bench:torus",
+        "//cpu",
+        "//io:write",
+        "@env//:gtest",
+    ],
+)
+
+[
+    cc_test(
+        name = name + "_test",
+        srcs = glob([name + "/*"]),
+        data = [":cases"],
+        deps = [":support"] + deps,
+    )
+    for name, deps in {
+        "analysis": [],
+        "gpu": ["//gpu"],
+        "reading": ["//tests/fuzz:target"],
+        "unit": [
+            "//cli:commands",
+            "//gpu",
+        ],
+    }.items()
+]
+
+[
+    sh_test(
+        name = script[len("cli/test_"):-len(".py")] + "_cli_test",
+        srcs = ["cli/pytest.sh"],
+        args = ["tests/" + script],
+        data = [
+            script,
+            "cli/conftest.py",
+            "cli/shapes.py",
+            ":cases",
+            "//:dev",
+            "//:environment.yml",
+            "//:pyproject.toml",
+            "//cli:meshgauge",
+            "//data",
+            "//docs",
+            "//tools:environments.sh",
+        ],
+    )
+    for script in glob(["cli/test_*.py"])
+]

@@ -1,0 +1,46 @@
+"""A 2 x 3 x 4 box, and helpers to look into reports."""
+
+import math
+
+import pytest
+
+CORNERS = [(0, 0, 0), (2, 0, 0), (2, 3, 0), (0, 3, 0), (0, 0, 4), (2, 0, 4), (2, 3, 4), (0, 3, 4)]
+QUADS = [(3, 2, 1, 0), (4, 5, 6, 7), (0, 1, 5, 4), (1, 2, 6, 5), (2, 3, 7, 6), (3, 0, 4, 7)]
+TRIANGLES = [triangle for a, b, c, d in QUADS for triangle in ((a, b, c), (a, c, d))]
+
+
+def words(values):
+    return " ".join(map(str, values))
+
+
+def obj(corners=CORNERS, faces=QUADS):
+    return "".join(f"v {words(corner)}\n" for corner in corners) + "".join(
+        f"f {words(index + 1 for index in face)}\n" for face in faces
+    )
+
+
+def torus(around, across):
+    def point(ring, step):
+        u, v = math.tau * ring / around, math.tau * step / across
+        return ((1 + math.cos(v) / 4) * math.cos(u), (1 + math.cos(v) / 4) * math.sin(u), math.sin(v) / 4)
+
+    def at(ring, step):
+        return ring % around * across + step % across
+
+    grid = [(ring, step) for ring in range(around) for step in range(across)]
+    quads = [(at(i, j), at(i + 1, j), at(i + 1, j + 1), at(i, j + 1)) for i, j in grid]
+    return [point(*place) for place in grid], quads
+
+
+def field(report, name):
+    for key in name.split("."):
+        report = report[key]
+    return report
+
+
+def assert_box(report, warnings=()):
+    assert report["area"]["total"] == pytest.approx(52)
+    assert report["volume"]["signed"] == pytest.approx(24)
+    assert report["counts"]["triangles"] == 12
+    assert report["topology"]["watertight"]
+    assert [warning["code"] for warning in report["warnings"]] == list(warnings)

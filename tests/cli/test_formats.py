@@ -1,0 +1,285 @@
+"""STL, PLY, OFF, encodings and compression, written here from each format's description."""
+
+import gzip
+import os
+import struct
+import subprocess
+import threading
+
+import pytest
+from shapes import CORNERS, QUADS, TRIANGLES, assert_box, obj, words
+
+PLY_TYPES = {
+    "char": "b",
+    "uchar": "B",
+    "int16": "h",
+    "ushort": "H",
+    "int": "i",
+    "uint32": "I",
+    "float": "f",
+    "float64": "d",
+}
+ORDERS = {"binary_little_endian": "<", "binary_big_endian": ">"}
+ENCODINGS = ["ascii", *ORDERS]
+
+
+def ply(encoding, *elements):
+    """An element is its name, its properties such as 'list uchar int vertex_indices', and its rows."""
+    header, body = f"ply\nformat {encoding} 1.0\ncomment end_header\n", b""
+    for name, properties, rows in elements:
+        header += f"element {name} {len(rows)}\n" + "".join(f"property {each}\n" for each in properties)
+        for row in rows:
+            typed = []
+            for description, value in zip(properties, row, strict=True):
+                kinds = description.split()
+                typed += (
+                    [(kinds[1], len(value)), *((kinds[2], item) for item in value)]
+                    if kinds[0] == "list"
+                    else [(kinds[0], value)]
+                )
+            if encoding == "ascii":
+                body += words(value for _, value in typed).encode() + b"\n"
+            else:
+                body += b"".join(
+                    struct.pack(ORDERS[encoding] + PLY_TYPES[kind], value) for kind, value in typed
+                )
+    return (header + "end_header\n").encode() + body
+
+
+def vertices(kind="float", corners=CORNERS):
+    return ("vertex", [f"{kind} {axis}" for axis in "xyz"], corners)
+
+
+def faces(polygons=QUADS, kinds="uchar int"):
+    return ("face", [f"list {kinds} vertex_indices"], [[polygon] for polygon in polygons])
+
+
+def stl(count=12, header=b"", corners=CORNERS):
+    facets = (
+        struct.pack("<12fH", 0, 0, 0, *(x for index in each for x in corners[index]), 0) for each in TRIANGLES
+    )
+    return header.ljust(80) + struct.pack("<I", count) + b"".join(facets)
+
+
+def text_stl():
+    loops = ("".join(f"vertex {words(CORNERS[index])}\n" for index in each) for each in TRIANGLES)
+    return (
+        "solid my box\n"
+        + "".join(f"facet normal 0 0 0\nouter loop\n{each}endloop\nendfacet\n" for each in loops)
+        + "endsolid\n"
+    )
+
+
+def off(header="OFF\n8 6 0", vertex=words):
+    return "\n".join([header, *map(vertex, CORNERS), *(words([4, *quad]) for quad in QUADS)]) + "\n"
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("kind", PLY_TYPES)
+def test_ply_of_any_types(tool, encoding, kind):
+    corners = CORNERS if kind.startswith("u") else [(x - 5, y, z) for x, y, z in CORNERS]
+    for polygons in (QUADS, QUADS[:1] + TRIANGLES[2:]):
+        report = tool.stats(
+            "-", input=ply(encoding, vertices(kind, corners), faces(polygons, f"{kind} {kind}"))
+        )
+        assert_box(report)
+        assert (report["bounds"]["min"], report["counts"]["faces"]) == (list(corners[0]), len(polygons))
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_ply_attributes_and_elements_in_any_order(tool, encoding):
+    rich = (
+        "vertex",
+        [
+            "float s",
+            "float z",
+            "uchar red",
+            "float y",
+            "float x",
+            "float t",
+            "float nx",
+            "float ny",
+            "float nz",
+        ],
+        [(x, z, 9, y, x, y, 0, 0, 2) for x, y, z in CORNERS],
+    )
+    others = [
+        ("edge", ["int vertex1", "int vertex2"], [(0, 1)]),
+        ("camera", ["list uchar float view"], [[(1, 2)]]),
+    ]
+    for extra in ([], others):
+        report = tool.stats("-", input=ply(encoding, *extra, faces(), rich))
+        assert_box(report)
+        assert (report["uv"]["area"], report["counts"]["lines"]) == (12, len(extra) // 2)
+        assert report["normals"]["stored"] == {"invalid": 0, "not_unit": 8, "opposed_corners": 6}
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_ply_corner_texcoords_and_strips(tool, encoding):
+    mapped = (
+        "face",
+        ["list uchar int vertex_indices", "list uchar float texcoord"],
+        [(quad, (0, 0, 1, 0, 1, 1, 0, 1)) for quad in QUADS],
+    )
+    assert tool.stats("-", input=ply(encoding, vertices(), mapped))["uv"]["area"] == 6
+    strips = [index for a, b, c, d in QUADS for index in (a, b, d, c, -1)]
+    assert_box(
+        tool.stats(
+            "-", input=ply(encoding, vertices(), ("tristrips", ["list int int vertex_indices"], [[strips]]))
+        )
+    )
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_damaged_ply(tool, encoding):
+    whole = ply(encoding, vertices(), faces())
+    assert tool.error("-", input=whole[:-20])["code"] == "truncated"
+    error = tool.error("-", input=ply(encoding, vertices(), faces([*QUADS, (0, 1, 2, 8)])))
+    assert (error["code"], error["line"]) == ("bad_index", 25 if encoding == "ascii" else None)
+    assert (
+        "NaN"
+        in tool.error("-", input=ply(encoding, vertices(corners=[*CORNERS, (0, float("nan"), 0)]), faces()))[
+            "message"
+        ]
+    )
+    miscounted = whole.replace(b"face 6", b"face 5")
+    if encoding == "ascii":
+        assert tool.error("-", input=miscounted)["line"] == 24
+    else:
+        assert tool.stats("-", input=miscounted)["warnings"][0]["code"] == "trailing_bytes"
+
+
+@pytest.mark.parametrize(
+    "header", [b"ply\n", b"solid facet", b"\xff\xfeb\0", b"<html>", b"\x1f\x8b", b"# v 1 2 3", b"\0" * 80]
+)
+def test_the_header_of_a_binary_stl_may_say_anything(tool, header):
+    assert_box(tool.stats("-", input=stl(header=header)))
+
+
+def test_binary_stl_of_the_wrong_length(tool, write):
+    assert_box(tool.stats(write("a.stl", stl(header=b"solid x") + b"\0" * 100)))
+    assert_box(tool.stats(write("a.stl", stl() + b"end of file")), ["trailing_bytes"])
+    assert_box(tool.stats(write("a.stl", stl(count=0))), ["wrong_count"])
+    assert "holds 12" in tool.error(write("a.stl", stl(count=11)))["message"]
+    assert tool.error(write("a.stl", stl(header=b"solid x")[:-1]))["code"] == "truncated"
+    assert tool.error(write("a.stl", stl(count=0)[:84]))["code"] == "empty"
+    assert (
+        "triangle 2 is infinite"
+        in tool.error(write("a.stl", stl(corners=[*CORNERS[:4], (float("inf"), 0, 0), *CORNERS[5:]])))[
+            "message"
+        ]
+    )
+
+
+def test_text_stl(tool):
+    text = text_stl()
+    for variant in (
+        text.upper(),
+        text.replace("\n", "\r"),
+        text.replace("\n", " "),
+        text.replace("endloop", "end loop"),
+        text + "\0\0",
+    ):
+        assert_box(tool.stats("-", input=variant.encode()))
+    assert tool.stats("-", "--by", "object", input=text.encode())["parts"][0]["name"] == "my box"
+    assert_box(tool.stats("-", input=text.removesuffix("endsolid\n").encode()), ["missing_endsolid"])
+    assert tool.error("-", input=text[: text.rindex("endloop")].encode())["code"] == "truncated"
+    assert tool.error("-", input=text.replace("vertex 2 3 0", "vertex 2 3", 1).encode())["line"] == 5
+
+
+def test_off_variants(tool, write):
+    assert_box(tool.stats(write("a.off", off("8 6 0"))))
+    assert_box(tool.stats("-", input=off("# note\nnOFF\n3\n8 6").encode()))
+    assert_box(tool.stats("-", input=off("4OFF 8 6 0", lambda p: words([2 * x for x in (*p, 1)])).encode()))
+    rich = tool.stats(
+        "-", input=off("STCNOFF\n8 6 0", lambda p: words([*p, 0, 0, 1, 9, 9, 9, 1, *p[:2]])).encode()
+    )
+    assert (rich["uv"]["area"], rich["counts"]["normals"]) == (12, 8)
+    binary = b"OFF BINARY\n" + struct.pack(">3i24f", 8, 6, 0, *(x for corner in CORNERS for x in corner))
+    assert_box(
+        tool.stats("-", input=binary + b"".join(struct.pack(">6i3f", 4, *quad, 3, 1, 1, 1) for quad in QUADS))
+    )
+
+
+@pytest.mark.parametrize(
+    ("header", "code"),
+    [
+        ("OFF 8 7 0", "truncated"),
+        ("OFF 8 5 0", "corrupt"),
+        ("OFF 7 6 0", "bad_index"),
+        ("nOFF 2 8 6 0", "unsupported"),
+    ],
+)
+def test_damaged_off(tool, header, code):
+    content = off(header) if code != "bad_index" else off().replace("4 3 2 1 0", "4 3 2 1 8")
+    assert tool.error("-", input=content.encode())["code"] == code
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32"])
+def test_text_in_any_unicode_encoding(tool, encoding):
+    report = tool.stats("-", "--by", "group", input=("# a name\ng é\U0001f600\n" + obj()).encode(encoding))
+    assert report["parts"][0]["name"] == "é\U0001f600"
+    for text in (text_stl(), off(), ply("ascii", vertices(), faces()).decode()):
+        assert_box(tool.stats("-", input=text.encode(encoding)))
+
+
+def zstd(content):
+    return subprocess.check_output(["zstd", "-c"], input=content)
+
+
+@pytest.mark.parametrize("compress", [gzip.compress, zstd])
+def test_compression(tool, write, compress):
+    content = (obj() + "#" * 2_000_000).encode()
+    packed = compress(content[:50]) + compress(content[50:])
+    report = tool.stats(write("a.obj.gz", packed))
+    assert_box(report)
+    assert report["file"]["bytes"] == len(packed)
+    assert tool.error("-", input=packed[:-3])["code"] == "truncated"
+    assert tool.error("-", input=packed[:-3] + b"bad")["code"] == "corrupt"
+
+
+def test_content_beats_the_extension_and_the_option_beats_both(tool, write):
+    assert tool.stats(write("a.stl", obj()))["file"]["format"] == "obj"
+    assert tool.stats(write("a.obj", stl()))["file"]["format"] == "stl"
+    assert "'ply'" in tool.error(write("a.obj", obj()), "--input-format", "ply")["message"]
+
+
+def test_a_named_pipe(tool, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    threading.Thread(target=(tmp_path / "pipe").write_bytes, args=[stl()], daemon=True).start()
+    assert_box(tool.stats(tmp_path / "pipe"))
+
+
+SMALL_MEMORY = 400 << 20
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        stl(count=0xFFFFFFFF),
+        b"OFF 1999999999 99999999999 0\n0 0 0\n",
+        b"OFF BINARY\n" + struct.pack(">3i", 0x7FFFFFFF, 1, 0),
+        *(ply(each, vertices(), faces()).replace(b"vertex 8", b"vertex 1999999999") for each in ENCODINGS),
+        ply("binary_big_endian", vertices(), faces()).replace(b"face 6", b"face 9000000000000000000"),
+        ply("binary_big_endian", vertices(), faces([(0, 1, 2)], "int int"))[:-16] + b"\x7f\xff\xff\xff",
+    ],
+    ids=range(8),
+)
+def test_a_header_that_claims_too_much_is_refused_before_any_large_allocation(tool, content):
+    assert tool.error("-", input=content, memory=SMALL_MEMORY, timeout=10)["code"] in ("truncated", "corrupt")
+
+
+def test_limits_on_lines_and_faces(tool, write):
+    assert_box(tool.stats(write("a.obj", "#" + "x" * (60 << 20) + "\n" + obj())))
+    error = tool.error(write("a.obj", obj() + "#" + "x" * (66 << 20) + "\n" + obj()))
+    assert (error["code"], error["line"]) == ("limit", 15)
+    error = tool.error(write("a.obj", obj() + "f" + " 1 2" * 500_001), "--threads", "1", memory=SMALL_MEMORY)
+    assert (error["code"], error["line"]) == ("limit", 15)
+
+
+@pytest.mark.skipif("MESHGAUGE_SANITIZED" in os.environ, reason="a sanitizer can't run under a memory cap")
+def test_running_out_of_memory_is_an_error(tool, write):
+    bomb = gzip.compress(b"v 0 0 0\n" * (1 << 20)) * 100
+    assert tool.error("-", input=bomb, memory=SMALL_MEMORY)["code"] == "out_of_memory"
+    big = write("a.obj", obj() + "f 1 2 3 4 5 6 7 8\n" * 2_000_000)
+    assert tool.error(big, "--threads", "4", memory=SMALL_MEMORY // 4)["code"] == "out_of_memory"

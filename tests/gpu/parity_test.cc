@@ -1,0 +1,104 @@
+// The GPU gives the CPU's bytes. Without a GPU these are skipped, unless MESHGAUGE_REQUIRE_GPU is set.
+#include "gpu/devices.h"
+#include "gpu/executor.h"
+#include "tests/gpu/on_gpu.h"
+#include "tests/support/dialects.h"
+
+namespace meshgauge::testing {
+namespace {
+
+using Parity = OnGpu;
+
+::testing::AssertionResult same_on_both(Backend& gpu, const std::string& bytes, const Asked& asked,
+                                        std::string* reader = nullptr) {
+  const Json expected = cpu_record(bytes, asked, 4);
+  const Json actual = record_from(gpu, bytes, asked, reader);
+  if (actual.dump() == expected.dump()) return ::testing::AssertionSuccess();
+  return ::testing::AssertionFailure() << Json::diff(expected, actual).dump().substr(0, 1000);
+}
+
+TEST_F(Parity, SamplesAndTheirErrors) {
+  for (const auto& [name, bytes] : sample_files()) {
+    Asked asked = everything(PartKind::kMaterial);
+    asked.name = name;
+    EXPECT_TRUE(same_on_both(gpu(), bytes, asked)) << name;
+  }
+}
+
+TEST_F(Parity, DialectsWithTheCommonOnesParsedOnTheDevice) {
+  Random style(1);
+  for (uint64_t seed = 0; seed < 40; ++seed) {
+    const Asked asked = everything(static_cast<PartKind>(seed % 4));
+    std::string reader;
+    ASSERT_TRUE(same_on_both(gpu(), random_obj(seed, Dialect::kCommon, style), asked, &reader));
+    ASSERT_EQ(reader, "gpu");
+    std::string damaged = random_obj(seed, seed % 2 == 0 ? Dialect::kRare : Dialect::kCommon, style);
+    damaged[below(style, damaged.size())] = "9x\\-"[below(style, 4)];
+    ASSERT_TRUE(same_on_both(gpu(), damaged, asked));
+  }
+}
+
+TEST_F(Parity, RandomAndAwkwardMeshesInEachPackedFormat) {
+  Random random(2);
+  std::map<std::string, Soup> soups = awkward_meshes(30'000);
+  for (int round = 0; round < 20; ++round) soups[std::to_string(round)] = random_soup(random);
+  for (const auto& [name, soup] : soups) {
+    for (const std::string& bytes : {soup.obj(), soup.stl(), soup.ply()})
+      ASSERT_TRUE(same_on_both(gpu(), bytes, everything())) << name;
+  }
+}
+
+TEST_F(Parity, SizesAroundEachTileBoundaryAtSeveralBlockSizes) {
+  for (const int block : {1, 96, 1024}) {
+    const auto backend = cuda_gpus().open(0, 1 + block % 5, block);
+    for (const size_t size : {0, 1, 30, 31, 32, 33, 1022, 1023, 1024, 1025, 2049}) {
+      ASSERT_TRUE(same_on_both(*backend, strip(size).obj(), everything()))
+          << size << " triangles, block " << block;
+    }
+  }
+  for (const size_t size :
+       {kTileItems * kTileItems - 1, kTileItems * kTileItems, kTileItems * kTileItems + 1}) {
+    ASSERT_TRUE(same_on_both(gpu(), strip(size).ply(), everything())) << size;
+  }
+}
+
+TEST_F(Parity, LinesAcrossEachBoundaryOfTheText) {
+  const std::string tail = "\r\nv 0.25 1e1 -3\r\nv 1 0 0\rv 0 1 0\ng x\r\nf -1 -2 -3";
+  for (const size_t boundary : {size_t{64}, 64 * kTileItems, gpu::PinnedRing::kSlotBytes}) {
+    for (size_t length = boundary - tail.size() - 1; length <= boundary; length += 3) {
+      std::string text(length, '#');
+      for (size_t at = 50; at < length; at += 50) text[at] = '\n';
+      std::string reader;
+      ASSERT_TRUE(same_on_both(gpu(), text + tail, {}, &reader));
+      ASSERT_EQ(reader, "gpu");
+    }
+  }
+}
+
+TEST_F(Parity, AHugeLineGoesToTheHost) {
+  std::string reader;
+  ASSERT_TRUE(
+      same_on_both(gpu(), "#" + std::string(3 << 20, 'x') + "\n" + box({1, 2, 3}).obj(), {}, &reader));
+  EXPECT_EQ(reader, "host");
+}
+
+using Device = OnGpu;
+
+TEST_F(Device, RunningOutOfMemoryIsAnErrorThatItSurvives) {
+  const gpu::DeviceScope scope(0);
+  Workers workers(2);
+  gpu::Executor executor(workers, {});
+  try {
+    executor.allocate<char>(size_t{1} << 44);
+    FAIL() << "16 TiB were allocated";
+  } catch (const Error& error) {
+    EXPECT_EQ(error.code(), ErrorCode::kDeviceMemory);
+  }
+  HostBuffer<uint64_t> values;
+  for (uint64_t value = 0; value < 3'000'001; ++value) values.push_back(value);
+  EXPECT_TRUE(
+      std::ranges::equal(executor.download(executor.upload<uint64_t>(values).data(), values.size()), values));
+}
+
+}  // namespace
+}  // namespace meshgauge::testing

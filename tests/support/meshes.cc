@@ -1,0 +1,177 @@
+#include "tests/support/meshes.h"
+
+#include <algorithm>
+#include <format>
+#include <numeric>
+
+#include "bench/torus.h"
+
+namespace meshgauge::testing {
+namespace {
+
+template <class T>
+void add_binary(std::string& bytes, const T& value) {
+  bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
+void add_floats(std::string& bytes, Vec3 v) {
+  for (const double value : {v.x, v.y, v.z}) add_binary(bytes, static_cast<float>(value));
+}
+
+}  // namespace
+
+std::string Soup::obj() const {
+  std::string text;
+  for (const auto [x, y, z] : positions) text += std::format("v {} {} {}\n", x, y, z);
+  for (const auto [a, b, c] : triangles) text += std::format("f {} {} {}\n", a + 1, b + 1, c + 1);
+  return text;
+}
+
+std::string Soup::stl() const {
+  std::string bytes(80, ' ');
+  add_binary(bytes, static_cast<uint32_t>(triangles.size()));
+  for (size_t index = 0; index < triangles.size(); ++index) {
+    const Facet own = facet(index);
+    for (const Vec3 vector : {normalized(own.scaled_normal()), own.a, own.b, own.c})
+      add_floats(bytes, vector);
+    bytes.append(2, '\0');
+  }
+  return bytes;
+}
+
+std::string Soup::ply() const {
+  std::string bytes = std::format(
+      "ply\nformat binary_little_endian 1.0\nelement vertex {}\nproperty float x\nproperty float y\nproperty "
+      "float z\n"
+      "element face {}\nproperty list uchar uint vertex_indices\nend_header\n",
+      positions.size(), triangles.size());
+  for (const Vec3 position : positions) add_floats(bytes, position);
+  for (const Triangle triangle : triangles) add_binary(bytes += '\3', triangle);
+  return bytes;
+}
+
+Soup Soup::renumbered(Random& random) const {
+  std::vector<uint32_t> numbers(positions.size());
+  std::iota(numbers.begin(), numbers.end(), 0);
+  std::ranges::shuffle(numbers, random);
+  Soup copy = *this;
+  for (size_t vertex = 0; vertex < positions.size(); ++vertex)
+    copy.positions[numbers[vertex]] = positions[vertex];
+  for (Triangle& triangle : copy.triangles) {
+    const auto first = static_cast<uint32_t>(below(random, 3));
+    triangle = {numbers[triangle[first]], numbers[triangle[(first + 1) % 3]],
+                numbers[triangle[(first + 2) % 3]]};
+  }
+  std::ranges::shuffle(copy.triangles, random);
+  return copy;
+}
+
+void Soup::append(const Soup& other) {
+  const auto base = static_cast<uint32_t>(positions.size());
+  positions.insert(positions.end(), other.positions.begin(), other.positions.end());
+  for (const auto [a, b, c] : other.triangles) triangles.push_back({base + a, base + b, base + c});
+}
+
+Soup box(Vec3 size) {
+  Soup soup;
+  for (int corner = 0; corner < 8; ++corner)
+    soup.positions.push_back({size.x * (corner & 1), size.y * (corner >> 1 & 1), size.z * (corner >> 2)});
+  for (const auto [a, b, c, d] : {std::array<uint32_t, 4>{0, 2, 3, 1},
+                                  {4, 5, 7, 6},
+                                  {0, 1, 5, 4},
+                                  {2, 6, 7, 3},
+                                  {0, 4, 6, 2},
+                                  {1, 3, 7, 5}}) {
+    soup.triangles.insert(soup.triangles.end(), {{a, b, c}, {a, c, d}});
+  }
+  return soup;
+}
+
+Soup torus(size_t around, size_t across) {
+  const HostMesh mesh = Torus{around, across}.mesh();
+  return {{mesh.positions.begin(), mesh.positions.end()}, {mesh.triangles.begin(), mesh.triangles.end()}};
+}
+
+Soup moebius_strip(uint32_t segments) {
+  Soup soup;
+  for (uint32_t segment = 0; segment < segments; ++segment) {
+    const double angle = 2 * kPi * segment / segments;
+    for (const double side : {-0.2, 0.2}) {
+      const double radius = 1 + side * cos(angle / 2);
+      soup.positions.push_back({radius * cos(angle), radius * sin(angle), side * sin(angle / 2)});
+    }
+    const uint32_t own = 2 * segment;
+    const bool is_last = segment + 1 == segments;
+    const uint32_t low = is_last ? 1 : own + 2;
+    const uint32_t high = is_last ? 0 : own + 3;
+    soup.triangles.insert(soup.triangles.end(), {{own, low, high}, {own, high, own + 1}});
+  }
+  return soup;
+}
+
+Soup strip(size_t triangles) {
+  Soup soup;
+  for (uint32_t vertex = 0; vertex < triangles + 2; ++vertex)
+    soup.positions.push_back({0.1 * vertex, vertex % 2 * 0.7, sin(vertex) / 9});
+  for (uint32_t first = 0; first < triangles; ++first)
+    soup.triangles.push_back({first, first + 1 + first % 2, first + 2 - first % 2});
+  return soup;
+}
+
+Soup random_soup(Random& random) {
+  Soup soup;
+  const auto any_vertex = [&] { return static_cast<uint32_t>(below(random, soup.positions.size())); };
+  if (below(random, 2) == 0) {
+    const auto step = [&] { return static_cast<double>(below(random, 4)); };
+    for (size_t left = 3 + below(random, 30); left > 0; --left)
+      soup.positions.push_back({step(), step(), step()});
+    for (size_t left = 1 + below(random, 120); left > 0; --left)
+      soup.triangles.push_back({any_vertex(), any_vertex(), any_vertex()});
+    return soup;
+  }
+  soup = torus(3 + below(random, 25), 3 + below(random, 25)).moved([&](Vec3 p) {
+    return p + Vec3{between(random, 0, 0.05), 0, between(random, 0, 0.05)};
+  });
+  if (below(random, 3) == 0) soup.append(box({1, 2, 3}));
+  for (size_t left = below(random, 6); left > 0; --left) {
+    Triangle& victim = soup.triangles[below(random, soup.triangles.size())];
+    switch (below(random, 4)) {
+      case 0:
+        std::swap(victim.a, victim.b);
+        break;
+      case 1:
+        victim.c = any_vertex();
+        break;
+      case 2:
+        soup.triangles.push_back({victim.b, victim.a, victim.c});
+        break;
+      default:
+        victim = soup.triangles.back();
+        soup.triangles.pop_back();
+    }
+  }
+  return soup.renumbered(random);
+}
+
+std::map<std::string, Soup> awkward_meshes(uint32_t triangles) {
+  Soup hub{{{0, 0, 1}}};
+  Soup book{{{0, 0, 0}, {0, 0, 1}}};
+  Soup islands;
+  for (uint32_t index = 0; index < triangles; ++index) {
+    const Vec3 rim{cos(2 * kPi * index / triangles), sin(2 * kPi * index / triangles), 0};
+    hub.positions.push_back(rim);
+    hub.triangles.push_back({0, 1 + index, 1 + (index + 1) % triangles});
+    book.positions.push_back(rim);
+    book.triangles.push_back({0, 1, 2 + index});
+    islands.append({{rim, rim * 2, rim + Vec3{0, 0, 1}}, {{0, 1, 2}}});
+  }
+  Random random(7);
+  return {{"hub", hub},
+          {"book", book},
+          {"islands", islands},
+          {"strip", strip(triangles)},
+          {"point", islands.moved([](Vec3) { return Vec3{1, 2, 3}; })},
+          {"shuffled", torus(triangles / 20, 10).renumbered(random)}};
+}
+
+}  // namespace meshgauge::testing

@@ -1,0 +1,59 @@
+// Meshes whose answers are known, or that are awkward on purpose.
+#pragma once
+
+#include <map>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "geometry/triangle.h"
+
+namespace meshgauge::testing {
+
+using Random = std::mt19937_64;
+
+inline size_t below(Random& random, size_t count) { return random() % count; }
+inline double between(Random& random, double low, double high) {
+  return std::uniform_real_distribution(low, high)(random);
+}
+
+struct Soup {
+  std::vector<Vec3> positions;
+  std::vector<Triangle> triangles;
+
+  // Reads back exactly.
+  std::string obj() const;
+
+  // With positions rounded to float.
+  std::string stl() const;
+  std::string ply() const;
+
+  Facet facet(size_t index) const {
+    return {positions[triangles[index].a], positions[triangles[index].b], positions[triangles[index].c]};
+  }
+
+  template <class Move>
+  Soup moved(const Move& move) const {
+    Soup copy = *this;
+    for (Vec3& position : copy.positions) position = move(position);
+    return copy;
+  }
+
+  // Other vertex numbers, face order and first corners.
+  Soup renumbered(Random& random) const;
+
+  void append(const Soup& other);
+};
+
+Soup box(Vec3 size);
+Soup torus(size_t around, size_t across);
+Soup moebius_strip(uint32_t segments);
+Soup strip(size_t triangles);
+
+// A torus with random damage of every kind, or triangles among a few points of a small grid.
+Soup random_soup(Random& random);
+
+// By name, each with about this many triangles.
+std::map<std::string, Soup> awkward_meshes(uint32_t triangles);
+
+}  // namespace meshgauge::testing

@@ -1,0 +1,37 @@
+// Reports, or error records, of files in memory.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "api/backend.h"
+#include "io/write/json.h"
+
+namespace meshgauge::testing {
+
+Input input_of(std::string_view bytes, const std::string& name = "mesh");
+
+struct Asked {
+  Request request;
+  LoadOptions load;
+  std::string name = "mesh";
+};
+
+// Every section, with percentiles and parts.
+Asked everything(PartKind parts = PartKind::kComponent);
+
+// `reader`, if given, gets the name of the one that ran.
+Json record_from(Backend& backend, std::string_view bytes, const Asked& asked = {},
+                 std::string* reader = nullptr);
+Json cpu_record(std::string_view bytes, const Asked& asked = {}, unsigned threads = 1);
+
+// Runs the GPU's algorithms on a ShuffledExecutor.
+Backend& shuffled_backend();
+
+// Every value of `expected` is in `actual`: reals within `tolerance` times (1 + their size), the rest
+// exactly.
+::testing::AssertionResult agrees(const Json& actual, const Json& expected, double tolerance);
+
+// The files in tests/cases and tests/data, by name.
+const std::map<std::string, std::string>& sample_files();
+
+}  // namespace meshgauge::testing
