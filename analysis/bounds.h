@@ -16,6 +16,15 @@ struct BoundVertices {
   MG_HD void operator()(size_t vertex, Box& box) const { box.add(mesh.position(vertex)); }
 };
 
+// Unlike the box of the vertices, this leaves out those that no triangle uses.
+struct BoundFacets {
+  using Total = Box;
+  static constexpr const char* kName = "bound_triangles";
+  PackedView mesh;
+
+  MG_HD void operator()(size_t triangle, Box& box) const { box.merge(facet_of(mesh, triangle).bounds()); }
+};
+
 template <class View>
 struct SquaredDistancesFrom {
   using Total = Range;

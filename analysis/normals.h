@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/vertex_sums.h"
+#include "core/table.h"
 
 namespace meshgauge {
 
@@ -21,7 +22,7 @@ struct NormalSum {
 };
 
 // Counts the used vertices whose normal is undefined.
-template <class View>
+template <class View, NormalWeight kWeight>
 struct VertexNormalRule {
   using Total = NormalSum;
   static constexpr const char* kName = "vertex_normals";
@@ -29,7 +30,10 @@ struct VertexNormalRule {
   Vec3* normals;
 
   MG_HD void add(uint32_t corner, NormalSum& total) const {
-    const Vec3 normal = facet_of(mesh, corner / 3).scaled_normal();
+    const Facet facet = facet_of(mesh, corner / 3);
+    Vec3 normal = facet.scaled_normal();
+    if constexpr (kWeight != NormalWeight::kArea) normal = normalized(normal);
+    if constexpr (kWeight == NormalWeight::kAngle) normal = normal * facet.corner_degrees(corner % 3);
     total.merge({normal, manhattan_length(normal)});
   }
 
@@ -42,8 +46,14 @@ struct VertexNormalRule {
 
 // Writes a unit normal, or zero, for every vertex. Returns how many used vertices got zero.
 template <class Executor, class View>
-uint64_t write_vertex_normals(Executor& executor, const View& mesh, StarLinks stars, Vec3* normals) {
-  return sum_at_vertices(executor, mesh, stars, VertexNormalRule<View>{mesh, normals});
+uint64_t write_vertex_normals(Executor& executor, const View& mesh, StarLinks stars, Vec3* normals,
+                              NormalWeight weight = NormalWeight::kArea) {
+  using enum NormalWeight;
+  if (weight == kAngle)
+    return sum_at_vertices(executor, mesh, stars, VertexNormalRule<View, kAngle>{mesh, normals});
+  if (weight == kUniform)
+    return sum_at_vertices(executor, mesh, stars, VertexNormalRule<View, kUniform>{mesh, normals});
+  return sum_at_vertices(executor, mesh, stars, VertexNormalRule<View, kArea>{mesh, normals});
 }
 
 }  // namespace meshgauge

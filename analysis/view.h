@@ -26,9 +26,13 @@ PackedView view_of(const Mesh<Buffer>& mesh) {
 }
 
 template <class View>
-MG_HD Facet facet_of(const View& mesh, size_t triangle) {
-  const Triangle corners = mesh.triangle(triangle);
+MG_HD Facet facet_of(const View& mesh, Triangle corners) {
   return {mesh.position(corners.a), mesh.position(corners.b), mesh.position(corners.c)};
+}
+
+template <class View>
+MG_HD Facet facet_of(const View& mesh, size_t triangle) {
+  return facet_of(mesh, mesh.triangle(triangle));
 }
 
 }  // namespace meshgauge

@@ -25,32 +25,41 @@ struct KeepFirstVertices {
   }
 };
 
+struct FollowFirsts {
+  static constexpr const char* kName = "follow_firsts";
+  const uint32_t* new_numbers;
+  uint32_t* firsts;  // Become new numbers.
+
+  MG_HD void operator()(size_t vertex) const { firsts[vertex] = new_numbers[firsts[vertex]]; }
+};
+
 struct RenumberTriangles {
   static constexpr const char* kName = "renumber_triangles";
-  const uint32_t* firsts;
   const uint32_t* new_numbers;
   Triangle* triangles;
 
   MG_HD void operator()(size_t index) const {
     const auto [a, b, c] = triangles[index];
-    triangles[index] = {new_numbers[firsts[a]], new_numbers[firsts[b]], new_numbers[firsts[c]]};
+    triangles[index] = {new_numbers[a], new_numbers[b], new_numbers[c]};
   }
 };
 
+// Returns the new number of each vertex, or nothing if none changed.
 template <class Executor, template <class> class Buffer>
-void weld(Executor& executor, Mesh<Buffer>& mesh) {
+Buffer<uint32_t> weld(Executor& executor, Mesh<Buffer>& mesh) {
   const size_t count = mesh.positions.size();
   Buffer<uint32_t> firsts;
   const uint64_t duplicates =
       count_duplicates(executor, count, SamePosition<PackedView>{view_of(mesh)}, &firsts);
-  if (duplicates == 0) return;
+  if (duplicates == 0) return {};
   auto kept = executor.template allocate<Vec3>(count - duplicates);
   auto new_numbers = executor.template allocate<uint32_t>(count);
   const KeepFirstVertices keep{firsts.data(), mesh.positions.data(), kept.data(), new_numbers.data()};
   executor.emit(executor.tally(count, keep), keep);
-  executor.for_each(mesh.triangles.size(),
-                    RenumberTriangles{firsts.data(), new_numbers.data(), mesh.triangles.data()});
+  executor.for_each(count, FollowFirsts{new_numbers.data(), firsts.data()});
+  executor.for_each(mesh.triangles.size(), RenumberTriangles{firsts.data(), mesh.triangles.data()});
   mesh.positions = std::move(kept);
+  return firsts;
 }
 
 }  // namespace meshgauge

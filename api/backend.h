@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "core/comparison.h"
 #include "core/report.h"
+#include "core/table.h"
 #include "io/input.h"
 #include "io/read_options.h"
 
@@ -29,6 +31,14 @@ class Backend {
 
   virtual Report measure(const Input& input, const LoadOptions& options, const Request& request,
                          Timeline& timeline) = 0;
+
+  // `blamed` is set to the path of the input that an exception is about.
+  virtual Comparison compare(const Input& a, const Input& b, const LoadOptions& options,
+                             const ComparisonRequest& request, std::string& blamed, Timeline& timeline) = 0;
+
+  // The report has the counts and the warnings.
+  virtual Report tabulate(const Input& input, const LoadOptions& options, const TableRequest& request,
+                          TableSink& sink, Timeline& timeline) = 0;
 };
 
 std::unique_ptr<Backend> make_cpu_backend(unsigned threads);

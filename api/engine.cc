@@ -9,6 +9,12 @@ namespace meshgauge {
 
 using Kind = DeviceOptions::Kind;
 
+Input open_input(const std::string& path, const LoadOptions& options, std::atomic<uint64_t>* progress) {
+  Source source = Source::open(path);
+  source.count_reads_into(progress);
+  return identify(std::move(source), path, options.format);
+}
+
 Engine::Engine(const DeviceOptions& options, Notify notify, Gpus& gpus)
     : options_(options),
       notify_(std::move(notify)),
@@ -86,9 +92,7 @@ void Engine::run(const Workload& workload, unsigned cpu_threads, const std::func
 Report Engine::measure(const std::string& path, const LoadOptions& options, const Request& request,
                        unsigned cpu_threads, std::atomic<uint64_t>* progress) {
   Timeline opening;
-  Source source = Source::open(path);
-  source.count_reads_into(progress);
-  const Input input = identify(std::move(source), path, options.format);
+  const Input input = open_input(path, options, progress);
   opening.lap("open");
   Report report;
   run({input.source.size(), input.format, request.sections}, cpu_threads, [&](Backend& backend) {

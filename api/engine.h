@@ -25,6 +25,10 @@ struct Workload {
   Sections sections;
 };
 
+// Counts the bytes read into `progress`, if that is given.
+Input open_input(const std::string& path, const LoadOptions& options,
+                 std::atomic<uint64_t>* progress = nullptr);
+
 // Any number of threads may use one Engine at once.
 class Engine {
  public:
@@ -44,7 +48,6 @@ class Engine {
   // Calls work(backend), and perhaps again with the CPU's. That one gets `cpu_threads`, or all if it is 0.
   void run(const Workload& workload, unsigned cpu_threads, const std::function<void(Backend&)>& work);
 
-  // Counts the bytes read into `progress`, if that is given.
   Report measure(const std::string& path, const LoadOptions& options, const Request& request,
                  unsigned cpu_threads = 0, std::atomic<uint64_t>* progress = nullptr);
 

@@ -4,6 +4,7 @@
 
 #include "analysis/area.h"
 #include "analysis/normals.h"
+#include "analysis/sampling.h"
 #include "bench/torus.h"
 #include "gpu/devices.h"
 #include "gpu/yardsticks/yardsticks.h"
@@ -44,13 +45,16 @@ void run(size_t triangles) {
   auto areas = executor.allocate<double>(view.triangle_count);
   auto normals = executor.allocate<Vec3>(view.vertex_count);
   row("area with its reduction (target 80%)", mesh_bytes,
-      [&] { executor.reduce(view.triangle_count, SumAreas<PackedView>{view, {}}); });
+      [&] { executor.reduce(view.triangle_count, SumAreas<PackedView>{view}); });
   row("plain area kernel, 1024 threads, no reduction", mesh_bytes + areas.size() * sizeof(double),
       [&] { gpu::enqueue_plain_areas(executor, view, areas.data()); });
   row("vertex normals, adjacency included", mesh_bytes + normals.size() * sizeof(Vec3), [&] {
     const Stars stars(executor, view);
     write_vertex_normals(executor, view, stars.links(), normals.data());
   });
+  auto samples = executor.allocate<Sample>(2 * view.triangle_count);
+  row("two samples for each triangle, table included", mesh_bytes + samples.size() * sizeof(Sample),
+      [&] { Sampler(executor, mesh, SampleWeight::kArea).draw(0, 0, samples.size(), samples.data()); });
 }
 
 }  // namespace

@@ -65,9 +65,9 @@ Status run_report(const std::string& stats, const std::string& output) {
   text += R"({"source":)" + as_script_text(escape_invalid_utf8(stats)) + R"(,"columns":)" +
           as_script_text(kColumns) + R"(,"rows":[)";
   const char* separator = "\n";
-  read_saved_reports(stats, true, [&](const Json& record) {
+  read_saved_reports(stats, true, [&](const SavedReport& saved) {
     Json row = Json::array();
-    for (const ReportField* field : fields) row.push_back(shortened(field->value_in(record)));
+    for (const ReportField* field : fields) row.push_back(shortened(field->value_in(saved.record)));
     text += std::exchange(separator, ",\n") + as_script_text(row);
     if (text.size() > size_t{1} << 20) page.write(std::exchange(text, {}));
   });

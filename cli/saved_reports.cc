@@ -15,7 +15,7 @@ namespace {
 // Finds the outermost objects of a text that comes in pieces, so that only one is in memory at a time.
 class ObjectSplitter {
  public:
-  explicit ObjectSplitter(const std::function<void(Json)>& take) : take_(take) {}
+  explicit ObjectSplitter(const std::function<void(const SavedReport&)>& take) : take_(take) {}
 
   void feed(std::string_view piece) {
     for (const char letter : piece) {
@@ -24,6 +24,8 @@ class ObjectSplitter {
       } else if (!is_space(letter) && !is_padding(letter) && letter != '[' && letter != ']' &&
                  letter != ',') {
         throw Error(ErrorCode::kSyntax, "this is not the JSON that 'meshgauge stats' writes", line_);
+      } else {
+        before_ += letter;
       }
       if (letter == '\n') ++line_;
     }
@@ -48,7 +50,7 @@ class ObjectSplitter {
   }
 
   void finish() {
-    Json record = Json::parse(std::exchange(text_, {}), nullptr, false);
+    Json record = Json::parse(text_, nullptr, false);
     if (record.is_discarded()) throw Error(ErrorCode::kSyntax, "a record is not valid JSON", first_line_);
     const Json::json_pointer path("/file/path");
     if (!record.contains(path) || !record[path].is_string())
@@ -57,10 +59,17 @@ class ObjectSplitter {
       throw Error(ErrorCode::kUnsupported, "a record has a schema that this version doesn't know",
                   first_line_);
     }
-    take_(std::move(record));
+    try {
+      take_({std::move(record), std::exchange(text_, {}), std::exchange(before_, {})});
+    } catch (const Error& error) {
+      throw Error(error.code(), error.what(), first_line_);
+    } catch (const Json::exception&) {
+      throw Error(ErrorCode::kSyntax, "a record has a value of the wrong type", first_line_);
+    }
   }
 
-  const std::function<void(Json)>& take_;
+  const std::function<void(const SavedReport&)>& take_;
+  std::string before_;
   std::string text_;
   uint64_t line_ = 1;
   uint64_t first_line_ = 1;
@@ -72,7 +81,7 @@ class ObjectSplitter {
 }  // namespace
 
 void read_saved_reports(const std::string& path, bool forgive_torn_end,
-                        const std::function<void(Json)>& take) {
+                        const std::function<void(const SavedReport&)>& take) {
   constexpr size_t kStep = size_t{1} << 16;
   try {
     Source source = Source::open(path);

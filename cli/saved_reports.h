@@ -9,9 +9,15 @@
 
 namespace meshgauge::cli {
 
+struct SavedReport {
+  Json record;
+  std::string text;    // As it stands in the file.
+  std::string before;  // What lies between it and the previous one.
+};
+
 // Every record has a file.path. A last record that is cut short is an error, or with `forgive_torn_end` a
 // message.
 void read_saved_reports(const std::string& path, bool forgive_torn_end,
-                        const std::function<void(Json record)>& take);
+                        const std::function<void(const SavedReport&)>& take);
 
 }  // namespace meshgauge::cli

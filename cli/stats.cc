@@ -11,6 +11,8 @@ namespace {
 
 using OutputFormat = BatchOptions::Format;
 
+Status status_of(const Json& record) { return record.contains("error") ? Status::kTrouble : Status::kFine; }
+
 class Stats {
  public:
   Stats(const SharedOptions& shared, const BatchOptions& options)
@@ -68,8 +70,13 @@ class Stats {
           record[field.pointer.parent_pointer()].erase(field.pointer.back());
       }
     }
-    if (csv_) return {csv_->row(record, for_terminal_)};
-    return {table_ ? table_->row(record) : json_text(record, for_terminal_)};
+    Outcome outcome{.status = status_of(record)};
+    if (csv_) {
+      outcome.text = csv_->row(record, for_terminal_);
+    } else {
+      outcome.text = table_ ? table_->row(record) : json_text(record, for_terminal_);
+    }
+    return outcome;
   }
 
   // The header of a CSV file settles its sections, but each JSON record has its own.
@@ -105,9 +112,7 @@ class Stats {
   RecordFormat record_format() const {
     return {header(),
             [this](std::string_view text) { return csv_ ? csv_->parse(text) : parse_json_record(text); },
-            [this](const Json& record) { return objection(record); },
-            [](const Json& record) { return record.contains("error") ? Status::kTrouble : Status::kFine; },
-            !rules_.empty()};
+            [this](const Json& record) { return objection(record); }, status_of, !rules_.empty()};
   }
 
   LoadOptions load_;

@@ -32,6 +32,14 @@ MG_HD uint32_t atomic_replace_if(uint32_t* place, uint32_t expected, uint32_t va
 #endif
 }
 
+MG_HD void atomic_or(uint32_t* place, uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  atomicOr(place, bits);
+#else
+  __atomic_fetch_or(place, bits, __ATOMIC_RELAXED);
+#endif
+}
+
 // Any value that `place` has held. On the GPU it comes from the nearest cache, so a hot word is no
 // bottleneck.
 MG_HD uint32_t stale_load(const uint32_t* place) {

@@ -13,6 +13,9 @@
 //   emit(tally, op)         op.emit(i, before), where `before` is the Total of the items below i
 //   sort(keys, bits), sort(keys, values, bits)    stable, for keys below 2^bits
 //
+// An operation may also have fetch(i), and an overload that takes its result after i. The GPU then fetches
+// ahead, which hides the wait for a triangle's indices.
+//
 // Sums of reals depend on their order, so reduce() has one shape everywhere. Items are cut into tiles of
 // kTileItems. Lane l of a tile takes its items l, l + kLanes, ... in order. Then lane l merges lane l + 16,
 // l + 8, ... l + 1. While there is more than one tile, their totals are reduced again as items.

@@ -45,6 +45,9 @@ MG_HD To bits_as(From from) {
 
 MG_HD size_t divide_up(size_t count, size_t per_group) { return (count + per_group - 1) / per_group; }
 
+// One NaN for every back end, whose own differ in sign.
+MG_HD double quiet_nan() { return bits_as<double>(uint64_t{0x7FF8} << 48); }
+
 MG_HD bool is_finite(double value) { return fabs(value) < kInfinity; }
 
 // Turns -0 into 0 and leaves every other value alone.

@@ -35,8 +35,8 @@ struct Facet {
   MG_HD Vec3 scaled_normal() const { return cross(b - a, c - a); }
   MG_HD double area() const { return 0.5 * length(scaled_normal()); }
 
-  // Three times the centroid, measured from `origin`.
-  MG_HD Vec3 corner_sum(Vec3 origin) const { return (a - origin) + (b - origin) + (c - origin); }
+  // (0, 0) is a, (1, 0) is b and (0, 1) is c.
+  MG_HD Vec3 at(Vec2 place) const { return a + ((b - a) * place.x + (c - a) * place.y); }
 
   // Six times the signed volume of the tetrahedron with its tip at `origin`.
   MG_HD double scaled_volume(Vec3 origin) const { return dot(a - origin, scaled_normal()); }
@@ -44,9 +44,12 @@ struct Facet {
   // The dot product of the two edges at each corner: the angle's cotangent times twice the area.
   MG_HD Vec3 corner_dots() const { return {dot(b - a, c - a), dot(c - b, a - b), dot(a - c, b - c)}; }
 
-  // Needs a non-zero area.
+  // The three add up to 180 even where corners coincide.
   MG_HD double corner_degrees(uint32_t side) const {
-    return degrees_from_cotangent(corner_dots()[static_cast<int>(side)] / (2 * area()));
+    const Vec3 dots = corner_dots();
+    const double own = dots[static_cast<int>(side)];
+    if (own == 0 && area() == 0) return dots == Vec3{} ? 60 : 90;
+    return degrees_from_cotangent(own / (2 * area()));
   }
 
   // Verdict's measure: the longest edge over 2 sqrt(3) times the inradius. Needs a non-zero area.

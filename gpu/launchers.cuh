@@ -25,8 +25,52 @@ __device__ __forceinline__ T from_lane(const T& value, unsigned lane) {
 }
 
 template <class Op>
+concept Fetches = requires(const Op& op) { op.fetch(size_t{}); };
+
+template <class Op>
+constexpr unsigned kItemsPerThread = Fetches<Op> ? 4 : 1;
+
+template <class Op>
 __global__ void for_each_kernel(size_t count, const __grid_constant__ Op op) {
-  for (size_t item = thread_number(); item < count; item += thread_count()) op(item);
+  constexpr unsigned kItems = kItemsPerThread<Op>;
+  for (size_t first = size_t{blockIdx.x} * blockDim.x * kItems + threadIdx.x; first < count;
+       first += thread_count() * kItems) {
+    if constexpr (Fetches<Op>) {
+      // Past the end a thread repeats its first item, so that the loads need no branches between them.
+      const auto item = [&](size_t step) {
+        return first + step * blockDim.x < count ? first + step * blockDim.x : first;
+      };
+      decltype(op.fetch(0)) fetched[kItems];
+#pragma unroll
+      for (unsigned step = 0; step < kItems; ++step) fetched[step] = op.fetch(item(step));
+#pragma unroll
+      for (unsigned step = 0; step < kItems; ++step) op(item(step), fetched[step]);
+    } else {
+      op(first);
+    }
+  }
+}
+
+// Adds one lane's items of a tile, in order.
+template <class Op>
+__device__ __forceinline__ void reduce_lane(const Op& op, size_t begin, size_t end, unsigned lane,
+                                            typename Op::Total& total) {
+  if constexpr (Fetches<Op>) {
+    if (end - begin == kTileItems) {
+      auto next = op.fetch(begin + lane);
+#pragma unroll 1
+      for (unsigned offset = lane; offset < kTileItems; offset += kLanes) {
+        const auto current = next;
+        next = op.fetch(begin + (offset + kLanes) % kTileItems);
+        op(begin + offset, current, total);
+      }
+      return;
+    }
+  }
+  for (size_t round = begin; round < end; round += kLanes) {
+    if (round + lane < end) op(round + lane, total);
+    __syncwarp();  // Lanes that drift apart no longer share their memory accesses.
+  }
 }
 
 // A warp takes a whole tile, so the shape of the sum doesn't depend on the block or the grid.
@@ -36,10 +80,7 @@ __global__ void reduce_kernel(size_t count, const __grid_constant__ Op op, typen
   for (size_t tile = thread_number() / kLanes; tile * kTileItems < count; tile += thread_count() / kLanes) {
     const size_t end = lesser(count, (tile + 1) * kTileItems);
     typename Op::Total total{};
-    for (size_t round = tile * kTileItems; round < end; round += kLanes) {
-      if (round + lane < end) op(round + lane, total);
-      __syncwarp();  // Lanes that drift apart no longer share their memory accesses.
-    }
+    reduce_lane(op, tile * kTileItems, end, lane, total);
     // Only the lanes below `distance` matter after each step.
     for (unsigned distance = kLanes / 2; distance > 0; distance /= 2)
       total.merge(from_lane(total, lane ^ distance));
@@ -108,7 +149,7 @@ void Executor::launch(const char* name, size_t threads, void (*kernel)(Parameter
 
 template <class Op>
 void Executor::for_each(size_t count, const Op& op) {
-  launch(Op::kName, count, for_each_kernel<Op>, count, op);
+  launch(Op::kName, divide_up(count, kItemsPerThread<Op>), for_each_kernel<Op>, count, op);
 }
 
 template <class Op>
@@ -133,3 +174,7 @@ void Executor::emit(const Tally<DeviceBuffer, typename Op::Total>& tally, const 
 #define MG_EMIT(...)      \
   MG_REDUCE(__VA_ARGS__); \
   template void Executor::emit(const Tally<DeviceBuffer, __VA_ARGS__::Total>&, const __VA_ARGS__&)
+#define MG_VERTEX_SUMS(...)                              \
+  MG_REDUCE(SumStars<__VA_ARGS__>);                      \
+  MG_FOR_EACH(ReducePieces<SumHubCorners<__VA_ARGS__>>); \
+  MG_REDUCE(FinishHubs<__VA_ARGS__>)

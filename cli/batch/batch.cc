@@ -160,8 +160,7 @@ Outcome Batch::process(const Job& job, unsigned threads, std::atomic<uint64_t>* 
   } catch (...) {
     const Error error = current_error();
     Outcome outcome = render(job, error_json(job.path, error));
-    outcome.message = describe_error(job.path, error);
-    outcome.status = Status::kTrouble;
+    if (outcome.status == Status::kTrouble) outcome.message = describe_error(job.path, error);
     return outcome;
   }
 }

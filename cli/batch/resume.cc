@@ -19,12 +19,18 @@ bool may_start(std::string_view whole, std::string_view torn) {
   return whole.starts_with(torn) || torn.starts_with(whole);
 }
 
-// No record shows which rule dropped a file, so some of the dropped are measured again.
-void spot_check(const std::vector<size_t>& skipped, std::span<const Job> jobs, const Batch& batch) {
+// A job's number, and the hash of the text that the earlier run wrote for it.
+using Claim = std::pair<size_t, size_t>;
+
+size_t hash_of(std::string_view text) { return std::hash<std::string_view>()(text); }
+
+// Measures some files again, for what their records, or the lack of one, can't show.
+void spot_check(const std::vector<Claim>& claims, std::span<const Job> jobs, const Batch& batch) {
   constexpr size_t kChecks = 32;
-  for (size_t at = 0; at < skipped.size(); at += divide_up(skipped.size(), kChecks)) {
-    const Job& job = jobs[skipped[at]];
-    if (!batch.process(job).text.empty()) throw refusal("the output has no record of " + quote(job.path));
+  for (size_t at = 0; at < claims.size(); at += divide_up(claims.size(), kChecks)) {
+    const Job& job = jobs[claims[at].first];
+    if (hash_of(batch.process(job).text) != claims[at].second)
+      throw refusal("the earlier run treated " + quote(job.path) + " differently");
   }
 }
 
@@ -41,12 +47,12 @@ ResumePoint find_resume_point(StreamOutput& output, const RecordFormat& format, 
   const bool is_csv = !format.header.empty();
   bool awaits_header = is_csv;
   ResumePoint point;
-  std::vector<size_t> skipped;
+  std::vector<Claim> claims;
   const auto take = [&](const Json& record) {
     const std::string path = path_from_json(record.at("file"));
     for (; format.filters && point.jobs_done < jobs.size() && jobs[point.jobs_done].path != path;
          ++point.jobs_done)
-      skipped.push_back(point.jobs_done);
+      claims.emplace_back(point.jobs_done, hash_of(""));
     if (point.jobs_done == jobs.size())
       throw refusal("the output has " + quote(path) + ", which is not among the remaining files");
     if (jobs[point.jobs_done].path != path)
@@ -65,6 +71,7 @@ ResumePoint find_resume_point(StreamOutput& output, const RecordFormat& format, 
     }
     try {
       take(format.parse(text).value_or(Json()));
+      if (format.repeats_some) claims.emplace_back(point.jobs_done - 1, hash_of(std::string(text) + '\n'));
     } catch (const Json::exception&) {
       throw refusal("the output holds " + quote(text) + ", which is not a record in this format");
     }
@@ -72,7 +79,7 @@ ResumePoint find_resume_point(StreamOutput& output, const RecordFormat& format, 
   const std::string record_start = is_csv ? "1," : R"({"schema":1,"file":)";
   if (!may_start(awaits_header ? format.header : record_start, torn))
     throw refusal("the output ends in " + quote(torn) + ", which is not part of a record");
-  spot_check(skipped, jobs, batch);
+  spot_check(claims, jobs, batch);
   return point;
 }
 

@@ -18,6 +18,9 @@ struct RecordFormat {
 
   // Whether a file may get no record.
   bool filters = false;
+
+  // Whether to make some records again and compare, because they don't show the options behind them.
+  bool repeats_some = false;
 };
 
 std::optional<Json> parse_json_record(std::string_view text);

@@ -5,12 +5,11 @@ namespace meshgauge::gpu {
 
 MG_FOR_EACH(LinkCorners<PackedView>);
 
-MG_REDUCE(SumStars<VertexNormalRule<PackedView>>);
+MG_VERTEX_SUMS(VertexNormalRule<PackedView, NormalWeight::kArea>);
 MG_REDUCE(MergeTotals<VertexSumCounts>);
 MG_EMIT(ListHubCorners<PackedView>);
-MG_FOR_EACH(ReducePieces<SumHubCorners<VertexNormalRule<PackedView>>>);
+
 MG_FOR_EACH(ReducePieces<MergeTotals<NormalSum>>);
-MG_REDUCE(FinishHubs<VertexNormalRule<PackedView>>);
 
 MG_REDUCE(CompareNormals<PackedView>);
 MG_REDUCE(MergeTotals<DeviationTotal>);

@@ -22,6 +22,7 @@ MG_REDUCE(ApplyEars);
 
 MG_FOR_EACH(LookUpFirsts);
 MG_EMIT(KeepFirstVertices);
+MG_FOR_EACH(FollowFirsts);
 MG_FOR_EACH(RenumberTriangles);
 
 }  // namespace meshgauge::gpu

@@ -212,8 +212,7 @@ class LineParser {
       }
       sink_.note(broken, start_);
       skip_fields();
-      const auto nan = bits_as<double>(uint64_t{0x7FF8} << 48);
-      values = {nan, nan, nan};
+      values = {quiet_nan(), quiet_nan(), quiet_nan()};
     }
     return values;
   }

@@ -11,15 +11,6 @@ using Type = ReportField::Type;
 // The apostrophe is among them so that reading can simply drop one.
 constexpr std::string_view kFormulaStarts = "=+-@\t\r\n '";
 
-std::string text_cell(std::string text) {
-  if (!text.empty() && kFormulaStarts.find(text[0]) != std::string_view::npos) text.insert(0, "'");
-  // Spreadsheets in many locales split at semicolons.
-  if (text.find_first_of(",;\"\r\n\t") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
-  return quoted + '"';
-}
-
 std::vector<std::string> split_cells(std::string_view row) {
   std::vector<std::string> cells(1);
   bool in_quotes = false;
@@ -37,6 +28,15 @@ std::vector<std::string> split_cells(std::string_view row) {
 }
 
 }  // namespace
+
+std::string csv_text_cell(std::string text) {
+  if (!text.empty() && kFormulaStarts.find(text[0]) != std::string_view::npos) text.insert(0, "'");
+  // Spreadsheets in many locales split at semicolons.
+  if (text.find_first_of(",;\"\r\n\t") == std::string::npos) return text;
+  std::string quoted = "\"";
+  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
+}
 
 ReportCsv::ReportCsv(Request request, bool timing) {
   for (const ReportField& field : report_fields()) {
@@ -63,7 +63,7 @@ std::string ReportCsv::row(const Json& record, bool for_terminal) const {
     const Json& value = column->value_in(record);
     if (value.is_string()) {
       const auto& own = value.get_ref<const std::string&>();
-      text += text_cell(for_terminal ? printable(own) : own);
+      text += csv_text_cell(for_terminal ? printable(own) : own);
     } else if (value.is_array()) {
       for (const Json& warning : value)
         text += warning["code"].get<std::string>() + (&warning == &value.back() ? "" : " ");

@@ -8,6 +8,9 @@
 
 namespace meshgauge {
 
+// Quoted if need be, and safe from being taken for a formula.
+std::string csv_text_cell(std::string text);
+
 class ReportCsv {
  public:
   // The columns depend on these options alone, never on the files.

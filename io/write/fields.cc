@@ -60,9 +60,9 @@ bool ReportField::is_percentile() const {
   return name.size() > 4 && name.substr(name.size() - 4, 2) == ".p" && std::isdigit(name.back()) != 0;
 }
 
-bool ReportField::is_within(std::string_view other) const {
-  return name.starts_with(other) &&
-         (name.size() == other.size() || name[other.size()] == '.' || name[other.size()] == '[');
+bool is_within(std::string_view field, std::string_view other) {
+  return field.starts_with(other) &&
+         (field.size() == other.size() || field[other.size()] == '.' || field[other.size()] == '[');
 }
 
 const Json& ReportField::value_in(const Json& record) const {
@@ -80,17 +80,27 @@ const std::vector<ReportField>& report_fields() {
   return fields;
 }
 
+std::string_view nearest_name(std::string_view name, std::span<const std::string_view> known) {
+  return std::ranges::min(known, {}, [&](std::string_view each) {
+    return std::min(edit_distance(name, each), 1 + edit_distance(name, each.substr(each.find('.') + 1)));
+  });
+}
+
 const ReportField& field_named(std::string_view name) {
   const std::vector<ReportField>& fields = report_fields();
   if (const auto found = std::ranges::find(fields, name, &ReportField::name); found != fields.end())
     return *found;
-  // People also leave out the section.
-  const auto nearest = std::ranges::min_element(fields, {}, [&](const ReportField& field) {
-    return std::min(edit_distance(name, field.name),
-                    1 + edit_distance(name, field.name.substr(field.name.find('.') + 1)));
-  });
-  throw Error(ErrorCode::kUsage,
-              "there is no field " + quote(name) + "; did you mean '" + nearest->name + "'?");
+  std::vector<std::string_view> known(fields.size());
+  std::ranges::transform(fields, known.begin(), &ReportField::name);
+  throw Error(ErrorCode::kUsage, "there is no field " + quote(name) + "; did you mean '" +
+                                     std::string(nearest_name(name, known)) + "'?");
+}
+
+void check_field_name(std::string_view name) {
+  const Json schema = Json::parse(report_schema());
+  std::vector<ReportField> of_parts;
+  collect(schema, schema["properties"]["parts"]["items"], "parts", Json::json_pointer(), false, of_parts);
+  if (std::ranges::find(of_parts, name, &ReportField::name) == of_parts.end()) field_named(name);
 }
 
 bool* section_flag(Sections& sections, std::string_view name) {

@@ -56,6 +56,11 @@ OutputFile::~OutputFile() {
   if (has_name_) unlink(temporary_.c_str());
 }
 
+void OutputFile::restart() {
+  if (!is_blank_ && (ftruncate(file_.number(), 0) != 0 || lseek(file_.number(), 0, SEEK_SET) != 0))
+    throw unwritable(name_);
+}
+
 void OutputFile::commit() {
   if (target_.empty()) return;
   if (!has_name_) {

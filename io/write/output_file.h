@@ -18,14 +18,21 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
-  void write(std::string_view bytes) { write_all(file_.number(), bytes, name_); }
+  void write(std::string_view bytes) {
+    write_all(file_.number(), bytes, name_);
+    is_blank_ = is_blank_ && bytes.empty();
+  }
   void commit();
+
+  // Drops what has been written.
+  void restart();
 
  private:
   std::string name_;
   std::string target_;     // Empty for a pipe or a device, which is written directly.
   std::string temporary_;  // Beside the target.
   bool has_name_ = false;  // Until it is needed, the file has none, so a killed run leaves nothing behind.
+  bool is_blank_ = true;
   Descriptor file_;
 };
 

@@ -16,6 +16,15 @@ class ForwardingBackend final : public Backend {
     return cpu().measure(input, options, request, timeline);
   }
 
+  Comparison compare(const Input& a, const Input& b, const LoadOptions& options,
+                     const ComparisonRequest& request, std::string& blamed, Timeline& timeline) override {
+    return cpu().compare(a, b, options, request, blamed, timeline);
+  }
+  Report tabulate(const Input& input, const LoadOptions& options, const TableRequest& request,
+                  TableSink& sink, Timeline& timeline) override {
+    return cpu().tabulate(input, options, request, sink, timeline);
+  }
+
  private:
   Backend& cpu() {
     before_();

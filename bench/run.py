@@ -1,0 +1,293 @@
+"""Times whole processes on generated meshes in the page cache. Programs that are compared take turns."""
+
+import argparse
+import json
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+Command = list[str | Path]
+PEERS = Path(__file__).with_name("peers.py")
+
+
+@dataclass
+class Timing:
+    seconds: float
+    mebibytes: float
+
+
+def run_once(command: Command, cores: list[int] | None) -> Timing:
+    usual = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, cores or usual)
+    with tempfile.TemporaryFile() as output:
+        start = time.perf_counter()
+        child = os.posix_spawn(
+            command[0],
+            command,
+            os.environ,
+            file_actions=[
+                (os.POSIX_SPAWN_DUP2, output.fileno(), 1),
+                (os.POSIX_SPAWN_DUP2, output.fileno(), 2),
+            ],
+        )
+        _, status, usage = os.wait4(child, 0)
+        seconds = time.perf_counter() - start
+        os.sched_setaffinity(0, usual)
+        output.seek(0)
+        if os.waitstatus_to_exitcode(status) != 0:
+            sys.exit(f"{command} failed: {output.read()[-1000:]!r}")
+        # A Python peer reports its own time, without its interpreter's start.
+        if PEERS in command:
+            seconds = float(output.read().split()[-1])
+    return Timing(seconds, usage.ru_maxrss / 1024)
+
+
+def race(commands: list[Command], rounds: int = 5, cores: list[int] | None = None) -> list[Timing]:
+    runs = [[run_once(command, cores) for command in commands] for _ in range(rounds)]
+    return [
+        Timing(statistics.median(each.seconds for each in own), max(each.mebibytes for each in own))
+        for own in zip(*runs, strict=True)
+    ]
+
+
+def show(case: str, result: str, target: str = "") -> None:
+    print(f"{case:<58} {result:<46} {target and 'target ' + target}", flush=True)
+
+
+class Suites:
+    def __init__(self, tool: Path, programs: Path, folder: Path, peers: Path | None) -> None:
+        self.tool, self.programs, self.folder, self.peers = tool, programs, folder, peers
+        self.two_cores = sorted(os.sched_getaffinity(0))[:2]
+
+    def torus(self, triangles: int, style: str = "plain") -> Path:
+        path = self.folder / f"{style}-{triangles}.{style if style in ('stl', 'ply') else 'obj'}"
+        if not path.exists():
+            with path.open("wb") as file:
+                subprocess.run([self.programs / "make_torus", str(triangles), style], stdout=file, check=True)
+        return path
+
+    def stats(self, path: Path, *options: str) -> Command:
+        return [self.tool, "stats", path, *options]
+
+    def peer(self, *arguments: str | Path) -> Command:
+        return [self.peers or sys.executable, PEERS, *arguments]
+
+    def cpu(self) -> None:
+        mesh = self.torus(2_000_000)
+        on_cpu = ("--device", "cpu")
+        commands: list[Command] = [
+            [self.programs / "tinyobj_area", mesh],
+            self.stats(mesh, *on_cpu, "--only", "area"),
+            self.stats(mesh, *on_cpu),
+        ]
+        baseline, area, full, large = race(
+            [*commands, self.stats(self.torus(20_000_000), *on_cpu)], 5, self.two_cores
+        )
+        show("two cores, 2M: tinyobjloader's load and area", f"{baseline.seconds:.3f} s")
+        show(
+            "two cores, 2M: --only area",
+            f"{area.seconds:.3f} s, {baseline.seconds / area.seconds:.1f}x",
+            "12x",
+        )
+        show(
+            "two cores, 2M: full report",
+            f"{full.seconds:.3f} s, {baseline.seconds / full.seconds:.1f}x, {full.mebibytes:.0f} MiB",
+            "3.5x, 300 MiB",
+        )
+        show(
+            "ten times the triangles",
+            f"{large.seconds / full.seconds:.1f}x the time, {large.mebibytes / full.mebibytes:.1f}x the memory",
+            "12x, 10x",
+        )
+        for style in ("stl", "ply"):
+            path = self.torus(2_000_000, style)
+            [load] = race([self.stats(path, *on_cpu, "--only", "counts", "--no-weld")], 5, self.two_cores)
+            show(
+                f"two cores, 2M: load binary {style}",
+                f"{load.seconds:.3f} s, {path.stat().st_size / load.seconds / 1e9:.1f} GB/s",
+            )
+        empty, tiny = race([[self.programs / "empty"], self.stats(self.torus(12))], 300)
+        show(
+            "a tiny file, auto",
+            f"{1000 * tiny.seconds:.2f} ms, {tiny.seconds / empty.seconds:.1f}x an empty C program",
+            "5x",
+        )
+
+    def against_peers(self) -> None:
+        mesh, first, second = self.torus(2_000_000), self.torus(200_000), self.torus(210_000)
+        output = self.folder / "normals.ply"
+        pairs: list[tuple[str, str, Command, Command]] = [
+            (
+                "2M: full report, and trimesh's area, volume, watertight",
+                "",
+                self.stats(mesh),
+                self.peer("trimesh-report", mesh),
+            ),
+            (
+                "2M: --only area, and libigl's load and area",
+                "",
+                self.stats(mesh, "--only", "area"),
+                self.peer("igl-area", mesh),
+            ),
+            (
+                "2M: normals to PLY, and trimesh",
+                "25x",
+                [self.tool, "normals", mesh, "-o", output],
+                self.peer("trimesh-normals", mesh, output),
+            ),
+            (
+                "200,000: diff, and libigl's vertex distances",
+                "1x",
+                [self.tool, "diff", first, second, "--max-distance", "1"],
+                self.peer("igl-distance", first, second),
+            ),
+        ]
+        for case, target, ours, theirs in pairs:
+            own, other = race([[*ours, "--device", "cpu"], theirs], 3 if "igl" in case else 1, self.two_cores)
+            show(
+                case,
+                f"{own.seconds:.3f} s and {other.seconds:.2f} s, {other.seconds / own.seconds:.1f}x",
+                target,
+            )
+
+    def collection(self, name: str, count: int, pick: Callable[[], Path]) -> Path:
+        folder = self.folder / name
+        folder.mkdir()
+        for index in range(count):
+            os.link(pick(), folder / f"{index:05}.obj")
+        return folder
+
+    def batch(self) -> None:
+        sizes = random.Random(1)
+
+        def log_uniform() -> Path:
+            return self.torus(round(100 * 10 ** (sizes.randrange(100) / 33)))
+
+        cores = len(os.sched_getaffinity(0))
+        folder = self.collection("small", 10_000, log_uniform)
+        [one] = race([self.stats(folder, "--device", "cpu", "--threads", "1")], 1)
+        [every] = race([self.stats(folder, "--device", "cpu")], 3 if cores > 2 else 1)
+        show(
+            f"10,000 files: one core, and {cores}",
+            f"{one.seconds:.1f} s and {every.seconds:.2f} s, {one.seconds / every.seconds:.1f}x, {every.mebibytes:.0f} MiB",
+            "12x on 16",
+        )
+        if self.peers:
+            subset = self.collection("subset", 200, log_uniform)
+            own, other = race(
+                [
+                    self.stats(subset, "--device", "cpu"),
+                    self.peer("trimesh-report", *sorted(subset.iterdir())),
+                ],
+                1,
+            )
+            show(
+                "200 of them, and trimesh in a process for each core",
+                f"{own.seconds:.2f} s and {other.seconds:.1f} s, {other.seconds / own.seconds:.0f}x",
+                "25x",
+            )
+
+    def gpu(self) -> None:
+        on_gpu = ("--device", "gpu")
+        mesh = self.torus(50_000_000)
+        area, full = race([self.stats(mesh, *on_gpu, "--only", "area"), self.stats(mesh, *on_gpu)], 9)
+        run = json.loads(subprocess.check_output(self.stats(mesh, *on_gpu, "--timing")))["run"]
+        show(
+            f"{run['gpu_name']}, 50M: --only area",
+            f"{area.seconds:.3f} s, {area.mebibytes:.0f} MiB",
+            "0.40 s, 512 MiB",
+        )
+        show(
+            "50M: full report",
+            f"{full.seconds:.3f} s, {run['peak_gpu_bytes'] / 50e6:.0f} device bytes a triangle",
+            "0.50 s, 160",
+        )
+        print("  ms by stage:", {name: round(value) for name, value in run["milliseconds"].items()})
+        for style in ("quads", "attributes", "digits", "shuffled", "stl", "ply"):
+            scale = mesh.stat().st_size / self.torus(5_000_000, style).stat().st_size
+            other = self.torus(round(5_000_000 * scale), style)
+            plain, styled = race([self.stats(mesh, *on_gpu), self.stats(other, *on_gpu)], 3)
+            ratio = styled.seconds / plain.seconds
+            show(
+                f"{style}, {other.stat().st_size / 1e9:.2f} GB: full report",
+                f"{styled.seconds:.3f} s, {ratio:.2f}x the plain file's",
+                "" if len(style) == 3 else "1.3x",
+            )
+            other.unlink()
+        folder = self.collection("large", 100, lambda: self.torus(5_000_000))
+        [many] = race([self.stats(folder)], 3)
+        show(
+            "100 files of 5M",
+            f"{many.seconds:.2f} s, {100 * self.torus(5_000_000).stat().st_size / many.seconds / 1e9:.1f} GB/s",
+            "10 GB/s",
+        )
+        [diff] = race(
+            [
+                [
+                    self.tool,
+                    "diff",
+                    self.torus(10_000_000),
+                    self.torus(10_100_000),
+                    "--max-distance",
+                    "1",
+                    *on_gpu,
+                ]
+            ],
+            3,
+        )
+        show("diff, 10M each", f"{diff.seconds:.3f} s", "1.5 s")
+        subprocess.run([self.programs / "kernels"], check=True)
+
+    def sizes(self) -> None:
+        for triangles in (
+            1000,
+            100_000,
+            2_000_000,
+            5_000_000,
+            10_000_000,
+            20_000_000,
+            50_000_000,
+            200_000_000,
+        ):
+            devices = ["auto", "gpu", "cpu"][: 2 if triangles > 1e8 else 3]
+            for options in ([], ["--only", "area"]):
+                auto, *chosen = (
+                    each.seconds
+                    for each in race(
+                        [self.stats(self.torus(triangles), "--device", each, *options) for each in devices], 3
+                    )
+                )
+                result = f"{auto:.3f} s; gpu, cpu: " + ", ".join(f"{each:.3f}" for each in chosen)
+                show(
+                    f"auto, {triangles:,} {' '.join(options)}", result, f"1.15x, is {auto / min(chosen):.2f}x"
+                )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "suites",
+        nargs="*",
+        choices=["cpu", "peers", "batch", "gpu", "sizes"],
+        help="default: cpu, and gpu if there is one",
+    )
+    parser.add_argument("--tool", type=Path, required=True)
+    parser.add_argument("--programs", type=Path, required=True, help="the folder of the benchmark programs")
+    parser.add_argument("--peers", type=Path, help="a Python with trimesh and libigl")
+    options = parser.parse_args()
+    has_gpu = bool(json.loads(subprocess.check_output([options.tool, "devices"]))["gpus"])
+    with tempfile.TemporaryDirectory() as folder:
+        suites = Suites(options.tool, options.programs, Path(folder), options.peers)
+        for name in options.suites or ["cpu", "gpu"][: 1 + has_gpu]:
+            getattr(suites, "against_peers" if name == "peers" else name)()
+
+
+if __name__ == "__main__":
+    main()

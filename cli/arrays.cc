@@ -1,0 +1,97 @@
+// normals, export and sample: each computes one table and writes it to a file.
+#include <algorithm>
+
+#include "cli/commands.h"
+#include "io/text.h"
+#include "io/write/array_file.h"
+
+namespace meshgauge::cli {
+namespace {
+
+// The gravest defect decides.
+Colour colour_of_defects(uint32_t defects) {
+  static constexpr auto kColours = std::to_array<std::pair<uint32_t, Colour>>({
+      {kOnNonmanifoldEdge | kNonmanifoldVertex, {213, 45, 30}},
+      {kOnMisorientedEdge, {204, 70, 200}},
+      {kDuplicate | kUndefinedNormal | kCollapsedTriangle, {240, 160, 0}},
+      {kOnBoundaryEdge, {0, 114, 220}},
+      {kUnreferencedVertex | kFlippedUv | kUnmappedUv | kOpposedNormal, {0, 170, 120}},
+  });
+  for (const auto& [mask, colour] : kColours) {
+    if ((defects & mask) != 0) return colour;
+  }
+  return {200, 200, 200};
+}
+
+std::unique_ptr<ArrayFile> make_file(ArrayFormat format, PieceWriter& out, const TableRequest& request,
+                                     const Input& input) {
+  const std::vector<Column> columns = request.columns();
+  if (format == ArrayFormat::kNpy) return make_npy_file(out, columns);
+  if (format == ArrayFormat::kCsv) return make_csv_file(out, columns);
+  if (format == ArrayFormat::kObj)
+    return make_obj_file(out, request.kind(), request.in_file_order ? &input.source : nullptr);
+  Palette palette;
+  if (const size_t column = std::ranges::find(columns, "defects", &Column::name) - columns.begin();
+      column < columns.size()) {
+    palette = [column](std::span<const double> row) {
+      return colour_of_defects(static_cast<uint32_t>(row[column]));
+    };
+  }
+  return make_ply_file(out, columns, request.kind(), palette);
+}
+
+void check_fields(std::vector<ArrayField> fields) {
+  std::ranges::sort(fields);
+  if (!fields.empty() && row_kind_of(fields.front()) != row_kind_of(fields.back())) {
+    throw Error(ErrorCode::kUsage, "the fields must be all of triangles or all of vertices");
+  }
+  if (std::ranges::adjacent_find(fields) != fields.end())
+    throw Error(ErrorCode::kUsage, "a field is named twice");
+}
+
+}  // namespace
+
+Status run_arrays(const SharedOptions& shared, const ArrayOptions& options) {
+  TableRequest request = options.request;
+  check_fields(request.fields);
+  const std::optional<ArrayFormat> format = array_format_of(options.output);
+  if (!format || (format == ArrayFormat::kObj && !options.allows_obj)) {
+    throw Error(ErrorCode::kUsage, "the output " + quote(options.output) + " must end in .npy, .csv" +
+                                       (options.allows_obj ? ", .ply or .obj" : " or .ply"));
+  }
+  Engine engine(shared.device, complain);
+  PieceWriter out(options.output, engine.threads());
+  try {
+    Timeline opening;
+    const Input input = open_input(options.input, shared.load);
+    opening.lap("open");
+    request.in_file_order =
+        format == ArrayFormat::kObj && input.format == Format::kObj && !shared.load.use_tinyobjloader;
+    request.with_mesh =
+        format == ArrayFormat::kPly || (format == ArrayFormat::kObj && !request.in_file_order);
+    const std::unique_ptr<ArrayFile> file = make_file(*format, out, request, input);
+    Report report;
+    Timeline timeline;
+    // Drawing a sample takes about as long as reading this much of a file.
+    constexpr uint64_t kBytesPerSample = 16;
+    Sections cost = Sections::none();
+    cost.normals = request.kind() == RowKind::kVertex;
+    engine.run({input.source.size() + kBytesPerSample * request.samples, input.format, cost}, 0,
+               [&](Backend& backend) {
+                 timeline = opening;
+                 report = backend.tabulate(input, shared.load, request, *file, timeline);
+               });
+    file->finish();
+    timeline.lap("write");
+    if (shared.load.timing) report.run = timeline;
+    Json record = report_json(report);
+    record["output"] = path_json(options.output);
+    for (const Column& column : request.columns()) record["output"]["columns"].push_back(column.name);
+    print_json(record);
+  } catch (...) {
+    return report_failure(options.input, current_error());
+  }
+  leave(Status::kFine);
+}
+
+}  // namespace meshgauge::cli

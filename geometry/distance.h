@@ -1,0 +1,63 @@
+#pragma once
+
+#include "geometry/triangle.h"
+
+namespace meshgauge {
+
+MG_HD double squared_distance_to_segment(Vec3 point, Vec3 from, Vec3 to) {
+  const Vec3 along = to - from;
+  const double reach = dot(point - from, along);
+  if (reach <= 0) return squared_length(point - from);
+  const double full = squared_length(along);
+  return squared_length(reach >= full ? point - to : point - from - along * (reach / full));
+}
+
+// A triangle, prepared for many distances from it.
+class Target {
+ public:
+  MG_HD explicit Target(const Facet& facet) : facet_(facet) {
+    const Vec3 normal = facet.scaled_normal();
+    const double size = squared_length(normal);
+    const Vec3 ab = facet.b - facet.a;
+    const Vec3 ac = facet.c - facet.a;
+    const double scale = squared_length(ab) * squared_length(ac);
+    has_plane_ = size > 1e-28 * scale && size > 1e-290;
+    is_sliver_ = size < 1e-8 * scale;
+    if (!has_plane_) return;
+    const Vec3 reciprocal = normal * (1 / size);
+    to_b_ = cross(ac, reciprocal);
+    to_c_ = cross(reciprocal, ab);
+  }
+
+  MG_HD bool has_plane() const { return has_plane_; }
+
+  // The barycentric coordinates of the point's projection. Needs a plane.
+  MG_HD Vec3 weights(Vec3 point) const {
+    const double b = dot(point - facet_.a, to_b_);
+    const double c = dot(point - facet_.a, to_c_);
+    return {1 - b - c, b, c};
+  }
+
+  // Every candidate is a point of the triangle, so rounding in the weights never makes it seem nearer.
+  MG_HD double squared_distance(Vec3 point) const {
+    const auto& [a, b, c] = facet_;
+    const Vec3 w = weights(point);
+    double best = kInfinity;
+    if (has_plane_ && w.x >= 0 && w.y >= 0 && w.z >= 0)
+      best = squared_length(point - a - (b - a) * w.y - (c - a) * w.z);
+    const bool try_all = is_sliver_ || !has_plane_;
+    if (try_all || w.x < 0) best = lesser(best, squared_distance_to_segment(point, b, c));
+    if (try_all || w.y < 0) best = lesser(best, squared_distance_to_segment(point, c, a));
+    if (try_all || w.z < 0) best = lesser(best, squared_distance_to_segment(point, a, b));
+    return best;
+  }
+
+ private:
+  Facet facet_;
+  Vec3 to_b_{};
+  Vec3 to_c_{};
+  bool has_plane_;
+  bool is_sliver_;
+};
+
+}  // namespace meshgauge

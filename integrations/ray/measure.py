@@ -1,0 +1,150 @@
+"""Measures a collection on a Ray cluster and writes Parquet, with the columns of `meshgauge stats --format csv`.
+
+Every node needs the tool, the meshes and the output folder at the same paths.
+"""
+
+import argparse
+import io
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute
+import pyarrow.csv
+import ray
+
+MESH_NAME = re.compile(rb"\.(obj|stl|ply|off|gltf|glb)(\.gz|\.zst)?$", re.IGNORECASE)
+ARROW_TYPES = {"integer": pa.int64(), "number": pa.float64(), "boolean": pa.bool_(), "string": pa.string()}
+
+
+def find_paths(source: Path) -> list[bytes]:
+    """The meshes under a folder, or the lines of a manifest. Bytes, because names needn't be UTF-8."""
+    if not source.is_dir():
+        lines = source.read_bytes().removeprefix(b"\xef\xbb\xbf").splitlines()
+        return [os.path.abspath(line) for line in lines if line]
+
+    def give_up(error: OSError) -> None:
+        raise error
+
+    folders = os.walk(os.fsencode(source.absolute()), onerror=give_up)
+    return sorted(
+        os.path.join(folder, name) for folder, _, names in folders for name in names if MESH_NAME.search(name)
+    )
+
+
+def column_types(schema: dict[str, Any], node: dict[str, Any], name: str = "") -> dict[str, Any]:
+    """From the report's JSON Schema, so that every batch has the same types, even where all values are null."""
+    if "$ref" in node:
+        node = schema["$defs"][node["$ref"].rpartition("/")[2]]
+    kind = node["type"] if isinstance(node["type"], str) else node["type"][0]
+    types = {name: ARROW_TYPES.get(kind, pa.string())}
+    for key, member in node.get("properties", {}).items():
+        types |= column_types(schema, member, f"{name}.{key}".lstrip("."))
+    for index in range(node.get("maxItems", 0)):
+        types |= column_types(schema, node["items"], f"{name}[{index}]")
+    return types
+
+
+def measure_batch(batch: pa.Table, command: list[str], types: dict[str, Any]) -> pa.Table:
+    """Ray runs this again if it raises or its worker dies, and keeps one result."""
+    paths = batch["path"].to_pylist()
+    done = subprocess.run(
+        [*command, "--files-from", "-", "-0", "--format", "csv"],
+        input=b"\0".join(paths),
+        capture_output=True,
+        check=False,
+    )
+    # Status 2 is also what a bad file gives, and that has its row.
+    if done.returncode in (0, 2) and done.stdout:
+        table = pyarrow.csv.read_csv(
+            io.BytesIO(done.stdout),
+            parse_options=pyarrow.csv.ParseOptions(newlines_in_values=True),
+            convert_options=pyarrow.csv.ConvertOptions(
+                column_types=types, null_values=[""], strings_can_be_null=True
+            ),
+        )
+        if len(table) == len(paths):
+            # The apostrophe that keeps a cell from being a spreadsheet formula has no use in Parquet.
+            messages = pyarrow.compute.replace_substring_regex(
+                table["error.message"], "^'", "", max_replacements=1
+            )
+            return table.set_column(table.column_names.index("error.message"), "error.message", messages)
+    raise RuntimeError(f"meshgauge ended with status {done.returncode}: {done.stderr[-2000:]!r}")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        epilog="Other options, such as --only, go to `meshgauge stats`.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("source", type=Path, help="a folder, or a manifest with one path to a line")
+    parser.add_argument("output", type=Path, help="a new or empty folder for the Parquet files")
+    parser.add_argument("--tool", required=True, help="the meshgauge binary")
+    parser.add_argument("--address", help="the cluster; by default a running one, or else a new local one")
+    parser.add_argument("--gpus", action="store_true", help="one worker for each GPU, instead of CPU workers")
+    parser.add_argument("--cores", type=int, default=1, help="for each worker (default: 1)")
+    parser.add_argument(
+        "--batch", type=int, default=256, help="files for each run of the tool (default: 256)"
+    )
+    options, passed_on = parser.parse_known_args()
+    if options.output.exists() and any(options.output.iterdir()):
+        parser.error(f"{options.output} is not empty, and files would appear twice")
+    if dropping := [
+        each for each in passed_on if each.startswith(("--where", "--shard", "--include", "--exclude", "-o"))
+    ]:
+        parser.error(
+            f"{dropping[0]} would leave files without a row; filter the manifest or the Parquet instead"
+        )
+    paths = find_paths(options.source)
+    if not paths:
+        parser.error(f"there are no mesh files in {options.source}")
+
+    tool = os.path.abspath(options.tool)
+    command = [
+        tool,
+        "stats",
+        "--device",
+        "auto" if options.gpus else "cpu",
+        "--threads",
+        str(options.cores),
+        *passed_on,
+    ]
+    # A bad option should fail here, not after every task's retries.
+    trial = subprocess.run(
+        [*command, "--format", "csv", "--files-from", os.devnull], capture_output=True, text=True, check=False
+    )
+    if trial.returncode != 0:
+        parser.error(trial.stderr)
+    schema = json.loads(subprocess.check_output([tool, "schema"]))
+
+    ray.init(address=options.address)
+    if options.gpus and not ray.cluster_resources().get("GPU"):
+        parser.error("--gpus was given, but the cluster has no GPU")
+    batches = [
+        pa.table({"path": pa.array(paths[at : at + options.batch], pa.binary())})
+        for at in range(0, len(paths), options.batch)
+    ]
+    results = ray.data.from_arrow(batches).map_batches(
+        measure_batch,
+        fn_args=(command, column_types(schema, schema)),
+        batch_format="pyarrow",
+        batch_size=None,
+        num_cpus=options.cores,
+        num_gpus=int(options.gpus),
+        max_retries=5,
+        retry_exceptions=True,
+    )
+    # Nothing is written before every batch has its one result.
+    results.materialize().write_parquet(str(options.output.absolute()))
+    print(f"measured {len(paths)} files into {options.output}", file=sys.stderr)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,132 @@
+// NPY (version 1.0) and CSV.
+#include "io/write/array_file.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "io/text.h"
+
+namespace meshgauge {
+namespace {
+
+// One column gives a vector, and more a matrix. It holds int32 if every column does, and else float64.
+class NpyFile final : public ArrayFile {
+ public:
+  NpyFile(PieceWriter& out, const std::vector<Column>& columns)
+      : out_(out), width_(columns.size()), is_integer_(std::ranges::all_of(columns, &Column::is_integer)) {}
+
+  void begin(uint64_t rows, HostMesh /*mesh*/) override {
+    constexpr std::string_view kMagic("\x93NUMPY\1\0", 8);
+    constexpr std::uint16_t kHeaderBytes = 128 - kMagic.size() - 2;
+    std::string header = std::string("{'descr': '") + (is_integer_ ? "<i4" : "<f8") +
+                         "', 'fortran_order': False, 'shape': (" + std::to_string(rows) +
+                         (width_ == 1 ? "," : ", " + std::to_string(width_)) + "), }";
+    header.resize(kHeaderBytes - 1, ' ');
+    std::string bytes(kMagic);
+    append_binary(bytes, kHeaderBytes);
+    out_.file.restart();
+    out_.file.write(bytes + header + '\n');
+  }
+
+  void add(std::span<const double> values) override {
+    if (!is_integer_)
+      return out_.file.write({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
+    out_.write_rows(values.size(), [&](std::string& bytes, size_t index) {
+      append_binary(bytes, static_cast<int32_t>(values[index]));
+    });
+  }
+
+  void finish() override { out_.file.commit(); }
+
+ private:
+  PieceWriter& out_;
+  size_t width_;
+  bool is_integer_;
+};
+
+class CsvFile final : public ArrayFile {
+ public:
+  CsvFile(PieceWriter& out, std::vector<Column> columns) : out_(out), columns_(std::move(columns)) {}
+
+  void begin(uint64_t /*rows*/, HostMesh /*mesh*/) override {
+    std::string header;
+    for (const Column& column : columns_) header.append(column.name) += ',';
+    header.back() = '\n';
+    out_.file.restart();
+    out_.file.write(header);
+  }
+
+  void add(std::span<const double> values) override {
+    out_.write_rows(values.size() / columns_.size(), [&](std::string& text, size_t row) {
+      const double* value = &values[row * columns_.size()];
+      for (const Column& column : columns_) {
+        column.is_integer ? append_integer(text, static_cast<int64_t>(*value)) : append_number(text, *value);
+        text += ',';
+        ++value;
+      }
+      text.back() = '\n';
+    });
+  }
+
+  void finish() override { out_.file.commit(); }
+
+ private:
+  PieceWriter& out_;
+  std::vector<Column> columns_;
+};
+
+}  // namespace
+
+std::optional<ArrayFormat> array_format_of(std::string_view path) {
+  using enum ArrayFormat;
+  for (const auto& [extension, format] :
+       {std::pair{".npy", kNpy}, {".csv", kCsv}, {".ply", kPly}, {".obj", kObj}}) {
+    if (lower_case(path).ends_with(extension)) return format;
+  }
+  return std::nullopt;
+}
+
+void PieceWriter::write(size_t count, size_t grain,
+                        const std::function<void(std::string&, size_t, size_t)>& format) {
+  const size_t pieces = divide_up(count, grain);
+  const size_t per_round = size_t{8} * workers_.size();
+  std::vector<std::string> ready(per_round);
+  std::vector<std::string> formatting(per_round);
+  // Task 0 writes the previous round while the others format this one.
+  for (size_t first = 0; first < pieces + per_round; first += per_round) {
+    workers_.run(1 + std::min(per_round, pieces - std::min(first, pieces)), [&](size_t task, unsigned) {
+      if (task == 0) {
+        for (std::string& bytes : ready) {
+          file.write(bytes);
+          bytes.clear();
+        }
+        return;
+      }
+      const size_t begin = (first + task - 1) * grain;
+      std::string bytes = std::move(formatting[task - 1]);  // Neighbours in the vector share a cache line.
+      format(bytes, begin, std::min(count, begin + grain));
+      formatting[task - 1] = std::move(bytes);
+    });
+    std::swap(ready, formatting);
+  }
+}
+
+void append_number(std::string& text, double value) {
+  std::array<char, 32> digits;
+  text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), without_negative_zero(value)).ptr);
+}
+
+void append_integer(std::string& text, int64_t value) {
+  std::array<char, 24> digits;
+  text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
+}
+
+std::unique_ptr<ArrayFile> make_npy_file(PieceWriter& out, const std::vector<Column>& columns) {
+  return std::make_unique<NpyFile>(out, columns);
+}
+
+std::unique_ptr<ArrayFile> make_csv_file(PieceWriter& out, std::vector<Column> columns) {
+  return std::make_unique<CsvFile>(out, std::move(columns));
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,41 @@
+// diff, normals, export and sample give the CPU's bytes.
+#include "tests/gpu/on_gpu.h"
+#include "tests/support/meshes.h"
+#include "tests/support/tables.h"
+
+namespace meshgauge::testing {
+namespace {
+
+using Commands = OnGpu;
+
+TEST_F(Commands, Distances) {
+  Random random(1);
+  const ComparisonRequest request{.heatmap = true};
+  const std::vector<std::pair<Soup, Soup>> pairs = {{torus(61, 43), torus(49, 51)},
+                                                    {strip(1), strip(2)},
+                                                    {box({1, 2, 3}), box({1, 2, 3})},
+                                                    {random_soup(random), random_soup(random)},
+                                                    {awkward_meshes(300)["point"], random_soup(random)}};
+  for (const auto& [a, b] : pairs) {
+    EXPECT_EQ(numbers_of(compare_on(gpu(), a.obj(), b.ply(), request)),
+              numbers_of(compare_on(*make_cpu_backend(4), a.obj(), b.ply(), request)));
+  }
+}
+
+TEST_F(Commands, Tables) {
+  Random random(2);
+  auto awkward = awkward_meshes(5000);
+  for (const std::string& bytes :
+       {random_soup(random).obj(), random_soup(random).stl(), awkward["hub"].obj(), awkward["book"].ply(),
+        awkward["islands"].obj(), sample_files().at("uv-seams.obj"),
+        sample_files().at("concave-prism.obj")}) {
+    for (const TableRequest& request : every_table())
+      EXPECT_TRUE(Table(gpu(), bytes, request).has_bytes_of(Table(*make_cpu_backend(4), bytes, request)));
+  }
+  const TableRequest lights{.sample_weight = SampleWeight::kEmission, .samples = 1'100'000};
+  const std::string& scene = sample_files().at("scene.glb");
+  EXPECT_TRUE(Table(gpu(), scene, lights).has_bytes_of(Table(*make_cpu_backend(4), scene, lights)));
+}
+
+}  // namespace
+}  // namespace meshgauge::testing

@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# bundle/run [tests] [parity] [sanitize] [bench [SUITE...]]: checks meshgauge on a GPU host. Default: all four.
+# It needs bash and, for bench, Python 3.11. sanitize needs compute-sanitizer.
+set -euo pipefail
+cd "$(dirname "$0")"
+export MESHGAUGE_REQUIRE_GPU=1
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+gpu_test() { LD_LIBRARY_PATH=$PWD/lib:${LD_LIBRARY_PATH:-} "$@" --gtest_brief=1; }
+
+# same_bytes FILE [OPTIONS...]: the CPU's report, beside the GPU's at several block sizes and thread counts.
+same_bytes() {
+  ./meshgauge stats "$@" --device cpu >"$scratch/cpu"
+  for launch in "" "--block-size 32 --threads 3" "--block-size 1024 --threads 7"; do
+    # shellcheck disable=SC2086
+    ./meshgauge stats "$@" --device gpu $launch | cmp - "$scratch/cpu"
+  done
+}
+
+parity() {
+  # The last one is over 4 GiB.
+  for mesh in "50000000 plain" "3000000 "{quads,attributes,digits,shuffled,stl,ply} "80000000 digits"; do
+    # shellcheck disable=SC2086
+    ./make_torus $mesh >"$scratch/mesh"
+    [[ $mesh == 3* ]] && options=(--percentiles --by component) || options=()
+    same_bytes "$scratch/mesh" "${options[@]}"
+    ./meshgauge stats "$scratch/mesh" --device gpu --timing | grep -q '"genus":1.*"reader":"gpu"'
+    echo "same bytes, read on the GPU: $mesh, $(stat -c %s "$scratch/mesh") bytes"
+  done
+}
+
+sanitize() {
+  for tool in memcheck racecheck; do
+    # The test that is left out makes a failing call on purpose.
+    MESHGAUGE_EXACT_GPU_MEMORY=1 gpu_test compute-sanitizer --tool "$tool" --error-exitcode 1 ./gpu_test --gtest_filter=-Device.*
+  done
+}
+
+(($# > 0)) || set -- tests parity sanitize bench
+while (($# > 0)); do
+  echo "== $1"
+  case $1 in
+    tests) gpu_test ./gpu_test ;;
+    parity) parity ;;
+    sanitize) sanitize ;;
+    bench)
+      python3 bench.py --tool ./meshgauge --programs "$PWD" "${@:2}"
+      break
+      ;;
+    *)
+      echo "usage: bundle/run [tests] [parity] [sanitize] [bench [SUITE...]]" >&2
+      exit 2
+      ;;
+  esac
+  shift
+done

@@ -1,0 +1,74 @@
+"""The Ray job on a real cluster of two nodes. Run it with ./dev test-ray, which gives it only loopback."""
+
+import os
+import socket
+import subprocess
+import sys
+
+import pyarrow.parquet
+import pytest
+from ray.cluster_utils import Cluster
+
+TOOL = os.environ["MESHGAUGE_TOOL"]
+
+
+@pytest.fixture(scope="module")
+def address():
+    assert [name for _, name in socket.if_nameindex() if not name.startswith(("sit", "tunl", "ip6tnl"))] == [
+        "lo"
+    ]
+    assert os.environ["RAY_USAGE_STATS_ENABLED"] == "0"
+    node = {"num_cpus": 1, "object_store_memory": 200 << 20, "node_ip_address": "127.0.0.1"}
+    cluster = Cluster(initialize_head=True, head_node_args={**node, "include_dashboard": False})
+    cluster.add_node(**node)
+    yield cluster.address
+    cluster.shutdown()
+
+
+def run_job(address, *arguments):
+    return subprocess.run(
+        [sys.executable, "integrations/ray/measure.py", "--address", address, *arguments], timeout=400
+    ).returncode
+
+
+def test_every_file_appears_once_although_a_worker_is_killed(address, tmp_path):
+    names = [f"{index}.obj" for index in range(120)] + ["line\nbreak.obj"]
+    (tmp_path / "meshes").mkdir()
+    for index, name in enumerate(names):
+        (tmp_path / "meshes" / name).write_text(
+            f"v 0 0 0\nv {index} 0 0\nv 0 2 0\nf 1 2 3\n" if index else "v x\n"
+        )
+    # On its fifth batch, this stand-in kills the Ray worker that started it.
+    wrapper = tmp_path / "tool"
+    wrapper.write_text(f"""#!/bin/sh
+case "$*" in *" -0 "*)
+  echo "$RAY_RAYLET_PID" >> {tmp_path}/nodes
+  sleep 0.5
+  [ "$(wc -l < {tmp_path}/nodes)" -ge 5 ] && mkdir {tmp_path}/killed 2>/dev/null && kill -KILL $PPID
+esac
+exec {TOOL} "$@"
+""")
+    wrapper.chmod(0o755)
+    assert run_job(address, tmp_path / "meshes", tmp_path / "out", "--tool", wrapper, "--batch", "10") == 0
+    assert (tmp_path / "killed").exists()
+    assert len(set((tmp_path / "nodes").read_text().split())) == 2
+
+    rows = pyarrow.parquet.read_table(tmp_path / "out").to_pylist()
+    found = sorted(
+        (os.path.basename(row["file.path"]), row["area.total"], row["error.message"]) for row in rows
+    )
+    assert found == sorted(
+        (name, index or None, None if index else "'x' is not a number") for index, name in enumerate(names)
+    )
+    assert run_job(address, tmp_path / "meshes", tmp_path / "out", "--tool", TOOL) == 2
+
+
+def test_a_manifest_with_options_for_the_tool(address, tmp_path):
+    (tmp_path / "list").write_text("data/box.obj\r\nmissing.obj\r\n")
+    assert run_job(address, tmp_path / "list", tmp_path / "out", "--tool", TOOL, "--only", "volume") == 0
+    table = pyarrow.parquet.read_table(tmp_path / "out")
+    assert (table["volume.enclosed"].to_pylist(), table["error.code"].to_pylist()) == (
+        [24, None],
+        [None, "unreadable"],
+    )
+    assert "area.total" not in table.column_names

@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Copies what ./dev bundle has built into bundle/, which runs on a GPU host that has no toolchain.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+rm -rf bundle
+mkdir -p bundle/{lib,tests}
+cp bazel-bin/cli/meshgauge bazel-bin/tests/gpu_test bazel-bin/bench/{empty,kernels,make_torus,tinyobj_area} bundle/
+cp -L "$MESHGAUGE_TOOLCHAIN"/lib/{libgtest.so.1.*,libgtest_main.so.1.*,libstdc++.so.6,libgcc_s.so.1} bundle/lib/
+chmod u+w bundle/* bundle/lib/*
+find bundle -type f -exec strip {} +
+cp -r tests/cases tests/data bundle/tests/
+cp bench/run.py bundle/bench.py
+cp tests/gpu_host.sh bundle/run
+echo "bundle/ is ready: copy it to the GPU host, and run bundle/run there" >&2
