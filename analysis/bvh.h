@@ -233,8 +233,9 @@ class BuiltBvh {
     executor.sort(codes, order, WriteMortonCodes::kBits);
     auto boxes = executor.template allocate<FloatBox>(2 * size);
     executor.for_each(size, PlaceFacets{mesh, frame, order.data(), facets_.data(), boxes.data()});
-    for (size_t end = size; end > 1; end = divide_up(end, 2))
+    for (size_t end = size; end > 1; end = divide_up(end, 2)) {
       executor.for_each(end - divide_up(end, 2), MergeBoxPairs{boxes.data(), divide_up(end, 2)});
+    }
     executor.for_each(size - 1,
                       BuildNodes{codes.data(), boxes.data(), static_cast<int64_t>(size), nodes_.data()});
   }

@@ -22,8 +22,9 @@ class SurfaceComparer {
     if (result_.identical) {
       result_.a_to_b = result_.b_to_a = {
           0, 0, download_one(executor_, a.positions + download_one(executor_, a.triangles).a)};
-      if (result_.a.area.total > 0)
+      if (result_.a.area.total > 0) {
         result_.a_to_b.mean = result_.a_to_b.rms = result_.b_to_a.mean = result_.b_to_a.rms = 0;
+      }
     } else {
       const Box a_box = executor_.reduce(a.triangle_count, BoundFacets{a});
       const Box b_box = executor_.reduce(b.triangle_count, BoundFacets{b});

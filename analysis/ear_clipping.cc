@@ -209,8 +209,9 @@ class Clipper {
     --retries_left_;
     clipped_at_last_retry_ = clipped_;
     uint32_t corner = survivor_;
-    for (size_t left = nodes_.size() - clipped_; left > 0; --left, corner = nodes_[corner].next)
+    for (size_t left = nodes_.size() - clipped_; left > 0; --left, corner = nodes_[corner].next) {
       reconsider(corner);
+    }
     return true;
   }
 

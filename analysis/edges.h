@@ -89,8 +89,9 @@ struct VisitRegularEdges {
     unsigned current = 0;
     for (unsigned step = 1; step <= star.size; ++step) {
       unsigned found = Star::kCapacity;
-      for (unsigned index = 0; index < star.size; ++index)
+      for (unsigned index = 0; index < star.size; ++index) {
         found = behind[index] == fan.ahead[current] ? index : found;
+      }
       if (found == Star::kCapacity) return false;
       fan.across[current] = found;
       if (found == 0) return step == star.size;

@@ -67,8 +67,9 @@ struct VisitFaces {
   }
   MG_HD void operator()(size_t triangle, Count& faces) const { faces.value += continues(triangle) ? 0 : 1; }
   MG_HD void emit(size_t triangle, Count before) const {
-    if (!normals)
+    if (!normals) {
       return cells.put(triangle, static_cast<double>(before.value - (continues(triangle) ? 1 : 0)));
+    }
     if (continues(triangle)) return;
     Vec3 sum = facet_of(mesh, triangle).scaled_normal();
     while (continues(++triangle)) sum += facet_of(mesh, triangle).scaled_normal();
@@ -123,9 +124,10 @@ struct VertexScalarRule {
   MG_HD bool finish(size_t vertex, const Series& total, bool used) const {
     values[vertex] = total.sum;
     // A straight border has half a turn, so the defects add up to 2 pi times the Euler characteristic.
-    if (defects != nullptr && used)
+    if (defects != nullptr && used) {
       values[vertex] =
           (((defects[vertex] & kOnBoundaryEdge) != 0 ? 180 : 360) - total.sum) / kDegreesPerRadian;
+    }
     return false;
   }
 };

@@ -21,13 +21,15 @@ struct NormalSum {
   }
 };
 
+MG_HD void store(Vec3* out, size_t row, Vec3 value) { out[row] = value; }
+
 // Counts the used vertices whose normal is undefined.
-template <class View, NormalWeight kWeight>
+template <class View, NormalWeight kWeight, class Out = Vec3*>
 struct VertexNormalRule {
   using Total = NormalSum;
   static constexpr const char* kName = "vertex_normals";
   View mesh;
-  Vec3* normals;
+  Out normals;
 
   MG_HD void add(uint32_t corner, NormalSum& total) const {
     const Facet facet = facet_of(mesh, corner / 3);
@@ -39,21 +41,29 @@ struct VertexNormalRule {
 
   MG_HD bool finish(size_t vertex, const NormalSum& total, bool used) const {
     const Vec3 normal = total.direction();
-    normals[vertex] = normal;
+    store(normals, vertex, normal);
     return used && is_zero(normal);
   }
 };
 
 // Writes a unit normal, or zero, for every vertex. Returns how many used vertices got zero.
-template <class Executor, class View>
-uint64_t write_vertex_normals(Executor& executor, const View& mesh, StarLinks stars, Vec3* normals,
-                              NormalWeight weight = NormalWeight::kArea) {
+template <class Executor, class View, class Out>
+uint64_t write_vertex_normals(Executor& executor, const View& mesh, StarLinks stars, Out normals) {
+  return sum_at_vertices(executor, mesh, stars,
+                         VertexNormalRule<View, NormalWeight::kArea, Out>{mesh, normals});
+}
+
+template <class Executor, class View, class Out>
+uint64_t write_vertex_normals(Executor& executor, const View& mesh, StarLinks stars, Out normals,
+                              NormalWeight weight) {
   using enum NormalWeight;
-  if (weight == kAngle)
-    return sum_at_vertices(executor, mesh, stars, VertexNormalRule<View, kAngle>{mesh, normals});
-  if (weight == kUniform)
-    return sum_at_vertices(executor, mesh, stars, VertexNormalRule<View, kUniform>{mesh, normals});
-  return sum_at_vertices(executor, mesh, stars, VertexNormalRule<View, kArea>{mesh, normals});
+  if (weight == kAngle) {
+    return sum_at_vertices(executor, mesh, stars, VertexNormalRule<View, kAngle, Out>{mesh, normals});
+  }
+  if (weight == kUniform) {
+    return sum_at_vertices(executor, mesh, stars, VertexNormalRule<View, kUniform, Out>{mesh, normals});
+  }
+  return write_vertex_normals(executor, mesh, stars, normals);
 }
 
 }  // namespace meshgauge

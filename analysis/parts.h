@@ -87,8 +87,9 @@ inline std::vector<PartReport> describe_parts(const MeshInfo& info, PartKind kin
                                               std::span<const PartTotal> totals) {
   std::vector<std::pair<uint32_t, size_t>> order;
   for (size_t index = 0; index < keys.size(); ++index) {
-    if (kind != PartKind::kComponent || keys[index] != 0)
+    if (kind != PartKind::kComponent || keys[index] != 0) {
       order.emplace_back(totals[index].first_triangle, index);
+    }
   }
   std::ranges::sort(order);
   std::vector<PartReport> parts;

@@ -74,8 +74,9 @@ class PieceBound {
 
   MG_HD Vec3 center_of(const Polygon& polygon) const {
     Vec2 sum{};
-    for (int corner = 0; corner < polygon.size; ++corner)
+    for (int corner = 0; corner < polygon.size; ++corner) {
       sum = {sum.x + polygon.corners[corner].x, sum.y + polygon.corners[corner].y};
+    }
     return piece_.at({sum.x / polygon.size, sum.y / polygon.size});
   }
 
@@ -111,8 +112,9 @@ class PieceBound {
       from_value = to_value;
     }
     if (outer.size == 0) return true;
-    if (inner.size == 0 || greater(inner.size, outer.size) > kMostCorners || ++depth_ == kMostPending)
+    if (inner.size == 0 || greater(inner.size, outer.size) > kMostCorners || ++depth_ == kMostPending) {
       return false;
+    }
     polygon = inner;
     return true;
   }

@@ -35,8 +35,9 @@ struct MeasureShapes {
     total.aspect_ratios.add(aspect_ratio);
     if (!angles.active()) return;
     aspect_ratios.record(triangle, aspect_ratio);
-    for (uint32_t side = 0; side < 3; ++side)
+    for (uint32_t side = 0; side < 3; ++side) {
       angles.record(corner_of(triangle, side), facet.corner_degrees(side));
+    }
   }
 };
 

@@ -159,8 +159,9 @@ struct SplitOpenPieces {
 
   MG_HD void operator()(size_t index, Count& count) const { count.value += size_t{4} * is_open[index]; }
   MG_HD void emit(size_t index, Count before) const {
-    for (int quarter = 0; is_open[index] != 0 && quarter < 4; ++quarter)
+    for (int quarter = 0; is_open[index] != 0 && quarter < 4; ++quarter) {
       quarters[before.value + quarter] = half(half(pieces[index], quarter / 2), quarter % 2);
+    }
   }
 };
 

@@ -44,8 +44,9 @@ void tabulate(Executor& executor, const Mesh<Buffer>& mesh, const Buffer<uint32_
   timeline.lap("compute");
   sink.begin(rows, request.with_mesh ? download_surface(executor, mesh) : HostMesh());
   timeline.lap("write");
-  for (size_t first = 0; first < rows; first += kRowsAtOnce)
+  for (size_t first = 0; first < rows; first += kRowsAtOnce) {
     hand_over(table.data() + first * width, lesser(kRowsAtOnce, rows - first));
+  }
 }
 
 }  // namespace meshgauge

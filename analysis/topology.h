@@ -52,8 +52,9 @@ struct CountFans {
   MG_HD void operator()(size_t entry, Count& count) const {
     const uint32_t corner = corners[entry];
     const uint32_t vertex = mesh.vertex_at(corner);
-    if (is_irregular[vertex] != 0 && parents[corner] == corner && atomic_add(fans + vertex, 1) == 1)
+    if (is_irregular[vertex] != 0 && parents[corner] == corner && atomic_add(fans + vertex, 1) == 1) {
       ++count.value;
+    }
   }
 };
 

@@ -155,8 +155,9 @@ struct ApplyEars {
     for (Triangle* layer : fans.layers) {
       if (layer == nullptr) continue;
       Triangle* triangles = layer + misfit.first_triangle;
-      for (size_t number = 0; number < misfit.triangles + 2; ++number)
+      for (size_t number = 0; number < misfit.triangles + 2; ++number) {
         indices[number] = Fans::corner(triangles, number);
+      }
       for (size_t index = 0; index < misfit.triangles; ++index) {
         const Triangle ear = ears[misfit.first_corner + index];
         triangles[index] = {indices[ear.a], indices[ear.b], indices[ear.c]};

@@ -37,8 +37,9 @@ Engine::Lane* Engine::acquire_lane() {
   if (lanes_.empty()) {
     const int count = gpus_.count();
     for (int round = 0; round < (is_batch_ ? 2 : 1); ++round) {
-      for (int ordinal = 0; ordinal < (is_batch_ && !options_.ordinal ? count : 1); ++ordinal)
+      for (int ordinal = 0; ordinal < (is_batch_ && !options_.ordinal ? count : 1); ++ordinal) {
         lanes_.push_back({options_.ordinal.value_or(ordinal)});
+      }
     }
   }
   lane_freed_.wait(lock, [&] { return gave_up_ || !std::ranges::all_of(lanes_, &Lane::busy); });
@@ -57,8 +58,9 @@ void Engine::release_lane(Lane& lane) {
 void Engine::give_up_on_gpus(const Error& cause) {
   const std::scoped_lock lock(mutex_);
   // Having no GPU is ordinary. A fault is sticky, so no later call would succeed.
-  if (!gave_up_.exchange(true) && cause.code() == ErrorCode::kDeviceFault && notify_)
+  if (!gave_up_.exchange(true) && cause.code() == ErrorCode::kDeviceFault && notify_) {
     notify_(std::string(cause.what()) + "; going on with the CPU");
+  }
   lane_freed_.notify_all();
 }
 
@@ -68,8 +70,9 @@ bool Engine::try_gpu(const std::function<void(Backend&)>& work) {
   try {
     lane.reset(acquire_lane());
     if (!lane) return false;
-    if (!lane->backend)
+    if (!lane->backend) {
       lane->backend = gpus_.open(lane->ordinal, divide_up(threads_, lanes_.size()), options_.block_size);
+    }
     start_is_paid_ = true;
     work(*lane->backend);
     return true;

@@ -12,6 +12,17 @@ class GpuHost {
     executor_ = std::make_unique<gpu::Executor>(workers_, gpu::Settings{ordinal, block_size});
   }
 
+  GpuHost(const GpuHost&) = delete;
+  GpuHost& operator=(const GpuHost&) = delete;
+  ~GpuHost() {
+    try {
+      const gpu::DeviceScope scope(ordinal_);
+      executor_.reset();
+    } catch (const Error&) {
+      executor_.reset();  // After a fault, only the host's side is left to free.
+    }
+  }
+
   template <class Work>
   auto with_executor(const LoadOptions& options, Timeline& timeline, const Work& work) {
     const gpu::DeviceScope scope(ordinal_);

@@ -63,8 +63,9 @@ class BackendOn final : public Backend {
       const auto load = [&](const Input& input, Report& report) {
         blamed = input.path;
         auto mesh = load_mesh(executor, input, options, true, timeline);
-        if (mesh.triangles.empty())
+        if (mesh.triangles.empty()) {
           throw Error(ErrorCode::kEmpty, "the mesh has no triangles, so there is no surface to compare");
+        }
         report = report_on(executor, mesh, input, options, {}, timeline);
         return mesh;
       };

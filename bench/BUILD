@@ -32,6 +32,7 @@ cc_binary(
     deps = [
         ":torus",
         "//analysis",
+        "//api",
         "//gpu",
         "//gpu:yardsticks",
     ],

@@ -1,4 +1,6 @@
 // Times single kernels on a resident torus, beside the card's own copy rate. kernels [TRIANGLES]
+#include <meshgauge/meshgauge.hpp>
+
 #include <algorithm>
 #include <cstdio>
 
@@ -24,7 +26,13 @@ void run(size_t triangles) {
   const gpu::DeviceScope device(0);
   Workers workers;
   gpu::Executor executor(workers, {});
-  const auto mesh = adopt_mesh(executor, Torus::with_triangles(triangles).mesh());
+  HostMesh host_mesh = Torus::with_triangles(triangles).mesh();
+  HostBuffer<float> host_floats;
+  for (const auto [x, y, z] : host_mesh.positions) {
+    host_floats.append(std::array{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)});
+  }
+  const auto floats = executor.adopt(std::move(host_floats));
+  const auto mesh = adopt_mesh(executor, std::move(host_mesh));
   const PackedView view = view_of(mesh);
   const size_t mesh_bytes = view.vertex_count * sizeof(Vec3) + view.triangle_count * sizeof(Triangle);
 
@@ -52,6 +60,14 @@ void run(size_t triangles) {
     const Stars stars(executor, view);
     write_vertex_normals(executor, view, stars.links(), normals.data());
   });
+  auto float_areas = executor.allocate<float>(view.triangle_count);
+  const MeshBuffers<float, uint32_t> buffers{
+      {floats.data(), view.vertex_count},
+      {reinterpret_cast<const uint32_t*>(view.triangles), view.triangle_count},
+      Place::gpu(0, executor.stream()),
+      false};
+  row("library call: areas of float buffers (target 85%)", 4 * (floats.size() + 4 * view.triangle_count),
+      [&] { buffers.triangle_areas({float_areas.data(), float_areas.size()}); });
   auto samples = executor.allocate<Sample>(2 * view.triangle_count);
   row("two samples for each triangle, table included", mesh_bytes + samples.size() * sizeof(Sample),
       [&] { Sampler(executor, mesh, SampleWeight::kArea).draw(0, 0, samples.size(), samples.data()); });

@@ -23,8 +23,9 @@ class TorusWriter {
     if (style_ == "ply") return write_ply();
     if (style_ == "shuffled") shuffle();
     if (style_ != "plain" && style_ != "quads" && style_ != "attributes" && style_ != "digits" &&
-        style_ != "shuffled")
+        style_ != "shuffled") {
       return false;
+    }
     return write_obj();
   }
 
@@ -38,8 +39,9 @@ class TorusWriter {
         std::string text = std::move(pieces[piece]);
         text.clear();
         const size_t begin = first + piece * kPiece;
-        for (size_t vertex = begin; vertex < std::min(begin + kPiece, torus_.vertices()); ++vertex)
+        for (size_t vertex = begin; vertex < std::min(begin + kPiece, torus_.vertices()); ++vertex) {
           format(text, vertex);
+        }
         pieces[piece] = std::move(text);
       });
       if (!std::ranges::all_of(pieces, put)) return false;
@@ -56,8 +58,9 @@ class TorusWriter {
     std::iota(old_numbers_.begin(), old_numbers_.end(), 0);
     std::ranges::shuffle(old_numbers_, std::mt19937_64(1));
     new_numbers_.resize(old_numbers_.size());
-    for (uint32_t number = 0; number < old_numbers_.size(); ++number)
+    for (uint32_t number = 0; number < old_numbers_.size(); ++number) {
       new_numbers_[old_numbers_[number]] = number;
+    }
   }
 
   void add_line(std::string& text, const char* keyword, std::initializer_list<double> values) const {
@@ -134,8 +137,9 @@ class TorusWriter {
                [&](std::string& bytes, size_t vertex) { add_floats(bytes, torus_.position(vertex)); }) &&
            for_each_vertex([&](std::string& bytes, size_t quad) {
              const auto [a, b, c, d] = torus_.quad(quad);
-             for (const Triangle triangle : {Triangle{a, b, c}, {a, c, d}})
+             for (const Triangle triangle : {Triangle{a, b, c}, {a, c, d}}) {
                add_binary(bytes += '\3', triangle);
+             }
            });
   }
 
@@ -152,8 +156,9 @@ class TorusWriter {
 int main(int argc, char** argv) {
   if (argc >= 2 &&
       meshgauge::TorusWriter(std::strtoull(argv[1], nullptr, 10), argc > 2 ? argv[2] : "plain").write() &&
-      std::fflush(stdout) == 0)
+      std::fflush(stdout) == 0) {
     return 0;
+  }
   std::fputs("usage: make_torus TRIANGLES [plain|quads|attributes|digits|shuffled|stl|ply] > FILE\n", stderr);
   return 2;
 }

@@ -30,7 +30,7 @@ def run_once(command: Command, cores: list[int] | None) -> Timing:
         start = time.perf_counter()
         child = os.posix_spawn(
             command[0],
-            command,
+            tuple(command),
             os.environ,
             file_actions=[
                 (os.POSIX_SPAWN_DUP2, output.fileno(), 1),
@@ -55,6 +55,10 @@ def race(commands: list[Command], rounds: int = 5, cores: list[int] | None = Non
         Timing(statistics.median(each.seconds for each in own), max(each.mebibytes for each in own))
         for own in zip(*runs, strict=True)
     ]
+
+
+def has_gpu(tool: Path) -> bool:
+    return bool(json.loads(subprocess.check_output([tool, "devices"]))["gpus"])
 
 
 def show(case: str, result: str, target: str = "") -> None:
@@ -245,6 +249,35 @@ class Suites:
         show("diff, 10M each", f"{diff.seconds:.3f} s", "1.5 s")
         subprocess.run([self.programs / "kernels"], check=True)
 
+    def awkward(self) -> None:
+        def text(name: str, count: int) -> str:
+            steps = range(count)
+            points = "".join(f"v {step} {step % 2} {step % 7}\n" for step in range(count + 2))
+            if name == "hub":
+                return points + "".join(f"f 1 {step + 2} {step + 3}\n" for step in steps)
+            if name == "one edge":
+                return points + "".join(f"f 1 2 {step + 3}\n" for step in steps)
+            if name == "groups":
+                return "".join(
+                    f"g {step}\nv {step} 0 0\nv {step} 1 0\nv {step} 0 1\nf -3 -2 -1\n" for step in steps
+                )
+            strip = "".join(f"f {step + 1} {step + 2 + step % 2} {step + 3 - step % 2}\n" for step in steps)
+            return ("v 1 2 3\n" * (count + 2) if name == "one position" else points) + strip
+
+        for name in ("hub", "one edge", "one position", "strip", "groups"):
+            paths = [self.folder / f"{count}.obj" for count in (100_000, 1_000_000)]
+            for path in paths:
+                path.write_text(text(name, int(path.stem)))
+            for device in ["cpu", "gpu"][: 1 + has_gpu(self.tool)]:
+                small, large = race(
+                    [self.stats(path, "--device", device, "--by", "group") for path in paths], 1
+                )
+                show(
+                    f"{name}, {device}: 100,000 and 1M triangles",
+                    f"{small.seconds:.3f} s and {large.seconds:.3f} s, {large.mebibytes:.0f} MiB",
+                    "near linear",
+                )
+
     def sizes(self) -> None:
         for triangles in (
             1000,
@@ -275,17 +308,17 @@ def main() -> None:
     parser.add_argument(
         "suites",
         nargs="*",
-        choices=["cpu", "peers", "batch", "gpu", "sizes"],
+        choices=["cpu", "peers", "batch", "awkward", "gpu", "sizes"],
         help="default: cpu, and gpu if there is one",
     )
     parser.add_argument("--tool", type=Path, required=True)
     parser.add_argument("--programs", type=Path, required=True, help="the folder of the benchmark programs")
     parser.add_argument("--peers", type=Path, help="a Python with trimesh and libigl")
     options = parser.parse_args()
-    has_gpu = bool(json.loads(subprocess.check_output([options.tool, "devices"]))["gpus"])
+
     with tempfile.TemporaryDirectory() as folder:
         suites = Suites(options.tool, options.programs, Path(folder), options.peers)
-        for name in options.suites or ["cpu", "gpu"][: 1 + has_gpu]:
+        for name in options.suites or ["cpu", "gpu"][: 1 + has_gpu(options.tool)]:
             getattr(suites, "against_peers" if name == "peers" else name)()
 
 

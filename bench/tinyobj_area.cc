@@ -11,8 +11,9 @@ int main(int argc, char** argv) {
   std::vector<tinyobj::material_t> materials;
   std::string messages;
   if (argc != 2 ||
-      !tinyobj::LoadObj(&arrays, &shapes, &materials, &messages, &messages, argv[1], nullptr, true, false))
+      !tinyobj::LoadObj(&arrays, &shapes, &materials, &messages, &messages, argv[1], nullptr, true, false)) {
     return 2;
+  }
   double area = 0;
   for (const tinyobj::shape_t& shape : shapes) {
     const auto corner = [&](size_t number) {

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <sstream>
 
+#include "api/option_text.h"
 #include "api/version.h"
 #include "cli/commands.h"
 #include "io/text.h"
@@ -65,12 +66,6 @@ constexpr const char* kReportExamples = R"(Example:
   meshgauge stats models/ -o stats.jsonl
   meshgauge report stats.jsonl -o report.html)";
 
-std::optional<uint64_t> whole_number(std::string_view text) {
-  uint64_t value = 0;
-  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return status == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
-}
-
 std::optional<double> non_negative_number(std::string_view text) {
   double value = 0;
   const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
@@ -96,7 +91,7 @@ CLI::Option* add_count(CLI::App& command, const std::string& name, Number& targe
   return add_value(command, name, "N",
                    "a whole number from " + std::to_string(least) + " to " + std::to_string(most), help,
                    [&target, least, most](const std::string& text) {
-                     const auto value = whole_number(text);
+                     const auto value = read_whole_number(text);
                      target = static_cast<Number>(value.value_or(0));
                      return value && *value >= least && *value <= most;
                    });
@@ -122,38 +117,14 @@ CLI::Option* add_repeatable(CLI::App& command, const std::string& name, std::vec
   return command.add_option(name, target, help + " (repeatable)")->type_name(kind)->allow_extra_args(false);
 }
 
-bool read_device(std::string_view text, DeviceOptions& device) {
-  using enum DeviceOptions::Kind;
-  if (text == "auto" || text == "cpu") {
-    device.kind = text == "cpu" ? kCpu : kAuto;
-    return true;
-  }
-  device.kind = kGpu;
-  const auto ordinal = text.starts_with("gpu:") ? whole_number(text.substr(4)) : std::nullopt;
-  if (ordinal && *ordinal < 1024) device.ordinal = static_cast<int>(*ordinal);
-  return text == "gpu" || device.ordinal;
-}
-
 bool read_shard(std::string_view text, Selection& selection) {
   const size_t slash = text.find('/');
-  const auto index = whole_number(text.substr(0, slash));
-  const auto count = whole_number(text.substr(slash + 1));
+  const auto index = read_whole_number(text.substr(0, slash));
+  const auto count = read_whole_number(text.substr(slash + 1));
   if (slash == std::string_view::npos || !index || !count || *index >= *count) return false;
   selection.shard = *index;
   selection.shards = *count;
   return true;
-}
-
-bool read_sections(const std::string& text, Request& request) {
-  std::istringstream names(text);
-  for (std::string name; std::getline(names >> std::ws, name, ',');) {
-    if (bool* flag = section_flag(request.sections, name)) {
-      *flag = true;
-    } else if (name != "schema" && name != "file" && name != "warnings" && name != "parts" && name != "run") {
-      return false;
-    }
-  }
-  return !text.empty();
 }
 
 void add_shared_options(CLI::App& command, SharedOptions& shared) {
@@ -188,7 +159,7 @@ void add_batch_options(CLI::App& command, BatchOptions& batch) {
   const auto only = [&batch](const std::vector<std::string>& lists) {
     batch.request.sections = Sections::none();
     for (const std::string& list : lists) {
-      if (read_sections(list, batch.request)) continue;
+      if (read_sections(list, batch.request.sections)) continue;
       throw CLI::ValidationError("--only", quote(list) +
                                                " is not a list of counts, bounds, area, volume, normals, "
                                                "topology, quality, uv or fingerprint");
@@ -251,8 +222,9 @@ void add_check_options(CLI::App& command, CheckOptions& check) {
     for (const std::string& text : texts) {
       const size_t equals = text.find('=');
       const auto value = non_negative_number(text.substr(equals + 1));
-      if (equals == std::string::npos || !value)
+      if (equals == std::string::npos || !value) {
         throw CLI::ValidationError("--tolerance", quote(text) + " is not FIELD=RTOL");
+      }
       tolerances.by_field.emplace_back(text.substr(0, equals), *value);
     }
   };
@@ -317,9 +289,10 @@ void add_export_options(CLI::App& command, ArrayOptions& arrays) {
   const auto fields = [&request](const std::vector<std::string>& names) {
     for (const std::string& name : names) {
       const auto* const found = std::ranges::find(kArrayFieldNames, name);
-      if (found == kArrayFieldNames.end())
+      if (found == kArrayFieldNames.end()) {
         throw CLI::ValidationError("--field", "there is no field " + quote(name) + "; did you mean '" +
                                                   std::string(nearest_name(name, kArrayFieldNames)) + "'?");
+      }
       request.fields.push_back(static_cast<ArrayField>(found - kArrayFieldNames.begin()));
     }
   };
@@ -335,8 +308,9 @@ void add_export_options(CLI::App& command, ArrayOptions& arrays) {
             [&request](const std::string& text) {
               if (text == "emission") request.sample_weight = SampleWeight::kEmission;
               const auto* const found = std::ranges::find(kNormalWeights, text);
-              if (found != kNormalWeights.end())
+              if (found != kNormalWeights.end()) {
                 request.normal_weight = static_cast<NormalWeight>(found - kNormalWeights.begin());
+              }
               return text == "emission" || found != kNormalWeights.end();
             });
 }

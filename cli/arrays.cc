@@ -28,8 +28,9 @@ std::unique_ptr<ArrayFile> make_file(ArrayFormat format, PieceWriter& out, const
   const std::vector<Column> columns = request.columns();
   if (format == ArrayFormat::kNpy) return make_npy_file(out, columns);
   if (format == ArrayFormat::kCsv) return make_csv_file(out, columns);
-  if (format == ArrayFormat::kObj)
+  if (format == ArrayFormat::kObj) {
     return make_obj_file(out, request.kind(), request.in_file_order ? &input.source : nullptr);
+  }
   Palette palette;
   if (const size_t column = std::ranges::find(columns, "defects", &Column::name) - columns.begin();
       column < columns.size()) {
@@ -45,8 +46,9 @@ void check_fields(std::vector<ArrayField> fields) {
   if (!fields.empty() && row_kind_of(fields.front()) != row_kind_of(fields.back())) {
     throw Error(ErrorCode::kUsage, "the fields must be all of triangles or all of vertices");
   }
-  if (std::ranges::adjacent_find(fields) != fields.end())
+  if (std::ranges::adjacent_find(fields) != fields.end()) {
     throw Error(ErrorCode::kUsage, "a field is named twice");
+  }
 }
 
 }  // namespace

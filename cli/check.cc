@@ -25,14 +25,17 @@ Status status_of(const Json& verdict) {
 }
 
 void check_usage(const BatchOptions& batch, const CheckOptions& options) {
-  if (options.expectations.empty() && !options.baseline)
+  if (options.expectations.empty() && !options.baseline) {
     throw Error(ErrorCode::kUsage,
                 "there is nothing to check against: give --expect RULE or --baseline FILE");
-  if (batch.resume && (options.update || batch.format != OutputFormat::kJson))
+  }
+  if (batch.resume && (options.update || batch.format != OutputFormat::kJson)) {
     throw Error(ErrorCode::kUsage, "check --resume needs --format json, and doesn't go with --update");
-  if (options.update && (options.baseline == "-" || batch.selection.shards > 1))
+  }
+  if (options.update && (options.baseline == "-" || batch.selection.shards > 1)) {
     throw Error(ErrorCode::kUsage,
                 "--update needs the baseline file to itself: no standard input and no --shard");
+  }
   for (const auto& output : {batch.output, options.junit}) {
     std::error_code ignored;
     if (output && options.baseline &&
@@ -40,8 +43,9 @@ void check_usage(const BatchOptions& batch, const CheckOptions& options) {
       throw Error(ErrorCode::kUsage,
                   "the output " + quote(*output) + " is also the baseline; --update rewrites that");
     }
-    if (output && format_of_name(*output))
+    if (output && format_of_name(*output)) {
       throw Error(ErrorCode::kUsage, "the output " + quote(*output) + " has a mesh's extension");
+    }
   }
   for (const std::string& name : options.tolerances.ignored) check_field_name(name);
   for (const auto& [name, tolerance] : options.tolerances.by_field) check_field_name(name);
@@ -67,8 +71,9 @@ class Check {
   Status run(Engine& engine) {
     FoundFiles found = find_files(batch_.selection, batch_.output);
     add_gone_meshes(found);
-    if (found.jobs.empty() && batch_.selection.shards == 1)
+    if (found.jobs.empty() && batch_.selection.shards == 1) {
       throw Error(ErrorCode::kUsage, "no mesh files were found, so nothing was checked");
+    }
     StreamOutput output(batch_.output);
     const Batch batch{engine,
                       load_,
@@ -84,8 +89,9 @@ class Check {
     output.start(batch_.format == OutputFormat::kCsv ? kVerdictCsvHeader : "");
     const Status status =
         std::max(resumed.worst, batch.run(std::span(found.jobs).subspan(resumed.jobs_done)));
-    if (verdicts_ == 0 && batch_.selection.shards == 1)
+    if (verdicts_ == 0 && batch_.selection.shards == 1) {
       throw Error(ErrorCode::kUsage, "no mesh meets --where, so nothing was checked");
+    }
     if (junit_file_) {
       junit_file_->write(junit_.text());
       junit_file_->commit();
@@ -149,8 +155,9 @@ class Check {
     Sections asked = batch_.request.sections;
     for (const ReportField& field : report_fields()) {
       const bool* wanted = section_flag(asked, field.name);
-      if (wanted == nullptr || *wanted || baseline_->find(job.path).value_or(Json()).contains(field.name))
+      if (wanted == nullptr || *wanted || baseline_->find(job.path).value_or(Json()).contains(field.name)) {
         continue;
+      }
       report.erase(field.name);
     }
     return report;
@@ -159,8 +166,9 @@ class Check {
   Outcome render(const Job& job, const Json& record) const {
     const bool is_gone = gone_.contains(job.path);
     const bool is_measured = !record.contains("error");
-    if (is_measured && !std::ranges::all_of(filters_, [&](const Rule& rule) { return rule.holds(record); }))
+    if (is_measured && !std::ranges::all_of(filters_, [&](const Rule& rule) { return rule.holds(record); })) {
       return {};
+    }
     Json failures = Json::array();
     if (is_gone) failures.push_back(failure("file", "the mesh that the baseline names", nullptr));
     if (is_measured && baseline_) failures = baseline_failures(job, record);
@@ -188,8 +196,9 @@ class Check {
   }
 
   std::string text_of(const Json& verdict) const {
-    if (batch_.format == OutputFormat::kJson)
+    if (batch_.format == OutputFormat::kJson) {
       return json_text(verdict, !batch_.output && output_is_terminal());
+    }
     return batch_.format == OutputFormat::kCsv ? verdict_csv_row(verdict) : verdict_table_row(verdict);
   }
 
@@ -202,8 +211,9 @@ class Check {
     if (outcome.attachment.empty()) return;
     const Json kept = Json::parse(outcome.attachment);
     remember(kept["verdict"]);
-    if (kept.contains("entry"))
+    if (kept.contains("entry")) {
       replacements_.emplace_back(path_from_json(kept["verdict"]["file"]), kept["entry"].get<std::string>());
+    }
   }
 
   void update_baseline() {

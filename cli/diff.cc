@@ -77,11 +77,13 @@ void explain(const Comparison& result) {
 }
 
 void check_usage(const DiffOptions& options) {
-  if (options.a == "-" && options.b == "-")
+  if (options.a == "-" && options.b == "-") {
     throw Error(ErrorCode::kUsage, "standard input can be read only once");
+  }
   if (!options.heatmap) return;
-  if (array_format_of(*options.heatmap) != ArrayFormat::kPly)
+  if (array_format_of(*options.heatmap) != ArrayFormat::kPly) {
     throw Error(ErrorCode::kUsage, "the heatmap " + quote(*options.heatmap) + " must end in .ply");
+  }
   std::error_code ignored;
   if (std::filesystem::equivalent(*options.heatmap, options.a, ignored) ||
       std::filesystem::equivalent(*options.heatmap, options.b, ignored)) {

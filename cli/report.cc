@@ -54,8 +54,9 @@ Json shortened(const Json& value) {
 
 Status run_report(const std::string& stats, const std::string& output) {
   std::error_code ignored;
-  if (std::filesystem::equivalent(stats, output, ignored))
+  if (std::filesystem::equivalent(stats, output, ignored)) {
     throw Error(ErrorCode::kUsage, "the output " + quote(output) + " is also the input");
+  }
   OutputFile page(output);
   std::vector<const ReportField*> fields;
   for (const std::string_view name : kColumns) fields.push_back(&field_named(name));

@@ -57,11 +57,13 @@ Rule::Rule(const std::string& text) {
   }
   field_ = &field_named(trimmed(text.substr(0, begin)));
   const std::string_view section = field_->section();
-  if (section == "run" || section == "error" || section == "warnings" || section.starts_with("parts"))
+  if (section == "run" || section == "error" || section == "warnings" || section.starts_with("parts")) {
     throw bad("names a field that rules can't use");
+  }
   value_ = value_for(*field_, trimmed(text.substr(end)));
-  if (value_.is_discarded())
+  if (value_.is_discarded()) {
     throw bad("can compare " + field_->name + " only with " + wanted_by(field_->type));
+  }
   if (is_ordering && !value_.is_number()) throw bad("orders values that aren't numbers");
 }
 

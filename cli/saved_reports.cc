@@ -44,8 +44,9 @@ class ObjectSplitter {
       return;
     }
     in_string_ = letter == '"';
-    if (letter == '{' || letter == '[')
+    if (letter == '{' || letter == '[') {
       check_limit(++depth_, limits::kJsonDepth, "levels of JSON nesting", line_);
+    }
     if ((letter == '}' || letter == ']') && --depth_ == 0) finish();
   }
 
@@ -53,8 +54,9 @@ class ObjectSplitter {
     Json record = Json::parse(text_, nullptr, false);
     if (record.is_discarded()) throw Error(ErrorCode::kSyntax, "a record is not valid JSON", first_line_);
     const Json::json_pointer path("/file/path");
-    if (!record.contains(path) || !record[path].is_string())
+    if (!record.contains(path) || !record[path].is_string()) {
       throw Error(ErrorCode::kSyntax, "a record has no file.path", first_line_);
+    }
     if (record.value("schema", Json(kSchemaVersion)) != kSchemaVersion) {
       throw Error(ErrorCode::kUnsupported, "a record has a schema that this version doesn't know",
                   first_line_);
@@ -88,8 +90,9 @@ void read_saved_reports(const std::string& path, bool forgive_torn_end,
     if (auto content = decompressed(source, source.peek(0, 4))) source = std::move(*content);
     normalize_encoding(source, source.peek(0, 64));
     ObjectSplitter splitter(take);
-    for (uint64_t offset = 0; offset < source.size(); offset += kStep)
+    for (uint64_t offset = 0; offset < source.size(); offset += kStep) {
       splitter.feed(source.peek(offset, kStep));
+    }
     if (const Line line = splitter.unfinished_line()) {
       if (!forgive_torn_end) throw Error(ErrorCode::kTruncated, "the last record is cut short", line);
       print_message(describe_error(

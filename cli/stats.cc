@@ -20,10 +20,12 @@ class Stats {
         options_(options),
         rules_(parse_rules(options.where)),
         measured_(options.request) {
-    if (options.request.parts && options.format != OutputFormat::kJson)
+    if (options.request.parts && options.format != OutputFormat::kJson) {
       throw Error(ErrorCode::kUsage, "--by needs --format json, because a row has no room for a list");
-    if (options.resume && options.format == OutputFormat::kTable)
+    }
+    if (options.resume && options.format == OutputFormat::kTable) {
       throw Error(ErrorCode::kUsage, "--resume needs --format json or csv");
+    }
     for (const Rule& rule : rules_) request_field(rule.field(), measured_);
     if (options.format == OutputFormat::kCsv) csv_.emplace(options.request, load_.timing);
     if (options.format == OutputFormat::kTable) table_.emplace(options.request.sections);
@@ -44,8 +46,9 @@ class Stats {
     const ResumePoint resumed =
         options_.resume ? find_resume_point(output, record_format(), jobs, batch) : ResumePoint();
     output.start(header());
-    if (resumed.worst != Status::kFine)
+    if (resumed.worst != Status::kFine) {
       complain("the earlier run left records of files that could not be measured");
+    }
     return std::max(resumed.worst, batch.run(std::span(jobs).subspan(resumed.jobs_done)));
   }
 
@@ -66,8 +69,9 @@ class Stats {
       if (!std::ranges::all_of(rules_, [&](const Rule& rule) { return rule.holds(record); })) return {};
       // What was measured only for the rules goes again.
       for (const ReportField& field : report_fields()) {
-        if (!is_asked_for(field) && record.contains(field.pointer))
+        if (!is_asked_for(field) && record.contains(field.pointer)) {
           record[field.pointer.parent_pointer()].erase(field.pointer.back());
+        }
       }
     }
     Outcome outcome{.status = status_of(record)};
@@ -84,18 +88,21 @@ class Stats {
     for (const ReportField& field : report_fields()) {
       Sections any;
       const bool is_section = section_flag(any, field.name) != nullptr;
-      if ((is_section || field.is_percentile()) && is_asked_for(field) != record.contains(field.pointer))
+      if ((is_section || field.is_percentile()) && is_asked_for(field) != record.contains(field.pointer)) {
         return is_section ? "--only" : "--percentiles";
+      }
     }
     const auto& parts = options_.request.parts;
-    if (record.value("parts_by", "") != (parts ? kPartKindNames.at(static_cast<size_t>(*parts)) : ""))
+    if (record.value("parts_by", "") != (parts ? kPartKindNames.at(static_cast<size_t>(*parts)) : "")) {
       return "--by";
+    }
     return record.contains("run") == load_.timing ? "" : "--timing";
   }
 
   std::string objection(const Json& record) const {
-    if (record.contains("error"))
+    if (record.contains("error")) {
       return record["error"].at("code") == "strict" && !load_.strict ? "--strict" : "";
+    }
     const Json& file = record.at("file");
     const auto format = static_cast<Format>(
         std::ranges::find(kFormatNames, file.at("format").get<std::string>()) - kFormatNames.begin());
@@ -104,8 +111,9 @@ class Stats {
     if (file.contains("reader") != (load_.use_tinyobjloader && format == Format::kObj)) return "--reader";
     if (load_.strict && !record.value("warnings", Json()).empty()) return "--strict";
     if (std::ranges::any_of(
-            rules_, [&](const Rule& rule) { return is_asked_for(rule.field()) && !rule.holds(record); }))
+            rules_, [&](const Rule& rule) { return is_asked_for(rule.field()) && !rule.holds(record); })) {
       return "--where";
+    }
     return csv_ ? "" : objection_to_sections(record);
   }
 

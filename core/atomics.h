@@ -1,5 +1,4 @@
 // Integer atomics for operations. They order nothing: results are read only after the operation ends.
-// NOLINTBEGIN(readability-non-const-parameter): the builtins write through these pointers.
 #pragma once
 
 #include "geometry/host_device.h"
@@ -71,4 +70,3 @@ MG_HD void atomic_lower(uint32_t* place, uint32_t value) {
 }
 
 }  // namespace meshgauge
-// NOLINTEND(readability-non-const-parameter)

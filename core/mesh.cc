@@ -15,8 +15,9 @@ void Labels::end(size_t triangle_count) {
     if (is_new) names_.push_back(open_name_);
     number = entry->second;
   }
-  if (runs_.empty() || runs_.back().name != number)
+  if (runs_.empty() || runs_.back().name != number) {
     runs_.push_back({static_cast<uint32_t>(open_first_), number});
+  }
   open_first_ = triangle_count;
 }
 

@@ -43,8 +43,9 @@ class Target {
     const auto& [a, b, c] = facet_;
     const Vec3 w = weights(point);
     double best = kInfinity;
-    if (has_plane_ && w.x >= 0 && w.y >= 0 && w.z >= 0)
+    if (has_plane_ && w.x >= 0 && w.y >= 0 && w.z >= 0) {
       best = squared_length(point - a - (b - a) * w.y - (c - a) * w.z);
+    }
     const bool try_all = is_sliver_ || !has_plane_;
     if (try_all || w.x < 0) best = lesser(best, squared_distance_to_segment(point, b, c));
     if (try_all || w.y < 0) best = lesser(best, squared_distance_to_segment(point, c, a));

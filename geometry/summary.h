@@ -11,6 +11,13 @@ struct Count {
   MG_HD void merge(const Count& other) { value += other.value; }
 };
 
+struct FirstFault {
+  uint64_t record = UINT64_MAX;
+
+  MG_HD void merge(const FirstFault& other) { record = lesser(record, other.record); }
+  bool found() const { return record != UINT64_MAX; }
+};
+
 struct Range {
   double min = kInfinity;
   double max = -kInfinity;

@@ -24,7 +24,10 @@ cc_library(
 
 cuda_library(
     name = "kernels",
-    srcs = glob(["kernels/*.cu"]),
+    srcs = glob(
+        ["kernels/*.cu"],
+        exclude = ["kernels/caller_buffers.cu"],
+    ),
     hdrs = glob(["*.cuh"]),
     visibility = ["//visibility:private"],
     deps = [
@@ -46,6 +49,15 @@ cc_library(
     deps = [
         ":runtime",
         "//io",
+    ],
+)
+
+cuda_library(
+    name = "caller_kernels",
+    srcs = ["kernels/caller_buffers.cu"],
+    hdrs = glob(["*.cuh"]),
+    deps = [
+        ":kernels",
     ],
 )
 

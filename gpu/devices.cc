@@ -1,8 +1,31 @@
 #include "gpu/devices.h"
 
+#include <cuda.h>
+
 #include "gpu/check.h"
 
 namespace meshgauge::gpu {
+namespace {
+
+// The runtime has no call for contexts, and linking the driver would need one to be installed.
+template <class Function>
+Function* driver_function(const char* name) {
+  void* address = nullptr;
+  check(cudaGetDriverEntryPointByVersion(name, &address, CUDA_VERSION, cudaEnableDefault), name);
+  return reinterpret_cast<Function*>(address);
+}
+
+struct Contexts {
+  decltype(&cuCtxGetCurrent) get = driver_function<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent");
+  decltype(&cuCtxSetCurrent) set = driver_function<decltype(cuCtxSetCurrent)>("cuCtxSetCurrent");
+};
+
+const Contexts& contexts() {
+  static const Contexts functions;
+  return functions;
+}
+
+}  // namespace
 
 int count_devices() {
   int count = 0;
@@ -27,17 +50,22 @@ DeviceInfo describe_device(int ordinal) {
           properties.totalGlobalMem};
 }
 
-DeviceScope::DeviceScope(int ordinal) : ordinal_(ordinal) {
-  if (const int count = count_devices(); ordinal >= count) {
+bool is_reachable(const void* address, int ordinal) {
+  cudaPointerAttributes attributes{};
+  check(cudaPointerGetAttributes(&attributes, address), "looking at an array");
+  return attributes.type == cudaMemoryTypeDevice ? attributes.device == ordinal
+                                                 : attributes.type != cudaMemoryTypeUnregistered;
+}
+
+DeviceScope::DeviceScope(int ordinal) {
+  if (const int count = count_devices(); ordinal < 0 || ordinal >= count) {
     throw Error(ErrorCode::kNoDevice,
                 "there is no GPU " + std::to_string(ordinal) + ": this machine has " + std::to_string(count));
   }
-  check(cudaGetDevice(&previous_), "starting");
+  contexts().get(&previous_);
   check(cudaSetDevice(ordinal), "starting");
 }
 
-DeviceScope::~DeviceScope() {
-  if (previous_ != ordinal_) cudaSetDevice(previous_);
-}
+DeviceScope::~DeviceScope() { contexts().set(previous_); }
 
 }  // namespace meshgauge::gpu

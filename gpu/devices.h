@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <string>
 
+struct CUctx_st;
+
 namespace meshgauge::gpu {
 
 struct DeviceInfo {
@@ -18,7 +20,10 @@ int count_devices();
 
 DeviceInfo describe_device(int ordinal);
 
-// Makes a device the calling thread's, and later puts back the one it had.
+// Whether kernels on the GPU, which must be current, can use this address.
+bool is_reachable(const void* address, int ordinal);
+
+// Makes a GPU's primary context the calling thread's, and later puts back whatever context it had, or none.
 class DeviceScope {
  public:
   explicit DeviceScope(int ordinal);
@@ -27,8 +32,7 @@ class DeviceScope {
   ~DeviceScope();
 
  private:
-  int previous_ = 0;
-  int ordinal_;
+  CUctx_st* previous_ = nullptr;
 };
 
 }  // namespace meshgauge::gpu

@@ -20,14 +20,18 @@ auto recorded_event(Stream stream) {
 
 }  // namespace
 
-Executor::OwnedStream::OwnedStream() {
-  check(cudaStreamCreateWithFlags(&handle, cudaStreamNonBlocking), "starting");
+Executor::OwnedStream::OwnedStream(bool is_needed) {
+  if (is_needed) check(cudaStreamCreateWithFlags(&handle, cudaStreamNonBlocking), "starting");
 }
-Executor::OwnedStream::~OwnedStream() { cudaStreamDestroy(handle); }
+
+Executor::OwnedStream::~OwnedStream() {
+  if (handle != nullptr) cudaStreamDestroy(handle);
+}
 
 Executor::Executor(Workers& workers, const Settings& settings)
     : workers_(workers),
       settings_(settings),
+      stream_(!settings.stream),
 
       ring_(settings.device, stream()) {}
 

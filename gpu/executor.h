@@ -15,7 +15,8 @@ namespace meshgauge::gpu {
 
 struct Settings {
   int device = 0;
-  int block_size = 0;  // 0 lets the occupancy API choose.
+  int block_size = 0;            // 0 lets the occupancy API choose.
+  std::optional<Stream> stream;  // A caller's. Otherwise the executor has its own.
 };
 
 // Runs operations on one stream of one GPU, which must be the calling thread's device. core/executor.h has
@@ -32,7 +33,7 @@ class Executor {
 
   Workers& workers() { return workers_; }
   MemoryPool& memory() { return memory_; }
-  Stream stream() const { return stream_.handle; }
+  Stream stream() const { return settings_.stream.value_or(stream_.handle); }
 
   // While `kernels` is set, each launch is timed and appended to it.
   void record_kernels(std::vector<KernelRun>* kernels) { kernels_ = kernels; }
@@ -116,7 +117,7 @@ class Executor {
 
  private:
   struct OwnedStream {
-    OwnedStream();
+    explicit OwnedStream(bool is_needed);
     OwnedStream(const OwnedStream&) = delete;
     OwnedStream& operator=(const OwnedStream&) = delete;
     ~OwnedStream();

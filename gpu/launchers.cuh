@@ -82,8 +82,9 @@ __global__ void reduce_kernel(size_t count, const __grid_constant__ Op op, typen
     typename Op::Total total{};
     reduce_lane(op, tile * kTileItems, end, lane, total);
     // Only the lanes below `distance` matter after each step.
-    for (unsigned distance = kLanes / 2; distance > 0; distance /= 2)
+    for (unsigned distance = kLanes / 2; distance > 0; distance /= 2) {
       total.merge(from_lane(total, lane ^ distance));
+    }
     if (lane == 0) totals[tile] = total;
   }
 }

@@ -21,12 +21,14 @@ std::optional<DeviceMesh> read_on_device(Executor& executor, const Input& input,
   const DeviceBuffer<char> bytes =
       executor.upload_stream(input.source.size(), kTextPadding, [&](size_t offset, std::span<char> piece) {
         input.source.read(offset, piece);
-        if (!layout && piece.size() == PinnedRing::kSlotBytes && std::ranges::none_of(piece, is_line_end))
+        if (!layout && piece.size() == PinnedRing::kSlotBytes && std::ranges::none_of(piece, is_line_end)) {
           has_huge_line = true;
+        }
       });
   timeline.lap("upload");
-  if (layout)
+  if (layout) {
     return read_packed(executor, ResidentRecords<Executor>{executor, bytes.data()}, *layout, options);
+  }
   if (has_huge_line) return std::nullopt;
   return obj::read_slices(executor, bytes.data(), input.source.size(), input.folder(), options);
 }

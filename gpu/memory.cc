@@ -29,8 +29,9 @@ MemoryPool::Block MemoryPool::take(size_t bytes) {
     spare_bytes_ -= block.bytes;
     spare_.erase(spare);
   } else {
-    if (block.bytes > kSmallestBlock && spare_bytes_ > std::max(kAlwaysAffordableSpare, 2 * used_bytes_))
+    if (block.bytes > kSmallestBlock && spare_bytes_ > std::max(kAlwaysAffordableSpare, 2 * used_bytes_)) {
       release_spare();
+    }
     if (cudaMalloc(&block.address, block.bytes) != cudaSuccess) {
       cudaGetLastError();
       release_spare();

@@ -17,9 +17,10 @@ class ByteCursor {
   size_t bytes_left() const { return bytes_.size(); }
 
   double number(Scalar type) {
-    if (bytes_.size() < size_of(type))
+    if (bytes_.size() < size_of(type)) {
       throw Error(ErrorCode::kTruncated,
                   "the file is truncated: it ends before all the vertices and faces that its header counts");
+    }
     const double value = load_scalar(bytes_.data(), type, big_endian_);
     bytes_.remove_prefix(size_of(type));
     return value;
@@ -27,8 +28,9 @@ class ByteCursor {
 
   uint32_t count(Scalar type) {
     const uint32_t value = as_index(number(type), kNone);
-    if (value == kNone)
+    if (value == kNone) {
       throw Error(ErrorCode::kCorrupt, "a count in the binary data is negative or not whole");
+    }
     return value;
   }
 

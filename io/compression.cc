@@ -99,8 +99,9 @@ Source decode_all(const Source& source) {
       check_stream_size(content.size());
     }
   }
-  if (!complete)
+  if (!complete) {
     throw Error(ErrorCode::kTruncated, std::string("the ") + Decoder::kName + " data is truncated");
+  }
   return Source(std::move(content));
 }
 

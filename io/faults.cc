@@ -20,8 +20,9 @@ Error not_a_number(std::string_view field, Line line) {
 }
 
 Error coordinate_out_of_range(std::string_view what, double value, Line line) {
-  if (std::isfinite(value))
+  if (std::isfinite(value)) {
     return {ErrorCode::kLimit, std::string(what) + " is over the limit of 1e50", line};
+  }
   return {
       ErrorCode::kBadNumber,
       std::string(what) + (std::isnan(value) ? " is NaN" : " is infinite") + ", but positions must be finite",

@@ -88,8 +88,9 @@ SpelledNumber read_rare_number(const char* at) {
   // Some locales write the typographic minus.
   constexpr std::string_view kMinus = "−";
   for (int sign = 0; sign < 2; ++sign) {
-    if (const size_t found = text.find(kMinus); found != std::string::npos)
+    if (const size_t found = text.find(kMinus); found != std::string::npos) {
       text.replace(found, kMinus.size(), "-");
+    }
   }
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.erase(0, 1);

@@ -122,10 +122,11 @@ MG_HD const char* read_plain_number(const char* at, const NumberTables& tables, 
   if (digits == 0) return nullptr;
   if (digits > 19) [[unlikely]] {
     if (!scale_long_digits(first, last, power, tables, value)) return nullptr;
-  } else if (mantissa >> 53 == 0 && static_cast<uint64_t>(-power) <= NumberTables::kGreatestExactPower)
-      [[likely]] {
-    // Both are exact, so the one division rounds correctly (Clinger, 1990).
-    value = static_cast<double>(static_cast<int64_t>(mantissa)) / tables.exact_tens[-power];
+  } else if (mantissa >> 53 == 0 && static_cast<uint64_t>(-power) <= NumberTables::kGreatestExactPower) {
+    [[likely]] {
+      // Both are exact, so the one division rounds correctly (Clinger, 1990).
+      value = static_cast<double>(static_cast<int64_t>(mantissa)) / tables.exact_tens[-power];
+    }
   } else if (mantissa == 0) {
     value = 0;
   } else if (!scale_by_fives(mantissa, power, tables, value)) {

@@ -35,8 +35,9 @@ std::optional<Variant> variant_of(std::string_view word) {
   variant.colours = take("C") || variant.colours;  // NCOFF is common, though not in the manual.
   variant.homogeneous = take("4");
   variant.states_dimension = take("n");
-  if ((!take("OFF") && !take("off")) || (!rest.empty() && !is_digit(rest[0]) && rest[0] != '#'))
+  if ((!take("OFF") && !take("off")) || (!rest.empty() && !is_digit(rest[0]) && rest[0] != '#')) {
     return std::nullopt;
+  }
   variant.keyword_length = word.size() - rest.size();
   return variant;
 }
@@ -66,15 +67,17 @@ class OffReader {
 
  private:
   static void check_dimension(uint64_t dimension, Line line) {
-    if (dimension != 3)
+    if (dimension != 3) {
       throw Error(ErrorCode::kUnsupported,
                   "the vertices have " + std::to_string(dimension) + " dimensions, not 3", line);
+    }
   }
 
   void seek(std::string_view what) {
-    if (!text_.seek_field())
+    if (!text_.seek_field()) {
       throw Error(ErrorCode::kTruncated, "the file is truncated: it ends before " + std::string(what),
                   text_.line());
+    }
   }
 
   void read_text() {
@@ -94,14 +97,16 @@ class OffReader {
     for (uint64_t face = 0; face < faces; ++face) {
       seek("all the faces that its header counts");
       corners_.clear();
-      for (uint64_t left = text_.count("the face's corner count"); left > 0; --left)
+      for (uint64_t left = text_.count("the face's corner count"); left > 0; --left) {
         corners_.push_back(text_.index_below(vertices));
+      }
       add_face(mesh_, corners_, text_.line());
       text_.rest_of_line();  // A colour.
     }
-    if (text_.seek_field())
+    if (text_.seek_field()) {
       throw Error(ErrorCode::kCorrupt, "there are more vertices or faces than the header counts",
                   text_.line());
+    }
   }
 
   void read_text_vertex() {
@@ -109,9 +114,10 @@ class OffReader {
     if (variant_.homogeneous) position = position / text_.coordinate();
     if (!is_in_range(position)) throw position_out_of_range("the vertex", position, text_.line());
     mesh_.positions.push_back(position);
-    if (variant_.normals)
+    if (variant_.normals) {
       mesh_.normals.push_back(
           {text_.number("the normal"), text_.number("the normal"), text_.number("the normal")});
+    }
     if (variant_.texcoords) {
       // They come last, after a colour of any length.
       Vec2 uv{text_.number("a texture coordinate"), text_.number("a texture coordinate")};
@@ -142,13 +148,15 @@ class OffReader {
     }
     for (uint32_t face = 0; face < faces; ++face) {
       corners_.clear();
-      for (uint32_t left = data.count(Scalar::kInt32); left > 0; --left)
+      for (uint32_t left = data.count(Scalar::kInt32); left > 0; --left) {
         corners_.push_back(data.index_below(Scalar::kInt32, vertices));
+      }
       add_face(mesh_, corners_);
       skip_reals(data.count(Scalar::kInt32));
     }
-    if (data.bytes_left() > kHarmlessTrailingBytes)
+    if (data.bytes_left() > kHarmlessTrailingBytes) {
       mesh_.info.warnings.add(trailing_bytes_warning(data.bytes_left()));
+    }
   }
 
   std::string_view bytes_;

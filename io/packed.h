@@ -10,6 +10,7 @@
 #include "core/limits.h"
 #include "core/mesh.h"
 #include "core/workers.h"
+#include "geometry/summary.h"
 #include "io/faults.h"
 #include "io/input.h"
 #include "io/read_options.h"
@@ -108,8 +109,9 @@ struct DecodePlyVertex {
   MG_HD bool operator()(const char* record, size_t index) const {
     const Vec3 position{fields.x.load(record), fields.y.load(record), fields.z.load(record)};
     positions[index] = position;
-    if (normals != nullptr)
+    if (normals != nullptr) {
       normals[index] = {fields.nx.load(record), fields.ny.load(record), fields.nz.load(record)};
+    }
     if (texcoords != nullptr) texcoords[index] = {fields.u.load(record), fields.v.load(record)};
     return is_in_range(position);
   }
@@ -141,13 +143,6 @@ struct DecodePlyFace {
     }
     return sound;
   }
-};
-
-struct FirstFault {
-  uint64_t record = UINT64_MAX;
-
-  MG_HD void merge(const FirstFault& other) { record = lesser(record, other.record); }
-  bool found() const { return record != UINT64_MAX; }
 };
 
 template <class Decoder>
@@ -196,8 +191,9 @@ struct StreamedRecords {
       source.read(records.offset + first * records.stride, std::span(bytes).first(count * records.stride));
       const Decoder local = decoder;
       for (size_t index = 0; index < count; ++index) {
-        if (!local(bytes.data() + index * records.stride, first + index))
+        if (!local(bytes.data() + index * records.stride, first + index)) {
           faults[chunk].merge({first + index});
+        }
       }
     });
     FirstFault first;
@@ -216,8 +212,9 @@ std::optional<MeshOf<Executor>> read_packed(Executor& executor, const Reader& re
                                                   mesh.normals.data(), mesh.triangle_normals.data()});
   if (fault.found()) {
     for (const Vec3 position : executor.download(mesh.positions.data() + 3 * fault.record, 3)) {
-      if (!is_in_range(position))
+      if (!is_in_range(position)) {
         throw position_out_of_range("triangle " + std::to_string(fault.record), position);
+      }
     }
   }
   mesh.info.faces = count;
@@ -245,8 +242,9 @@ std::optional<MeshOf<Executor>> read_packed(Executor& executor, const Reader& re
   const DecodePlyFace face{layout.face_fields,           vertices,
                            mesh.triangles.data(),        mesh.triangle_texcoords.data(),
                            mesh.triangle_normals.data(), mesh.continues_face.data()};
-  if (reader.decode(layout.faces, face).found() || reader.decode(layout.vertices, vertex).found())
+  if (reader.decode(layout.faces, face).found() || reader.decode(layout.vertices, vertex).found()) {
     return std::nullopt;
+  }
   return mesh;
 }
 

@@ -38,13 +38,15 @@ void add_face(HostMesh& mesh, std::span<const uint32_t> corners, Line line) {
     mesh.continues_face.resize(mesh.triangles.size() + 1, 0);
     mesh.continues_face.resize(mesh.triangles.size() + corners.size() - 2, 1);
   }
-  for (size_t last = 2; last < corners.size(); ++last)
+  for (size_t last = 2; last < corners.size(); ++last) {
     mesh.triangles.push_back({corners[0], corners[last - 1], corners[last]});
+  }
 }
 
 void index_attributes_by_vertex(HostMesh& mesh) {
-  if (!mesh.texcoords.empty() && mesh.triangle_texcoords.empty())
+  if (!mesh.texcoords.empty() && mesh.triangle_texcoords.empty()) {
     mesh.triangle_texcoords.append(mesh.triangles);
+  }
   if (!mesh.normals.empty()) mesh.triangle_normals.append(mesh.triangles);
 }
 
@@ -54,8 +56,9 @@ void finish_mesh(HostMesh& mesh) {
   check_limit(mesh.texcoords.size(), kNone - 1, "texture coordinates");
   check_limit(mesh.triangles.size(), limits::kTriangles, "triangles");
   for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-    if (!is_in_range(mesh.positions[vertex]))
+    if (!is_in_range(mesh.positions[vertex])) {
       throw position_out_of_range("vertex " + std::to_string(vertex), mesh.positions[vertex]);
+    }
   }
   if (!mesh.continues_face.empty()) mesh.continues_face.resize(mesh.triangles.size(), 0);
   mesh.info.texcoords = mesh.texcoords.size();

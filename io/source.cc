@@ -16,8 +16,9 @@ namespace {
 
 struct stat status_of(const Descriptor& file) {
   struct stat status{};
-  if (!file.is_open() || fstat(file.number(), &status) != 0)
+  if (!file.is_open() || fstat(file.number(), &status) != 0) {
     throw errno_error(ErrorCode::kUnreadable, "cannot open the file");
+  }
   return status;
 }
 

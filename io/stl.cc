@@ -40,16 +40,17 @@ class TextStlReader {
         mesh_.info.objects.begin(read_name(), mesh_.triangles.size());
         in_solid = true;
       } else if (is(word.substr(0, 8), "endsolid") || is(word, "end")) {
-        cursor_.rest_of_line();
+        read_name();
         mesh_.info.objects.begin("", mesh_.triangles.size());
         in_solid = false;
       } else {
         throw unexpected(word, "facet");
       }
     }
-    if (in_solid)
+    if (in_solid) {
       mesh_.info.warnings.add(
           {"missing_endsolid", "there is no 'endsolid', so the file may be truncated", cursor_.line()});
+    }
     finish_mesh(mesh_);
     return std::move(mesh_);
   }
@@ -74,16 +75,18 @@ class TextStlReader {
   }
 
   std::string_view next_word() {
-    if (!cursor_.seek_field())
+    if (!cursor_.seek_field()) {
       throw Error(ErrorCode::kTruncated, "the file is truncated within a triangle (facet)", cursor_.line());
+    }
     return cursor_.word("a keyword");
   }
 
   // "endloop" may be written "end loop".
   void expect(std::string_view word, std::string_view first, std::string_view second) {
     if (is(word.substr(0, first.size()), first) &&
-        is(word.size() == first.size() ? next_word() : word.substr(first.size()), second))
+        is(word.size() == first.size() ? next_word() : word.substr(first.size()), second)) {
       return;
+    }
     throw unexpected(word, std::string(first) + (first == "end" ? "" : " ") + std::string(second));
   }
 
@@ -91,8 +94,9 @@ class TextStlReader {
     std::string_view word = next_word();
     Vec3 normal{};
     if (is(word, "normal")) {
-      if (cursor_.has_field())
+      if (cursor_.has_field()) {
         normal = {cursor_.number("the normal"), cursor_.number("the normal"), cursor_.number("the normal")};
+      }
       word = next_word();
     }
     expect(word, "outer", "loop");
@@ -102,8 +106,9 @@ class TextStlReader {
       mesh_.positions.push_back(cursor_.point());
     }
     expect(word, "end", "loop");
-    if (corners_.size() < 3)
+    if (corners_.size() < 3) {
       throw Error(ErrorCode::kShortLine, "a facet needs three vertices to be a triangle", cursor_.line());
+    }
     expect(next_word(), "end", "facet");
     add_face(mesh_, corners_, cursor_.line());
     const auto own = static_cast<uint32_t>(mesh_.normals.size());
@@ -120,16 +125,18 @@ class TextStlReader {
 
 bool stl_count_matches(std::string_view head, uint64_t file_bytes) {
   if (!has_whole_stl_facets(file_bytes) ||
-      declared_facets(head) != (file_bytes - kStlHeaderBytes) / kStlFacetBytes)
+      declared_facets(head) != (file_bytes - kStlHeaderBytes) / kStlFacetBytes) {
     return false;
+  }
   // Four characters of a huge text could match by chance.
   return std::ranges::any_of(head, [](char byte) { return static_cast<uint8_t>(byte) < '\t'; });
 }
 
 StlLayout stl_layout(const Source& source) {
-  if (source.size() < kStlHeaderBytes)
+  if (source.size() < kStlHeaderBytes) {
     throw Error(ErrorCode::kTruncated,
                 "the file is truncated: it ends before the STL header's triangle count");
+  }
   const uint64_t declared = declared_facets(source.peek(0, kStlHeaderBytes));
   const uint64_t held = (source.size() - kStlHeaderBytes) / kStlFacetBytes;
   const std::string mismatch = "the header counts " + std::to_string(declared) +

@@ -40,8 +40,9 @@ std::string_view TextCursor::rest_of_line() {
 }
 
 std::string_view TextCursor::word(std::string_view what) {
-  if (!has_field())
+  if (!has_field()) {
     throw Error(ErrorCode::kShortLine, "the line is short: " + std::string(what) + " is missing", line_);
+  }
   const char* begin = at_;
   while (at_ < end_ && !is_space(*at_)) ++at_;
   return {begin, at_};
@@ -51,8 +52,9 @@ double TextCursor::number(std::string_view what) {
   if (!has_field()) word(what);
   const SpelledNumber number = read_number(at_, number_tables());
   if (number.spelling == Spelling::kNotANumber) throw not_a_number(word(what), line_);
-  if (number.spelling != Spelling::kNumber && !warnings_.repeat("decimal_comma"))
+  if (number.spelling != Spelling::kNumber && !warnings_.repeat("decimal_comma")) {
     warnings_.add(decimal_comma_warning(line_));
+  }
   if (number.spelling == Spelling::kGroupingComma && !first_grouping_comma_) first_grouping_comma_ = line_;
   has_decimal_point_ = has_decimal_point_ || std::find(at_, number.end, '.') != number.end;
   if (first_grouping_comma_ && has_decimal_point_) throw mixed_decimal_marks(first_grouping_comma_);
@@ -72,8 +74,9 @@ uint32_t TextCursor::index_below(uint64_t vertices) {
   has_field();
   const char* begin = at_;
   const double value = number("a vertex index of the face");
-  if (value >= 0 && value < static_cast<double>(vertices) && value == floor(value))
+  if (value >= 0 && value < static_cast<double>(vertices) && value == floor(value)) {
     return static_cast<uint32_t>(value);
+  }
   throw index_out_of_range({begin, at_}, vertices, line_);
 }
 
@@ -81,8 +84,9 @@ double TextCursor::coordinate() {
   has_field();
   const char* begin = at_;
   const double value = number("a coordinate");
-  if (!is_in_range(value))
+  if (!is_in_range(value)) {
     throw coordinate_out_of_range("the coordinate " + quote({begin, at_}), value, line_);
+  }
   return value;
 }
 

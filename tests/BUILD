@@ -25,13 +25,16 @@ cc_library(
 [
     cc_test(
         name = name + "_test",
-        srcs = glob([name + "/*"]),
+        srcs = glob([name + "/*"]) + (glob(["library/*"]) if name == "gpu" else []),
         data = [":cases"],
         deps = [":support"] + deps,
     )
     for name, deps in {
         "analysis": [],
-        "gpu": ["//gpu"],
+        "gpu": [
+            "//api",
+            "//gpu",
+        ],
         "reading": ["//tests/fuzz:target"],
         "unit": [
             "//cli:commands",

@@ -30,6 +30,16 @@ parity() {
   done
 }
 
+examples() {
+  ./device_buffers
+  if python3 -c 'import torch' 2>/dev/null; then
+    python3 from_python.py ./libmeshgauge.so | diff - <(printf 'areas [4.0, 6.0, 12.0, 14.0]\narea 36, volume 8\n')
+    echo "a PyTorch tensor was measured in place"
+  else
+    echo "skipped: the PyTorch example, because there is no PyTorch"
+  fi
+}
+
 sanitize() {
   for tool in memcheck racecheck; do
     # The test that is left out makes a failing call on purpose.
@@ -41,7 +51,10 @@ sanitize() {
 while (($# > 0)); do
   echo "== $1"
   case $1 in
-    tests) gpu_test ./gpu_test ;;
+    tests)
+      gpu_test ./gpu_test
+      examples
+      ;;
     parity) parity ;;
     sanitize) sanitize ;;
     bench)

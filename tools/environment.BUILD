@@ -37,7 +37,10 @@ cc_library(
         "-lrt",
         "-pthread",
     ],
-    visibility = ["@meshgauge//gpu:__subpackages__"],
+    visibility = [
+        "@meshgauge//examples:__pkg__",
+        "@meshgauge//gpu:__subpackages__",
+    ],
 )
 
 # GoogleTest is packaged only as a shared library, so tests share its C++ runtime too.

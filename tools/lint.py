@@ -115,7 +115,7 @@ def main() -> int:
     commands = {
         "clang-format": tool("clang-format", ["--dry-run", "--Werror"], ["-i"])
         + sources
-        + ending(".h", ".cuh"),
+        + ending(".h", ".hpp", ".cuh"),
         "buildifier": tool("buildifier", ["--mode=check", "--lint=warn", warnings], ["--mode=fix"])
         + ending("BUILD", "WORKSPACE", ".bzl"),
         "shellcheck": tool("shellcheck", ["-x", "dev", ".ci/run"]) + ending(".sh"),

@@ -62,8 +62,9 @@ class Run {
     } else if (!jobs_.empty()) {
       run_side_by_side();
     }
-    if (progress_.is_shown() && (jobs_.size() > 1 || batch_.progress == ProgressMode::kAlways))
+    if (progress_.is_shown() && (jobs_.size() > 1 || batch_.progress == ProgressMode::kAlways)) {
       complain(summary());
+    }
     return worst_;
   }
 

@@ -48,8 +48,9 @@ class Finder {
  public:
   Finder(const Selection& selection, const std::optional<std::string>& output) : selection_(selection) {
     struct stat status{};
-    if (output && stat(output->c_str(), &status) == 0 && S_ISREG(status.st_mode))
+    if (output && stat(output->c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
       output_ = identity_of(status);
+    }
   }
 
   void add_named(const std::string& path) {
@@ -62,8 +63,9 @@ class Finder {
       search(folder, identity_of(status));
       std::ranges::sort(std::span(found.jobs).subspan(first), {}, &Job::path);
     } else if (selection_.admits(path, false)) {
-      if (exists && identity_of(status) == output_)
+      if (exists && identity_of(status) == output_) {
         throw Error(ErrorCode::kUsage, "the output " + quote(path) + " is also an input");
+      }
       found.jobs.push_back({path, exists ? static_cast<uint64_t>(status.st_size) : 0});
     }
   }
@@ -77,8 +79,9 @@ class Finder {
     } catch (const Error& error) {
       throw Error(error.code(), printable(list) + ": " + error.what());
     }
-    if (!selection_.nul_separated && text.find('\0') != std::string::npos)
+    if (!selection_.nul_separated && text.find('\0') != std::string::npos) {
       throw Error(ErrorCode::kUsage, "the list of files holds NUL bytes; add -0");
+    }
     for (size_t begin = 0; begin < text.size();) {
       const size_t end = std::min(text.find(selection_.nul_separated ? '\0' : '\n', begin), text.size());
       std::string path = text.substr(begin, end - begin);
@@ -116,8 +119,9 @@ class Finder {
       const bool admitted = selection_.admits(path, true);
       if (type != DT_REG || admitted) add_found(path, admitted);
     }
-    if (failure != 0 && stable_hash(folder) % selection_.shards == selection_.shard)
+    if (failure != 0 && stable_hash(folder) % selection_.shards == selection_.shard) {
       found.jobs.push_back({folder, 0, failure});
+    }
     ancestors_.pop_back();
   }
 
@@ -126,8 +130,9 @@ class Finder {
     if (stat(path.c_str(), &status) != 0) {
       if (admitted) found.jobs.push_back({path});  // A broken link gets its error record.
     } else if (S_ISDIR(status.st_mode)) {
-      if (!matches_any(selection_.excludes, path) && !matches_any(selection_.excludes, path + '/'))
+      if (!matches_any(selection_.excludes, path) && !matches_any(selection_.excludes, path + '/')) {
         search(path + '/', identity_of(status));
+      }
     } else if (admitted && S_ISREG(status.st_mode) && identity_of(status) != output_) {
       found.jobs.push_back({path, static_cast<uint64_t>(status.st_size)});
     }
@@ -147,13 +152,16 @@ bool Selection::admits(const std::string& path, bool found_in_folder) const {
 }
 
 FoundFiles find_files(const Selection& selection, const std::optional<std::string>& output) {
-  if (selection.paths.empty() && !selection.list)
+  if (selection.paths.empty() && !selection.list) {
     throw Error(ErrorCode::kUsage, "name a file, a folder or - for standard input, or use --files-from");
-  if (std::ranges::count(selection.paths, "-") + (selection.list == "-" ? 1 : 0) > 1)
+  }
+  if (std::ranges::count(selection.paths, "-") + (selection.list == "-" ? 1 : 0) > 1) {
     throw Error(ErrorCode::kUsage, "standard input can be read only once");
-  if (output && format_of_name(*output))
+  }
+  if (output && format_of_name(*output)) {
     throw Error(ErrorCode::kUsage,
                 "the output " + quote(*output) + " has a mesh's extension, but would hold reports");
+  }
   Finder finder(selection, output);
   for (const std::string& path : selection.paths) finder.add_named(path);
   if (selection.list) finder.add_listed(*selection.list);

@@ -29,8 +29,9 @@ void spot_check(const std::vector<Claim>& claims, std::span<const Job> jobs, con
   constexpr size_t kChecks = 32;
   for (size_t at = 0; at < claims.size(); at += divide_up(claims.size(), kChecks)) {
     const Job& job = jobs[claims[at].first];
-    if (hash_of(batch.process(job).text) != claims[at].second)
+    if (hash_of(batch.process(job).text) != claims[at].second) {
       throw refusal("the earlier run treated " + quote(job.path) + " differently");
+    }
   }
 }
 
@@ -51,22 +52,27 @@ ResumePoint find_resume_point(StreamOutput& output, const RecordFormat& format, 
   const auto take = [&](const Json& record) {
     const std::string path = path_from_json(record.at("file"));
     for (; format.filters && point.jobs_done < jobs.size() && jobs[point.jobs_done].path != path;
-         ++point.jobs_done)
+         ++point.jobs_done) {
       claims.emplace_back(point.jobs_done, hash_of(""));
-    if (point.jobs_done == jobs.size())
+    }
+    if (point.jobs_done == jobs.size()) {
       throw refusal("the output has " + quote(path) + ", which is not among the remaining files");
-    if (jobs[point.jobs_done].path != path)
+    }
+    if (jobs[point.jobs_done].path != path) {
       throw refusal("the output has " + quote(path) + " where this run has " +
                     quote(jobs[point.jobs_done].path));
-    if (const std::string why = format.objection(record); !why.empty())
+    }
+    if (const std::string why = format.objection(record); !why.empty()) {
       throw refusal("the record of " + quote(path) + " was made with other options (" + why + ")");
+    }
     point.worst = std::max(point.worst, format.status(record));
     ++point.jobs_done;
   };
   const std::string torn = output.read_records(is_csv, [&](std::string_view text) {
     if (std::exchange(awaits_header, false)) {
-      if (std::string(text) + '\n' != format.header)
+      if (std::string(text) + '\n' != format.header) {
         throw refusal("the output has other columns, so it was made with other options");
+      }
       return;
     }
     try {
@@ -77,8 +83,9 @@ ResumePoint find_resume_point(StreamOutput& output, const RecordFormat& format, 
     }
   });
   const std::string record_start = is_csv ? "1," : R"({"schema":1,"file":)";
-  if (!may_start(awaits_header ? format.header : record_start, torn))
+  if (!may_start(awaits_header ? format.header : record_start, torn)) {
     throw refusal("the output ends in " + quote(torn) + ", which is not part of a record");
+  }
   spot_check(claims, jobs, batch);
   return point;
 }

@@ -18,8 +18,9 @@ Scheduler::Scheduler(size_t jobs, Resources budget, Plan plan, Work work)
       plan_(std::move(plan)),
       work_(std::move(work)) {
   try {
-    while (threads_.size() < std::min<size_t>(jobs, budget.cores))
+    while (threads_.size() < std::min<size_t>(jobs, budget.cores)) {
       threads_.emplace_back(&Scheduler::serve, this);
+    }
   } catch (const std::system_error&) {
     if (threads_.empty()) throw Error(ErrorCode::kOutOfMemory, "no thread could be started");
   }

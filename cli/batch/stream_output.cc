@@ -17,8 +17,9 @@ StreamOutput::StreamOutput(const std::optional<std::string>& path) : name_(path.
   }
   file_ = Descriptor(open(name_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
   struct stat status{};
-  if (!file_.is_open() || fstat(file_.number(), &status) != 0)
+  if (!file_.is_open() || fstat(file_.number(), &status) != 0) {
     throw errno_error(ErrorCode::kUnwritable, "cannot write " + printable(name_));
+  }
   is_regular_ = S_ISREG(status.st_mode);
   if (is_regular_ && flock(file_.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     throw Error(ErrorCode::kUnwritable, "another run is writing " + printable(name_));
@@ -51,8 +52,9 @@ std::string StreamOutput::read_records(bool is_csv, const std::function<void(std
 }
 
 void StreamOutput::start(std::string_view header) {
-  if (is_regular_ && ftruncate(file_.number(), static_cast<off_t>(kept_bytes_)) != 0)
+  if (is_regular_ && ftruncate(file_.number(), static_cast<off_t>(kept_bytes_)) != 0) {
     throw errno_error(ErrorCode::kUnwritable, "cannot write " + printable(name_));
+  }
   if (kept_bytes_ == 0) write_all(descriptor(), header, name_);
 }
 

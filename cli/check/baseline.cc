@@ -61,8 +61,9 @@ Baseline::Baseline(const std::string& path, bool may_be_missing) {
 void Baseline::note_fields(const Json& value, const std::string& name) {
   if (fields_.try_emplace(name, true).second) field_named(name);
   if (!value.is_object()) return;
-  for (const auto& [key, member] : value.items())
+  for (const auto& [key, member] : value.items()) {
     note_fields(member, std::string(name).append(".").append(key));
+  }
 }
 
 void Baseline::request_fields(Request& request) const {
@@ -120,11 +121,12 @@ std::string Baseline::text() const {
   std::ranges::stable_sort(order, {}, [](const auto& each) { return each.first; });
   const std::string line_end = ends_lines_with_crlf_ ? "\r\n" : "\n";
   std::string text = is_array_ ? "[" + line_end : "";
-  for (const auto& [unused, entry] : order)
+  for (const auto& [unused, entry] : order) {
     text.append(margin_)
         .append(entry->text)
         .append(is_array_ && entry != order.back().second ? "," : "")
         .append(line_end);
+  }
   return is_array_ ? text + "]" + line_end : text;
 }
 

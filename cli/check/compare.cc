@@ -49,8 +49,9 @@ class Comparer {
   void compare(const std::string& field, const std::string& general, const Json& expected,
                const Json& actual) {
     if (std::ranges::any_of(tolerances_.ignored,
-                            [&](const std::string& name) { return is_within(general, name); }))
+                            [&](const std::string& name) { return is_within(general, name); })) {
       return;
+    }
     if (expected.is_object() && actual.is_object()) {
       for (const auto& [key, value] : expected.items()) {
         if (by_component_ && key == "name") continue;
@@ -89,14 +90,16 @@ class Comparer {
     }
     const double allowed =
         tolerances_.absolute.value_or(noise_.of(general)) + relative * fabs(expected.get<double>());
-    if (fabs(actual.get<double>() - expected.get<double>()) > allowed)
+    if (fabs(actual.get<double>() - expected.get<double>()) > allowed) {
       found.list.push_back({field, expected, actual, allowed});
+    }
   }
 
   // The order of parts follows the order of faces, so they are paired by name, and components by place.
   void compare_parts(const Json& expected, const Json& actual) {
-    if (expected.size() != actual.size())
+    if (expected.size() != actual.size()) {
       return compare_values("parts.length", "parts", expected.size(), actual.size());
+    }
     const auto key_of = [&](const Json& part) {
       return by_component_ ? part.value("bounds", Json()).dump() + part.value("triangles", Json()).dump()
                            : part.value("name", Json()).dump();
@@ -106,8 +109,9 @@ class Comparer {
     std::vector<std::optional<size_t>> partners(expected.size());
     for (size_t index = 0; index < expected.size(); ++index) {
       const std::string key = expected[index].is_object() ? key_of(as_reported(expected[index])) : "";
-      if (const auto same = unpaired.lower_bound(key); same != unpaired.end() && same->first == key)
+      if (const auto same = unpaired.lower_bound(key); same != unpaired.end() && same->first == key) {
         partners[index] = unpaired.extract(same).mapped();
+      }
     }
     std::vector<size_t> rest;
     for (const auto& [key, index] : unpaired) rest.push_back(index);

@@ -28,8 +28,9 @@ std::string describe(const Json& failure) {
 
 std::string failed_fields(const Json& verdict) {
   std::string fields;
-  for (const Json& failure : verdict["failures"])
+  for (const Json& failure : verdict["failures"]) {
     fields += (fields.empty() ? "" : " ") + failure["field"].get<std::string>();
+  }
   return fields;
 }
 
@@ -53,8 +54,9 @@ std::string xml_text(std::string_view text) {
 
 std::string describe_failures(const Json& verdict) {
   std::string text;
-  for (const Json& failure : verdict["failures"])
+  for (const Json& failure : verdict["failures"]) {
     text += std::format("{}: {}\n", path_of(verdict), describe(failure));
+  }
   return text;
 }
 
@@ -67,10 +69,12 @@ std::string verdict_csv_row(const Json& verdict) {
 }
 
 std::string verdict_table_row(const Json& verdict) {
-  if (verdict.contains("error"))
+  if (verdict.contains("error")) {
     return std::format("ERROR   {}  ({})\n", path_of(verdict), verdict["error"]["code"].get<std::string>());
-  if (verdict["passed"] == true)
+  }
+  if (verdict["passed"] == true) {
     return std::format("{}  {}\n", verdict.contains("updated") ? "update" : "ok    ", path_of(verdict));
+  }
   const size_t count = verdict["failures"].size();
   return std::format("FAILED  {}  ({})\n", path_of(verdict),
                      count <= 3 ? failed_fields(verdict) : std::format("{} fields", count));

@@ -72,10 +72,12 @@ void apply_sparse(Document& document, const Json& sparse, Scalar type, size_t wi
   const Elements replacements(document, member(sparse, "values"), type, width, count);
   for (size_t entry = 0; entry < count; ++entry) {
     const uint32_t element = as_index(indices.at(entry, 0), values.size() / width);
-    if (element == kNone)
+    if (element == kNone) {
       throw Error(ErrorCode::kBadIndex, "a sparse accessor has an index that is out of range");
-    for (size_t component = 0; component < width; ++component)
+    }
+    for (size_t component = 0; component < width; ++component) {
       values[element * width + component] = replacements.at(entry, component);
+    }
   }
 }
 
@@ -104,16 +106,18 @@ uint64_t checked_count(Document& document, const Json& index) {
 
 std::vector<double> read_accessor(Document& document, const Json& index, size_t width) {
   const Json& accessor = document.item("accessors", index);
-  if (width_of(accessor) != width)
+  if (width_of(accessor) != width) {
     throw invalid("accessor " + index.dump() + " has the wrong type for its use");
+  }
   const uint64_t count = checked_count(document, index);
   const Scalar type = component_type(accessor);
   std::vector<double> values(count * width);
   if (accessor.contains("bufferView")) {
     const Elements elements(document, accessor, type, width, count);
     for (size_t element = 0; element < count; ++element) {
-      for (size_t component = 0; component < width; ++component)
+      for (size_t component = 0; component < width; ++component) {
         values[element * width + component] = elements.at(element, component);
+      }
     }
   }
   if (accessor.contains("sparse")) apply_sparse(document, accessor["sparse"], type, width, values);

@@ -109,8 +109,9 @@ const Json& extension(const Json& object, const char* name) {
 uint64_t whole_number(const Json& value, const char* what) {
   // The standard lets integers be written as 1.0.
   const double number = value.is_number() ? value.get<double>() : -1;
-  if (number < 0 || number > 0x1p53 || number != floor(number))
+  if (number < 0 || number > 0x1p53 || number != floor(number)) {
     throw invalid(std::string(what) + " is missing or not a whole number");
+  }
   return static_cast<uint64_t>(number);
 }
 
@@ -123,16 +124,19 @@ Document::Document(const Input& input)
   const std::string_view json = split_container();
   root_ = parse_json(json, json.data() == file_.data());
   const Json& version = member(list("asset"), "version");
-  if (version.is_null())
+  if (version.is_null()) {
     throw Error(ErrorCode::kNotAMesh, "the file is JSON, but not glTF 2.0: it has no asset.version");
+  }
   const std::string version_text = version.is_string() ? version.get<std::string>() : version.dump();
-  if (!version_text.starts_with('2'))
+  if (!version_text.starts_with('2')) {
     throw Error(ErrorCode::kUnsupported, "glTF version " + quote(version_text) + " is not supported, only 2");
+  }
   for (const Json& required : list("extensionsRequired")) {
     const auto name = required.get<std::string>();
-    if (!can_honour(name))
+    if (!can_honour(name)) {
       throw Error(ErrorCode::kUnsupported,
                   "the required glTF extension " + quote(name) + " is not supported");
+    }
   }
 }
 
@@ -143,9 +147,10 @@ std::string_view Document::split_container() {
   const Error truncated(ErrorCode::kTruncated,
                         "the GLB is truncated: its header claims more bytes than the file holds");
   if (rest.size() < kContainerHeaderBytes + kChunkHeaderBytes) throw Error(truncated);
-  if (word_at(rest, 4) != 2)
+  if (word_at(rest, 4) != 2) {
     throw Error(ErrorCode::kUnsupported,
                 "GLB version " + std::to_string(word_at(rest, 4)) + " is not supported, only 2");
+  }
   const uint64_t length = word_at(rest, 8);
   if (length > rest.size()) throw Error(truncated);
   std::string_view json;
@@ -184,15 +189,17 @@ HostBuffer<char> Document::load(std::string_view uri) const {
   const auto refusal = [&](const std::string& why) {
     return Error(ErrorCode::kUnreadable, "buffer " + quote(uri) + " was not read: " + why);
   };
-  if (uri.find("://") != std::string_view::npos || name.find('\0') != std::string::npos)
+  if (uri.find("://") != std::string_view::npos || name.find('\0') != std::string::npos) {
     throw refusal("it is not a local file");
+  }
   // Links are resolved first, so that none leads out of the folder.
   std::error_code failure;
   const fs::path folder = fs::canonical(folder_, failure);
   const fs::path path = fs::weakly_canonical(folder / name, failure);
   if (failure) throw refusal(failure.message());
-  if (std::ranges::mismatch(folder, path).in1 != folder.end())
+  if (std::ranges::mismatch(folder, path).in1 != folder.end()) {
     throw refusal("it lies outside the model's folder");
+  }
   try {
     return Source::open_regular(path).read_all();
   } catch (const Error& error) {
@@ -225,8 +232,9 @@ BufferView Document::view(const Json& index) {
   const std::string_view bytes = buffer(member(description, "buffer"));
   const uint64_t offset = whole_member(description, "byteOffset", 0);
   const uint64_t length = whole_number(member(description, "byteLength"), "byteLength");
-  if (offset + length > bytes.size())
+  if (offset + length > bytes.size()) {
     throw invalid("bufferView " + index.dump() + " reaches past the end of its buffer");
+  }
   return {bytes.substr(offset, length), whole_member(description, "byteStride", 0)};
 }
 

@@ -60,9 +60,10 @@ void Primitive::decode_draco(const Json& compression) {
   draco::DecoderBuffer buffer;
   buffer.Init(bytes.data(), bytes.size());
   auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
-  if (!decoded.ok())
+  if (!decoded.ok()) {
     throw Error(ErrorCode::kCorrupt,
                 "the Draco data is damaged: " + printable(decoded.status().error_msg_string()));
+  }
   draco_ = std::move(decoded).value();
   const size_t vertices = attribute("POSITION", 3).size() / 3;
   for (draco::FaceIndex index(0); index < draco_->num_faces(); ++index) {
@@ -75,8 +76,9 @@ void Primitive::decode_draco(const Json& compression) {
 std::vector<double> Primitive::draco_attribute(const std::string& name, size_t width) const {
   const uint64_t id = whole_number(draco_of(description_)["attributes"][name], "a Draco attribute");
   const draco::PointAttribute* attribute = draco_->GetAttributeByUniqueId(static_cast<uint32_t>(id));
-  if (attribute == nullptr || attribute->num_components() != width)
+  if (attribute == nullptr || attribute->num_components() != width) {
     throw invalid("the Draco data lacks its " + name);
+  }
   std::vector<double> values(size_t{draco_->num_points()} * width);
   for (draco::PointIndex point(0); point < draco_->num_points(); ++point) {
     const draco::AttributeValueIndex value = attribute->mapped_index(point);
@@ -86,16 +88,18 @@ std::vector<double> Primitive::draco_attribute(const std::string& name, size_t w
     }
   }
   // The library normalises only what its own stream marks so; the accessor has the last word.
-  if (!attribute->normalized())
+  if (!attribute->normalized()) {
     normalize_if_marked(document_.item("accessors", description_["attributes"][name]), values);
+  }
   return values;
 }
 
 std::vector<uint32_t> Primitive::read_indices() const {
   std::vector<uint32_t> indices;
   if (description_.contains("indices")) {
-    for (const double index : read_accessor(document_, description_["indices"], 1))
+    for (const double index : read_accessor(document_, description_["indices"], 1)) {
       indices.push_back(checked_index(index, vertex_count_));
+    }
   } else {
     indices.resize(vertex_count_);
     std::iota(indices.begin(), indices.end(), 0);
@@ -117,10 +121,12 @@ void Primitive::assemble(const std::vector<uint32_t>& indices) {
       lines = 1;
       return;
     case kTriangles:
-      if (indices.size() % 3 != 0)
+      if (indices.size() % 3 != 0) {
         throw invalid("a list of triangles has an index count that is not a multiple of 3");
-      for (size_t at = 0; at < indices.size(); at += 3)
+      }
+      for (size_t at = 0; at < indices.size(); at += 3) {
         triangles.push_back({indices[at], indices[at + 1], indices[at + 2]});
+      }
       return;
     case kTriangleStrip:
     case kTriangleFan:

@@ -19,7 +19,8 @@ Vec3 vector_at(const std::vector<double>& values, size_t index) {
 
 std::string name_or(const Json& item, const std::string& otherwise) {
   const Json& name = member(item, "name");
-  return name.is_string() && name != "" ? name.get<std::string>() : otherwise;
+  return name.is_string() && !name.get_ref<const std::string&>().empty() ? name.get<std::string>()
+                                                                         : otherwise;
 }
 
 // A mesh as one node shows it.
@@ -42,8 +43,9 @@ class Flattener {
     }
     // A file without nodes is a library of meshes.
     Json loose_nodes = Json::array();
-    for (size_t mesh = 0; document_.list("nodes").empty() && mesh < document_.list("meshes").size(); ++mesh)
+    for (size_t mesh = 0; document_.list("nodes").empty() && mesh < document_.list("meshes").size(); ++mesh) {
       loose_nodes.push_back({{"mesh", mesh}});
+    }
     for (const Json& node : loose_nodes) uses.push_back({node, node["mesh"], std::nullopt});
 
     check_size(uses);
@@ -69,8 +71,10 @@ class Flattener {
           member(extension(material, "KHR_materials_emissive_strength"), "emissiveStrength");
       const Vec3 emission =
           vector_at(factor.get<std::vector<double>>(), 0) * (strength.is_null() ? 1 : strength.get<double>());
-      if (emission != Vec3{} && is_in_range(emission) && std::min({emission.x, emission.y, emission.z}) >= 0)
+      if (emission != Vec3{} && is_in_range(emission) &&
+          std::min({emission.x, emission.y, emission.z}) >= 0) {
         mesh_.info.emissions[name] = emission;
+      }
     }
   }
 
@@ -126,8 +130,9 @@ class Flattener {
                [&](size_t vertex) { return skinning[vertex]; });
         continue;
       }
-      for (const Transform& placement : placements)
+      for (const Transform& placement : placements) {
         append(primitive, positions, normals, placement.mirrors(), [&](size_t) { return placement; });
+      }
     }
   }
 
@@ -146,8 +151,9 @@ class Flattener {
       const Json& accessor = member(targets.at(target), name);
       if (weight == 0 || accessor.is_null()) continue;
       const std::vector<double> offsets = read_accessor(document_, accessor, 3);
-      if (offsets.size() != values.size())
+      if (offsets.size() != values.size()) {
         throw invalid("a morph target doesn't have one value for each vertex");
+      }
       for (size_t index = 0; index < values.size(); ++index) values[index] += weight * offsets[index];
     }
     return values;
@@ -165,8 +171,9 @@ class Flattener {
         const double weight = weights[entry];
         if (weight == 0) continue;
         const uint32_t number = as_index(numbers[entry], joints.size());
-        if (number == kNone)
+        if (number == kNone) {
           throw Error(ErrorCode::kBadIndex, "a vertex has a joint index that is out of range");
+        }
         const Transform& joint = joints[number];
         Transform& blend = blends[entry / 4];
         blend = {blend.x + joint.x * weight, blend.y + joint.y * weight, blend.z + joint.z * weight,
@@ -184,8 +191,9 @@ class Flattener {
       const auto base = static_cast<uint32_t>(first_element);
       layer.resize(mesh_.triangles.size(), kNoIndices);
       // A mirror turns the winding over, and the standard turns it back.
-      for (const auto [a, b, c] : primitive.triangles)
+      for (const auto [a, b, c] : primitive.triangles) {
         layer.push_back({base + a, base + (mirrored ? c : b), base + (mirrored ? b : c)});
+      }
     };
     if (!texcoords.empty()) index_from(mesh_.triangle_texcoords, mesh_.texcoords.size());
     if (!normals.empty()) index_from(mesh_.triangle_normals, mesh_.normals.size());
@@ -195,8 +203,9 @@ class Flattener {
       mesh_.positions.push_back(transform.point(vector_at(positions, vertex)));
       if (!normals.empty()) mesh_.normals.push_back(transform.normal(vector_at(normals, vertex)));
       // glTF's v runs down the image, and that of the other formats up.
-      if (!texcoords.empty())
+      if (!texcoords.empty()) {
         mesh_.texcoords.push_back({texcoords[2 * vertex], 1 - texcoords[2 * vertex + 1]});
+      }
     }
     mesh_.info.faces += primitive.triangles.size();
     mesh_.info.lines += primitive.lines;

@@ -16,8 +16,9 @@ const Json& instancing_of(const Json& node) {
 std::vector<double> numbers_of(const Json& node, const char* name, std::vector<double> otherwise) {
   if (!node.contains(name)) return otherwise;
   auto values = node[name].get<std::vector<double>>();
-  if (values.size() != otherwise.size())
+  if (values.size() != otherwise.size()) {
     throw invalid(std::string("a node's ") + name + " has the wrong length");
+  }
   return values;
 }
 
@@ -32,8 +33,9 @@ Transform from_parts(const double* translation, const double* rotation, const do
 }
 
 Transform local_transform(const Json& node) {
-  if (node.contains("matrix"))
+  if (node.contains("matrix")) {
     return from_columns(numbers_of(node, "matrix", std::vector<double>(16)).data());
+  }
   return from_parts(numbers_of(node, "translation", {0, 0, 0}).data(),
                     numbers_of(node, "rotation", {0, 0, 0, 1}).data(),
                     numbers_of(node, "scale", {1, 1, 1}).data());
@@ -65,8 +67,9 @@ void Scene::place_all() {
   std::vector<bool> has_parent(nodes_.size());
   for (const Json& node : nodes_) {
     for (const Json& child : member(node, "children")) {
-      if (has_parent[node_index(child)])
+      if (has_parent[node_index(child)]) {
         throw invalid("node " + child.dump() + " has two parents or lies on a cycle");
+      }
       has_parent[node_index(child)] = true;
     }
   }
@@ -115,11 +118,13 @@ std::vector<Transform> Scene::placements(size_t node) const {
     if (attributes.contains(name)) {
       values = read_accessor(document_, attributes[name], otherwise.size());
     } else {
-      for (uint64_t instance = 0; instance < count; ++instance)
+      for (uint64_t instance = 0; instance < count; ++instance) {
         values.insert(values.end(), otherwise.begin(), otherwise.end());
+      }
     }
-    if (values.size() != count * otherwise.size())
+    if (values.size() != count * otherwise.size()) {
       throw invalid("the instancing attributes of a node differ in length");
+    }
     return values;
   };
   const auto translations = column("TRANSLATION", {0, 0, 0});
@@ -140,8 +145,9 @@ std::vector<Transform> Scene::joints(const Json& skin_index) const {
   if (skin.contains("inverseBindMatrices")) {
     const std::vector<double> matrices = read_accessor(document_, skin["inverseBindMatrices"], 16);
     if (matrices.size() < 16 * transforms.size()) throw invalid("a skin has fewer matrices than joints");
-    for (size_t joint = 0; joint < transforms.size(); ++joint)
+    for (size_t joint = 0; joint < transforms.size(); ++joint) {
       transforms[joint] = transforms[joint] * from_columns(&matrices[16 * joint]);
+    }
   }
   return transforms;
 }

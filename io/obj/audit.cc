@@ -117,8 +117,9 @@ class Auditor {
   }
 
   Error bad_index(Index index, const char* at) const {
-    if (index == 0)
+    if (index == 0) {
       return {ErrorCode::kBadIndex, "vertex index 0 is out of range: OBJ counts from 1", line()};
+    }
     const std::string_view text = text_until(at, [](char c) { return is_space(c) || c == '/'; });
     return index_out_of_range(text, index < 0 ? so_far_.positions : total_.positions, line());
   }

@@ -74,8 +74,9 @@ ChunkText read_chunk(const Source& source, size_t number, size_t chunk_bytes, Ho
   if (begin == last) return {};
   const uint64_t limit = std::min(last + limits::kLineBytes, source.size());
   const uint64_t end = window.find_start(last, limit);
-  if (end == limit && limit < source.size())
+  if (end == limit && limit < source.size()) {
     return {window.padded_text(begin, window.last_start(begin, last)), true};
+  }
   return {window.padded_text(begin, end)};
 }
 

@@ -33,8 +33,9 @@ void describe(const Counts& counts, std::span<const NameRecord> records, std::st
         info.materials.begin(name, record.first_triangle);
         break;
       case NameKind::kLibrary:
-        if (!name.empty() && libraries.insert(name).second)
+        if (!name.empty() && libraries.insert(name).second) {
           read_material_libraries(name, folder, record.line, info);
+        }
         break;
     }
   }

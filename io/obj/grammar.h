@@ -56,8 +56,9 @@ struct Corner {
 // Up to eight letters as one number, to switch on.
 MG_HD constexpr uint64_t keyword(const char* letters) {
   uint64_t packed = 0;
-  for (int index = 0; index < 8 && letters[index] != 0; ++index)
+  for (int index = 0; index < 8 && letters[index] != 0; ++index) {
     packed = packed << 8 | static_cast<uint8_t>(letters[index]);
+  }
   return packed;
 }
 
@@ -297,8 +298,9 @@ class LineParser {
     while (is_blank(*at_)) ++at_;
     const char* begin = at_;
     while (!is_line_end(*at_) && !is_padding(*at_) &&
-           (*at_ != '#' || !is_blank(at_[-1]) || !is_space(at_[1])))
+           (*at_ != '#' || !is_blank(at_[-1]) || !is_space(at_[1]))) {
       ++at_;
+    }
     const char* end = at_;
     while (end > begin && is_blank(end[-1])) --end;
     sink_.name(kind, begin, end);

@@ -176,8 +176,9 @@ class HostReader {
                              chunk.before, total_);
       const bool was_faulty = chunk.needed_positions > total_.positions || chunk.overlong ||
                               chunk.notes >> static_cast<unsigned>(Note::kNoStatement) != 0;
-      if (was_faulty && !findings[task].first_error)
+      if (was_faulty && !findings[task].first_error) {
         throw Error(ErrorCode::kUnreadable, "the file changed while it was being read");
+      }
     });
     Findings all;
     for (const Findings& each : findings) all.merge(each);
@@ -202,8 +203,9 @@ class HostReader {
     for (const Placed& chunk : chunks_) {
       if (chunk.*needed <= count) continue;
       for (Triangle& triangle : std::span(layer).subspan(chunk.before.triangles, chunk.triangles)) {
-        for (uint32_t* index : {&triangle.a, &triangle.b, &triangle.c})
+        for (uint32_t* index : {&triangle.a, &triangle.b, &triangle.c}) {
           *index = *index < count ? *index : kNone;
+        }
       }
     }
   }

@@ -25,8 +25,9 @@ class Materials : public tinyobj::MaterialReader {
   bool operator()(const std::string& /*library*/, std::vector<tinyobj::material_t>* /*materials*/,
                   std::map<std::string, int>* numbers, std::string* /*warning*/,
                   std::string* /*error*/) override {
-    for (size_t index = 0; index < names_.size(); ++index)
+    for (size_t index = 0; index < names_.size(); ++index) {
       numbers->try_emplace(names_[index], static_cast<int>(index));
+    }
     return true;
   }
 
@@ -51,8 +52,9 @@ struct Survey {
         used_materials.emplace_back(trimmed(statement.substr(7)));
         first_words.push_back(used_materials.back().substr(0, used_materials.back().find_first_of(" \t")));
       }
-      if (statement.starts_with("mtllib "))
+      if (statement.starts_with("mtllib ")) {
         obj::read_material_libraries(trimmed(statement.substr(7)), folder, line, info);
+      }
       at = after_line_end(end);
     }
   }
@@ -96,10 +98,12 @@ void add_shape(const tinyobj::shape_t& shape, const Survey& survey, HostMesh& me
           ErrorCode::kBadIndex,
           "tinyobjloader returned a vertex index that is out of range; the native reader names the line");
     }
-    if (!mesh.texcoords.empty())
+    if (!mesh.texcoords.empty()) {
       mesh.triangle_texcoords.push_back(layer(&tinyobj::index_t::texcoord_index, mesh.texcoords.size()));
-    if (!mesh.normals.empty())
+    }
+    if (!mesh.normals.empty()) {
       mesh.triangle_normals.push_back(layer(&tinyobj::index_t::normal_index, mesh.normals.size()));
+    }
   }
 }
 
@@ -127,8 +131,9 @@ HostMesh read_obj_with_tinyobjloader(const Input& input) {
     throw Error(ErrorCode::kBadIndex,
                 "tinyobjloader met a vertex index that is out of range; the native reader names the line");
   }
-  if (!warning.empty())
+  if (!warning.empty()) {
     mesh.info.warnings.add({"tinyobjloader", printable(warning.substr(0, warning.find('\n')))});
+  }
 
   mesh.positions = as_vectors<Vec3>(arrays.vertices);
   mesh.texcoords = as_vectors<Vec2>(arrays.texcoords);

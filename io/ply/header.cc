@@ -99,8 +99,9 @@ class HeaderReader {
                                                   {"binary_little_endian", Encoding::kLittleEndian},
                                                   {"binary_big_endian", Encoding::kBigEndian}},
                                                  name, std::nullopt);
-    if (!encoding_)
+    if (!encoding_) {
       throw Error(ErrorCode::kUnsupported, quote(name) + " is not a PLY format", cursor_.line());
+    }
   }
 
   void read_element() {
@@ -122,8 +123,9 @@ class HeaderReader {
   }
 
   void read_property() {
-    if (header_.elements.empty())
+    if (header_.elements.empty()) {
       throw Error(ErrorCode::kSyntax, "a property comes before any element", cursor_.line());
+    }
     Element& element = header_.elements.back();
     const auto next_word = [&] { return lower_case(cursor_.word("part of the property")); };
     std::string type = next_word();
@@ -173,8 +175,9 @@ void check_counts(const Header& header, uint64_t bytes_left) {
     // Text cut short is better found by reading it, which gives the line and allocates only for what is
     // there.
     uint64_t least = 0;
-    for (const Property& property : element.properties)
+    for (const Property& property : element.properties) {
       least += size_of(property.count_type.value_or(property.type));
+    }
     if (header.encoding != Encoding::kText && least > 0) {
       if (element.count > bytes_left / least) {
         throw Error(ErrorCode::kTruncated, "the file is truncated: the header counts " +

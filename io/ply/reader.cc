@@ -39,8 +39,9 @@ class TextRecords {
   }
 
   void end() {
-    if (cursor_.seek_field())
+    if (cursor_.seek_field()) {
       throw Error(ErrorCode::kCorrupt, "there are more vertices or faces than the header counts", line());
+    }
   }
 
  private:
@@ -89,8 +90,9 @@ class BodyReader {
       records_.begin_record(element);
       for (const Property& property : element.properties) read_property(property, element.kind);
       records_.end_record(element);
-      if (element.kind == ElementKind::kVertex)
+      if (element.kind == ElementKind::kVertex) {
         mesh_.positions.push_back({values_[0], values_[1], values_[2]});
+      }
       if (has_normals) mesh_.normals.push_back({values_[3], values_[4], values_[5]});
       if (has_texcoords) mesh_.texcoords.push_back({values_[6], values_[7]});
       if (element.kind == ElementKind::kFace) add_polygon();
@@ -114,8 +116,9 @@ class BodyReader {
       const double value = records_.number(property.type);
       if (property.role == Role::kCornerTexcoords) uvs_.push_back(value);
       // -1 starts another strip.
-      if (property.role == Role::kIndices)
+      if (property.role == Role::kIndices) {
         corners_.push_back(value == -1 ? kNone : checked_index(value, header_.vertices, records_.line()));
+      }
     }
   }
 
@@ -126,8 +129,9 @@ class BodyReader {
       const auto first = static_cast<uint32_t>(corner_texcoords_.size());
       for (size_t at = 0; at < uvs_.size(); at += 2) corner_texcoords_.push_back({uvs_[at], uvs_[at + 1]});
       mesh_.triangle_texcoords.resize(first_triangle, kNoIndices);
-      for (uint32_t last = 2; last < corners_.size(); ++last)
+      for (uint32_t last = 2; last < corners_.size(); ++last) {
         mesh_.triangle_texcoords.push_back({first, first + last - 1, first + last});
+      }
     }
     corners_.clear();
     uvs_.clear();

@@ -29,8 +29,9 @@ class NpyFile final : public ArrayFile {
   }
 
   void add(std::span<const double> values) override {
-    if (!is_integer_)
+    if (!is_integer_) {
       return out_.file.write({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
+    }
     out_.write_rows(values.size(), [&](std::string& bytes, size_t index) {
       append_binary(bytes, static_cast<int32_t>(values[index]));
     });

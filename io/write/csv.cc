@@ -65,8 +65,9 @@ std::string ReportCsv::row(const Json& record, bool for_terminal) const {
       const auto& own = value.get_ref<const std::string&>();
       text += csv_text_cell(for_terminal ? printable(own) : own);
     } else if (value.is_array()) {
-      for (const Json& warning : value)
+      for (const Json& warning : value) {
         text += warning["code"].get<std::string>() + (&warning == &value.back() ? "" : " ");
+      }
     } else if (!value.is_null()) {
       text += value.dump();
     }

@@ -25,9 +25,10 @@ void collect(const Json& schema, const Json& node, const std::string& name, cons
   }
   const Json& type = node.at("type");
   nullable = nullable || type.is_array();
-  if (!name.empty())
+  if (!name.empty()) {
     fields.push_back(
         {name, pointer, type_named((type.is_array() ? type[0] : type).get<std::string>()), nullable});
+  }
   if (node.contains("properties")) {
     for (const auto& [key, child] : node["properties"].items()) {
       collect(schema, child, name.empty() ? key : std::string(name).append(".").append(key), pointer / key,
@@ -88,8 +89,9 @@ std::string_view nearest_name(std::string_view name, std::span<const std::string
 
 const ReportField& field_named(std::string_view name) {
   const std::vector<ReportField>& fields = report_fields();
-  if (const auto found = std::ranges::find(fields, name, &ReportField::name); found != fields.end())
+  if (const auto found = std::ranges::find(fields, name, &ReportField::name); found != fields.end()) {
     return *found;
+  }
   std::vector<std::string_view> known(fields.size());
   std::ranges::transform(fields, known.begin(), &ReportField::name);
   throw Error(ErrorCode::kUsage, "there is no field " + quote(name) + "; did you mean '" +

@@ -103,10 +103,11 @@ Json volume_json(const VolumeReport& volume) {
 
 Json normals_json(const NormalsReport& normals) {
   Json stored;
-  if (const auto& own = normals.stored)
+  if (const auto& own = normals.stored) {
     stored =
         Object()("invalid", own->invalid)("not_unit", own->not_unit)("opposed_corners", own->opposed_corners)
             .take();
+  }
   return Object()("mean", normals.mean)("undefined_triangles", normals.undefined_triangles)(
              "undefined_vertices", normals.undefined_vertices)("max_deviation", normals.max_deviation)(
              "stored", stored)
@@ -199,9 +200,10 @@ std::string path_from_json(const Json& file) {
 
 Json warnings_json(const std::vector<Warning>& warnings) {
   Json list = Json::array();
-  for (const Warning& each : warnings)
+  for (const Warning& each : warnings) {
     list.push_back(
         Object()("code", each.code)("message", each.message)("line", each.line)("count", each.count).take());
+  }
   return list;
 }
 
@@ -241,8 +243,9 @@ Json report_json(const Report& report) {
   if (wanted.topology) json["topology"] = topology_json(report.topology);
   if (wanted.quality) json["quality"] = quality_json(report.quality, request.percentiles);
   if (wanted.uv) json["uv"] = uv_json(report.uv);
-  if (wanted.fingerprint)
+  if (wanted.fingerprint) {
     json["fingerprint"] = std::format("{:016x}{:016x}", report.fingerprint.high, report.fingerprint.low);
+  }
   if (request.parts) {
     json["parts_by"] = kPartKindNames.at(static_cast<size_t>(*request.parts));
     json["parts"] = parts_json(report.parts);

@@ -30,8 +30,9 @@ class Rewriter : public obj::CountingSink {
         keep_comment({line, next});
       } else {
         const char* copied = line;
-        for (const auto& [field, indices] : corners_)
+        for (const auto& [field, indices] : corners_) {
           copied = rewrite_corner(copied, field, indices, is_face);
+        }
         out_.append(copied, next);
       }
       line = next;

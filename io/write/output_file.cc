@@ -35,15 +35,17 @@ OutputFile::OutputFile(const std::string& path) : name_(path) {
     if (!file_.is_open()) throw unwritable(path);
     return;
   }
-  if (exists ? access(path.c_str(), W_OK) != 0 : errno != ENOENT || path.empty() || path.ends_with('/'))
+  if (exists ? access(path.c_str(), W_OK) != 0 : errno != ENOENT || path.empty() || path.ends_with('/')) {
     throw unwritable(path);
+  }
   // A link keeps pointing at the file.
   const std::filesystem::path target =
       exists ? std::filesystem::canonical(path) : std::filesystem::absolute(path);
   target_ = target;
   temporary_ = target.parent_path() / (".meshgauge-" + std::to_string(std::random_device()()));
-  if (access("/proc/self/fd", X_OK) == 0)
+  if (access("/proc/self/fd", X_OK) == 0) {
     file_ = Descriptor(open(target.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
+  }
   if (!file_.is_open()) {
     file_ = Descriptor(open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666));
     if (!file_.is_open()) throw unwritable(path);
@@ -57,21 +59,24 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::restart() {
-  if (!is_blank_ && (ftruncate(file_.number(), 0) != 0 || lseek(file_.number(), 0, SEEK_SET) != 0))
+  if (!is_blank_ && (ftruncate(file_.number(), 0) != 0 || lseek(file_.number(), 0, SEEK_SET) != 0)) {
     throw unwritable(name_);
+  }
 }
 
 void OutputFile::commit() {
   if (target_.empty()) return;
   if (!has_name_) {
     const std::string handle = "/proc/self/fd/" + std::to_string(file_.number());
-    if (linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0)
+    if (linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
       throw unwritable(name_);
+    }
     has_name_ = true;
   }
   // Closing a duplicate makes a network file system report what it couldn't store.
-  if (close(dup(file_.number())) != 0 || rename(temporary_.c_str(), target_.c_str()) != 0)
+  if (close(dup(file_.number())) != 0 || rename(temporary_.c_str(), target_.c_str()) != 0) {
     throw unwritable(name_);
+  }
   has_name_ = false;
 }
 

@@ -26,10 +26,11 @@ class PlyFile final : public ArrayFile {
     rows_done_ = 0;
     out_.file.restart();
     out_.file.write(header(rows));
-    if (kind_ == RowKind::kTriangle)
+    if (kind_ == RowKind::kTriangle) {
       out_.write_rows(mesh_.positions.size(), [&](std::string& bytes, size_t vertex) {
         append_binary(bytes, mesh_.positions[vertex]);
       });
+    }
   }
 
   void add(std::span<const double> values) override {
@@ -48,9 +49,10 @@ class PlyFile final : public ArrayFile {
   }
 
   void finish() override {
-    if (kind_ == RowKind::kVertex)
+    if (kind_ == RowKind::kVertex) {
       out_.write_rows(mesh_.triangles.size(),
                       [&](std::string& bytes, size_t triangle) { append_face(bytes, triangle); });
+    }
     out_.file.commit();
   }
 
@@ -61,14 +63,16 @@ class PlyFile final : public ArrayFile {
 
   std::string header(uint64_t rows) const {
     std::string own;
-    for (const size_t column : written_)
+    for (const size_t column : written_) {
       own.append(columns_[column].is_integer ? "property int " : "property double ")
           .append(columns_[column].name) += '\n';
+    }
     if (palette_) own += "property uchar red\nproperty uchar green\nproperty uchar blue\n";
     std::string text =
         "ply\nformat binary_little_endian 1.0\n" + (comment_.empty() ? "" : "comment " + comment_ + '\n');
-    if (kind_ == RowKind::kSample)
+    if (kind_ == RowKind::kSample) {
       return text + "element vertex " + std::to_string(rows) + '\n' + own + "end_header\n";
+    }
     return text + "element vertex " + std::to_string(mesh_.positions.size()) +
            "\nproperty double x\nproperty double y\nproperty double z\n" +
            (kind_ == RowKind::kVertex ? own : "") + "element face " + std::to_string(mesh_.triangles.size()) +

@@ -50,11 +50,13 @@ std::string ReportTable::header() const {
 
 std::string ReportTable::row(const Json& record) const {
   std::string text;
-  for (const Column& column : columns_)
+  for (const Column& column : columns_) {
     text += std::format("{:>{}}  ", shown(column.field->value_in(record)), column.width);
+  }
   text += printable(record["file"]["path"].get<std::string>());
-  if (record.contains("error"))
+  if (record.contains("error")) {
     return text + "  (error: " + record["error"]["code"].get<std::string>() + ")\n";
+  }
   for (const Json& warning : record["warnings"]) text += "  (" + warning["code"].get<std::string>() + ")";
   return text + '\n';
 }

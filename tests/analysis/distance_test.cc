@@ -10,8 +10,9 @@ Comparison compare(const Soup& a, const Soup& b, const ComparisonRequest& reques
 
 ::testing::AssertionResult brackets(const Comparison& result, const OneWayDistance& way, double truth) {
   if (way.lower <= truth && truth <= way.upper && way.upper - way.lower <= result.accuracy &&
-      result.warnings.empty())
+      result.warnings.empty()) {
     return ::testing::AssertionSuccess();
+  }
   return ::testing::AssertionFailure()
          << truth << " and [" << way.lower << ", " << way.upper << "] at accuracy " << result.accuracy << " "
          << warnings_json(result.warnings);
@@ -137,11 +138,13 @@ TEST(Distance, RandomPairsAgainstBruteForce) {
   Random random(3);
   const auto scatter = [&] {
     Soup soup;
-    for (int vertex = 0; vertex < 7; ++vertex)
+    for (int vertex = 0; vertex < 7; ++vertex) {
       soup.positions.push_back({between(random, 0, 1), between(random, 0, 1), between(random, 0, 0.3)});
+    }
     const auto any = [&] { return static_cast<uint32_t>(below(random, 7)); };
-    for (size_t left = 1 + below(random, 6); left > 0; --left)
+    for (size_t left = 1 + below(random, 6); left > 0; --left) {
       soup.triangles.push_back({any(), any(), any()});
+    }
     return soup;
   };
   constexpr double kSearchError = 3e-4;
@@ -155,9 +158,10 @@ TEST(Distance, RandomPairsAgainstBruteForce) {
     ASSERT_NEAR(brute_distance(result.a_to_b.at, b), result.a_to_b.lower, kSearchError);
     for (size_t triangle = 0; triangle < a.triangles.size(); ++triangle) {
       for (int u = 0; u <= 10; ++u) {
-        for (int v = 0; u + v <= 10; ++v)
+        for (int v = 0; u + v <= 10; ++v) {
           ASSERT_LE(brute_distance(a.facet(triangle).at({u / 10.0, v / 10.0}), b),
                     result.a_to_b.upper + kSearchError);
+        }
       }
     }
   }

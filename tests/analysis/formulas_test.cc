@@ -169,8 +169,9 @@ TEST(Invariants, TheBytesDependNeitherOnThreadsNorOnTheOrderOfItems) {
   Random random(4);
   std::map<std::string, Soup> soups = awkward_meshes(20'000);
   for (int round = 0; round < 30; ++round) soups[std::to_string(round)] = random_soup(random);
-  for (const size_t size : {0, 1, 31, 33, 1023, 1024, 1025})
+  for (const size_t size : {0, 1, 31, 33, 1023, 1024, 1025}) {
     soups["strip " + std::to_string(size)] = strip(size);
+  }
   for (const auto& [name, soup] : soups) {
     for (const std::string& bytes : {soup.obj(), soup.stl(), soup.ply()}) {
       const std::string expected = cpu_record(bytes, everything()).dump();

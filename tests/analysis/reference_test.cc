@@ -100,8 +100,9 @@ class Reference {
       const Real noise = 1e-14L * triangles.size();
       undefined += norm(sum) < noise ? 1 : 0;
       for (const size_t triangle : triangles) {
-        if (norm(sum) >= noise && norm(normals_[triangle]) > 0)
+        if (norm(sum) >= noise && norm(normals_[triangle]) > 0) {
           deviations.push_back(degrees_between(sum, normals_[triangle]));
+        }
       }
     }
     return {{"undefined_vertices", undefined}, {"max_deviation", summary(deviations)["max"]}};

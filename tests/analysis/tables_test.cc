@@ -17,8 +17,9 @@ Table table_of(const std::string& text, const TableRequest& request, const std::
 
 size_t count_with(const Table& defects, uint32_t bit) {
   size_t count = 0;
-  for (size_t row = 0; row < defects.rows(); ++row)
+  for (size_t row = 0; row < defects.rows(); ++row) {
     count += (static_cast<uint32_t>(defects.at(row)) & bit) != 0 ? 1 : 0;
+  }
   return count;
 }
 
@@ -72,8 +73,9 @@ TEST(Tables, DefectsAndComponentsAreTheOnesThatTheReportCounts) {
     ASSERT_TRUE(agrees(report, counted, 0));
     std::map<int, size_t> sizes;
     for (size_t row = 0; row < triangles.rows(); ++row) ++sizes[static_cast<int>(triangles.at(row, 1))];
-    for (size_t part = 0; part < report["parts"].size(); ++part)
+    for (size_t part = 0; part < report["parts"].size(); ++part) {
       ASSERT_EQ(report["parts"][part]["triangles"], sizes[static_cast<int>(part)]);
+    }
   }
 }
 
@@ -92,14 +94,16 @@ TEST(Samples, PassAChiSquaredTestForBothWeightings) {
   const std::string folder = ::testing::TempDir();
   std::ofstream(folder + "lights.mtl") << "newmtl m1\nKe 1 1 1\nnewmtl m3\nKe 5 5 5\n";
   std::string text = "mtllib lights.mtl\n";
-  for (int index = 0; index < 20; ++index)
+  for (int index = 0; index < 20; ++index) {
     text += std::format("usemtl m{0}\nv 0 0 {1}\nv {2} 0 {1}\nv 0 2 {1}\nf -3 -2 -1\n", index % 4, index,
                         index + 1);
+  }
   constexpr size_t kSamples = 1'100'000;
   for (const SampleWeight weight : {SampleWeight::kArea, SampleWeight::kEmission}) {
     std::vector<double> shares(20);
-    for (int index = 0; index < 20; ++index)
+    for (int index = 0; index < 20; ++index) {
       shares[index] = (index + 1) * (weight == SampleWeight::kArea ? 1 : std::array{0, 1, 0, 5}[index % 4]);
+    }
     const double total = std::reduce(shares.begin(), shares.end());
     const Table samples =
         table_of(text, {.sample_weight = weight, .samples = kSamples, .seed = 1}, folder + "a.obj");
@@ -140,8 +144,9 @@ TEST(Tables, TheBytesDoNotDependOnTheOrderOfItems) {
   Random random(2);
   for (const std::string& text : {random_soup(random).obj(), random_soup(random).stl(),
                                   awkward_meshes(3000)["book"].obj(), sample_files().at("uv-seams.obj")}) {
-    for (const TableRequest& request : every_table())
+    for (const TableRequest& request : every_table()) {
       EXPECT_TRUE(Table(shuffled_backend(), text, request).has_bytes_of(table_of(text, request)));
+    }
   }
 }
 

@@ -32,7 +32,7 @@ def records():
 def show(browser, tmp_path):
     page = browser.new_page(viewport={"width": 1280, "height": 1100})
     problems = []
-    page.on("pageerror", problems.append)
+    page.on("pageerror", lambda error: problems.append(error))
     page.on("request", lambda request: request.url.startswith("file:") or problems.append(request.url))
 
     def open_page(records, tail=""):

@@ -252,11 +252,11 @@ def test_the_output_never_replaces_a_mesh_or_a_foreign_file(tool, write):
     assert (mesh.read_text(), notes.read_text()) == (obj(), "my notes")
 
 
+def test_an_empty_selection_says_so(tool, many):
+    assert b"no mesh files" in tool.run("stats", many, "--exclude", "*").stderr
+
+
 def test_head_ends_it_quietly(tool, many):
-    process = subprocess.Popen(
-        [tool.path, "stats", many, "--exclude", "*", "--files-from", "/dev/null"], stderr=subprocess.PIPE
-    )
-    assert b"no mesh files" in process.communicate()[1]
     process = subprocess.Popen(
         [tool.path, "stats", *[many / "000.obj"] * 500], stdout=subprocess.PIPE, stderr=subprocess.PIPE
     )
@@ -266,7 +266,7 @@ def test_head_ends_it_quietly(tool, many):
 
 
 def test_progress_and_a_summary_appear_only_on_a_terminal_or_when_asked(tool, many):
-    files = [many / "000.obj", many / "001.obj"][:1] * 2
+    files = [many / "000.obj"] * 2
     assert tool.run("stats", *files).stderr == b""
     assert b" files  " in tool.run("stats", *files, "--progress", "always").stderr
     ours, theirs = pty.openpty()

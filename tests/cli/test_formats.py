@@ -181,6 +181,7 @@ def test_text_stl(tool):
         text + "\0\0",
     ):
         assert_box(tool.stats("-", input=variant.encode()))
+    assert tool.stats("-", input=2 * text.replace("\n", " ").encode())["counts"]["triangles"] == 24
     assert tool.stats("-", "--by", "object", input=text.encode())["parts"][0]["name"] == "my box"
     assert_box(tool.stats("-", input=text.removesuffix("endsolid\n").encode()), ["missing_endsolid"])
     assert tool.error("-", input=text[: text.rindex("endloop")].encode())["code"] == "truncated"

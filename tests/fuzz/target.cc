@@ -18,9 +18,10 @@ void require(bool holds, const char* what) {
 void verify_layer(const HostBuffer<Triangle>& layer, size_t triangles, size_t elements, bool is_optional) {
   require(layer.size() == triangles || (is_optional && layer.empty()), "a layer has the wrong length");
   for (const Triangle& triangle : layer) {
-    for (uint32_t side = 0; side < 3; ++side)
+    for (uint32_t side = 0; side < 3; ++side) {
       require(triangle[side] < elements || (is_optional && triangle[side] == kNone),
               "an index is out of range");
+    }
   }
 }
 

@@ -29,8 +29,9 @@ TEST_F(Commands, Tables) {
        {random_soup(random).obj(), random_soup(random).stl(), awkward["hub"].obj(), awkward["book"].ply(),
         awkward["islands"].obj(), sample_files().at("uv-seams.obj"),
         sample_files().at("concave-prism.obj")}) {
-    for (const TableRequest& request : every_table())
+    for (const TableRequest& request : every_table()) {
       EXPECT_TRUE(Table(gpu(), bytes, request).has_bytes_of(Table(*make_cpu_backend(4), bytes, request)));
+    }
   }
   const TableRequest lights{.sample_weight = SampleWeight::kEmission, .samples = 1'100'000};
   const std::string& scene = sample_files().at("scene.glb");

@@ -43,8 +43,9 @@ TEST_F(Parity, RandomAndAwkwardMeshesInEachPackedFormat) {
   std::map<std::string, Soup> soups = awkward_meshes(30'000);
   for (int round = 0; round < 20; ++round) soups[std::to_string(round)] = random_soup(random);
   for (const auto& [name, soup] : soups) {
-    for (const std::string& bytes : {soup.obj(), soup.stl(), soup.ply()})
+    for (const std::string& bytes : {soup.obj(), soup.stl(), soup.ply()}) {
       ASSERT_TRUE(same_on_both(gpu(), bytes, everything())) << name;
+    }
   }
 }
 

@@ -36,8 +36,9 @@ TEST(Numbers, RandomDigitsAndNearTiesRoundAsStrtodDoes) {
   Random random(1);
   for (int round = 0; round < 100'000; ++round) {
     std::string digits;
-    for (size_t left = 1 + below(random, 24); left > 0; --left)
+    for (size_t left = 1 + below(random, 24); left > 0; --left) {
       digits += static_cast<char>('0' + below(random, 10));
+    }
     digits.insert(below(random, digits.size() + 1), ".");
     ASSERT_TRUE(matches_strtod(digits));
     ASSERT_TRUE(matches_strtod(std::format("-{}e{}", digits, static_cast<int>(below(random, 660)) - 340)));
@@ -71,10 +72,13 @@ TEST(Numbers, RareSpellings) {
                                     {"-1.#INF", -kInfinity}}) {
     EXPECT_EQ(read(text).value, value) << text;
   }
-  for (const char* text : {"nan", "-nan(ind)", "1.#QNAN0", "-1.#IND"})
+  for (const char* text : {"nan", "-nan(ind)", "1.#QNAN0", "-1.#IND"}) {
     EXPECT_TRUE(std::isnan(read(text).value) && read(text).spelling == Spelling::kNumber) << text;
-  for (const char* text : {"-", ".", "e5", "1e+", "--1", "-+1", "1.2.3", "1,2,3", "1,", "1,2.5", "1x", "0x"})
+  }
+  for (const char* text :
+       {"-", ".", "e5", "1e+", "--1", "-+1", "1.2.3", "1,2,3", "1,", "1,2.5", "1x", "0x"}) {
     EXPECT_EQ(read(text).spelling, Spelling::kNotANumber) << text;
+  }
 }
 
 }  // namespace

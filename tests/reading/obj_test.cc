@@ -29,8 +29,9 @@ std::string reading_of(const std::string& text, size_t chunk_bytes, Workers& wor
     add(mesh.triangle_texcoords);
     add(mesh.normals);
     add(mesh.triangle_normals);
-    for (const Labels* labels : {&mesh.info.objects, &mesh.info.groups, &mesh.info.materials})
+    for (const Labels* labels : {&mesh.info.objects, &mesh.info.groups, &mesh.info.materials}) {
       add(labels->runs());
+    }
     return all;
   } catch (const Error& error) {
     return error_json("", error).dump();
@@ -58,11 +59,13 @@ TEST(Obj, ChunksOfAnySizeGiveOneMeshOrOneError) {
   Workers workers(3);
   for (uint64_t seed = 0; seed < 300; ++seed) {
     std::string text = random_obj(seed, Dialect::kRare, random);
-    for (size_t damage = below(random, 3); damage > 0; --damage)
+    for (size_t damage = below(random, 3); damage > 0; --damage) {
       text[below(random, text.size())] = "0 \n\\/-x,\r"[below(random, 9)];
+    }
     const std::string expected = reading_of(text, text.size(), workers);
-    for (const size_t largest : {8, 100, 3000})
+    for (const size_t largest : {8, 100, 3000}) {
       ASSERT_TRUE(reading_of(text, 1 + below(random, largest), workers) == expected) << text;
+    }
     ASSERT_EQ(record_from(shuffled_backend(), text, everything()), cpu_record(text, everything()));
   }
 }

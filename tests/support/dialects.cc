@@ -16,8 +16,9 @@ class Speller {
   // The first choice is the clean one.
   std::string pick(std::vector<std::string> common, const std::vector<std::string>& rare) {
     if (dialect_ == Dialect::kClean) return common[0];
-    if (dialect_ == Dialect::kRare && below(random_, 4) == 0)
+    if (dialect_ == Dialect::kRare && below(random_, 4) == 0) {
       common.insert(common.end(), rare.begin(), rare.end());
+    }
     return common[below(random_, common.size())];
   }
 
@@ -39,8 +40,9 @@ class Speller {
     text += pick({"", "", "", "  ", "\t", line_end_, "# f 1 2 3 \\" + line_end_, "s off" + line_end_},
                  {"// remark" + line_end_}) +
             keyword;
-    for (const std::string& field : fields)
+    for (const std::string& field : fields) {
       text += pick({" ", " ", "  ", "\t"}, {" \\" + line_end_, "\\ " + line_end_ + "\t"}) + field;
+    }
     text += pick({"", "", " ", " # v 1 2 3"}, {"#tight"}) + line_end_;
   }
 
@@ -69,9 +71,10 @@ std::string random_obj(uint64_t seed, Dialect dialect, Random& style) {
   size_t vertices = 0;
   size_t attributes = 0;
   for (size_t faces = 1 + below(random, 60); faces > 0; --faces) {
-    if (below(random, 4) == 0)
+    if (below(random, 4) == 0) {
       out.name(std::array{"o", "g", "usemtl"}[below(random, 3)],
                std::array{"a", "left side", "Material #25", "c:\\"}[below(random, 4)]);
+    }
     // Corners at rising angles and any radius make a simple polygon, often a concave one.
     const size_t corners = 3 + below(random, 3) * below(random, 5);
     const Vec3 center{between(random, -50, 50), between(random, -50, 50), between(random, -50, 50)};
@@ -97,8 +100,9 @@ std::string random_obj(uint64_t seed, Dialect dialect, Random& style) {
       fields.push_back(field);
     }
     out.statement("f", fields);
-    if (below(random, 10) == 0)
+    if (below(random, 10) == 0) {
       out.statement(below(random, 2) == 0 ? "l" : "p", {out.index(0, vertices), out.index(2, vertices)});
+    }
   }
   return out.finish();
 }

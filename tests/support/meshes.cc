@@ -32,8 +32,9 @@ std::string Soup::stl() const {
   add_binary(bytes, static_cast<uint32_t>(triangles.size()));
   for (size_t index = 0; index < triangles.size(); ++index) {
     const Facet own = facet(index);
-    for (const Vec3 vector : {normalized(own.scaled_normal()), own.a, own.b, own.c})
+    for (const Vec3 vector : {normalized(own.scaled_normal()), own.a, own.b, own.c}) {
       add_floats(bytes, vector);
+    }
     bytes.append(2, '\0');
   }
   return bytes;
@@ -55,8 +56,9 @@ Soup Soup::renumbered(Random& random) const {
   std::iota(numbers.begin(), numbers.end(), 0);
   std::ranges::shuffle(numbers, random);
   Soup copy = *this;
-  for (size_t vertex = 0; vertex < positions.size(); ++vertex)
+  for (size_t vertex = 0; vertex < positions.size(); ++vertex) {
     copy.positions[numbers[vertex]] = positions[vertex];
+  }
   for (Triangle& triangle : copy.triangles) {
     const auto first = static_cast<uint32_t>(below(random, 3));
     triangle = {numbers[triangle[first]], numbers[triangle[(first + 1) % 3]],
@@ -74,8 +76,9 @@ void Soup::append(const Soup& other) {
 
 Soup box(Vec3 size) {
   Soup soup;
-  for (int corner = 0; corner < 8; ++corner)
+  for (int corner = 0; corner < 8; ++corner) {
     soup.positions.push_back({size.x * (corner & 1), size.y * (corner >> 1 & 1), size.z * (corner >> 2)});
+  }
   for (const auto [a, b, c, d] : {std::array<uint32_t, 4>{0, 2, 3, 1},
                                   {4, 5, 7, 6},
                                   {0, 1, 5, 4},
@@ -111,10 +114,12 @@ Soup moebius_strip(uint32_t segments) {
 
 Soup strip(size_t triangles) {
   Soup soup;
-  for (uint32_t vertex = 0; vertex < triangles + 2; ++vertex)
+  for (uint32_t vertex = 0; vertex < triangles + 2; ++vertex) {
     soup.positions.push_back({0.1 * vertex, vertex % 2 * 0.7, sin(vertex) / 9});
-  for (uint32_t first = 0; first < triangles; ++first)
+  }
+  for (uint32_t first = 0; first < triangles; ++first) {
     soup.triangles.push_back({first, first + 1 + first % 2, first + 2 - first % 2});
+  }
   return soup;
 }
 
@@ -123,10 +128,12 @@ Soup random_soup(Random& random) {
   const auto any_vertex = [&] { return static_cast<uint32_t>(below(random, soup.positions.size())); };
   if (below(random, 2) == 0) {
     const auto step = [&] { return static_cast<double>(below(random, 4)); };
-    for (size_t left = 3 + below(random, 30); left > 0; --left)
+    for (size_t left = 3 + below(random, 30); left > 0; --left) {
       soup.positions.push_back({step(), step(), step()});
-    for (size_t left = 1 + below(random, 120); left > 0; --left)
+    }
+    for (size_t left = 1 + below(random, 120); left > 0; --left) {
       soup.triangles.push_back({any_vertex(), any_vertex(), any_vertex()});
+    }
     return soup;
   }
   soup = torus(3 + below(random, 25), 3 + below(random, 25)).moved([&](Vec3 p) {

@@ -32,8 +32,9 @@ Json cpu_record(std::string_view bytes, const Asked& asked, unsigned threads) {
     const Json own = found.value(pointer, Json("missing"));
     if (own == value) continue;
     if (value.is_number_float() && own.is_number() &&
-        fabs(own.get<double>() - value.get<double>()) <= tolerance * (1 + fabs(value.get<double>())))
+        fabs(own.get<double>() - value.get<double>()) <= tolerance * (1 + fabs(value.get<double>()))) {
       continue;
+    }
     return ::testing::AssertionFailure()
            << pointer << " is " << own << ", not " << value << " " << actual.value("error", Json(""));
   }
@@ -46,8 +47,9 @@ const std::map<std::string, std::string>& sample_files() {
     for (const char* folder : {"tests/cases", "tests/data"}) {
       for (const auto& entry : std::filesystem::directory_iterator(folder)) {
         const Source source = Source::open(entry.path());
-        if (format_of_name(entry.path().string()))
+        if (format_of_name(entry.path().string())) {
           found[entry.path().filename()] = source.peek(0, source.size());
+        }
       }
     }
     return found;

@@ -97,8 +97,9 @@ class ShuffledExecutor {
     std::vector<Total> lanes(tiles * kLanes);
     for (const size_t lane : shuffled(lanes.size())) {
       const size_t first = lane / kLanes * kTileItems;
-      for (size_t item = first + lane % kLanes; item < std::min(count, first + kTileItems); item += kLanes)
+      for (size_t item = first + lane % kLanes; item < std::min(count, first + kTileItems); item += kLanes) {
         op(item, lanes[lane]);
+      }
     }
     std::vector<Total> totals;
     for (size_t first = 0; first < lanes.size(); first += kLanes) {
@@ -133,8 +134,9 @@ class ShuffledExecutor {
   }
   static void sort(Buffer<uint64_t>& keys, Buffer<uint32_t>& values, int bits) {
     std::multimap<uint64_t, uint32_t> pairs;
-    for (size_t index = 0; index < keys.size(); ++index)
+    for (size_t index = 0; index < keys.size(); ++index) {
       pairs.emplace(keys.data()[index], values.data()[index]);
+    }
     std::ranges::transform(pairs, values.data(), [](const auto& pair) { return pair.second; });
     sort(keys, bits);
   }

@@ -75,8 +75,9 @@ TEST(CpuSort, IsStable) {
     }
     std::ranges::sort(expected);
     cpu::Executor(workers).sort(keys, values, bits);
-    for (size_t index = 0; index < expected.size(); ++index)
+    for (size_t index = 0; index < expected.size(); ++index) {
       ASSERT_EQ(std::pair(keys[index], values[index]), expected[index]);
+    }
   }
 }
 
@@ -102,8 +103,9 @@ TEST(Machine, TakesTheTightestCgroupLimitOfEitherVersion) {
 TEST(Text, StaysText) {
   EXPECT_EQ(printable("a\x1B[2J\n\xC2\x9B\xFF é"), "a\\x1b[2J\\x0a\\xc2\\x9b\\xff é");
   EXPECT_EQ(as_utf8("caf\xE9"), "café");
-  for (const char* bad : {"\xC0\x80", "\xED\xA0\x80", "\xF4\x90\x80\x80", "\xE2\x82"})
+  for (const char* bad : {"\xC0\x80", "\xED\xA0\x80", "\xF4\x90\x80\x80", "\xE2\x82"}) {
     EXPECT_FALSE(is_utf8(bad));
+  }
   EXPECT_TRUE(is_utf8("\xF0\x9F\x98\x80"));
 }
 

@@ -141,8 +141,9 @@ TEST(Scheduler, KeepsOrderAndStaysWithinItsBudget) {
     return cli::Outcome{std::to_string(job)};
   });
   while (taken < kJobs) {
-    for (const cli::Outcome& outcome : scheduler.take(std::chrono::seconds(1)))
+    for (const cli::Outcome& outcome : scheduler.take(std::chrono::seconds(1))) {
       ASSERT_EQ(outcome.text, std::to_string(taken++));
+    }
   }
 }
 

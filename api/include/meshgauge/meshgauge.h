@@ -1,0 +1,107 @@
+/* meshgauge's C interface.
+ *
+ * Every function may be called from any thread, any number of times. None exits, prints, throws, changes the
+ * environment or leaves another CUDA context current. Each returns when its work is done.
+ * Later releases only add functions, and fields at the end of structs. A zeroed field means its default. */
+#ifndef MESHGAUGE_MESHGAUGE_H
+#define MESHGAUGE_MESHGAUGE_H
+
+/* NOLINTBEGIN(modernize-*,performance-enum-size,readability-identifier-naming): this is C. */
+#include <stddef.h>
+#include <stdint.h>
+
+#define MESHGAUGE_ABI_VERSION 1
+#define MESHGAUGE_API __attribute__((visibility("default")))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct CUstream_st; /* What a cudaStream_t and a CUstream point to. */
+
+typedef enum meshgauge_type {
+  MESHGAUGE_FLOAT32 = 1,
+  MESHGAUGE_FLOAT64 = 2,
+  MESHGAUGE_INT32 = 3, /* Signed or not. */
+  MESHGAUGE_INT64 = 4
+} meshgauge_type;
+
+typedef enum meshgauge_weight {
+  MESHGAUGE_BY_AREA = 0,
+  MESHGAUGE_BY_ANGLE = 1,
+  MESHGAUGE_UNIFORMLY = 2
+} meshgauge_weight;
+
+/* Rows of three numbers, or of one for areas, in memory that the caller owns. */
+typedef struct meshgauge_array {
+  const void* data;
+  size_t rows;
+  size_t stride; /* Bytes from one row to the next. 0 if they are packed. */
+  int32_t type;  /* A meshgauge_type. */
+} meshgauge_array;
+
+typedef struct meshgauge_mesh {
+  size_t struct_size; /* sizeof(meshgauge_mesh) */
+  meshgauge_array positions;
+  meshgauge_array triangles;
+  int32_t on_gpu; /* If not 0, these arrays and the output are in the memory of GPU `device`. */
+  int32_t device;
+  struct CUstream_st* stream; /* Of that GPU's primary context. The work follows what is already on it. */
+  uint32_t threads;           /* On the host. Default: all usable cores. */
+  int32_t skip_validation;    /* Promises that all indices are in range and all positions finite. */
+} meshgauge_mesh;
+
+/* These mean what the options of `meshgauge stats` do. */
+typedef struct meshgauge_options {
+  size_t struct_size; /* sizeof(meshgauge_options) */
+  const char* only;
+  int32_t percentiles;
+  /* The rest apply to files only. */
+  int32_t weld; /* 1 to weld, -1 not to. */
+  int32_t strict;
+  uint32_t threads;
+  const char* device;
+  const char* by;
+} meshgauge_options;
+
+/* A report, or an error. */
+typedef struct meshgauge_result meshgauge_result;
+
+MESHGAUGE_API int meshgauge_abi_version(void);
+MESHGAUGE_API const char* meshgauge_version(void);
+
+/* The following return 0 on success. Unless `result` is null, it gets a result to free, also on failure; it
+ * gets null only if there is no memory even for that. `options` may be null. */
+MESHGAUGE_API int meshgauge_measure_file(const char* path, const meshgauge_options* options,
+                                         meshgauge_result** result);
+MESHGAUGE_API int meshgauge_measure(const meshgauge_mesh* mesh, const meshgauge_options* options,
+                                    meshgauge_result** result);
+
+/* These write into `out`, which has a row of either float type for each triangle or vertex.
+ * An undefined normal is 0 0 0. `weight` is a meshgauge_weight. */
+MESHGAUGE_API int meshgauge_triangle_areas(const meshgauge_mesh* mesh, const meshgauge_array* out,
+                                           meshgauge_result** result);
+MESHGAUGE_API int meshgauge_triangle_normals(const meshgauge_mesh* mesh, const meshgauge_array* out,
+                                             meshgauge_result** result);
+MESHGAUGE_API int meshgauge_vertex_normals(const meshgauge_mesh* mesh, int32_t weight,
+                                           const meshgauge_array* out, meshgauge_result** result);
+
+/* The report or error record, as the command line prints it. Texts live as long as the result. */
+MESHGAUGE_API const char* meshgauge_result_json(const meshgauge_result* result);
+
+/* A number or flag by its dotted name, such as "bounds.size[2]". NaN if it is null or missing. */
+MESHGAUGE_API double meshgauge_result_number(const meshgauge_result* result, const char* field);
+
+/* Empty texts, and line 0, where there is none. */
+MESHGAUGE_API const char* meshgauge_result_error_code(const meshgauge_result* result);
+MESHGAUGE_API const char* meshgauge_result_error_message(const meshgauge_result* result);
+MESHGAUGE_API uint64_t meshgauge_result_error_line(const meshgauge_result* result);
+
+MESHGAUGE_API void meshgauge_result_free(meshgauge_result* result);
+
+#ifdef __cplusplus
+}
+#endif
+/* NOLINTEND(modernize-*,performance-enum-size,readability-identifier-naming) */
+
+#endif

@@ -1,0 +1,86 @@
+// meshgauge's C++ interface, for C++17 and later. It needs no CUDA header and no nvcc: link libmeshgauge.a.
+// The promises of meshgauge.h hold here too, except that a failure is thrown.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <stdexcept>
+
+#include "meshgauge/meshgauge.h"
+
+#pragma GCC visibility push(default)
+namespace meshgauge {
+
+class Result {
+ public:
+  explicit Result(meshgauge_result* owned) : result_(owned, meshgauge_result_free) {}
+
+  // The report, as the command line prints it.
+  const char* json() const { return meshgauge_result_json(result_.get()); }
+
+  // A number or flag by its dotted name, such as "area.total". NaN if it is null or missing.
+  double operator[](const char* field) const { return meshgauge_result_number(result_.get(), field); }
+
+  const meshgauge_result* get() const { return result_.get(); }
+
+ private:
+  std::shared_ptr<meshgauge_result> result_;
+};
+
+class Failure : public std::runtime_error {
+ public:
+  explicit Failure(const Result& result)
+      : std::runtime_error(meshgauge_result_error_message(result.get())), result_(result) {}
+
+  const char* code() const { return meshgauge_result_error_code(result_.get()); }
+  std::uint64_t line() const { return meshgauge_result_error_line(result_.get()); }  // 0 for none.
+
+ private:
+  Result result_;
+};
+
+// Zeroed, with its size filled in.
+struct Options : meshgauge_options {
+  Options() : meshgauge_options{} { struct_size = sizeof(meshgauge_options); }
+};
+
+// Rows of three numbers, or of one for areas, in memory that the caller owns.
+template <class T>
+struct Rows {
+  T* data = nullptr;
+  std::size_t count = 0;
+  std::size_t stride = 0;  // Bytes from one row to the next. 0 if they are packed.
+};
+
+// Where the arrays are, and so where the work runs.
+struct Place {
+  static Place host(unsigned threads = 0) { return {false, 0, nullptr, threads}; }
+  static Place gpu(int device, CUstream_st* stream = nullptr) { return {true, device, stream, 0}; }
+
+  bool on_gpu = false;
+  int device = 0;
+  CUstream_st* stream = nullptr;
+  unsigned threads = 0;
+};
+
+// Real is float or double. Index is a signed or unsigned integer of 32 or 64 bits.
+template <class Real, class Index>
+struct MeshBuffers {
+  Rows<const Real> positions;
+  Rows<const Index> triangles;
+  Place place = Place::host();
+  bool validate = true;  // Without it, an index out of range is undefined behaviour.
+
+  // Each `out` has a row for each triangle or vertex, in the same place as the mesh.
+  void triangle_areas(Rows<Real> out) const;
+  void triangle_normals(Rows<Real> out) const;
+  void vertex_normals(Rows<Real> out, meshgauge_weight weight = MESHGAUGE_BY_AREA) const;
+
+  Result measure(const Options& options = {}) const;
+};
+
+Result measure_file(const char* path, const Options& options = {});
+
+}  // namespace meshgauge
+#pragma GCC visibility pop

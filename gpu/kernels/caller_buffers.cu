@@ -1,0 +1,39 @@
+// The kernels of the library's interface. The command line doesn't link these.
+#include "analysis/caller_buffers.h"
+#include "analysis/measure.h"
+#include "gpu/launchers.cuh"
+
+namespace meshgauge::gpu {
+
+MG_REDUCE(FindFaults);
+MG_FOR_EACH(WriteAreas<FloatView, float*>);
+MG_FOR_EACH(WriteAreas<StridedView, Strided>);
+MG_FOR_EACH(WriteTriangleNormals);
+MG_VERTEX_SUMS(VertexNormalRule<StridedView, NormalWeight::kArea, Strided>);
+MG_VERTEX_SUMS(VertexNormalRule<StridedView, NormalWeight::kAngle, Strided>);
+MG_VERTEX_SUMS(VertexNormalRule<StridedView, NormalWeight::kUniform, Strided>);
+
+MG_REDUCE(BoundVertices<StridedView>);
+MG_REDUCE(SquaredDistancesFrom<StridedView>);
+MG_REDUCE(SumAreas<StridedView>);
+MG_FOR_EACH(RecordAreas<StridedView>);
+MG_REDUCE(SumMoments<StridedView>);
+MG_REDUCE(MeasureShapes<StridedView>);
+MG_FOR_EACH(HashVertices<StridedView>);
+MG_REDUCE(SumTriangleHashes<StridedView>);
+
+MG_FOR_EACH(LinkCorners<StridedView>);
+MG_VERTEX_SUMS(VertexNormalRule<StridedView, NormalWeight::kArea>);
+MG_EMIT(ListHubCorners<StridedView>);
+MG_REDUCE(CompareNormals<StridedView>);
+
+MG_REDUCE(VisitRegularEdges<StridedView>);
+MG_EMIT(ListHalfEdges<StridedView>);
+MG_REDUCE(VisitListedEdges<StridedView>);
+MG_REDUCE(JoinTriangleVertices<StridedView>);
+MG_FOR_EACH(JoinFans<StridedView>);
+MG_REDUCE(CountFans<StridedView>);
+MG_REDUCE(InsertItems<SamePosition<StridedView>>);
+MG_REDUCE(InsertItems<SameVertices<StridedView>>);
+
+}  // namespace meshgauge::gpu

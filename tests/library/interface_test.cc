@@ -1,0 +1,163 @@
+#include <meshgauge/meshgauge.hpp>
+
+#include <thread>
+
+#include "gpu/devices.h"
+#include "gpu/executor.h"
+#include "tests/gpu/on_gpu.h"
+#include "tests/support/meshes.h"
+#include "tests/support/tables.h"
+
+namespace meshgauge::testing {
+namespace {
+
+// A soup in rows of `kWidth` numbers, of which three are used.
+template <class Real, class Index, size_t kWidth>
+struct Arrays {
+  explicit Arrays(const Soup& soup) {
+    for (const auto [x, y, z] : soup.positions) {
+      positions.push_back({static_cast<Real>(x), static_cast<Real>(y), static_cast<Real>(z)});
+    }
+    for (const auto [a, b, c] : soup.triangles) {
+      triangles.push_back({static_cast<Index>(a), static_cast<Index>(b), static_cast<Index>(c)});
+    }
+  }
+
+  MeshBuffers<Real, Index> view() const {
+    return {{positions[0].data(), positions.size(), kWidth * sizeof(Real)},
+            {triangles[0].data(), triangles.size(), kWidth * sizeof(Index)}};
+  }
+
+  std::vector<std::array<Real, kWidth>> positions;
+  std::vector<std::array<Index, kWidth>> triangles;
+};
+
+// Each array function, and the report, against what the command line's code gives for the same mesh.
+template <class Real, class Index, size_t kWidth>
+void expect_same_as_the_file(const Soup& exact, gpu::Executor* gpu) {
+  const Soup soup = exact.moved(
+      [](Vec3 p) { return Vec3{floor(p.x * 4096), floor(p.y * 4096), floor(p.z * 4096)} / 4096; });
+  const Arrays<Real, Index, kWidth> arrays(soup);
+  MeshBuffers<Real, Index> mesh = arrays.view();
+  std::vector<Real> host_out(kWidth * std::max(soup.positions.size(), soup.triangles.size()));
+  gpu::DeviceBuffer<std::array<Real, kWidth>> positions;
+  gpu::DeviceBuffer<std::array<Index, kWidth>> triangles;
+  gpu::DeviceBuffer<Real> device_out;
+  if (gpu != nullptr) {
+    positions = gpu->upload(std::span(arrays.positions));
+    triangles = gpu->upload(std::span(arrays.triangles));
+    device_out = gpu->filled<Real>(host_out.size(), 0);
+    mesh.positions.data = reinterpret_cast<Real*>(positions.data());
+    mesh.triangles.data = reinterpret_cast<Index*>(triangles.data());
+    mesh.place = Place::gpu(0, gpu->stream());
+  }
+  Real* out = gpu == nullptr ? host_out.data() : device_out.data();
+  const auto expect_written = [&](const TableRequest& request, size_t row_width) {
+    if (gpu != nullptr) std::ranges::copy(gpu->download(out, host_out.size()), host_out.begin());
+    const Table table(*make_cpu_backend(1), soup.obj(), request);
+    for (size_t row = 0; row < table.rows(); ++row) {
+      for (size_t column = 0; column < request.columns().size(); ++column) {
+        ASSERT_EQ(host_out[row * row_width + column], static_cast<Real>(table.at(row, column)));
+      }
+    }
+  };
+  mesh.triangle_areas({out, soup.triangles.size()});
+  expect_written({{ArrayField::kTriangleArea}}, 1);
+  mesh.triangle_normals({out, soup.triangles.size(), kWidth * sizeof(Real)});
+  expect_written({{ArrayField::kTriangleNormal}}, kWidth);
+  for (const meshgauge_weight weight : {MESHGAUGE_BY_AREA, MESHGAUGE_BY_ANGLE, MESHGAUGE_UNIFORMLY}) {
+    mesh.vertex_normals({out, soup.positions.size(), kWidth * sizeof(Real)}, weight);
+    expect_written({{ArrayField::kVertexNormal}, static_cast<NormalWeight>(weight)}, kWidth);
+  }
+  Options options;
+  options.percentiles = 1;
+  Json expected = cpu_record(soup.obj(), {{{}, true}});
+  expected.erase("file");
+  EXPECT_EQ(mesh.measure(options).json(), json_text(expected));
+}
+
+void expect_every_layout_to_work(gpu::Executor* gpu) {
+  Random random(1);
+  Soup soup = torus(60, 41);
+  soup.append(random_soup(random));
+  soup.append(awkward_meshes(100)["book"]);
+  expect_same_as_the_file<float, uint32_t, 3>(soup, gpu);
+  expect_same_as_the_file<float, int64_t, 4>(soup, gpu);
+  expect_same_as_the_file<double, int32_t, 5>(soup, gpu);
+  expect_same_as_the_file<double, uint64_t, 3>(soup, gpu);
+}
+
+std::string failure_of(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Failure& failure) {
+    return std::string(failure.code()) + ": " + failure.what();
+  }
+  return "none";
+}
+
+TEST(Library, HostBuffersOfEveryLayout) { expect_every_layout_to_work(nullptr); }
+
+using LibraryOnGpu = OnGpu;
+
+TEST_F(LibraryOnGpu, DeviceBuffersOfEveryLayout) {
+  const gpu::DeviceScope scope(0);
+  Workers workers(1);
+  gpu::Executor executor(workers, {});
+  expect_every_layout_to_work(&executor);
+  const Arrays<float, int32_t, 3> on_the_host(box({1, 1, 1}));
+  auto mesh = on_the_host.view();
+  mesh.place = Place::gpu(0);
+  EXPECT_EQ(failure_of([&] { mesh.measure(); }), "usage: an array is not in the memory of GPU 0");
+}
+
+TEST(Library, BadBuffersAreRefused) {
+  Arrays<float, int64_t, 3> arrays(box({1, 1, 1}));
+  auto mesh = arrays.view();
+  for (const int64_t index : {int64_t{8}, int64_t{-1}, int64_t{1} << 32}) {
+    arrays.triangles[5][1] = index;
+    EXPECT_EQ(failure_of([&] { mesh.measure(); }),
+              "bad_index: triangle 5 has a vertex index that is out of range");
+  }
+  arrays.triangles[5][1] = 0;
+  arrays.positions[7][2] = NAN;
+  EXPECT_TRUE(failure_of([&] { mesh.measure(); }).starts_with("bad_number: vertex 7"));
+  float area = 0;
+  EXPECT_EQ(failure_of([&] { mesh.triangle_areas({&area, 1}); }), "usage: out must have 12 rows");
+  mesh.positions.stride = 14;
+  EXPECT_EQ(failure_of([&] { mesh.measure(); }), "usage: positions is not aligned for its type");
+  EXPECT_NE(meshgauge_measure(nullptr, nullptr, nullptr), 0);
+}
+
+TEST(Library, FilesWithOptionsAndErrors) {
+  Options options;
+  options.only = "topology";
+  options.weld = 1;
+  const Result result = measure_file("tests/cases/touching-boxes.obj", options);
+  EXPECT_EQ(result["topology.components"], 1);
+  EXPECT_TRUE(std::isnan(result["area.total"]) && std::isnan(result["no such field"]));
+  try {
+    measure_file("tests/cases/short-vertex.obj");
+    FAIL() << "it was measured";
+  } catch (const Failure& failure) {
+    EXPECT_EQ(failure.line(), 6);
+  }
+}
+
+TEST(Library, ManyThreadsCallItAtOnce) {
+  const Arrays<double, uint32_t, 3> arrays(torus(150, 100));
+  const std::string expected = arrays.view().measure().json();
+  std::vector<std::jthread> threads(6);
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      for (int round = 0; round < 3; ++round) {
+        EXPECT_EQ(arrays.view().measure().json(), expected);
+        EXPECT_EQ(measure_file("tests/data/scene.glb")["counts.triangles"], 48);
+        EXPECT_NE(failure_of([] { measure_file("missing.obj"); }), "none");
+      }
+    });
+  }
+}
+
+}  // namespace
+}  // namespace meshgauge::testing

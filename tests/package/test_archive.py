@@ -1,0 +1,122 @@
+"""The release archive, unpacked outside the checkout and used with the system's own tools. See ./dev test-package."""
+
+import _ctypes
+import ctypes
+import os
+import shlex
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+import pytest
+
+SYSTEM = {"PATH": "/usr/bin:/bin"}
+
+
+def run(*command, **environment):
+    done = subprocess.run(command, env={**SYSTEM, **environment}, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("unpacked")
+    with tarfile.open(os.environ["MESHGAUGE_ARCHIVE"]) as archive:
+        archive.extractall(folder, filter="data")
+    [top] = folder.iterdir()
+    return top
+
+
+def test_the_tool_runs_with_an_empty_environment(prefix):
+    assert b'"total":52.0' in subprocess.check_output(
+        [prefix / "bin/meshgauge", "stats", "data/box.obj"], env={}
+    )
+
+
+def test_the_examples_build_and_pass_with_cmake(prefix, tmp_path):
+    run("cmake", "-S", "examples", "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
+    run("cmake", "--build", tmp_path)
+    assert "geometry" in run("ctest", "--test-dir", tmp_path, "--output-on-failure")
+
+
+@pytest.mark.parametrize("package", ["meshgauge", "meshgauge-static"])
+def test_a_c_program_builds_with_pkg_config(prefix, tmp_path, package):
+    flags = shlex.split(
+        run("pkg-config", "--cflags", "--libs", package, PKG_CONFIG_PATH=f"{prefix}/lib/pkgconfig")
+    )
+    run("gcc", "-std=c99", "-Wall", "-Werror", "examples/measure_file.c", *flags, "-o", tmp_path / "program")
+    assert (
+        run(tmp_path / "program", "data/box.obj", LD_LIBRARY_PATH=f"{prefix}/lib")
+        == "area 52, watertight 1\n"
+    )
+
+
+def test_a_program_with_its_own_cuda_runtime_links_with_plain_gxx(prefix, tmp_path):
+    cuda = Path(os.environ["MESHGAUGE_TOOLCHAIN"], "targets/x86_64-linux")
+    libraries = [prefix / "lib/libmeshgauge.a", cuda / "lib/libcudart_static.a", "-pthread", "-ldl", "-lrt"]
+    run(
+        "g++",
+        "-std=c++17",
+        f"-I{prefix}/include",
+        f"-I{cuda}/include",
+        "examples/device_buffers.cc",
+        *libraries,
+        "-o",
+        tmp_path / "program",
+    )
+    status = subprocess.run([tmp_path / "program"]).returncode
+    if status == 77:
+        pytest.skip("it linked, but there is no GPU to run it on")
+    assert status == 0
+
+
+def test_python_through_ctypes(prefix):
+    assert (
+        run(sys.executable, "examples/from_python.py", prefix / "lib/libmeshgauge.so", "data/box.obj")
+        == "area 52, volume 24\n"
+    )
+
+
+def test_the_libraries_show_only_their_own_symbols(prefix):
+    shared = run("nm", "-D", "--defined-only", "-j", prefix / "lib/libmeshgauge.so").split()
+    assert "meshgauge_measure@@MESHGAUGE_1" in shared
+    assert all(name.lower().startswith("meshgauge_") for name in shared)
+    assert "stdc++" not in run("ldd", prefix / "lib/libmeshgauge.so")
+    static = run("nm", "-g", "--defined-only", "-j", prefix / "lib/libmeshgauge.a").split()
+    assert [
+        name
+        for name in static
+        if not name.startswith(("meshgauge_", "_Z", "DW.ref")) or "tinyobj" in name or "__cxxabi" in name
+    ] == []
+
+
+def test_it_survives_dlclose_and_stays_silent(prefix, capfd):
+    for _ in range(3):
+        library = ctypes.CDLL(str(prefix / "lib/libmeshgauge.so"))
+        assert [
+            library.meshgauge_measure_file(path, None, None) for path in (b"data/box.obj", b"missing.obj")
+        ] == [0, 2]
+        _ctypes.dlclose(library._handle)
+    assert capfd.readouterr() == ("", "")
+
+
+def test_the_manual_completions_schema_and_licences(prefix):
+    share = prefix / "share"
+    assert "\\-\\-max\\-distance" in (share / "man/man1/meshgauge.1").read_text()
+    complete = f'. {share}/bash-completion/completions/meshgauge; COMP_WORDS=(meshgauge check --ba) COMP_CWORD=2; _meshgauge meshgauge --ba; echo "${{COMPREPLY[@]}}"'
+    assert run("bash", "-c", complete) == "--baseline\n"
+    assert (share / "meshgauge/report.schema.json").read_text() == run(prefix / "bin/meshgauge", "schema")
+    assert "Apache License" in (share / "doc/meshgauge/LICENSE").read_text()
+    assert "MIT" in (share / "doc/meshgauge/licenses/libtinyobjloader.txt").read_text()
+
+
+def test_a_clone_runs_the_readmes_first_command(tmp_path):
+    command = "./dev run stats data/box.obj"
+    assert command in Path("README.md").read_text()
+    subprocess.run(["git", "clone", "--quiet", Path.cwd().as_uri(), tmp_path / "clone"], check=True)
+    try:
+        assert subprocess.check_output(command.split(), cwd=tmp_path / "clone").startswith(b'{"schema":1,')
+    finally:
+        subprocess.run(["./dev", "bazel", "clean", "--expunge"], cwd=tmp_path / "clone", check=True)
