@@ -17,6 +17,19 @@ struct AreaTotal {
   }
 };
 
+template <class View>
+MG_HD Triangle read_once(const View& mesh, size_t triangle) {
+  return mesh.triangle(triangle);
+}
+
+#ifdef __CUDA_ARCH__
+// Indices that are marked as read once leave the GPU's cache to the positions, which neighbours need again.
+MG_HD Triangle read_once(const PackedView& mesh, size_t triangle) {
+  const Triangle* own = mesh.triangles + triangle;
+  return {__ldcs(&own->a), __ldcs(&own->b), __ldcs(&own->c)};
+}
+#endif
+
 // Sums doubled areas. Nothing cancels here, so it needs no local origin.
 template <class View>
 struct SumAreas {
@@ -24,12 +37,10 @@ struct SumAreas {
   static constexpr const char* kName = "area";
   View mesh;
 
-  MG_HD Triangle fetch(size_t triangle) const { return mesh.triangle(triangle); }
-  MG_HD void operator()(size_t triangle, AreaTotal& total) const {
-    (*this)(triangle, fetch(triangle), total);
-  }
-  MG_HD void operator()(size_t /*triangle*/, Triangle corners, AreaTotal& total) const {
-    const Facet facet = facet_of(mesh, corners);
+  MG_HD Triangle fetch(size_t triangle) const { return read_once(mesh, triangle); }
+  MG_HD Facet gather(Triangle corners) const { return facet_of(mesh, corners); }
+  MG_HD void operator()(size_t triangle, AreaTotal& total) const { (*this)(facet_of(mesh, triangle), total); }
+  MG_HD void operator()(const Facet& facet, AreaTotal& total) const {
     const double doubled = length(facet.scaled_normal());
     total.merge({{doubled, doubled}, doubled, (facet.a + facet.b + facet.c) * doubled});
   }

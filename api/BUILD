@@ -43,24 +43,14 @@ cc_library(
 )
 
 cc_library(
-    name = "typed",
-    srcs = ["library/typed.cc"],
-    deps = [":headers"],
-)
-
-# For programs that are built along with the project.
-cc_library(
     name = "api",
+    srcs = ["library/typed.cc"],
     visibility = ["//visibility:public"],
-    deps = [
-        ":c_interface",  # do not sort: the linker needs it last
-        ":typed",
-    ],
+    deps = [":c_interface"],
 )
 
 release_libraries(
     name = "libraries",
-    c_interface = ":c_interface",
-    typed = ":typed",
+    library = ":api",
     visibility = ["//visibility:public"],
 )

@@ -118,14 +118,15 @@ class TorusWriter {
   bool write_stl() {
     std::string header(80, ' ');
     add_binary(header, static_cast<uint32_t>(2 * torus_.vertices()));
-    return put(header) && for_each_vertex([&](std::string& bytes, size_t quad) {
-             const auto [a, b, c, d] = torus_.quad(quad);
-             for (const Triangle triangle : {Triangle{a, b, c}, {a, c, d}}) {
-               add_floats(bytes, torus_.normal(a));
-               for (uint32_t side = 0; side < 3; ++side) add_floats(bytes, torus_.position(triangle[side]));
-               add_binary(bytes, std::uint16_t{0});
-             }
-           });
+    if (!put(header)) return false;
+    return for_each_vertex([&](std::string& bytes, size_t quad) {
+      const auto [a, b, c, d] = torus_.quad(quad);
+      for (const Triangle triangle : {Triangle{a, b, c}, {a, c, d}}) {
+        add_floats(bytes, torus_.normal(a));
+        for (uint32_t side = 0; side < 3; ++side) add_floats(bytes, torus_.position(triangle[side]));
+        add_binary(bytes, std::uint16_t{0});
+      }
+    });
   }
 
   bool write_ply() {

@@ -317,8 +317,8 @@ def main() -> None:
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:
-        suites = Suites(options.tool, options.programs, Path(folder), options.peers)
-        for name in options.suites or ["cpu", "gpu"][: 1 + has_gpu(options.tool)]:
+        suites = Suites(options.tool.absolute(), options.programs.absolute(), Path(folder), options.peers)
+        for name in options.suites or ["cpu", "gpu"][: 1 + has_gpu(suites.tool)]:
             getattr(suites, "against_peers" if name == "peers" else name)()
 
 

@@ -59,6 +59,7 @@ Status run_report(const std::string& stats, const std::string& output) {
   }
   OutputFile page(output);
   std::vector<const ReportField*> fields;
+  fields.reserve(kColumns.size());
   for (const std::string_view name : kColumns) fields.push_back(&field_named(name));
 
   const size_t mark = kPage.find(kDataMark);

@@ -66,6 +66,7 @@ DeviceScope::DeviceScope(int ordinal) {
   check(cudaSetDevice(ordinal), "starting");
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the constructor has already found the functions.
 DeviceScope::~DeviceScope() { contexts().set(previous_); }
 
 }  // namespace meshgauge::gpu

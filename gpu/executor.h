@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -145,7 +144,7 @@ class Executor {
   OwnedStream stream_;
   MemoryPool memory_;
   PinnedRing ring_;
-  std::map<void (*)(), Shape> shapes_;  // By kernel.
+
   std::vector<KernelRun>* kernels_ = nullptr;
 };
 

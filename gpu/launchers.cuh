@@ -3,6 +3,9 @@
 
 #include <cuda_runtime.h>
 
+#include <map>
+#include <tuple>
+
 #include "gpu/check.h"
 #include "gpu/executor.h"
 #include "gpu/launch_size.h"
@@ -28,7 +31,7 @@ template <class Op>
 concept Fetches = requires(const Op& op) { op.fetch(size_t{}); };
 
 template <class Op>
-constexpr unsigned kItemsPerThread = Fetches<Op> ? 4 : 1;
+constexpr unsigned kItemsPerThread = Fetches<Op> ? 2 : 1;
 
 template <class Op>
 __global__ void for_each_kernel(size_t count, const __grid_constant__ Op op) {
@@ -51,18 +54,29 @@ __global__ void for_each_kernel(size_t count, const __grid_constant__ Op op) {
   }
 }
 
-// Adds one lane's items of a tile, in order.
+// Adds one lane's items of a tile, in order. An operation that fetches must also gather(fetched), and take
+// that result in place of the item.
 template <class Op>
 __device__ __forceinline__ void reduce_lane(const Op& op, size_t begin, size_t end, unsigned lane,
                                             typename Op::Total& total) {
   if constexpr (Fetches<Op>) {
     if (end - begin == kTileItems) {
-      auto next = op.fetch(begin + lane);
+      // A few warps with many loads each keep fewer tiles open than many warps, and so fit the cache.
+      constexpr size_t kAhead = 4;
+      decltype(op.fetch(0)) fetched[kAhead];
+#pragma unroll
+      for (size_t step = 0; step < kAhead; ++step) fetched[step] = op.fetch(begin + lane + step * kLanes);
 #pragma unroll 1
-      for (unsigned offset = lane; offset < kTileItems; offset += kLanes) {
-        const auto current = next;
-        next = op.fetch(begin + (offset + kLanes) % kTileItems);
-        op(begin + offset, current, total);
+      for (size_t next = begin + kAhead * kLanes; next <= end; next += kAhead * kLanes) {
+        decltype(op.gather(fetched[0])) gathered[kAhead];
+#pragma unroll
+        for (size_t step = 0; step < kAhead; ++step) gathered[step] = op.gather(fetched[step]);
+        if (next < end) {
+#pragma unroll
+          for (size_t step = 0; step < kAhead; ++step) fetched[step] = op.fetch(next + lane + step * kLanes);
+        }
+#pragma unroll
+        for (const auto& each : gathered) op(each, total);
       }
       return;
     }
@@ -118,8 +132,11 @@ template <class... Parameters>
 void Executor::launch(const char* name, size_t threads, void (*kernel)(Parameters...),
                       const std::type_identity_t<Parameters>&... arguments) {
   if (threads == 0) return;
-  auto known = shapes_.find(reinterpret_cast<void (*)()>(kernel));
-  if (known == shapes_.end()) {
+  // By kernel, device and requested block size. It outlives an executor, which a library call makes anew.
+  static thread_local std::map<std::tuple<decltype(kernel), int, int>, Shape> shapes;
+  const std::tuple key(kernel, settings_.device, settings_.block_size);
+  auto known = shapes.find(key);
+  if (known == shapes.end()) {
     // Small blocks retire sooner, and 256 threads already reach the best occupancy.
     constexpr int kLargestSuggestion = 256;
     int least_grid = 0;
@@ -138,7 +155,7 @@ void Executor::launch(const char* name, size_t threads, void (*kernel)(Parameter
           name);
     const Shape shape{block, blocks_per_processor * processors,
                       static_cast<double>(blocks_per_processor * block) / threads_per_processor};
-    known = shapes_.emplace(reinterpret_cast<void (*)()>(kernel), shape).first;
+    known = shapes.emplace(key, shape).first;
   }
   const Shape& shape = known->second;
   const int grid = grid_size_for(threads, shape.block, shape.resident_blocks);

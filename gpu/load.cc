@@ -21,7 +21,8 @@ std::optional<DeviceMesh> read_on_device(Executor& executor, const Input& input,
   const DeviceBuffer<char> bytes =
       executor.upload_stream(input.source.size(), kTextPadding, [&](size_t offset, std::span<char> piece) {
         input.source.read(offset, piece);
-        if (!layout && piece.size() == PinnedRing::kSlotBytes && std::ranges::none_of(piece, is_line_end)) {
+        if (!layout && piece.size() == PinnedRing::kSlotBytes &&
+            std::ranges::none_of(piece, [](char c) { return is_line_end(c); })) {
           has_huge_line = true;
         }
       });

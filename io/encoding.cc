@@ -49,7 +49,7 @@ std::optional<WideEncoding> wide_encoding_of(std::string_view head) {
 
 Source as_utf8(const Source& source, WideEncoding encoding) {
   const uint64_t whole = source.size() - source.size() % encoding.width;
-  if (!std::ranges::all_of(source.peek(whole, encoding.width), is_padding)) {
+  if (!std::ranges::all_of(source.peek(whole, encoding.width), [](char c) { return is_padding(c); })) {
     throw Error(ErrorCode::kTruncated,
                 "the UTF-" + std::to_string(8 * encoding.width) + " text is truncated within a character");
   }

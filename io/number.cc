@@ -52,7 +52,7 @@ Spelling spelling_of(std::string_view digits) {
   const std::string_view fraction = digits.substr(comma + 1);
   if (fraction.empty() || !is_digit(fraction[0])) return Spelling::kNotANumber;
   const bool grouped = comma >= 1 && comma <= 3 && digits[0] != '0' && fraction.size() == 3 &&
-                       std::ranges::all_of(fraction, is_digit);
+                       std::ranges::all_of(fraction, [](char c) { return is_digit(c); });
   return grouped ? Spelling::kGroupingComma : Spelling::kDecimalComma;
 }
 

@@ -21,7 +21,7 @@ uint32_t declared_facets(std::string_view head) {
 bool is_all_padding(const Source& source, uint64_t offset) {
   constexpr size_t kStep = size_t{1} << 16;
   for (; offset < source.size(); offset += kStep) {
-    if (!std::ranges::all_of(source.peek(offset, kStep), is_padding)) return false;
+    if (!std::ranges::all_of(source.peek(offset, kStep), [](char c) { return is_padding(c); })) return false;
   }
   return true;
 }

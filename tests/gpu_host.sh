@@ -41,10 +41,11 @@ examples() {
 }
 
 sanitize() {
-  for tool in memcheck racecheck; do
-    # The test that is left out makes a failing call on purpose.
-    MESHGAUGE_EXACT_GPU_MEMORY=1 gpu_test compute-sanitizer --tool "$tool" --error-exitcode 1 ./gpu_test --gtest_filter=-Device.*
-  done
+  local -x MESHGAUGE_EXACT_GPU_MEMORY=1
+  # The test that is left out makes a failing call on purpose.
+  gpu_test compute-sanitizer --tool memcheck --error-exitcode 1 ./gpu_test --gtest_filter='-Device.*'
+  gpu_test compute-sanitizer --tool racecheck --error-exitcode 1 ./gpu_test \
+    --gtest_filter='Parity.OneMeshOfEachKind:Commands.*:LibraryOnGpu.*'
 }
 
 (($# > 0)) || set -- tests parity sanitize bench

@@ -30,7 +30,9 @@ def _archives(target):
 
 def _release_libraries(ctx):
     outputs = [ctx.actions.declare_file("libmeshgauge.a"), ctx.actions.declare_file("libmeshgauge.so")]
-    inputs = _archives(ctx.attr.typed) + _archives(ctx.attr.c_interface)
+
+    # The first is the library's own: the C++ interface.
+    inputs = _archives(ctx.attr.library)
     ctx.actions.run_shell(
         command = _SCRIPT,
         arguments = [file.path for file in outputs + inputs],
@@ -43,8 +45,5 @@ def _release_libraries(ctx):
 
 release_libraries = rule(
     implementation = _release_libraries,
-    attrs = {
-        "c_interface": attr.label(providers = [CcInfo]),
-        "typed": attr.label(providers = [CcInfo]),
-    },
+    attrs = {"library": attr.label(providers = [CcInfo])},
 )

@@ -32,9 +32,9 @@ class Window {
 
   // The start of the last statement in [begin, end).
   uint64_t last_start(uint64_t begin, uint64_t end) const {
-    while (--end > begin && !is_start(end)) {
-    }
-    return end;
+    uint64_t start = end - 1;
+    while (start > begin && !is_start(start)) --start;
+    return start;
   }
 
   std::string_view padded_text(uint64_t begin, uint64_t end) {

@@ -16,7 +16,7 @@ class Object {
     members_.emplace_back(name, json_of(std::forward<T>(value)));
     return *this;
   }
-  Json take() { return Json(std::move(members_)); }
+  Json take() { return std::move(members_); }
 
  private:
   static Json json_of(Json value) { return value; }

@@ -1,3 +1,5 @@
+#include <numbers>
+
 #include "tests/support/meshes.h"
 #include "tests/support/tables.h"
 
@@ -44,8 +46,8 @@ TEST(Distance, AFlippedDiagonalThatVerticesCannotSee) {
   // faces.
   for (const double accuracy : {1e-3, 1e-10}) {
     const Comparison result = compare(skew_quad(false), skew_quad(true), {{accuracy}});
-    EXPECT_TRUE(brackets(result, result.a_to_b, 1 / sqrt(3)));
-    EXPECT_TRUE(brackets(result, result.b_to_a, 1 / sqrt(3)));
+    EXPECT_TRUE(brackets(result, result.a_to_b, std::numbers::inv_sqrt3));
+    EXPECT_TRUE(brackets(result, result.b_to_a, std::numbers::inv_sqrt3));
     EXPECT_NEAR(length(result.a_to_b.at - Vec3{0.5, 0.5, 0}), 0, 0.1);
   }
 }
@@ -56,7 +58,7 @@ TEST(Distance, NestedBoxesAtMapCoordinates) {
       compare(box({2, 2, 2}).moved([](Vec3 p) { return p + Vec3{1, 1, 1}; }).moved(far_away),
               box({4, 4, 4}).moved(far_away));
   EXPECT_TRUE(brackets(result, result.a_to_b, 1));
-  EXPECT_TRUE(brackets(result, result.b_to_a, sqrt(3)));
+  EXPECT_TRUE(brackets(result, result.b_to_a, std::numbers::sqrt3));
   EXPECT_NEAR(*result.a_to_b.mean, 1, 1e-12);
 }
 
@@ -65,7 +67,7 @@ TEST(Distance, MeanAndRmsAreWeightedByArea) {
   const Soup flat = square(3, random);
   const Comparison result = compare(flat.moved([](Vec3 p) { return Vec3{p.x, p.y, p.x / 2}; }), flat);
   EXPECT_NEAR(*result.a_to_b.mean, 0.25, 1e-4);
-  EXPECT_NEAR(*result.a_to_b.rms, 0.5 / sqrt(3), 1e-4);
+  EXPECT_NEAR(*result.a_to_b.rms, 0.5 * std::numbers::inv_sqrt3, 1e-4);
 }
 
 TEST(Distance, OneSurfaceTessellatedInTwoWays) {
@@ -99,15 +101,15 @@ TEST(Distance, ALimitIsDecidedOrReportedAsUndecided) {
   };
   EXPECT_TRUE(verdict(0.577352).passed);
   EXPECT_GT(verdict(0.577349).lower(), 0.577349);
-  const Comparison tie = verdict(1 / sqrt(3));
+  const Comparison tie = verdict(std::numbers::inv_sqrt3);
   EXPECT_FALSE(tie.passed);
   EXPECT_EQ(tie.warnings.at(0).code, "undecided");
 }
 
 TEST(Distance, AtTheCapTheBoundsStayTrueAndAWarningSaysSo) {
   const Comparison result = compare(skew_quad(false), skew_quad(true), {.accuracy = {1e-9}, .effort = 1e-6});
-  EXPECT_LT(result.lower(), 1 / sqrt(3));
-  EXPECT_GT(result.upper(), 1 / sqrt(3));
+  EXPECT_LT(result.lower(), std::numbers::inv_sqrt3);
+  EXPECT_GT(result.upper(), std::numbers::inv_sqrt3);
   EXPECT_EQ(result.warnings.at(0).code, "accuracy_not_reached");
 }
 

@@ -85,6 +85,7 @@ class Reference {
 
   Json area() const {
     std::vector<Real> areas;
+    areas.reserve(normals_.size());
     for (const Point& normal : normals_) areas.push_back(norm(normal) / 2);
     Json json = summary(areas);
     json["total"] = std::reduce(areas.begin(), areas.end());

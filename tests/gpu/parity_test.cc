@@ -76,6 +76,18 @@ TEST_F(Parity, LinesAcrossEachBoundaryOfTheText) {
   }
 }
 
+// Few launches that reach every kernel of a report, since racecheck takes long over each launch.
+TEST_F(Parity, OneMeshOfEachKind) {
+  Random random(3);
+  Soup soup = torus(70, 40);
+  soup.append(awkward_meshes(9000)["book"]);
+  soup.append(random_soup(random));
+  for (const std::string& bytes : {soup.obj(), soup.stl(), soup.ply()}) {
+    EXPECT_TRUE(same_on_both(gpu(), bytes, everything()));
+  }
+  EXPECT_TRUE(same_on_both(gpu(), random_obj(1, Dialect::kCommon, random), everything(PartKind::kGroup)));
+}
+
 TEST_F(Parity, AHugeLineGoesToTheHost) {
   std::string reader;
   ASSERT_TRUE(
