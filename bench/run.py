@@ -68,6 +68,7 @@ def show(case: str, result: str, target: str = "") -> None:
 class Suites:
     def __init__(self, tool: Path, programs: Path, folder: Path, peers: Path | None) -> None:
         self.tool, self.programs, self.folder, self.peers = tool, programs, folder, peers
+        self.random = random.Random(1)
         self.two_cores = sorted(os.sched_getaffinity(0))[:2]
 
     def torus(self, triangles: int, style: str = "plain") -> Path:
@@ -153,8 +154,17 @@ class Suites:
                 self.peer("igl-distance", first, second),
             ),
         ]
+        files = self.collection("subset", 200, self.log_uniform)
+        pairs.append(
+            (
+                "200 files, and trimesh on each core",
+                "25x",
+                self.stats(files),
+                self.peer("trimesh-report", *files.iterdir()),
+            )
+        )
         for case, target, ours, theirs in pairs:
-            own, other = race([[*ours, "--device", "cpu"], theirs], 3 if "igl" in case else 1, self.two_cores)
+            own, other = race([[*ours, "--device", "cpu"], theirs], 1, self.two_cores)
             show(
                 case,
                 f"{own.seconds:.3f} s and {other.seconds:.2f} s, {other.seconds / own.seconds:.1f}x",
@@ -168,14 +178,12 @@ class Suites:
             os.link(pick(), folder / f"{index:05}.obj")
         return folder
 
+    def log_uniform(self) -> Path:
+        return self.torus(round(100 * 10 ** (self.random.randrange(100) / 33)))
+
     def batch(self) -> None:
-        sizes = random.Random(1)
-
-        def log_uniform() -> Path:
-            return self.torus(round(100 * 10 ** (sizes.randrange(100) / 33)))
-
         cores = len(os.sched_getaffinity(0))
-        folder = self.collection("small", 10_000, log_uniform)
+        folder = self.collection("small", 10_000, self.log_uniform)
         [one] = race([self.stats(folder, "--device", "cpu", "--threads", "1")], 1)
         [every] = race([self.stats(folder, "--device", "cpu")], 3 if cores > 2 else 1)
         show(
@@ -183,20 +191,6 @@ class Suites:
             f"{one.seconds:.1f} s and {every.seconds:.2f} s, {one.seconds / every.seconds:.1f}x, {every.mebibytes:.0f} MiB",
             "12x on 16",
         )
-        if self.peers:
-            subset = self.collection("subset", 200, log_uniform)
-            own, other = race(
-                [
-                    self.stats(subset, "--device", "cpu"),
-                    self.peer("trimesh-report", *sorted(subset.iterdir())),
-                ],
-                1,
-            )
-            show(
-                "200 of them, and trimesh in a process for each core",
-                f"{own.seconds:.2f} s and {other.seconds:.1f} s, {other.seconds / own.seconds:.0f}x",
-                "25x",
-            )
 
     def gpu(self) -> None:
         on_gpu = ("--device", "gpu")

@@ -34,6 +34,26 @@ struct Field {
   MG_HD double load(const char* record, size_t item = 0) const {
     return load_scalar(record + offset + item * size_of(type), type, big_endian);
   }
+
+  // kNone unless it is an index below `count`.
+  MG_HD uint32_t load_index(const char* record, size_t item, uint64_t count) const {
+    if (big_endian || (type != Scalar::kInt32 && type != Scalar::kUint32)) {
+      return as_index(load(record, item), count);
+    }
+    // The usual type needs no detour through double. A negative one is above any count.
+    const auto index = static_cast<uint32_t>(load_word(record + offset + item * sizeof(uint32_t)));
+    return index < count ? index : kNone;
+  }
+
+  // kNone unless it is an index below `count`.
+  MG_HD uint32_t load_index(const char* record, size_t item, uint64_t count) const {
+    if (big_endian || (type != Scalar::kInt32 && type != Scalar::kUint32)) {
+      return as_index(load(record, item), count);
+    }
+    // The usual type needs no detour through double. A negative one is above any count.
+    const auto index = static_cast<uint32_t>(load_word(record + offset + item * sizeof(uint32_t)));
+    return index < count ? index : kNone;
+  }
 };
 
 struct StlLayout {
@@ -126,14 +146,15 @@ struct DecodePlyFace {
   Triangle* triangle_normals;
   uint8_t* continues_face;
 
+  MG_HD uint32_t corner(const char* record, size_t number) const {
+    return fields.indices.load_index(record, number, vertex_count);
+  }
+
   MG_HD bool operator()(const char* record, size_t index) const {
-    const auto corner = [&](size_t number) {
-      return as_index(fields.indices.load(record, number), vertex_count);
-    };
     bool sound = fields.count.load(record) == fields.corners;
-    Triangle triangle{corner(0), 0, corner(1)};
+    Triangle triangle{corner(record, 0), 0, corner(record, 1)};
     for (size_t step = 0; step + 2 < fields.corners; ++step) {
-      triangle = {triangle.a, triangle.c, corner(step + 2)};
+      triangle = {triangle.a, triangle.c, corner(record, step + 2)};
       sound = sound && triangle.complete();
       const size_t place = index * (fields.corners - 2) + step;
       triangles[place] = triangle;

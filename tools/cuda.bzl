@@ -44,7 +44,7 @@ def _compile(ctx, source, context):
         inputs = depset([source] + ctx.files.hdrs, transitive = [context.headers]),
         outputs = [output],
         mnemonic = "CudaCompile",
-        progress_message = "Compiling %{input} for the GPU",
+        progress_message = "Compiling {} for the GPU".format(source.short_path),
     )
     return output
 

@@ -150,7 +150,7 @@ def main() -> None:
             packed.add(
                 Path(folder, name),
                 name,
-                filter=lambda member: member.replace(uid=0, gid=0, uname="", gname=""),
+                filter=lambda member: member.replace(uid=0, gid=0, uname="", gname="", deep=False),
             )
         Path(folder, "archive").replace(archive)
     print(archive)

@@ -142,6 +142,7 @@ def test_damaged_ply(tool, encoding):
             "message"
         ]
     )
+    assert tool.error("-", input=ply(encoding, vertices(), faces([(0, 1, -1)])))["code"] == "bad_index"
     miscounted = whole.replace(b"face 6", b"face 5")
     if encoding == "ascii":
         assert tool.error("-", input=miscounted)["line"] == 24
