@@ -44,16 +44,6 @@ struct Field {
     const auto index = static_cast<uint32_t>(load_word(record + offset + item * sizeof(uint32_t)));
     return index < count ? index : kNone;
   }
-
-  // kNone unless it is an index below `count`.
-  MG_HD uint32_t load_index(const char* record, size_t item, uint64_t count) const {
-    if (big_endian || (type != Scalar::kInt32 && type != Scalar::kUint32)) {
-      return as_index(load(record, item), count);
-    }
-    // The usual type needs no detour through double. A negative one is above any count.
-    const auto index = static_cast<uint32_t>(load_word(record + offset + item * sizeof(uint32_t)));
-    return index < count ? index : kNone;
-  }
 };
 
 struct StlLayout {
