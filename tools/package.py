@@ -41,8 +41,8 @@ def help_by_command() -> dict[str, str]:
 
 
 def options_in(help_text: str) -> list[str]:
-    declarations = re.findall(r"^(?:  -| {11}-).*", help_text, re.MULTILINE)
-    return sorted({option for line in declarations for option in OPTION.findall(line[:34])})
+    declarations = re.findall(r"^(?:  | {11})((?:-\S+,\s+)*-\S+)", help_text, re.MULTILINE)
+    return sorted({option for names in declarations for option in OPTION.findall(names)})
 
 
 def manual(version: str, helps: dict[str, str]) -> str:
