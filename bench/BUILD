@@ -12,6 +12,7 @@ cc_binary(
     deps = [
         ":torus",
         "//core",
+        "//io:write",
     ],
 )
 

@@ -9,6 +9,7 @@
 
 #include "bench/torus.h"
 #include "core/workers.h"
+#include "io/write/array_file.h"
 
 namespace meshgauge {
 namespace {
@@ -106,25 +107,21 @@ class TorusWriter {
     return for_each_vertex(vertex_lines) && for_each_vertex(face_lines);
   }
 
-  template <class T>
-  static void add_binary(std::string& bytes, const T& value) {
-    bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
-  }
-
   static void add_floats(std::string& bytes, Vec3 v) {
-    add_binary(bytes, std::array{static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)});
+    append_binary(bytes,
+                  std::array{static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)});
   }
 
   bool write_stl() {
     std::string header(80, ' ');
-    add_binary(header, static_cast<uint32_t>(2 * torus_.vertices()));
+    append_binary(header, static_cast<uint32_t>(2 * torus_.vertices()));
     if (!put(header)) return false;
     return for_each_vertex([&](std::string& bytes, size_t quad) {
       const auto [a, b, c, d] = torus_.quad(quad);
       for (const Triangle triangle : {Triangle{a, b, c}, {a, c, d}}) {
         add_floats(bytes, torus_.normal(a));
         for (uint32_t side = 0; side < 3; ++side) add_floats(bytes, torus_.position(triangle[side]));
-        add_binary(bytes, std::uint16_t{0});
+        append_binary(bytes, std::uint16_t{0});
       }
     });
   }
@@ -139,7 +136,7 @@ class TorusWriter {
            for_each_vertex([&](std::string& bytes, size_t quad) {
              const auto [a, b, c, d] = torus_.quad(quad);
              for (const Triangle triangle : {Triangle{a, b, c}, {a, c, d}}) {
-               add_binary(bytes += '\3', triangle);
+               append_binary(bytes += '\3', triangle);
              }
            });
   }

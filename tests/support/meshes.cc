@@ -5,17 +5,13 @@
 #include <numeric>
 
 #include "bench/torus.h"
+#include "io/write/array_file.h"
 
 namespace meshgauge::testing {
 namespace {
 
-template <class T>
-void add_binary(std::string& bytes, const T& value) {
-  bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
-}
-
 void add_floats(std::string& bytes, Vec3 v) {
-  for (const double value : {v.x, v.y, v.z}) add_binary(bytes, static_cast<float>(value));
+  for (const double value : {v.x, v.y, v.z}) append_binary(bytes, static_cast<float>(value));
 }
 
 }  // namespace
@@ -29,7 +25,7 @@ std::string Soup::obj() const {
 
 std::string Soup::stl() const {
   std::string bytes(80, ' ');
-  add_binary(bytes, static_cast<uint32_t>(triangles.size()));
+  append_binary(bytes, static_cast<uint32_t>(triangles.size()));
   for (size_t index = 0; index < triangles.size(); ++index) {
     const Facet own = facet(index);
     for (const Vec3 vector : {normalized(own.scaled_normal()), own.a, own.b, own.c}) {
@@ -47,7 +43,7 @@ std::string Soup::ply() const {
       "element face {}\nproperty list uchar uint vertex_indices\nend_header\n",
       positions.size(), triangles.size());
   for (const Vec3 position : positions) add_floats(bytes, position);
-  for (const Triangle triangle : triangles) add_binary(bytes += '\3', triangle);
+  for (const Triangle triangle : triangles) append_binary(bytes += '\3', triangle);
   return bytes;
 }
 
