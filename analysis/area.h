@@ -39,7 +39,8 @@ struct SumAreas {
 
   MG_HD Triangle fetch(size_t triangle) const { return read_once(mesh, triangle); }
   MG_HD Facet gather(Triangle corners) const { return facet_of(mesh, corners); }
-  MG_HD void operator()(size_t triangle, AreaTotal& total) const { (*this)(facet_of(mesh, triangle), total); }
+  MG_HD Facet gather(size_t triangle) const { return facet_of(mesh, triangle); }
+  MG_HD void operator()(size_t triangle, AreaTotal& total) const { (*this)(gather(triangle), total); }
   MG_HD void operator()(const Facet& facet, AreaTotal& total) const {
     const double doubled = length(facet.scaled_normal());
     total.merge({{doubled, doubled}, doubled, (facet.a + facet.b + facet.c) * doubled});
@@ -50,19 +51,18 @@ template <class View>
 struct RecordAreas {
   static constexpr const char* kName = "record_areas";
   View mesh;
-  Recorder areas;
+  Recorder values;
 
-  MG_HD void operator()(size_t triangle) const { areas.record(triangle, facet_of(mesh, triangle).area()); }
+  MG_HD void operator()(size_t triangle) const { values.record(triangle, facet_of(mesh, triangle).area()); }
 };
 
 template <class Executor, class View>
 AreaReport measure_area(Executor& executor, const View& mesh, bool percentiles) {
   if (mesh.triangle_count == 0) return {};
   const AreaTotal total = executor.reduce(mesh.triangle_count, SumAreas<View>{mesh});
-  Samples samples(executor, percentiles, mesh.triangle_count);
-  if (percentiles) executor.for_each(mesh.triangle_count, RecordAreas<View>{mesh, samples.recorder()});
   const Series areas{{total.range.min / 2, total.range.max / 2}, total.sum / 2, mesh.triangle_count};
-  AreaReport report{areas.sum, samples.summarize(areas)};
+  AreaReport report{areas.sum,
+                    summarize(executor, areas, percentiles, mesh.triangle_count, RecordAreas<View>{mesh})};
   if (total.sum > 0) report.centroid = total.moment / (3 * total.sum);
   return report;
 }

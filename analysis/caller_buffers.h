@@ -35,11 +35,6 @@ MG_HD void store(const Strided& out, size_t row, Vec3 value) {
   for (int axis = 0; axis < 3; ++axis) store(out, row, value[axis], axis);
 }
 
-template <class Real>
-MG_HD Vec3 vector_from(const Real* values) {
-  return {values[0], values[1], values[2]};
-}
-
 // One view for every layout, so that each kernel is compiled once for all of them.
 struct StridedView {
   Strided positions;

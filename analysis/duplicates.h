@@ -1,6 +1,7 @@
 // Finds items that equal an earlier one, with a concurrent hash table.
 #pragma once
 
+#include "analysis/select.h"
 #include "analysis/view.h"
 #include "core/atomics.h"
 #include "core/executor.h"
@@ -36,7 +37,8 @@ struct SameVertices {
   static MG_HD bool equal(Triangle x, Triangle y) { return x.a == y.a && x.b == y.b && x.c == y.c; }
 };
 
-// Open addressing. A slot ends up holding the first item with its key.
+// Open addressing. A slot ends up holding the first item with its key. The bits that an item's number leaves
+// free hold part of its hash, so a collision seldom needs to read the holder's key.
 template <class Equality>
 struct InsertItems {
   using Total = Count;  // Of duplicates.
@@ -44,19 +46,35 @@ struct InsertItems {
   Equality equality;
   uint32_t* slots;
   size_t slot_count;
+  uint32_t item_mask;
   uint32_t* item_slots;  // May be null.
 
-  MG_HD void operator()(size_t index, Count& duplicates) const {
-    if (!equality.takes_part(index)) return;
-    const auto item = static_cast<uint32_t>(index);
-    const auto key = equality.key(item);
-    size_t slot = multiply_high(Equality::hash(key), slot_count);
+  struct Probe {
+    uint64_t slot;
+    uint64_t entry;
+  };
+
+  MG_HD Probe gather(size_t item) const {
+    const uint64_t hash = Equality::hash(equality.key(item));
+    const size_t slot = multiply_high(hash, slot_count);
+    prefetch_to_write(slots + slot);
+    return {slot, (static_cast<uint32_t>(hash) & ~item_mask) | item};
+  }
+
+  MG_HD void operator()(size_t item, Count& duplicates) const { (*this)(gather(item), duplicates); }
+
+  MG_HD void operator()(Probe probe, Count& duplicates) const {
+    const auto entry = static_cast<uint32_t>(probe.entry);
+    const uint32_t item = entry & item_mask;
+    if (!equality.takes_part(item)) return;
+    size_t slot = probe.slot;
     for (;; slot = slot + 1 == slot_count ? 0 : slot + 1) {
       uint32_t holder = stale_load(slots + slot);
-      if (holder == kNone) holder = atomic_replace_if(slots + slot, kNone, item);
+      if (holder == kNone) holder = atomic_replace_if(slots + slot, kNone, entry);
       if (holder == kNone) break;
-      if (Equality::equal(key, equality.key(holder))) {
-        atomic_lower(slots + slot, item);
+      if ((holder ^ entry) <= item_mask &&
+          Equality::equal(equality.key(item), equality.key(holder & item_mask))) {
+        atomic_lower(slots + slot, entry);
         ++duplicates.value;
         break;
       }
@@ -68,10 +86,11 @@ struct InsertItems {
 struct LookUpFirsts {
   static constexpr const char* kName = "look_up_firsts";
   const uint32_t* slots;
+  uint32_t item_mask;
   uint32_t* items;  // A slot before, its holder after.
 
   MG_HD void operator()(size_t item) const {
-    items[item] = items[item] == kNone ? static_cast<uint32_t>(item) : slots[items[item]];
+    items[item] = items[item] == kNone ? static_cast<uint32_t>(item) : slots[items[item]] & item_mask;
   }
 };
 
@@ -82,9 +101,11 @@ uint64_t count_duplicates(Executor& executor, size_t count, Equality equality,
   auto slots = executor.template filled<uint32_t>(2 * count, 0xFF);
   if (firsts != nullptr) *firsts = executor.template filled<uint32_t>(count, 0xFF);
   uint32_t* item_slots = firsts == nullptr ? nullptr : firsts->data();
-  const Count duplicates =
-      executor.reduce(count, InsertItems<Equality>{equality, slots.data(), slots.size(), item_slots});
-  if (firsts != nullptr) executor.for_each(count, LookUpFirsts{slots.data(), item_slots});
+  // No item is all ones, so no entry is kNone.
+  const auto item_mask = static_cast<uint32_t>((uint64_t{1} << bits_for(count + 1)) - 1);
+  const Count duplicates = executor.reduce(
+      count, InsertItems<Equality>{equality, slots.data(), slots.size(), item_mask, item_slots});
+  if (firsts != nullptr) executor.for_each(count, LookUpFirsts{slots.data(), item_mask, item_slots});
   return duplicates.value;
 }
 

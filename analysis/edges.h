@@ -1,11 +1,10 @@
 // Visits every edge once.
 //
 // Most vertices are regular: their triangles close into one consistently wound fan, so every edge there
-// has two triangles and can be measured on the spot. Only the half-edges that touch another kind of vertex
+// has two triangles and can be counted on the spot. Only the half-edges that touch another kind of vertex
 // are listed and sorted. An edge is counted by whichever route its lower vertex takes.
 #pragma once
 
-#include "analysis/percentiles.h"
 #include "analysis/select.h"
 #include "analysis/stars.h"
 
@@ -19,9 +18,6 @@ struct EdgeTotal {
   uint64_t unbalanced = 0;  // Non-manifold, and run more often one way than the other.
   uint64_t doubled = 0;     // Between two triangles on the same three vertices.
   uint64_t irregular_vertices = 0;
-  Series lengths;
-  Series dihedral_angles;
-
   MG_HD void merge(const EdgeTotal& other) {
     edges += other.edges;
     boundary += other.boundary;
@@ -30,37 +26,10 @@ struct EdgeTotal {
     unbalanced += other.unbalanced;
     doubled += other.doubled;
     irregular_vertices += other.irregular_vertices;
-    lengths.merge(other.lengths);
-    dihedral_angles.merge(other.dihedral_angles);
   }
 
   bool watertight() const { return edges > 0 && boundary == 0 && nonmanifold == 0; }
   bool oriented() const { return misoriented == 0 && unbalanced == 0; }
-};
-
-struct EdgeMeter {
-  bool wanted = false;
-  Recorder lengths;
-  Recorder dihedral_angles;
-
-  // `corner` starts one of the edge's half-edges. `other_corner` is in its second triangle, if it has just
-  // two.
-  template <class View>
-  MG_HD void measure(const View& mesh, uint32_t from, uint32_t to, uint32_t corner, uint32_t other_corner,
-                     EdgeTotal& total) const {
-    ++total.edges;
-    if (!wanted) return;
-    const double size = length(mesh.position(to) - mesh.position(from));
-    total.lengths.add(size);
-    lengths.record(corner, size);
-    if (other_corner == kNone) return;
-    const Vec3 normal = facet_of(mesh, corner / 3).scaled_normal();
-    const Vec3 other_normal = facet_of(mesh, other_corner / 3).scaled_normal();
-    if (is_zero(normal) || is_zero(other_normal)) return;
-    const double angle = Opening(normal, other_normal).degrees();
-    total.dihedral_angles.add(angle);
-    dihedral_angles.record(corner, angle);
-  }
 };
 
 template <class View>
@@ -69,11 +38,12 @@ struct VisitRegularEdges {
   static constexpr const char* kName = "regular_edges";
   View mesh;
   StarLinks stars;
-  EdgeMeter meter;
+  uint32_t* partners;  // May be null.
   uint32_t* valences;
   uint8_t* is_irregular;
 
-  // Triangle i leaves the vertex towards ahead[i], and triangle across[i] comes back along that edge.
+  // In the star's descending order. Triangle i leaves the vertex towards ahead[i], and triangle across[i]
+  // comes back along that edge.
   struct Fan {
     uint32_t ahead[Star::kCapacity];
     uint32_t across[Star::kCapacity];
@@ -81,23 +51,19 @@ struct VisitRegularEdges {
 
   MG_HD bool closes(const Star& star, Fan& fan) const {
     if (star.is_hub || star.size < 3) return false;
-    uint32_t behind[Star::kCapacity];
+    uint32_t behind[Star::kCapacity]{};
     for (unsigned index = 0; index < star.size; ++index) {
-      fan.ahead[index] = mesh.vertex_at(next_corner(star[index]));
-      behind[index] = mesh.vertex_at(previous_corner(star[index]));
+      const Triangle turned = triangle_from(mesh, star.descending[index]);
+      fan.ahead[index] = turned.b;
+      behind[index] = turned.c;
     }
-    unsigned current = 0;
-    for (unsigned step = 1; step <= star.size; ++step) {
-      unsigned found = Star::kCapacity;
-      for (unsigned index = 0; index < star.size; ++index) {
-        found = behind[index] == fan.ahead[current] ? index : found;
-      }
-      if (found == Star::kCapacity) return false;
-      fan.across[current] = found;
-      if (found == 0) return step == star.size;
-      current = found;
+    for (unsigned index = 0; index < star.size; ++index) {
+      fan.across[index] = place_in_star(behind, star.size, fan.ahead[index]);
+      if (fan.across[index] == star.size) return false;
     }
-    return false;
+    unsigned steps = 1;
+    for (unsigned at = fan.across[0]; at != 0 && steps <= star.size; at = fan.across[at]) ++steps;
+    return steps == star.size;
   }
 
   MG_HD void operator()(size_t item, EdgeTotal& total) const {
@@ -113,8 +79,9 @@ struct VisitRegularEdges {
       return;
     }
     for (unsigned index = 0; index < star.size; ++index) {
-      const uint32_t other = fan.ahead[index];
-      if (vertex < other) meter.measure(mesh, vertex, other, star[index], star[fan.across[index]], total);
+      if (fan.ahead[index] < vertex) continue;
+      ++total.edges;
+      if (partners != nullptr) partners[star.descending[index]] = star.descending[fan.across[index]];
     }
   }
 };
@@ -188,7 +155,7 @@ struct VisitListedEdges {
   static constexpr const char* kName = "irregular_edges";
   View mesh;
   HalfEdgeList list;
-  EdgeMeter meter;
+  uint32_t* partners;  // May be null.
   uint32_t* valences;
   const uint8_t* is_irregular;
 
@@ -201,8 +168,9 @@ struct VisitListedEdges {
     if (is_irregular[edge.low] == 0) return;
     atomic_add(valences + edge.low, 1);
     const uint32_t corner = list.corners[entry];
-    const uint32_t other_corner = edge.triangles == 2 ? list.corners[entry + 1] : kNone;
-    meter.measure(mesh, edge.low, edge.high, corner, other_corner, total);
+    const uint32_t other_corner = edge.triangles == 2 ? list.corners[entry + 1] : corner;
+    if (partners != nullptr) partners[corner] = other_corner;
+    ++total.edges;
     if (edge.triangles == 1) ++total.boundary;
     if (edge.misoriented()) ++total.misoriented;
     if (edge.triangles == 2 && apex(corner) == apex(other_corner)) ++total.doubled;
@@ -215,12 +183,9 @@ struct SummarizeValences {
   using Total = Series;
   static constexpr const char* kName = "valences";
   const uint32_t* valences;
-  Recorder recorder;
 
   MG_HD void operator()(size_t vertex, Series& series) const {
-    if (valences[vertex] == 0) return;
-    series.add(valences[vertex]);
-    recorder.record(vertex, valences[vertex]);
+    if (valences[vertex] > 0) series.add(valences[vertex]);
   }
 };
 
@@ -232,19 +197,25 @@ struct Edges {
   BufferOf<Executor, uint64_t> keys;
   BufferOf<Executor, uint32_t> corners;
 
+  // By corner, if asked for. One half-edge stands for each edge, and holds a corner of the edge's other
+  // triangle, or itself unless there are exactly two. The rest hold kNone.
+  BufferOf<Executor, uint32_t> partners;
+
   HalfEdgeList list() const { return {keys.data(), corners.data(), keys.size(), bits_for(valences.size())}; }
 };
 
 template <class Executor, class View>
 Edges<Executor> find_edges(Executor& executor, const View& mesh, StarLinks stars,
-                           const EdgeMeter& meter = {}) {
+                           bool with_partners = false) {
   Edges<Executor> edges;
+  if (with_partners) edges.partners = executor.template filled<uint32_t>(3 * mesh.triangle_count, 0xFF);
+  uint32_t* partners = edges.partners.data();
   edges.valences = executor.template allocate<uint32_t>(mesh.vertex_count);
   edges.is_irregular = executor.template allocate<uint8_t>(mesh.vertex_count);
   uint32_t* valences = edges.valences.data();
   uint8_t* is_irregular = edges.is_irregular.data();
-  edges.total =
-      executor.reduce(mesh.vertex_count, VisitRegularEdges<View>{mesh, stars, meter, valences, is_irregular});
+  edges.total = executor.reduce(mesh.vertex_count,
+                                VisitRegularEdges<View>{mesh, stars, partners, valences, is_irregular});
   if (edges.total.irregular_vertices == 0) return edges;
 
   const int bits = bits_for(mesh.vertex_count);
@@ -255,23 +226,14 @@ Edges<Executor> find_edges(Executor& executor, const View& mesh, StarLinks stars
                 ListHalfEdges<View>{mesh, is_irregular, bits, edges.keys.data(), edges.corners.data()});
   executor.sort(edges.keys, edges.corners, 2 * bits + 1);
   edges.total.merge(executor.reduce(
-      edges.keys.size(), VisitListedEdges<View>{mesh, edges.list(), meter, valences, is_irregular}));
+      edges.keys.size(), VisitListedEdges<View>{mesh, edges.list(), partners, valences, is_irregular}));
   return edges;
 }
 
-// Finds the edges, and fills in the figures of `quality` that come from them.
-template <class Executor, class View>
-Edges<Executor> measure_edges(Executor& executor, const View& mesh, StarLinks stars, bool percentiles,
-                              QualityReport& quality) {
-  Samples lengths(executor, percentiles, 3 * mesh.triangle_count);
-  Samples angles(executor, percentiles, 3 * mesh.triangle_count);
-  Edges<Executor> edges = find_edges(executor, mesh, stars, {true, lengths.recorder(), angles.recorder()});
-  quality.edge_length = lengths.summarize(edges.total.lengths);
-  quality.dihedral_angle = angles.summarize(edges.total.dihedral_angles);
-  Samples valences(executor, percentiles, mesh.vertex_count);
-  quality.valence = valences.summarize(
-      executor.reduce(mesh.vertex_count, SummarizeValences{edges.valences.data(), valences.recorder()}));
-  return edges;
+// Of the vertices that are in a triangle.
+template <class Executor>
+Series valence_series(Executor& executor, const Edges<Executor>& edges) {
+  return executor.reduce(edges.valences.size(), SummarizeValences{edges.valences.data()});
 }
 
 }  // namespace meshgauge

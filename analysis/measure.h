@@ -6,7 +6,7 @@
 #include "analysis/fingerprint.h"
 #include "analysis/normal_checks.h"
 #include "analysis/parts.h"
-#include "analysis/shapes.h"
+#include "analysis/quality.h"
 #include "analysis/topology.h"
 #include "analysis/uv.h"
 #include "analysis/volume.h"
@@ -26,11 +26,14 @@ void measure_connections(Executor& executor, const View& mesh, Timeline& timelin
   }
   if (!wanted.volume && !wanted.topology && !wanted.quality) return;
 
-  const Edges<Executor> edges = wanted.quality ? measure_edges(executor, mesh, stars->links(),
-                                                               report.request.percentiles, report.quality)
-                                               : find_edges(executor, mesh, stars->links());
+  Edges<Executor> edges = find_edges(executor, mesh, stars->links(), wanted.quality);
   stars.reset();
   timeline.lap("edges");
+  if (wanted.quality) {
+    report.quality = measure_quality(executor, mesh, edges, report.request.percentiles);
+    edges.partners = {};
+    timeline.lap("quality");
+  }
   if (wanted.topology) {
     report.topology = measure_topology(executor, mesh, edges);
     if (!report.file.welded) {
@@ -59,10 +62,6 @@ void measure_surface(Executor& executor, const View& mesh, Timeline& timeline, R
     timeline.lap("area");
   }
   if (wanted.need_adjacency()) measure_connections(executor, mesh, timeline, report);
-  if (wanted.quality) {
-    measure_shapes(executor, mesh, request.percentiles, report.quality);
-    timeline.lap("quality");
-  }
   if (wanted.fingerprint) {
     report.fingerprint = fingerprint_of(executor, mesh);
     timeline.lap("fingerprint");

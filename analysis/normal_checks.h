@@ -9,7 +9,7 @@ namespace meshgauge {
 struct DeviationTotal {
   Vec3 normal_sum{};
   double narrowness = kInfinity;  // Of the widest angle.
-  uint64_t compared = 0;
+  uint64_t compared = 0;          // Triangles with a defined normal at some corner.
   uint64_t degenerate = 0;
 
   MG_HD void merge(const DeviationTotal& other) {
@@ -27,24 +27,35 @@ struct CompareNormals {
   View mesh;
   const Vec3* vertex_normals;
 
-  MG_HD void compare(uint32_t vertex, DeviationTotal& own) const {
-    const Vec3 vertex_normal = vertex_normals[vertex];
-    if (is_zero(vertex_normal)) return;
-    own.narrowness = lesser(own.narrowness, Opening(own.normal_sum, vertex_normal).narrowness());
-    ++own.compared;
+  struct Gathered {
+    Facet facet;
+    Vec3 at_a, at_b, at_c;
+  };
+
+  // Infinite where there is no angle to measure.
+  static MG_HD double narrowness(Vec3 normal, Vec3 vertex_normal) {
+    return is_zero(vertex_normal) ? kInfinity : Opening(normal, vertex_normal).narrowness();
   }
 
-  MG_HD void operator()(size_t index, DeviationTotal& total) const {
+  MG_HD Gathered gather(size_t index) const {
     const Triangle triangle = mesh.triangle(index);
-    DeviationTotal own{facet_of(mesh, index).scaled_normal()};
-    if (is_zero(own.normal_sum)) {
-      own.degenerate = 1;
-    } else {
-      compare(triangle.a, own);
-      compare(triangle.b, own);
-      compare(triangle.c, own);
+    return {facet_of(mesh, triangle), vertex_normals[triangle.a], vertex_normals[triangle.b],
+            vertex_normals[triangle.c]};
+  }
+
+  MG_HD void operator()(size_t index, DeviationTotal& total) const { (*this)(gather(index), total); }
+
+  MG_HD void operator()(const Gathered& own, DeviationTotal& total) const {
+    const Vec3 normal = own.facet.scaled_normal();
+    total.normal_sum += normal;
+    if (is_zero(normal)) {
+      ++total.degenerate;
+      return;
     }
-    total.merge(own);
+    total.compared +=
+        squared_length(own.at_a) + squared_length(own.at_b) + squared_length(own.at_c) > 0 ? 1 : 0;
+    total.narrowness = lesser(lesser(total.narrowness, narrowness(normal, own.at_a)),
+                              lesser(narrowness(normal, own.at_b), narrowness(normal, own.at_c)));
   }
 };
 

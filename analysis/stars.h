@@ -1,6 +1,10 @@
 // The corners at each vertex. Collapsed triangles are left out.
 #pragma once
 
+#ifndef __CUDACC__
+#include <emmintrin.h>
+#endif
+
 #include "analysis/view.h"
 #include "core/atomics.h"
 #include "core/executor.h"
@@ -18,22 +22,46 @@ struct Star {
   MG_HD uint32_t operator[](unsigned index) const { return descending[size - 1 - index]; }
 };
 
+// Where `wanted` first is among `size` values, or else `size`.
+MG_HD unsigned place_in_star(const uint32_t (&values)[Star::kCapacity], unsigned size, uint32_t wanted) {
+#ifdef __CUDACC__
+  unsigned place = 0;
+  while (place < size && values[place] != wanted) ++place;
+  return place;
+#else
+  static_assert(Star::kCapacity == 16);
+  const auto equal = [&](size_t four) {
+    return _mm_cmpeq_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(values) + four),
+                           _mm_set1_epi32(static_cast<int>(wanted)));
+  };
+  const __m128i bytes =
+      _mm_packs_epi16(_mm_packs_epi32(equal(0), equal(1)), _mm_packs_epi32(equal(2), equal(3)));
+  return trailing_zeros(static_cast<unsigned>(_mm_movemask_epi8(bytes)) | 1U << size);
+#endif
+}
+
 // One linked list for each vertex, in no particular order.
 struct StarLinks {
   const uint32_t* heads;
   const uint32_t* links;
 
   MG_HD void gather(size_t vertex, Star& star) const {
-    unsigned size = 0;
+    size_t size = 0;
+    uint32_t least = kNone;
     uint32_t corner = heads[vertex];
-    for (; corner != kNone && size < Star::kCapacity; corner = links[corner]) {
-      unsigned place = size++;
+    for (; corner != kNone && size < Star::kCapacity; corner = links[corner], ++size) {
+      // One thread links its corners in order, so on a CPU they seldom need sorting.
+      if (corner < least) [[likely]] {
+        star.descending[size] = least = corner;
+        continue;
+      }
+      size_t place = size;
       for (; place > 0 && star.descending[place - 1] < corner; --place) {
         star.descending[place] = star.descending[place - 1];
       }
       star.descending[place] = corner;
     }
-    star.size = size;
+    star.size = static_cast<unsigned>(size);
     star.is_hub = corner != kNone;
   }
 };

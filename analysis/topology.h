@@ -4,6 +4,7 @@
 #include "analysis/components.h"
 #include "analysis/duplicates.h"
 #include "analysis/edges.h"
+#include "core/report.h"
 
 namespace meshgauge {
 
@@ -105,8 +106,7 @@ uint64_t count_boundary_loops(Executor& executor, const Edges<Executor>& edges) 
 template <class Executor, class View>
 TopologyReport measure_topology(Executor& executor, const View& mesh, const Edges<Executor>& edges) {
   const EdgeTotal& total = edges.total;
-  const uint64_t used =
-      executor.reduce(mesh.vertex_count, SummarizeValences{edges.valences.data(), {}}).count;
+  const uint64_t used = valence_series(executor, edges).count;
   const JoinCounts joined = find_components(executor, mesh).counts;
   TopologyReport report;
   report.edges = total.edges;

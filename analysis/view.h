@@ -13,7 +13,10 @@ struct PackedView {
   size_t vertex_count;
   size_t triangle_count;
 
-  MG_HD Vec3 position(size_t vertex) const { return positions[vertex]; }
+  // Member by member, because g++ copies a whole Vec3 into a Facet by way of the stack.
+  MG_HD Vec3 position(size_t vertex) const {
+    return {positions[vertex].x, positions[vertex].y, positions[vertex].z};
+  }
   MG_HD Triangle triangle(size_t index) const { return triangles[index]; }
   MG_HD uint32_t vertex_at(uint32_t corner) const {
     return reinterpret_cast<const uint32_t*>(triangles)[corner];
@@ -23,6 +26,17 @@ struct PackedView {
 template <template <class> class Buffer>
 PackedView view_of(const Mesh<Buffer>& mesh) {
   return {mesh.positions.data(), mesh.triangles.data(), mesh.positions.size(), mesh.triangles.size()};
+}
+
+// The vertices of a corner's triangle, from that corner on.
+template <class View>
+MG_HD Triangle triangle_from(const View& mesh, uint32_t corner) {
+  // Bits 2k and 2k + 1 hold (k + 1) mod 3, which spares the branches of next_corner().
+  constexpr uint32_t kNextSides = 0b01'00'10'01;
+  const uint32_t side = corner % 3;
+  const uint32_t later = kNextSides >> (2 * side);
+  return {mesh.vertex_at(corner), mesh.vertex_at(corner - side + (later & 3)),
+          mesh.vertex_at(corner - side + (later >> 2 & 3))};
 }
 
 template <class View>

@@ -33,8 +33,9 @@ struct SumMoments {
   View mesh;
   Vec3 origin;
 
-  MG_HD void operator()(size_t triangle, Moments& total) const {
-    const Facet facet = facet_of(mesh, triangle);
+  MG_HD Facet gather(size_t triangle) const { return facet_of(mesh, triangle); }
+  MG_HD void operator()(size_t triangle, Moments& total) const { (*this)(gather(triangle), total); }
+  MG_HD void operator()(const Facet& facet, Moments& total) const {
     const double volume = facet.scaled_volume(origin);
     const Vec3 a = facet.a - origin;
     const Vec3 b = facet.b - origin;

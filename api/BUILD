@@ -1,9 +1,17 @@
 load("//tools:libraries.bzl", "release_libraries")
 
+# For the CPU's kernels: interleaves independent chains of square roots and divisions, which are too long for the
+# processor to overlap by itself.
+SCHEDULE = [
+    "-fschedule-insns",
+    "-fsched-pressure",
+]
+
 cc_library(
     name = "engine",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
+    copts = SCHEDULE,
     implementation_deps = [
         "//cpu",
         "//gpu",
@@ -33,6 +41,7 @@ cc_library(
         ["library/*"],
         exclude = ["library/typed.cc"],
     ),
+    copts = SCHEDULE,
     deps = [
         ":engine",
         ":headers",

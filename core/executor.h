@@ -13,8 +13,12 @@
 //   emit(tally, op)         op.emit(i, before), where `before` is the Total of the items below i
 //   sort(keys, bits), sort(keys, values, bits)    stable, for keys below 2^bits
 //
-// An operation may also have fetch(i), and an overload that takes its result after i. The GPU then fetches
-// ahead, which hides the wait for a triangle's indices.
+// An operation may split its work, so that a back end can overlap the waits for memory:
+//
+//   gather(i)    reads what the item needs, as 64-bit words, and op(gathered, total) does the rest. A CPU's
+//                reduce() gathers kLanes items, and then computes on all of them with vector instructions.
+//   fetch(i)     is read ahead by a GPU, which goes on with op(i, fetched) in for_each(), and with
+//                op(gather(fetched), total) in reduce().
 //
 // Sums of reals depend on their order, so reduce() has one shape everywhere. Items are cut into tiles of
 // kTileItems. Lane l of a tile takes its items l, l + kLanes, ... in order. Then lane l merges lane l + 16,

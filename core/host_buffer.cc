@@ -2,8 +2,10 @@
 
 #include <sys/mman.h>
 
+#include <array>
 #include <cstdlib>
 #include <cstring>
+#include <mutex>
 #include <new>
 
 #include "geometry/host_device.h"
@@ -22,11 +24,59 @@ constexpr size_t kMappedFrom = kHugePage;
 
 bool is_mapped(size_t bytes) { return bytes >= kMappedFrom; }
 
+// The kernel zeroes fresh pages, which takes as long as a light pass over a mesh. So a few freed blocks are
+// kept for the next step or the next file.
+class SpareBlocks {
+ public:
+  // The smallest that is large enough, or an empty one.
+  std::span<char> take(size_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    std::span<char>* best = nullptr;
+    for (std::span<char>& block : blocks_) {
+      if (block.size() >= bytes && (best == nullptr || block.size() < best->size())) best = &block;
+    }
+    if (best == nullptr) return {};
+    kept_bytes_ -= best->size();
+    return std::exchange(*best, {});
+  }
+
+  bool keep(std::span<char> block) {
+    const std::scoped_lock lock(mutex_);
+    if (kept_bytes_ + block.size() > kMostBytes) return false;
+    kept_bytes_ += block.size();
+    *std::ranges::find(blocks_, size_t{0}, &std::span<char>::size) = block;
+    return true;
+  }
+
+ private:
+  static constexpr size_t kMostBytes = size_t{64} << 20;
+
+  std::mutex mutex_;
+  std::array<std::span<char>, kMostBytes / kHugePage> blocks_;
+  size_t kept_bytes_ = 0;
+};
+
+constinit SpareBlocks spare_blocks;
+
+// Grows `block`, which may be empty, to at least `bytes`.
+std::span<char> map_pages(std::span<char> block, size_t bytes) {
+  if (block.empty()) block = spare_blocks.take(bytes);
+  if (block.size() >= bytes) return block;
+  bytes = divide_up(bytes, kHugePage) * kHugePage;
+  void* moved = block.empty()
+                    ? mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+                    : mremap(block.data(), block.size(), bytes, MREMAP_MAYMOVE);
+  if (moved == MAP_FAILED) throw std::bad_alloc();
+  // With small pages, faults cost more than parsing. A kernel that declines is merely slower.
+  madvise(moved, bytes, MADV_HUGEPAGE);
+  return {static_cast<char*>(moved), bytes};
+}
+
 }  // namespace
 
 HostMemory::~HostMemory() {
   if (is_mapped(bytes_)) {
-    munmap(data_, bytes_);
+    if (!spare_blocks.keep({static_cast<char*>(data_), bytes_})) munmap(data_, bytes_);
   } else {
     std::free(data_);
   }
@@ -40,19 +90,13 @@ void HostMemory::grow(size_t bytes) {
     bytes_ = bytes;
     return;
   }
-  bytes = divide_up(bytes, kHugePage) * kHugePage;
-  void* moved = is_mapped(bytes_)
-                    ? mremap(data_, bytes_, bytes, MREMAP_MAYMOVE)
-                    : mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (moved == MAP_FAILED) throw std::bad_alloc();
-  // With small pages, faults cost more than parsing. A kernel that declines is merely slower.
-  madvise(moved, bytes, MADV_HUGEPAGE);
+  const std::span<char> block = map_pages({static_cast<char*>(data_), is_mapped(bytes_) ? bytes_ : 0}, bytes);
   if (data_ != nullptr && !is_mapped(bytes_)) {
-    std::memcpy(moved, data_, bytes_);
+    std::memcpy(block.data(), data_, bytes_);
     std::free(data_);
   }
-  data_ = moved;
-  bytes_ = bytes;
+  data_ = block.data();
+  bytes_ = block.size();
 }
 
 }  // namespace meshgauge

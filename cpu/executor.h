@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstring>
 #include <span>
 #include <utility>
@@ -8,6 +7,7 @@
 #include "core/executor.h"
 #include "core/host_buffer.h"
 #include "core/workers.h"
+#include "cpu/reduce_tile.h"
 
 namespace meshgauge::cpu {
 
@@ -17,7 +17,8 @@ class Executor {
   template <class T>
   using Buffer = HostBuffer<T>;
 
-  explicit Executor(Workers& workers) : workers_(workers) {}
+  explicit Executor(Workers& workers, Instructions instructions = best_instructions())
+      : workers_(workers), instructions_(instructions) {}
 
   Workers& workers() { return workers_; }
 
@@ -61,10 +62,11 @@ class Executor {
   template <class Op>
   typename Op::Total reduce(size_t count, const Op& op) {
     using Total = typename Op::Total;
-    if (count <= kTileItems) return reduce_tile(op, 0, count);
+    if (count <= kTileItems) return reduce_tile(instructions_, op, 0, count);
     Buffer<Total> totals(divide_up(count, kTileItems));
-    for_each_tile(count,
-                  [&](size_t tile, size_t begin, size_t end) { totals[tile] = reduce_tile(op, begin, end); });
+    for_each_tile(count, [&](size_t tile, size_t begin, size_t end) {
+      totals[tile] = reduce_tile(instructions_, op, begin, end);
+    });
     return reduce(totals.size(), MergeTotals<Total>{totals.data()});
   }
 
@@ -115,17 +117,8 @@ class Executor {
     });
   }
 
-  template <class Op>
-  __attribute__((noinline)) static typename Op::Total reduce_tile(const Op op, size_t begin, size_t end) {
-    std::array<typename Op::Total, kLanes> lanes{};
-    for (size_t item = begin; item < end; ++item) op(item, lanes[item % kLanes]);
-    for (unsigned distance = kLanes / 2; distance > 0; distance /= 2) {
-      for (unsigned lane = 0; lane < distance; ++lane) lanes[lane].merge(lanes[lane + distance]);
-    }
-    return lanes[0];
-  }
-
   Workers& workers_;
+  Instructions instructions_;
 };
 
 }  // namespace meshgauge::cpu

@@ -24,9 +24,10 @@ MG_HD double small_arctangent(double t) {
 MG_HD double polar_degrees(double y, double x) {
   const double small = lesser(y, fabs(x));
   const double large = greater(y, fabs(x));
-  double angle = small > 0.41421356237309503 * large
-                     ? 45 + kDegreesPerRadian * small_arctangent((small - large) / (small + large))
-                     : kDegreesPerRadian * small_arctangent(small / large);
+  const bool is_near_diagonal = small > 0.41421356237309503 * large;
+  const double tangent =
+      (is_near_diagonal ? small - large : small) / (is_near_diagonal ? small + large : large);
+  double angle = (is_near_diagonal ? 45.0 : 0.0) + kDegreesPerRadian * small_arctangent(tangent);
   if (y > fabs(x)) angle = 90 - angle;
   return x < 0 ? 180 - angle : angle;
 }
@@ -37,11 +38,9 @@ MG_HD double degrees_from_cotangent(double cotangent) { return polar_degrees(1, 
 // Unlike acos of a dot product, it stays accurate near 0 and 180 degrees.
 class Opening {
  public:
-  MG_HD Opening(Vec3 u, Vec3 v) {
-    set(u, v);
-    const double scale = squared_sine_ + cosine_ * cosine_;
-    if (scale < 1e-200 || scale > 1e200) set(normalized(u), normalized(v));
-  }
+  MG_HD Opening(Vec3 u, Vec3 v)
+      : squared_sine_(squared_length(cross(near_unit(u), near_unit(v)))),
+        cosine_(dot(near_unit(u), near_unit(v))) {}
 
   MG_HD double degrees() const { return polar_degrees(sqrt(squared_sine_), cosine_); }
 
@@ -53,13 +52,14 @@ class Opening {
   }
 
  private:
-  MG_HD void set(Vec3 u, Vec3 v) {
-    squared_sine_ = squared_length(cross(u, v));
-    cosine_ = dot(u, v);
+  // Scaled by a power of two, which is exact, so that fourth powers neither overflow nor underflow.
+  static MG_HD Vec3 near_unit(Vec3 v) {
+    constexpr uint64_t kExponentBits = uint64_t{0x7FF} << 52;
+    return v * bits_as<double>(~bits_as<uint64_t>(manhattan_length(v)) & kExponentBits);
   }
 
-  double squared_sine_ = 0;
-  double cosine_ = 0;
+  double squared_sine_;
+  double cosine_;
 };
 
 }  // namespace meshgauge

@@ -28,6 +28,11 @@ struct Vec3 {
   }
 };
 
+template <class Real>
+MG_HD Vec3 vector_from(const Real* values) {
+  return {values[0], values[1], values[2]};
+}
+
 MG_HD Vec3 operator+(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
 MG_HD Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
 MG_HD Vec3 operator*(Vec3 v, double factor) { return {v.x * factor, v.y * factor, v.z * factor}; }

@@ -2,7 +2,12 @@
 
 #include <cstddef>
 
+#include "core/instructions.h"
+
 namespace meshgauge {
+
+// A chunk's text and its arrays fit a core's own cache.
+inline constexpr std::size_t kChunkBytes = std::size_t{256} << 10;
 
 struct ReadOptions {
   bool use_tinyobjloader = false;
@@ -10,8 +15,9 @@ struct ReadOptions {
   // If false, a reader may drop texture coordinates and normals, after it has counted and checked them.
   bool keep_attributes = true;
 
-  // A chunk's text and its arrays fit a core's own cache. Tests make it tiny.
-  std::size_t chunk_bytes = std::size_t{256} << 10;
+  std::size_t chunk_bytes = kChunkBytes;  // Tests make it tiny.
+
+  Instructions instructions = best_instructions();
 };
 
 }  // namespace meshgauge

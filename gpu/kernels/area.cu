@@ -1,7 +1,7 @@
 #include "analysis/area.h"
 #include "analysis/bounds.h"
 #include "analysis/fingerprint.h"
-#include "analysis/shapes.h"
+#include "analysis/quality.h"
 #include "analysis/uv.h"
 #include "analysis/volume.h"
 #include "gpu/launchers.cuh"
@@ -21,8 +21,10 @@ MG_FOR_EACH(RecordAreas<PackedView>);
 MG_REDUCE(SumMoments<PackedView>);
 MG_REDUCE(MergeTotals<Moments>);
 
-MG_REDUCE(MeasureShapes<PackedView>);
-MG_REDUCE(MergeTotals<ShapeTotal>);
+MG_REDUCE(MeasureQuality<PackedView>);
+MG_REDUCE(MergeTotals<QualityTotal>);
+MG_FOR_EACH(RecordQuality<PackedView>);
+MG_FOR_EACH(RecordValences);
 
 MG_FOR_EACH(HashVertices<PackedView>);
 MG_REDUCE(SumTriangleHashes<PackedView>);

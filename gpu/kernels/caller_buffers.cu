@@ -18,7 +18,8 @@ MG_REDUCE(SquaredDistancesFrom<StridedView>);
 MG_REDUCE(SumAreas<StridedView>);
 MG_FOR_EACH(RecordAreas<StridedView>);
 MG_REDUCE(SumMoments<StridedView>);
-MG_REDUCE(MeasureShapes<StridedView>);
+MG_REDUCE(MeasureQuality<StridedView>);
+MG_FOR_EACH(RecordQuality<StridedView>);
 MG_FOR_EACH(HashVertices<StridedView>);
 MG_REDUCE(SumTriangleHashes<StridedView>);
 

@@ -16,12 +16,14 @@ struct ChunkText {
 // The statements that start in bytes [number * chunk_bytes, (number + 1) * chunk_bytes), held in `buffer`.
 ChunkText read_chunk(const Source& source, size_t number, size_t chunk_bytes, HostBuffer<char>& buffer);
 
-// The sink also needs end_line().
+// Parses the statements that start in `text`, and returns where the next one starts. The sink also needs
+// end_line().
 template <class Sink>
-void parse_chunk(std::string_view text, Sink& sink) {
+const char* parse_chunk(std::string_view text, Sink& sink) {
   LineParser parser(sink, number_tables());
-  const char* end = text.data() + text.size();
-  for (const char* at = text.data(); at < end; sink.end_line()) at = after_line_end(parser.parse(at));
+  const char* at = text.data();
+  for (const char* end = at + text.size(); at < end; sink.end_line()) at = after_line_end(parser.parse(at));
+  return at;
 }
 
 }  // namespace meshgauge::obj

@@ -112,6 +112,12 @@ class Collector {
     }
   }
 
+  // For positive indices of positions alone.
+  MG_HD void plain_triangle(Index a, Index b, Index c, bool continues) {
+    position_layer.needed = greater<uint32_t>(position_layer.needed, greater(a, greater(b, c)));
+    triangle({a - 1U, kNone, kNone}, {b - 1U, kNone, kNone}, {c - 1U, kNone, kNone}, continues);
+  }
+
   void element(Corner corner, ElementKind kind) {
     counts_.add_element(kind);
     element_corners.push_back(corner);

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "io/obj/audit.h"
-#include "io/obj/collector.h"
 #include "io/obj/describe.h"
+#include "io/obj/plain_lines.h"
 #include "io/readers.h"
 
 namespace meshgauge {
@@ -92,7 +92,7 @@ class HostReader {
     scratch.spare.pop_back();
     parsed->collector.clear();
     const ChunkText text = read_chunk(input_.source, chunk, options_.chunk_bytes, scratch.text);
-    parse_chunk(text.text, parsed->collector);
+    collect_chunk(text.text, parsed->collector, options_.instructions);
     parsed->counts = parsed->collector.finish();
     parsed->chunk = chunk;
     parsed->overlong = text.overlong;

@@ -94,8 +94,6 @@ class ObjFile final : public ArrayFile {
   }
 
  private:
-  static constexpr size_t kChunkBytes = ReadOptions().chunk_bytes;
-
   void write_vectors(const char* keyword, const HostBuffer<Vec3>& vectors, std::string_view line_end) {
     out_.write_rows(vectors.size(), [&](std::string& text, size_t index) {
       text += keyword;

@@ -1,4 +1,6 @@
 // Shapes whose answers follow from formulas, and changes that must leave answers alone.
+#include "analysis/measure.h"
+#include "cpu/executor.h"
 #include "geometry/transform.h"
 #include "tests/support/meshes.h"
 #include "tests/support/reports.h"
@@ -162,6 +164,25 @@ TEST(Invariants, NoValueDependsOnTheOtherSections) {
     const Json part = cpu_record(text, asked);
     EXPECT_EQ(part.size(), 4);
     EXPECT_TRUE(agrees(whole, part, 0));
+  }
+}
+
+TEST(Invariants, TheBytesDoNotDependOnTheProcessorsInstructions) {
+  if (best_instructions() == Instructions::kBaseline) GTEST_SKIP() << "skipped: this processor has no AVX2";
+  Random random(5);
+  Workers workers(1);
+  for (int round = 0; round < 100; ++round) {
+    const Soup soup = round == 0 ? torus(70, 40) : random_soup(random);
+    const PackedView mesh{soup.positions.data(), soup.triangles.data(), soup.positions.size(),
+                          soup.triangles.size()};
+    const auto report_with = [&](Instructions instructions) {
+      cpu::Executor executor(workers, instructions);
+      Timeline timeline;
+      Report report;
+      measure_surface(executor, mesh, timeline, report);
+      return report_json(report).dump();
+    };
+    ASSERT_EQ(report_with(Instructions::kAvx2), report_with(Instructions::kBaseline));
   }
 }
 

@@ -15,9 +15,9 @@ Json without_size(Json record) {
 }
 
 // All that the host's reader gives for a text, or its error.
-std::string reading_of(const std::string& text, size_t chunk_bytes, Workers& workers) {
+std::string reading_of(const std::string& text, const ReadOptions& options, Workers& workers) {
   try {
-    const HostMesh mesh = read_obj(input_of(text, "mesh.obj"), {.chunk_bytes = chunk_bytes}, workers);
+    const HostMesh mesh = read_obj(input_of(text, "mesh.obj"), options, workers);
     std::string all = warnings_json(mesh.info.warnings.sorted()).dump();
     const auto add = [&](const auto& values) {
       all.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(values[0])) += '|';
@@ -62,11 +62,57 @@ TEST(Obj, ChunksOfAnySizeGiveOneMeshOrOneError) {
     for (size_t damage = below(random, 3); damage > 0; --damage) {
       text[below(random, text.size())] = "0 \n\\/-x,\r"[below(random, 9)];
     }
-    const std::string expected = reading_of(text, text.size(), workers);
+    const std::string expected = reading_of(text, {.chunk_bytes = text.size()}, workers);
     for (const size_t largest : {8, 100, 3000}) {
-      ASSERT_TRUE(reading_of(text, 1 + below(random, largest), workers) == expected) << text;
+      ASSERT_TRUE(reading_of(text, {.chunk_bytes = 1 + below(random, largest)}, workers) == expected) << text;
     }
     ASSERT_EQ(record_from(shuffled_backend(), text, everything()), cpu_record(text, everything()));
+  }
+}
+
+// Lines of the forms that have a short cut, with numbers on both sides of its limits.
+std::string plain_lines(Random& random) {
+  const auto digits = [&](size_t most) {
+    std::string text(below(random, most + 1), '0');
+    for (char& digit : text) digit = "0001234567899"[below(random, 13)];
+    return text;
+  };
+  const auto index = [&] {
+    return std::string(below(random, 3) * below(random, 5), '0') + "123"[below(random, 3)];
+  };
+  const std::array<const char*, 6> endings = {"\n", "\n", "\r\n", " \n", "\r", " #\n"};
+  std::string text = kTriangle;
+  for (int line = 0; line < 6; ++line) {
+    const size_t kind = below(random, 8);
+    text += std::array{"v", "v ", "vt", "vn", "f", "f", "f", "f"}[kind];
+    const size_t fields =
+        kind < 4 ? std::array{3, 3, 6, kind == 2 ? 2 : 4}[below(random, 4)] : 3 + below(random, 3);
+    for (size_t field = 0; field < fields; ++field) {
+      text += ' ';
+      if (kind < 4) text += (below(random, 2) == 0 ? "-" : "") + digits(7) + "0." + digits(9);
+      if (kind >= 4) text += index();
+      if (kind >= 5) text += "/" + (kind == 6 ? "" : index());
+      if (kind >= 6) text += "/" + index();
+    }
+    text += endings[below(random, endings.size())];
+  }
+  return text;
+}
+
+TEST(Obj, VectorInstructionsGiveTheGrammarsMeshOrError) {
+  if (best_instructions() == Instructions::kBaseline) GTEST_SKIP() << "skipped: this processor has no AVX2";
+  constexpr std::string_view kDamage("07 \t\n\r\\/-+.ex,#\0\x80\xB0:", 19);
+  Random random(4);
+  Workers workers(1);
+  for (int round = 0; round < 20'000; ++round) {
+    std::string text = plain_lines(random);
+    if (round % 2 == 1) {
+      text.replace(below(random, text.size()), below(random, 2), below(random, 2),
+                   kDamage[below(random, kDamage.size())]);
+    }
+    ASSERT_TRUE(reading_of(text, {.instructions = Instructions::kAvx2}, workers) ==
+                reading_of(text, {.instructions = Instructions::kBaseline}, workers))
+        << text;
   }
 }
 

@@ -61,6 +61,19 @@ TEST(HostBuffer, KeepsItsContentsAsItGrows) {
   EXPECT_EQ(std::reduce(buffer.begin(), buffer.end()), uint64_t{3'000'000} * 2'999'999 / 2);
 }
 
+TEST(HostBuffer, BlocksThatAreFreedAndTakenAgainNeverOverlap) {
+  Random random(3);
+  std::vector<HostBuffer<uint8_t>> buffers(6);
+  for (int round = 0; round < 60; ++round) {
+    const size_t chosen = below(random, buffers.size());
+    if (below(random, 2) == 0) buffers[chosen] = {};
+    buffers[chosen].resize(1 + below(random, 20 << 20), chosen);
+    for (size_t each = 0; each < buffers.size(); ++each) {
+      for (size_t at = 0; at < buffers[each].size(); at += 100'003) ASSERT_EQ(buffers[each][at], each);
+    }
+  }
+}
+
 TEST(CpuSort, IsStable) {
   Random random(2);
   Workers workers(3);
