@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "core/error.h"
-#include "io/scan.h"
 #include "io/text.h"
 
 namespace meshgauge {
@@ -47,9 +46,9 @@ std::optional<WideEncoding> wide_encoding_of(std::string_view head) {
   return std::nullopt;
 }
 
-Source as_utf8(const Source& source, WideEncoding encoding) {
+Source transcoded(const Source& source, WideEncoding encoding) {
   const uint64_t whole = source.size() - source.size() % encoding.width;
-  if (!std::ranges::all_of(source.peek(whole, encoding.width), [](char c) { return is_padding(c); })) {
+  if (!without_padding(source.peek(whole, encoding.width)).empty()) {
     throw Error(ErrorCode::kTruncated,
                 "the UTF-" + std::to_string(8 * encoding.width) + " text is truncated within a character");
   }
@@ -78,7 +77,7 @@ Source as_utf8(const Source& source, WideEncoding encoding) {
 
 bool normalize_encoding(Source& source, std::string_view head) {
   const auto encoding = wide_encoding_of(head);
-  if (encoding) source = as_utf8(source, *encoding);
+  if (encoding) source = transcoded(source, *encoding);
   const bool marked = encoding ? source.peek(0, 3) == "\xEF\xBB\xBF"sv : head.starts_with("\xEF\xBB\xBF");
   if (marked) source.narrow(3, source.size());
   return encoding || marked;
@@ -87,10 +86,9 @@ bool normalize_encoding(Source& source, std::string_view head) {
 void drop_trailing_padding(Source& source) {
   for (size_t step = 64; source.size() > 0; step = kStep) {
     const uint64_t begin = source.size() - std::min<uint64_t>(step, source.size());
-    std::string tail = source.peek(begin, step);
-    while (!tail.empty() && is_padding(tail.back())) tail.pop_back();
-    source.narrow(0, begin + tail.size());
-    if (!tail.empty()) return;
+    const size_t kept = without_padding(source.peek(begin, step)).size();
+    source.narrow(0, begin + kept);
+    if (kept > 0) return;
   }
 }
 

@@ -56,6 +56,10 @@ Error mixed_decimal_marks(Line line) {
       line};
 }
 
+Error more_than_counted(Line line) {
+  return {ErrorCode::kCorrupt, "there are more vertices or faces than the header counts", line};
+}
+
 Error no_vertices() { return {ErrorCode::kEmpty, "the mesh is empty: the file holds no vertices"}; }
 
 Warning decimal_comma_warning(Line line) {
@@ -64,6 +68,17 @@ Warning decimal_comma_warning(Line line) {
 
 Warning trailing_bytes_warning(std::uint64_t bytes) {
   return {"trailing_bytes", std::to_string(bytes) + " bytes after the declared data were ignored"};
+}
+
+void check_tail(std::string_view body, std::size_t bytes_left, Warnings& warnings) {
+  const std::string_view tail = body.substr(body.size() - bytes_left);
+  if (is_harmless_tail(tail)) return;
+  // Points have no indices that would give away a shift.
+  if (body.find_first_not_of("\r\n") >= bytes_left) {
+    throw Error(ErrorCode::kCorrupt,
+                "the binary data seems to be shifted by extra line ends after the header");
+  }
+  if (bytes_left > 2 || !without_padding(tail).empty()) warnings.add(trailing_bytes_warning(bytes_left));
 }
 
 }  // namespace meshgauge

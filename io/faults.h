@@ -26,11 +26,16 @@ inline uint32_t checked_index(double value, std::uint64_t vertices, Line line = 
   return index;
 }
 Error mixed_decimal_marks(Line line);
+Error more_than_counted(Line line);
 Error no_vertices();
 
 Warning decimal_comma_warning(Line line);
-// A line end after binary data is not worth a warning.
-inline constexpr std::size_t kHarmlessTrailingBytes = 2;
 Warning trailing_bytes_warning(std::uint64_t bytes);
+
+// What follows binary data and is not worth a warning.
+inline bool is_harmless_tail(std::string_view tail) { return tail.empty() || tail == "\n" || tail == "\r\n"; }
+
+// For the binary `body` of a file, of which `bytes_left` remain after all that its header counts.
+void check_tail(std::string_view body, std::size_t bytes_left, Warnings& warnings);
 
 }  // namespace meshgauge

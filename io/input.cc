@@ -7,7 +7,6 @@
 #include "io/compression.h"
 #include "io/encoding.h"
 #include "io/off.h"
-#include "io/scan.h"
 #include "io/stl.h"
 #include "io/text.h"
 
@@ -54,7 +53,7 @@ void refuse_impostors(std::string_view head) {
       {"Rar!\x1A", "a binary RAR archive; unpack it first"},
       {"7z\xBC\xAF", "a binary 7-Zip archive; unpack it first"},
       {"\xFD\x37zXZ", "compressed with xz; pipe it through 'xz -dc'"},
-      {"BZh9", "compressed with bzip2; pipe it through 'bzip2 -dc'"},
+      {"BZh", "compressed with bzip2; pipe it through 'bzip2 -dc'"},
       {"\177ELF", "a binary ELF program or object file, not a mesh"},
       {"\x64\x86", "a compiler's binary object file (COFF), not a mesh"},
       {"\x4C\x01", "a compiler's binary object file (COFF), not a mesh"},
@@ -63,6 +62,10 @@ void refuse_impostors(std::string_view head) {
   });
   for (const auto& [signature, what] : kSignatures) {
     if (head.starts_with(signature)) throw Error(ErrorCode::kNotAMesh, "the file is " + std::string(what));
+  }
+  constexpr size_t kTarMark = 257;
+  if (head.size() > kTarMark && head.substr(kTarMark).starts_with("ustar") && has_control_bytes(head)) {
+    throw Error(ErrorCode::kNotAMesh, "the file is a binary tar archive; unpack it first");
   }
   if (trim_front(head).starts_with('<')) {
     const bool is_page = lower_case(head).find("html") != std::string::npos;
@@ -81,12 +84,17 @@ bool is_text_stl(std::string_view head) {
          (facet != std::string::npos && lower.find("vertex", facet) != std::string::npos);
 }
 
+bool is_json_object(std::string_view head) {
+  head = trim_front(head);
+  return head.starts_with('{') && trim_front(head.substr(1)).find_first_of("\"}") == 0;
+}
+
 std::optional<Format> format_of_content(std::string_view head) {
-  if (head.starts_with("glTF") || trim_front(head).starts_with('{')) return Format::kGltf;
+  if (head.starts_with("glTF") || is_json_object(head)) return Format::kGltf;
   if (lower_case(first_word(head)) == "ply") return Format::kPly;
-  if (is_off_keyword(first_word(without_leading_comments(head)))) return Format::kOff;
-  if (is_text_stl(head)) return Format::kStl;
   const std::string_view word = first_word(without_leading_comments(head));
+  if (is_off_keyword(word)) return Format::kOff;
+  if (is_text_stl(head)) return Format::kStl;
   if (!word.empty() && starts_like_obj(word)) return Format::kObj;
   return std::nullopt;
 }
@@ -94,7 +102,7 @@ std::optional<Format> format_of_content(std::string_view head) {
 // What is left when the content names no format.
 Format format_by_default(const Input& input, std::string_view head) {
   const std::optional<Format> named = format_of_name(input.path);
-  while (!head.empty() && is_padding(head.back())) head.remove_suffix(1);
+  head = without_padding(head);
   if ((head.empty() || has_control_bytes(head)) && !starts_like_obj(head)) {
     if (named == Format::kStl || has_whole_stl_facets(input.source.size())) return Format::kStl;
     throw Error(ErrorCode::kNotAMesh, "the file holds binary data in no supported format");

@@ -88,8 +88,10 @@ class OffReader {
     }
     const uint64_t vertices = text_.count("the vertex count");
     check_limit(vertices, limits::kVertices, "vertices", text_.line());
+    seek("its counts");
     const uint64_t faces = text_.count("the face count");
-    text_.rest_of_line();  // The edge count, which nothing uses.
+    // The edge count, which nothing uses, may be missing or on a line of its own.
+    if (text_.has_field() || (text_.seek_field() && text_.fields_left() == 1)) text_.rest_of_line();
     for (uint64_t vertex = 0; vertex < vertices; ++vertex) {
       seek("all the vertices that its header counts");
       read_text_vertex();
@@ -103,9 +105,9 @@ class OffReader {
       add_face(mesh_, corners_, text_.line());
       text_.rest_of_line();  // A colour.
     }
-    if (text_.seek_field()) {
-      throw Error(ErrorCode::kCorrupt, "there are more vertices or faces than the header counts",
-                  text_.line());
+    // Catalogues of polyhedra list the edges last.
+    for (; text_.seek_field(); text_.rest_of_line()) {
+      if (text_.fields_left() != 2) throw more_than_counted(text_.line());
     }
   }
 
@@ -124,13 +126,22 @@ class OffReader {
       while (variant_.colours && text_.has_field()) uv = {uv.y, text_.number("a texture coordinate")};
       mesh_.texcoords.push_back(uv);
     }
+    // With a wrong count, faces would pass for vertices that have a colour.
+    const bool has_more = text_.has_field();
+    if (mesh_.positions.size() == 1) vertices_have_more_ = has_more;
+    if (has_more && !vertices_have_more_ && !variant_.colours) {
+      throw Error(ErrorCode::kCorrupt,
+                  "the vertex has more values than the first one, so the header's counts may be wrong",
+                  text_.line());
+    }
     text_.rest_of_line();
   }
 
   void read_binary() {
     text_.rest_of_line();
     const auto header_bytes = static_cast<size_t>(after_line_end(text_.position()) - bytes_.data());
-    ByteCursor data(bytes_.substr(std::min(header_bytes, bytes_.size())), true);
+    const std::string_view body = bytes_.substr(std::min(header_bytes, bytes_.size()));
+    ByteCursor data(body, true);
     const auto real = [&] { return data.number(Scalar::kFloat32); };
     const auto skip_reals = [&](uint32_t count) {
       for (; count > 0; --count) real();
@@ -154,15 +165,14 @@ class OffReader {
       add_face(mesh_, corners_);
       skip_reals(data.count(Scalar::kInt32));
     }
-    if (data.bytes_left() > kHarmlessTrailingBytes) {
-      mesh_.info.warnings.add(trailing_bytes_warning(data.bytes_left()));
-    }
+    check_tail(body, data.bytes_left(), mesh_.info.warnings);
   }
 
   std::string_view bytes_;
   HostMesh mesh_;
   TextCursor text_;
   Variant variant_;
+  bool vertices_have_more_ = false;  // Than the keyword says.
   std::vector<uint32_t> corners_;
 };
 

@@ -21,7 +21,7 @@ uint32_t declared_facets(std::string_view head) {
 bool is_all_padding(const Source& source, uint64_t offset) {
   constexpr size_t kStep = size_t{1} << 16;
   for (; offset < source.size(); offset += kStep) {
-    if (!std::ranges::all_of(source.peek(offset, kStep), [](char c) { return is_padding(c); })) return false;
+    if (!without_padding(source.peek(offset, kStep)).empty()) return false;
   }
   return true;
 }
@@ -40,9 +40,12 @@ class TextStlReader {
         mesh_.info.objects.begin(read_name(), mesh_.triangles.size());
         in_solid = true;
       } else if (is(word.substr(0, 8), "endsolid") || is(word, "end")) {
-        read_name();
-        mesh_.info.objects.begin("", mesh_.triangles.size());
-        in_solid = false;
+        // Files that were joined without a line end have the next solid on this line.
+        const std::string_view rest(word.data() + std::min<size_t>(word.size(), 8), read_name().end());
+        const size_t next = lower_case(rest).rfind("solid");
+        in_solid =
+            next != std::string::npos && cursor_.seek_field() && is(TextCursor(cursor_).word(""), "facet");
+        mesh_.info.objects.begin(in_solid ? trimmed(rest.substr(next + 5)) : "", mesh_.triangles.size());
       } else {
         throw unexpected(word, "facet");
       }
@@ -65,13 +68,19 @@ class TextStlReader {
             cursor_.line()};
   }
 
+  static bool starts_facet(std::string_view text) {
+    return is(text.substr(0, 5), "facet") && text.size() > 5 && is_blank(text[5]) &&
+           is(trimmed(text.substr(5)).substr(0, 6), "normal");
+  }
+
   // A few writers put a whole file on one line.
   std::string_view read_name() {
     TextCursor ahead = cursor_;
     const std::string_view line = ahead.rest_of_line();
-    const std::string_view name = line.substr(0, line.find("facet normal"));
-    cursor_.skip(name.data() + name.size() - cursor_.position());
-    return name.substr(0, name.find_last_not_of(' ') + 1);
+    size_t size = 0;
+    while (size < line.size() && !starts_facet(line.substr(size))) ++size;
+    cursor_.skip(line.data() + size - cursor_.position());
+    return trimmed(line.substr(0, size));
   }
 
   std::string_view next_word() {
@@ -124,7 +133,7 @@ class TextStlReader {
 }  // namespace
 
 bool stl_count_matches(std::string_view head, uint64_t file_bytes) {
-  if (!has_whole_stl_facets(file_bytes) ||
+  if (file_bytes < kStlHeaderBytes + kStlFacetBytes ||
       declared_facets(head) != (file_bytes - kStlHeaderBytes) / kStlFacetBytes) {
     return false;
   }

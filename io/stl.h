@@ -13,7 +13,7 @@ inline bool has_whole_stl_facets(std::uint64_t file_bytes) {
   return file_bytes > kStlHeaderBytes && (file_bytes - kStlHeaderBytes) % kStlFacetBytes == 0;
 }
 
-// Whether the count in the header gives exactly the file's length.
+// Whether the count in the header gives the file's length, to within less than a facet.
 bool stl_count_matches(std::string_view head, std::uint64_t file_bytes);
 
 }  // namespace meshgauge

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "io/scan.h"
+
 namespace meshgauge {
 namespace {
 
@@ -86,6 +88,17 @@ std::string lower_case(std::string_view text) {
     if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
   }
   return lower;
+}
+
+std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::string_view without_padding(std::string_view text) {
+  while (!text.empty() && is_padding(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 }  // namespace meshgauge

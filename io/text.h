@@ -1,6 +1,9 @@
-// Text from a user's file, made safe to show.
+// Text from a user: trimmed, looked up, and made safe to show.
 #pragma once
 
+#include <algorithm>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -22,5 +25,18 @@ std::string printable(std::string_view text);
 std::string quote(std::string_view text);
 
 std::string lower_case(std::string_view text);
+
+// Without the blanks at either end.
+std::string_view trimmed(std::string_view text);
+
+// Without the NUL and Ctrl-Z bytes that some programs leave after a text.
+std::string_view without_padding(std::string_view text);
+
+// `names` are in the order of the enumerators.
+template <class Enum>
+std::optional<Enum> enumerator_named(std::span<const std::string_view> names, std::string_view name) {
+  const auto found = std::ranges::find(names, name);
+  return found == names.end() ? std::nullopt : std::optional(static_cast<Enum>(found - names.begin()));
+}
 
 }  // namespace meshgauge

@@ -30,6 +30,12 @@ bool TextCursor::seek_field() {
   return true;
 }
 
+size_t TextCursor::fields_left() const {
+  size_t fields = 0;
+  for (TextCursor ahead = *this; ahead.has_field(); ahead.word("")) ++fields;
+  return fields;
+}
+
 std::string_view TextCursor::rest_of_line() {
   while (is_blank(*at_)) ++at_;
   const char* begin = at_;
@@ -73,11 +79,9 @@ uint64_t TextCursor::count(std::string_view what) {
 uint32_t TextCursor::index_below(uint64_t vertices) {
   has_field();
   const char* begin = at_;
-  const double value = number("a vertex index of the face");
-  if (value >= 0 && value < static_cast<double>(vertices) && value == floor(value)) {
-    return static_cast<uint32_t>(value);
-  }
-  throw index_out_of_range({begin, at_}, vertices, line_);
+  const uint32_t index = as_index(number("a vertex index of the face"), vertices);
+  if (index == kNone) throw index_out_of_range({begin, at_}, vertices, line_);
+  return index;
 }
 
 double TextCursor::coordinate() {

@@ -15,13 +15,15 @@ class TextCursor {
 
   uint64_t line() const { return line_; }
   const char* position() const { return at_; }
-  size_t bytes_left() const { return at_ < end_ ? end_ - at_ : 0; }
 
   // Whether this line has another field.
   bool has_field();
 
   // Moves to the next field, on whatever line. False at the end of the text.
   bool seek_field();
+
+  // How many more fields this line has.
+  size_t fields_left() const;
 
   // Consumes the rest of the line, and returns it without the blanks around it.
   std::string_view rest_of_line();

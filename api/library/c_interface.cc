@@ -42,9 +42,8 @@ Request request_of(const meshgauge_options& options) {
             quote(options.only) + " is not a list of sections");
   }
   if (options.by != nullptr) {
-    const auto* const kind = std::ranges::find(kPartKindNames, options.by);
-    require(kind != kPartKindNames.end(), quote(options.by) + " is not object, group, material or component");
-    request.parts = static_cast<PartKind>(kind - kPartKindNames.begin());
+    request.parts = enumerator_named<PartKind>(kPartKindNames, options.by);
+    require(request.parts.has_value(), quote(options.by) + " is not object, group, material or component");
   }
   return request;
 }

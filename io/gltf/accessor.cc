@@ -64,16 +64,24 @@ class Elements {
   size_t stride_ = 0;
 };
 
-void apply_sparse(Document& document, const Json& sparse, Scalar type, size_t width,
+void apply_sparse(Document& document, const Json& accessor, Selection selection,
                   std::vector<double>& values) {
+  const Json& sparse = accessor["sparse"];
+  const Scalar type = component_type(accessor);
+  const size_t width = width_of(accessor);
   const uint64_t count = whole_number(member(sparse, "count"), "sparse.count");
   const Json& index_holder = member(sparse, "indices");
   const Elements indices(document, index_holder, component_type(index_holder), 1, count);
   const Elements replacements(document, member(sparse, "values"), type, width, count);
   for (size_t entry = 0; entry < count; ++entry) {
-    const uint32_t element = as_index(indices.at(entry, 0), values.size() / width);
+    size_t element = as_index(indices.at(entry, 0), whole_member(accessor, "count", 0));
     if (element == kNone) {
       throw Error(ErrorCode::kBadIndex, "a sparse accessor has an index that is out of range");
+    }
+    if (!selection.empty()) {
+      const auto found = std::ranges::lower_bound(selection, element);
+      if (found == selection.end() || *found != element) continue;
+      element = found - selection.begin();
     }
     for (size_t component = 0; component < width; ++component) {
       values[element * width + component] = replacements.at(entry, component);
@@ -104,23 +112,29 @@ uint64_t checked_count(Document& document, const Json& index) {
   return count;
 }
 
-std::vector<double> read_accessor(Document& document, const Json& index, size_t width) {
+bool holds_integers(const Document& document, const Json& primitive, const char* attribute) {
+  const Json& index = member(member(primitive, "attributes"), attribute);
+  return !index.is_null() && component_type(document.item("accessors", index)) != Scalar::kFloat32;
+}
+
+std::vector<double> read_accessor(Document& document, const Json& index, size_t width, Selection selection) {
   const Json& accessor = document.item("accessors", index);
   if (width_of(accessor) != width) {
     throw invalid("accessor " + index.dump() + " has the wrong type for its use");
   }
   const uint64_t count = checked_count(document, index);
   const Scalar type = component_type(accessor);
-  std::vector<double> values(count * width);
+  const size_t rows = selection.empty() ? count : selection.size();
+  std::vector<double> values(rows * width);
   if (accessor.contains("bufferView")) {
     const Elements elements(document, accessor, type, width, count);
-    for (size_t element = 0; element < count; ++element) {
+    for (size_t row = 0; row < rows; ++row) {
       for (size_t component = 0; component < width; ++component) {
-        values[element * width + component] = elements.at(element, component);
+        values[row * width + component] = elements.at(selection.empty() ? row : selection[row], component);
       }
     }
   }
-  if (accessor.contains("sparse")) apply_sparse(document, accessor["sparse"], type, width, values);
+  if (accessor.contains("sparse")) apply_sparse(document, accessor, selection, values);
   normalize_if_marked(accessor, values);
   return values;
 }

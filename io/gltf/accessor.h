@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "io/gltf/document.h"
@@ -12,7 +13,14 @@ uint64_t checked_count(Document& document, const Json& index);
 // Maps integers to [0, 1] or [-1, 1], if the accessor says so.
 void normalize_if_marked(const Json& accessor, std::vector<double>& values);
 
-// The elements of an accessor, `width` numbers each, with sparse values in place and integers normalised.
-std::vector<double> read_accessor(Document& document, const Json& index, size_t width);
+// Whether the primitive has that attribute, and in an integer type.
+bool holds_integers(const Document& document, const Json& primitive, const char* attribute);
+
+// Some elements of an accessor, in rising order. None stands for all.
+using Selection = std::span<const uint32_t>;
+
+// `width` numbers for each element, with sparse values in place and integers normalised.
+std::vector<double> read_accessor(Document& document, const Json& index, size_t width,
+                                  Selection selection = {});
 
 }  // namespace meshgauge::gltf

@@ -19,9 +19,8 @@ uint64_t word_at(std::string_view bytes, size_t offset) {
 }
 
 Json parse_json(std::string_view text, bool has_lines) {
-  while (!text.empty() && is_padding(text.back())) text.remove_suffix(1);
   // Names that aren't UTF-8 break the standard, but not the geometry.
-  const std::string utf8 = as_utf8(text);
+  const std::string utf8 = as_utf8(without_padding(text));
   int depth = 0;
   bool in_string = false;
   for (size_t at = 0; at < utf8.size(); ++at) {
@@ -48,13 +47,13 @@ Json parse_json(std::string_view text, bool has_lines) {
 }
 
 bool can_honour(std::string_view extension) {
-  for (const std::string_view prefix :
-       {"KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_", "MSFT_packing_", "KHR_lights_",
-        "EXT_lights_", "KHR_techniques_", "KHR_xmp", "KHR_animation_"}) {
-    if (extension.starts_with(prefix)) return true;  // These leave the geometry alone.
+  // After the vendor's prefix, these leave the geometry alone.
+  for (const std::string_view topic :
+       {"materials_", "texture_", "packing_", "lights_", "techniques_", "xmp", "animation_"}) {
+    if (extension.substr(extension.find('_') + 1).starts_with(topic)) return true;
   }
   return extension == "KHR_draco_mesh_compression" || extension == "KHR_mesh_quantization" ||
-         extension == "EXT_mesh_gpu_instancing";
+         extension == "EXT_mesh_gpu_instancing" || extension == "KHR_node_visibility";
 }
 
 std::string without_percent_escapes(std::string_view uri) {
@@ -119,6 +118,19 @@ uint64_t whole_member(const Json& object, const char* name, uint64_t otherwise) 
   return member(object, name).is_null() ? otherwise : whole_number(member(object, name), name);
 }
 
+std::vector<double> numbers_of(const Json& object, const char* name, std::vector<double> otherwise) {
+  if (!object.contains(name)) return otherwise;
+  auto values = object[name].get<std::vector<double>>();
+  if (values.size() != otherwise.size()) throw invalid("a " + quote(name) + " has the wrong length");
+  return values;
+}
+
+std::string name_or(const Json& item, const std::string& otherwise) {
+  const Json& name = member(item, "name");
+  return name.is_string() && !name.get_ref<const std::string&>().empty() ? name.get<std::string>()
+                                                                         : otherwise;
+}
+
 Document::Document(const Input& input)
     : folder_(input.folder()), file_(input.source.read_all()), content_bytes_(file_.size()) {
   const std::string_view json = split_container();
@@ -130,6 +142,11 @@ Document::Document(const Input& input)
   const std::string version_text = version.is_string() ? version.get<std::string>() : version.dump();
   if (!version_text.starts_with('2')) {
     throw Error(ErrorCode::kUnsupported, "glTF version " + quote(version_text) + " is not supported, only 2");
+  }
+  if (const Json& least = member(list("asset"), "minVersion");
+      least.is_string() && least.get<std::string>() > "2.0") {
+    throw Error(ErrorCode::kUnsupported,
+                "the file needs glTF " + quote(least.get<std::string>()) + ", and only 2.0 is supported");
   }
   for (const Json& required : list("extensionsRequired")) {
     const auto name = required.get<std::string>();
@@ -167,14 +184,20 @@ std::string_view Document::split_container() {
   return json;
 }
 
-const Json& Document::item(const char* list_name, const Json& index) const {
+bool Document::uses(const char* extension_name) const {
+  return std::ranges::any_of(std::array{"extensionsUsed", "extensionsRequired"}, [&](const char* name) {
+    return std::find(list(name).begin(), list(name).end(), extension_name) != list(name).end();
+  });
+}
+
+size_t Document::checked_index(const char* list_name, const Json& index) const {
   const Json& items = list(list_name);
   const uint64_t number = whole_number(index, (std::string("an index into ") + list_name).c_str());
   if (!items.is_array() || number >= items.size()) {
     throw Error(ErrorCode::kBadIndex,
                 "index " + std::to_string(number) + " is out of range for the glTF's " + list_name);
   }
-  return items[number];
+  return number;
 }
 
 HostBuffer<char> Document::load(std::string_view uri) const {
@@ -208,8 +231,8 @@ HostBuffer<char> Document::load(std::string_view uri) const {
 }
 
 std::string_view Document::buffer(const Json& index) {
-  const Json& description = item("buffers", index);
-  const uint64_t number = whole_number(index, "buffer");
+  const size_t number = checked_index("buffers", index);
+  const Json& description = list("buffers")[number];
   std::string_view bytes = number == 0 ? binary_chunk_ : std::string_view();
   if (const Json& uri = member(description, "uri"); !uri.is_null()) {
     if (!buffers_.contains(number)) {

@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/error.h"
 #include "io/input.h"
@@ -23,6 +24,11 @@ const Json& extension(const Json& object, const char* name);
 uint64_t whole_number(const Json& value, const char* what);
 uint64_t whole_member(const Json& object, const char* name, uint64_t otherwise);
 
+// As many as `otherwise` has.
+std::vector<double> numbers_of(const Json& object, const char* name, std::vector<double> otherwise);
+
+std::string name_or(const Json& item, const std::string& otherwise);
+
 struct BufferView {
   std::string_view bytes;  // Followed by at least a word that may be read.
   size_t stride = 0;
@@ -34,7 +40,12 @@ class Document {
   explicit Document(const Input& input);
 
   const Json& list(const char* name) const { return member(root_, name); }
-  const Json& item(const char* list_name, const Json& index) const;
+  size_t checked_index(const char* list_name, const Json& index) const;
+  const Json& item(const char* list_name, const Json& index) const {
+    return list(list_name)[checked_index(list_name, index)];
+  }
+
+  bool uses(const char* extension_name) const;
 
   // Loads the buffer when it is first needed.
   BufferView view(const Json& index);

@@ -2,6 +2,7 @@
 
 #include <draco/compression/decode.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "io/faults.h"
@@ -16,27 +17,47 @@ enum Mode : uint8_t { kPoints, kLines, kLineLoop, kLineStrip, kTriangles, kTrian
 
 const Json& draco_of(const Json& primitive) { return extension(primitive, "KHR_draco_mesh_compression"); }
 
+// Such an accessor stands for zeros, but only an extension that supplies the data has a use for that.
+void require_data(const Document& document, const Json& index, const char* what) {
+  const Json& accessor = document.item("accessors", index);
+  if (accessor.contains("bufferView") || accessor.contains("sparse")) return;
+  throw Error(ErrorCode::kUnsupported,
+              std::string("the ") + what + " of a primitive are in no buffer; they may need an extension");
+}
+
 }  // namespace
 
-PrimitiveSize size_of_primitive(Document& document, const Json& primitive) {
+PrimitiveSize size_of_primitive(Document& document, const Json& primitive, bool shares_vertices) {
   const Json& positions = member(member(primitive, "attributes"), "POSITION");
   if (positions.is_null()) return {};
   const auto count = [&](const Json& accessor) {
     if (draco_of(primitive).is_null()) return checked_count(document, accessor);
     return whole_number(member(document.item("accessors", accessor), "count"), "an accessor's count");
   };
-  const uint64_t vertices = count(positions);
+  uint64_t vertices = count(positions);
   const uint64_t indices = primitive.contains("indices") ? count(primitive["indices"]) : vertices;
+  if (shares_vertices) vertices = std::min(vertices, indices);
   const uint64_t mode = whole_member(primitive, "mode", kTriangles);
   if (mode < kTriangles) return {vertices, 0};
   return {vertices, mode == kTriangles ? indices / 3 : indices};
 }
 
-Primitive::Primitive(Document& document, const Json& description)
+Primitive::Primitive(Document& document, const Json& description, bool shares_vertices)
     : document_(document), description_(description) {
-  if (!draco_of(description).is_null()) decode_draco(draco_of(description));
-  vertex_count_ = attribute("POSITION", 3).size() / 3;
-  if (!draco_ && vertex_count_ > 0) assemble(read_indices());
+  const Json& positions = member(member(description, "attributes"), "POSITION");
+  if (positions.is_null()) return;
+  if (!member(draco_of(description), "attributes").contains("POSITION")) {
+    require_data(document, positions, "positions");
+  }
+  if (!draco_of(description).is_null()) {
+    decode_draco(draco_of(description));
+    return;
+  }
+  stored_vertices_ = checked_count(document, positions);
+  if (stored_vertices_ == 0) return;
+  std::vector<uint32_t> indices = read_indices();
+  if (shares_vertices && description.contains("indices")) select_vertices(indices);
+  assemble(indices);
 }
 
 Primitive::Primitive(Primitive&& other) noexcept = default;
@@ -47,12 +68,23 @@ const std::vector<double>& Primitive::attribute(const std::string& name, size_t 
   const Json& accessor = member(member(description_, "attributes"), name.c_str());
   if (!is_new || accessor.is_null()) return entry->second;
   const bool is_compressed = draco_ && member(draco_of(description_), "attributes").contains(name);
-  entry->second = is_compressed ? draco_attribute(name, width) : read_accessor(document_, accessor, width);
-  const size_t count = entry->second.size() / width;
-  if (draco_ ? count != draco_->num_points() : name != "POSITION" && count != vertex_count_) {
-    throw invalid("the " + name + " of a primitive doesn't have one value for each vertex");
-  }
+  entry->second = is_compressed ? draco_attribute(name, width) : read_by_vertex(accessor, width, name);
   return entry->second;
+}
+
+std::vector<double> Primitive::read_by_vertex(const Json& accessor, size_t width,
+                                              const std::string& what) const {
+  if (checked_count(document_, accessor) != stored_vertices_) {
+    throw invalid("the " + what + " of a primitive doesn't have one value for each vertex");
+  }
+  return read_accessor(document_, accessor, width, selection_);
+}
+
+void Primitive::select_vertices(std::vector<uint32_t>& indices) {
+  selection_ = indices;
+  std::ranges::sort(selection_);
+  selection_.erase(std::ranges::unique(selection_).begin(), selection_.end());
+  for (uint32_t& index : indices) index = std::ranges::lower_bound(selection_, index) - selection_.begin();
 }
 
 void Primitive::decode_draco(const Json& compression) {
@@ -65,7 +97,7 @@ void Primitive::decode_draco(const Json& compression) {
                 "the Draco data is damaged: " + printable(decoded.status().error_msg_string()));
   }
   draco_ = std::move(decoded).value();
-  const size_t vertices = attribute("POSITION", 3).size() / 3;
+  const size_t vertices = stored_vertices_ = draco_->num_points();
   for (draco::FaceIndex index(0); index < draco_->num_faces(); ++index) {
     const draco::Mesh::Face& face = draco_->face(index);
     triangles.push_back({checked_index(face[0].value(), vertices), checked_index(face[1].value(), vertices),
@@ -97,11 +129,12 @@ std::vector<double> Primitive::draco_attribute(const std::string& name, size_t w
 std::vector<uint32_t> Primitive::read_indices() const {
   std::vector<uint32_t> indices;
   if (description_.contains("indices")) {
+    require_data(document_, description_["indices"], "indices");
     for (const double index : read_accessor(document_, description_["indices"], 1)) {
-      indices.push_back(checked_index(index, vertex_count_));
+      indices.push_back(checked_index(index, stored_vertices_));
     }
   } else {
-    indices.resize(vertex_count_);
+    indices.resize(stored_vertices_);
     std::iota(indices.begin(), indices.end(), 0);
   }
   return indices;

@@ -19,18 +19,23 @@ struct PrimitiveSize {
 };
 
 // What the primitive claims, without reading it.
-PrimitiveSize size_of_primitive(Document& document, const Json& primitive);
+PrimitiveSize size_of_primitive(Document& document, const Json& primitive, bool shares_vertices);
 
 class Primitive {
  public:
-  Primitive(Document& document, const Json& description);
+  // One that shares its positions with others takes only the vertices that its indices name.
+  Primitive(Document& document, const Json& description, bool shares_vertices);
   Primitive(Primitive&& other) noexcept;
   ~Primitive();
 
   // `width` numbers for each vertex; empty if the primitive has no such attribute. Read once, then kept.
   const std::vector<double>& attribute(const std::string& name, size_t width);
 
-  size_t vertex_count() const { return vertex_count_; }
+  // The same for any accessor. `what` names it in an error.
+  std::vector<double> read_by_vertex(const Json& accessor, size_t width, const std::string& what) const;
+
+  const Json& description() const { return description_; }
+  size_t vertex_count() const { return selection_.empty() ? stored_vertices_ : selection_.size(); }
 
   std::vector<Triangle> triangles;
   uint64_t lines = 0;
@@ -40,13 +45,15 @@ class Primitive {
   void decode_draco(const Json& compression);
   std::vector<double> draco_attribute(const std::string& name, size_t width) const;
   std::vector<uint32_t> read_indices() const;
+  void select_vertices(std::vector<uint32_t>& indices);
   void assemble(const std::vector<uint32_t>& indices);
 
   Document& document_;
   const Json& description_;
   std::unique_ptr<draco::Mesh> draco_;
   std::map<std::string, std::vector<double>> attributes_;
-  size_t vertex_count_ = 0;
+  size_t stored_vertices_ = 0;
+  std::vector<uint32_t> selection_;  // Empty for all.
 };
 
 }  // namespace meshgauge::gltf

@@ -1,27 +1,25 @@
 // Flattens a glTF's default scene, as a viewer shows it before any animation, into one mesh.
-#include <set>
+#include <algorithm>
 
 #include "core/limits.h"
 #include "io/gltf/accessor.h"
-#include "io/gltf/primitive.h"
+#include "io/gltf/materials.h"
+#include "io/gltf/pose.h"
 #include "io/gltf/scene.h"
 #include "io/readers.h"
-#include "io/scalar.h"
 #include "io/text.h"
 
 namespace meshgauge {
 namespace gltf {
 namespace {
 
-Vec3 vector_at(const std::vector<double>& values, size_t index) {
-  return {values[3 * index], values[3 * index + 1], values[3 * index + 2]};
-}
-
-std::string name_or(const Json& item, const std::string& otherwise) {
-  const Json& name = member(item, "name");
-  return name.is_string() && !name.get_ref<const std::string&>().empty() ? name.get<std::string>()
-                                                                         : otherwise;
-}
+// A primitive's arrays in its node's pose.
+struct Posed {
+  std::vector<double> positions;
+  std::vector<double> normals;
+  bool has_integer_normals;  // Those are too coarse to be of unit length.
+  TexcoordRange texcoord_range;
+};
 
 // A mesh as one node shows it.
 struct Use {
@@ -35,18 +33,23 @@ class Flattener {
   explicit Flattener(const Input& input) : document_(input), scene_(document_) {}
 
   HostMesh read() {
-    name_materials();
+    material_names_ = name_materials(document_, mesh_.info);
+    for (const Json& mesh : document_.list("meshes")) {
+      for (const Json& primitive : member(mesh, "primitives")) ++position_users_[positions_of(primitive)];
+    }
     std::vector<Use> uses;
     for (const size_t index : scene_.mesh_nodes()) {
       const Json& node = document_.list("nodes")[index];
       uses.push_back({node, node["mesh"], index});
     }
-    // A file without nodes is a library of meshes.
     Json loose_nodes = Json::array();
-    for (size_t mesh = 0; document_.list("nodes").empty() && mesh < document_.list("meshes").size(); ++mesh) {
+    for (size_t mesh = 0, count = is_library() ? document_.list("meshes").size() : 0; mesh < count; ++mesh) {
       loose_nodes.push_back({{"mesh", mesh}});
     }
     for (const Json& node : loose_nodes) uses.push_back({node, node["mesh"], std::nullopt});
+    if (uses.empty() && !document_.list("meshes").empty()) {
+      throw Error(ErrorCode::kEmpty, "the glTF's default scene is empty: it shows none of the file's meshes");
+    }
 
     check_size(uses);
     for (const Use& use : uses) add(use);
@@ -57,25 +60,19 @@ class Flattener {
   }
 
  private:
-  // Materials are told apart by name, so each gets one of its own.
-  void name_materials() {
-    std::set<std::string> taken;
-    for (const Json& material : document_.list("materials")) {
-      const std::string number = std::to_string(material_names_.size());
-      std::string name = name_or(material, "material_" + number);
-      while (!taken.insert(name).second) name += "_" + number;
-      material_names_.push_back(name);
-      const Json& factor = member(material, "emissiveFactor");
-      if (factor.size() != 3) continue;
-      const Json& strength =
-          member(extension(material, "KHR_materials_emissive_strength"), "emissiveStrength");
-      const Vec3 emission =
-          vector_at(factor.get<std::vector<double>>(), 0) * (strength.is_null() ? 1 : strength.get<double>());
-      if (emission != Vec3{} && is_in_range(emission) &&
-          std::min({emission.x, emission.y, emission.z}) >= 0) {
-        mesh_.info.emissions[name] = emission;
-      }
-    }
+  // Whether the file only holds meshes, for others to place.
+  bool is_library() const {
+    const Json& nodes = document_.list("nodes");
+    return nodes.empty() ||
+           (document_.list("scenes").empty() &&
+            std::ranges::none_of(nodes, [](const Json& node) { return node.contains("mesh"); }));
+  }
+
+  static const Json& positions_of(const Json& primitive) {
+    return member(member(primitive, "attributes"), "POSITION");
+  }
+  bool shares_vertices(const Json& primitive) const {
+    return position_users_.at(positions_of(primitive)) > 1;
   }
 
   const Json& primitives_of(const Use& use) const {
@@ -91,7 +88,7 @@ class Flattener {
       auto& [mesh_vertices, mesh_triangles] = entry->second;
       if (is_new) {
         for (const Json& primitive : primitives_of(use)) {
-          const PrimitiveSize size = size_of_primitive(document_, primitive);
+          const PrimitiveSize size = size_of_primitive(document_, primitive, shares_vertices(primitive));
           mesh_vertices +=
               static_cast<double>(std::max<uint64_t>(size.vertices, 1));  // Even an empty one takes time.
           mesh_triangles += static_cast<double>(size.triangles);
@@ -120,72 +117,38 @@ class Flattener {
         use.node.contains("skin") ? scene_.joints(use.node["skin"]) : std::vector<Transform>();
     const Json& weights = use.node.contains("weights") ? use.node["weights"] : member(mesh, "weights");
     for (const Json& description : primitives_of(use)) {
-      Primitive& primitive = primitives_.try_emplace(&description, document_, description).first->second;
+      Primitive& primitive =
+          primitives_.try_emplace(&description, document_, description, shares_vertices(description))
+              .first->second;
       mesh_.info.materials.begin(material_name(description), mesh_.triangles.size());
-      const auto positions = morphed(primitive, description, weights, "POSITION");
-      const auto normals = morphed(primitive, description, weights, "NORMAL");
+      Warnings& warnings = mesh_.info.warnings;
+      const Posed posed{morphed(primitive, weights, "POSITION"), morphed(primitive, weights, "NORMAL"),
+                        holds_integers(document_, description, "NORMAL"),
+                        texcoord_range(document_, description, warnings)};
       // A skinned mesh follows its joints, and ignores its node's transform.
-      if (const std::vector<Transform> skinning = blend_joints(primitive, joints); !skinning.empty()) {
-        append(primitive, positions, normals, placements.at(0).mirrors(),
-               [&](size_t vertex) { return skinning[vertex]; });
+      if (const std::vector<Transform> skinning = blend_joints(primitive, joints, warnings);
+          !skinning.empty()) {
+        if (placements.size() != 1) {
+          throw Error(ErrorCode::kUnsupported, "instances of a skinned mesh are not supported");
+        }
+        append(primitive, posed, placements[0].mirrors(), [&](size_t vertex) { return skinning[vertex]; });
         continue;
       }
       for (const Transform& placement : placements) {
-        append(primitive, positions, normals, placement.mirrors(), [&](size_t) { return placement; });
+        append(primitive, posed, placement.mirrors(), [&](size_t) { return placement; });
       }
     }
   }
 
   std::string material_name(const Json& primitive) const {
     if (!primitive.contains("material")) return "";
-    document_.item("materials", primitive["material"]);
-    return material_names_[whole_number(primitive["material"], "material")];
-  }
-
-  std::vector<double> morphed(Primitive& primitive, const Json& description, const Json& weights,
-                              const char* name) {
-    std::vector<double> values = primitive.attribute(name, 3);
-    const Json& targets = member(description, "targets");
-    for (size_t target = 0; !values.empty() && target < std::min(targets.size(), weights.size()); ++target) {
-      const auto weight = weights.at(target).get<double>();
-      const Json& accessor = member(targets.at(target), name);
-      if (weight == 0 || accessor.is_null()) continue;
-      const std::vector<double> offsets = read_accessor(document_, accessor, 3);
-      if (offsets.size() != values.size()) {
-        throw invalid("a morph target doesn't have one value for each vertex");
-      }
-      for (size_t index = 0; index < values.size(); ++index) values[index] += weight * offsets[index];
-    }
-    return values;
-  }
-
-  // One transform for each vertex; none if the primitive isn't skinned.
-  static std::vector<Transform> blend_joints(Primitive& primitive, const std::vector<Transform>& joints) {
-    std::vector<Transform> blends;
-    for (int set = 0; !joints.empty(); ++set) {
-      const std::vector<double>& numbers = primitive.attribute("JOINTS_" + std::to_string(set), 4);
-      const std::vector<double>& weights = primitive.attribute("WEIGHTS_" + std::to_string(set), 4);
-      if (numbers.empty() || weights.empty()) break;
-      blends.resize(primitive.vertex_count(), {{}, {}, {}, {}});
-      for (size_t entry = 0; entry < numbers.size(); ++entry) {
-        const double weight = weights[entry];
-        if (weight == 0) continue;
-        const uint32_t number = as_index(numbers[entry], joints.size());
-        if (number == kNone) {
-          throw Error(ErrorCode::kBadIndex, "a vertex has a joint index that is out of range");
-        }
-        const Transform& joint = joints[number];
-        Transform& blend = blends[entry / 4];
-        blend = {blend.x + joint.x * weight, blend.y + joint.y * weight, blend.z + joint.z * weight,
-                 blend.origin + joint.origin * weight};
-      }
-    }
-    return blends;
+    return material_names_[document_.checked_index("materials", primitive["material"])];
   }
 
   template <class TransformOf>
-  void append(Primitive& primitive, const std::vector<double>& positions, const std::vector<double>& normals,
-              bool mirrored, const TransformOf& transform_of) {
+  void append(Primitive& primitive, const Posed& posed, bool mirrored, const TransformOf& transform_of) {
+    const std::vector<double>& normals = posed.normals;
+    const auto [offset, scale] = posed.texcoord_range;
     const std::vector<double>& texcoords = primitive.attribute("TEXCOORD_0", 2);
     const auto index_from = [&](HostBuffer<Triangle>& layer, size_t first_element) {
       const auto base = static_cast<uint32_t>(first_element);
@@ -200,11 +163,15 @@ class Flattener {
     index_from(mesh_.triangles, mesh_.positions.size());
     for (size_t vertex = 0; vertex < primitive.vertex_count(); ++vertex) {
       const Transform transform = transform_of(vertex);
-      mesh_.positions.push_back(transform.point(vector_at(positions, vertex)));
-      if (!normals.empty()) mesh_.normals.push_back(transform.normal(vector_at(normals, vertex)));
+      mesh_.positions.push_back(transform.point(vector_from(&posed.positions[3 * vertex])));
+      if (!normals.empty()) {
+        const Vec3 normal = vector_from(&normals[3 * vertex]);
+        mesh_.normals.push_back(transform.normal(posed.has_integer_normals ? normalized(normal) : normal));
+      }
       // glTF's v runs down the image, and that of the other formats up.
       if (!texcoords.empty()) {
-        mesh_.texcoords.push_back({texcoords[2 * vertex], 1 - texcoords[2 * vertex + 1]});
+        mesh_.texcoords.push_back({offset.x + scale.x * texcoords[2 * vertex],
+                                   1 - (offset.y + scale.y * texcoords[2 * vertex + 1])});
       }
     }
     mesh_.info.faces += primitive.triangles.size();
@@ -218,6 +185,7 @@ class Flattener {
   Document document_;
   Scene scene_;
   std::vector<std::string> material_names_;
+  std::map<Json, size_t> position_users_;  // How many primitives name each accessor.
   std::map<const Json*, Primitive> primitives_;
   HostMesh mesh_;
 };

@@ -13,28 +13,22 @@ const Json& instancing_of(const Json& node) {
   return member(extension(node, "EXT_mesh_gpu_instancing"), "attributes");
 }
 
-std::vector<double> numbers_of(const Json& node, const char* name, std::vector<double> otherwise) {
-  if (!node.contains(name)) return otherwise;
-  auto values = node[name].get<std::vector<double>>();
-  if (values.size() != otherwise.size()) {
-    throw invalid(std::string("a node's ") + name + " has the wrong length");
-  }
-  return values;
-}
-
-Vec3 vector_at(const double* values) { return {values[0], values[1], values[2]}; }
-
 Transform from_columns(const double* matrix) {
-  return {vector_at(matrix), vector_at(matrix + 4), vector_at(matrix + 8), vector_at(matrix + 12)};
+  return {vector_from(matrix), vector_from(matrix + 4), vector_from(matrix + 8), vector_from(matrix + 12)};
 }
 
 Transform from_parts(const double* translation, const double* rotation, const double* scale) {
-  return Transform::from(vector_at(translation), vector_at(rotation), rotation[3], vector_at(scale));
+  return Transform::from(vector_from(translation), vector_from(rotation), rotation[3], vector_from(scale));
 }
 
 Transform local_transform(const Json& node) {
   if (node.contains("matrix")) {
-    return from_columns(numbers_of(node, "matrix", std::vector<double>(16)).data());
+    const std::vector<double> matrix = numbers_of(node, "matrix", std::vector<double>(16));
+    constexpr double kRounding = 1e-4;
+    if (manhattan_length({matrix[3], matrix[7], matrix[11]}) + fabs(matrix[15] - 1) > kRounding) {
+      throw invalid("the last row of a node's matrix is not 0 0 0 1; it may have been written row by row");
+    }
+    return from_columns(matrix.data());
   }
   return from_parts(numbers_of(node, "translation", {0, 0, 0}).data(),
                     numbers_of(node, "rotation", {0, 0, 0, 1}).data(),
@@ -57,9 +51,11 @@ Scene::Scene(Document& document)
   for (const Json& root : member(scene, "nodes")) collect(node_index(root), seen);
 }
 
-size_t Scene::node_index(const Json& index) const {
-  document_.item("nodes", index);
-  return whole_number(index, "a node");
+// A scale of zero is the standard's own way to hide a node. A skinned mesh ignores its node's transform.
+bool Scene::shows_mesh(size_t node) const {
+  const Transform& world = world_[node];
+  const bool has_vanished = world.x == Vec3{} && world.y == Vec3{} && world.z == Vec3{};
+  return nodes_[node].contains("mesh") && (!has_vanished || nodes_[node].contains("skin"));
 }
 
 // Nodes must form trees. That also keeps a small file from describing exponentially many copies.
@@ -95,9 +91,12 @@ void Scene::collect(size_t root, std::vector<bool>& seen) {
   for (std::vector<size_t> stack{root}; !stack.empty();) {
     const size_t node = stack.back();
     stack.pop_back();
-    if (seen[node]) continue;
+    if (seen[node] || member(extension(nodes_[node], "KHR_node_visibility"), "visible") == false) continue;
     seen[node] = true;
-    if (nodes_[node].contains("mesh")) mesh_nodes_.push_back(node);
+    if (nodes_[node].contains("externalAsset")) {
+      throw Error(ErrorCode::kUnsupported, "a node shows an external asset, which glTF 2.0 doesn't have");
+    }
+    if (shows_mesh(node)) mesh_nodes_.push_back(node);
     const size_t first_child = stack.size();
     for (const Json& child : member(nodes_[node], "children")) stack.push_back(node_index(child));
     std::ranges::reverse(std::span(stack).subspan(first_child));

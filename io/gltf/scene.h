@@ -12,7 +12,7 @@ class Scene {
  public:
   explicit Scene(Document& document);
 
-  // The nodes of the default scene that have a mesh, depth first.
+  // The nodes of the default scene that show a mesh, depth first.
   const std::vector<size_t>& mesh_nodes() const { return mesh_nodes_; }
 
   uint64_t instance_count(size_t node) const;
@@ -24,7 +24,8 @@ class Scene {
   std::vector<Transform> joints(const Json& skin_index) const;
 
  private:
-  size_t node_index(const Json& index) const;
+  size_t node_index(const Json& index) const { return document_.checked_index("nodes", index); }
+  bool shows_mesh(size_t node) const;
   void place_all();
   void collect(size_t root, std::vector<bool>& seen);
 

@@ -47,10 +47,9 @@ class EmitterFilter {
   void read_line(const char* at, const char* end) {
     const char* rest = std::find_if(at, end, is_blank);
     const std::string word = lower_case({at, rest});
-    rest = std::find_if_not(rest, end, is_blank);
-    while (end > rest && is_blank(end[-1])) --end;
-    if (word == "newmtl") material_ = {rest, end};
-    if (word == "ke" && !material_.empty()) read_emission(rest, end);
+    const std::string_view value = trimmed({rest, end});
+    if (word == "newmtl") material_ = value;
+    if (word == "ke" && !material_.empty()) read_emission(value.data(), value.data() + value.size());
   }
 
   void read_emission(const char* at, const char* end) {

@@ -58,12 +58,6 @@ struct Survey {
       at = after_line_end(end);
     }
   }
-
-  static std::string_view trimmed(std::string_view text) {
-    while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-    while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-    return text;
-  }
 };
 
 template <class Vector>

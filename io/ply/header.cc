@@ -66,7 +66,7 @@ Role role_of(ElementKind kind, bool is_list, std::string_view name) {
                           {"texture_t", kV}},
                          name, kOther);
   }
-  if (!is_list || (kind != ElementKind::kFace && kind != ElementKind::kStrips)) return kOther;
+  if (!is_list || kind == ElementKind::kVertex || kind == ElementKind::kEdge) return kOther;
   if (kind == ElementKind::kFace && name == "texcoord") return kCornerTexcoords;
   return name == "vertex_indices" || name == "vertex_index" ? kIndices : kOther;
 }
@@ -112,6 +112,9 @@ class HeaderReader {
                                             {"face", kFace},
                                             {"faces", kFace},
                                             {"polygon", kFace},
+                                            {"polygons", kFace},
+                                            {"triangle", kFace},
+                                            {"triangles", kFace},
                                             {"tristrips", kStrips},
                                             {"edge", kEdge}},
                                            name, kOther);
@@ -179,11 +182,7 @@ void check_counts(const Header& header, uint64_t bytes_left) {
       least += size_of(property.count_type.value_or(property.type));
     }
     if (header.encoding != Encoding::kText && least > 0) {
-      if (element.count > bytes_left / least) {
-        throw Error(ErrorCode::kTruncated, "the file is truncated: the header counts " +
-                                               std::to_string(element.count) + " of element " +
-                                               quote(element.name) + ", which is more than it holds");
-      }
+      if (element.count > bytes_left / least) throw element.cut_short({});
       bytes_left -= element.count * least;
     }
     check_element(element);
@@ -195,6 +194,13 @@ void check_counts(const Header& header, uint64_t bytes_left) {
 }  // namespace
 
 bool Element::has(Role role) const { return std::ranges::count(properties, role, &Property::role) > 0; }
+
+Error Element::cut_short(Line line) const {
+  return {ErrorCode::kTruncated,
+          "the file is truncated: the header counts " + std::to_string(count) + " of element " + quote(name) +
+              ", which is more than it holds",
+          line};
+}
 
 Header read_header(const Source& source) {
   std::string text = source.peek(0, kUsualHeaderBytes);

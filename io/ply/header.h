@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/error.h"
 #include "io/scalar.h"
 #include "io/source.h"
 
@@ -30,6 +31,7 @@ struct Element {
   std::vector<Property> properties;
 
   bool has(Role role) const;
+  Error cut_short(Line line) const;
   bool has_normals() const { return has(Role::kNx) && has(Role::kNy) && has(Role::kNz); }
   bool has_texcoords() const { return has(Role::kU) && has(Role::kV); }
 };

@@ -70,7 +70,7 @@ std::optional<PlyLayout> ply_layout(const Source& source) {
     offset += records.count * records.stride;
     if (offset > source.size()) return std::nullopt;
   }
-  if (source.size() - offset > kHarmlessTrailingBytes ||
+  if (!is_harmless_tail(source.peek(offset, 3)) ||
       layout.faces.count * (layout.face_fields.corners - 2) > limits::kTriangles) {
     return std::nullopt;
   }

@@ -25,11 +25,7 @@ class TextRecords {
   uint32_t index_below(Scalar /*type*/, uint64_t vertices) { return cursor_.index_below(vertices); }
 
   void begin_record(const Element& element) {
-    if (cursor_.seek_field()) return;
-    throw Error(ErrorCode::kTruncated,
-                "the file is truncated: the header counts " + std::to_string(element.count) + " of element " +
-                    quote(element.name) + ", which is more than it holds",
-                line());
+    if (!cursor_.seek_field()) throw element.cut_short(line());
   }
 
   void end_record(const Element& element) {
@@ -39,9 +35,7 @@ class TextRecords {
   }
 
   void end() {
-    if (cursor_.seek_field()) {
-      throw Error(ErrorCode::kCorrupt, "there are more vertices or faces than the header counts", line());
-    }
+    if (cursor_.seek_field()) throw more_than_counted(line());
   }
 
  private:
@@ -51,17 +45,16 @@ class TextRecords {
 class BinaryRecords : public ByteCursor {
  public:
   BinaryRecords(std::string_view bytes, bool big_endian, Warnings& warnings)
-      : ByteCursor(bytes, big_endian), warnings_(warnings) {}
+      : ByteCursor(bytes, big_endian), body_(bytes), warnings_(warnings) {}
 
   static Line line() { return std::nullopt; }
   double coordinate(Scalar type) { return number(type); }
   static void begin_record(const Element& /*element*/) {}
   static void end_record(const Element& /*element*/) {}
-  void end() {
-    if (bytes_left() > kHarmlessTrailingBytes) warnings_.add(trailing_bytes_warning(bytes_left()));
-  }
+  void end() { check_tail(body_, bytes_left(), warnings_); }
 
  private:
+  std::string_view body_;
   Warnings& warnings_;
 };
 
@@ -84,6 +77,10 @@ class BodyReader {
 
  private:
   void read_element(const Element& element) {
+    if (element.kind == ElementKind::kOther && element.count > 0 && element.has(Role::kIndices)) {
+      mesh_.info.warnings.add({"ignored_element", "element " + quote(element.name) +
+                                                      " lists vertices, but was not read as faces"});
+    }
     const bool has_normals = element.has_normals();
     const bool has_texcoords = element.has_texcoords();
     for (uint64_t record = 0; record < element.count; ++record) {
@@ -116,7 +113,7 @@ class BodyReader {
       const double value = records_.number(property.type);
       if (property.role == Role::kCornerTexcoords) uvs_.push_back(value);
       // -1 starts another strip.
-      if (property.role == Role::kIndices) {
+      if (property.role == Role::kIndices && kind == ElementKind::kStrips) {
         corners_.push_back(value == -1 ? kNone : checked_index(value, header_.vertices, records_.line()));
       }
     }
@@ -132,6 +129,10 @@ class BodyReader {
       for (uint32_t last = 2; last < corners_.size(); ++last) {
         mesh_.triangle_texcoords.push_back({first, first + last - 1, first + last});
       }
+    } else if (corners_.size() >= 3 && !uvs_.empty()) {
+      mesh_.info.warnings.add({"bad_texcoord",
+                               "a face's texcoord list doesn't have two numbers for each corner",
+                               records_.line()});
     }
     corners_.clear();
     uvs_.clear();

@@ -1,9 +1,12 @@
 """STL, PLY, OFF, encodings and compression, written here from each format's description."""
 
+import bz2
 import gzip
+import io
 import os
 import struct
 import subprocess
+import tarfile
 import threading
 
 import pytest
@@ -150,11 +153,30 @@ def test_damaged_ply(tool, encoding):
         assert tool.stats("-", input=miscounted)["warnings"][0]["code"] == "trailing_bytes"
 
 
+@pytest.mark.parametrize("encoding", ORDERS)
+def test_binary_points_after_extra_line_ends_are_not_measured_shifted(tool, encoding):
+    whole = ply(encoding, vertices(corners=CORNERS[::-1]))
+    assert tool.stats("-", input=whole + b"\r\n")["warnings"] == []
+    for ending in (b"\n\n", b"\r\r\n", b"\n\r\n"):
+        shifted = whole.replace(b"z\nend_header\n", b"z\nend_header" + ending)
+        assert "shifted" in tool.error("-", input=shifted)["message"]
+
+
+def test_ply_drops_no_list_without_a_word(tool):
+    _, indices, rows = faces()
+    assert_box(tool.stats("-", input=ply("ascii", vertices(), ("polygons", indices, rows))))
+    extra = ply("ascii", vertices(), ("range_grid", indices, rows), faces())
+    assert_box(tool.stats("-", input=extra), ["ignored_element"])
+    short = ("face", [*indices, "list uchar float texcoord"], [(quad, (0, 1)) for quad in QUADS])
+    assert_box(tool.stats("-", input=ply("ascii", vertices(), short)), ["bad_texcoord"])
+
+
 @pytest.mark.parametrize(
     "header", [b"ply\n", b"solid facet", b"\xff\xfeb\0", b"<html>", b"\x1f\x8b", b"# v 1 2 3", b"\0" * 80]
 )
 def test_the_header_of_a_binary_stl_may_say_anything(tool, header):
-    assert_box(tool.stats("-", input=stl(header=header)))
+    for padding in (b"", b"\0\0"):
+        assert_box(tool.stats("-", input=stl(header=header) + padding))
 
 
 def test_binary_stl_of_the_wrong_length(tool, write):
@@ -178,12 +200,15 @@ def test_text_stl(tool):
         text.upper(),
         text.replace("\n", "\r"),
         text.replace("\n", " "),
+        text.upper().replace("\n", " ", 1).replace("FACET NORMAL", "FACET  NORMAL"),
         text.replace("endloop", "end loop"),
         text + "\0\0",
     ):
         assert_box(tool.stats("-", input=variant.encode()))
     assert tool.stats("-", input=2 * text.replace("\n", " ").encode())["counts"]["triangles"] == 24
-    assert tool.stats("-", "--by", "object", input=text.encode())["parts"][0]["name"] == "my box"
+    joined = text.rstrip() + " my solid" + text.replace("my box", "other") + "solid empty\nendsolid solid\n"
+    report = tool.stats("-", "--by", "object", input=joined.encode())
+    assert ([part["name"] for part in report["parts"]], report["warnings"]) == (["my box", "other"], [])
     assert_box(tool.stats("-", input=text.removesuffix("endsolid\n").encode()), ["missing_endsolid"])
     assert tool.error("-", input=text[: text.rindex("endloop")].encode())["code"] == "truncated"
     assert tool.error("-", input=text.replace("vertex 2 3 0", "vertex 2 3", 1).encode())["line"] == 5
@@ -192,6 +217,7 @@ def test_text_stl(tool):
 def test_off_variants(tool, write):
     assert_box(tool.stats(write("a.off", off("8 6 0"))))
     assert_box(tool.stats("-", input=off("# note\nnOFF\n3\n8 6").encode()))
+    assert_box(tool.stats("-", input=(off("OFF\n8\n6\n2") + "0 1\n1 2\n").encode()))
     assert_box(tool.stats("-", input=off("4OFF 8 6 0", lambda p: words([2 * x for x in (*p, 1)])).encode()))
     rich = tool.stats(
         "-", input=off("STCNOFF\n8 6 0", lambda p: words([*p, 0, 0, 1, 9, 9, 9, 1, *p[:2]])).encode()
@@ -208,6 +234,7 @@ def test_off_variants(tool, write):
     [
         ("OFF 8 7 0", "truncated"),
         ("OFF 8 5 0", "corrupt"),
+        ("OFF 9 5 0", "corrupt"),
         ("OFF 7 6 0", "bad_index"),
         ("nOFF 2 8 6 0", "unsupported"),
     ],
@@ -238,6 +265,14 @@ def test_compression(tool, write, compress):
     assert report["file"]["bytes"] == len(packed)
     assert tool.error("-", input=packed[:-3])["code"] == "truncated"
     assert tool.error("-", input=packed[:-3] + b"bad")["code"] == "corrupt"
+
+
+def test_archives_are_named(tool):
+    archive = io.BytesIO()
+    with tarfile.open(fileobj=archive, mode="w:gz") as packed:
+        packed.add("data/box.obj")
+    assert "tar archive" in tool.error("-", input=archive.getvalue())["message"]
+    assert "bzip2" in tool.error("-", input=bz2.compress(obj().encode(), 1))["message"]
 
 
 def test_content_beats_the_extension_and_the_option_beats_both(tool, write):

@@ -162,6 +162,63 @@ def test_default_morph_weights_and_skins(tool, model):
     assert tool.stats("-", input=model.glb())["bounds"]["max"] == [7, 3, 6]
 
 
+@pytest.mark.parametrize(("weight", "warnings"), [(0.25, []), (0, ["unweighted_vertex"])])
+def test_skin_weights_that_do_not_add_up_to_one(tool, model, weight, warnings):
+    model.primitive["attributes"] |= {
+        "JOINTS_0": model.accessor([(0, 0, 0, 0)] * 8, "B"),
+        "WEIGHTS_0": model.accessor([(weight, weight, 0, 0)] * 8),
+    }
+    model.node["skin"] = 0
+    model.json["skins"] = [{"joints": [0]}]
+    assert_box(tool.stats("-", input=model.glb()), warnings)
+
+
+def test_quantised_texture_coordinates_take_their_range_from_the_material(tool, model):
+    def texture(scale):
+        return {
+            "index": 0,
+            "extensions": {"KHR_texture_transform": {"offset": [5, 0], "scale": [scale, scale]}},
+        }
+
+    model.primitive["attributes"] |= {
+        "TEXCOORD_0": model.accessor([(1024 * x, 1024 * y) for x, y, _ in CORNERS], "H"),
+        "NORMAL": model.accessor([(73, 73, 73)] * 8, "b", 1, normalized=True),
+    }
+    model.primitive["material"] = 0
+    model.json["extensionsRequired"] = ["KHR_mesh_quantization", "KHR_texture_transform"]
+    model.json["materials"] = [{"pbrMetallicRoughness": {"baseColorTexture": texture(2**-10)}}]
+    report = tool.stats("-", input=model.glb())
+    assert (report["uv"]["min"], report["uv"]["area"], report["warnings"]) == ([5, -2], 12, [])
+    assert report["normals"]["stored"]["not_unit"] == 0
+    model.json["materials"][0]["normalTexture"] = texture(1)
+    report = tool.stats("-", input=model.glb())
+    assert (report["uv"]["area"], report["warnings"][0]["code"]) == (12, "bad_texcoord")
+
+
+def test_meshes_that_share_one_pool_of_vertices_take_only_their_own(tool, model):
+    pool = model.accessor([(900, 0, 0)] * 4 + CORNERS[:7] + [(0, 0, 0), (0, 0, 0)])
+    where = {"bufferView": model.view([[1], [11]], "B"), "componentType": 5121}
+    values = {"bufferView": model.view([(7, 7, 7), CORNERS[7]], "f")}
+    model.json["accessors"][pool]["sparse"] = {"count": 2, "indices": where, "values": values}
+    model.json["meshes"] = [
+        {"primitives": [{"attributes": {"POSITION": pool}, "indices": model.indices(indices)}]}
+        for indices in ([index + 4 for index in sum(TRIANGLES, ())], [0, 1, 2])
+    ]
+    report = tool.stats("-", "--no-weld", input=model.glb())
+    assert_box(report)
+    assert (report["counts"]["vertices"], report["bounds"]["max"]) == (8, [2, 3, 4])
+
+
+def test_hidden_nodes_and_libraries(tool, model):
+    hidden = {"children": [2], "extensions": {"KHR_node_visibility": {"visible": False}}}
+    model.json["nodes"] += [hidden, {"mesh": 0}, {"mesh": 0, "scale": [0, 0, 0]}]
+    model.json["scenes"] = [{"nodes": [0, 1, 3]}]
+    model.json["extensionsRequired"] = ["KHR_node_visibility", "ADOBE_materials_thin_transparency"]
+    assert_box(tool.stats("-", input=model.glb()))
+    model.json |= {"scenes": [], "nodes": [{"name": "camera"}]}
+    assert_box(tool.stats("-", input=model.glb()))
+
+
 def test_emission_and_texture_coordinates(tool, model):
     strength = {"KHR_materials_emissive_strength": {"emissiveStrength": 4}}
     model.json["materials"] = [
@@ -214,6 +271,12 @@ def chain(length):
         ),
         (lambda m: m.json["bufferViews"][1].update(byteOffset=10**6), "past the end"),
         (lambda m: m.node.update(mesh=3), "index 3"),
+        (lambda m: m.json["asset"].update(minVersion="2.1"), "needs glTF '2.1'"),
+        (lambda m: m.node.update(externalAsset=0), "external asset"),
+        (lambda m: m.json["accessors"][0].pop("bufferView"), "positions of a primitive are in no buffer"),
+        (lambda m: m.json["accessors"][1].pop("bufferView"), "indices of a primitive are in no buffer"),
+        (lambda m: m.node.update(matrix=[1, 0, 0, 5, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]), "row by row"),
+        (lambda m: m.json.update(scenes=[{}]), "default scene is empty"),
         (lambda m: m.node.update(scale="big"), "invalid"),
         (lambda m: m.node.update(scale=[1e300, 1, 1]), "limit"),
         (lambda m: m.node.update(children=[0]), "cycle"),

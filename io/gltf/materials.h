@@ -1,0 +1,25 @@
+// What a glTF's materials mean to a measurement.
+#pragma once
+
+#include <vector>
+
+#include "core/mesh.h"
+#include "io/gltf/document.h"
+
+namespace meshgauge::gltf {
+
+// Materials are told apart by name, so each gets one of its own. Adds those that emit to `info`.
+std::vector<std::string> name_materials(const Document& document, MeshInfo& info);
+
+struct TexcoordRange {
+  Vec2 offset{0, 0};
+  Vec2 scale{1, 1};
+
+  bool operator==(const TexcoordRange&) const = default;
+};
+
+// KHR_mesh_quantization keeps the range of integer texture coordinates in the transforms of the material's
+// textures.
+TexcoordRange texcoord_range(const Document& document, const Json& primitive, Warnings& warnings);
+
+}  // namespace meshgauge::gltf
