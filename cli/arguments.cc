@@ -1,70 +1,20 @@
-// Every command's arguments and help. CLI11 is slow to compile, so only this file includes it.
+// Every command's arguments. CLI11 is slow to compile, so only this file includes it.
 #include "cli/arguments.h"
 
 #include <CLI/CLI.hpp>
 
 #include <charconv>
-#include <sstream>
+#include <format>
 
 #include "api/option_text.h"
 #include "api/version.h"
 #include "cli/commands.h"
+#include "cli/help.h"
 #include "io/text.h"
 #include "io/write/fields.h"
 
 namespace meshgauge::cli {
 namespace {
-
-constexpr const char* kOverview = R"(Examples:
-  meshgauge stats part.obj
-  meshgauge stats models/ -o stats.jsonl --resume
-  meshgauge check part.stl --expect 'topology.watertight==true'
-  meshgauge diff before.obj after.obj --max-distance 0.1%
-
-Exit status: 0 fine, 1 a check failed or the meshes differ, 2 bad usage, an unreadable input or a device fault.
-Run 'meshgauge COMMAND --help' for a command's options.)";
-
-constexpr const char* kStatsExamples = R"(Examples:
-  meshgauge stats part.obj
-  meshgauge stats part.stl --only area,volume --device cpu
-  meshgauge stats scene.glb --by material --percentiles
-  meshgauge stats models/ --where 'topology.watertight==false' --format table
-  meshgauge stats models/ -o stats.jsonl --resume
-  find . -name '*.ply' -print0 | meshgauge stats --files-from - -0 --format csv)";
-
-constexpr const char* kCheckExamples = R"(Examples:
-  meshgauge check part.stl --expect 'topology.watertight==true' --expect 'bounds.size[2]<=250'
-  meshgauge check models/ --baseline golden.jsonl --update
-  meshgauge check models/ --baseline golden.jsonl --tolerance area=1e-6 --junit results.xml)";
-
-constexpr const char* kDiffExamples = R"(A length D is a number, or a percentage of A's diagonal such as 0.1%.
-
-Examples:
-  meshgauge diff before.obj after.obj
-  meshgauge diff scan.ply decimated.glb --max-distance 0.1% --heatmap where.ply)";
-
-constexpr const char* kNormalsExamples = R"(Examples:
-  meshgauge normals part.obj -o part.obj --weight angle
-  meshgauge normals part.stl --per triangle -o normals.npy)";
-
-constexpr const char* kExportExamples = R"(Fields:
-  triangle.  area normal indices face aspect_ratio component defects probability
-  vertex.    position normal area curvature defects
-
-Examples:
-  meshgauge export part.stl --field triangle.defects -o defects.ply
-  meshgauge export part.obj --field vertex.position --field vertex.curvature -o curvature.csv)";
-
-constexpr const char* kSampleExamples =
-    R"(The columns are x y z nx ny nz triangle pdf, with the pdf per unit area.
-
-Examples:
-  meshgauge sample part.obj -n 100000 --seed 7 -o points.npy
-  meshgauge sample room.obj -n 4096 --weight emission -o lights.csv)";
-
-constexpr const char* kReportExamples = R"(Example:
-  meshgauge stats models/ -o stats.jsonl
-  meshgauge report stats.jsonl -o report.html)";
 
 std::optional<double> non_negative_number(std::string_view text) {
   double value = 0;
@@ -105,10 +55,16 @@ CLI::Option* add_choice(CLI::App& command, const std::string& name, Target& targ
   for (const std::string_view each : names) choices.append(choices.empty() ? "" : "|").append(each);
   return add_value(command, name, choices, "one of " + choices, help,
                    [&target, names](const std::string& text) {
-                     const auto found = std::ranges::find(names, text);
-                     if (found != names.end()) target = static_cast<Enum>(found - names.begin());
-                     return found != names.end();
+                     const std::optional<Enum> found = enumerator_named<Enum>(names, text);
+                     if (found) target = *found;
+                     return found.has_value();
                    });
+}
+
+template <class Target>
+CLI::Option* add_positional(CLI::App& command, const std::string& name, Target& target,
+                            const std::string& help) {
+  return command.add_option(name, target, help)->group("Arguments");
 }
 
 // One value each time it is given, so that it never swallows the paths after it.
@@ -152,9 +108,7 @@ void add_batch_options(CLI::App& command, BatchOptions& batch) {
   static constexpr std::array<std::string_view, 3> kFormats = {"json", "csv", "table"};
   static constexpr std::array<std::string_view, 3> kProgressModes = {"auto", "always", "never"};
   Selection& selection = batch.selection;
-  command.add_option("PATH", selection.paths, "A file, a folder to search, or - for standard input")
-      ->type_name("")
-      ->group("Positionals");
+
   command.option_defaults()->group("Report");
   const auto only = [&batch](const std::vector<std::string>& lists) {
     batch.request.sections = Sections::none();
@@ -174,13 +128,14 @@ void add_batch_options(CLI::App& command, BatchOptions& batch) {
       ->allow_extra_args(false);
   command.add_flag("--percentiles", batch.request.percentiles,
                    "Add p25, p50, p75, p90 and p95 to each summary");
-  add_choice<PartKind>(command, "--by", batch.request.parts, kPartKindNames, "Add totals for each part");
+  add_choice<PartKind>(command, "--by", batch.request.parts, kPartKindNames,
+                       "Add totals for each part (JSON only)");
   command.option_defaults()->group("Many files");
-  command
-      .add_option("--files-from", selection.list,
-                  "Read paths from this file, one to a line; - for standard input")
-      ->type_name("FILE");
-  command.add_flag("-0,--null", selection.nul_separated, "Those paths are separated by NUL");
+  CLI::Option* list = command
+                          .add_option("--files-from", selection.list,
+                                      "Read paths from this file, one to a line; - for standard input")
+                          ->type_name("FILE");
+  command.add_flag("-0,--null", selection.nul_separated, "Those paths are separated by NUL")->needs(list);
   add_repeatable(command, "--include", selection.includes, "GLOB",
                  "Take only matching files. Default in folders: mesh extensions");
   add_repeatable(command, "--exclude", selection.excludes, "GLOB", "Leave out matching files and folders");
@@ -189,8 +144,8 @@ void add_batch_options(CLI::App& command, BatchOptions& batch) {
             [&](const std::string& text) { return read_shard(text, selection); });
   add_repeatable(command, "--where", batch.where, "RULE",
                  "Take only meshes that meet a rule such as 'counts.triangles>1000'");
-  add_choice<BatchOptions::Format>(command, "--format", batch.format, kFormats,
-                                   "Default: json, one object to a line");
+  add_choice<BatchOptions::Format>(command, "--format", batch.chosen_format, kFormats,
+                                   "Default: json, one object to a line; csv if -o ends in .csv");
   CLI::Option* output = command.add_option("-o,--output", batch.output, "Write to this file as results come")
                             ->type_name("FILE");
   command.add_flag("--resume", batch.resume, "Continue the -o file of a run that was cut short")
@@ -213,11 +168,13 @@ void add_check_options(CLI::App& command, CheckOptions& check) {
   CLI::Option* baseline =
       command.add_option("--baseline", check.baseline, "Compare with what 'stats' wrote, matched by path")
           ->type_name("FILE");
-  command.add_flag("--update", check.update, "Rewrite the entries that differ, instead of failing")
+  command
+      .add_flag("--update", check.update, "Rewrite the baseline's entries that differ, instead of failing")
       ->needs(baseline);
-  add_tolerance("--rtol", tolerances.relative, "Relative tolerance for reals. Default: 1e-9");
-  add_tolerance("--atol", tolerances.absolute,
-                "Absolute tolerance. Default: scaled to the mesh, so that rounding around zero passes");
+  add_tolerance("--rtol", tolerances.relative, "Relative tolerance for the baseline's reals. Default: 1e-9");
+  add_tolerance(
+      "--atol", tolerances.absolute,
+      "Absolute tolerance for them. Default: scaled to the mesh, so that rounding around zero passes");
   const auto by_field = [&tolerances](const std::vector<std::string>& texts) {
     for (const std::string& text : texts) {
       const size_t equals = text.find('=');
@@ -233,7 +190,9 @@ void add_check_options(CLI::App& command, CheckOptions& check) {
                                                      "Another --rtol for a field or section (repeatable)")
       ->type_name("FIELD=RTOL")
       ->allow_extra_args(false);
-  add_repeatable(command, "--ignore", tolerances.ignored, "FIELD", "Don't compare this field or section");
+  add_repeatable(command, "--ignore", tolerances.ignored, "FIELD",
+                 "Don't compare this field or section with the baseline")
+      ->delimiter(',');
   command.add_option("--junit", check.junit, "Also write the results as JUnit XML")->type_name("FILE");
 }
 
@@ -246,8 +205,8 @@ void add_diff_options(CLI::App& command, DiffOptions& diff) {
       return value.has_value();
     });
   };
-  command.add_option("A", diff.a, "The mesh to compare with")->type_name("")->required();
-  command.add_option("B", diff.b, "The other mesh")->type_name("")->required();
+  add_positional(command, "A", diff.a, "The mesh to compare with")->required();
+  add_positional(command, "B", diff.b, "The other mesh")->required();
   add_length("--max-distance", diff.request.max_distance,
              "Pass if the surfaces are at most this far apart. Default: only if identical");
   add_length("--accuracy", diff.request.accuracy, "How close the two bounds must come. Default: 0.01%");
@@ -257,7 +216,7 @@ void add_diff_options(CLI::App& command, DiffOptions& diff) {
 }
 
 void add_array_files(CLI::App& command, ArrayOptions& arrays) {
-  command.add_option("IN", arrays.input, "A mesh, or - for standard input")->type_name("")->required();
+  add_positional(command, "IN", arrays.input, "A mesh, or - for standard input")->required();
   command
       .add_option("-o,--output", arrays.output,
                   std::string("Its extension picks the format: .npy, .csv") +
@@ -288,12 +247,9 @@ void add_export_options(CLI::App& command, ArrayOptions& arrays) {
   add_array_files(command, arrays);
   const auto fields = [&request](const std::vector<std::string>& names) {
     for (const std::string& name : names) {
-      const auto* const found = std::ranges::find(kArrayFieldNames, name);
-      if (found == kArrayFieldNames.end()) {
-        throw CLI::ValidationError("--field", "there is no field " + quote(name) + "; did you mean '" +
-                                                  std::string(nearest_name(name, kArrayFieldNames)) + "'?");
-      }
-      request.fields.push_back(static_cast<ArrayField>(found - kArrayFieldNames.begin()));
+      const auto field = enumerator_named<ArrayField>(kArrayFieldNames, name);
+      if (!field) throw CLI::ValidationError("--field", unknown_name("field", name, kArrayFieldNames));
+      request.fields.push_back(*field);
     }
   };
   command
@@ -307,11 +263,9 @@ void add_export_options(CLI::App& command, ArrayOptions& arrays) {
             "emission for triangle.probability; angle or uniform for vertex.normal. Default: area",
             [&request](const std::string& text) {
               if (text == "emission") request.sample_weight = SampleWeight::kEmission;
-              const auto* const found = std::ranges::find(kNormalWeights, text);
-              if (found != kNormalWeights.end()) {
-                request.normal_weight = static_cast<NormalWeight>(found - kNormalWeights.begin());
-              }
-              return text == "emission" || found != kNormalWeights.end();
+              const auto weight = enumerator_named<NormalWeight>(kNormalWeights, text);
+              if (weight) request.normal_weight = *weight;
+              return text == "emission" || weight;
             });
 }
 
@@ -325,115 +279,138 @@ void add_sample_options(CLI::App& command, ArrayOptions& arrays) {
                            "Uniform by area (default), or by the power of emitting materials");
 }
 
-class CommandLine {
- public:
-  CommandLine() {
-    app_.set_version_flag("--version", std::string("meshgauge ") + kVersion);
-    app_.footer(kOverview)->require_subcommand(0, 1);
-    app_.get_formatter()->enable_footer_formatting(false);
-    app_.get_formatter()->column_width(34);
+// What the options of all commands are read into.
+struct Arguments {
+  SharedOptions shared;
+  BatchOptions batch;
+  CheckOptions check;
+  DiffOptions diff;
+  ArrayOptions arrays;
+  std::string stats;
+  std::string page;
+};
 
-    // A command's options are added only when it is named, which keeps the start short.
-    add(
-        "stats", "Measure meshes: one report for each", kStatsExamples,
-        [this](CLI::App& command) {
-          add_batch_options(command, batch_);
-          add_shared_options(command, shared_);
-        },
-        [this] { return run_stats(shared_, batch_); });
-    add(
-        "check", "Hold meshes against rules or a baseline", kCheckExamples,
-        [this](CLI::App& command) {
-          add_check_options(command, check_);
-          add_batch_options(command, batch_);
-          add_shared_options(command, shared_);
-        },
-        [this] { return run_check(shared_, batch_, check_); });
-    add(
-        "diff", "Find how far two surfaces are apart", kDiffExamples,
-        [this](CLI::App& command) {
-          add_diff_options(command, diff_);
-          add_shared_options(command, shared_);
-        },
-        [this] { return run_diff(shared_, diff_); });
-    add_array_command("normals", "Compute normals and write them", kNormalsExamples, add_normals_options);
-    add_array_command("export", "Write values for each triangle or vertex", kExportExamples,
-                      add_export_options);
-    add_array_command("sample", "Write random points on the surface", kSampleExamples, add_sample_options);
-    add(
-        "report", "Write one HTML page about a whole collection", kReportExamples,
-        [this](CLI::App& command) {
-          command.add_option("STATS", input_, "The JSON that 'stats' wrote, or - for standard input")
-              ->type_name("")
-              ->required();
-          command.add_option("-o,--output", output_, "The page to write")->type_name("OUT.html")->required();
-        },
-        [this] { return run_report(input_, output_); });
-    add("devices", "List the back ends and GPUs found, as JSON", "", [](CLI::App&) {}, run_devices);
-    add(
-        "schema", "Print the JSON Schema of the report", "", [](CLI::App&) {},
-        [] {
-          print(report_schema());
-          return Status::kFine;
-        });
-  }
-
-  Status run(int argc, const char* const* argv) {
-    try {
-      app_.parse(argc, argv);
-    } catch (const CLI::Success& request) {
-      std::ostringstream text;
-      app_.exit(request, text, text);
-      print(text.str());
+// Adds the options of one command, and returns what runs it.
+std::function<Status()> define(std::string_view name, CLI::App& command, Arguments& to) {
+  if (name == "devices") return run_devices;
+  if (name == "schema") {
+    return [] {
+      print(report_schema());
       return Status::kFine;
-    } catch (const CLI::ParseError& error) {
-      const auto named = app_.get_subcommands();
-      throw Error(ErrorCode::kUsage, printable(error.what()) + "\nTry 'meshgauge " +
-                                         (named.empty() ? "" : named[0]->get_name() + " ") + "--help'.");
+    };
+  }
+  if (name == "report") {
+    add_positional(command, "STATS", to.stats, "The JSON that 'stats' wrote, or - for standard input")
+        ->required();
+    command.add_option("-o,--output", to.page, "The page to write")->type_name("OUT.html")->required();
+    return [&] { return run_report(to.stats, to.page); };
+  }
+  if (name == "stats" || name == "check") {
+    add_positional(command, "PATH", to.batch.selection.paths,
+                   "A file, a folder to search, or - for standard input");
+    if (name == "check") add_check_options(command, to.check);
+    add_batch_options(command, to.batch);
+  }
+  if (name == "diff") add_diff_options(command, to.diff);
+  if (name == "normals") add_normals_options(command, to.arrays);
+  if (name == "export") add_export_options(command, to.arrays);
+  if (name == "sample") add_sample_options(command, to.arrays);
+  add_shared_options(command, to.shared);
+  if (name == "stats") return [&] { return run_stats(to.shared, to.batch); };
+  if (name == "check") return [&] { return run_check(to.shared, to.batch, to.check); };
+  if (name == "diff") return [&] { return run_diff(to.shared, to.diff); };
+  return [&] { return run_arrays(to.shared, to.arrays); };
+}
+
+std::vector<OptionHelp> option_helps(const CLI::App& command) {
+  std::vector<OptionHelp> helps;
+  for (const CLI::Option* option : command.get_options()) {
+    if (option == command.get_help_ptr()) continue;
+    std::string spelling = option->get_positional() ? option->get_name(true) : "";
+    for (const std::string& name : option->get_snames()) spelling += "-" + name;
+    for (const std::string& name : option->get_lnames()) {
+      spelling += (spelling.empty() ? "--" : ", --") + name;
     }
-    if (action_) return action_();
-    print_message(app_.help());
+    if (option->nonpositional() && option->get_items_expected_max() > 0) {
+      spelling += " " + option->get_type_name();
+    }
+    helps.push_back({option->get_group(), spelling, option->get_description()});
+  }
+  return helps;
+}
+
+std::string describe_extra(const CLI::App& command, const std::string& extra) {
+  std::vector<std::string> names{"--help"};
+  for (const CLI::Option* option : command.get_options()) {
+    for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+  }
+  if (!extra.starts_with('-')) return quote(extra) + " is one argument too many";
+  return unknown_name("option", extra.substr(0, extra.find('=')),
+                      std::vector<std::string_view>(names.begin(), names.end()));
+}
+
+const CommandHelp& command_named(std::string_view name) {
+  std::vector<std::string_view> known;
+  for (const CommandHelp& command : command_helps()) {
+    if (command.name == name) return command;
+    known.push_back(command.name);
+  }
+  std::string message = unknown_name("command", name, known);
+  if (name.starts_with('-') || format_of_name(name)) {
+    message = "a command such as 'stats' must come before " + quote(name);
+  }
+  throw Error(ErrorCode::kUsage, message + "\nTry 'meshgauge --help'.");
+}
+
+// `words` start with the command's name.
+Status run_command(std::span<const char* const> words) {
+  const CommandHelp& help = command_named(words[0]);
+  const auto usage_error = [&](const std::string& message) {
+    return Error(ErrorCode::kUsage, std::format("{}\nTry 'meshgauge {} --help'.", message, help.name));
+  };
+  CLI::App command;
+  command.option_defaults()->group("Options");
+  Arguments arguments;
+  const std::function<Status()> run = define(help.name, command, arguments);
+  try {
+    command.parse(static_cast<int>(words.size()), words.data());
+  } catch (const CLI::Success&) {
+    print(help_text(help, option_helps(command)));
+    return Status::kFine;
+  } catch (const CLI::ParseError& error) {
+    // A misspelt option also makes others seem missing, so it comes first.
+    const std::vector<std::string> extras = command.remaining();
+    const auto extra = std::ranges::find_if(extras, [](const std::string& word) { return word != "--"; });
+    if (extra != extras.end()) throw usage_error(describe_extra(command, *extra));
+    const std::string message = printable(error.what());
+    throw usage_error(message.ends_with(" missing") ? message.substr(0, message.find(':')) + " needs a value"
+                                                    : message);
+  }
+  return run();
+}
+
+Status run(std::span<const char* const> words) {
+  if (words.empty()) {
+    print_message(overview_text());
     return Status::kTrouble;
   }
-
- private:
-  void add(const char* name, const char* summary, const char* examples,
-           const std::function<void(CLI::App&)>& define, const std::function<Status()>& action) {
-    CLI::App* command = app_.add_subcommand(name, summary)->footer(examples)->group("Commands");
-    command->preparse_callback([=, this](size_t) {
-      define(*command);
-      action_ = action;
-    });
+  const std::string_view first = words[0];
+  if (first == "help" && words.size() > 1) return run_command(std::array{words[1], "--help"});
+  if (first == "help" || first == "--help" || first == "-h") {
+    print(overview_text());
+  } else if (first == "--version") {
+    print(std::format("meshgauge {}\n", kVersion));
+  } else {
+    return run_command(words);
   }
-
-  void add_array_command(const char* name, const char* summary, const char* examples,
-                         void (*add_options)(CLI::App&, ArrayOptions&)) {
-    add(
-        name, summary, examples,
-        [=, this](CLI::App& command) {
-          add_options(command, arrays_);
-          add_shared_options(command, shared_);
-        },
-        [this] { return run_arrays(shared_, arrays_); });
-  }
-
-  CLI::App app_{"meshgauge measures meshes (OBJ, STL, PLY, OFF, glTF), with the same result on CPU and GPU.",
-                "meshgauge"};
-  std::function<Status()> action_;
-  SharedOptions shared_;
-  BatchOptions batch_;
-  CheckOptions check_;
-  DiffOptions diff_;
-  ArrayOptions arrays_;
-  std::string input_;
-  std::string output_;
-};
+  return Status::kFine;
+}
 
 }  // namespace
 
 Status run_command_line(int argc, const char* const* argv) {
   try {
-    return CommandLine().run(argc, argv);
+    return run(std::span(argv, argc).subspan(std::min(argc, 1)));
   } catch (...) {
     complain(current_error().what());
     return Status::kTrouble;

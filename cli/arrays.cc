@@ -46,8 +46,9 @@ void check_fields(std::vector<ArrayField> fields) {
   if (!fields.empty() && row_kind_of(fields.front()) != row_kind_of(fields.back())) {
     throw Error(ErrorCode::kUsage, "the fields must be all of triangles or all of vertices");
   }
-  if (std::ranges::adjacent_find(fields) != fields.end()) {
-    throw Error(ErrorCode::kUsage, "a field is named twice");
+  if (const auto twice = std::ranges::adjacent_find(fields); twice != fields.end()) {
+    throw Error(ErrorCode::kUsage,
+                "the field " + quote(kArrayFieldNames.at(static_cast<size_t>(*twice))) + " is named twice");
   }
 }
 
@@ -60,6 +61,10 @@ Status run_arrays(const SharedOptions& shared, const ArrayOptions& options) {
   if (!format || (format == ArrayFormat::kObj && !options.allows_obj)) {
     throw Error(ErrorCode::kUsage, "the output " + quote(options.output) + " must end in .npy, .csv" +
                                        (options.allows_obj ? ", .ply or .obj" : " or .ply"));
+  }
+  if (request.kind() == RowKind::kSample && is_same_file(options.input, options.output)) {
+    throw Error(ErrorCode::kUsage,
+                "the output " + quote(options.output) + " is also the input, and would hold only points");
   }
   Engine engine(shared.device, complain);
   PieceWriter out(options.output, engine.threads());

@@ -19,6 +19,14 @@ Json failure(const std::string& field, const Json& expected, const Json& actual)
   return {{"field", field}, {"expected", expected}, {"actual", actual}};
 }
 
+// The baseline and the meshes don't match up. Scripts go by the code.
+Json mismatch(const std::string& field, const char* code, const char* message) {
+  Json entry = failure(field, nullptr, nullptr);
+  entry["code"] = code;
+  entry["message"] = message;
+  return Json::array({entry});
+}
+
 Status status_of(const Json& verdict) {
   if (verdict.contains("error")) return Status::kTrouble;
   return verdict.at("passed") == true ? Status::kFine : Status::kDiffers;
@@ -29,7 +37,7 @@ void check_usage(const BatchOptions& batch, const CheckOptions& options) {
     throw Error(ErrorCode::kUsage,
                 "there is nothing to check against: give --expect RULE or --baseline FILE");
   }
-  if (batch.resume && (options.update || batch.format != OutputFormat::kJson)) {
+  if (batch.resume && (options.update || batch.format() != OutputFormat::kJson)) {
     throw Error(ErrorCode::kUsage, "check --resume needs --format json, and doesn't go with --update");
   }
   if (options.update && (options.baseline == "-" || batch.selection.shards > 1)) {
@@ -37,15 +45,12 @@ void check_usage(const BatchOptions& batch, const CheckOptions& options) {
                 "--update needs the baseline file to itself: no standard input and no --shard");
   }
   for (const auto& output : {batch.output, options.junit}) {
-    std::error_code ignored;
-    if (output && options.baseline &&
-        (output == options.baseline || std::filesystem::equivalent(*output, *options.baseline, ignored))) {
+    if (!output) continue;
+    if (options.baseline && is_same_file(*output, *options.baseline)) {
       throw Error(ErrorCode::kUsage,
                   "the output " + quote(*output) + " is also the baseline; --update rewrites that");
     }
-    if (output && format_of_name(*output)) {
-      throw Error(ErrorCode::kUsage, "the output " + quote(*output) + " has a mesh's extension");
-    }
+    refuse_mesh_extension(*output);
   }
   for (const std::string& name : options.tolerances.ignored) check_field_name(name);
   for (const auto& [name, tolerance] : options.tolerances.by_field) check_field_name(name);
@@ -86,7 +91,7 @@ class Check {
                       }};
     const ResumePoint resumed =
         batch_.resume ? find_resume_point(output, record_format(), found.jobs, batch) : ResumePoint();
-    output.start(batch_.format == OutputFormat::kCsv ? kVerdictCsvHeader : "");
+    output.start(batch_.format() == OutputFormat::kCsv ? kVerdictCsvHeader : "");
     const Status status =
         std::max(resumed.worst, batch.run(std::span(found.jobs).subspan(resumed.jobs_done)));
     if (verdicts_ == 0 && batch_.selection.shards == 1) {
@@ -138,10 +143,14 @@ class Check {
 
   Json baseline_failures(const Job& job, const Json& report) const {
     const std::optional<Json> expected = baseline_->find(job.path);
-    if (!expected) return Json::array({failure("baseline", "an entry for this mesh", nullptr)});
+    if (!expected) {
+      return mismatch("baseline", "no_entry", "the baseline has no entry for this path; --update adds one");
+    }
     if (expected->contains("error")) return Json::array({failure("error", (*expected)["error"], nullptr)});
     const Differences differences = compare_reports(*expected, report, tolerances_);
-    if (differences.compared == 0) return Json::array({failure("baseline", "a field to compare", nullptr)});
+    if (differences.compared == 0) {
+      return mismatch("baseline", "nothing_compared", "its entry and the options leave no field to compare");
+    }
     Json failures = Json::array();
     for (const Difference& difference : differences.list) {
       failures.push_back(failure(difference.field, difference.expected, difference.actual));
@@ -153,12 +162,10 @@ class Check {
   // Without what was measured only for rules and tolerances.
   Json as_entry(const Job& job, Json report) const {
     Sections asked = batch_.request.sections;
+    const Json old = baseline_->find(job.path).value_or(Json());
     for (const ReportField& field : report_fields()) {
       const bool* wanted = section_flag(asked, field.name);
-      if (wanted == nullptr || *wanted || baseline_->find(job.path).value_or(Json()).contains(field.name)) {
-        continue;
-      }
-      report.erase(field.name);
+      if (wanted != nullptr && !*wanted && !old.contains(field.name)) report.erase(field.name);
     }
     return report;
   }
@@ -170,7 +177,10 @@ class Check {
       return {};
     }
     Json failures = Json::array();
-    if (is_gone) failures.push_back(failure("file", "the mesh that the baseline names", nullptr));
+    if (is_gone) {
+      failures =
+          mismatch("file", "missing_mesh", "the baseline names it, but it is gone; --update drops its entry");
+    }
     if (is_measured && baseline_) failures = baseline_failures(job, record);
 
     Json kept;
@@ -190,16 +200,17 @@ class Check {
                     {"failures", failures}};
     if (updates) verdict["updated"] = true;
     if (!is_measured && !is_gone) verdict["error"] = record["error"];
+    if (is_measured && !record["warnings"].empty()) verdict["warnings"] = record["warnings"];
     if (record.contains("run")) verdict["run"] = record["run"];
     kept["verdict"] = verdict;
     return {text_of(verdict), describe_failures(verdict), status_of(verdict), kept.dump()};
   }
 
   std::string text_of(const Json& verdict) const {
-    if (batch_.format == OutputFormat::kJson) {
+    if (batch_.format() == OutputFormat::kJson) {
       return json_text(verdict, !batch_.output && output_is_terminal());
     }
-    return batch_.format == OutputFormat::kCsv ? verdict_csv_row(verdict) : verdict_table_row(verdict);
+    return batch_.format() == OutputFormat::kCsv ? verdict_csv_row(verdict) : verdict_table_row(verdict);
   }
 
   void remember(const Json& verdict) {

@@ -10,6 +10,7 @@
 #include "cli/batch/progress.h"
 #include "cli/check/compare.h"
 #include "cli/console.h"
+#include "io/text.h"
 
 namespace meshgauge::cli {
 
@@ -25,7 +26,13 @@ struct BatchOptions {
   std::vector<std::string> where;
   std::optional<std::string> output;
   bool resume = false;
-  enum class Format : uint8_t { kJson, kCsv, kTable } format = Format::kJson;
+  enum class Format : uint8_t { kJson, kCsv, kTable };
+  std::optional<Format> chosen_format;
+
+  Format format() const {
+    return chosen_format.value_or(lower_case(output.value_or("")).ends_with(".csv") ? Format::kCsv
+                                                                                    : Format::kJson);
+  }
 };
 
 struct CheckOptions {

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <filesystem>
 #include <format>
 
 #include "cli/commands.h"
@@ -66,14 +65,25 @@ void write_heatmap(PieceWriter& out, Comparison& result) {
   file->finish();
 }
 
+std::string describe_distance(const Comparison& result) {
+  const std::string lower = std::format("{:.6g}", result.lower());
+  const std::string upper = std::format("{:.6g}", result.upper());
+  if (result.lower() == 0 && !result.max_distance) {
+    return "their surfaces are at most " + upper +
+           " apart, but their triangles or the ways those face are not the same";
+  }
+  const Vec3 at = (result.a_to_b.lower >= result.b_to_a.lower ? result.a_to_b : result.b_to_a).at;
+  return std::format(
+      "they are {} apart near ({:.8g}, {:.8g}, {:.8g}){}", lower == upper ? lower : lower + " to " + upper,
+      at.x, at.y, at.z,
+      result.max_distance ? std::format(", and the limit is {:.6g}", *result.max_distance) : "");
+}
+
 void explain(const Comparison& result) {
   for (const Warning& warning : result.warnings) complain(warning.message);
   if (result.passed) return;
-  const Vec3 at = (result.a_to_b.lower >= result.b_to_a.lower ? result.a_to_b : result.b_to_a).at;
-  complain(std::format(
-      "{} and {} differ: they are {:.6g} to {:.6g} apart near ({:.8g}, {:.8g}, {:.8g}){}",
-      printable(result.a.file.path), printable(result.b.file.path), result.lower(), result.upper(), at.x,
-      at.y, at.z, result.max_distance ? std::format(", and the limit is {:.6g}", *result.max_distance) : ""));
+  complain(std::format("{} and {} differ: {}", printable(result.a.file.path), printable(result.b.file.path),
+                       describe_distance(result)));
 }
 
 void check_usage(const DiffOptions& options) {
@@ -84,9 +94,7 @@ void check_usage(const DiffOptions& options) {
   if (array_format_of(*options.heatmap) != ArrayFormat::kPly) {
     throw Error(ErrorCode::kUsage, "the heatmap " + quote(*options.heatmap) + " must end in .ply");
   }
-  std::error_code ignored;
-  if (std::filesystem::equivalent(*options.heatmap, options.a, ignored) ||
-      std::filesystem::equivalent(*options.heatmap, options.b, ignored)) {
+  if (is_same_file(*options.heatmap, options.a) || is_same_file(*options.heatmap, options.b)) {
     throw Error(ErrorCode::kUsage, "the heatmap " + quote(*options.heatmap) + " is also an input");
   }
 }

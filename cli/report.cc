@@ -1,5 +1,4 @@
 // The page is a template with one row of data for each file. Its own script does the rest.
-#include <filesystem>
 #include <format>
 
 #include "cli/commands.h"
@@ -53,8 +52,8 @@ Json shortened(const Json& value) {
 }  // namespace
 
 Status run_report(const std::string& stats, const std::string& output) {
-  std::error_code ignored;
-  if (std::filesystem::equivalent(stats, output, ignored)) {
+  refuse_mesh_extension(output);
+  if (is_same_file(stats, output)) {
     throw Error(ErrorCode::kUsage, "the output " + quote(output) + " is also the input");
   }
   OutputFile page(output);
@@ -68,6 +67,9 @@ Status run_report(const std::string& stats, const std::string& output) {
           as_script_text(kColumns) + R"(,"rows":[)";
   const char* separator = "\n";
   read_saved_reports(stats, true, [&](const SavedReport& saved) {
+    if (saved.record.contains("passed")) {
+      throw Error(ErrorCode::kUsage, "this is a verdict of 'check', not a report of 'stats'");
+    }
     Json row = Json::array();
     for (const ReportField* field : fields) row.push_back(shortened(field->value_in(saved.record)));
     text += std::exchange(separator, ",\n") + as_script_text(row);

@@ -9,11 +9,6 @@ namespace {
 
 using Type = ReportField::Type;
 
-std::string trimmed(const std::string& text) {
-  const size_t first = text.find_first_not_of(" \t");
-  return first == std::string::npos ? "" : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
-}
-
 // Discarded if `text` can't be a value of the field.
 Json value_for(const ReportField& field, const std::string& text) {
   if (text == "null") return nullptr;
@@ -55,12 +50,12 @@ Rule::Rule(const std::string& text) {
   if (!is_ordering && comparison_ != "==" && comparison_ != "!=") {
     throw bad("is not FIELD OP VALUE with one of == != < <= > >= (in a shell, put it in quotes)");
   }
-  field_ = &field_named(trimmed(text.substr(0, begin)));
-  const std::string_view section = field_->section();
-  if (section == "run" || section == "error" || section == "warnings" || section.starts_with("parts")) {
-    throw bad("names a field that rules can't use");
+  const std::string name(trimmed(text.substr(0, begin)));
+  for (const char* section : {"run", "error", "warnings", "parts", "parts_by"}) {
+    if (is_within(name, section)) throw bad("names " + quote(section) + ", which rules can't use");
   }
-  value_ = value_for(*field_, trimmed(text.substr(end)));
+  field_ = &field_named(name);
+  value_ = value_for(*field_, std::string(trimmed(text.substr(end))));
   if (value_.is_discarded()) {
     throw bad("can compare " + field_->name + " only with " + wanted_by(field_->type));
   }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <filesystem>
 
 #include "cli/batch/resume.h"
 #include "cli/commands.h"
@@ -20,20 +21,28 @@ class Stats {
         options_(options),
         rules_(parse_rules(options.where)),
         measured_(options.request) {
-    if (options.request.parts && options.format != OutputFormat::kJson) {
+    if (options.request.parts && options.format() != OutputFormat::kJson) {
       throw Error(ErrorCode::kUsage, "--by needs --format json, because a row has no room for a list");
     }
-    if (options.resume && options.format == OutputFormat::kTable) {
+    if (options.resume && options.format() == OutputFormat::kTable) {
       throw Error(ErrorCode::kUsage, "--resume needs --format json or csv");
     }
     for (const Rule& rule : rules_) request_field(rule.field(), measured_);
-    if (options.format == OutputFormat::kCsv) csv_.emplace(options.request, load_.timing);
-    if (options.format == OutputFormat::kTable) table_.emplace(options.request.sections);
+    if (options.format() == OutputFormat::kCsv) csv_.emplace(options.request, load_.timing);
+    if (options.format() == OutputFormat::kTable) table_.emplace(options.request.sections);
   }
 
   Status run(Engine& engine) {
     const std::vector<Job> jobs = find_files(options_.selection, options_.output).jobs;
-    if (jobs.empty() && options_.selection.shards == 1) complain("no mesh files were found");
+    if (jobs.empty() && options_.selection.shards == 1) {
+      // A mistyped glob or an unmounted disk must not wipe out earlier results.
+      std::error_code missing;
+      if (options_.output && std::filesystem::file_size(*options_.output, missing) > 0 && !missing) {
+        throw Error(ErrorCode::kUsage,
+                    "no mesh files were found, so " + quote(*options_.output) + " was left as it is");
+      }
+      complain("no mesh files were found");
+    }
     StreamOutput output(options_.output);
     for_terminal_ = output.is_terminal();
     const Batch batch{engine,
@@ -104,8 +113,8 @@ class Stats {
       return record["error"].at("code") == "strict" && !load_.strict ? "--strict" : "";
     }
     const Json& file = record.at("file");
-    const auto format = static_cast<Format>(
-        std::ranges::find(kFormatNames, file.at("format").get<std::string>()) - kFormatNames.begin());
+    const Format format =
+        enumerator_named<Format>(kFormatNames, file.at("format").get<std::string>()).value_or(Format::kObj);
     if (load_.format.value_or(format) != format) return "--input-format";
     if (file.at("welded") != load_.welds(format)) return "--weld";
     if (file.contains("reader") != (load_.use_tinyobjloader && format == Format::kObj)) return "--reader";

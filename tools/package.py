@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+import textwrap
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -27,7 +28,7 @@ LINKED = [
     "zlib",
     "zstd",
 ]
-OPTION = re.compile(r"(?<![\w-])--?[a-z0][a-z-]*")
+OPTION = re.compile(r"^  (-\S+(?:, -\S+)*)(?: (\S+))?", re.MULTILINE)
 
 
 def output_of(*arguments: str) -> str:
@@ -40,44 +41,65 @@ def help_by_command() -> dict[str, str]:
     return {name: output_of(name, "--help") for name in re.findall(r"^  (\w+)", listing, re.MULTILINE)}
 
 
-def options_in(help_text: str) -> list[str]:
-    declarations = re.findall(r"^(?:  | {11})((?:-\S+,\s+)*-\S+)", help_text, re.MULTILINE)
-    return sorted({option for names in declarations for option in OPTION.findall(names)})
+def options_in(help_text: str) -> dict[str, str]:
+    """Each option, and the values that it can be completed with."""
+    options = {"--help": ""}
+    for names, kind in OPTION.findall(help_text):
+        choices = [each for each in kind.split("|") if "|" in kind and ":" not in each]
+        options |= dict.fromkeys(names.split(", "), " ".join(choices))
+    if "--field" in options:
+        options["--field"] = " ".join(dict.fromkeys(re.findall(r"(?:triangle|vertex)\.\w+", help_text)))
+    return options
 
 
 def manual(version: str, helps: dict[str, str]) -> str:
-    def verbatim(text: str) -> str:
-        escaped = text.strip().replace("\\", "\\e").replace("-", "\\-").replace("'", "\\(aq")
-        return ".nf\n" + "".join(f"\\&{line.rstrip()}\n" for line in escaped.splitlines()) + ".fi\n"
+    def section(title: str, text: str) -> str:
+        escaped = textwrap.dedent(text).strip().replace("\\", "\\e").replace("-", "\\-").replace("'", "\\(aq")
+        return (
+            f'.SH "{title.upper()}"\n.in 0\n.nf\n'
+            + "".join(f"\\&{line}\n" for line in escaped.splitlines())
+            + ".fi\n"
+        )
 
+    description, usage, *others = output_of("--help").split("\n\n")
     page = f'.TH MESHGAUGE 1 "" "meshgauge {version}"\n.SH NAME\nmeshgauge \\- measure meshes\n'
-    page += ".SH DESCRIPTION\n" + verbatim(output_of("--help"))
-    return page + "".join(f'.SH "{name.upper()}"\n{verbatim(text)}' for name, text in helps.items())
+    page += section("synopsis", usage.replace("Usage:", " " * 6)) + section("description", description)
+    page += "".join(section(*each.split(":\n", 1)) for each in others)
+    return page + "".join(section(f"meshgauge {name}", text) for name, text in helps.items())
 
 
 def completions(helps: dict[str, str]) -> dict[str, str]:
-    commands = " ".join(helps)
-    cases = "".join(f"    {name}) words='{' '.join(options_in(text))}' ;;\n" for name, text in helps.items())
+    commands = " ".join([*helps, "--help", "--version"])
+    options = {name: options_in(text) for name, text in helps.items()}
+    # Matched against "COMMAND PREVIOUS_WORD FIRST_LETTER", in bash and zsh alike.
+    cases = "".join(
+        "".join(
+            f"    '{name} {option} '*) offers='{values}' ;;\n" for option, values in own.items() if values
+        )
+        + f"    '{name} '*' -') offers='{' '.join(own)}' ;;\n"
+        for name, own in options.items()
+    )
     bash = f"""_meshgauge() {{
-  local words
-  case ${{COMP_WORDS[1]}} in
+  local offers=
+  case "${{COMP_WORDS[1]}} $3 ${{2:0:1}}" in
 {cases}  esac
-  [[ $2 == -* ]] || words=
-  ((COMP_CWORD > 1)) || words='{commands} --help --version'
-  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
+  ((COMP_CWORD > 1)) || offers='{commands}'
+  mapfile -t COMPREPLY < <(compgen -W "$offers" -- "$2")
 }}
 complete -o default -F _meshgauge meshgauge
 """
     zsh = f"""#compdef meshgauge
-local command=$words[2] flags
-case $command in
-{cases.replace("words=", "flags=")}esac
-if ((CURRENT == 2)); then compadd {commands}; elif [[ $PREFIX == -* ]]; then compadd -- $=flags; else _files; fi
+local offers=
+case "$words[2] $words[CURRENT-1] $PREFIX[1]" in
+{cases}esac
+((CURRENT > 2)) || offers='{commands}'
+if [[ -n $offers ]]; then compadd -- $=offers; else _files; fi
 """
     fish = f"complete -c meshgauge -n __fish_use_subcommand -f -a '{commands}'\n" + "".join(
-        f"complete -c meshgauge -n '__fish_seen_subcommand_from {name}' {'-l' if option[1] == '-' else '-s'} {option.lstrip('-')}\n"
-        for name, text in helps.items()
-        for option in options_in(text)
+        f"complete -c meshgauge -n '__fish_seen_subcommand_from {name}' {'-l' if option[1] == '-' else '-s'} {option.lstrip('-')}"
+        + (f" -x -a '{values}'\n" if values else "\n")
+        for name, own in options.items()
+        for option, values in own.items()
     )
     return {
         "share/bash-completion/completions/meshgauge": bash,

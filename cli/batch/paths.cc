@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <filesystem>
 #include <memory>
 
 #include "core/error.h"
@@ -151,6 +152,17 @@ bool Selection::admits(const std::string& path, bool found_in_folder) const {
   return included && !matches_any(excludes, path) && stable_hash(path) % shards == shard;
 }
 
+bool is_same_file(const std::string& a, const std::string& b) {
+  std::error_code missing;
+  return a != "-" && b != "-" && (a == b || std::filesystem::equivalent(a, b, missing));
+}
+
+void refuse_mesh_extension(const std::string& output) {
+  if (!format_of_name(output)) return;
+  throw Error(ErrorCode::kUsage,
+              "the output " + quote(output) + " has a mesh's extension, but would hold no mesh");
+}
+
 FoundFiles find_files(const Selection& selection, const std::optional<std::string>& output) {
   if (selection.paths.empty() && !selection.list) {
     throw Error(ErrorCode::kUsage, "name a file, a folder or - for standard input, or use --files-from");
@@ -158,10 +170,7 @@ FoundFiles find_files(const Selection& selection, const std::optional<std::strin
   if (std::ranges::count(selection.paths, "-") + (selection.list == "-" ? 1 : 0) > 1) {
     throw Error(ErrorCode::kUsage, "standard input can be read only once");
   }
-  if (output && format_of_name(*output)) {
-    throw Error(ErrorCode::kUsage,
-                "the output " + quote(*output) + " has a mesh's extension, but would hold reports");
-  }
+  if (output) refuse_mesh_extension(*output);
   Finder finder(selection, output);
   for (const std::string& path : selection.paths) finder.add_named(path);
   if (selection.list) finder.add_listed(*selection.list);

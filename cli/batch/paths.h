@@ -33,6 +33,12 @@ struct FoundFiles {
   std::vector<std::string> folders;  // Those that were named, each ending in a slash.
 };
 
+// Whether both name one file, by any path or link.
+bool is_same_file(const std::string& a, const std::string& b);
+
+// For an output that holds no mesh. Such a name is a slip that would cost one.
+void refuse_mesh_extension(const std::string& output);
+
 // Throws a usage error if the file `output` is among the inputs.
 FoundFiles find_files(const Selection& selection, const std::optional<std::string>& output = {});
 

@@ -19,6 +19,13 @@ bool may_start(std::string_view whole, std::string_view torn) {
   return whole.starts_with(torn) || torn.starts_with(whole);
 }
 
+// Once a GPU is missing or has faulted, every later file fails too, through no fault of its own.
+bool blames_the_device(const Json& record) {
+  if (!record.contains("error")) return false;
+  const auto code = record["error"].at("code").get<std::string>();
+  return code == name_of(ErrorCode::kNoDevice) || code == name_of(ErrorCode::kDeviceFault);
+}
+
 // A job's number, and the hash of the text that the earlier run wrote for it.
 using Claim = std::pair<size_t, size_t>;
 
@@ -68,6 +75,7 @@ ResumePoint find_resume_point(StreamOutput& output, const RecordFormat& format, 
     point.worst = std::max(point.worst, format.status(record));
     ++point.jobs_done;
   };
+  uint64_t retried_bytes = 0;
   const std::string torn = output.read_records(is_csv, [&](std::string_view text) {
     if (std::exchange(awaits_header, false)) {
       if (std::string(text) + '\n' != format.header) {
@@ -76,7 +84,13 @@ ResumePoint find_resume_point(StreamOutput& output, const RecordFormat& format, 
       return;
     }
     try {
-      take(format.parse(text).value_or(Json()));
+      const Json record = format.parse(text).value_or(Json());
+      if (retried_bytes > 0 || blames_the_device(record)) {
+        record.at("file");  // Throws for what is no record.
+        retried_bytes += text.size() + 1;
+        return;
+      }
+      take(record);
       if (format.repeats_some) claims.emplace_back(point.jobs_done - 1, hash_of(std::string(text) + '\n'));
     } catch (const Json::exception&) {
       throw refusal("the output holds " + quote(text) + ", which is not a record in this format");
@@ -87,6 +101,7 @@ ResumePoint find_resume_point(StreamOutput& output, const RecordFormat& format, 
     throw refusal("the output ends in " + quote(torn) + ", which is not part of a record");
   }
   spot_check(claims, jobs, batch);
+  output.forget(retried_bytes);
   return point;
 }
 

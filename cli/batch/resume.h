@@ -30,7 +30,8 @@ struct ResumePoint {
   Status worst = Status::kFine;
 };
 
-// Throws a usage error, and leaves the file as it is, if that comes from other files or other options.
+// That is the end, or the first record that blames the device. Throws a usage error, and leaves the file as
+// it is, if that comes from other files or other options.
 ResumePoint find_resume_point(StreamOutput& output, const RecordFormat& format, std::span<const Job> jobs,
                               const Batch& batch);
 

@@ -22,6 +22,9 @@ class StreamOutput {
   // last. In CSV, a line end within quotes ends no record.
   std::string read_records(bool is_csv, const std::function<void(std::string_view record)>& take);
 
+  // Takes back the last bytes of the records that were read.
+  void forget(uint64_t bytes) { kept_bytes_ -= bytes; }
+
   // Drops all but the records that were read. If that leaves nothing, writes `header`.
   void start(std::string_view header);
 

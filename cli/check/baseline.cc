@@ -32,10 +32,10 @@ Baseline::Baseline(const std::string& path, bool may_be_missing) {
     for (const auto& [section, value] : record.items()) {
       if (is_compared(section) && section != "error") note_fields(value, section);
     }
-    if (record.contains("fingerprint")) fields_["fingerprint"] = true;
-    const auto* const kind =
-        std::ranges::find(kPartKindNames, record.value("parts_by", Json("")).get<std::string>());
-    if (kind != kPartKindNames.end()) parts_ = static_cast<PartKind>(kind - kPartKindNames.begin());
+    if (record.contains("fingerprint")) fields_.insert("fingerprint");
+    if (const auto kind = enumerator_named<PartKind>(kPartKindNames, record.value("parts_by", ""))) {
+      parts_ = kind;
+    }
 
     const std::string mesh = path_from_json(record["file"]);
     const auto [entry, is_new] =
@@ -59,7 +59,7 @@ Baseline::Baseline(const std::string& path, bool may_be_missing) {
 }
 
 void Baseline::note_fields(const Json& value, const std::string& name) {
-  if (fields_.try_emplace(name, true).second) field_named(name);
+  if (fields_.insert(name).second) field_named(name);
   if (!value.is_object()) return;
   for (const auto& [key, member] : value.items()) {
     note_fields(member, std::string(name).append(".").append(key));
@@ -67,7 +67,7 @@ void Baseline::note_fields(const Json& value, const std::string& name) {
 }
 
 void Baseline::request_fields(Request& request) const {
-  for (const auto& [name, present] : fields_) request_field(field_named(name), request);
+  for (const std::string& name : fields_) request_field(field_named(name), request);
   if (!request.parts) request.parts = parts_;
 }
 

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "io/write/json.h"
@@ -41,7 +42,7 @@ class Baseline {
   void note_fields(const Json& value, const std::string& name);
 
   std::map<std::string, Entry> entries_;  // By normal path.
-  std::map<std::string, bool> fields_;
+  std::set<std::string> fields_;
   std::optional<PartKind> parts_;
   bool is_array_ = false;
   bool ends_lines_with_crlf_ = false;

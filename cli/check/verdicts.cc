@@ -11,6 +11,7 @@ namespace {
 std::string path_of(const Json& verdict) { return printable(verdict["file"]["path"].get<std::string>()); }
 
 std::string describe(const Json& failure) {
+  if (failure.contains("message")) return printable(failure["message"].get<std::string>());
   const Json& expected = failure["expected"];
   const Json& actual = failure["actual"];
   const std::string comparison = failure.value("comparison", "==");

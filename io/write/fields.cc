@@ -81,10 +81,13 @@ const std::vector<ReportField>& report_fields() {
   return fields;
 }
 
-std::string_view nearest_name(std::string_view name, std::span<const std::string_view> known) {
-  return std::ranges::min(known, {}, [&](std::string_view each) {
+std::string unknown_name(std::string_view kind, std::string_view name,
+                         std::span<const std::string_view> known) {
+  // People also leave out the part before the first dot.
+  const std::string_view nearest = std::ranges::min(known, {}, [&](std::string_view each) {
     return std::min(edit_distance(name, each), 1 + edit_distance(name, each.substr(each.find('.') + 1)));
   });
+  return "there is no " + std::string(kind) + " " + quote(name) + "; did you mean " + quote(nearest) + "?";
 }
 
 const ReportField& field_named(std::string_view name) {
@@ -94,8 +97,7 @@ const ReportField& field_named(std::string_view name) {
   }
   std::vector<std::string_view> known(fields.size());
   std::ranges::transform(fields, known.begin(), &ReportField::name);
-  throw Error(ErrorCode::kUsage, "there is no field " + quote(name) + "; did you mean '" +
-                                     std::string(nearest_name(name, known)) + "'?");
+  throw Error(ErrorCode::kUsage, unknown_name("field", name, known));
 }
 
 void check_field_name(std::string_view name) {

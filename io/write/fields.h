@@ -27,8 +27,9 @@ struct ReportField {
 // In the report's order, each group before its members. Lists of varying length have no members here.
 const std::vector<ReportField>& report_fields();
 
-// For "did you mean". People also leave out the part before the first dot.
-std::string_view nearest_name(std::string_view name, std::span<const std::string_view> known);
+// "there is no <kind> 'name'; did you mean ...?"
+std::string unknown_name(std::string_view kind, std::string_view name,
+                         std::span<const std::string_view> known);
 
 // Throws a usage error that suggests the nearest name.
 const ReportField& field_named(std::string_view name);

@@ -30,8 +30,9 @@ void write_all(int descriptor, std::string_view bytes, std::string_view name) {
 OutputFile::OutputFile(const std::string& path) : name_(path) {
   struct stat status{};
   const bool exists = stat(path.c_str(), &status) == 0;
-  if (exists && !S_ISREG(status.st_mode)) {
-    file_ = Descriptor(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+  if (path == "-" || (exists && !S_ISREG(status.st_mode))) {
+    file_ = Descriptor(path == "-" ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+                                   : open(path.c_str(), O_WRONLY | O_CLOEXEC));
     if (!file_.is_open()) throw unwritable(path);
     return;
   }

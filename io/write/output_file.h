@@ -10,7 +10,8 @@ namespace meshgauge {
 // Throws kUnwritable, naming the file as `name`.
 void write_all(int descriptor, std::string_view bytes, std::string_view name);
 
-// A file that appears whole, at commit(), or not at all. An unwritable path fails at construction.
+// A file that appears whole, at commit(), or not at all. An unwritable path fails at construction. "-" is
+// standard output.
 class OutputFile {
  public:
   explicit OutputFile(const std::string& path);

@@ -33,7 +33,7 @@ ReportTable::ReportTable(Sections sections) {
   add("volume", "volume.enclosed", 10);
   add("watertight", "topology.watertight", 10);
   add("manifold", "topology.manifold", 8);
-  add("pieces", "topology.components", 7);
+  add("components", "topology.components", 10);
   add("min angle", "quality.angle.min", 10);
   // These have room only when other sections are left out.
   if (columns_.size() > 5) return;

@@ -128,6 +128,7 @@ def test_where_may_use_fields_that_are_not_printed(tool, rule, expected):
         ("topology.manifold==1", "true or false"),
         ("bounds.size>1", "members"),
         ("area.total<null", "numbers"),
+        ("parts[0].area>0", "'parts', which rules can't use"),
     ],
 )
 def test_a_bad_rule_is_a_usage_error(tool, rule, hint):
@@ -249,7 +250,34 @@ def test_the_output_never_replaces_a_mesh_or_a_foreign_file(tool, write):
     assert "also an input" in tool.usage("stats", mesh, "-o", mesh)
     assert "extension" in tool.usage("stats", mesh, "-o", write("b.obj", obj()))
     assert "cannot resume" in tool.usage("stats", mesh, "-o", notes, "--resume")
+    assert "left as it is" in tool.usage("stats", mesh, "--exclude", "*", "-o", notes)
+    assert "extension" in tool.usage("report", notes, "-o", write("b.obj", obj()))
+    assert "also the input" in tool.usage(
+        "sample", write("b.ply", obj()), "-n", "1", "-o", mesh.with_name("b.ply")
+    )
     assert (mesh.read_text(), notes.read_text()) == (obj(), "my notes")
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.CSV"])
+def test_resume_measures_again_from_where_the_gpu_failed(tool, tmp_path, name):
+    hidden = {**os.environ, "CUDA_VISIBLE_DEVICES": ""}
+    output = tmp_path / name
+    tool.run("stats", "data/box.obj", "-o", output)
+    tool.run("stats", "data", "-o", output, "--resume", "--device", "gpu", env=hidden, status=2)
+    assert b"no_device" in output.read_bytes()
+    tool.run("stats", "data", "-o", output, "--resume")
+    assert (
+        output.read_bytes()
+        == tool.run("stats", "data", "--format", "csv" if "CSV" in name else "json").stdout
+    )
+
+
+def test_report_writes_to_standard_output_and_takes_no_verdicts(tool):
+    assert (
+        b"data/torus.obj" in tool.run("report", "-", "-o", "-", input=tool.run("stats", "data").stdout).stdout
+    )
+    verdicts = tool.run("check", "data", "--expect", "area.total>0").stdout
+    assert "verdict of 'check'" in tool.usage("report", "-", "-o", "-", input=verdicts)
 
 
 def test_an_empty_selection_says_so(tool, many):

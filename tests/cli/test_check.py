@@ -42,6 +42,11 @@ def test_rules(tool, models):
     assert "models/b.obj: area.total: expected >= 50, got 46.0 (off by 4)" in done.stderr.decode()
 
 
+def test_a_verdict_shows_the_files_warnings(tool):
+    [verdict] = verdicts(tool, "tests/cases/missing-mtl.obj", "--expect", "area.total>0")
+    assert [each["code"] for each in verdict["warnings"]] == ["missing_material_library"]
+
+
 def test_tolerances(tool, models, write):
     verdicts(tool, "./models/", "--baseline", models, "--rtol", "0", "--atol", "0")
     write("models/a.obj", TALLER)
@@ -84,7 +89,8 @@ def test_reordered_faces_pass_and_a_small_change_fails_at_any_scale(tool, write,
 def test_nothing_passes_by_accident(tool, models, write):
     write("models/c.obj", obj())
     Path("models/b.obj").unlink()
-    assert failed_fields(tool, "models", "--baseline", models) == ["baseline", "file"]
+    failures = [each["failures"] for each in verdicts(tool, "models", "--baseline", models, status=1)]
+    assert [[each["code"] for each in own] for own in failures] == [[], ["no_entry"], ["missing_mesh"]]
     verdicts(tool, "models/a.obj", "--baseline", models)
     assert failed_fields(
         tool, "models/a.obj", "--baseline", write("bare", '{"file": {"path": "models/a.obj"}}')

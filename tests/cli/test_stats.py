@@ -136,6 +136,37 @@ def test_help_and_version(tool):
     assert "name a file" in tool.usage("stats")
 
 
+def test_help_fits_a_narrow_terminal_and_its_examples_use_real_options(tool):
+    overview = tool.run("help").stdout.decode()
+    commands = re.findall(r"^  (\w+)", overview.partition("Commands:")[2].partition("\n\n")[0], re.MULTILINE)
+    assert len(commands) == 9
+    for command in commands:
+        text = tool.run("help", command).stdout.decode()
+        assert max(map(len, (overview + text).splitlines())) < 80
+        options, _, examples = text.partition("Examples:")
+        assert set(re.findall(r"--[a-z-]+", examples)) <= set(re.findall(r"--[a-z-]+", options))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "hint"),
+    [
+        (["stat", BOX], "there is no command 'stat'; did you mean 'stats'?"),
+        ([BOX], "a command such as 'stats' must come before"),
+        (["stats", BOX, "--percentile"], "there is no option '--percentile'; did you mean '--percentiles'?"),
+        (["sample", BOX, "--cont=1", "-o", "a.csv"], "there is no option '--cont'; did you mean '--count'?"),
+        (["diff", BOX, BOX, "third"], "'third' is one argument too many"),
+        (["stats", BOX, "--only"], "--only needs a value"),
+    ],
+)
+def test_a_slip_gets_a_suggestion(tool, arguments, hint):
+    assert tool.usage(*arguments).startswith("meshgauge: " + hint)
+
+
+def test_the_bytes_are_the_same_without_avx2(tool):
+    baseline = {**os.environ, "MESHGAUGE_NO_AVX2": "1"}
+    assert tool.run("stats", "data", env=baseline).stdout == tool.run("stats", "data").stdout
+
+
 def test_a_full_output_is_an_error(tool):
     with open("/dev/full", "wb") as full:
         done = subprocess.run([tool.path, "stats", BOX], stdout=full, stderr=subprocess.PIPE)

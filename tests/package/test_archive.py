@@ -105,8 +105,19 @@ def test_it_survives_dlclose_and_stays_silent(prefix, capfd):
 def test_the_manual_completions_schema_and_licences(prefix):
     share = prefix / "share"
     assert "\\-\\-max\\-distance" in (share / "man/man1/meshgauge.1").read_text()
-    complete = f'. {share}/bash-completion/completions/meshgauge; COMP_WORDS=(meshgauge check --ba) COMP_CWORD=2; _meshgauge meshgauge --ba; echo "${{COMPREPLY[@]}}"'
-    assert run("bash", "-c", complete) == "--baseline\n"
+    for line, offer in (
+        ("ch", "check"),
+        ("check --ba", "--baseline"),
+        ("stats --by m", "material"),
+        ("export --field vertex.c", "vertex.curvature"),
+    ):
+        script = f"""
+            . {share}/bash-completion/completions/meshgauge
+            COMP_WORDS=(meshgauge {line}) COMP_CWORD={len(line.split())}
+            _meshgauge meshgauge "${{COMP_WORDS[-1]}}" "${{COMP_WORDS[-2]}}"
+            echo "${{COMPREPLY[@]}}"
+        """
+        assert run("bash", "-c", script) == offer + "\n"
     assert (share / "meshgauge/report.schema.json").read_text() == run(prefix / "bin/meshgauge", "schema")
     assert "Apache License" in (share / "doc/meshgauge/LICENSE").read_text()
     assert "MIT" in (share / "doc/meshgauge/licenses/libtinyobjloader.txt").read_text()
