@@ -60,7 +60,7 @@ cc_library(
             "//data",
             "//docs",
             "//tools:environments.sh",
-        ],
+        ] + glob(["releases/*/**"]),
     )
     for script in glob(["cli/test_*.py"])
 ]
