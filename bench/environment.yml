@@ -1,12 +1,14 @@
-# Other mesh libraries, for ./dev test-peers and the benchmarks against them.
+# Other mesh libraries for ./dev bench peers, and what draws the chart.
 channels:
   - conda-forge
   - nodefaults
 dependencies:
   - python=3.12.15
   - igl=2.6.1
-  - jsonschema=4.26.0
+  - matplotlib-base=3.11.2
   - numpy=2.5.4
-  - pytest=9.1.1
   - scipy=1.18.1
   - trimesh=5.1.1
+  - pip=26.2.1
+  - pip:
+      - rapidobj==0.1.5

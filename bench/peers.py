@@ -1,32 +1,89 @@
-"""peers.py TASK FILE...: does what a user of another library would, and prints the seconds that it took."""
+"""peers.py LIBRARY TASK ARGUMENT...: does what a user of another library would, and prints the seconds it took."""
 
+import importlib
+import math
 import multiprocessing
 import os
+import statistics
 import sys
 import time
+from collections.abc import Callable
+from typing import Any
 
-import igl
-import trimesh
+
+def seconds_for(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    kept = work()  # Freeing the result isn't timed.
+    seconds = time.perf_counter() - start
+    del kept
+    return seconds
 
 
 def trimesh_report(path: str) -> tuple[float, float, bool]:
-    mesh = trimesh.load(path)
+    mesh = sys.modules["trimesh"].load(path)
     return mesh.area, mesh.volume, mesh.is_watertight
 
 
-def run(task: str, paths: list[str]) -> object:
-    if task == "trimesh-report":
-        with multiprocessing.Pool(min(len(paths), len(os.sched_getaffinity(0)))) as pool:
-            return pool.map(trimesh_report, paths, chunksize=1)
-    if task == "trimesh-normals":
-        return trimesh.load(paths[0], process=False).export(paths[1], vertex_normal=True)
-    meshes = [igl.read_triangle_mesh(path) for path in paths]
-    if task == "igl-area":
-        return igl.doublearea(*meshes[0]).sum() / 2
-    return [igl.point_mesh_squared_distance(one[0], *other)[0].max() for one, other in (meshes, meshes[::-1])]
+def with_trimesh(trimesh: Any, task: str, paths: list[str]) -> float:
+    if task == "load":
+        return seconds_for(lambda: trimesh.load(paths[0], process=False))
+    if task == "normals":
+        return seconds_for(lambda: trimesh.load(paths[0], process=False).export(paths[1], vertex_normal=True))
+    with multiprocessing.Pool(min(len(paths), len(os.sched_getaffinity(0)))) as pool:
+        return seconds_for(lambda: pool.map(trimesh_report, paths, chunksize=1))
+
+
+def with_igl(igl: Any, task: str, paths: list[str]) -> float:
+    def work() -> object:
+        meshes = [igl.read_triangle_mesh(path) for path in paths]
+        if task == "area":
+            return igl.doublearea(*meshes[0]).sum() / 2
+        return [
+            igl.point_mesh_squared_distance(one[0], *other)[0].max() for one, other in (meshes, meshes[::-1])
+        ]
+
+    return seconds_for(work)
+
+
+def with_rapidobj(rapidobj: Any, _task: str, paths: list[str]) -> float:
+    def work() -> object:
+        result = rapidobj.parse_obj(paths[0])
+        if not result.ok:
+            sys.exit(result.error_message)
+        return result
+
+    return seconds_for(work)
+
+
+def with_torch(torch: Any, task: str, arguments: list[str]) -> float:
+    """On a torus like that of bench/torus.h, which is already on the GPU."""
+    side = math.isqrt(int(arguments[0]) // 2)
+    numbers = torch.arange(side * side, device="cuda")
+    u, v = (math.tau / side * each.double() for each in (numbers // side, numbers % side))
+    points = torch.stack([(1 + v.cos() / 4) * u.cos(), (1 + v.cos() / 4) * u.sin(), v.sin() / 4], 1)
+    grid = numbers.view(side, side)
+    a, b, c, d = (grid.roll(shift, (0, 1)) for shift in ((0, 0), (-1, 0), (-1, -1), (0, -1)))
+    triangles = torch.stack([a, b, c, a, c, d], 2).view(-1, 3)
+    if task == "areas":
+        points = points.float()
+
+    def work() -> object:
+        corners = points[triangles]
+        normals = torch.linalg.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+        if task == "areas":
+            result = normals.norm(dim=1) / 2
+        else:
+            sums = torch.zeros_like(points)
+            for column in triangles.unbind(1):
+                sums.index_add_(0, column, normals)
+            result = torch.nn.functional.normalize(sums)
+        torch.cuda.synchronize()
+        return result
+
+    return statistics.median(seconds_for(work) for _ in range(21))
 
 
 if __name__ == "__main__":
-    start = time.perf_counter()
-    run(sys.argv[1], sys.argv[2:])
-    print(time.perf_counter() - start)
+    name = sys.argv[1]
+    runners = {"trimesh": with_trimesh, "igl": with_igl, "rapidobj": with_rapidobj, "torch": with_torch}
+    print(runners[name](importlib.import_module(name), sys.argv[2], sys.argv[3:]))

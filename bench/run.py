@@ -1,72 +1,26 @@
-"""Times whole processes on generated meshes in the page cache. Programs that are compared take turns."""
+"""The benchmarks, on meshes that they generate in the temporary folder. docs/performance.md has the results."""
 
 import argparse
 import json
 import os
 import random
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
-Command = list[str | Path]
-PEERS = Path(__file__).with_name("peers.py")
-
-
-@dataclass
-class Timing:
-    seconds: float
-    mebibytes: float
-
-
-def run_once(command: Command, cores: list[int] | None) -> Timing:
-    usual = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, cores or usual)
-    with tempfile.TemporaryFile() as output:
-        start = time.perf_counter()
-        child = os.posix_spawn(
-            command[0],
-            tuple(command),
-            os.environ,
-            file_actions=[
-                (os.POSIX_SPAWN_DUP2, output.fileno(), 1),
-                (os.POSIX_SPAWN_DUP2, output.fileno(), 2),
-            ],
-        )
-        _, status, usage = os.wait4(child, 0)
-        seconds = time.perf_counter() - start
-        os.sched_setaffinity(0, usual)
-        output.seek(0)
-        if os.waitstatus_to_exitcode(status) != 0:
-            sys.exit(f"{command} failed: {output.read()[-1000:]!r}")
-        # A Python peer reports its own time, without its interpreter's start.
-        if PEERS in command:
-            seconds = float(output.read().split()[-1])
-    return Timing(seconds, usage.ru_maxrss / 1024)
-
-
-def race(commands: list[Command], rounds: int = 5, cores: list[int] | None = None) -> list[Timing]:
-    runs = [[run_once(command, cores) for command in commands] for _ in range(rounds)]
-    return [
-        Timing(statistics.median(each.seconds for each in own), max(each.mebibytes for each in own))
-        for own in zip(*runs, strict=True)
-    ]
+from timing import PEERS, Command, race, show
 
 
 def has_gpu(tool: Path) -> bool:
     return bool(json.loads(subprocess.check_output([tool, "devices"]))["gpus"])
 
 
-def show(case: str, result: str, target: str = "") -> None:
-    print(f"{case:<58} {result:<46} {target and 'target ' + target}", flush=True)
-
-
 class Suites:
-    def __init__(self, tool: Path, programs: Path, folder: Path, peers: Path | None) -> None:
+    def __init__(self, tool: Path, programs: Path, folder: Path, peers: Path) -> None:
         self.tool, self.programs, self.folder, self.peers = tool, programs, folder, peers
         self.random = random.Random(1)
         self.two_cores = sorted(os.sched_getaffinity(0))[:2]
@@ -82,7 +36,24 @@ class Suites:
         return [self.tool, "stats", path, *options]
 
     def peer(self, *arguments: str | Path) -> Command:
-        return [self.peers or sys.executable, PEERS, *arguments]
+        return [self.peers, PEERS, *arguments]
+
+    def has_peer(self, library: str) -> bool:
+        probe = f"import importlib.util as util; exit(not util.find_spec({library!r}))"
+        found = subprocess.run([self.peers, "-c", probe], cwd=PEERS.parent).returncode == 0
+        if not found:
+            show(library, "skipped: it is not installed")
+        return found
+
+    @staticmethod
+    def show_stages(command: Command) -> None:
+        runs = [
+            json.loads(subprocess.check_output([*command, "--timing"]))["run"]["milliseconds"]
+            for _ in range(5)
+        ]
+        print(
+            "  ms by stage:", {name: round(statistics.median(run[name] for run in runs)) for name in runs[0]}
+        )
 
     def cpu(self) -> None:
         mesh = self.torus(2_000_000)
@@ -106,6 +77,7 @@ class Suites:
             f"{full.seconds:.3f} s, {baseline.seconds / full.seconds:.1f}x, {full.mebibytes:.0f} MiB",
             "3.5x, 300 MiB",
         )
+        self.show_stages(self.stats(mesh, *on_cpu, "--threads", "2"))
         show(
             "ten times the triangles",
             f"{large.seconds / full.seconds:.1f}x the time, {large.mebibytes / full.mebibytes:.1f}x the memory",
@@ -127,48 +99,47 @@ class Suites:
 
     def against_peers(self) -> None:
         mesh, first, second = self.torus(2_000_000), self.torus(200_000), self.torus(210_000)
-        output = self.folder / "normals.ply"
-        pairs: list[tuple[str, str, Command, Command]] = [
-            (
-                "2M: full report, and trimesh's area, volume, watertight",
-                "",
-                self.stats(mesh),
-                self.peer("trimesh-report", mesh),
-            ),
-            (
-                "2M: --only area, and libigl's load and area",
-                "",
-                self.stats(mesh, "--only", "area"),
-                self.peer("igl-area", mesh),
-            ),
-            (
-                "2M: normals to PLY, and trimesh",
-                "25x",
-                [self.tool, "normals", mesh, "-o", output],
-                self.peer("trimesh-normals", mesh, output),
-            ),
-            (
-                "200,000: diff, and libigl's vertex distances",
-                "1x",
-                [self.tool, "diff", first, second, "--max-distance", "1"],
-                self.peer("igl-distance", first, second),
-            ),
-        ]
+        binary, output = self.torus(2_000_000, "ply"), self.folder / "normals.ply"
         files = self.collection("subset", 200, self.log_uniform)
-        pairs.append(
+        area, counts = ("--only", "area"), ("--only", "counts")
+        pairs: list[tuple[str, Command, Command]] = [
+            ("2M: full report; load", self.stats(mesh), ["rapidobj", "load", mesh]),
+            ("2M: --only area; load", self.stats(mesh, *area), ["rapidobj", "load", mesh]),
+            ("2M: full report; area, volume, watertight", self.stats(mesh), ["trimesh", "report", mesh]),
+            ("2M: --only area; load and area", self.stats(mesh, *area), ["igl", "area", mesh]),
+            ("2M binary PLY: --only counts; load", self.stats(binary, *counts), ["trimesh", "load", binary]),
             (
-                "200 files, and trimesh on each core",
-                "25x",
-                self.stats(files),
-                self.peer("trimesh-report", *files.iterdir()),
-            )
-        )
-        for case, target, ours, theirs in pairs:
-            own, other = race([[*ours, "--device", "cpu"], theirs], 1, self.two_cores)
+                "2M: normals to PLY",
+                [self.tool, "normals", mesh, "-o", output],
+                ["trimesh", "normals", mesh, output],
+            ),
+            (
+                "200,000: diff; distances of vertices",
+                [self.tool, "diff", first, second, "--max-distance", "1"],
+                ["igl", "distance", first, second],
+            ),
+            ("200 files: full report; as above", self.stats(files), ["trimesh", "report", *files.iterdir()]),
+        ]
+        for case, ours, theirs in pairs:
+            if self.has_peer(str(theirs[0])):
+                own, other = race([[*ours, "--device", "cpu"], self.peer(*theirs)], 3, self.two_cores)
+                ratio = other.seconds / own.seconds
+                show(f"{case} ({theirs[0]})", f"{own.seconds:.3f} s and {other.seconds:.3f} s, {ratio:.2f}x")
+
+    def cold(self) -> None:
+        mesh = self.torus(50_000_000 if has_gpu(self.tool) else 20_000_000)
+
+        def evict() -> None:
+            with mesh.open("rb") as file:
+                os.fsync(file.fileno())
+                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+        read: Command = [shutil.which("dd") or "dd", f"if={mesh}", "of=/dev/null", "bs=2M"]
+        for name, prepare in (("page cache", lambda: None), ("cold disk", evict)):
+            plain, full = race([read, self.stats(mesh)], 3, prepare=prepare)
             show(
-                case,
-                f"{own.seconds:.3f} s and {other.seconds:.2f} s, {other.seconds / own.seconds:.1f}x",
-                target,
+                f"{name}, {mesh.stat().st_size / 1e9:.2f} GB: full report; dd",
+                f"{full.seconds:.2f} s and {plain.seconds:.2f} s",
             )
 
     def collection(self, name: str, count: int, pick: Callable[[], Path]) -> Path:
@@ -207,7 +178,7 @@ class Suites:
             f"{full.seconds:.3f} s, {run['peak_gpu_bytes'] / 50e6:.0f} device bytes a triangle",
             "0.50 s, 160",
         )
-        print("  ms by stage:", {name: round(value) for name, value in run["milliseconds"].items()})
+        self.show_stages(self.stats(mesh, *on_gpu))
         for style in ("quads", "attributes", "digits", "shuffled", "stl", "ply"):
             scale = mesh.stat().st_size / self.torus(5_000_000, style).stat().st_size
             other = self.torus(round(5_000_000 * scale), style)
@@ -242,6 +213,9 @@ class Suites:
         )
         show("diff, 10M each", f"{diff.seconds:.3f} s", "1.5 s")
         subprocess.run([self.programs / "kernels"], check=True)
+        for task in ("areas", "vertex normals") if self.has_peer("torch") else ():
+            [other] = race([self.peer("torch", task, "50000000")], 1)
+            show(f"PyTorch: {task}", f"{1000 * other.seconds:.2f} ms")
 
     def awkward(self) -> None:
         def text(name: str, count: int) -> str:
@@ -273,27 +247,23 @@ class Suites:
                 )
 
     def sizes(self) -> None:
-        for triangles in (
-            1000,
-            100_000,
-            2_000_000,
-            5_000_000,
-            10_000_000,
-            20_000_000,
-            50_000_000,
-            200_000_000,
-        ):
-            devices = ["auto", "gpu", "cpu"][: 2 if triangles > 1e8 else 3]
+        devices = ["auto", "cpu", "gpu"][: 2 + has_gpu(self.tool)]
+        with_rapidobj = self.has_peer("rapidobj")
+        for millions in (0.001, 0.1, 2, 5, 10, 20, 50, 200)[: None if "gpu" in devices else -2]:
+            triangles = round(1e6 * millions)
+            mesh = self.torus(triangles)
             for options in ([], ["--only", "area"]):
-                auto, *chosen = (
-                    each.seconds
-                    for each in race(
-                        [self.stats(self.torus(triangles), "--device", each, *options) for each in devices], 3
-                    )
-                )
-                result = f"{auto:.3f} s; gpu, cpu: " + ", ".join(f"{each:.3f}" for each in chosen)
+                commands = [self.stats(mesh, "--device", each, *options) for each in devices]
+                if with_rapidobj and not options:
+                    commands.append(self.peer("rapidobj", "load", mesh))
+                times = [each.seconds for each in race(commands, 7 if millions < 200 else 3)]
                 show(
-                    f"auto, {triangles:,} {' '.join(options)}", result, f"1.15x, is {auto / min(chosen):.2f}x"
+                    f"{triangles:,} {' '.join(options)}",
+                    ", ".join(
+                        f"{name} {each:.4f}"
+                        for name, each in zip([*devices, "rapidobj"], times, strict=False)
+                    ),
+                    f"auto 1.15x, is {times[0] / min(times[1 : len(devices)]):.2f}x",
                 )
 
 
@@ -302,12 +272,14 @@ def main() -> None:
     parser.add_argument(
         "suites",
         nargs="*",
-        choices=["cpu", "peers", "batch", "awkward", "gpu", "sizes"],
+        choices=["cpu", "peers", "batch", "awkward", "gpu", "sizes", "cold"],
         help="default: cpu, and gpu if there is one",
     )
     parser.add_argument("--tool", type=Path, required=True)
     parser.add_argument("--programs", type=Path, required=True, help="the folder of the benchmark programs")
-    parser.add_argument("--peers", type=Path, help="a Python with trimesh and libigl")
+    parser.add_argument(
+        "--peers", type=Path, default=sys.executable, help="a Python that has the other libraries"
+    )
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:
