@@ -1,6 +1,8 @@
 #include "api/engine.h"
 
 #include <algorithm>
+#include <system_error>
+#include <thread>
 
 #include "api/cost.h"
 #include "core/machine.h"
@@ -8,6 +10,18 @@
 namespace meshgauge {
 
 using Kind = DeviceOptions::Kind;
+
+namespace {
+
+std::jthread start_reading_ahead(const Source& source) {
+  try {
+    return std::jthread([&source](const std::stop_token& stop) { source.read_ahead(stop); });
+  } catch (const std::system_error&) {
+    return {};  // Under a process limit, it is merely slower.
+  }
+}
+
+}  // namespace
 
 Input open_input(const std::string& path, const LoadOptions& options, std::atomic<uint64_t>* progress) {
   Source source = Source::open(path);
@@ -64,16 +78,19 @@ void Engine::give_up_on_gpus(const Error& cause) {
   lane_freed_.notify_all();
 }
 
-bool Engine::try_gpu(const std::function<void(Backend&)>& work) {
+bool Engine::try_gpu(const Source* source, const std::function<void(Backend&)>& work) {
   const auto release = [this](Lane* lane) { release_lane(*lane); };
   std::unique_ptr<Lane, decltype(release)> lane(nullptr, release);
   try {
+    std::jthread reading_ahead;
+    if (source != nullptr && !start_is_paid_) reading_ahead = start_reading_ahead(*source);
     lane.reset(acquire_lane());
     if (!lane) return false;
     if (!lane->backend) {
       lane->backend = gpus_.open(lane->ordinal, divide_up(threads_, lanes_.size()), options_.block_size);
     }
     start_is_paid_ = true;
+    reading_ahead.request_stop();
     work(*lane->backend);
     return true;
   } catch (const Error& error) {
@@ -88,7 +105,7 @@ bool Engine::try_gpu(const std::function<void(Backend&)>& work) {
 }
 
 void Engine::run(const Workload& workload, unsigned cpu_threads, const std::function<void(Backend&)>& work) {
-  if (prefers_gpu(workload) && try_gpu(work)) return;
+  if (prefers_gpu(workload) && try_gpu(workload.source, work)) return;
   work(*make_cpu_backend(cpu_threads == 0 ? threads_ : cpu_threads));
 }
 
@@ -98,11 +115,12 @@ Report Engine::measure(const std::string& path, const LoadOptions& options, cons
   const Input input = open_input(path, options, progress);
   opening.lap("open");
   Report report;
-  run({input.source.size(), input.format, request.sections}, cpu_threads, [&](Backend& backend) {
-    Timeline timeline = opening;
-    report = backend.measure(input, options, request, timeline);
-    if (options.timing) report.run = std::move(timeline);
-  });
+  run({input.source.size(), input.format, request.sections, &input.source}, cpu_threads,
+      [&](Backend& backend) {
+        Timeline timeline = opening;
+        report = backend.measure(input, options, request, timeline);
+        if (options.timing) report.run = std::move(timeline);
+      });
   return report;
 }
 

@@ -23,6 +23,7 @@ struct Workload {
   uint64_t bytes;
   Format format;
   Sections sections;
+  const Source* source = nullptr;  // If given, the disk works on it while the first GPU starts.
 };
 
 // Counts the bytes read into `progress`, if that is given.
@@ -59,7 +60,7 @@ class Engine {
     bool busy = false;
   };
 
-  bool try_gpu(const std::function<void(Backend&)>& work);
+  bool try_gpu(const Source* source, const std::function<void(Backend&)>& work);
   Lane* acquire_lane();
   void release_lane(Lane& lane);
   void give_up_on_gpus(const Error& cause);

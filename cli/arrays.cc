@@ -83,8 +83,8 @@ Status run_arrays(const SharedOptions& shared, const ArrayOptions& options) {
     constexpr uint64_t kBytesPerSample = 16;
     Sections cost = Sections::none();
     cost.normals = request.kind() == RowKind::kVertex;
-    engine.run({input.source.size() + kBytesPerSample * request.samples, input.format, cost}, 0,
-               [&](Backend& backend) {
+    engine.run({input.source.size() + kBytesPerSample * request.samples, input.format, cost, &input.source},
+               0, [&](Backend& backend) {
                  timeline = opening;
                  report = backend.tabulate(input, shared.load, request, *file, timeline);
                });

@@ -118,7 +118,7 @@ Status run_diff(const SharedOptions& shared, const DiffOptions& options) {
     timeline.lap("open");
     // Distances take many times as long as a report, and the GPU gains as much more.
     constexpr uint64_t kRelativeCost = 10;
-    engine.run({kRelativeCost * (a.source.size() + b.source.size()), Format::kObj, {}}, 0,
+    engine.run({kRelativeCost * (a.source.size() + b.source.size()), Format::kObj, {}, &a.source}, 0,
                [&, opening = timeline](Backend& backend) {
                  timeline = opening;
                  result = backend.compare(a, b, shared.load, request, blamed, timeline);

@@ -91,6 +91,16 @@ void Source::read(uint64_t offset, std::span<char> into) const {
   }
 }
 
+void Source::read_ahead(const std::stop_token& stop) const {
+  // The kernel cuts a longer request short.
+  constexpr off_t kStep = off_t{128} << 10;
+  const auto end = static_cast<off_t>(start_ + std::min(size_, uint64_t{1} << 30));
+  for (auto offset = static_cast<off_t>(start_); file_.is_open() && offset < end && !stop.stop_requested();
+       offset += kStep) {
+    posix_fadvise(file_.number(), offset, kStep, POSIX_FADV_WILLNEED);
+  }
+}
+
 std::string Source::peek(uint64_t offset, size_t count) const {
   std::string bytes(std::min<uint64_t>(count, size_ - std::min(offset, size_)), '\0');
   read(offset, bytes);

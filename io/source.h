@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdint>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <string_view>
 
@@ -33,6 +34,9 @@ class Source {
 
   // Everything, followed by enough line ends for the text scanners. They don't count towards its size.
   HostBuffer<char> read_all() const;
+
+  // Asks the kernel to bring the file's first gigabyte from the disk, until `stop` is requested.
+  void read_ahead(const std::stop_token& stop) const;
 
   // For a progress bar. `counter` may be null.
   void count_reads_into(std::atomic<std::uint64_t>* counter) { bytes_read_ = counter; }
