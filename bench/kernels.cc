@@ -57,8 +57,8 @@ void run(size_t triangles) {
   row("plain area kernel, 1024 threads, no reduction", mesh_bytes + areas.size() * sizeof(double),
       [&] { gpu::enqueue_plain_areas(executor, view, areas.data()); });
   row("vertex normals, adjacency included", mesh_bytes + normals.size() * sizeof(Vec3), [&] {
-    const Stars stars(executor, view);
-    write_vertex_normals(executor, view, stars.links(), normals.data());
+    Stars stars(executor, view);
+    write_vertex_normals(executor, view, stars, normals.data());
   });
   auto float_areas = executor.allocate<float>(view.triangle_count);
   const MeshBuffers<float, uint32_t> buffers{

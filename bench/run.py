@@ -20,8 +20,12 @@ def has_gpu(tool: Path) -> bool:
 
 
 class Suites:
-    def __init__(self, tool: Path, programs: Path, folder: Path, peers: Path) -> None:
-        self.tool, self.programs, self.folder, self.peers = tool, programs, folder, peers
+    def __init__(self, options: argparse.Namespace, folder: Path) -> None:
+        self.tool: Path = options.tool.absolute()
+        self.programs: Path = options.programs.absolute()
+        self.peers: Path = options.peers
+        self.rapidobj: Path = options.rapidobj
+        self.folder = folder
         self.random = random.Random(1)
         self.two_cores = sorted(os.sched_getaffinity(0))[:2]
 
@@ -103,8 +107,7 @@ class Suites:
         files = self.collection("subset", 200, self.log_uniform)
         area, counts = ("--only", "area"), ("--only", "counts")
         pairs: list[tuple[str, Command, Command]] = [
-            ("2M: full report; load", self.stats(mesh), ["rapidobj", "load", mesh]),
-            ("2M: --only area; load", self.stats(mesh, *area), ["rapidobj", "load", mesh]),
+            ("2M: full report; load in Python", self.stats(mesh), ["rapidobj", "load", mesh]),
             ("2M: full report; area, volume, watertight", self.stats(mesh), ["trimesh", "report", mesh]),
             ("2M: --only area; load and area", self.stats(mesh, *area), ["igl", "area", mesh]),
             ("2M binary PLY: --only counts; load", self.stats(binary, *counts), ["trimesh", "load", binary]),
@@ -120,11 +123,17 @@ class Suites:
             ),
             ("200 files: full report; as above", self.stats(files), ["trimesh", "report", *files.iterdir()]),
         ]
+
+        def compare(case: str, ours: Command, theirs: Command) -> None:
+            own, other = race([[*ours, "--device", "cpu"], theirs], 5, self.two_cores)
+            show(case, f"{own.seconds:.3f} s and {other.seconds:.3f} s, {other.seconds / own.seconds:.2f}x")
+
+        if self.rapidobj.exists():
+            compare("2M: full report; load in C++ (rapidobj)", self.stats(mesh), [self.rapidobj, mesh])
+            compare("2M: --only area; the same", self.stats(mesh, *area), [self.rapidobj, mesh])
         for case, ours, theirs in pairs:
             if self.has_peer(str(theirs[0])):
-                own, other = race([[*ours, "--device", "cpu"], self.peer(*theirs)], 3, self.two_cores)
-                ratio = other.seconds / own.seconds
-                show(f"{case} ({theirs[0]})", f"{own.seconds:.3f} s and {other.seconds:.3f} s, {ratio:.2f}x")
+                compare(f"{case} ({theirs[0]})", ours, self.peer(*theirs))
 
     def cold(self) -> None:
         mesh = self.torus(50_000_000 if has_gpu(self.tool) else 20_000_000)
@@ -214,8 +223,8 @@ class Suites:
         show("diff, 10M each", f"{diff.seconds:.3f} s", "1.5 s")
         subprocess.run([self.programs / "kernels"], check=True)
         for task in ("areas", "vertex normals") if self.has_peer("torch") else ():
-            [other] = race([self.peer("torch", task, "50000000")], 1)
-            show(f"PyTorch: {task}", f"{1000 * other.seconds:.2f} ms")
+            [torch] = race([self.peer("torch", task, "50000000")], 1)
+            show(f"PyTorch: {task}", f"{1000 * torch.seconds:.2f} ms")
 
     def awkward(self) -> None:
         def text(name: str, count: int) -> str:
@@ -248,15 +257,14 @@ class Suites:
 
     def sizes(self) -> None:
         devices = ["auto", "cpu", "gpu"][: 2 + has_gpu(self.tool)]
-        with_rapidobj = self.has_peer("rapidobj")
-        for millions in (0.001, 0.1, 2, 5, 10, 20, 50, 200)[: None if "gpu" in devices else -2]:
+        for millions in (0.001, 0.1, 2, 5, 10, 15, 20, 35, 50, 200)[: None if "gpu" in devices else -3]:
             triangles = round(1e6 * millions)
             mesh = self.torus(triangles)
             for options in ([], ["--only", "area"]):
                 commands = [self.stats(mesh, "--device", each, *options) for each in devices]
-                if with_rapidobj and not options:
-                    commands.append(self.peer("rapidobj", "load", mesh))
                 times = [each.seconds for each in race(commands, 7 if millions < 200 else 3)]
+                if self.rapidobj.exists() and not options:
+                    times += [each.seconds for each in race([[self.rapidobj, mesh]], 3)]
                 show(
                     f"{triangles:,} {' '.join(options)}",
                     ", ".join(
@@ -280,10 +288,13 @@ def main() -> None:
     parser.add_argument(
         "--peers", type=Path, default=sys.executable, help="a Python that has the other libraries"
     )
+    parser.add_argument(
+        "--rapidobj", type=Path, required=True, help="what build_rapidobj.sh makes; it may be missing"
+    )
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:
-        suites = Suites(options.tool.absolute(), options.programs.absolute(), Path(folder), options.peers)
+        suites = Suites(options, Path(folder))
         for name in options.suites or ["cpu", "gpu"][: 1 + has_gpu(suites.tool)]:
             getattr(suites, "against_peers" if name == "peers" else name)()
 

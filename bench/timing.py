@@ -1,6 +1,7 @@
 """Times whole processes. Programs that are compared take turns, so that a busy machine slows all alike."""
 
 import os
+import random
 import statistics
 import sys
 import tempfile
@@ -55,10 +56,14 @@ def race(
         prepare()
         return run_once(command, cores)
 
-    runs = [[run(command) for command in commands] for _ in range(rounds)]
+    # What ran just before leaves its mark on memory and on the GPU, so the order changes from round to round.
+    runs: list[list[Timing]] = [[] for _ in commands]
+    for seed in range(rounds):
+        for index in random.Random(seed).sample(range(len(commands)), len(commands)):
+            runs[index].append(run(commands[index]))
     return [
         Timing(statistics.median(each.seconds for each in own), max(each.mebibytes for each in own))
-        for own in zip(*runs, strict=True)
+        for own in runs
     ]
 
 

@@ -59,7 +59,7 @@ while (($# > 0)); do
     parity) parity ;;
     sanitize) sanitize ;;
     bench)
-      python3 -B run.py --tool ./meshgauge --programs "$PWD" "${@:2}"
+      python3 -B run.py --tool ./meshgauge --programs "$PWD" --rapidobj "$PWD/rapidobj_load" "${@:2}"
       break
       ;;
     *)
