@@ -88,8 +88,9 @@ Buffer<uint32_t> triangle_defects(Executor& executor, const Mesh<Buffer>& mesh, 
 }
 
 template <class Executor>
-BufferOf<Executor, uint32_t> vertex_defects(Executor& executor, const PackedView& mesh, StarLinks stars) {
-  const Edges<Executor> edges = find_edges(executor, mesh, stars);
+BufferOf<Executor, uint32_t> vertex_defects(Executor& executor, const PackedView& mesh,
+                                            Stars<Executor, PackedView>& stars) {
+  const Edges<Executor> edges = find_edges(executor, mesh, stars.links());
   BufferOf<Executor, uint32_t> firsts;
   BufferOf<Executor, uint32_t> fans;
   auto normals = executor.template allocate<Vec3>(mesh.vertex_count);

@@ -116,9 +116,10 @@ struct VertexScalarRule {
   const uint32_t* defects;
   double* values;
 
-  MG_HD void add(uint32_t corner, Series& total) const {
-    const Facet facet = facet_of(mesh, corner / 3);
-    total.add(defects == nullptr ? facet.area() / 3 : facet.corner_degrees(corner % 3));
+  MG_HD Series term(const Facet& facet, uint32_t side) const {
+    Series own;
+    own.add(defects == nullptr ? facet.area() / 3 : facet.corner_degrees(side));
+    return own;
   }
 
   MG_HD bool finish(size_t vertex, const Series& total, bool used) const {
@@ -143,7 +144,8 @@ class FieldWriter {
         view_(view_of(mesh)),
         request_(request),
         rows_(rows),
-        sources_(welded_numbers) {}
+        sources_(welded_numbers),
+        stars_(executor, view_) {}
 
   Buffer<double> write() {
     const size_t width = request_.columns().size();
@@ -167,7 +169,7 @@ class FieldWriter {
       case kTriangleComponent:
         return write_components(cells);
       case kTriangleDefects:
-        return copy(triangle_defects(executor_, mesh_, stars()), cells);
+        return copy(triangle_defects(executor_, mesh_, stars_.links()), cells);
       case kTriangleProbability: {
         const TriangleWeights<Executor> weights(executor_, mesh_, request_.sample_weight);
         return executor_.for_each(rows_,
@@ -177,23 +179,18 @@ class FieldWriter {
         return copy(mesh_.positions, cells);
       case kVertexNormal: {
         auto normals = executor_.template allocate<Vec3>(view_.vertex_count);
-        write_vertex_normals(executor_, view_, stars(), normals.data(), request_.normal_weight);
+        write_vertex_normals(executor_, view_, stars_, normals.data(), request_.normal_weight);
         return copy(normals, cells);
       }
       case kVertexArea:
         return write_vertex_sums(nullptr, cells);
       case kVertexCurvature:
-        return write_vertex_sums(vertex_defects(executor_, view_, stars()).data(), cells);
+        return write_vertex_sums(vertex_defects(executor_, view_, stars_).data(), cells);
       case kVertexDefects:
-        return copy(vertex_defects(executor_, view_, stars()), cells);
+        return copy(vertex_defects(executor_, view_, stars_), cells);
       default:
         return executor_.for_each(rows_, WriteTriangleField{field, {view_, {}}, 0, cells});
     }
-  }
-
-  StarLinks stars() {
-    if (!stars_) stars_.emplace(executor_, view_);
-    return stars_->links();
   }
 
   template <class T>
@@ -203,7 +200,7 @@ class FieldWriter {
 
   void write_vertex_sums(const uint32_t* defects, Cells cells) {
     auto values = executor_.template allocate<double>(view_.vertex_count);
-    sum_at_vertices(executor_, view_, stars(), VertexScalarRule{view_, defects, values.data()});
+    sum_at_vertices(executor_, view_, stars_, VertexScalarRule{view_, defects, values.data()});
     copy(values, cells);
   }
 
@@ -225,7 +222,7 @@ class FieldWriter {
   const TableRequest& request_;
   size_t rows_;
   const uint32_t* sources_;
-  std::optional<Stars<Executor>> stars_;
+  Stars<Executor, PackedView> stars_;
 };
 
 }  // namespace meshgauge

@@ -18,10 +18,9 @@ namespace meshgauge {
 template <class Executor, class View>
 void measure_connections(Executor& executor, const View& mesh, Timeline& timeline, Report& report) {
   const Sections& wanted = report.request.sections;
-  std::optional<Stars<Executor>> stars(std::in_place, executor, mesh);
-  timeline.lap("adjacency");
+  std::optional<Stars<Executor, View>> stars(std::in_place, executor, mesh);
   if (wanted.normals) {
-    report.normals = measure_normals(executor, mesh, stars->links(), report.area.total);
+    report.normals = measure_normals(executor, mesh, *stars, report.area.total);
     timeline.lap("normals");
   }
   if (!wanted.volume && !wanted.topology && !wanted.quality) return;

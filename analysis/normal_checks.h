@@ -60,7 +60,8 @@ struct CompareNormals {
 };
 
 template <class Executor, class View>
-NormalsReport measure_normals(Executor& executor, const View& mesh, StarLinks stars, double area) {
+NormalsReport measure_normals(Executor& executor, const View& mesh, Stars<Executor, View>& stars,
+                              double area) {
   auto normals = executor.template allocate<Vec3>(mesh.vertex_count);
   NormalsReport report;
   report.undefined_vertices = write_vertex_normals(executor, mesh, stars, normals.data());

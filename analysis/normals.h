@@ -31,12 +31,11 @@ struct VertexNormalRule {
   View mesh;
   Out normals;
 
-  MG_HD void add(uint32_t corner, NormalSum& total) const {
-    const Facet facet = facet_of(mesh, corner / 3);
+  static MG_HD NormalSum term(const Facet& facet, uint32_t side) {
     Vec3 normal = facet.scaled_normal();
     if constexpr (kWeight != NormalWeight::kArea) normal = normalized(normal);
-    if constexpr (kWeight == NormalWeight::kAngle) normal = normal * facet.corner_degrees(corner % 3);
-    total.merge({normal, manhattan_length(normal)});
+    if constexpr (kWeight == NormalWeight::kAngle) normal = normal * facet.corner_degrees(side);
+    return {normal, manhattan_length(normal)};
   }
 
   MG_HD bool finish(size_t vertex, const NormalSum& total, bool used) const {
@@ -48,13 +47,14 @@ struct VertexNormalRule {
 
 // Writes a unit normal, or zero, for every vertex. Returns how many used vertices got zero.
 template <class Executor, class View, class Out>
-uint64_t write_vertex_normals(Executor& executor, const View& mesh, StarLinks stars, Out normals) {
+uint64_t write_vertex_normals(Executor& executor, const View& mesh, Stars<Executor, View>& stars,
+                              Out normals) {
   return sum_at_vertices(executor, mesh, stars,
                          VertexNormalRule<View, NormalWeight::kArea, Out>{mesh, normals});
 }
 
 template <class Executor, class View, class Out>
-uint64_t write_vertex_normals(Executor& executor, const View& mesh, StarLinks stars, Out normals,
+uint64_t write_vertex_normals(Executor& executor, const View& mesh, Stars<Executor, View>& stars, Out normals,
                               NormalWeight weight) {
   using enum NormalWeight;
   if (weight == kAngle) {

@@ -5,7 +5,10 @@
 #include <emmintrin.h>
 #endif
 
-#include "analysis/view.h"
+#include <optional>
+#include <utility>
+
+#include "analysis/vertex_shares.h"
 #include "core/atomics.h"
 #include "core/executor.h"
 
@@ -50,7 +53,7 @@ struct StarLinks {
     uint32_t least = kNone;
     uint32_t corner = heads[vertex];
     for (; corner != kNone && size < Star::kCapacity; corner = links[corner], ++size) {
-      // One thread links its corners in order, so on a CPU they seldom need sorting.
+      // A CPU links them in order.
       if (corner < least) [[likely]] {
         star.descending[size] = least = corner;
         continue;
@@ -86,21 +89,52 @@ struct LinkCorners {
   }
 };
 
-template <class Executor>
+// Builds each of its two ways to the corners when that is first needed.
+template <class Executor, class View>
 class Stars {
  public:
-  template <class View>
-  Stars(Executor& executor, const View& mesh)
-      : heads_(executor.template filled<uint32_t>(mesh.vertex_count, 0xFF)),
-        links_(executor.template allocate<uint32_t>(3 * mesh.triangle_count)) {
-    executor.for_each(mesh.triangle_count, LinkCorners<View>{mesh, heads_.data(), links_.data()});
+  Stars(Executor& executor, const View& mesh) : executor_(executor), mesh_(mesh) {}
+
+  StarLinks links() {
+    if (heads_.empty()) link();
+    return {heads_.data(), links_.data()};
   }
 
-  StarLinks links() const { return {heads_.data(), links_.data()}; }
+  const VertexShares<View>& shares()
+    requires OnHost<Executor>
+  {
+    if (!shares_) shares_.emplace(executor_.workers(), mesh_);
+    return *shares_;
+  }
 
  private:
+  void link() {
+    heads_ = executor_.template filled<uint32_t>(mesh_.vertex_count, 0xFF);
+    links_ = executor_.template allocate<uint32_t>(3 * mesh_.triangle_count);
+    uint32_t* heads = heads_.data();
+    uint32_t* links = links_.data();
+    if constexpr (OnHost<Executor>) {
+      const VertexShares<View>& owners = shares();
+      owners.run([&](Share share, unsigned) {
+        owners.for_each_triangle(share, [=](size_t index, Triangle triangle) {
+          const auto add = [&](uint32_t vertex, uint32_t corner) {
+            if (share.holds(vertex)) links[corner] = std::exchange(heads[vertex], corner);
+          };
+          add(triangle.a, corner_of(index, 0));
+          add(triangle.b, corner_of(index, 1));
+          add(triangle.c, corner_of(index, 2));
+        });
+      });
+    } else {
+      executor_.for_each(mesh_.triangle_count, LinkCorners<View>{mesh_, heads, links});
+    }
+  }
+
+  Executor& executor_;
+  View mesh_;
   BufferOf<Executor, uint32_t> heads_;
   BufferOf<Executor, uint32_t> links_;
+  std::optional<VertexShares<View>> shares_;
 };
 
 }  // namespace meshgauge

@@ -1,7 +1,7 @@
 // For each vertex, a sum over its corners in their order.
 //
-// A Rule has a Total, add(corner, total), and finish(vertex, total, used), which stores the result and
-// returns whether to count the vertex.
+// A Rule has a `mesh`, a Total, term(facet, side), which gives the Total of one corner, and finish(vertex,
+// total, used), which stores the result and returns whether to count the vertex.
 #pragma once
 
 #include <utility>
@@ -22,6 +22,11 @@ struct VertexSumCounts {
 };
 
 template <class Rule>
+MG_HD typename Rule::Total term_at(const Rule& rule, uint32_t corner) {
+  return rule.term(facet_of(rule.mesh, corner / 3), corner % 3);
+}
+
+template <class Rule>
 struct SumStars {
   using Total = VertexSumCounts;
   static constexpr const char* kName = Rule::kName;
@@ -38,10 +43,55 @@ struct SumStars {
       return;
     }
     typename Rule::Total total{};
-    for (unsigned index = 0; index < star.size; ++index) rule.add(star[index], total);
+    for (unsigned index = 0; index < star.size; ++index) total.merge(term_at(rule, star[index]));
     counts.counted += rule.finish(vertex, total, star.size > 0) ? 1 : 0;
   }
 };
+
+// Gives what SumStars does, but works out each triangle once, not once for each corner.
+template <class View, class Rule>
+VertexSumCounts sum_by_shares(const VertexShares<View>& shares, unsigned threads, const Rule& shared_rule,
+                              uint8_t* is_hub) {
+  struct Sum {
+    typename Rule::Total total;
+    uint64_t corners;
+  };
+  struct alignas(128) Scratch {
+    HostBuffer<Sum> sums;
+    VertexSumCounts counts;
+  };
+  std::vector<Scratch> scratch(threads);
+  shares.run([&](Share share, unsigned worker) {
+    const Rule rule = shared_rule;
+    scratch[worker].sums.clear();
+    scratch[worker].sums.resize(share.size, {});
+    Sum* sums = scratch[worker].sums.data();
+    shares.for_each_triangle(share, [&](size_t, Triangle triangle) {
+      const auto add = [&](uint32_t vertex, const typename Rule::Total& term) {
+        if (!share.holds(vertex)) return;
+        sums[vertex - share.first].total.merge(term);
+        ++sums[vertex - share.first].corners;
+      };
+      const Facet facet = facet_of(rule.mesh, triangle);
+      add(triangle.a, rule.term(facet, 0));
+      add(triangle.b, rule.term(facet, 1));
+      add(triangle.c, rule.term(facet, 2));
+    });
+    VertexSumCounts counts;
+    for (size_t own = 0; own < share.size; ++own) {
+      const bool has_too_many = sums[own].corners > Star::kCapacity;
+      is_hub[share.first + own] = has_too_many ? 1 : 0;
+      counts.hubs += has_too_many ? 1 : 0;
+      if (!has_too_many && rule.finish(share.first + own, sums[own].total, sums[own].corners > 0)) {
+        ++counts.counted;
+      }
+    }
+    scratch[worker].counts.merge(counts);
+  });
+  VertexSumCounts counts;
+  for (const Scratch& each : scratch) counts.merge(each.counts);
+  return counts;
+}
 
 template <class View>
 struct ListHubCorners {
@@ -73,7 +123,9 @@ struct SumHubCorners {
   static constexpr const char* kName = "sum_hubs";
   Rule rule;
 
-  MG_HD void operator()(size_t corner, Total& total) const { rule.add(static_cast<uint32_t>(corner), total); }
+  MG_HD void operator()(size_t corner, Total& total) const {
+    total.merge(term_at(rule, static_cast<uint32_t>(corner)));
+  }
 };
 
 template <class Rule>
@@ -91,10 +143,15 @@ struct FinishHubs {
 
 // Returns how many vertices the rule counted.
 template <class Executor, class View, class Rule>
-uint64_t sum_at_vertices(Executor& executor, const View& mesh, StarLinks stars, const Rule& rule) {
+uint64_t sum_at_vertices(Executor& executor, const View& mesh, Stars<Executor, View>& stars,
+                         const Rule& rule) {
   auto is_hub = executor.template allocate<uint8_t>(mesh.vertex_count);
-  const VertexSumCounts counts =
-      executor.reduce(mesh.vertex_count, SumStars<Rule>{rule, stars, is_hub.data()});
+  VertexSumCounts counts;
+  if constexpr (OnHost<Executor>) {
+    counts = sum_by_shares(stars.shares(), executor.workers().size(), rule, is_hub.data());
+  } else {
+    counts = executor.reduce(mesh.vertex_count, SumStars<Rule>{rule, stars.links(), is_hub.data()});
+  }
   if (counts.hubs == 0) return counts.counted;
 
   const auto tally = executor.tally(mesh.triangle_count, ListHubCorners<View>{mesh, is_hub.data()});

@@ -17,6 +17,9 @@ class Executor {
   template <class T>
   using Buffer = HostBuffer<T>;
 
+  // Its buffers are the host's, so an algorithm may also work on them through workers().
+  static constexpr bool kIsHost = true;
+
   explicit Executor(Workers& workers, Instructions instructions = best_instructions())
       : workers_(workers), instructions_(instructions) {}
 

@@ -44,9 +44,11 @@ Report run_job(Executor& executor, const BufferJob& job) {
     case BufferJob::Kind::kTriangleNormals:
       executor.for_each(mesh.triangle_count, WriteTriangleNormals{mesh, job.out});
       break;
-    case BufferJob::Kind::kVertexNormals:
-      write_vertex_normals(executor, mesh, Stars(executor, mesh).links(), job.out, job.weight);
+    case BufferJob::Kind::kVertexNormals: {
+      Stars stars(executor, mesh);
+      write_vertex_normals(executor, mesh, stars, job.out, job.weight);
       break;
+    }
   }
   return report;
 }

@@ -190,6 +190,10 @@ TEST(Invariants, TheBytesDependNeitherOnThreadsNorOnTheOrderOfItems) {
   Random random(4);
   std::map<std::string, Soup> soups = awkward_meshes(20'000);
   for (int round = 0; round < 30; ++round) soups[std::to_string(round)] = random_soup(random);
+  // Each thread of a CPU owns a range of vertices. In these two, few and nearly all triangles span several
+  // ranges.
+  soups["torus"] = torus(400, 90);
+  soups["renumbered torus"] = soups["torus"].renumbered(random);
   for (const size_t size : {0, 1, 31, 33, 1023, 1024, 1025}) {
     soups["strip " + std::to_string(size)] = strip(size);
   }
