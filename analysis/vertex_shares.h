@@ -44,8 +44,13 @@ class VertexShares {
   // Calls work(share, worker) for each share, on all threads.
   template <class Work>
   void run(const Work& work) const {
-    workers_.run(divide_up(mesh_.vertex_count, share_size_), [&](size_t number, unsigned worker) {
-      const size_t first = number * share_size_;
+    // Threads start far apart, since those that first write to one huge page wait for each other.
+    const size_t shares = divide_up(mesh_.vertex_count, share_size_);
+    const size_t threads = greater<size_t>(1, lesser<size_t>(shares, workers_.size()));
+    const size_t turns = divide_up(shares, threads);
+    workers_.run(turns * threads, [&](size_t task, unsigned worker) {
+      const size_t first = (task % threads * turns + task / threads) * share_size_;
+      if (first >= mesh_.vertex_count) return;
       work(Share{static_cast<uint32_t>(first),
                  static_cast<uint32_t>(lesser(share_size_, mesh_.vertex_count - first))},
            worker);

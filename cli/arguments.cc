@@ -56,7 +56,7 @@ CLI::Option* add_choice(CLI::App& command, const std::string& name, Target& targ
   return add_value(command, name, choices, "one of " + choices, help,
                    [&target, names](const std::string& text) {
                      const std::optional<Enum> found = enumerator_named<Enum>(names, text);
-                     if (found) target = *found;
+                     target = found.value_or(Enum{});
                      return found.has_value();
                    });
 }

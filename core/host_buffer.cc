@@ -82,6 +82,13 @@ HostMemory::~HostMemory() {
   }
 }
 
+void HostMemory::trim(size_t bytes) {
+  const size_t kept = std::max(kHugePage, divide_up(bytes, kHugePage) * kHugePage);
+  if (is_mapped(bytes_) && kept < bytes_ && munmap(static_cast<char*>(data_) + kept, bytes_ - kept) == 0) {
+    bytes_ = kept;
+  }
+}
+
 void HostMemory::grow(size_t bytes) {
   if (!is_mapped(bytes)) {
     void* moved = std::realloc(data_, bytes);

@@ -22,6 +22,9 @@ class HostMemory {
   // Keeps the contents. Throws std::bad_alloc.
   void grow(std::size_t bytes);
 
+  // Gives back the whole huge pages beyond `bytes`.
+  void trim(std::size_t bytes);
+
   void* data() const { return data_; }
   std::size_t bytes() const { return bytes_; }
 
@@ -81,6 +84,7 @@ class HostBuffer {
     std::fill(begin() + kept, end(), filler);
   }
   void clear() { size_ = 0; }
+  void trim() { memory_.trim(size_ * sizeof(T)); }
 
   __attribute__((always_inline)) void push_back(T value) {
     resize(size_ + 1);

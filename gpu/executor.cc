@@ -29,11 +29,7 @@ Executor::OwnedStream::~OwnedStream() {
 }
 
 Executor::Executor(Workers& workers, const Settings& settings)
-    : workers_(workers),
-      settings_(settings),
-      stream_(!settings.stream),
-
-      ring_(settings.device, stream()) {}
+    : workers_(workers), settings_(settings), stream_(!settings.stream), ring_(settings.device, stream()) {}
 
 Executor::~Executor() { cudaStreamSynchronize(stream()); }
 

@@ -57,6 +57,8 @@ class HostReader {
         if (scratch[worker].spare.size() < kMostSpare) scratch[worker].spare.push_back(std::move(parsed));
       }
     });
+    Collector none;
+    for_each_array(none, {}, [](auto& all, const auto&, size_t) { all.trim(); });
     Findings findings = audit_odd_chunks(scratch);
     throw_if_faulty(findings, total_);
     mesh_.info.warnings = std::move(findings.warnings);
@@ -112,13 +114,27 @@ class HostReader {
       check_limits(total_);
       for_each_array(next.collector, chunks_[next.chunk].before,
                      [&](auto& all, const auto& part, size_t offset) {
-                       if (part.empty()) return;
-                       std::unique_lock moving(growth_, std::defer_lock);
-                       if (!all.has_room_for(offset + part.size())) moving.lock();
-                       all.resize(offset + part.size());
+                       if (!part.empty()) {
+                         extend(all, offset + part.size(), part.size() * (chunks_.size() - 1 - next.chunk));
+                       }
                      });
     }
     return placed;
+  }
+
+  // Moving an array stalls every thread, so it gets room for `likely_more` too. Untouched room costs no
+  // memory.
+  template <class T>
+  void extend(HostBuffer<T>& all, size_t size, size_t likely_more) {
+    std::unique_lock moving(growth_, std::defer_lock);
+    if (!all.has_room_for(size)) moving.lock();
+    try {
+      // A low guess is left to resize(), which grows by half.
+      if (moving && workers_.size() > 1 && likely_more >= size / 2) all.reserve(size + likely_more);
+    } catch (const std::bad_alloc&) {
+      all.reserve(size);  // The guess may be far too high.
+    }
+    all.resize(size);
   }
 
   void store(Parsed& parsed) {

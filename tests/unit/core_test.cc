@@ -68,6 +68,7 @@ TEST(HostBuffer, BlocksThatAreFreedAndTakenAgainNeverOverlap) {
     const size_t chosen = below(random, buffers.size());
     if (below(random, 2) == 0) buffers[chosen] = {};
     buffers[chosen].resize(1 + below(random, 20 << 20), chosen);
+    if (below(random, 2) == 0) buffers[chosen].trim();
     for (size_t each = 0; each < buffers.size(); ++each) {
       for (size_t at = 0; at < buffers[each].size(); at += 100'003) ASSERT_EQ(buffers[each][at], each);
     }
