@@ -18,6 +18,7 @@ struct EdgeTotal {
   uint64_t unbalanced = 0;  // Non-manifold, and run more often one way than the other.
   uint64_t doubled = 0;     // Between two triangles on the same three vertices.
   uint64_t irregular_vertices = 0;
+
   MG_HD void merge(const EdgeTotal& other) {
     edges += other.edges;
     boundary += other.boundary;

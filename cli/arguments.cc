@@ -395,8 +395,11 @@ Status run(std::span<const char* const> words) {
     return Status::kTrouble;
   }
   const std::string_view first = words[0];
-  if (first == "help" && words.size() > 1) return run_command(std::array{words[1], "--help"});
-  if (first == "help" || first == "--help" || first == "-h") {
+  const auto asks_for_help = [](std::string_view word) {
+    return word == "help" || word == "--help" || word == "-h";
+  };
+  if (asks_for_help(first)) {
+    if (words.size() > 1 && !asks_for_help(words[1])) return run_command(std::array{words[1], "--help"});
     print(overview_text());
   } else if (first == "--version") {
     print(std::format("meshgauge {}\n", kVersion));

@@ -70,15 +70,16 @@ Warning trailing_bytes_warning(std::uint64_t bytes) {
   return {"trailing_bytes", std::to_string(bytes) + " bytes after the declared data were ignored"};
 }
 
-void check_tail(std::string_view body, std::size_t bytes_left, Warnings& warnings) {
+void check_tail(std::string_view body, std::size_t bytes_left, MeshInfo& info) {
   const std::string_view tail = body.substr(body.size() - bytes_left);
   if (is_harmless_tail(tail)) return;
   // Points have no indices that would give away a shift.
-  if (body.find_first_not_of("\r\n") >= bytes_left) {
+  const std::size_t shift = tail.find_last_not_of("\r\n") + 1;
+  if (info.faces == 0 && shift > 0 && body.find_first_not_of("\r\n") >= shift) {
     throw Error(ErrorCode::kCorrupt,
                 "the binary data seems to be shifted by extra line ends after the header");
   }
-  if (bytes_left > 2 || !without_padding(tail).empty()) warnings.add(trailing_bytes_warning(bytes_left));
+  if (bytes_left > 2 || !without_padding(tail).empty()) info.warnings.add(trailing_bytes_warning(bytes_left));
 }
 
 }  // namespace meshgauge

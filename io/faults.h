@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "core/error.h"
-#include "core/warnings.h"
+#include "core/mesh.h"
 #include "io/scalar.h"
 
 namespace meshgauge {
@@ -36,6 +36,6 @@ Warning trailing_bytes_warning(std::uint64_t bytes);
 inline bool is_harmless_tail(std::string_view tail) { return tail.empty() || tail == "\n" || tail == "\r\n"; }
 
 // For the binary `body` of a file, of which `bytes_left` remain after all that its header counts.
-void check_tail(std::string_view body, std::size_t bytes_left, Warnings& warnings);
+void check_tail(std::string_view body, std::size_t bytes_left, MeshInfo& info);
 
 }  // namespace meshgauge

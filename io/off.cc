@@ -8,6 +8,7 @@
 
 #include "core/limits.h"
 #include "io/byte_cursor.h"
+#include "io/number.h"
 #include "io/readers.h"
 #include "io/text.h"
 #include "io/text_cursor.h"
@@ -90,8 +91,12 @@ class OffReader {
     check_limit(vertices, limits::kVertices, "vertices", text_.line());
     seek("its counts");
     const uint64_t faces = text_.count("the face count");
-    // The edge count, which nothing uses, may be missing or on a line of its own.
-    if (text_.has_field() || (text_.seek_field() && text_.fields_left() == 1)) text_.rest_of_line();
+    // The edge count may be missing, wrong, or on a line of its own.
+    double edges = 0;
+    if (text_.has_field() || (text_.seek_field() && text_.fields_left() == 1)) {
+      edges = read_number(text_.position(), number_tables()).value;
+      text_.rest_of_line();
+    }
     for (uint64_t vertex = 0; vertex < vertices; ++vertex) {
       seek("all the vertices that its header counts");
       read_text_vertex();
@@ -106,9 +111,10 @@ class OffReader {
       text_.rest_of_line();  // A colour.
     }
     // Catalogues of polyhedra list the edges last.
-    for (; text_.seek_field(); text_.rest_of_line()) {
-      if (text_.fields_left() != 2) throw more_than_counted(text_.line());
-    }
+    if (!text_.seek_field()) return;
+    const uint64_t first_extra = text_.line();
+    for (; text_.seek_field() && text_.fields_left() == 2; text_.rest_of_line()) --edges;
+    if (text_.seek_field() || edges != 0) throw more_than_counted(first_extra);
   }
 
   void read_text_vertex() {
@@ -165,7 +171,7 @@ class OffReader {
       add_face(mesh_, corners_);
       skip_reals(data.count(Scalar::kInt32));
     }
-    check_tail(body, data.bytes_left(), mesh_.info.warnings);
+    check_tail(body, data.bytes_left(), mesh_.info);
   }
 
   std::string_view bytes_;

@@ -69,8 +69,12 @@ class TextStlReader {
   }
 
   static bool starts_facet(std::string_view text) {
-    return is(text.substr(0, 5), "facet") && text.size() > 5 && is_blank(text[5]) &&
-           is(trimmed(text.substr(5)).substr(0, 6), "normal");
+    if (!is(text.substr(0, 5), "facet")) return false;
+    text = trimmed(text.substr(5));
+    if (!is(text.substr(0, 6), "normal")) return false;
+    text = trimmed(text.substr(6));
+    return !text.empty() &&
+           (!is_letter(text[0]) || is(text.substr(0, 3), "nan") || is(text.substr(0, 5), "outer"));
   }
 
   // A few writers put a whole file on one line.
@@ -137,7 +141,12 @@ bool stl_count_matches(std::string_view head, uint64_t file_bytes) {
       declared_facets(head) != (file_bytes - kStlHeaderBytes) / kStlFacetBytes) {
     return false;
   }
-  // Four characters of a huge text could match by chance.
+  // One character of a short UTF-32 text could match by chance, and so could four of a huge plain one.
+  bool is_utf32 = true;
+  for (size_t at = kStlHeaderBytes; at < kStlHeaderBytes + 48; at += 4) {
+    is_utf32 = is_utf32 && head[at] != 0 && head[at + 2] == 0 && head[at + 3] == 0;
+  }
+  if (is_utf32) return false;
   return std::ranges::any_of(head, [](char byte) { return static_cast<uint8_t>(byte) < '\t'; });
 }
 

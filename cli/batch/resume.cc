@@ -56,6 +56,9 @@ ResumePoint find_resume_point(StreamOutput& output, const RecordFormat& format, 
   bool awaits_header = is_csv;
   ResumePoint point;
   std::vector<Claim> claims;
+  // From here on records are still held against this run, but then dropped.
+  std::optional<size_t> first_retried;
+  uint64_t retried_bytes = 0;
   const auto take = [&](const Json& record) {
     const std::string path = path_from_json(record.at("file"));
     for (; format.filters && point.jobs_done < jobs.size() && jobs[point.jobs_done].path != path;
@@ -72,10 +75,10 @@ ResumePoint find_resume_point(StreamOutput& output, const RecordFormat& format, 
     if (const std::string why = format.objection(record); !why.empty()) {
       throw refusal("the record of " + quote(path) + " was made with other options (" + why + ")");
     }
-    point.worst = std::max(point.worst, format.status(record));
+    if (!first_retried && blames_the_device(record)) first_retried = point.jobs_done;
+    if (!first_retried) point.worst = std::max(point.worst, format.status(record));
     ++point.jobs_done;
   };
-  uint64_t retried_bytes = 0;
   const std::string torn = output.read_records(is_csv, [&](std::string_view text) {
     if (std::exchange(awaits_header, false)) {
       if (std::string(text) + '\n' != format.header) {
@@ -84,13 +87,8 @@ ResumePoint find_resume_point(StreamOutput& output, const RecordFormat& format, 
       return;
     }
     try {
-      const Json record = format.parse(text).value_or(Json());
-      if (retried_bytes > 0 || blames_the_device(record)) {
-        record.at("file");  // Throws for what is no record.
-        retried_bytes += text.size() + 1;
-        return;
-      }
-      take(record);
+      take(format.parse(text).value_or(Json()));
+      if (first_retried) retried_bytes += text.size() + 1;
       if (format.repeats_some) claims.emplace_back(point.jobs_done - 1, hash_of(std::string(text) + '\n'));
     } catch (const Json::exception&) {
       throw refusal("the output holds " + quote(text) + ", which is not a record in this format");
@@ -100,6 +98,8 @@ ResumePoint find_resume_point(StreamOutput& output, const RecordFormat& format, 
   if (!may_start(awaits_header ? format.header : record_start, torn)) {
     throw refusal("the output ends in " + quote(torn) + ", which is not part of a record");
   }
+  point.jobs_done = first_retried.value_or(point.jobs_done);
+  std::erase_if(claims, [&](const Claim& claim) { return claim.first >= point.jobs_done; });
   spot_check(claims, jobs, batch);
   output.forget(retried_bytes);
   return point;

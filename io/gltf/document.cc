@@ -47,10 +47,10 @@ Json parse_json(std::string_view text, bool has_lines) {
 }
 
 bool can_honour(std::string_view extension) {
-  // After the vendor's prefix, these leave the geometry alone.
-  for (const std::string_view topic :
-       {"materials_", "texture_", "packing_", "lights_", "techniques_", "xmp", "animation_"}) {
-    if (extension.substr(extension.find('_') + 1).starts_with(topic)) return true;
+  for (const std::string_view prefix :
+       {"KHR_materials_", "ADOBE_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_",
+        "MSFT_packing_", "KHR_lights_", "EXT_lights_", "KHR_techniques_", "KHR_xmp", "KHR_animation_"}) {
+    if (extension.starts_with(prefix)) return true;  // These leave the geometry alone.
   }
   return extension == "KHR_draco_mesh_compression" || extension == "KHR_mesh_quantization" ||
          extension == "EXT_mesh_gpu_instancing" || extension == "KHR_node_visibility";
@@ -144,7 +144,7 @@ Document::Document(const Input& input)
     throw Error(ErrorCode::kUnsupported, "glTF version " + quote(version_text) + " is not supported, only 2");
   }
   if (const Json& least = member(list("asset"), "minVersion");
-      least.is_string() && least.get<std::string>() > "2.0") {
+      least.is_string() && least.get<std::string>().substr(0, 3) > "2.0") {
     throw Error(ErrorCode::kUnsupported,
                 "the file needs glTF " + quote(least.get<std::string>()) + ", and only 2.0 is supported");
   }

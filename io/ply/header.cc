@@ -67,7 +67,7 @@ Role role_of(ElementKind kind, bool is_list, std::string_view name) {
                          name, kOther);
   }
   if (!is_list || kind == ElementKind::kVertex || kind == ElementKind::kEdge) return kOther;
-  if (kind == ElementKind::kFace && name == "texcoord") return kCornerTexcoords;
+  if (name == "texcoord") return kCornerTexcoords;
   return name == "vertex_indices" || name == "vertex_index" ? kIndices : kOther;
 }
 
@@ -112,9 +112,7 @@ class HeaderReader {
                                             {"face", kFace},
                                             {"faces", kFace},
                                             {"polygon", kFace},
-                                            {"polygons", kFace},
-                                            {"triangle", kFace},
-                                            {"triangles", kFace},
+
                                             {"tristrips", kStrips},
                                             {"edge", kEdge}},
                                            name, kOther);
@@ -143,9 +141,25 @@ class HeaderReader {
         {role != Role::kOther && element.has(role) ? Role::kOther : role, scalar, count_type});
   }
 
+  // Beside real faces, such an element may be their triangulation.
+  void adopt_faces_by_other_names() {
+    const auto has_faces = [](const Element& element) {
+      return element.count > 0 &&
+             (element.kind == ElementKind::kFace || element.kind == ElementKind::kStrips);
+    };
+    for (Element& element : header_.elements) {
+      const bool is_alias =
+          element.name == "polygons" || element.name == "triangle" || element.name == "triangles";
+      if (is_alias && element.has(Role::kIndices) && std::ranges::none_of(header_.elements, has_faces)) {
+        element.kind = ElementKind::kFace;
+      }
+    }
+  }
+
   Header finish(bool ends_lines_with_return) {
     if (!encoding_) throw Error(ErrorCode::kSyntax, "the PLY header has no 'format' line", cursor_.line());
     header_.encoding = *encoding_;
+    adopt_faces_by_other_names();
     cursor_.rest_of_line();
     // The first byte of the data may look like the rest of a line end.
     const char* data = ends_lines_with_return ? cursor_.position() + 1 : after_line_end(cursor_.position());

@@ -44,18 +44,18 @@ class TextRecords {
 
 class BinaryRecords : public ByteCursor {
  public:
-  BinaryRecords(std::string_view bytes, bool big_endian, Warnings& warnings)
-      : ByteCursor(bytes, big_endian), body_(bytes), warnings_(warnings) {}
+  BinaryRecords(std::string_view bytes, bool big_endian, MeshInfo& info)
+      : ByteCursor(bytes, big_endian), body_(bytes), info_(info) {}
 
   static Line line() { return std::nullopt; }
   double coordinate(Scalar type) { return number(type); }
   static void begin_record(const Element& /*element*/) {}
   static void end_record(const Element& /*element*/) {}
-  void end() { check_tail(body_, bytes_left(), warnings_); }
+  void end() { check_tail(body_, bytes_left(), info_); }
 
  private:
   std::string_view body_;
-  Warnings& warnings_;
+  MeshInfo& info_;
 };
 
 template <class Records>
@@ -111,7 +111,7 @@ class BodyReader {
         continue;
       }
       const double value = records_.number(property.type);
-      if (property.role == Role::kCornerTexcoords) uvs_.push_back(value);
+      if (property.role == Role::kCornerTexcoords && kind == ElementKind::kFace) uvs_.push_back(value);
       // -1 starts another strip.
       if (property.role == Role::kIndices && kind == ElementKind::kStrips) {
         corners_.push_back(value == -1 ? kNone : checked_index(value, header_.vertices, records_.line()));
@@ -167,11 +167,11 @@ HostMesh read_ply(const Source& source) {
   const HostBuffer<char> bytes = source.read_all();
   const std::string_view body(bytes.begin() + header.bytes, bytes.end());
   HostMesh mesh;
-  Warnings& warnings = mesh.info.warnings;
+
   if (header.encoding == ply::Encoding::kText) {
-    ply::BodyReader(header, ply::TextRecords(body, warnings, header.lines + 1), mesh).read();
+    ply::BodyReader(header, ply::TextRecords(body, mesh.info.warnings, header.lines + 1), mesh).read();
   } else {
-    ply::BodyReader(header, ply::BinaryRecords(body, header.encoding == ply::Encoding::kBigEndian, warnings),
+    ply::BodyReader(header, ply::BinaryRecords(body, header.encoding == ply::Encoding::kBigEndian, mesh.info),
                     mesh)
         .read();
   }

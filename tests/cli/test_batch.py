@@ -264,7 +264,12 @@ def test_resume_measures_again_from_where_the_gpu_failed(tool, tmp_path, name):
     output = tmp_path / name
     tool.run("stats", "data/box.obj", "-o", output)
     tool.run("stats", "data", "-o", output, "--resume", "--device", "gpu", env=hidden, status=2)
-    assert b"no_device" in output.read_bytes()
+    before = output.read_bytes()
+    assert b"no_device" in before
+    assert "cannot resume" in tool.usage(
+        "stats", "data/box.obj", "tests/cases/open-box.obj", "-o", output, "--resume"
+    )
+    assert output.read_bytes() == before
     tool.run("stats", "data", "-o", output, "--resume")
     assert (
         output.read_bytes()

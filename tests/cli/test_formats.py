@@ -159,14 +159,22 @@ def test_binary_points_after_extra_line_ends_are_not_measured_shifted(tool, enco
     assert tool.stats("-", input=whole + b"\r\n")["warnings"] == []
     for ending in (b"\n\n", b"\r\r\n", b"\n\r\n"):
         shifted = whole.replace(b"z\nend_header\n", b"z\nend_header" + ending)
-        assert "shifted" in tool.error("-", input=shifted)["message"]
+        for tail in (b"", b"\n"):
+            assert "shifted" in tool.error("-", input=shifted + tail)["message"]
+
+
+def test_faces_show_that_data_which_starts_like_a_line_end_is_not_shifted(tool):
+    assert struct.pack("<f", 0.01).startswith(b"\n")
+    corners = [(x + 0.01, y, z) for x, y, z in CORNERS]
+    assert_box(tool.stats("-", input=ply("binary_little_endian", vertices(corners=corners), faces()) + b"\0"))
 
 
 def test_ply_drops_no_list_without_a_word(tool):
     _, indices, rows = faces()
     assert_box(tool.stats("-", input=ply("ascii", vertices(), ("polygons", indices, rows))))
-    extra = ply("ascii", vertices(), ("range_grid", indices, rows), faces())
-    assert_box(tool.stats("-", input=extra), ["ignored_element"])
+    for name in ("range_grid", "triangles"):
+        extra = ply("ascii", vertices(), (name, indices, rows), faces())
+        assert_box(tool.stats("-", input=extra), ["ignored_element"])
     short = ("face", [*indices, "list uchar float texcoord"], [(quad, (0, 1)) for quad in QUADS])
     assert_box(tool.stats("-", input=ply("ascii", vertices(), short)), ["bad_texcoord"])
 
@@ -201,6 +209,7 @@ def test_text_stl(tool):
         text.replace("\n", "\r"),
         text.replace("\n", " "),
         text.upper().replace("\n", " ", 1).replace("FACET NORMAL", "FACET  NORMAL"),
+        text.replace("my box", "Facet Normal test"),
         text.replace("endloop", "end loop"),
         text + "\0\0",
     ):
@@ -218,6 +227,7 @@ def test_off_variants(tool, write):
     assert_box(tool.stats(write("a.off", off("8 6 0"))))
     assert_box(tool.stats("-", input=off("# note\nnOFF\n3\n8 6").encode()))
     assert_box(tool.stats("-", input=(off("OFF\n8\n6\n2") + "0 1\n1 2\n").encode()))
+    assert tool.error("-", input=(off("OFF 8 6 12") + "3 0").encode())["line"] == 16
     assert_box(tool.stats("-", input=off("4OFF 8 6 0", lambda p: words([2 * x for x in (*p, 1)])).encode()))
     rich = tool.stats(
         "-", input=off("STCNOFF\n8 6 0", lambda p: words([*p, 0, 0, 1, 9, 9, 9, 1, *p[:2]])).encode()
@@ -250,6 +260,14 @@ def test_text_in_any_unicode_encoding(tool, encoding):
     assert report["parts"][0]["name"] == "é\U0001f600"
     for text in (text_stl(), off(), ply("ascii", vertices(), faces()).decode()):
         assert_box(tool.stats("-", input=text.encode(encoding)))
+
+
+@pytest.mark.parametrize("extra", [0, 4])
+def test_utf32_is_no_binary_stl_though_a_character_gives_its_length(tool, extra):
+    text = ("#".ljust(30) + "\n" + obj()).ljust(420 + extra)
+    content = text.encode("utf-32")
+    assert (len(content) - 84) // 50 == struct.unpack_from("<I", content, 80)[0]
+    assert_box(tool.stats("-", input=content))
 
 
 def zstd(content):
