@@ -1,80 +1,61 @@
-// Ear clipping (Meisters, 1975). A k-d tree finds the corners inside a candidate ear, and only the two
+// Ear clipping (Meisters, 1975). A tree finds the corners inside a candidate ear, and only the two
 // neighbours of a clipped ear are tried again, so large faces take far less than quadratic time.
 #include "analysis/ear_clipping.h"
 
 #include <algorithm>
 #include <array>
-#include <numeric>
+#include <map>
+#include <tuple>
 #include <vector>
+
+#include "analysis/site_tree.h"
 
 namespace meshgauge {
 namespace {
 
-using Ear = std::array<Vec2, 3>;
+using Ear = SiteTree::Corners;
 
-class PointTree {
+// Where several corners lie at one point, as at the end of a bridge to a hole: the edges there, by direction.
+class Spokes {
  public:
-  explicit PointTree(const std::vector<Vec2>& points)
-      : points_(points), order_(points.size()), boxes_(points.size()) {
-    std::iota(order_.begin(), order_.end(), 0);
-    build(0, order_.size());
+  explicit Spokes(const SiteTree& sites) : sites_(sites) {}
+
+  void change(uint32_t hub, uint32_t end, int count) {
+    if (hub == end) return;
+    const auto entry =
+        counts_.try_emplace({hub, turn_of(sites_.point(end) - sites_.point(hub)), end}, 0).first;
+    if ((entry->second += count) == 0) counts_.erase(entry);
   }
 
-  // Whether `accept` holds for one of the points in or on the counter-clockwise triangle.
+  // Whether accept(end, count) holds for the spokes to some site that leave `hub` between two directions,
+  // counter-clockwise. It is also asked about those that are just outside.
   template <class Accept>
-  bool any_within(const Ear& ear, const Accept& accept) const {
-    Box bounds;
-    for (const Vec2 corner : ear) bounds.add({corner.x, corner.y, 0});
-    return search(0, order_.size(), ear, bounds, accept);
+  bool any_between(uint32_t hub, Vec2 from, Vec2 to, const Accept& accept) const {
+    constexpr double kRounding = 1e-14;
+    const double first = turn_of(from) - kRounding;
+    double last = turn_of(to) + kRounding;
+    if (last < first) last += kFullTurn;
+    for (const double shift : {-kFullTurn, 0.0, kFullTurn}) {
+      for (auto at = counts_.lower_bound({hub, first + shift, 0});
+           at != counts_.end() && at->first <= Key{hub, last + shift, kNone}; ++at) {
+        if (accept(std::get<2>(at->first), at->second)) return true;
+      }
+    }
+    return false;
   }
 
  private:
-  static constexpr size_t kLeafPoints = 8;
+  using Key = std::tuple<uint32_t, double, uint32_t>;  // The hub, the direction and the far end.
+  static constexpr double kFullTurn = 4;
 
-  // The node of a range is stored at its middle.
-  void build(size_t begin, size_t end) {
-    if (end - begin <= kLeafPoints) return;
-    const size_t middle = std::midpoint(begin, end);
-    Box& box = boxes_[middle];
-    for (size_t at = begin; at < end; ++at) box.add({points_[order_[at]].x, points_[order_[at]].y, 0});
-    const auto axis = box.size().x > box.size().y ? &Vec2::x : &Vec2::y;
-    std::nth_element(&order_[begin], &order_[middle], order_.data() + end,
-                     [&](uint32_t a, uint32_t b) { return points_[a].*axis < points_[b].*axis; });
-    build(begin, middle);
-    build(middle, end);
+  // Grows with the angle.
+  static double turn_of(Vec2 direction) {
+    const double share = direction.x / (fabs(direction.x) + fabs(direction.y));
+    return direction.y >= 0 ? 1 - share : 3 + share;
   }
 
-  static bool may_overlap(const Box& box, const Ear& ear, const Box& bounds) {
-    if (box.min.x > bounds.max.x || box.max.x < bounds.min.x || box.min.y > bounds.max.y ||
-        box.max.y < bounds.min.y) {
-      return false;
-    }
-    for (size_t side = 0; side < 3; ++side) {
-      const Vec2 from = ear[side];
-      const Vec2 to = ear[(side + 1) % 3];
-      const Vec2 innermost{to.y > from.y ? box.min.x : box.max.x, to.x > from.x ? box.max.y : box.min.y};
-      if (orientation(from, to, innermost) < 0) return false;
-    }
-    return true;
-  }
-
-  template <class Accept>
-  bool search(size_t begin, size_t end, const Ear& ear, const Box& bounds, const Accept& accept) const {
-    if (end - begin <= kLeafPoints) {
-      return std::any_of(order_.data() + begin, order_.data() + end, [&](uint32_t index) {
-        const Vec2 point = points_[index];
-        return orientation(ear[0], ear[1], point) >= 0 && orientation(ear[1], ear[2], point) >= 0 &&
-               orientation(ear[2], ear[0], point) >= 0 && accept(index);
-      });
-    }
-    const size_t middle = std::midpoint(begin, end);
-    return may_overlap(boxes_[middle], ear, bounds) &&
-           (search(begin, middle, ear, bounds, accept) || search(middle, end, ear, bounds, accept));
-  }
-
-  const std::vector<Vec2>& points_;
-  std::vector<uint32_t> order_;
-  std::vector<Box> boxes_;
+  const SiteTree& sites_;
+  std::map<Key, int> counts_;
 };
 
 // Coordinates in which the polygon runs counter-clockwise.
@@ -105,13 +86,21 @@ std::vector<Vec2> flatten(std::span<const Vec3> corners, Vec3 normal) {
 class Clipper {
  public:
   Clipper(std::span<const Vec3> corners, Vec3 normal, std::span<Triangle> triangles)
-      : points_(flatten(corners, normal)), tree_(points_), nodes_(corners.size()), triangles_(triangles) {
+      : points_(flatten(corners, normal)),
+        sites_(points_),
+        spokes_(sites_),
+        nodes_(corners.size()),
+        triangles_(triangles) {
     const auto count = static_cast<uint32_t>(corners.size());
     for (uint32_t corner = 0; corner < count; ++corner) {
       nodes_[corner].previous = (corner + count - 1) % count;
       nodes_[corner].next = (corner + 1) % count;
+      nodes_[corner].shares_site = sites_.corners_at(sites_.site_of(corner)) > 1;
     }
-    for (uint32_t corner = 0; corner < count; ++corner) reconsider(corner);
+    for (uint32_t corner = 0; corner < count; ++corner) {
+      count_edge(corner, nodes_[corner].next, 1);
+      reconsider(corner);
+    }
   }
 
   void run() {
@@ -131,7 +120,7 @@ class Clipper {
     uint32_t previous = 0;
     uint32_t next = 0;
     uint32_t version = 0;
-    bool clipped = false;
+    bool shares_site = false;
   };
 
   // Holds only while the corner's version is the same.
@@ -162,27 +151,36 @@ class Clipper {
            orientation(ear[(corner + 2) % 3], ear[corner], target) > 0;
   }
 
-  bool blocks(uint32_t other, const Ear& ear) const {
-    const auto shared = static_cast<size_t>(std::ranges::find(ear, points_[other]) - ear.begin());
-    if (shared == ear.size()) return true;
-    // Where a bridge to a hole ends, two corners lie at one point.
-    const Node& node = nodes_[other];
-    return enters(ear, shared, points_[node.previous]) || enters(ear, shared, points_[node.next]);
+  void count_edge(uint32_t from, uint32_t to, int change) {
+    if (nodes_[from].shares_site) spokes_.change(sites_.site_of(from), sites_.site_of(to), change);
+    if (nodes_[to].shares_site) spokes_.change(sites_.site_of(to), sites_.site_of(from), change);
+  }
+
+  // Whether another corner at the same point as this one of the ear has an edge through it.
+  bool is_entered_at(const Ear& ear, size_t place, uint32_t corner) const {
+    const Node& node = nodes_[corner];
+    if (!node.shares_site) return false;
+    return spokes_.any_between(sites_.site_of(corner), ear[(place + 1) % 3] - ear[place],
+                               ear[(place + 2) % 3] - ear[place], [&](uint32_t end, int count) {
+                                 const int own = (sites_.site_of(node.previous) == end ? 1 : 0) +
+                                                 (sites_.site_of(node.next) == end ? 1 : 0);
+                                 return count > own && enters(ear, place, sites_.point(end));
+                               });
   }
 
   bool is_ear(uint32_t corner) const {
-    const Node& node = nodes_[corner];
     const Ear ear = ear_at(corner);
-    return !tree_.any_within(ear, [&](uint32_t other) {
-      return !nodes_[other].clipped && other != corner && other != node.previous && other != node.next &&
-             blocks(other, ear);
-    });
+    return !is_entered_at(ear, 0, nodes_[corner].previous) && !is_entered_at(ear, 1, corner) &&
+           !is_entered_at(ear, 2, nodes_[corner].next) && !sites_.any_within(ear);
   }
 
   void clip(uint32_t corner) {
     Node& node = nodes_[corner];
     triangles_[clipped_++] = {node.previous, corner, node.next};
-    node.clipped = true;
+    sites_.remove_corner(corner);
+    count_edge(node.previous, corner, -1);
+    count_edge(corner, node.next, -1);
+    count_edge(node.previous, node.next, 1);
     ++node.version;
     nodes_[node.previous].next = node.next;
     nodes_[node.next].previous = node.previous;
@@ -216,7 +214,8 @@ class Clipper {
   }
 
   std::vector<Vec2> points_;
-  PointTree tree_;
+  SiteTree sites_;
+  Spokes spokes_;
   std::vector<Node> nodes_;
   std::span<Triangle> triangles_;
   std::vector<Candidate> candidates_;

@@ -94,6 +94,29 @@ TEST(Polygons, FiftyThousandCorners) {
   EXPECT_TRUE(is_split_well(spiral));
 }
 
+// In quadratic time, each of these would outlast the test's limit.
+TEST(Polygons, ATurnedCombAndFacesThatRevisitTheirPoints) {
+  constexpr int kTeeth = 100'000;
+  Polygon comb{{0, -1}, {2 * kTeeth, -1}};
+  for (int tooth = kTeeth; tooth > 0; --tooth) {
+    comb.insert(comb.end(),
+                {{2.0 * tooth, 9}, {2.0 * tooth - 1, 9}, {2.0 * tooth - 1, 0}, {2.0 * tooth - 2, 0}});
+  }
+  for (Vec2& corner : comb) corner = {4 * corner.x - 3 * corner.y, 3 * corner.x + 4 * corner.y};
+  EXPECT_TRUE(is_split_well(comb));
+
+  constexpr int kPetals = 100'000;
+  Polygon flower;
+  const auto rim = [](int step) { return Vec2{cos(kPi * step / kPetals), sin(kPi * step / kPetals)}; };
+  for (int petal = 0; petal < kPetals; ++petal)
+    flower.insert(flower.end(), {{0, 0}, rim(2 * petal), rim(2 * petal + 1)});
+  EXPECT_TRUE(is_split_well(flower));
+
+  Polygon laps;
+  while (laps.size() < 300'000) laps.insert(laps.end(), {{0, 0}, {4, 0}, {4, 4}, {2, 1}, {0, 4}});
+  EXPECT_EQ(report_of(laps)["counts"]["triangles"], laps.size() - 2);
+}
+
 TEST(Polygons, OneThatCrossesItselfStillGivesItsTrianglesAndAWarning) {
   Random random(3);
   for (const size_t corners : {5, 50'000}) {
