@@ -17,10 +17,11 @@ struct BoundVertices {
 };
 
 // Unlike the box of the vertices, this leaves out those that no triangle uses.
+template <class View>
 struct BoundFacets {
   using Total = Box;
   static constexpr const char* kName = "bound_triangles";
-  PackedView mesh;
+  View mesh;
 
   MG_HD void operator()(size_t triangle, Box& box) const { box.merge(facet_of(mesh, triangle).bounds()); }
 };
@@ -45,6 +46,11 @@ Box bounding_box(Executor& executor, const View& mesh) {
     throw Error(ErrorCode::kLimit, "the mesh is smaller than the limit of 1e-50 across");
   }
   return box;
+}
+
+template <class Executor, class View>
+Box surface_box(Executor& executor, const View& mesh) {
+  return executor.reduce(mesh.triangle_count, BoundFacets<View>{mesh});
 }
 
 template <class Executor, class View>

@@ -1,7 +1,6 @@
 // Both directions of `diff`, and its verdict.
 #pragma once
 
-#include "analysis/bounds.h"
 #include "analysis/surface_distance.h"
 
 namespace meshgauge {
@@ -14,7 +13,7 @@ class SurfaceComparer {
       : executor_(executor), request_(request), result_(result) {}
 
   void run(const PackedView& a, const PackedView& b, Timeline& timeline) {
-    const double diagonal = result_.a.bounds.box.diagonal();
+    const double diagonal = result_.a.bounds.surface.diagonal();
     result_.accuracy = request_.accuracy.given(diagonal);
     if (request_.max_distance) result_.max_distance = request_.max_distance->given(diagonal);
     result_.identical = result_.a.fingerprint == result_.b.fingerprint;
@@ -26,8 +25,8 @@ class SurfaceComparer {
         result_.a_to_b.mean = result_.a_to_b.rms = result_.b_to_a.mean = result_.b_to_a.rms = 0;
       }
     } else {
-      const Box a_box = executor_.reduce(a.triangle_count, BoundFacets{a});
-      const Box b_box = executor_.reduce(b.triangle_count, BoundFacets{b});
+      const Box a_box = result_.a.bounds.surface;
+      const Box b_box = result_.b.bounds.surface;
       set_goal(a_box, b_box, a.triangle_count + b.triangle_count);
       result_.a_to_b = one_way(a, result_.a.area.total, b, b_box, distances.data(), timeline);
       result_.b_to_a = one_way(b, result_.b.area.total, a, a_box, nullptr, timeline);

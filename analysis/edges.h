@@ -29,7 +29,8 @@ struct EdgeTotal {
     irregular_vertices += other.irregular_vertices;
   }
 
-  bool watertight() const { return edges > 0 && boundary == 0 && nonmanifold == 0; }
+  bool open() const { return edges == 0 || boundary > 0; }
+  bool watertight() const { return !open() && nonmanifold == 0; }
   bool oriented() const { return misoriented == 0 && unbalanced == 0; }
 };
 

@@ -14,6 +14,11 @@
 
 namespace meshgauge {
 
+template <class Executor, class View>
+void bound_surface_once(Executor& executor, const View& mesh, BoundsReport& bounds) {
+  if (bounds.surface.empty()) bounds.surface = surface_box(executor, mesh);
+}
+
 // The sections that need to know which triangles meet.
 template <class Executor, class View>
 void measure_connections(Executor& executor, const View& mesh, Timeline& timeline, Report& report) {
@@ -27,14 +32,16 @@ void measure_connections(Executor& executor, const View& mesh, Timeline& timelin
 
   Edges<Executor> edges = find_edges(executor, mesh, stars->links(), wanted.quality);
   stars.reset();
+  const Series valences = valence_series(executor, edges);
+  if (valences.count == mesh.vertex_count) report.bounds.surface = report.bounds.box;  // Spares a pass.
   timeline.lap("edges");
   if (wanted.quality) {
-    report.quality = measure_quality(executor, mesh, edges, report.request.percentiles);
+    report.quality = measure_quality(executor, mesh, edges, valences, report.request.percentiles);
     edges.partners = {};
     timeline.lap("quality");
   }
   if (wanted.topology) {
-    report.topology = measure_topology(executor, mesh, edges);
+    report.topology = measure_topology(executor, mesh, edges, valences.count);
     if (!report.file.welded) {
       report.topology.duplicate_vertices =
           count_duplicates(executor, mesh.vertex_count, SamePosition<View>{mesh});
@@ -42,8 +49,11 @@ void measure_connections(Executor& executor, const View& mesh, Timeline& timelin
     timeline.lap("topology");
   }
   if (wanted.volume) {
-    const bool closed = edges.total.watertight() && edges.total.oriented();
-    report.volume = measure_volume(executor, mesh, report.bounds.box, report.area, closed);
+    if (!wanted.topology && edges.total.watertight()) {
+      report.topology = measure_shells(executor, mesh, edges, valences.count);
+    }
+    bound_surface_once(executor, mesh, report.bounds);
+    report.volume = measure_volume(executor, mesh, report.bounds, report.area, edges.total, report.topology);
     timeline.lap("volume");
   }
 }
@@ -61,6 +71,10 @@ void measure_surface(Executor& executor, const View& mesh, Timeline& timeline, R
     timeline.lap("area");
   }
   if (wanted.need_adjacency()) measure_connections(executor, mesh, timeline, report);
+  if (wanted.bounds) {
+    bound_surface_once(executor, mesh, report.bounds);
+    timeline.lap("bounds");
+  }
   if (wanted.fingerprint) {
     report.fingerprint = fingerprint_of(executor, mesh);
     timeline.lap("fingerprint");

@@ -3,9 +3,12 @@
 // The distance to one triangle is convex, so over a polygon it is greatest at a corner. A piece that lies
 // over several triangles is cut along their edges, and each part is held against the triangle under it. Any
 // way of cutting gives a true bound; this one makes it tight even where the surfaces coincide.
+//
+// A flat region counts as one thing: the piece is cut only along its outline, and held against its slab.
 #pragma once
 
-#include "analysis/bvh.h"
+#include "analysis/flats.h"
+#include "analysis/piece_parts.h"
 
 namespace meshgauge {
 
@@ -22,137 +25,224 @@ struct Witness {
     point = other.point;
   }
 
-  MG_HD Nearest probe(const Bvh& surface, Vec3 from, double good_enough = 0, double reach = kInfinity) {
-    const Nearest nearest = surface.nearest(from, steps, good_enough, reach);
-    merge({nearest.squared_floor, from, 0});
+  MG_HD Nearest probe(const Bvh& surface, const NearestQuery& query) {
+    const Nearest nearest = surface.nearest(query, steps);
+    merge({nearest.squared_floor, query.point, 0});
     return nearest;
   }
 };
 
-class PieceBound {
+// What a piece is held against.
+struct BoundTask {
+  Bvh surface;
+  Flats flats;
+  double threshold;
+  bool stops_at_slivers;  // So that flat regions can be found first.
+};
+
+// Seen along a flat region's normal, the convex hull of a part and one more point. Within the region's slab.
+class Footprint {
  public:
-  MG_HD PieceBound(const Bvh& surface, const Facet& piece, double threshold, Witness& witness)
-      : surface_(surface), piece_(piece), squared_threshold_(threshold * threshold), witness_(witness) {}
-
-  // The square of a distance that no point of the piece exceeds. It tries to get that within the threshold.
-  MG_HD double squared_bound() {
-    Polygon polygon{{{0, 0}, {1, 0}, {0, 1}}, 3};
-    const Vec3 center = center_of(polygon);
-    Nearest nearest =
-        surface_.nearest(center, witness_.steps, kNearEnough * squared_threshold_, squared_threshold_);
-    if (nearest.squared_distance >= squared_threshold_) nearest = witness_.probe(surface_, center);
-    const double whole = farthest_corner(polygon, Target(surface_.facets[nearest.facet]), kInfinity);
-    if (whole <= squared_threshold_ || nearest.squared_distance >= squared_threshold_) return whole;
-
-    for (int parts = 0; parts < kMostParts && cover(polygon, nearest); ++parts) {
-      if (depth_ == 0) return covered_;
-      polygon = stack_[--depth_];
-      nearest = surface_.nearest(center_of(polygon), witness_.steps, kNearEnough * squared_threshold_,
-                                 squared_threshold_);
+  MG_HD Footprint(const Slab& region, const PieceParts& parts, Vec3 point) {
+    slabs_[count_++] = {region.axis, {region.range.min - kRounding, region.range.max + kRounding}};
+    Vec3 longest{};
+    for (int corner = 0; corner < parts.size(); ++corner) {
+      const Vec3 side = parts.corner((corner + 1) % parts.size()) - parts.corner(corner);
+      const Vec3 across = cross(region.axis, side);
+      add(across, parts, point);
+      if (squared_length(across) > squared_length(longest)) longest = across;
     }
-    // What stood in the way may well be the farthest point yet.
-    witness_.probe(surface_, center_of(polygon));
-    return whole;
+    add(cross(region.axis, longest), parts, point);
+  }
+
+  MG_HD bool may_meet(const Bvh& bvh, uint32_t node, int child) const {
+    for (int number = 0; number < count_; ++number) {
+      if (bvh.child_misses(node, child, slabs_[number])) return false;
+    }
+    return true;
+  }
+
+  MG_HD bool may_meet(Vec3 from, Vec3 to) const {
+    for (int number = 0; number < count_; ++number) {
+      const Slab& slab = slabs_[number];
+      if (slab.misses(dot(from + to, slab.axis) / 2, fabs(dot(to - from, slab.axis)) / 2)) return false;
+    }
+    return true;
   }
 
  private:
-  static constexpr int kMostCorners = 9;
-  static constexpr int kMostParts = 40;
-  static constexpr int kMostPending = 10;
-  static constexpr double kNearEnough = 0.25;
+  static constexpr double kRounding = 0x1p-48;
 
-  // Convex, in the piece's own coordinates.
-  struct Polygon {
-    Vec2 corners[kMostCorners];
-    int size;
-
-    MG_HD void add(Vec2 corner) {
-      if (size < kMostCorners) corners[size] = corner;
-      ++size;
-    }
-  };
-
-  MG_HD Vec3 center_of(const Polygon& polygon) const {
-    Vec2 sum{};
-    for (int corner = 0; corner < polygon.size; ++corner) {
-      sum = {sum.x + polygon.corners[corner].x, sum.y + polygon.corners[corner].y};
-    }
-    return piece_.at({sum.x / polygon.size, sum.y / polygon.size});
+  // The range is measured, so even the noisy direction of a tiny side does no harm.
+  MG_HD void add(Vec3 direction, const PieceParts& parts, Vec3 point) {
+    const Vec3 axis = normalized(direction);
+    Range range;
+    range.add(dot(point, axis));
+    for (int corner = 0; corner < parts.size(); ++corner) range.add(dot(parts.corner(corner), axis));
+    slabs_[count_++] = {axis, {range.min - kRounding, range.max + kRounding}};
   }
 
-  MG_HD double farthest_corner(const Polygon& polygon, const Target& target, double enough) const {
+  Slab slabs_[PieceParts::kMostCorners + 2];
+  int count_ = 0;
+};
+
+class PieceBound {
+ public:
+  MG_HD PieceBound(const BoundTask& task, const Facet& piece, Witness& witness)
+      : task_(task), squared_threshold_(task.threshold * task.threshold), witness_(witness), parts_(piece) {}
+
+  // The square of a distance that no point of the piece exceeds. It tries to get that within the threshold.
+  MG_HD double squared_bound() {
+    Nearest nearest = near_center();
+    if (nearest.squared_distance >= squared_threshold_) nearest = probe_center();
+    const double whole = parts_.farthest_from(Target(task_.surface.facets[nearest.facet]), kInfinity);
+    if (whole <= squared_threshold_ || nearest.squared_distance >= squared_threshold_) return whole;
+
+    for (int settled = 0; settled < kMostParts && settle_part(nearest); ++settled) {
+      if (parts_.waiting() == 0) return settled_bound_;
+      parts_.take_next();
+      nearest = near_center();
+    }
+    // What stood in the way may well be the farthest point yet.
+    if (!stopped_at_slivers()) probe_center();
+    return whole;
+  }
+
+  MG_HD bool stopped_at_slivers() const { return task_.stops_at_slivers && slivers_met_ > kFewSlivers; }
+
+ private:
+  static constexpr int kMostParts = 64;
+  static constexpr int kFewSlivers = 4;
+  static constexpr uint64_t kFewSteps = 96;
+  static constexpr double kNearEnough = 0.1;  // Of the squared threshold.
+
+  enum class Trim : uint8_t { kInside, kElsewhere, kNoRoom };
+
+  // A region needs the facet that is right under the centre. Otherwise any near one will do.
+  MG_HD Nearest near_center() {
+    const double good_enough = task_.flats.region_of_facet == nullptr ? kNearEnough * squared_threshold_ : 0;
+    // Near the hub of a fan the searches are long, which is as good a reason to stop.
+    const bool may_stop = task_.stops_at_slivers && slivers_met_ > 0;
+    const Nearest nearest = task_.surface.nearest(
+        {parts_.center(), good_enough, squared_threshold_, may_stop ? kFewSteps : NearestQuery::kUsualSteps},
+        witness_.steps);
+    if (may_stop && !nearest.is_exact() && nearest.squared_distance >= squared_threshold_) {
+      slivers_met_ += kFewSlivers;
+    }
+    return nearest;
+  }
+  MG_HD Nearest probe_center() { return witness_.probe(task_.surface, {parts_.center()}); }
+
+  MG_HD bool accept(double squared_bound) {
+    if (squared_bound > squared_threshold_) return false;
+    settled_bound_ = greater(settled_bound_, squared_bound);
+    return true;
+  }
+
+  // Settles what lies over the nearest facet or its region, and leaves the rest of the part waiting.
+  MG_HD bool settle_part(const Nearest& nearest) {
+    if (nearest.squared_distance >= squared_threshold_) return false;
+    const Facet& facet = task_.surface.facets[nearest.facet];
+    const Target target(facet);
+    if (accept(parts_.farthest_from(target, squared_threshold_))) return true;
+    if (!target.has_plane()) return false;
+    if (const uint32_t region = task_.flats.region_of(nearest.facet); region != kNone) {
+      const Trim trim = trim_to_region(region, point_within(facet, target));
+      if (trim == Trim::kNoRoom) return false;
+      if (trim == Trim::kInside) {
+        const Slab& slab = task_.flats.slabs[region];
+        const double farthest = farthest_from(slab);
+        if (accept(farthest * farthest)) return true;
+        // Only if the slab's thickness is to blame can its facets do better.
+        if (farthest - (slab.range.max - slab.range.min) > task_.threshold) return false;
+      }
+    }
+    slivers_met_ += facet.is_sliver() ? 1 : 0;
+    return !stopped_at_slivers() && trim_to_facet(facet.longest_edge_first(), nearest.squared_distance) &&
+           accept(parts_.farthest_from(target, squared_threshold_));
+  }
+
+  // Cutting a little outside the edges leaves no crumbs, and passes over the thinnest slivers altogether.
+  MG_HD bool trim_to_facet(const Facet& facet, double squared_distance) {
+    const Vec3 normal = normalized(facet.scaled_normal());
+    const double height = dot(parts_.center() - facet.a, normal);
+    const double beside = sqrt(greater(0.0, squared_distance - height * height));
+    const double margin = beside + 0.4 * sqrt(squared_threshold_ - squared_distance);
+    const auto cut = [&](Vec3 on_edge, Vec3 inward) { return parts_.cut(on_edge - inward * margin, inward); };
+    for (uint32_t side = 0; side < 3; ++side) {
+      const Vec3 from = facet.corner(side);
+      if (!cut(from, cross(normal, normalized(facet.corner((side + 1) % 3) - from)))) return false;
+    }
+    // The margins would meet far beyond a sharp corner, and only these two can be sharp.
+    const Vec3 lengthwise = normalized(facet.b - facet.a);
+    return cut(facet.a, lengthwise) && cut(facet.b, lengthwise * -1);
+  }
+
+  // Near the part's centre, and clear of the facet's edges.
+  MG_HD Vec3 point_within(const Facet& facet, const Target& target) const {
+    constexpr double kLeastWeight = 0x1p-16;
+    const Vec3 w = target.weights(parts_.center());
+    const Vec3 kept{greater(w.x, kLeastWeight), greater(w.y, kLeastWeight), greater(w.z, kLeastWeight)};
+    const double sum = kept.x + kept.y + kept.z;
+    return facet.at({kept.y / sum, kept.z / sum});
+  }
+
+  // Cuts until no edge of the outline comes between the part and `inside`, a point of the region. All that is
+  // left then lies over the region.
+  MG_HD Trim trim_to_region(uint32_t region, Vec3 inside) {
+    const Bvh& outlines = task_.flats.outlines;
+    const Slab& slab = task_.flats.slabs[region];
+    const Vec3 center = parts_.center();
+    Footprint footprint(slab, parts_, inside);
+    Trim trim = Trim::kInside;
+    outlines.search([&](uint32_t node, int child) { return footprint.may_meet(outlines, node, child); },
+                    [&](uint32_t number) {
+                      const Facet& edge = outlines.facets[number];
+                      if (task_.flats.region_of_edge[outlines.triangles[number]] != region ||
+                          !footprint.may_meet(edge.a, edge.b)) {
+                        return true;
+                      }
+                      trim = cut_along(edge, slab.axis, inside, center);
+                      footprint = Footprint(slab, parts_, inside);
+                      return trim == Trim::kInside;
+                    },
+                    witness_.steps);
+    return trim;
+  }
+
+  MG_HD Trim cut_along(const Facet& edge, Vec3 normal, Vec3 inside, Vec3 center) {
+    constexpr double kClearance = 0x1p-44;
+    Vec3 inward = normalized(cross(normal, edge.b - edge.a));
+    if (dot(inside - edge.a, inward) < 0) inward = inward * -1;
+    // A cut that lost the centre might make no headway.
+    if (dot(inside - edge.a, inward) < kClearance || dot(center - edge.a, inward) <= 0)
+      return Trim::kElsewhere;
+    const int waiting = parts_.waiting();
+    if (!parts_.cut(edge.a, inward)) return Trim::kNoRoom;
+    // Where two outlines coincide, a crumb is all that sticks out.
+    if (parts_.waiting() > waiting &&
+        accept(parts_.farthest_of_offcut_from(Target(edge), squared_threshold_))) {
+      parts_.drop_offcut();
+    }
+    return Trim::kInside;
+  }
+
+  // To the slab's far side, since the surface may lie anywhere within it.
+  MG_HD double farthest_from(const Slab& slab) const {
     double farthest = 0;
-    for (int corner = 0; corner < polygon.size && farthest <= enough; ++corner) {
-      farthest = greater(farthest, target.squared_distance(piece_.at(polygon.corners[corner])));
+    for (int corner = 0; corner < parts_.size(); ++corner) {
+      const double level = dot(parts_.corner(corner), slab.axis);
+      farthest = greater(farthest, greater(level - slab.range.min, slab.range.max - level));
     }
     return farthest;
   }
 
-  // Keeps the part where an affine function, given by its values at the piece's corners, is positive.
-  MG_HD bool cut(Polygon& polygon, Vec3 values) {
-    const auto value_at = [&](Vec2 p) {
-      return values.x + (values.y - values.x) * p.x + (values.z - values.x) * p.y;
-    };
-    Polygon inner;
-    Polygon& outer = stack_[depth_];
-    inner.size = outer.size = 0;
-    Vec2 from = polygon.corners[polygon.size - 1];
-    double from_value = value_at(from);
-    for (int corner = 0; corner < polygon.size; ++corner) {
-      const Vec2 to = polygon.corners[corner];
-      const double to_value = value_at(to);
-      if ((from_value < 0) != (to_value < 0)) {
-        const double share = from_value / (from_value - to_value);
-        const Vec2 crossing{from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share};
-        inner.add(crossing);
-        outer.add(crossing);
-      }
-      (to_value < 0 ? outer : inner).add(to);
-      from = to;
-      from_value = to_value;
-    }
-    if (outer.size == 0) return true;
-    if (inner.size == 0 || greater(inner.size, outer.size) > kMostCorners || ++depth_ == kMostPending) {
-      return false;
-    }
-    polygon = inner;
-    return true;
-  }
-
-  // Settles the part of the polygon that lies over the nearest triangle, and leaves the rest on the stack.
-  MG_HD bool cover(Polygon& polygon, const Nearest& nearest) {
-    if (nearest.squared_distance >= squared_threshold_) return false;
-    const Facet& facet = surface_.facets[nearest.facet];
-    const Target target(facet);
-    double bound = farthest_corner(polygon, target, squared_threshold_);
-    if (bound > squared_threshold_) {
-      if (!target.has_plane()) return false;
-      // Cutting a little outside the edges leaves no slivers. This moves no corner by over half of what is
-      // spare.
-      const double longest =
-          greater(squared_length(facet.b - facet.a),
-                  greater(squared_length(facet.c - facet.b), squared_length(facet.a - facet.c)));
-      const double slack = 0.25 * sqrt((squared_threshold_ - nearest.squared_distance) / longest);
-      const Vec3 a = target.weights(piece_.a);
-      const Vec3 b = target.weights(piece_.b);
-      const Vec3 c = target.weights(piece_.c);
-      for (int edge = 0; edge < 3; ++edge) {
-        if (!cut(polygon, {a[edge] + slack, b[edge] + slack, c[edge] + slack})) return false;
-      }
-      bound = farthest_corner(polygon, target, squared_threshold_);
-    }
-    covered_ = greater(covered_, bound);
-    return bound <= squared_threshold_;
-  }
-
-  const Bvh& surface_;
-  const Facet& piece_;
-
+  const BoundTask& task_;
   double squared_threshold_;
   Witness& witness_;
-  Polygon stack_[kMostPending];
-  int depth_ = 0;
-  double covered_ = 0;
+  PieceParts parts_;
+  double settled_bound_ = 0;
+  int slivers_met_ = 0;
 };
 
 }  // namespace meshgauge

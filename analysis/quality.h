@@ -112,7 +112,7 @@ struct RecordValences {
 // `edges` must have its partners.
 template <class Executor, class View>
 QualityReport measure_quality(Executor& executor, const View& mesh, const Edges<Executor>& edges,
-                              bool percentiles) {
+                              const Series& valences, bool percentiles) {
   const MeasureQuality<View> quality{mesh, edges.partners.data()};
   const QualityTotal total = executor.reduce(mesh.triangle_count, quality);
   const auto summary_of = [&](QualityFigure figure, const Series& series) {
@@ -125,13 +125,13 @@ QualityReport measure_quality(Executor& executor, const View& mesh, const Edges<
       {degrees_from_cotangent(total.cotangents.max), degrees_from_cotangent(total.cotangents.min)},
       180 * static_cast<double>(measured),
       3 * measured};
-  return {mesh.triangle_count - measured,
-          summary_of(QualityFigure::kEdgeLength, total.edge_lengths),
-          summary_of(QualityFigure::kAngle, angles),
-          summary_of(QualityFigure::kAspectRatio, total.aspect_ratios),
-          summary_of(QualityFigure::kDihedralAngle, total.dihedral_angles),
-          summarize(executor, valence_series(executor, edges), percentiles, mesh.vertex_count,
-                    RecordValences{edges.valences.data()})};
+  return {
+      mesh.triangle_count - measured,
+      summary_of(QualityFigure::kEdgeLength, total.edge_lengths),
+      summary_of(QualityFigure::kAngle, angles),
+      summary_of(QualityFigure::kAspectRatio, total.aspect_ratios),
+      summary_of(QualityFigure::kDihedralAngle, total.dihedral_angles),
+      summarize(executor, valences, percentiles, mesh.vertex_count, RecordValences{edges.valences.data()})};
 }
 
 }  // namespace meshgauge

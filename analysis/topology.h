@@ -102,30 +102,38 @@ uint64_t count_boundary_loops(Executor& executor, const Edges<Executor>& edges) 
       .value;
 }
 
-// All but `duplicate_vertices`, which a welded mesh needn't count.
+// What the volume's caveat needs too. `used` vertices are in a triangle that isn't collapsed.
 template <class Executor, class View>
-TopologyReport measure_topology(Executor& executor, const View& mesh, const Edges<Executor>& edges) {
-  const EdgeTotal& total = edges.total;
-  const uint64_t used = valence_series(executor, edges).count;
+TopologyReport measure_shells(Executor& executor, const View& mesh, const Edges<Executor>& edges,
+                              uint64_t used) {
   const JoinCounts joined = find_components(executor, mesh).counts;
   TopologyReport report;
+  report.components = used - joined.joins;
+  report.collapsed_triangles = joined.collapsed_triangles;
+  if (edges.total.irregular_vertices > 0) {
+    BufferOf<Executor, uint32_t> fans;
+    report.nonmanifold_vertices = count_nonmanifold_vertices(executor, mesh, edges, fans);
+  }
+  return report;
+}
+
+// All but `duplicate_vertices`, which a welded mesh needn't count.
+template <class Executor, class View>
+TopologyReport measure_topology(Executor& executor, const View& mesh, const Edges<Executor>& edges,
+                                uint64_t used) {
+  const EdgeTotal& total = edges.total;
+  TopologyReport report = measure_shells(executor, mesh, edges, used);
   report.edges = total.edges;
   report.boundary_edges = total.boundary;
   report.nonmanifold_edges = total.nonmanifold;
   report.misoriented_edges = total.misoriented;
   report.boundary_loops = count_boundary_loops(executor, edges);
-  if (total.irregular_vertices > 0) {
-    BufferOf<Executor, uint32_t> fans;
-    report.nonmanifold_vertices = count_nonmanifold_vertices(executor, mesh, edges, fans);
-  }
-  report.components = used - joined.joins;
   report.unreferenced_vertices = mesh.vertex_count - used;
-  report.collapsed_triangles = joined.collapsed_triangles;
   // Duplicates share their edges, so without such an edge there are none to look for.
   if (total.nonmanifold + total.doubled > 0) {
     report.duplicate_triangles = count_duplicates(executor, mesh.triangle_count, SameVertices<View>{mesh});
   }
-  report.euler = static_cast<int64_t>(used + mesh.triangle_count - joined.collapsed_triangles - total.edges);
+  report.euler = static_cast<int64_t>(used + mesh.triangle_count - report.collapsed_triangles - total.edges);
   report.watertight = total.watertight();
   report.manifold = report.nonmanifold_edges == 0 && report.nonmanifold_vertices == 0;
   report.oriented = total.oriented();

@@ -1,8 +1,10 @@
 // Mass properties as sums over the tetrahedra between each triangle and one point.
 #pragma once
 
+#include "analysis/edges.h"
 #include "analysis/view.h"
 #include "core/report.h"
+#include "geometry/inertia.h"
 
 namespace meshgauge {
 
@@ -48,7 +50,7 @@ struct SumMoments {
   }
 };
 
-inline VolumeReport solid_from(const Moments& moments, Vec3 origin) {
+inline VolumeReport solid_from(const Moments& moments, Vec3 origin, const Box& surface) {
   // A two-sided sheet encloses nothing, and rounding noise has no centroid.
   constexpr double kNoise = 0x1p-48;
   if (fabs(moments.volume) <= kNoise * moments.magnitude) return {0, 0.0};
@@ -57,20 +59,38 @@ inline VolumeReport solid_from(const Moments& moments, Vec3 origin) {
   const double divisor = copysign(120.0, moments.volume);
   const Vec3 squares = moments.squares / divisor - squares_of(center) * volume;
   const Vec3 products = moments.products / divisor - products_of(center) * volume;
+  // A shell that faces inward outside the others counts as negative mass.
+  if (!are_possible_moments(squares, products, kNoise * moments.magnitude * squared_length(surface.size()))) {
+    return {moments.volume / 6, volume};
+  }
   return {moments.volume / 6, volume, origin + center,
           std::array<Vec3, 3>{{{squares.y + squares.z, -products.z, -products.y},
                                {-products.z, squares.z + squares.x, -products.x},
                                {-products.y, -products.x, squares.x + squares.y}}}};
 }
 
+// `shells` matters only for a watertight surface.
+inline std::optional<VolumeCaveat> caveat_of(const EdgeTotal& edges, const TopologyReport& shells,
+                                             double signed_volume) {
+  if (edges.open()) return VolumeCaveat::kOpen;
+  if (edges.nonmanifold > 0 || shells.nonmanifold_vertices > 0) return VolumeCaveat::kNonmanifold;
+  if (!edges.oriented()) return VolumeCaveat::kMisoriented;
+  if (shells.components > 1) return VolumeCaveat::kSeveralShells;
+  if (signed_volume < 0) return VolumeCaveat::kInsideOut;
+  return std::nullopt;
+}
+
 template <class Executor, class View>
-VolumeReport measure_volume(Executor& executor, const View& mesh, const Box& box, const AreaReport& area,
-                            bool closed) {
-  if (mesh.triangle_count == 0) return {};
+VolumeReport measure_volume(Executor& executor, const View& mesh, const BoundsReport& bounds,
+                            const AreaReport& area, const EdgeTotal& edges, const TopologyReport& shells) {
+  const bool closed = edges.watertight() && edges.oriented();
   // A closed surface has one volume about any point, and least cancels about its own centroid.
-  const Vec3 origin = closed ? area.centroid.value_or(box.center()) : box.center();
+  const Vec3 origin = closed ? area.centroid.value_or(bounds.box.center()) : bounds.box.center();
   const Moments moments = executor.reduce(mesh.triangle_count, SumMoments<View>{mesh, origin});
-  return closed ? solid_from(moments, origin) : VolumeReport{moments.volume / 6};
+  VolumeReport report =
+      closed ? solid_from(moments, origin, bounds.surface) : VolumeReport{moments.volume / 6};
+  report.caveat = caveat_of(edges, shells, report.signed_volume);
+  return report;
 }
 
 }  // namespace meshgauge

@@ -20,6 +20,7 @@ struct LoadOptions {
   bool use_tinyobjloader = false;
   bool strict = false;
   bool timing = false;
+  std::optional<std::string> asset_root;
 
   bool welds(Format found) const { return weld.value_or(welds_by_default(found)); }
 };
@@ -48,6 +49,7 @@ struct GpuDescription {
   std::string compute_capability;
   int multiprocessors = 0;
   uint64_t memory_bytes = 0;
+  std::string why_unusable;  // Empty if nothing speaks against it.
 };
 
 // The machine's GPUs. Tests put fakes in their place.
@@ -58,6 +60,9 @@ class Gpus {
   // At least 1. Throws kNoDevice with the cause otherwise.
   virtual int count() = 0;
   virtual GpuDescription describe(int ordinal) = 0;
+
+  // How many operations on doubles it can start in each cycle. Starts no context.
+  virtual double double_precision_lanes(int ordinal) = 0;
 
   // `threads` feed it. A `block_size` of 0 is the one with the best occupancy.
   virtual std::unique_ptr<Backend> open(int ordinal, unsigned threads, int block_size) = 0;

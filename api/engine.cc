@@ -1,10 +1,10 @@
 #include "api/engine.h"
 
 #include <algorithm>
+#include <numeric>
 #include <system_error>
 #include <thread>
 
-#include "api/cost.h"
 #include "core/machine.h"
 
 namespace meshgauge {
@@ -13,9 +13,11 @@ using Kind = DeviceOptions::Kind;
 
 namespace {
 
-std::jthread start_reading_ahead(const Source& source) {
+// Until the thread is dropped. `source` may be null.
+std::jthread start_reading_ahead(const Source* source) {
+  if (source == nullptr) return {};
   try {
-    return std::jthread([&source](const std::stop_token& stop) { source.read_ahead(stop); });
+    return std::jthread([source](const std::stop_token& stop) { source->read_ahead(stop); });
   } catch (const std::system_error&) {
     return {};  // Under a process limit, it is merely slower.
   }
@@ -26,7 +28,9 @@ std::jthread start_reading_ahead(const Source& source) {
 Input open_input(const std::string& path, const LoadOptions& options, std::atomic<uint64_t>* progress) {
   Source source = Source::open(path);
   source.count_reads_into(progress);
-  return identify(std::move(source), path, options.format);
+  Input input = identify(std::move(source), path, options.format);
+  input.asset_root = options.asset_root;
+  return input;
 }
 
 Engine::Engine(const DeviceOptions& options, Notify notify, Gpus& gpus)
@@ -35,32 +39,65 @@ Engine::Engine(const DeviceOptions& options, Notify notify, Gpus& gpus)
       gpus_(gpus),
       threads_(options.threads == 0 ? usable_cores() : options.threads) {}
 
-void Engine::expect(double seconds_saved, size_t files) {
-  is_batch_ = files > 1;
-  start_is_paid_ = is_batch_ && seconds_saved > kGpuStartSeconds;
+std::vector<int> Engine::ordinals() {
+  std::vector<int> all(gpus_.count());
+  std::iota(all.begin(), all.end(), 0);
+  return options_.ordinal ? std::vector{*options_.ordinal} : all;
 }
 
-bool Engine::prefers_gpu(const Workload& workload) const {
+// Asking about the cards loads the driver, so that waits until the best of cards would pay.
+bool Engine::gpu_saves_over(double seconds, std::span<const Workload> files) {
+  const auto saved_with = [&](double double_lanes) {
+    double saved = 0;
+    for (const Workload& file : files)
+      saved += std::max(0.0, seconds_saved_by_gpu(file, threads_, double_lanes));
+    return saved;
+  };
+  if (saved_with(kMeasuredDoubleLanes) <= seconds) return false;
+  std::call_once(cards_asked_, [&] {
+    const std::jthread reading_ahead = start_reading_ahead(files[0].source);
+    try {
+      for (const int ordinal : ordinals()) {
+        double_lanes_ = std::max(double_lanes_, gpus_.double_precision_lanes(ordinal));
+      }
+    } catch (const Error&) {
+      return;  // Having no GPU is ordinary.
+    }
+  });
+  return double_lanes_ > 0 && saved_with(double_lanes_) > seconds;
+}
+
+void Engine::expect(std::span<const Workload> files) {
+  is_batch_ = files.size() > 1;
+  start_is_paid_ = is_batch_ && options_.kind == Kind::kAuto && gpu_saves_over(kGpuStartSeconds, files);
+}
+
+bool Engine::prefers_gpu(const Workload& workload) {
   if (options_.kind != Kind::kAuto) return options_.kind == Kind::kGpu;
-  return !gave_up_ && seconds_saved_by_gpu(workload.bytes, workload.format, workload.sections, threads_) >
-                          (start_is_paid_ ? 0 : kGpuStartSeconds);
+  return !gave_up_ && gpu_saves_over(start_is_paid_ ? 0 : kGpuStartSeconds, {&workload, 1});
 }
 
-Engine::Lane* Engine::acquire_lane() {
+// Null if every GPU is retired or has been tried.
+Engine::Lane* Engine::acquire_lane(const std::set<int>& tried, const Source* source) {
   std::unique_lock lock(mutex_);
   if (lanes_.empty()) {
-    const int count = gpus_.count();
+    const std::jthread reading_ahead = start_reading_ahead(source);
     for (int round = 0; round < (is_batch_ ? 2 : 1); ++round) {
-      for (int ordinal = 0; ordinal < (is_batch_ && !options_.ordinal ? count : 1); ++ordinal) {
-        lanes_.push_back({options_.ordinal.value_or(ordinal)});
-      }
+      for (const int ordinal : ordinals()) lanes_.push_back({ordinal});
     }
   }
-  lane_freed_.wait(lock, [&] { return gave_up_ || !std::ranges::all_of(lanes_, &Lane::busy); });
-  if (gave_up_) return nullptr;
-  Lane& lane = *std::ranges::find(lanes_, false, &Lane::busy);
-  lane.busy = true;
-  return &lane;
+  const auto may_serve = [&](const Lane& lane) {
+    return !retired_.contains(lane.ordinal) && !tried.contains(lane.ordinal);
+  };
+  while (std::ranges::any_of(lanes_, may_serve)) {
+    for (Lane& lane : lanes_) {
+      if (may_serve(lane) && !std::exchange(lane.busy, true)) return &lane;
+    }
+    lane_freed_.wait(lock);
+  }
+  // Files after the last GPU's failure get its cause.
+  if (options_.kind == Kind::kGpu && tried.empty()) throw Error(*last_retirement_);
+  return nullptr;
 }
 
 void Engine::release_lane(Lane& lane) {
@@ -69,43 +106,51 @@ void Engine::release_lane(Lane& lane) {
   lane_freed_.notify_all();
 }
 
-void Engine::give_up_on_gpus(const Error& cause) {
+void Engine::retire(int ordinal, const Error& cause) {
   const std::scoped_lock lock(mutex_);
-  // Having no GPU is ordinary. A fault is sticky, so no later call would succeed.
-  if (!gave_up_.exchange(true) && cause.code() == ErrorCode::kDeviceFault && notify_) {
+  if (!retired_.insert(ordinal).second) return;
+  last_retirement_ = cause;
+  gave_up_ = std::ranges::all_of(lanes_, [&](const Lane& lane) { return retired_.contains(lane.ordinal); });
+  if (notify_ && !gave_up_)
+    notify_(std::string(cause.what()) + "; going on without GPU " + std::to_string(ordinal));
+  if (notify_ && gave_up_ && options_.kind == Kind::kAuto)
     notify_(std::string(cause.what()) + "; going on with the CPU");
-  }
   lane_freed_.notify_all();
 }
 
-bool Engine::try_gpu(const Source* source, const std::function<void(Backend&)>& work) {
+void Engine::start(Lane& lane, const Source* source) {
+  if (lane.backend) return;
+  const std::jthread reading_ahead = start_reading_ahead(start_is_paid_ ? nullptr : source);
+  lane.backend = gpus_.open(lane.ordinal, is_batch_ ? divide_up(threads_, lanes_.size()) : threads_,
+                            options_.block_size);
+  start_is_paid_ = true;
+}
+
+// One GPU's trouble is no other's, so each gets its turn.
+bool Engine::try_gpus(const Source* source, const std::function<void(Backend&)>& work) {
   const auto release = [this](Lane* lane) { release_lane(*lane); };
-  std::unique_ptr<Lane, decltype(release)> lane(nullptr, release);
-  try {
-    std::jthread reading_ahead;
-    if (source != nullptr && !start_is_paid_) reading_ahead = start_reading_ahead(*source);
-    lane.reset(acquire_lane());
-    if (!lane) return false;
-    if (!lane->backend) {
-      lane->backend = gpus_.open(lane->ordinal, divide_up(threads_, lanes_.size()), options_.block_size);
+  std::set<int> tried;
+  std::optional<Error> failure;
+  while (const std::unique_ptr<Lane, decltype(release)> lane{acquire_lane(tried, source), release}) {
+    try {
+      start(*lane, source);
+      work(*lane->backend);
+      return true;
+    } catch (const Error& error) {
+      // A fault is sticky, so no later call would succeed. A mesh that is too large says nothing of the next.
+      const bool is_lasting = error.code() == ErrorCode::kNoDevice || error.code() == ErrorCode::kDeviceFault;
+      if (!is_lasting && error.code() != ErrorCode::kDeviceMemory) throw;
+      if (is_lasting || !lane->backend) retire(lane->ordinal, error);
+      tried.insert(lane->ordinal);
+      failure = error;
     }
-    start_is_paid_ = true;
-    reading_ahead.request_stop();
-    work(*lane->backend);
-    return true;
-  } catch (const Error& error) {
-    if (options_.kind == Kind::kGpu) throw;
-    if (error.code() == ErrorCode::kNoDevice || error.code() == ErrorCode::kDeviceFault) {
-      give_up_on_gpus(error);
-    } else if (error.code() != ErrorCode::kDeviceMemory) {
-      throw;
-    }
-    return false;
   }
+  if (options_.kind == Kind::kGpu) throw Error(*failure);
+  return false;
 }
 
 void Engine::run(const Workload& workload, unsigned cpu_threads, const std::function<void(Backend&)>& work) {
-  if (prefers_gpu(workload) && try_gpu(workload.source, work)) return;
+  if (prefers_gpu(workload) && try_gpus(workload.source, work)) return;
   work(*make_cpu_backend(cpu_threads == 0 ? threads_ : cpu_threads));
 }
 
@@ -115,12 +160,11 @@ Report Engine::measure(const std::string& path, const LoadOptions& options, cons
   const Input input = open_input(path, options, progress);
   opening.lap("open");
   Report report;
-  run({input.source.size(), input.format, request.sections, &input.source}, cpu_threads,
-      [&](Backend& backend) {
-        Timeline timeline = opening;
-        report = backend.measure(input, options, request, timeline);
-        if (options.timing) report.run = std::move(timeline);
-      });
+  run(workload_of(input, options, request.sections), cpu_threads, [&](Backend& backend) {
+    Timeline timeline = opening;
+    report = backend.measure(input, options, request, timeline);
+    if (options.timing) report.run = std::move(timeline);
+  });
   return report;
 }
 

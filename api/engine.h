@@ -4,8 +4,10 @@
 #include <condition_variable>
 #include <functional>
 #include <mutex>
+#include <set>
+#include <span>
 
-#include "api/backend.h"
+#include "api/cost.h"
 
 namespace meshgauge {
 
@@ -16,14 +18,6 @@ struct DeviceOptions {
   std::optional<int> ordinal;  // Without one, every GPU may be used.
   unsigned threads = 0;        // 0 for all usable cores.
   int block_size = 0;
-};
-
-// What the choice of a back end depends on.
-struct Workload {
-  uint64_t bytes;
-  Format format;
-  Sections sections;
-  const Source* source = nullptr;  // If given, the disk works on it while the first GPU starts.
 };
 
 // Counts the bytes read into `progress`, if that is given.
@@ -41,10 +35,10 @@ class Engine {
   unsigned threads() const { return threads_; }
 
   // Announces many files, which together may repay the start of a GPU. Call before any run().
-  void expect(double seconds_saved, size_t files);
+  void expect(std::span<const Workload> files);
 
   // Whether run() would try a GPU.
-  bool prefers_gpu(const Workload& workload) const;
+  bool prefers_gpu(const Workload& workload);
 
   // Calls work(backend), and perhaps again with the CPU's. That one gets `cpu_threads`, or all if it is 0.
   void run(const Workload& workload, unsigned cpu_threads, const std::function<void(Backend&)>& work);
@@ -60,10 +54,13 @@ class Engine {
     bool busy = false;
   };
 
-  bool try_gpu(const Source* source, const std::function<void(Backend&)>& work);
-  Lane* acquire_lane();
+  std::vector<int> ordinals();
+  bool gpu_saves_over(double seconds, std::span<const Workload> files);
+  bool try_gpus(const Source* source, const std::function<void(Backend&)>& work);
+  void start(Lane& lane, const Source* source);
+  Lane* acquire_lane(const std::set<int>& tried, const Source* source);
   void release_lane(Lane& lane);
-  void give_up_on_gpus(const Error& cause);
+  void retire(int ordinal, const Error& cause);
 
   DeviceOptions options_;
   Notify notify_;
@@ -75,6 +72,10 @@ class Engine {
   std::mutex mutex_;
   std::condition_variable lane_freed_;
   std::vector<Lane> lanes_;
+  std::set<int> retired_;
+  std::optional<Error> last_retirement_;
+  std::once_flag cards_asked_;
+  double double_lanes_ = 0;  // Of the best card that may be used. 0 if there is none.
 };
 
 }  // namespace meshgauge

@@ -55,8 +55,10 @@ class CudaGpus final : public Gpus {
   GpuDescription describe(int ordinal) override {
     const gpu::DeviceInfo info = gpu::describe_device(ordinal);
     return {info.name, std::to_string(info.major) + "." + std::to_string(info.minor), info.multiprocessors,
-            info.memory_bytes};
+            info.memory_bytes, gpu::why_unusable(ordinal)};
   }
+
+  double double_precision_lanes(int ordinal) override { return gpu::double_precision_lanes(ordinal); }
 
   std::unique_ptr<Backend> open(int ordinal, unsigned threads, int block_size) override {
     return std::make_unique<BackendOn<GpuHost>>(ordinal, threads, block_size);

@@ -15,6 +15,7 @@ template <class Executor>
 auto load_mesh(Executor& executor, const Input& input, const LoadOptions& options, bool keep_attributes,
                Timeline& timeline, BufferOf<Executor, uint32_t>* welded_numbers = nullptr) {
   auto mesh = read_mesh(executor, input, ReadOptions{options.use_tinyobjloader, keep_attributes}, timeline);
+  mesh.info.warnings.merge(input.warnings);
   triangulate(executor, mesh);
   timeline.lap("triangulate");
   if (const std::vector<Warning> warnings = mesh.info.warnings.sorted();

@@ -12,6 +12,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from slivers import sliver_pairs
 from timing import PEERS, Command, race, show
 
 
@@ -255,6 +256,32 @@ class Suites:
                     "near linear",
                 )
 
+    def slivers(self) -> None:
+        def diff(a: Path, b: Path, device: str) -> Command:
+            return [
+                self.tool,
+                "diff",
+                a,
+                b,
+                "--max-distance",
+                "0.1%" if a.stem == "a" else "10%",
+                "--device",
+                device,
+            ]
+
+        for name, texts in sliver_pairs().items():
+            paths = [self.folder / "a.obj", self.folder / "b.obj"]
+            for path, text in zip(paths, texts, strict=True):
+                path.write_text(text)
+            triangles = json.loads(subprocess.check_output(self.stats(paths[0])))["counts"]["triangles"]
+            tori = self.torus(triangles), self.torus(triangles * 11 // 10)
+            for device in ["cpu", "gpu"][: 1 + has_gpu(self.tool)]:
+                own, torus = race([diff(paths[0], paths[1], device), diff(*tori, device)], 3)
+                ratio = own.seconds / torus.seconds * 1.05  # The tori have that many more triangles.
+                show(
+                    f"diff, {device}: {name}", f"{own.seconds:.3f} s, {ratio:.1f}x a torus, by triangle", "5x"
+                )
+
     def sizes(self) -> None:
         devices = ["auto", "cpu", "gpu"][: 2 + has_gpu(self.tool)]
         for millions in (0.001, 0.1, 2, 5, 10, 15, 20, 35, 50, 200)[: None if "gpu" in devices else -3]:
@@ -280,7 +307,7 @@ def main() -> None:
     parser.add_argument(
         "suites",
         nargs="*",
-        choices=["cpu", "peers", "batch", "awkward", "gpu", "sizes", "cold"],
+        choices=["cpu", "peers", "batch", "awkward", "slivers", "gpu", "sizes", "cold"],
         help="default: cpu, and gpu if there is one",
     )
     parser.add_argument("--tool", type=Path, required=True)

@@ -92,7 +92,13 @@ void add_shared_options(CLI::App& command, SharedOptions& shared) {
                    "Merge vertices at exactly equal positions. Default: on for STL and glTF");
   add_choice<bool>(command, "--reader", shared.load.use_tinyobjloader, kReaders,
                    "tinyobjloader measures an OBJ as programs built on it see it");
-  command.add_flag("--strict", shared.load.strict, "Treat a warning as an error");
+  command
+      .add_option("--asset-root", shared.load.asset_root,
+                  "Let a glTF's buffers lie anywhere under this folder, not only under its own")
+      ->type_name("DIR")
+      ->check(CLI::Validator(CLI::ExistingDirectory).description(""));
+  command.add_flag("--strict", shared.load.strict,
+                   "Treat a warning as an error, and a 3D file that a folder search skips too");
   command.option_defaults()->group("Running");
   add_value(command, "--device", "auto|cpu|gpu|gpu:N", "one of auto, cpu, gpu or gpu:N",
             "auto (default) picks the faster one. gpu never falls back",
@@ -104,7 +110,7 @@ void add_shared_options(CLI::App& command, SharedOptions& shared) {
                    "Add a 'run' section: device, reader, time by stage, and kernels");
 }
 
-void add_batch_options(CLI::App& command, BatchOptions& batch) {
+void add_batch_options(CLI::App& command, BatchOptions& batch, bool can_list) {
   static constexpr std::array<std::string_view, 3> kFormats = {"json", "csv", "table"};
   static constexpr std::array<std::string_view, 3> kProgressModes = {"auto", "always", "never"};
   Selection& selection = batch.selection;
@@ -150,6 +156,14 @@ void add_batch_options(CLI::App& command, BatchOptions& batch) {
                             ->type_name("FILE");
   command.add_flag("--resume", batch.resume, "Continue the -o file of a run that was cut short")
       ->needs(output);
+  if (can_list) {
+    command
+        .add_flag("--list", batch.only_lists,
+                  "Print a record with the path of each chosen file, and measure nothing")
+        ->excludes(output)
+        ->excludes("--where")
+        ->excludes("--format");
+  }
   add_choice<ProgressMode>(command, "--progress", batch.progress, kProgressModes,
                            "Default: auto, which shows it on a terminal");
 }
@@ -309,7 +323,7 @@ std::function<Status()> define(std::string_view name, CLI::App& command, Argumen
     add_positional(command, "PATH", to.batch.selection.paths,
                    "A file, a folder to search, or - for standard input");
     if (name == "check") add_check_options(command, to.check);
-    add_batch_options(command, to.batch);
+    add_batch_options(command, to.batch, name == "stats");
   }
   if (name == "diff") add_diff_options(command, to.diff);
   if (name == "normals") add_normals_options(command, to.arrays);

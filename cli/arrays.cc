@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "cli/commands.h"
+#include "cli/in_place.h"
 #include "io/text.h"
 #include "io/write/array_file.h"
 
@@ -24,21 +25,19 @@ Colour colour_of_defects(uint32_t defects) {
 }
 
 std::unique_ptr<ArrayFile> make_file(ArrayFormat format, PieceWriter& out, const TableRequest& request,
-                                     const Input& input) {
+                                     const Input& input, std::vector<std::string> remarks) {
   const std::vector<Column> columns = request.columns();
   if (format == ArrayFormat::kNpy) return make_npy_file(out, columns);
   if (format == ArrayFormat::kCsv) return make_csv_file(out, columns);
   if (format == ArrayFormat::kObj) {
     return make_obj_file(out, request.kind(), request.in_file_order ? &input.source : nullptr);
   }
-  Palette palette;
+  std::optional<Palette> palette;
   if (const size_t column = std::ranges::find(columns, "defects", &Column::name) - columns.begin();
       column < columns.size()) {
-    palette = [column](std::span<const double> row) {
-      return colour_of_defects(static_cast<uint32_t>(row[column]));
-    };
+    palette = {column, [](double defects) { return colour_of_defects(static_cast<uint32_t>(defects)); }};
   }
-  return make_ply_file(out, columns, request.kind(), palette);
+  return make_ply_file(out, columns, request.kind(), palette, std::move(remarks));
 }
 
 void check_fields(std::vector<ArrayField> fields) {
@@ -62,10 +61,12 @@ Status run_arrays(const SharedOptions& shared, const ArrayOptions& options) {
     throw Error(ErrorCode::kUsage, "the output " + quote(options.output) + " must end in .npy, .csv" +
                                        (options.allows_obj ? ", .ply or .obj" : " or .ply"));
   }
-  if (request.kind() == RowKind::kSample && is_same_file(options.input, options.output)) {
-    throw Error(ErrorCode::kUsage,
-                "the output " + quote(options.output) + " is also the input, and would hold only points");
-  }
+  Outputs outputs;
+  outputs.add("output", "-");
+  outputs.protect(options.input, "the input");
+  outputs.add("output", options.output);
+  if (request.kind() == RowKind::kSample)
+    outputs.protect(options.input, "the input, and would hold only points");
   Engine engine(shared.device, complain);
   PieceWriter out(options.output, engine.threads());
   try {
@@ -76,18 +77,22 @@ Status run_arrays(const SharedOptions& shared, const ArrayOptions& options) {
         format == ArrayFormat::kObj && input.format == Format::kObj && !shared.load.use_tinyobjloader;
     request.with_mesh =
         format == ArrayFormat::kPly || (format == ArrayFormat::kObj && !request.in_file_order);
-    const std::unique_ptr<ArrayFile> file = make_file(*format, out, request, input);
+    std::vector<std::string> remarks;
+    if (outputs.replaces(options.input))
+      remarks = check_in_place(engine, input, shared.load, request, *format);
+    const std::unique_ptr<ArrayFile> file = make_file(*format, out, request, input, std::move(remarks));
     Report report;
     Timeline timeline;
     // Drawing a sample takes about as long as reading this much of a file.
     constexpr uint64_t kBytesPerSample = 16;
     Sections cost = Sections::none();
     cost.normals = request.kind() == RowKind::kVertex;
-    engine.run({input.source.size() + kBytesPerSample * request.samples, input.format, cost, &input.source},
-               0, [&](Backend& backend) {
-                 timeline = opening;
-                 report = backend.tabulate(input, shared.load, request, *file, timeline);
-               });
+    Workload workload = workload_of(input, shared.load, cost);
+    workload.bytes += kBytesPerSample * request.samples;
+    engine.run(workload, 0, [&](Backend& backend) {
+      timeline = opening;
+      report = backend.tabulate(input, shared.load, request, *file, timeline);
+    });
     file->finish();
     timeline.lap("write");
     if (shared.load.timing) report.run = timeline;
@@ -96,6 +101,7 @@ Status run_arrays(const SharedOptions& shared, const ArrayOptions& options) {
     for (const Column& column : request.columns()) record["output"]["columns"].push_back(column.name);
     print_json(record);
   } catch (...) {
+    if (current_error().code() == ErrorCode::kUsage) throw;
     return report_failure(options.input, current_error());
   }
   leave(Status::kFine);

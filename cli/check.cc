@@ -4,6 +4,7 @@
 
 #include "cli/batch/resume.h"
 #include "cli/check/baseline.h"
+#include "cli/check/corrections.h"
 #include "cli/check/verdicts.h"
 #include "cli/commands.h"
 #include "cli/rule.h"
@@ -44,16 +45,30 @@ void check_usage(const BatchOptions& batch, const CheckOptions& options) {
     throw Error(ErrorCode::kUsage,
                 "--update needs the baseline file to itself: no standard input and no --shard");
   }
-  for (const auto& output : {batch.output, options.junit}) {
-    if (!output) continue;
-    if (options.baseline && is_same_file(*output, *options.baseline)) {
-      throw Error(ErrorCode::kUsage,
-                  "the output " + quote(*output) + " is also the baseline; --update rewrites that");
-    }
-    refuse_mesh_extension(*output);
-  }
   for (const std::string& name : options.tolerances.ignored) check_field_name(name);
   for (const auto& [name, tolerance] : options.tolerances.by_field) check_field_name(name);
+}
+
+Outputs outputs_of(const BatchOptions& batch, const CheckOptions& options) {
+  Outputs outputs;
+  outputs.add_results("output", batch.output.value_or("-"));
+  if (options.junit) outputs.add_results("JUnit file", *options.junit);
+  if (options.baseline) outputs.protect(*options.baseline, "the baseline; --update rewrites that");
+  if (options.update) outputs.add_results("baseline", *options.baseline);
+  return outputs;
+}
+
+// Whether a search of `folder` would come to the file, if it were there.
+bool would_find(const Selection& selection, const std::string& folder, const std::string& file) {
+  namespace fs = std::filesystem;
+  const fs::path below =
+      fs::absolute(file).lexically_normal().lexically_relative(fs::absolute(folder).lexically_normal());
+  if (below.empty() || *below.begin() == "..") return false;
+  fs::path path = folder;
+  for (const fs::path& step : below.parent_path()) {
+    if (selection.excludes_folder(path /= step)) return false;
+  }
+  return selection.matches(path / below.filename(), false);
 }
 
 class Check {
@@ -67,6 +82,7 @@ class Check {
         filters_(parse_rules(batch.where)),
         request_(batch.request) {
     check_usage(batch, options);
+    outputs_ = outputs_of(batch, options);
     if (options.baseline) baseline_.emplace(*options.baseline, options.update);
     choose_sections();
     if (options.update) updated_baseline_.emplace(*options.baseline);
@@ -74,10 +90,12 @@ class Check {
   }
 
   Status run(Engine& engine) {
-    FoundFiles found = find_files(batch_.selection, batch_.output);
+    FoundFiles found = find_files(batch_.selection, outputs_, load_.strict);
+    protect_earlier_results(found, batch_.output, batch_.resume);
+    if (options_.update) protect_earlier_results(found, options_.baseline, false);
     add_gone_meshes(found);
-    if (found.jobs.empty() && batch_.selection.shards == 1) {
-      throw Error(ErrorCode::kUsage, "no mesh files were found, so nothing was checked");
+    if (found.jobs.empty() && !found.has_mesh) {
+      throw Error(ErrorCode::kUsage, found.describe_lack() + ", so nothing was checked");
     }
     StreamOutput output(batch_.output);
     const Batch batch{engine,
@@ -89,11 +107,11 @@ class Check {
                         output.write(outcomes);
                         for (const Outcome& outcome : outcomes) remember(outcome);
                       }};
-    const ResumePoint resumed =
-        batch_.resume ? find_resume_point(output, record_format(), found.jobs, batch) : ResumePoint();
+    const Status earlier =
+        batch_.resume ? skip_what_is_done(output, record_format(), found, batch) : Status::kFine;
     output.start(batch_.format() == OutputFormat::kCsv ? kVerdictCsvHeader : "");
-    const Status status =
-        std::max(resumed.worst, batch.run(std::span(found.jobs).subspan(resumed.jobs_done)));
+    const Status status = std::max(earlier, batch.run(found.jobs));
+    output.finish();
     if (verdicts_ == 0 && batch_.selection.shards == 1) {
       throw Error(ErrorCode::kUsage, "no mesh meets --where, so nothing was checked");
     }
@@ -102,6 +120,7 @@ class Check {
       junit_file_->commit();
     }
     if (updated_baseline_) update_baseline();
+    if (!found.passed_over.empty()) complain(found.describe_passed_over());
     return status;
   }
 
@@ -126,15 +145,11 @@ class Check {
     namespace fs = std::filesystem;
     for (const std::string& mesh : baseline_->meshes()) {
       const auto holds_it = [&](const std::string& folder) {
-        return !fs::absolute(mesh)
-                    .lexically_normal()
-                    .lexically_relative(fs::absolute(folder).lexically_normal())
-                    .string()
-                    .starts_with("../");
+        return would_find(batch_.selection, folder, mesh);
       };
       std::error_code ignored;
-      if (mesh != "-" && std::ranges::any_of(found.folders, holds_it) &&
-          batch_.selection.admits(mesh, false) && !fs::exists(fs::symlink_status(mesh, ignored))) {
+      if (mesh != "-" && std::ranges::any_of(found.folders, holds_it) && batch_.selection.is_in_shard(mesh) &&
+          !fs::exists(fs::symlink_status(mesh, ignored))) {
         found.jobs.push_back({mesh});
         gone_.insert(mesh);
       }
@@ -142,11 +157,12 @@ class Check {
   }
 
   Json baseline_failures(const Job& job, const Json& report) const {
-    const std::optional<Json> expected = baseline_->find(job.path);
+    std::optional<Json> expected = baseline_->find(job.path);
     if (!expected) {
       return mismatch("baseline", "no_entry", "the baseline has no entry for this path; --update adds one");
     }
     if (expected->contains("error")) return Json::array({failure("error", (*expected)["error"], nullptr)});
+    correct_entry(*expected, report);
     const Differences differences = compare_reports(*expected, report, tolerances_);
     if (differences.compared == 0) {
       return mismatch("baseline", "nothing_compared", "its entry and the options leave no field to compare");
@@ -229,6 +245,9 @@ class Check {
 
   void update_baseline() {
     if (replacements_.empty()) return;
+    // Another run may have updated it meanwhile, so the changes go into what it holds now.
+    const Descriptor lock = lock_for_replacing(*options_.baseline);
+    baseline_.emplace(*options_.baseline, false);
     for (auto& [mesh, text] : replacements_) baseline_->replace(mesh, std::move(text));
     updated_baseline_->write(baseline_->text());
     updated_baseline_->commit();
@@ -243,7 +262,16 @@ class Check {
       remember(verdict);
       return status_of(verdict);
     };
-    return {"", parse_json_record, [](const Json&) { return ""; }, take, !filters_.empty(), !load_.timing};
+    const auto objection = [this](const Json& verdict) {
+      return differs_by_strictness(verdict, load_.strict) ? "--strict" : "";
+    };
+    const auto essence = [](const Json& verdict) {
+      Json failures = verdict.at("failures");
+      for (Json& each : failures)
+        each = {each.at("field"), each.at("expected"), each.at("actual"), each.value("comparison", "")};
+      return failures;
+    };
+    return {"", {}, parse_json_record, objection, take, !filters_.empty(), essence};
   }
 
   LoadOptions load_;
@@ -253,6 +281,7 @@ class Check {
   std::vector<Rule> expectations_;
   std::vector<Rule> filters_;
   Request request_;
+  Outputs outputs_;
   std::optional<Baseline> baseline_;
   std::set<std::string> gone_;
   std::optional<OutputFile> updated_baseline_;

@@ -26,6 +26,7 @@ struct BatchOptions {
   std::vector<std::string> where;
   std::optional<std::string> output;
   bool resume = false;
+  bool only_lists = false;
   enum class Format : uint8_t { kJson, kCsv, kTable };
   std::optional<Format> chosen_format;
 

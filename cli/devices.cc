@@ -13,7 +13,8 @@ Status run_devices() {
                       {"name", gpu.name},
                       {"compute_capability", gpu.compute_capability},
                       {"multiprocessors", gpu.multiprocessors},
-                      {"memory_bytes", gpu.memory_bytes}});
+                      {"memory_bytes", gpu.memory_bytes},
+                      {"unusable", gpu.why_unusable.empty() ? Json() : Json(gpu.why_unusable)}});
     }
   } catch (const Error& error) {
     why_not = error.what();

@@ -56,10 +56,9 @@ Colour heat(double share) {
 void write_heatmap(PieceWriter& out, Comparison& result) {
   // Differences within the accuracy stay blue.
   const double reddest = std::max({result.a_to_b.lower, result.accuracy, 1e-300});
-  const auto file = make_ply_file(
-      out, {{"distance"}}, RowKind::kVertex,
-      [&](std::span<const double> row) { return heat(row[0] / reddest); },
-      std::format("blue is a distance of 0, and red of {}", reddest));
+  const auto file = make_ply_file(out, {{"distance"}}, RowKind::kVertex,
+                                  Palette{0, [&](double distance) { return heat(distance / reddest); }},
+                                  {std::format("comment blue is a distance of 0, and red of {}", reddest)});
   file->begin(result.vertex_distances.size(), std::move(result.heatmap));
   file->add(result.vertex_distances);
   file->finish();
@@ -94,9 +93,11 @@ void check_usage(const DiffOptions& options) {
   if (array_format_of(*options.heatmap) != ArrayFormat::kPly) {
     throw Error(ErrorCode::kUsage, "the heatmap " + quote(*options.heatmap) + " must end in .ply");
   }
-  if (is_same_file(*options.heatmap, options.a) || is_same_file(*options.heatmap, options.b)) {
-    throw Error(ErrorCode::kUsage, "the heatmap " + quote(*options.heatmap) + " is also an input");
-  }
+  Outputs outputs;
+  outputs.add("output", "-");
+  outputs.add("heatmap", *options.heatmap);
+  outputs.protect(options.a, "an input");
+  outputs.protect(options.b, "an input");
 }
 
 }  // namespace
@@ -118,11 +119,12 @@ Status run_diff(const SharedOptions& shared, const DiffOptions& options) {
     timeline.lap("open");
     // Distances take many times as long as a report, and the GPU gains as much more.
     constexpr uint64_t kRelativeCost = 10;
-    engine.run({kRelativeCost * (a.source.size() + b.source.size()), Format::kObj, {}, &a.source}, 0,
-               [&, opening = timeline](Backend& backend) {
-                 timeline = opening;
-                 result = backend.compare(a, b, shared.load, request, blamed, timeline);
-               });
+    Workload workload = workload_of(a, shared.load, {});
+    workload.bytes = kRelativeCost * (a.source.size() + b.source.size());
+    engine.run(workload, 0, [&, opening = timeline](Backend& backend) {
+      timeline = opening;
+      result = backend.compare(a, b, shared.load, request, blamed, timeline);
+    });
   } catch (...) {
     return report_failure(blamed, current_error());
   }

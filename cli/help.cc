@@ -48,7 +48,7 @@ Examples:
   meshgauge check models/ --baseline golden.jsonl --tolerance area=1e-6
 )"},
     {"diff", "[OPTIONS] A B", "Find how far two surfaces are apart", R"(
-A length D is a number, or a percentage of A's diagonal such as 0.1%.
+A length D is a number, or a percentage of the diagonal of A's surface: 0.1%.
 
 Examples:
   meshgauge diff before.obj after.obj

@@ -52,10 +52,9 @@ Json shortened(const Json& value) {
 }  // namespace
 
 Status run_report(const std::string& stats, const std::string& output) {
-  refuse_mesh_extension(output);
-  if (is_same_file(stats, output)) {
-    throw Error(ErrorCode::kUsage, "the output " + quote(output) + " is also the input");
-  }
+  Outputs outputs;
+  outputs.add_results("output", output);
+  outputs.protect(stats, "the input");
   OutputFile page(output);
   std::vector<const ReportField*> fields;
   fields.reserve(kColumns.size());

@@ -10,10 +10,14 @@
 namespace meshgauge::cli {
 
 struct SavedReport {
-  Json record;
+  Json record;         // With its list of parts emptied.
   std::string text;    // As it stands in the file.
   std::string before;  // What lies between it and the previous one.
 };
+
+// The parts are left out, since they can take many times the memory of their text. Discarded unless it is
+// JSON, nested no deeper than the limit.
+Json parse_without_parts(std::string_view text);
 
 // Every record has a file.path. A last record that is cut short is an error, or with `forgive_torn_end` a
 // message.

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <filesystem>
 
 #include "cli/batch/resume.h"
 #include "cli/commands.h"
@@ -33,16 +32,26 @@ class Stats {
   }
 
   Status run(Engine& engine) {
-    const std::vector<Job> jobs = find_files(options_.selection, options_.output).jobs;
-    if (jobs.empty() && options_.selection.shards == 1) {
-      // A mistyped glob or an unmounted disk must not wipe out earlier results.
-      std::error_code missing;
-      if (options_.output && std::filesystem::file_size(*options_.output, missing) > 0 && !missing) {
-        throw Error(ErrorCode::kUsage,
-                    "no mesh files were found, so " + quote(*options_.output) + " was left as it is");
-      }
-      complain("no mesh files were found");
-    }
+    Outputs outputs;
+    outputs.add_results("output", options_.output.value_or("-"));
+    FoundFiles found = find_files(options_.selection, outputs, load_.strict);
+    protect_earlier_results(found, options_.output, options_.resume);
+    if (found.jobs.empty() && !found.has_mesh) complain("no mesh files were found");
+    const Status status = options_.only_lists ? list(found.jobs) : measure(engine, found);
+    if (!found.passed_over.empty()) complain(found.describe_passed_over());
+    return status;
+  }
+
+ private:
+  static Status list(std::span<const Job> jobs) {
+    std::string text;
+    for (const Job& job : jobs)
+      text += json_text({{"schema", kSchemaVersion}, {"file", path_json(job.path)}});
+    print(text);
+    return Status::kFine;
+  }
+
+  Status measure(Engine& engine, FoundFiles& found) {
     StreamOutput output(options_.output);
     for_terminal_ = output.is_terminal();
     const Batch batch{engine,
@@ -52,16 +61,20 @@ class Stats {
                       [this](const Job&, Json record) { return render(std::move(record)); },
                       [&](std::span<const Outcome> outcomes) { output.write(outcomes); },
                       options_.output && !table_ ? "; add --resume to go on" : ""};
-    const ResumePoint resumed =
-        options_.resume ? find_resume_point(output, record_format(), jobs, batch) : ResumePoint();
+    const Status earlier =
+        options_.resume ? skip_what_is_done(output, record_format(), found, batch) : Status::kFine;
     output.start(header());
-    if (resumed.worst != Status::kFine) {
+    if (earlier != Status::kFine)
       complain("the earlier run left records of files that could not be measured");
+    if (columns_left_out_ > 0) {
+      complain("an earlier release began this file, so it goes on without today's last " +
+               std::to_string(columns_left_out_) + " columns");
     }
-    return std::max(resumed.worst, batch.run(std::span(jobs).subspan(resumed.jobs_done)));
+    const Status status = batch.run(found.jobs);
+    output.finish();
+    return std::max(earlier, status);
   }
 
- private:
   std::string header() const {
     if (csv_) return csv_->header();
     return table_ ? table_->header() : "";
@@ -109,16 +122,14 @@ class Stats {
   }
 
   std::string objection(const Json& record) const {
-    if (record.contains("error")) {
-      return record["error"].at("code") == "strict" && !load_.strict ? "--strict" : "";
-    }
+    if (differs_by_strictness(record, load_.strict)) return "--strict";
+    if (record.contains("error")) return "";
     const Json& file = record.at("file");
     const Format format =
         enumerator_named<Format>(kFormatNames, file.at("format").get<std::string>()).value_or(Format::kObj);
     if (load_.format.value_or(format) != format) return "--input-format";
     if (file.at("welded") != load_.welds(format)) return "--weld";
     if (file.contains("reader") != (load_.use_tinyobjloader && format == Format::kObj)) return "--reader";
-    if (load_.strict && !record.value("warnings", Json()).empty()) return "--strict";
     if (std::ranges::any_of(
             rules_, [&](const Rule& rule) { return is_asked_for(rule.field()) && !rule.holds(record); })) {
       return "--where";
@@ -126,10 +137,19 @@ class Stats {
     return csv_ ? "" : objection_to_sections(record);
   }
 
-  RecordFormat record_format() const {
+  bool adopt_header(std::string_view line) {
+    const std::optional<size_t> left_out = csv_->adopt_header(line);
+    columns_left_out_ = left_out.value_or(0);
+    return left_out.has_value();
+  }
+
+  RecordFormat record_format() {
     return {header(),
+            [this](std::string_view line) { return adopt_header(line); },
             [this](std::string_view text) { return csv_ ? csv_->parse(text) : parse_json_record(text); },
-            [this](const Json& record) { return objection(record); }, status_of, !rules_.empty()};
+            [this](const Json& record) { return objection(record); },
+            status_of,
+            !rules_.empty()};
   }
 
   LoadOptions load_;
@@ -139,6 +159,7 @@ class Stats {
   std::optional<ReportCsv> csv_;
   std::optional<ReportTable> table_;
   bool for_terminal_ = false;
+  size_t columns_left_out_ = 0;
 };
 
 }  // namespace

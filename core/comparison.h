@@ -6,7 +6,7 @@
 
 namespace meshgauge {
 
-// A length, or a percentage of the first mesh's diagonal.
+// A length, or a percentage of the first surface's diagonal.
 struct Length {
   double value = 0;
   bool is_percentage = false;

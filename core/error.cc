@@ -11,8 +11,8 @@ std::string_view name_of(ErrorCode code) {
   static constexpr auto kNames = std::to_array<std::string_view>(
       {"unreadable", "empty", "not_a_mesh", "unsupported", "syntax", "bad_number", "bad_index", "short_line",
        "truncated", "corrupt", "limit", "strict", "out_of_memory", "no_device", "device_memory",
-       "device_fault", "unwritable", "usage"});
-  static_assert(kNames.size() == static_cast<std::size_t>(ErrorCode::kUsage) + 1);
+       "device_fault", "unwritable", "usage", "internal"});
+  static_assert(kNames.size() == static_cast<std::size_t>(ErrorCode::kInternal) + 1);
   return kNames.at(static_cast<std::size_t>(code));
 }
 
@@ -27,9 +27,10 @@ Error current_error() {
   } catch (const Error& error) {
     return error;
   } catch (const std::bad_alloc&) {
-    return {ErrorCode::kOutOfMemory, "there is not enough memory for this mesh"};
+    return {ErrorCode::kOutOfMemory, "there is not enough memory"};
   } catch (const std::exception& error) {
-    return {ErrorCode::kCorrupt, error.what()};
+    return {ErrorCode::kInternal,
+            std::string("meshgauge failed, through no fault of the file: ") + error.what()};
   }
 }
 

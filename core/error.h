@@ -28,6 +28,7 @@ enum class ErrorCode : std::uint8_t {
   kDeviceFault,
   kUnwritable,
   kUsage,
+  kInternal,
 };
 
 std::string_view name_of(ErrorCode code);

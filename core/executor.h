@@ -7,7 +7,7 @@
 //   allocate<T>(n)          a Buffer<T> of unwritten elements
 //   filled<T>(n, byte)      the same, with every byte set
 //   upload(span), adopt(HostBuffer), download(pointer, n)
-//   for_each(n, op)         op(i) for every i below n
+//   for_each(n, op)         op(i), once, for every i below n
 //   reduce(n, op)           op(i, total) for every i; returns the merged Op::Total
 //   tally(n, op)            the same for a Total of integers, but prepares for emit
 //   emit(tally, op)         op.emit(i, before), where `before` is the Total of the items below i

@@ -21,6 +21,9 @@ inline constexpr double kSmallestDiagonal = 1e-50;
 
 inline constexpr uint64_t kStreamBytes = uint64_t{16} << 30;
 inline constexpr uint64_t kMaterialFileBytes = uint64_t{256} << 20;
+inline constexpr uint64_t kJsonBytes = uint64_t{1} << 30;
+// A parsed value takes up to about 130 bytes.
+inline constexpr uint64_t kJsonValues = 25'000'000;
 inline constexpr int kJsonDepth = 128;
 inline constexpr int kNodeDepth = 10'000;
 inline constexpr uint64_t kInstancedElements = 500'000'000;

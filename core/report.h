@@ -73,6 +73,7 @@ struct CountsReport {
 struct BoundsReport {
   Box box;
   double radius = 0;
+  Box surface;  // Empty without triangles.
 };
 
 struct AreaReport {
@@ -81,11 +82,15 @@ struct AreaReport {
   std::optional<Vec3> centroid;
 };
 
+// Why the volume is missing, or may not be that of the solid. The first that applies is reported.
+enum class VolumeCaveat : uint8_t { kOpen, kNonmanifold, kMisoriented, kSeveralShells, kInsideOut };
+
 struct VolumeReport {
   double signed_volume = 0;
   std::optional<double> enclosed;
   std::optional<Vec3> centroid;
   std::optional<std::array<Vec3, 3>> inertia;
+  std::optional<VolumeCaveat> caveat;
 };
 
 struct StoredNormalsReport {

@@ -22,6 +22,7 @@ class Target {
     const Vec3 ac = facet.c - facet.a;
     const double scale = squared_length(ab) * squared_length(ac);
     has_plane_ = size > 1e-28 * scale && size > 1e-290;
+    is_thin_ = size < 1e-3 * scale;
     is_sliver_ = size < 1e-8 * scale;
     if (!has_plane_) return;
     const Vec3 reciprocal = normal * (1 / size);
@@ -33,8 +34,13 @@ class Target {
 
   // The barycentric coordinates of the point's projection. Needs a plane.
   MG_HD Vec3 weights(Vec3 point) const {
-    const double b = dot(point - facet_.a, to_b_);
-    const double c = dot(point - facet_.a, to_c_);
+    double b = dot(point - facet_.a, to_b_);
+    double c = dot(point - facet_.a, to_c_);
+    if (is_thin_) {  // Its thinness magnifies their rounding, which a second step takes out.
+      const Vec3 rest = point - facet_.at({b, c});
+      b += dot(rest, to_b_);
+      c += dot(rest, to_c_);
+    }
     return {1 - b - c, b, c};
   }
 
@@ -58,6 +64,7 @@ class Target {
   Vec3 to_b_{};
   Vec3 to_c_{};
   bool has_plane_;
+  bool is_thin_;
   bool is_sliver_;
 };
 

@@ -31,6 +31,11 @@ MG_HD uint32_t previous_corner(uint32_t corner) { return corner % 3 == 0 ? corne
 struct Facet {
   Vec3 a, b, c;
 
+  MG_HD Vec3 corner(uint32_t side) const {
+    if (side == 0) return a;
+    return side == 1 ? b : c;
+  }
+
   // The normal, as long as twice the area.
   MG_HD Vec3 scaled_normal() const { return cross(b - a, c - a); }
   MG_HD double area() const { return 0.5 * length(scaled_normal()); }
@@ -58,6 +63,25 @@ struct Facet {
     const double bc = length(c - b);
     const double ca = length(a - c);
     return greater(ab, greater(bc, ca)) * (ab + bc + ca) / (6.928203230275509 * area());
+  }
+
+  // The same triangle, turned so that its longest edge runs from a to b.
+  MG_HD Facet longest_edge_first() const {
+    const double ab = squared_length(b - a);
+    const double bc = squared_length(c - b);
+    const double ca = squared_length(a - c);
+    if (ab >= bc && ab >= ca) return *this;
+    return bc >= ca ? Facet{b, c, a} : Facet{c, a, b};
+  }
+
+  MG_HD double squared_longest_edge() const {
+    return greater(squared_length(b - a), greater(squared_length(c - b), squared_length(a - c)));
+  }
+
+  // Over 16 times as long as it is wide.
+  MG_HD bool is_sliver() const {
+    const double longest = squared_longest_edge();
+    return longest * longest > 256 * squared_length(scaled_normal());
   }
 
   MG_HD Box bounds() const {

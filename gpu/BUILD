@@ -72,3 +72,14 @@ cuda_library(
         "@env//:cuda",
     ],
 )
+
+cuda_library(
+    name = "probes",
+    srcs = ["probes/count_visits.cu"],
+    hdrs = glob(["*.cuh"]) + ["probes/count_visits.h"],
+    textual_hdrs = ["probes/count_visits.h"],
+    deps = [
+        ":runtime",
+        "@env//:cuda",
+    ],
+)

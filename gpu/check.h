@@ -8,10 +8,24 @@
 
 namespace meshgauge::gpu {
 
+inline ErrorCode code_of(cudaError_t status) {
+  switch (status) {
+    case cudaErrorMemoryAllocation:
+      return ErrorCode::kDeviceMemory;
+    // It is taken, or this build has no code that it can run.
+    case cudaErrorDevicesUnavailable:
+    case cudaErrorNoKernelImageForDevice:
+    case cudaErrorUnsupportedPtxVersion:
+      return ErrorCode::kNoDevice;
+    default:
+      return ErrorCode::kDeviceFault;
+  }
+}
+
 inline void check(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
   cudaGetLastError();  // Or a later launch would be blamed for it.
-  throw Error(status == cudaErrorMemoryAllocation ? ErrorCode::kDeviceMemory : ErrorCode::kDeviceFault,
+  throw Error(code_of(status),
               std::string("the GPU failed at ") + action + ": " + cudaGetErrorString(status));
 }
 

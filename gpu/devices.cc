@@ -2,6 +2,9 @@
 
 #include <cuda.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "gpu/check.h"
 
 namespace meshgauge::gpu {
@@ -23,6 +26,19 @@ struct Contexts {
 const Contexts& contexts() {
   static const Contexts functions;
   return functions;
+}
+
+int attribute_of(int ordinal, cudaDeviceAttr attribute) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, attribute, ordinal), "describing itself");
+  return value;
+}
+
+void check_ordinal(int ordinal) {
+  if (const int count = count_devices(); ordinal < 0 || ordinal >= count) {
+    throw Error(ErrorCode::kNoDevice,
+                "there is no GPU " + std::to_string(ordinal) + ": this machine has " + std::to_string(count));
+  }
 }
 
 }  // namespace
@@ -50,6 +66,30 @@ DeviceInfo describe_device(int ordinal) {
           properties.totalGlobalMem};
 }
 
+std::string why_unusable(int major, int minor, bool is_prohibited) {
+  if (std::pair(major, minor) < std::pair(7, 5)) {
+    return "its compute capability is " + std::to_string(major) + "." + std::to_string(minor) +
+           ", and 7.5 is needed";
+  }
+  return is_prohibited ? "its compute mode prohibits all use" : "";
+}
+
+std::string why_unusable(int ordinal) {
+  return why_unusable(attribute_of(ordinal, cudaDevAttrComputeCapabilityMajor),
+                      attribute_of(ordinal, cudaDevAttrComputeCapabilityMinor),
+                      attribute_of(ordinal, cudaDevAttrComputeMode) == cudaComputeModeProhibited);
+}
+
+double double_precision_lanes(int ordinal) {
+  check_ordinal(ordinal);
+  // Turing and the A100 have half the single-precision lanes of later multiprocessors.
+  const std::pair capability(attribute_of(ordinal, cudaDevAttrComputeCapabilityMajor),
+                             attribute_of(ordinal, cudaDevAttrComputeCapabilityMinor));
+  const double single_lanes = capability <= std::pair(8, 0) ? 64 : 128;
+  return attribute_of(ordinal, cudaDevAttrMultiProcessorCount) * single_lanes /
+         std::max(1, attribute_of(ordinal, cudaDevAttrSingleToDoublePrecisionPerfRatio));
+}
+
 bool is_reachable(const void* address, int ordinal) {
   cudaPointerAttributes attributes{};
   check(cudaPointerGetAttributes(&attributes, address), "looking at an array");
@@ -58,9 +98,9 @@ bool is_reachable(const void* address, int ordinal) {
 }
 
 DeviceScope::DeviceScope(int ordinal) {
-  if (const int count = count_devices(); ordinal < 0 || ordinal >= count) {
-    throw Error(ErrorCode::kNoDevice,
-                "there is no GPU " + std::to_string(ordinal) + ": this machine has " + std::to_string(count));
+  check_ordinal(ordinal);
+  if (const std::string why = why_unusable(ordinal); !why.empty()) {
+    throw Error(ErrorCode::kNoDevice, "GPU " + std::to_string(ordinal) + " can't be used: " + why);
   }
   contexts().get(&previous_);
   check(cudaSetDevice(ordinal), "starting");

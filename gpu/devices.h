@@ -20,6 +20,13 @@ int count_devices();
 
 DeviceInfo describe_device(int ordinal);
 
+// Empty for a GPU that can be used, as far as can be told without starting it.
+std::string why_unusable(int ordinal);
+std::string why_unusable(int major, int minor, bool is_prohibited);
+
+// How many operations on doubles it can start in each cycle.
+double double_precision_lanes(int ordinal);
+
 // Whether kernels on the GPU, which must be current, can use this address.
 bool is_reachable(const void* address, int ordinal);
 

@@ -39,7 +39,7 @@ __global__ void for_each_kernel(size_t count, const __grid_constant__ Op op) {
   for (size_t first = size_t{blockIdx.x} * blockDim.x * kItems + threadIdx.x; first < count;
        first += thread_count() * kItems) {
     if constexpr (Fetches<Op>) {
-      // Past the end a thread repeats its first item, so that the loads need no branches between them.
+      // Past the end a thread fetches its first item again, so that the loads need no branches between them.
       const auto item = [&](size_t step) {
         return first + step * blockDim.x < count ? first + step * blockDim.x : first;
       };
@@ -47,7 +47,9 @@ __global__ void for_each_kernel(size_t count, const __grid_constant__ Op op) {
 #pragma unroll
       for (unsigned step = 0; step < kItems; ++step) fetched[step] = op.fetch(item(step));
 #pragma unroll
-      for (unsigned step = 0; step < kItems; ++step) op(item(step), fetched[step]);
+      for (unsigned step = 0; step < kItems; ++step) {
+        if (step == 0 || item(step) != first) op(item(step), fetched[step]);
+      }
     } else {
       op(first);
     }

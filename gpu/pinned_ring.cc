@@ -22,7 +22,9 @@ void PinnedRing::pin(Workers& workers, size_t slots) {
   workers.run_ranges(memory.size(), 2 * kSlotBytes, [&](size_t begin, size_t end) {
     for (size_t at = begin; at < end; at += 4096) memory[at] = 0;
   });
-  check(cudaHostRegister(memory.data(), memory.size(), cudaHostRegisterDefault), "pinning memory");
+  // Not every system can. Copies from pageable memory are as right, and only slower.
+  is_pinned_ = cudaHostRegister(memory.data(), memory.size(), register_flags_) == cudaSuccess;
+  if (!is_pinned_) cudaGetLastError();
   memory_ = std::move(memory);
   while (events_.size() < slots) {
     cudaEvent_t event = nullptr;
@@ -36,7 +38,7 @@ void PinnedRing::unpin() {
   cudaStreamSynchronize(stream_);
   for (cudaEvent_t event : events_) cudaEventDestroy(event);
   events_.clear();
-  cudaHostUnregister(memory_.data());
+  if (is_pinned_) cudaHostUnregister(memory_.data());
   memory_ = {};
 }
 

@@ -23,13 +23,17 @@ class PinnedRing {
   // Gets the piece that starts at `offset`, on any thread.
   using Visit = std::function<void(std::size_t offset, std::span<char> piece)>;
 
-  PinnedRing(int device, Stream stream) : device_(device), stream_(stream) {}
+  // `register_flags` are those of cudaHostRegister.
+  PinnedRing(int device, Stream stream, unsigned register_flags = 0)
+      : device_(device), stream_(stream), register_flags_(register_flags) {}
   PinnedRing(const PinnedRing&) = delete;
   PinnedRing& operator=(const PinnedRing&) = delete;
   ~PinnedRing() { unpin(); }
 
   void upload(Workers& workers, char* destination, std::size_t bytes, const Visit& fill);
   void download(Workers& workers, const char* source, std::size_t bytes, const Visit& drain);
+
+  bool is_pinned() const { return is_pinned_; }
 
  private:
   using Transfer = std::function<void(std::size_t offset, std::span<char> slot, CUevent_st* done)>;
@@ -40,6 +44,8 @@ class PinnedRing {
 
   int device_;
   Stream stream_;
+  unsigned register_flags_;
+  bool is_pinned_ = false;
   HostBuffer<char> memory_;
   std::vector<CUevent_st*> events_;  // One for each slot.
 };

@@ -29,11 +29,16 @@ class Gzip {
   ~Gzip() { inflateEnd(&stream_); }
 
   bool decode(std::string_view& input, std::span<char>& output) {
+    if (junk_bytes_ > 0) {
+      junk_bytes_ += std::exchange(input, {}).size();
+      return true;
+    }
     if (between_members_) {
       // Tape and block tools pad with zeros, and gzip itself allows that.
       input.remove_prefix(std::min(input.find_first_not_of('\0'), input.size()));
       if (input.empty()) return true;
       inflateReset(&stream_);
+      is_first_member_ = false;
     }
     stream_.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(input.data()));
     stream_.avail_in = static_cast<uInt>(input.size());
@@ -41,19 +46,31 @@ class Gzip {
     stream_.avail_out = static_cast<uInt>(output.size());
     const int status = inflate(&stream_, Z_NO_FLUSH);
     if (status == Z_MEM_ERROR) throw std::bad_alloc();
+    input.remove_prefix(input.size() - stream_.avail_in);
+    // As for gzip itself, what doesn't start with a member's two magic bytes is no member.
+    const bool lacks_magic = !is_first_member_ && stream_.total_in <= 2;
+    if (lacks_magic && status == Z_DATA_ERROR) {
+      junk_bytes_ = stream_.total_in + std::exchange(input, {}).size();
+      return true;
+    }
     if (status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR) {
       throw Error(ErrorCode::kCorrupt, std::string("the gzip data is damaged: ") +
                                            (stream_.msg != nullptr ? stream_.msg : "no valid stream"));
     }
-    input.remove_prefix(input.size() - stream_.avail_in);
     output = output.last(stream_.avail_out);
     between_members_ = status == Z_STREAM_END;
-    return between_members_;
+    return between_members_ || has_lone_byte();
   }
 
+  std::uint64_t junk_bytes() const { return junk_bytes_ + (has_lone_byte() ? 1 : 0); }
+
  private:
+  bool has_lone_byte() const { return !is_first_member_ && stream_.total_in == 1; }
+
   z_stream stream_{};
   bool between_members_ = false;
+  bool is_first_member_ = true;
+  std::uint64_t junk_bytes_ = 0;
 };
 
 class Zstd {
@@ -83,8 +100,7 @@ class Zstd {
 };
 
 template <class Decoder>
-Source decode_all(const Source& source) {
-  Decoder decoder;
+Source decode_all(const Source& source, Decoder& decoder) {
   HostBuffer<char> content;
   bool complete = false;
   for (std::uint64_t offset = 0; offset < source.size(); offset += kStep) {
@@ -107,11 +123,22 @@ Source decode_all(const Source& source) {
 
 }  // namespace
 
-std::optional<Source> decompressed(const Source& source, std::string_view head) {
-  if (head.starts_with("\x1F\x8B")) return decode_all<Gzip>(source);
+std::optional<Source> decompressed(const Source& source, std::string_view head, Warnings& warnings) {
+  if (head.starts_with("\x1F\x8B")) {
+    Gzip gzip;
+    Source content = decode_all(source, gzip);
+    if (gzip.junk_bytes() > 0) {
+      warnings.add(
+          {"trailing_bytes", std::to_string(gzip.junk_bytes()) + " bytes after the gzip data were ignored"});
+    }
+    return content;
+  }
   // pzstd starts with a skippable frame.
   const bool skippable = head.size() >= 4 && (head[0] & 0xF0) == 0x50 && head.substr(1, 3) == "\x2A\x4D\x18";
-  if (head.starts_with("\x28\xB5\x2F\xFD") || skippable) return decode_all<Zstd>(source);
+  if (head.starts_with("\x28\xB5\x2F\xFD") || skippable) {
+    Zstd zstd;
+    return decode_all(source, zstd);
+  }
   return std::nullopt;
 }
 

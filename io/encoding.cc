@@ -75,6 +75,21 @@ Source transcoded(const Source& source, WideEncoding encoding) {
 
 }  // namespace
 
+bool is_wide_text(std::string_view head) { return wide_encoding_of(head).has_value(); }
+
+uint64_t count_widened_line_ends(const Source& source, uint64_t offset) {
+  uint64_t count = 0;
+  char previous = 0;
+  for (; offset < source.size(); offset += kStep) {
+    for (const char byte : source.peek(offset, kStep)) {
+      if (byte == '\n' && previous != '\r') return 0;
+      count += byte == '\n' ? 1 : 0;
+      previous = byte;
+    }
+  }
+  return count;
+}
+
 bool normalize_encoding(Source& source, std::string_view head) {
   const auto encoding = wide_encoding_of(head);
   if (encoding) source = transcoded(source, *encoding);

@@ -62,6 +62,22 @@ Error more_than_counted(Line line) {
 
 Error no_vertices() { return {ErrorCode::kEmpty, "the mesh is empty: the file holds no vertices"}; }
 
+Error written_as_text() {
+  return {
+      ErrorCode::kCorrupt,
+      "the binary data has had its line ends converted to CR LF, which shifts its numbers; write or copy it "
+      "again in binary mode"};
+}
+
+Warning ignored_text_warning(std::string_view text, Line line) {
+  return {"ignored_text", quote(text) + " is no part of the format, and was ignored", line};
+}
+
+Warning line_layout_warning(Line line) {
+  return {"line_layout", "not every vertex and face has one line, so they were read by the header's counts",
+          line};
+}
+
 Warning decimal_comma_warning(Line line) {
   return {"decimal_comma", "commas in numbers were read as decimal marks", line};
 }

@@ -28,8 +28,11 @@ inline uint32_t checked_index(double value, std::uint64_t vertices, Line line = 
 Error mixed_decimal_marks(Line line);
 Error more_than_counted(Line line);
 Error no_vertices();
+Error written_as_text();
 
 Warning decimal_comma_warning(Line line);
+Warning ignored_text_warning(std::string_view text, Line line);
+Warning line_layout_warning(Line line);
 Warning trailing_bytes_warning(std::uint64_t bytes);
 
 // What follows binary data and is not worth a warning.

@@ -7,6 +7,7 @@
 #include "io/compression.h"
 #include "io/encoding.h"
 #include "io/off.h"
+#include "io/other_formats.h"
 #include "io/stl.h"
 #include "io/text.h"
 
@@ -57,7 +58,6 @@ void refuse_impostors(std::string_view head) {
       {"\177ELF", "a binary ELF program or object file, not a mesh"},
       {"\x64\x86", "a compiler's binary object file (COFF), not a mesh"},
       {"\x4C\x01", "a compiler's binary object file (COFF), not a mesh"},
-      {"Kaydara FBX", "a binary FBX file, which is not supported"},
       {"\0\5\26\7"sv, "binary macOS metadata (AppleDouble), not the mesh itself"},
   });
   for (const auto& [signature, what] : kSignatures) {
@@ -73,6 +73,13 @@ void refuse_impostors(std::string_view head) {
                 is_page ? "the file is an HTML page, not a mesh; the download may have failed"
                         : "the file is XML or HTML, not a mesh in a supported format");
   }
+}
+
+// A name counts only if neither the user nor the content has named a format.
+void refuse_other_formats(const std::string& path, std::string_view head, bool has_format) {
+  const OtherFormat* other = other_format_of_content(head);
+  if (other == nullptr && !has_format) other = other_format_of_name(path);
+  if (other != nullptr && other->refusal().code() == ErrorCode::kUnsupported) throw other->refusal();
 }
 
 bool is_text_stl(std::string_view head) {
@@ -99,6 +106,22 @@ std::optional<Format> format_of_content(std::string_view head) {
   return std::nullopt;
 }
 
+bool take_if_binary_stl(Input& input, std::string_view head) {
+  // A near miss by chance is likelier than an STL that is odd and also starts like another format.
+  const std::optional<Format> announced = format_of_content(head);
+  const bool may_be_odd = has_control_bytes(head) && !is_wide_text(head) && announced != Format::kPly &&
+                          announced != Format::kOff && announced != Format::kGltf;
+  auto standard = may_be_odd ? as_standard_stl(input.source, input.warnings) : std::nullopt;
+  if (standard) {
+    input.source = std::move(*standard);
+  } else if (!stl_count_matches(head, input.source.size())) {
+    return false;
+  }
+  input.format = Format::kStl;
+  input.is_binary_stl = true;
+  return true;
+}
+
 // What is left when the content names no format.
 Format format_by_default(const Input& input, std::string_view head) {
   const std::optional<Format> named = format_of_name(input.path);
@@ -112,11 +135,16 @@ Format format_by_default(const Input& input, std::string_view head) {
 
 }  // namespace
 
-std::optional<Format> format_of_name(std::string_view path) {
+std::string plain_name(std::string_view path) {
   std::string name = lower_case(path);
   for (const std::string_view wrapper : {".gz", ".zst", ".zstd"}) {
     if (name.ends_with(wrapper)) name.resize(name.size() - wrapper.size());
   }
+  return name;
+}
+
+std::optional<Format> format_of_name(std::string_view path) {
+  const std::string name = plain_name(path);
   if (name.ends_with(".glb")) return Format::kGltf;
   for (size_t index = 0; index < kFormatNames.size(); ++index) {
     if (name.ends_with("." + std::string(kFormatNames[index]))) return static_cast<Format>(index);
@@ -136,20 +164,18 @@ Input identify(Source source, const std::string& path, std::optional<Format> for
   const bool may_be_stl = format.value_or(Format::kStl) == Format::kStl;
   for (int layer = 0;; ++layer) {
     // The header of a binary STL is free to look like anything else, so its length decides.
-    if (may_be_stl && stl_count_matches(head, input.source.size())) {
-      input.format = Format::kStl;
-      input.is_binary_stl = true;
-      return input;
-    }
-    auto content = layer < kMostCompressionLayers ? decompressed(input.source, head) : std::nullopt;
+    if (may_be_stl && take_if_binary_stl(input, head)) return input;
+    auto content =
+        layer < kMostCompressionLayers ? decompressed(input.source, head, input.warnings) : std::nullopt;
     if (!content) break;
     input.source = std::move(*content);
     head = input.source.peek(0, kHeadBytes);
   }
   if (normalize_encoding(input.source, head)) head = input.source.peek(0, kHeadBytes);
   if (input.source.size() == 0) throw Error(ErrorCode::kEmpty, "the file is empty");
-  refuse_impostors(head);
   if (!format) format = format_of_content(head);
+  refuse_other_formats(path, head, format.has_value());
+  refuse_impostors(head);
   input.format = format ? *format : format_by_default(input, head);
   input.is_binary_stl = input.format == Format::kStl && !is_text_stl(head) && has_control_bytes(head);
   if (input.format == Format::kObj) drop_trailing_padding(input.source);

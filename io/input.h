@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/warnings.h"
 #include "io/source.h"
 
 namespace meshgauge {
@@ -18,6 +19,9 @@ inline std::string_view name_of(Format format) { return kFormatNames.at(static_c
 // STL has no indices, and glTF splits vertices at every seam.
 inline bool welds_by_default(Format format) { return format == Format::kStl || format == Format::kGltf; }
 
+// In lower case, and without any .gz or .zst.
+std::string plain_name(std::string_view path);
+
 // By the extension, under any .gz or .zst.
 std::optional<Format> format_of_name(std::string_view path);
 
@@ -27,6 +31,10 @@ struct Input {
   std::uint64_t stored_bytes = 0;
   Format format = Format::kObj;
   bool is_binary_stl = false;
+  Warnings warnings;  // About what was done to get at the content.
+
+  // A glTF's buffers may lie anywhere under this folder too.
+  std::optional<std::string> asset_root;
 
   // Where the files that the mesh names are looked for.
   std::string folder() const;

@@ -1,4 +1,4 @@
-// OFF as Geomview's manual defines it.
+// OFF as Geomview's manual defines it, and as other programs write it.
 #include "io/off.h"
 
 #include <algorithm>
@@ -32,8 +32,13 @@ std::optional<Variant> variant_of(std::string_view word) {
     if (found) rest.remove_prefix(prefix.size());
     return found;
   };
-  Variant variant{take("ST"), take("C"), take("N")};
-  variant.colours = take("C") || variant.colours;  // NCOFF is common, though not in the manual.
+  // The manual's order is STCN, and MeshLab's NCST.
+  Variant variant;
+  for (int letter = 0; letter < 3; ++letter) {
+    variant.texcoords = variant.texcoords || take("ST");
+    variant.colours = variant.colours || take("C");
+    variant.normals = variant.normals || take("N");
+  }
   variant.homogeneous = take("4");
   variant.states_dimension = take("n");
   if ((!take("OFF") && !take("off")) || (!rest.empty() && !is_digit(rest[0]) && rest[0] != '#')) {
@@ -42,6 +47,40 @@ std::optional<Variant> variant_of(std::string_view word) {
   variant.keyword_length = word.size() - rest.size();
   return variant;
 }
+
+// The manual puts a vertex's normal before its colour, and MeshLab after the colour's four bytes. The values
+// of all vertices decide.
+class NormalPlace {
+ public:
+  void add(std::span<const double> values) {
+    const auto is_level = [](double value) { return value >= 0 && value <= 255; };
+    const auto is_byte = [&](double value) { return is_level(value) && value == floor(value); };
+    may_be_last_ = may_be_last_ && values.size() == 7 && std::ranges::all_of(values.first(4), is_byte);
+    if (!may_be_last_) return;
+    may_be_first_ = may_be_first_ && std::ranges::all_of(values.last(4), is_level);
+    last_normals.push_back(vector_from(&values[4]));
+    // Levels up to 1 are a colour as well, so the normals that are nearer to unit length win.
+    lead_of_last_ += fabs(length(vector_from(values.data())) - 1) - fabs(length(vector_from(&values[4])) - 1);
+  }
+
+  bool is_last() const {
+    return may_be_last_ && !last_normals.empty() && (!may_be_first_ || lead_of_last_ > 0);
+  }
+
+  HostBuffer<Vec3> last_normals;
+
+ private:
+  bool may_be_first_ = true;
+  bool may_be_last_ = true;
+  double lead_of_last_ = 0;
+};
+
+struct BinaryLayout {
+  bool big_endian = true;
+  bool counts_face_colours = true;
+
+  bool operator==(const BinaryLayout&) const = default;
+};
 
 class OffReader {
  public:
@@ -61,6 +100,7 @@ class OffReader {
     } else {
       read_text();
     }
+    if (mesh_.info.faces + mesh_.info.lines + mesh_.info.points == 0) drop_missing_points(mesh_);
     index_attributes_by_vertex(mesh_);
     finish_mesh(mesh_);
     return std::move(mesh_);
@@ -99,39 +139,75 @@ class OffReader {
     }
     for (uint64_t vertex = 0; vertex < vertices; ++vertex) {
       seek("all the vertices that its header counts");
-      read_text_vertex();
+      read_text_vertex(faces == 0);
     }
-    for (uint64_t face = 0; face < faces; ++face) {
-      seek("all the faces that its header counts");
-      corners_.clear();
-      for (uint64_t left = text_.count("the face's corner count"); left > 0; --left) {
-        corners_.push_back(text_.index_below(vertices));
-      }
-      add_face(mesh_, corners_, text_.line());
-      text_.rest_of_line();  // A colour.
+    if (normal_place_.is_last()) {
+      mesh_.normals = std::move(normal_place_.last_normals);
+      mesh_.info.warnings.add(
+          {"value_order", "each vertex's normal was read from after its colour, not before"});
     }
-    // Catalogues of polyhedra list the edges last.
-    if (!text_.seek_field()) return;
-    const uint64_t first_extra = text_.line();
-    for (; text_.seek_field() && text_.fields_left() == 2; text_.rest_of_line()) --edges;
-    if (text_.seek_field() || edges != 0) throw more_than_counted(first_extra);
+    try {
+      for (uint64_t face = 0; face < faces; ++face) read_text_face(vertices);
+      check_text_end(edges);
+    } catch (const Error&) {
+      // If reading on didn't make the counts fit, that line was the fault.
+      if (first_short_line_) throw short_face(first_short_line_);
+      throw;
+    }
   }
 
-  void read_text_vertex() {
-    Vec3 position = text_.point();
-    if (variant_.homogeneous) position = position / text_.coordinate();
-    if (!is_in_range(position)) throw position_out_of_range("the vertex", position, text_.line());
-    mesh_.positions.push_back(position);
-    if (variant_.normals) {
-      mesh_.normals.push_back(
-          {text_.number("the normal"), text_.number("the normal"), text_.number("the normal")});
+  static Error short_face(Line line) {
+    return {ErrorCode::kShortLine, "the line is short: a vertex index of the face is missing", line};
+  }
+
+  void read_text_face(uint64_t vertices) {
+    seek("all the faces that its header counts");
+    corners_.clear();
+    for (uint64_t left = text_.count("the face's corner count"); left > 0; --left) {
+      if (!text_.has_field()) {
+        if (!first_short_line_) first_short_line_ = text_.line();
+        if (!mesh_.info.warnings.repeat("line_layout"))
+          mesh_.info.warnings.add(line_layout_warning(text_.line()));
+        text_.seek_field();
+      }
+      corners_.push_back(text_.index_below(vertices));
+    }
+    add_face(mesh_, corners_, text_.line());
+    text_.rest_of_line();  // A colour.
+  }
+
+  // Catalogues of polyhedra list the edges last.
+  void check_text_end(double edges) {
+    if (!text_.seek_past_remarks()) return;
+    const uint64_t first_extra = text_.line();
+    for (; text_.seek_field() && text_.fields_left() == 2; text_.rest_of_line()) --edges;
+    if (text_.seek_past_remarks() || edges != 0) throw more_than_counted(first_extra);
+  }
+
+  // What follows the position: a normal, a colour of any length, and last the texture coordinates.
+  void read_text_attributes() {
+    const size_t for_normal = variant_.normals ? 3 : 0;
+    const size_t needed = for_normal + (variant_.texcoords ? 2 : 0);
+    values_.clear();
+    while (values_.size() < needed || (needed > 0 && variant_.colours && text_.has_field())) {
+      values_.push_back(text_.number(values_.size() < for_normal ? "the normal" : "a texture coordinate"));
     }
     if (variant_.texcoords) {
-      // They come last, after a colour of any length.
-      Vec2 uv{text_.number("a texture coordinate"), text_.number("a texture coordinate")};
-      while (variant_.colours && text_.has_field()) uv = {uv.y, text_.number("a texture coordinate")};
-      mesh_.texcoords.push_back(uv);
+      mesh_.texcoords.push_back({values_[values_.size() - 2], values_.back()});
+      values_.resize(values_.size() - 2);
     }
+    if (variant_.normals) mesh_.normals.push_back(vector_from(values_.data()));
+    if (variant_.normals && variant_.colours) normal_place_.add(values_);
+  }
+
+  void read_text_vertex(bool is_cloud) {
+    Vec3 position = text_.point(is_cloud);
+    if (variant_.homogeneous) {
+      position = position / text_.coordinate();
+      if (!is_in_range(position)) throw position_out_of_range("the vertex", position, text_.line());
+    }
+    mesh_.positions.push_back(position);
+    read_text_attributes();
     // With a wrong count, faces would pass for vertices that have a colour.
     const bool has_more = text_.has_field();
     if (mesh_.positions.size() == 1) vertices_have_more_ = has_more;
@@ -147,7 +223,34 @@ class OffReader {
     text_.rest_of_line();
     const auto header_bytes = static_cast<size_t>(after_line_end(text_.position()) - bytes_.data());
     const std::string_view body = bytes_.substr(std::min(header_bytes, bytes_.size()));
-    ByteCursor data(body, true);
+    // Some writers keep their machine's byte order, or leave out the count of each face's colours. Such a
+    // reading must use up the file exactly.
+    for (const BinaryLayout layout : {BinaryLayout{}, {false, true}, {true, false}, {false, false}}) {
+      if (!fits_exactly(body, layout)) continue;
+      if (layout != BinaryLayout()) {
+        mesh_.info.warnings.add(
+            {"binary_layout",
+             std::string("the OFF was read as ") + (layout.big_endian ? "big-endian" : "little-endian") +
+                 (layout.counts_face_colours ? "" : ", without a count of colours after each face") +
+                 ", since only then does its length fit"});
+      }
+      return;
+    }
+    check_tail(body, read_binary_body(body, {}), mesh_.info);
+  }
+
+  bool fits_exactly(std::string_view body, BinaryLayout layout) {
+    try {
+      return is_harmless_tail(body.substr(body.size() - read_binary_body(body, layout)));
+    } catch (const Error&) {
+      return false;
+    }
+  }
+
+  // Starts afresh, and returns how many bytes are left.
+  size_t read_binary_body(std::string_view body, BinaryLayout layout) {
+    mesh_ = {};
+    ByteCursor data(body, layout.big_endian);
     const auto real = [&] { return data.number(Scalar::kFloat32); };
     const auto skip_reals = [&](uint32_t count) {
       for (; count > 0; --count) real();
@@ -169,9 +272,9 @@ class OffReader {
         corners_.push_back(data.index_below(Scalar::kInt32, vertices));
       }
       add_face(mesh_, corners_);
-      skip_reals(data.count(Scalar::kInt32));
+      if (layout.counts_face_colours) skip_reals(data.count(Scalar::kInt32));
     }
-    check_tail(body, data.bytes_left(), mesh_.info);
+    return data.bytes_left();
   }
 
   std::string_view bytes_;
@@ -179,6 +282,9 @@ class OffReader {
   TextCursor text_;
   Variant variant_;
   bool vertices_have_more_ = false;  // Than the keyword says.
+  NormalPlace normal_place_;
+  Line first_short_line_;
+  std::vector<double> values_;
   std::vector<uint32_t> corners_;
 };
 

@@ -4,7 +4,8 @@
 
 namespace meshgauge {
 
-// Whether `word` starts with [ST][C][N][4][n]OFF, and goes on with nothing but a count.
+// Whether `word` starts with [ST][C][N][4][n]OFF, with the first three in any order, and goes on with nothing
+// but a count.
 bool is_off_keyword(std::string_view word);
 
 }  // namespace meshgauge

@@ -1,5 +1,6 @@
 #include "io/readers.h"
 
+#include <algorithm>
 #include <string>
 
 #include "core/limits.h"
@@ -48,6 +49,25 @@ void index_attributes_by_vertex(HostMesh& mesh) {
     mesh.triangle_texcoords.append(mesh.triangles);
   }
   if (!mesh.normals.empty()) mesh.triangle_normals.append(mesh.triangles);
+}
+
+void drop_missing_points(HostMesh& mesh) {
+  const auto found = [](Vec3 position) { return is_finite(position); };
+  const size_t total = mesh.positions.size();
+  const size_t kept = std::ranges::count_if(mesh.positions, found);
+  if (kept == total || kept == 0) return;
+  const auto compact = [&](auto& values) {
+    if (values.size() != total) return;
+    for (size_t from = 0, to = 0; from < total; ++from) {
+      if (found(mesh.positions[from])) values[to++] = values[from];
+    }
+    values.resize(kept);
+  };
+  compact(mesh.normals);
+  compact(mesh.texcoords);
+  compact(mesh.positions);
+  mesh.info.warnings.add({"missing_points", "points of the cloud that are NaN or infinite were left out",
+                          std::nullopt, total - kept});
 }
 
 void finish_mesh(HostMesh& mesh) {

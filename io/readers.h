@@ -34,6 +34,9 @@ inline Triangle strip_triangle(const uint32_t* strip, size_t step) {
 // For formats whose attributes belong to vertices: they share the positions' indices.
 void index_attributes_by_vertex(HostMesh& mesh);
 
+// For a cloud: drops the points that a scanner has marked as not finite, with a warning.
+void drop_missing_points(HostMesh& mesh);
+
 // Checks a whole mesh against the limits, and closes its labels.
 void finish_mesh(HostMesh& mesh);
 

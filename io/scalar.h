@@ -11,6 +11,7 @@ enum class Scalar : uint8_t {
   kUint8,
   kInt16,
   kUint16,
+  kFloat16,
   kInt32,
   kUint32,
   kFloat32,
@@ -20,8 +21,18 @@ enum class Scalar : uint8_t {
 };
 
 MG_HD unsigned size_of(Scalar type) {
-  if (type <= Scalar::kUint16) return type <= Scalar::kUint8 ? 1 : 2;
+  if (type <= Scalar::kFloat16) return type <= Scalar::kUint8 ? 1 : 2;
   return type <= Scalar::kFloat32 ? 4 : 8;
+}
+
+// IEEE 754 binary16: a sign, five bits of exponent and ten of fraction.
+MG_HD double from_half(uint64_t bits) {
+  const uint64_t exponent = bits >> 10 & 31;
+  const uint64_t fraction = bits & 1023;
+  double magnitude =
+      static_cast<double>(exponent == 0 ? fraction : (1024 + fraction) << (exponent - 1)) * 0x1p-24;
+  if (exponent == 31) magnitude = fraction == 0 ? kInfinity : quiet_nan();
+  return (bits >> 15 & 1) != 0 ? -magnitude : magnitude;
 }
 
 // Reads a whole word, so the buffer must be padded.
@@ -43,6 +54,8 @@ MG_HD double load_scalar(const char* at, Scalar type, bool big_endian = false) {
       return static_cast<std::int16_t>(bits);
     case Scalar::kUint16:
       return static_cast<std::uint16_t>(bits);
+    case Scalar::kFloat16:
+      return from_half(bits);
     case Scalar::kUint32:
       return static_cast<uint32_t>(bits);
     case Scalar::kInt64:

@@ -22,6 +22,13 @@ struct stat status_of(const Descriptor& file) {
   return status;
 }
 
+// Not the time of the last change of status, which a rename or a new link moves too.
+Source::Version version_of(const struct stat& status) {
+  return {static_cast<uint64_t>(status.st_size), status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+}
+
+Error shrank_while_read() { return {ErrorCode::kTruncated, "the file shrank while it was being read"}; }
+
 HostBuffer<char> read_stream(const Descriptor& file) {
   constexpr size_t kStep = size_t{1} << 20;
   HostBuffer<char> bytes;
@@ -29,7 +36,9 @@ HostBuffer<char> read_stream(const Descriptor& file) {
     const size_t size = bytes.size();
     bytes.resize(size + kStep);
     const ssize_t count = ::read(file.number(), bytes.data() + size, kStep);
-    if (count < 0 && errno != EINTR) throw errno_error(ErrorCode::kUnreadable, "cannot read the file");
+    if (count < 0 && !await_retry(file.number(), POLLIN)) {
+      throw errno_error(ErrorCode::kUnreadable, "cannot read the file");
+    }
     bytes.resize(size + std::max<ssize_t>(count, 0));
     if (count == 0) return bytes;
     check_stream_size(bytes.size());
@@ -37,6 +46,8 @@ HostBuffer<char> read_stream(const Descriptor& file) {
 }
 
 }  // namespace
+
+Error changed_while_read() { return {ErrorCode::kUnreadable, "the file changed while it was being read"}; }
 
 void check_stream_size(uint64_t bytes) {
   if (bytes > limits::kStreamBytes) {
@@ -59,7 +70,7 @@ Source Source::open(const std::string& path) {
   if (!S_ISREG(status.st_mode) || status.st_size == 0) return Source(read_stream(file));
   const off_t start =
       path == "-" ? std::clamp<off_t>(lseek(file.number(), 0, SEEK_CUR), 0, status.st_size) : 0;
-  return {std::move(file), static_cast<uint64_t>(start), static_cast<uint64_t>(status.st_size - start)};
+  return {std::move(file), static_cast<uint64_t>(start), version_of(status)};
 }
 
 Source Source::open_regular(const std::string& path) {
@@ -69,7 +80,7 @@ Source Source::open_regular(const std::string& path) {
   if (S_ISREG(status.st_mode)) {
     Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
     status = status_of(file);
-    if (S_ISREG(status.st_mode)) return {std::move(file), 0, static_cast<uint64_t>(status.st_size)};
+    if (S_ISREG(status.st_mode)) return {std::move(file), 0, version_of(status)};
   }
   throw Error(ErrorCode::kUnreadable, "it is not a regular file");
 }
@@ -83,12 +94,15 @@ void Source::read(uint64_t offset, std::span<char> into) const {
   }
   while (!into.empty()) {
     const ssize_t count = pread(file_.number(), into.data(), into.size(), static_cast<off_t>(offset));
-    if (count == 0) throw Error(ErrorCode::kTruncated, "the file shrank while it was being read");
+    if (count == 0) throw shrank_while_read();
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) throw errno_error(ErrorCode::kUnreadable, "cannot read the file");
     into = into.subspan(count);
     offset += count;
   }
+  if (!version_) return;
+  const Version now = version_of(status_of(file_));
+  if (now != *version_) throw now.bytes < version_->bytes ? shrank_while_read() : changed_while_read();
 }
 
 void Source::read_ahead(const std::stop_token& stop) const {

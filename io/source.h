@@ -2,20 +2,30 @@
 
 #include <atomic>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <stop_token>
 #include <string>
 #include <string_view>
 
+#include "core/error.h"
 #include "core/host_buffer.h"
 #include "io/descriptor.h"
 
 namespace meshgauge {
 
 // Bytes that any thread can read at any offset. A regular file is read where it lies, and never mapped, so
-// one that shrinks gives an error and no signal. A pipe is first copied into memory.
+// one that changes gives an error and no signal. A pipe is first copied into memory.
 class Source {
  public:
+  struct Version {
+    std::uint64_t bytes;
+    std::int64_t modified_second;
+    std::int64_t modified_nanosecond;
+
+    bool operator==(const Version&) const = default;
+  };
+
   explicit Source(HostBuffer<char> bytes) : memory_(std::move(bytes)), size_(memory_.size()) {}
 
   // "-" is standard input.
@@ -41,6 +51,9 @@ class Source {
   // For a progress bar. `counter` may be null.
   void count_reads_into(std::atomic<std::uint64_t>* counter) { bytes_read_ = counter; }
 
+  // For a file that a writer only appends to. What it held when it was opened is read.
+  void allow_growth() { version_.reset(); }
+
   // Hides all but [begin, end).
   void narrow(std::uint64_t begin, std::uint64_t end) {
     start_ += begin;
@@ -48,15 +61,18 @@ class Source {
   }
 
  private:
-  Source(Descriptor file, std::uint64_t start, std::uint64_t size)
-      : file_(std::move(file)), start_(start), size_(size) {}
+  Source(Descriptor file, std::uint64_t start, const Version& version)
+      : file_(std::move(file)), start_(start), size_(version.bytes - start), version_(version) {}
 
   Descriptor file_;
   HostBuffer<char> memory_;
   std::uint64_t start_ = 0;
   std::uint64_t size_;
+  std::optional<Version> version_;  // Of the file when it was opened.
   std::atomic<std::uint64_t>* bytes_read_ = nullptr;
 };
+
+Error changed_while_read();
 
 // Throws if a stream or its decompressed content has grown past the limit.
 void check_stream_size(std::uint64_t bytes);

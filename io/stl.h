@@ -2,7 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
+
+#include "core/warnings.h"
+#include "io/source.h"
 
 namespace meshgauge {
 
@@ -15,5 +19,9 @@ inline bool has_whole_stl_facets(std::uint64_t file_bytes) {
 
 // Whether the count in the header gives the file's length, to within less than a facet.
 bool stl_count_matches(std::string_view head, std::uint64_t file_bytes);
+
+// A copy in the usual layout, if the file's length shows it to be a binary STL in another. Throws if it shows
+// one whose line ends were converted.
+std::optional<Source> as_standard_stl(const Source& source, Warnings& warnings);
 
 }  // namespace meshgauge

@@ -1,30 +1,15 @@
-#include "io/stl.h"
-
+// ASCII STL.
 #include <algorithm>
 #include <string>
 #include <vector>
 
-#include "io/packed.h"
+#include "io/faults.h"
 #include "io/readers.h"
 #include "io/text.h"
 #include "io/text_cursor.h"
 
 namespace meshgauge {
 namespace {
-
-uint32_t declared_facets(std::string_view head) {
-  uint32_t count = 0;
-  std::memcpy(&count, &head[kStlHeaderBytes - sizeof count], sizeof count);
-  return count;
-}
-
-bool is_all_padding(const Source& source, uint64_t offset) {
-  constexpr size_t kStep = size_t{1} << 16;
-  for (; offset < source.size(); offset += kStep) {
-    if (!without_padding(source.peek(offset, kStep)).empty()) return false;
-  }
-  return true;
-}
 
 class TextStlReader {
  public:
@@ -46,6 +31,9 @@ class TextStlReader {
         in_solid =
             next != std::string::npos && cursor_.seek_field() && is(TextCursor(cursor_).word(""), "facet");
         mesh_.info.objects.begin(in_solid ? trimmed(rest.substr(next + 5)) : "", mesh_.triangles.size());
+      } else if (is_colour(word) || (!in_solid && !mesh_.triangles.empty() && !is_keyword(word))) {
+        ignore(word);
+        skip_remark();
       } else {
         throw unexpected(word, "facet");
       }
@@ -61,6 +49,24 @@ class TextStlReader {
  private:
   static bool is(std::string_view word, std::string_view keyword) {
     return std::ranges::equal(word, keyword, [](char a, char b) { return (a | 0x20) == b; });
+  }
+
+  static bool is_colour(std::string_view word) { return is(word, "color") || is(word, "colour"); }
+
+  static bool is_keyword(std::string_view word) {
+    static constexpr auto kKeywords = std::to_array<std::string_view>(
+        {"facet", "outer", "outerloop", "vertex", "end", "endloop", "endfacet", "endsolid"});
+    return std::ranges::any_of(kKeywords, [&](std::string_view keyword) { return is(word, keyword); });
+  }
+
+  void ignore(std::string_view word) {
+    Warnings& warnings = mesh_.info.warnings;
+    if (!warnings.repeat("ignored_text")) warnings.add(ignored_text_warning(word, cursor_.line()));
+  }
+
+  // To the end of the line or, since a whole file may be on one, to the next keyword.
+  void skip_remark() {
+    while (cursor_.has_field() && !is_keyword(TextCursor(cursor_).word(""))) cursor_.word("");
   }
 
   Error unexpected(std::string_view word, std::string_view wanted) const {
@@ -95,34 +101,56 @@ class TextStlReader {
   }
 
   // "endloop" may be written "end loop".
-  void expect(std::string_view word, std::string_view first, std::string_view second) {
-    if (is(word.substr(0, first.size()), first) &&
-        is(word.size() == first.size() ? next_word() : word.substr(first.size()), second)) {
-      return;
+  static bool pass_keyword(TextCursor& cursor, std::string_view first, std::string_view second) {
+    if (!cursor.seek_field()) return false;
+    const std::string_view word = cursor.word("");
+    if (!is(word.substr(0, first.size()), first)) return false;
+    return is(word.substr(first.size()), second) ||
+           (word.size() == first.size() && cursor.seek_field() && is(cursor.word(""), second));
+  }
+
+  bool take(std::string_view first, std::string_view second = "") {
+    TextCursor ahead = cursor_;
+    if (!pass_keyword(ahead, first, second)) return false;
+    cursor_ = ahead;
+    return true;
+  }
+
+  bool comes_next(std::string_view first, std::string_view second = "") const {
+    TextCursor ahead = cursor_;
+    return pass_keyword(ahead, first, second);
+  }
+
+  // Takes "endloop" or "endfacet". One that is missing does no harm where the next keyword shows the end.
+  void close(std::string_view what) {
+    if (take("end", what)) {
+      if (!cursor_.has_field() || is_keyword(TextCursor(cursor_).word(""))) return;
+      ignore(cursor_.word(""));
+      return skip_remark();
     }
-    throw unexpected(word, std::string(first) + (first == "end" ? "" : " ") + std::string(second));
+    const std::string keyword = "end" + std::string(what);
+    if (!comes_next("end", "facet") && !comes_next("facet") && !comes_next("end", "solid")) {
+      throw unexpected(next_word(), keyword);
+    }
+    mesh_.info.warnings.add({"missing_keyword", "a facet has no '" + keyword + "'", cursor_.line()});
   }
 
   void read_facet() {
-    std::string_view word = next_word();
     Vec3 normal{};
-    if (is(word, "normal")) {
-      if (cursor_.has_field()) {
-        normal = {cursor_.number("the normal"), cursor_.number("the normal"), cursor_.number("the normal")};
-      }
-      word = next_word();
+    if (take("normal") && cursor_.has_field()) {
+      normal = {cursor_.number("the normal"), cursor_.number("the normal"), cursor_.number("the normal")};
     }
-    expect(word, "outer", "loop");
+    if (!take("outer", "loop")) throw unexpected(next_word(), "outer loop");
     corners_.clear();
-    for (word = next_word(); is(word, "vertex"); word = next_word()) {
+    while (take("vertex")) {
       corners_.push_back(static_cast<uint32_t>(mesh_.positions.size()));
       mesh_.positions.push_back(cursor_.point());
     }
-    expect(word, "end", "loop");
+    close("loop");
     if (corners_.size() < 3) {
       throw Error(ErrorCode::kShortLine, "a facet needs three vertices to be a triangle", cursor_.line());
     }
-    expect(next_word(), "end", "facet");
+    close("facet");
     add_face(mesh_, corners_, cursor_.line());
     const auto own = static_cast<uint32_t>(mesh_.normals.size());
     mesh_.normals.push_back(normal);
@@ -135,49 +163,6 @@ class TextStlReader {
 };
 
 }  // namespace
-
-bool stl_count_matches(std::string_view head, uint64_t file_bytes) {
-  if (file_bytes < kStlHeaderBytes + kStlFacetBytes ||
-      declared_facets(head) != (file_bytes - kStlHeaderBytes) / kStlFacetBytes) {
-    return false;
-  }
-  // One character of a short UTF-32 text could match by chance, and so could four of a huge plain one.
-  bool is_utf32 = true;
-  for (size_t at = kStlHeaderBytes; at < kStlHeaderBytes + 48; at += 4) {
-    is_utf32 = is_utf32 && head[at] != 0 && head[at + 2] == 0 && head[at + 3] == 0;
-  }
-  if (is_utf32) return false;
-  return std::ranges::any_of(head, [](char byte) { return static_cast<uint8_t>(byte) < '\t'; });
-}
-
-StlLayout stl_layout(const Source& source) {
-  if (source.size() < kStlHeaderBytes) {
-    throw Error(ErrorCode::kTruncated,
-                "the file is truncated: it ends before the STL header's triangle count");
-  }
-  const uint64_t declared = declared_facets(source.peek(0, kStlHeaderBytes));
-  const uint64_t held = (source.size() - kStlHeaderBytes) / kStlFacetBytes;
-  const std::string mismatch = "the header counts " + std::to_string(declared) +
-                               " triangles, but the file holds " + std::to_string(held);
-  StlLayout layout{{kStlHeaderBytes, declared, kStlFacetBytes}};
-  const uint64_t end = kStlHeaderBytes + declared * kStlFacetBytes;
-  if (declared > held) throw Error(ErrorCode::kTruncated, mismatch + "; it is truncated");
-  if (!is_all_padding(source, end)) {
-    const bool is_whole = has_whole_stl_facets(source.size());
-    // A writer that streams can't go back to fill in the count.
-    if (declared == 0 && is_whole) {
-      layout.facets.count = held;
-      layout.warnings.add({"wrong_count", mismatch + "; all of them were read"});
-    } else if (declared < held) {
-      throw Error(ErrorCode::kCorrupt, mismatch);
-    } else {
-      layout.warnings.add(trailing_bytes_warning(source.size() - end));
-    }
-  }
-  if (layout.facets.count == 0) throw no_vertices();
-  check_limit(3 * layout.facets.count, limits::kVertices, "vertices");
-  return layout;
-}
 
 HostMesh read_text_stl(const Source& source) {
   const HostBuffer<char> text = source.read_all();

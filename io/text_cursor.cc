@@ -11,7 +11,7 @@
 namespace meshgauge {
 
 TextCursor::TextCursor(std::string_view text, Warnings& warnings, uint64_t first_line)
-    : at_(text.data()), end_(text.data() + text.size()), line_(first_line), warnings_(warnings) {
+    : at_(text.data()), end_(text.data() + text.size()), line_(first_line), warnings_(&warnings) {
   while (end_ > at_ && (is_padding(end_[-1]) || is_space(end_[-1]))) --end_;
 }
 
@@ -28,6 +28,14 @@ bool TextCursor::seek_field() {
     ++line_;
   }
   return true;
+}
+
+bool TextCursor::seek_past_remarks() {
+  while (seek_field()) {
+    if (!is_letter(*at_) || read_number(at_, number_tables()).spelling != Spelling::kNotANumber) return true;
+    warnings_->add(ignored_text_warning(rest_of_line(), line_));
+  }
+  return false;
 }
 
 size_t TextCursor::fields_left() const {
@@ -58,8 +66,8 @@ double TextCursor::number(std::string_view what) {
   if (!has_field()) word(what);
   const SpelledNumber number = read_number(at_, number_tables());
   if (number.spelling == Spelling::kNotANumber) throw not_a_number(word(what), line_);
-  if (number.spelling != Spelling::kNumber && !warnings_.repeat("decimal_comma")) {
-    warnings_.add(decimal_comma_warning(line_));
+  if (number.spelling != Spelling::kNumber && !warnings_->repeat("decimal_comma")) {
+    warnings_->add(decimal_comma_warning(line_));
   }
   if (number.spelling == Spelling::kGroupingComma && !first_grouping_comma_) first_grouping_comma_ = line_;
   has_decimal_point_ = has_decimal_point_ || std::find(at_, number.end, '.') != number.end;
@@ -84,11 +92,11 @@ uint32_t TextCursor::index_below(uint64_t vertices) {
   return index;
 }
 
-double TextCursor::coordinate() {
+double TextCursor::coordinate(bool may_be_missing) {
   has_field();
   const char* begin = at_;
   const double value = number("a coordinate");
-  if (!is_in_range(value)) {
+  if (!is_in_range(value) && (is_finite(value) || !may_be_missing)) {
     throw coordinate_out_of_range("the coordinate " + quote({begin, at_}), value, line_);
   }
   return value;

@@ -33,8 +33,13 @@ class TextCursor {
   double number(std::string_view what);
   uint64_t count(std::string_view what);
   uint32_t index_below(uint64_t vertices);
-  double coordinate();
-  Vec3 point() { return {coordinate(), coordinate(), coordinate()}; }
+  double coordinate(bool may_be_missing = false);  // A scan marks a missing point as NaN or infinite.
+  Vec3 point(bool may_be_missing = false) {
+    return {coordinate(may_be_missing), coordinate(may_be_missing), coordinate(may_be_missing)};
+  }
+
+  // Skips the lines that start with a word and no number, with a warning. False at the end of the text.
+  bool seek_past_remarks();
 
   void skip(size_t bytes) { at_ += bytes; }
 
@@ -42,7 +47,7 @@ class TextCursor {
   const char* at_;
   const char* end_;
   uint64_t line_;
-  Warnings& warnings_;
+  Warnings* warnings_;
   Line first_grouping_comma_;
   bool has_decimal_point_ = false;
 };

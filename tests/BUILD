@@ -5,6 +5,7 @@ filegroup(
     srcs = glob([
         "cases/*",
         "data/*",
+        "reported/*",
     ]),
 )
 
@@ -22,6 +23,15 @@ cc_library(
     ],
 )
 
+cc_binary(
+    name = "failing_disk.so",
+    testonly = True,
+    srcs = ["cli/failing_disk.cc"],
+    copts = ["-fno-sanitize=all"],
+    linkopts = ["-fno-sanitize=all"],
+    linkshared = True,
+)
+
 [
     cc_test(
         name = name + "_test",
@@ -34,6 +44,7 @@ cc_library(
         "gpu": [
             "//api",
             "//gpu",
+            "//gpu:probes",
         ],
         "reading": ["//tests/fuzz:target"],
         "unit": [
@@ -52,7 +63,9 @@ cc_library(
             script,
             "cli/conftest.py",
             "cli/shapes.py",
+            "cli/writers.py",
             ":cases",
+            ":failing_disk.so",
             "//:dev",
             "//:environment.yml",
             "//:pyproject.toml",

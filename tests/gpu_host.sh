@@ -42,7 +42,7 @@ examples() {
 
 sanitize() {
   local -x MESHGAUGE_EXACT_GPU_MEMORY=1
-  # The test that is left out makes a failing call on purpose.
+  # The tests that are left out make failing calls on purpose.
   gpu_test compute-sanitizer --tool memcheck --error-exitcode 1 ./gpu_test --gtest_filter='-Device.*'
   gpu_test compute-sanitizer --tool racecheck --error-exitcode 1 ./gpu_test \
     --gtest_filter='Parity.OneMeshOfEachKind:Commands.*:LibraryOnGpu.*'

@@ -10,8 +10,8 @@ cp -L "$MESHGAUGE_TOOLCHAIN"/lib/{libgtest.so.1.*,libgtest_main.so.1.*,libstdc++
 cp bazel-bin/examples/device_buffers bazel-bin/api/libmeshgauge.so bundle/
 chmod u+w bundle/* bundle/lib/*
 find bundle -type f -exec strip {} +
-cp -r tests/cases tests/data bundle/tests/
+cp -r tests/cases tests/data tests/reported bundle/tests/
 cp examples/from_python.py bundle/
-cp bench/{run,timing,peers}.py bundle/
+cp bench/{run,timing,peers,slivers}.py bundle/
 cp tests/gpu_host.sh bundle/run
 echo "bundle/ is ready: copy it to the GPU host, and run bundle/run there" >&2

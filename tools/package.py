@@ -28,7 +28,7 @@ LINKED = [
     "zlib",
     "zstd",
 ]
-OPTION = re.compile(r"^  (-\S+(?:, -\S+)*)(?: (\S+))?", re.MULTILINE)
+OPTION = re.compile(r"^  (-[\w-]+(?:, -[\w-]+)*)(?: (\S+))?", re.MULTILINE)
 
 
 def output_of(*arguments: str) -> str:

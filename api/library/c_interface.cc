@@ -132,6 +132,7 @@ int meshgauge_measure_file(const char* path, const meshgauge_options* options, m
     require(asked.device == nullptr || read_device(asked.device, device),
             "device must be auto, cpu, gpu or gpu:N");
     LoadOptions load{.strict = asked.strict != 0};
+    if (asked.asset_root != nullptr) load.asset_root = asked.asset_root;
     if (asked.weld != 0) load.weld = asked.weld > 0;
     return report_json(Engine(device).measure(path, load, request_of(asked)));
   });

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <format>
 #include <numeric>
+#include <shared_mutex>
 
 #include "api/cost.h"
 #include "core/machine.h"
@@ -25,15 +26,6 @@ void catch_interruptions() {
     action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
     sigaction(number, &action, nullptr);
   }
-}
-
-// A guess from the name and the size, before the file is opened.
-Workload workload_of(const Job& job, const Batch& batch) {
-  constexpr uint64_t kUsualCompression = 5;
-  const bool compressed = job.path.ends_with(".gz") || job.path.ends_with(".zst");
-  return {job.bytes * (compressed ? kUsualCompression : 1),
-          batch.load.format.value_or(format_of_name(job.path).value_or(Format::kObj)),
-          batch.request.sections};
 }
 
 // One core to a file wastes least. A file gets more when others would idle, or it would hold up the output.
@@ -71,27 +63,25 @@ class Run {
  private:
   void run_side_by_side() {
     Engine& engine = batch_.engine;
-    double saved = 0;
+    std::vector<Workload> workloads;
+    workloads.reserve(jobs_.size());
     for (const Job& job : jobs_) {
-      const Workload workload = workload_of(job, batch_);
-      saved += std::max(
-          0.0, seconds_saved_by_gpu(workload.bytes, workload.format, workload.sections, engine.threads()));
+      workloads.push_back(guess_workload(job.path, job.bytes, batch_.load, batch_.request.sections));
     }
-    engine.expect(saved, jobs_.size());
+    engine.expect(workloads);
     catch_interruptions();
 
     const Resources budget{engine.threads(), usable_memory() / 2};
     const auto on_cpu = [&](size_t job) {
-      return cpu_needs(workload_of(jobs_[job], batch_).bytes, jobs_.size() - job, budget);
+      return cpu_needs(workloads[job].bytes, jobs_.size() - job, budget);
     };
     Scheduler scheduler(
         jobs_.size(), budget,
         [&](size_t job) {
-          return engine.prefers_gpu(workload_of(jobs_[job], batch_)) ? Resources{1, on_cpu(job).memory}
-                                                                     : on_cpu(job);
+          return engine.prefers_gpu(workloads[job]) ? Resources{1, on_cpu(job).memory} : on_cpu(job);
         },
         [&](size_t job, std::atomic<uint64_t>& bytes_read) {
-          return batch_.process(jobs_[job], on_cpu(job).cores, &bytes_read);
+          return process_beside_others(jobs_[job], on_cpu(job).cores, bytes_read);
         });
     while (done_ < jobs_.size()) {
       deliver(scheduler.take(std::chrono::milliseconds(50)));
@@ -99,6 +89,20 @@ class Run {
       if (progress_.is_shown()) show_progress(scheduler);
     }
     progress_.clear();
+  }
+
+  // The file that runs out of memory needn't be the one that took it, so it gets another try alone.
+  Outcome process_beside_others(const Job& job, unsigned cores, std::atomic<uint64_t>& bytes_read) {
+    const bool can_be_reread = job.bytes > 0;
+    try {
+      const std::shared_lock beside_others(memory_);
+      Outcome outcome = batch_.process(job, cores, &bytes_read);
+      if (!outcome.lacked_memory || !can_be_reread) return outcome;
+    } catch (const std::bad_alloc&) {
+      if (!can_be_reread) throw;
+    }
+    const std::scoped_lock alone(memory_);
+    return batch_.process(job, cores);
   }
 
   void deliver(const std::vector<Outcome>& outcomes) {
@@ -145,6 +149,7 @@ class Run {
   const Batch& batch_;
   std::span<const Job> jobs_;
   Progress progress_;
+  std::shared_mutex memory_;
   size_t done_ = 0;
   uint64_t bytes_done_ = 0;
   std::array<uint64_t, 3> by_status_{};
@@ -155,6 +160,7 @@ class Run {
 
 Outcome Batch::process(const Job& job, unsigned threads, std::atomic<uint64_t>* bytes_read) const {
   try {
+    if (job.passed_over != nullptr) throw job.passed_over->refusal();
     errno = job.folder_errno;
     if (errno != 0) throw errno_error(ErrorCode::kUnreadable, "cannot read the folder");
     return render(job, report_json(engine.measure(job.path, load, request, threads, bytes_read)));
@@ -162,6 +168,7 @@ Outcome Batch::process(const Job& job, unsigned threads, std::atomic<uint64_t>* 
     const Error error = current_error();
     Outcome outcome = render(job, error_json(job.path, error));
     if (outcome.status == Status::kTrouble) outcome.message = describe_error(job.path, error);
+    outcome.lacked_memory = error.code() == ErrorCode::kOutOfMemory;
     return outcome;
   }
 }

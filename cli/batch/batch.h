@@ -25,7 +25,7 @@ struct Batch {
   // What to tell someone who has pressed Ctrl-C.
   std::string advice;
 
-  // Never throws for the file's sake.
+  // Throws only if there is no memory even for an error record.
   Outcome process(const Job& job, unsigned threads = 0, std::atomic<uint64_t>* bytes_read = nullptr) const;
 
   // Returns the worst status.

@@ -2,9 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include "cli/outputs.h"
+#include "io/other_formats.h"
 
 namespace meshgauge::cli {
 
@@ -17,29 +21,38 @@ struct Selection {
   std::uint64_t shard = 0;
   std::uint64_t shards = 1;
 
-  // Whether the globs and the shard admit a file. In a folder it needs a mesh's extension, unless includes
-  // decide.
-  bool admits(const std::string& path, bool found_in_folder) const;
+  // Whether the globs admit a file. In a folder it needs a mesh's extension, unless includes decide.
+  bool matches(const std::string& path, bool found_in_folder) const;
+  bool excludes_folder(const std::string& path) const;
+  bool is_in_shard(const std::string& path) const;
 };
 
 struct Job {
   std::string path;
   std::uint64_t bytes = 0;
-  int folder_errno = 0;  // If this is a folder that couldn't be read.
+  int folder_errno = 0;                      // If this is a folder that couldn't be read.
+  const OtherFormat* passed_over = nullptr;  // If it is only here to get an error record.
 };
 
 struct FoundFiles {
   std::vector<Job> jobs;
-  std::vector<std::string> folders;  // Those that were named, each ending in a slash.
+  std::vector<std::string> folders;           // Those that were named, each ending in a slash.
+  std::vector<std::string> repeated_folders;  // Other ways to folders that were searched, likewise.
+  std::map<std::string_view, std::uint64_t> passed_over;  // 3D files in folders, by the name of their format.
+  bool has_mesh = false;                                  // Whether a chosen file exists, in whatever shard.
+
+  // One line that counts those by kind. Empty if there are none.
+  std::string describe_passed_over() const;
+
+  // "no mesh files were found", and what was found instead.
+  std::string describe_lack() const;
 };
 
-// Whether both name one file, by any path or link.
-bool is_same_file(const std::string& a, const std::string& b);
+// With `strict`, the files that are passed over become jobs too. Throws a usage error if an output is among
+// the inputs.
+FoundFiles find_files(const Selection& selection, const Outputs& outputs, bool strict);
 
-// For an output that holds no mesh. Such a name is a slip that would cost one.
-void refuse_mesh_extension(const std::string& output);
-
-// Throws a usage error if the file `output` is among the inputs.
-FoundFiles find_files(const Selection& selection, const std::optional<std::string>& output = {});
+// A mistyped name or an unmounted disk must not wipe out earlier results.
+void protect_earlier_results(const FoundFiles& found, const std::optional<std::string>& output, bool resumes);
 
 }  // namespace meshgauge::cli

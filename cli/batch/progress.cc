@@ -23,14 +23,6 @@ size_t terminal_width() {
 
 }  // namespace
 
-std::string bytes_text(double bytes) {
-  for (const char* unit : {"B", "kB", "MB", "GB"}) {
-    if (bytes < 999.5) return std::format("{:.3g} {}", bytes, unit);
-    bytes /= 1000;
-  }
-  return std::format("{:.3g} TB", bytes);
-}
-
 std::string duration_text(double seconds) {
   const auto whole = static_cast<uint64_t>(seconds);
   if (whole < 60) return std::format("{:.1f} s", seconds);

@@ -34,7 +34,6 @@ class Progress {
   bool drawn_ = false;
 };
 
-std::string bytes_text(double bytes);
 std::string duration_text(double seconds);
 
 }  // namespace meshgauge::cli

@@ -1,7 +1,9 @@
 #include "cli/batch/resume.h"
 
 #include <algorithm>
+#include <deque>
 
+#include "cli/saved_reports.h"
 #include "io/text.h"
 
 namespace meshgauge::cli {
@@ -26,70 +28,139 @@ bool blames_the_device(const Json& record) {
   return code == name_of(ErrorCode::kNoDevice) || code == name_of(ErrorCode::kDeviceFault);
 }
 
-// A job's number, and the hash of the text that the earlier run wrote for it.
-using Claim = std::pair<size_t, size_t>;
+// An earlier release's search didn't choose these. They are done when the run goes on, so their records may
+// come later than their places.
+bool may_be_new(const Job& job) { return job.passed_over != nullptr; }
 
-size_t hash_of(std::string_view text) { return std::hash<std::string_view>()(text); }
+// Follows an output's records through the jobs.
+class Replay {
+ public:
+  Replay(const RecordFormat& format, const FoundFiles& found)
+      : format_(format), found_(found), jobs_(found.jobs), is_done_(jobs_.size()) {}
 
-// Measures some files again, for what their records, or the lack of one, can't show.
-void spot_check(const std::vector<Claim>& claims, std::span<const Job> jobs, const Batch& batch) {
-  constexpr size_t kChecks = 32;
-  for (size_t at = 0; at < claims.size(); at += divide_up(claims.size(), kChecks)) {
-    const Job& job = jobs[claims[at].first];
-    if (hash_of(batch.process(job).text) != claims[at].second) {
-      throw refusal("the earlier run treated " + quote(job.path) + " differently");
+  void take(const Json& record, size_t bytes) {
+    const std::string path = path_from_json(record.at("file"));
+    // From there on records are still held against this run, but then dropped.
+    is_dropping_ = is_dropping_ || blames_the_device(record);
+    const std::optional<size_t> job = job_of(path);
+    if (const std::string why = format_.objection(record); !why.empty()) {
+      throw refusal("the record of " + quote(path) + " was made with other options (" + why + ")");
     }
+    if (is_dropping_) {
+      dropped_bytes += bytes;
+      return;
+    }
+    worst = std::max(worst, format_.status(record));
+    if (!job) return;
+    is_done_[*job] = true;
+    if (format_.essence && !record.contains("error")) claims_.push_back({*job, hash_of_essence(record)});
   }
-}
+
+  // Measures some files again, for what their records, or the lack of one, can't show.
+  void spot_check(const Batch& batch) const {
+    constexpr size_t kChecks = 32;
+    bool any_was_measured = false;
+    for (size_t at = 0; at < claims_.size(); at += divide_up(claims_.size(), kChecks)) {
+      const Outcome outcome = batch.process(jobs_[claims_[at].job]);
+      // An error shows no rule, and a later release may refuse what an earlier one misread.
+      if (outcome.status == Status::kTrouble) continue;
+      any_was_measured = true;
+      if (!bears_out(claims_[at], outcome.text)) throw treated_differently(claims_[at]);
+    }
+    if (!any_was_measured && !claims_.empty()) throw treated_differently(claims_[0]);
+  }
+
+  bool is_done(size_t job) const { return is_done_[job]; }
+
+  Status worst = Status::kFine;
+  uint64_t dropped_bytes = 0;
+
+ private:
+  struct Claim {
+    size_t job;
+    std::optional<size_t> essence;  // None if the job got no record.
+  };
+
+  size_t hash_of_essence(const Json& record) const {
+    return std::hash<std::string>()(format_.essence(record).dump());
+  }
+
+  bool bears_out(const Claim& claim, const std::string& text) const {
+    if (!claim.essence || text.empty()) return !claim.essence && text.empty();
+    return hash_of_essence(format_.parse(text).value()) == claim.essence;
+  }
+
+  Error treated_differently(const Claim& claim) const {
+    return refusal("the earlier run treated " + quote(jobs_[claim.job].path) + " differently");
+  }
+
+  // Release 0.1.0 searched a folder again by each link to it.
+  bool lies_in_repeated_folder(const std::string& path) const {
+    const auto after = std::ranges::upper_bound(found_.repeated_folders, path);
+    return after != found_.repeated_folders.begin() && path.starts_with(*std::prev(after));
+  }
+
+  // Nothing for a record that this run wouldn't write, but that may stay.
+  std::optional<size_t> job_of(const std::string& path) {
+    if (!put_off_.empty() && jobs_[put_off_.front()].path == path) {
+      const size_t job = put_off_.front();
+      put_off_.pop_front();
+      return job;
+    }
+    if ((next_ == jobs_.size() || jobs_[next_].path != path) && lies_in_repeated_folder(path))
+      return std::nullopt;
+    for (; next_ < jobs_.size() && jobs_[next_].path != path; ++next_) {
+      if (may_be_new(jobs_[next_])) {
+        put_off_.push_back(next_);
+      } else if (!format_.filters) {
+        throw refusal("the output has " + quote(path) + " where this run has " + quote(jobs_[next_].path));
+      } else if (!is_dropping_) {
+        is_done_[next_] = true;
+        claims_.push_back({next_});
+      }
+    }
+    if (next_ == jobs_.size()) {
+      throw refusal("the output has " + quote(path) + ", which is not among the remaining files");
+    }
+    return next_++;
+  }
+
+  const RecordFormat& format_;
+  const FoundFiles& found_;
+  std::span<const Job> jobs_;
+  std::vector<bool> is_done_;
+  size_t next_ = 0;
+  std::deque<size_t> put_off_;
+  std::vector<Claim> claims_;
+  bool is_dropping_ = false;
+};
 
 }  // namespace
 
 std::optional<Json> parse_json_record(std::string_view text) {
-  Json record = Json::parse(text, nullptr, false);
+  Json record = parse_without_parts(text);
   if (!record.is_object()) return std::nullopt;
   return record;
 }
 
-ResumePoint find_resume_point(StreamOutput& output, const RecordFormat& format, std::span<const Job> jobs,
-                              const Batch& batch) {
+bool differs_by_strictness(const Json& record, bool strict) {
+  if (record.contains("error")) return !strict && record["error"].at("code") == name_of(ErrorCode::kStrict);
+  return strict && !record.value("warnings", Json()).empty();
+}
+
+Status skip_what_is_done(StreamOutput& output, const RecordFormat& format, FoundFiles& found,
+                         const Batch& batch) {
   const bool is_csv = !format.header.empty();
   bool awaits_header = is_csv;
-  ResumePoint point;
-  std::vector<Claim> claims;
-  // From here on records are still held against this run, but then dropped.
-  std::optional<size_t> first_retried;
-  uint64_t retried_bytes = 0;
-  const auto take = [&](const Json& record) {
-    const std::string path = path_from_json(record.at("file"));
-    for (; format.filters && point.jobs_done < jobs.size() && jobs[point.jobs_done].path != path;
-         ++point.jobs_done) {
-      claims.emplace_back(point.jobs_done, hash_of(""));
-    }
-    if (point.jobs_done == jobs.size()) {
-      throw refusal("the output has " + quote(path) + ", which is not among the remaining files");
-    }
-    if (jobs[point.jobs_done].path != path) {
-      throw refusal("the output has " + quote(path) + " where this run has " +
-                    quote(jobs[point.jobs_done].path));
-    }
-    if (const std::string why = format.objection(record); !why.empty()) {
-      throw refusal("the record of " + quote(path) + " was made with other options (" + why + ")");
-    }
-    if (!first_retried && blames_the_device(record)) first_retried = point.jobs_done;
-    if (!first_retried) point.worst = std::max(point.worst, format.status(record));
-    ++point.jobs_done;
-  };
+  std::ranges::sort(found.repeated_folders);
+  Replay replay(format, found);
   const std::string torn = output.read_records(is_csv, [&](std::string_view text) {
     if (std::exchange(awaits_header, false)) {
-      if (std::string(text) + '\n' != format.header) {
-        throw refusal("the output has other columns, so it was made with other options");
-      }
-      return;
+      if (format.adopt_header(text)) return;
+      throw refusal("the output has other columns, so it was made with other options");
     }
     try {
-      take(format.parse(text).value_or(Json()));
-      if (first_retried) retried_bytes += text.size() + 1;
-      if (format.repeats_some) claims.emplace_back(point.jobs_done - 1, hash_of(std::string(text) + '\n'));
+      replay.take(format.parse(text).value_or(Json()), text.size() + 1);
     } catch (const Json::exception&) {
       throw refusal("the output holds " + quote(text) + ", which is not a record in this format");
     }
@@ -98,11 +169,14 @@ ResumePoint find_resume_point(StreamOutput& output, const RecordFormat& format, 
   if (!may_start(awaits_header ? format.header : record_start, torn)) {
     throw refusal("the output ends in " + quote(torn) + ", which is not part of a record");
   }
-  point.jobs_done = first_retried.value_or(point.jobs_done);
-  std::erase_if(claims, [&](const Claim& claim) { return claim.first >= point.jobs_done; });
-  spot_check(claims, jobs, batch);
-  output.forget(retried_bytes);
-  return point;
+  replay.spot_check(batch);
+  output.forget(replay.dropped_bytes);
+  std::vector<Job> remaining;
+  for (size_t job = 0; job < found.jobs.size(); ++job) {
+    if (!replay.is_done(job)) remaining.push_back(std::move(found.jobs[job]));
+  }
+  found.jobs = std::move(remaining);
+  return replay.worst;
 }
 
 }  // namespace meshgauge::cli

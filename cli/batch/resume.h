@@ -9,6 +9,10 @@ namespace meshgauge::cli {
 // What a command's records look like.
 struct RecordFormat {
   std::string header;  // Not empty for CSV.
+
+  // Whether this run can go on under the file's header, which may be an earlier release's.
+  std::function<bool(std::string_view line)> adopt_header;
+
   std::function<std::optional<Json>(std::string_view text)> parse;
 
   // Why this run could not have written the record; empty if it could have.
@@ -19,20 +23,20 @@ struct RecordFormat {
   // Whether a file may get no record.
   bool filters = false;
 
-  // Whether to make some records again and compare, because they don't show the options behind them.
-  bool repeats_some = false;
+  // For records that don't show the options behind them: what must come out the same when some are made
+  // again. It leaves out whatever a later release may add.
+  std::function<Json(const Json& record)> essence;
 };
 
 std::optional<Json> parse_json_record(std::string_view text);
 
-struct ResumePoint {
-  size_t jobs_done = 0;
-  Status worst = Status::kFine;
-};
+// Whether --strict explains a difference between the record and what this run would write.
+bool differs_by_strictness(const Json& record, bool strict);
 
-// That is the end, or the first record that blames the device. Throws a usage error, and leaves the file as
-// it is, if that comes from other files or other options.
-ResumePoint find_resume_point(StreamOutput& output, const RecordFormat& format, std::span<const Job> jobs,
-                              const Batch& batch);
+// Drops from `found` the jobs that the output has done, and returns their worst status. They end where it
+// does, or at the first record that blames the device. Throws a usage error, and leaves the file as it is, if
+// that comes from other files or other options.
+Status skip_what_is_done(StreamOutput& output, const RecordFormat& format, FoundFiles& found,
+                         const Batch& batch);
 
 }  // namespace meshgauge::cli

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <system_error>
+#include <utility>
 
 namespace meshgauge::cli {
 namespace {
@@ -13,7 +14,7 @@ constexpr size_t kPendingPerCore = 256;
 
 Scheduler::Scheduler(size_t jobs, Resources budget, Plan plan, Work work)
     : jobs_(jobs),
-      window_(kPendingPerCore * budget.cores),
+      slots_(std::clamp<size_t>(jobs, 1, kPendingPerCore * budget.cores)),
       free_(budget),
       plan_(std::move(plan)),
       work_(std::move(work)) {
@@ -37,24 +38,32 @@ Scheduler::~Scheduler() {
 
 // Jobs start strictly in order, so a large one is never starved by small ones.
 bool Scheduler::can_start(Resources& need) const {
-  need = plan_(taken_ + pending_.size());
-  return pending_.size() < window_ && need.cores <= free_.cores && need.memory <= free_.memory;
+  need = plan_(started_);
+  return started_ - taken_ < slots_.size() && need.cores <= free_.cores && need.memory <= free_.memory;
 }
 
 void Scheduler::serve() {
   std::unique_lock lock(mutex_);
   while (true) {
     Resources need;
-    const auto is_over = [&] { return stopping_ || taken_ + pending_.size() == jobs_; };
+    const auto is_over = [&] { return stopping_ || started_ == jobs_; };
     changed_.wait(lock, [&] { return is_over() || can_start(need); });
     if (is_over()) return;
-    const size_t job = taken_ + pending_.size();
-    Slot& slot = pending_.emplace_back();
+    const size_t job = started_++;
+    Slot& slot = slot_of(job);
+    slot.bytes_read = 0;
     free_ = {free_.cores - need.cores, free_.memory - need.memory};
     lock.unlock();
-    Outcome outcome = work_(job, slot.bytes_read);
+    std::optional<Outcome> outcome;
+    std::exception_ptr failure;
+    try {
+      outcome = work_(job, slot.bytes_read);
+    } catch (...) {
+      failure = std::current_exception();
+    }
     lock.lock();
     slot.outcome = std::move(outcome);
+    slot.failure = failure;
     free_ = {free_.cores + need.cores, free_.memory + need.memory};
     changed_.notify_all();
     if (job == taken_) ready_.notify_one();
@@ -63,12 +72,11 @@ void Scheduler::serve() {
 
 std::vector<Outcome> Scheduler::take(std::chrono::milliseconds patience) {
   std::unique_lock lock(mutex_);
-  ready_.wait_for(lock, patience, [&] { return !pending_.empty() && pending_.front().outcome; });
+  ready_.wait_for(lock, patience, [&] { return slot_of(taken_).is_finished(); });
+  if (slot_of(taken_).failure) std::rethrow_exception(slot_of(taken_).failure);
   std::vector<Outcome> outcomes;
-  for (; !pending_.empty(); pending_.pop_front(), ++taken_) {
-    std::optional<Outcome>& next = pending_.front().outcome;
-    if (!next) break;
-    outcomes.push_back(std::move(*next));
+  for (; slot_of(taken_).outcome; ++taken_) {
+    outcomes.push_back(*std::exchange(slot_of(taken_).outcome, std::nullopt));
   }
   changed_.notify_all();
   return outcomes;
@@ -76,8 +84,8 @@ std::vector<Outcome> Scheduler::take(std::chrono::milliseconds patience) {
 
 void Scheduler::for_each_pending(const std::function<void(size_t, uint64_t, bool)>& visit) {
   const std::scoped_lock lock(mutex_);
-  size_t job = taken_;
-  for (const Slot& slot : pending_) visit(job++, slot.bytes_read, slot.outcome.has_value());
+  for (size_t job = taken_; job < started_; ++job)
+    visit(job, slot_of(job).bytes_read, slot_of(job).is_finished());
 }
 
 }  // namespace meshgauge::cli

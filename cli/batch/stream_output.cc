@@ -59,10 +59,25 @@ void StreamOutput::start(std::string_view header) {
 }
 
 void StreamOutput::write(std::span<const Outcome> outcomes) const {
-  if (outcomes.size() == 1) return write_all(descriptor(), outcomes[0].text, name_);
+  constexpr size_t kWorthItsOwnWrite = size_t{1} << 16;
   std::string text;
-  for (const Outcome& outcome : outcomes) text += outcome.text;
+  for (const Outcome& outcome : outcomes) {
+    if (outcome.text.size() < kWorthItsOwnWrite) {
+      text += outcome.text;
+    } else {
+      write_all(descriptor(), std::exchange(text, {}), name_);
+      write_all(descriptor(), outcome.text, name_);
+    }
+  }
   write_all(descriptor(), text, name_);
+}
+
+void StreamOutput::finish() {
+  if (file_.is_open()) return close_durably(std::move(file_), name_);
+  // The shell's file is not synced, as with any other filter.
+  if (!Descriptor(dup(STDOUT_FILENO)).close() && errno != EBADF) {
+    throw errno_error(ErrorCode::kUnwritable, "cannot write " + name_);
+  }
 }
 
 }  // namespace meshgauge::cli

@@ -30,6 +30,9 @@ class StreamOutput {
 
   void write(std::span<const Outcome> outcomes) const;
 
+  // Throws if the system reports, as late as this, that something was not stored.
+  void finish();
+
  private:
   int descriptor() const;
 

@@ -17,6 +17,7 @@ class Noise {
  public:
   explicit Noise(const Json& report)
       : length_(number_at(report, "/bounds/diagonal")),
+        surface_length_(number_at(report, "/bounds/surface/diagonal")),
         area_(number_at(report, "/area/total")),
         inertia_(number_at(report, "/volume/inertia/0/0") + number_at(report, "/volume/inertia/1/1") +
                  number_at(report, "/volume/inertia/2/2")) {}
@@ -26,7 +27,9 @@ class Noise {
  private:
   double scale_of(std::string_view field) const {
     const auto has = [&](std::string_view word) { return field.find(word) != std::string_view::npos; };
-    if (has("bounds") || has("centroid") || has("edge_length")) return length_;
+    if (has("surface") || has("parts.bounds") || has("centroid") || has("edge_length"))
+      return surface_length_;
+    if (has("bounds")) return length_;
     if (has("inertia")) return inertia_;
     // A stray vertex can make the diagonal huge, so it counts for little here.
     if (has("volume")) return area_ * (sqrt(area_) + 1e-3 * length_);
@@ -36,6 +39,7 @@ class Noise {
   }
 
   double length_;
+  double surface_length_;
   double area_;
   double inertia_;
 };

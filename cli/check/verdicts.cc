@@ -89,8 +89,10 @@ void JunitReport::add(const Json& verdict) {
     ++errors_;
     const Json& error = verdict["error"];
     const std::string where = error["line"].is_null() ? "" : "line " + error["line"].dump() + ": ";
-    cases_ += std::format(R"(<error type="{}" message="{}"/>)", xml_text(error["code"].get<std::string>()),
-                          xml_text(printable(where + error["message"].get<std::string>())));
+    const std::string message = xml_text(printable(where + error["message"].get<std::string>()));
+    // Some CI systems show only the element's text.
+    cases_ += std::format(R"(<error type="{0}" message="{1}">{2}: {1}</error>)",
+                          xml_text(error["code"].get<std::string>()), message, xml_text(path_of(verdict)));
   } else if (verdict["passed"] != true) {
     ++failures_;
     cases_ += std::format(R"(<failure message="{}">{}</failure>)", xml_text(describe(verdict["failures"][0])),

@@ -9,7 +9,7 @@
 namespace meshgauge::gpu {
 
 MG_REDUCE(BoundVertices<PackedView>);
-MG_REDUCE(BoundFacets);
+MG_REDUCE(BoundFacets<PackedView>);
 MG_REDUCE(MergeTotals<Box>);
 MG_REDUCE(SquaredDistancesFrom<PackedView>);
 MG_REDUCE(MergeTotals<Range>);

@@ -14,6 +14,7 @@ MG_VERTEX_SUMS(VertexNormalRule<StridedView, NormalWeight::kAngle, Strided>);
 MG_VERTEX_SUMS(VertexNormalRule<StridedView, NormalWeight::kUniform, Strided>);
 
 MG_REDUCE(BoundVertices<StridedView>);
+MG_REDUCE(BoundFacets<StridedView>);
 MG_REDUCE(SquaredDistancesFrom<StridedView>);
 MG_REDUCE(SumAreas<StridedView>);
 MG_FOR_EACH(RecordAreas<StridedView>);

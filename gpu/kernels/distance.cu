@@ -5,14 +5,18 @@ namespace meshgauge::gpu {
 
 MG_FOR_EACH(WriteMortonCodes);
 MG_FOR_EACH(PlaceFacets);
-MG_FOR_EACH(MergeBoxPairs);
+MG_FOR_EACH(MergeRunPairs);
 MG_FOR_EACH(BuildNodes);
+MG_EMIT(StartOrientedBoxes);
+MG_FOR_EACH(FillOrientedBoxes);
+
+MG_FOR_EACH(HashEdges);
+MG_FOR_EACH(LinkSameEdges);
 
 MG_FOR_EACH(MarkUsedVertices);
-MG_REDUCE(ProbeVertices);
-MG_REDUCE(MergeTotals<Witness>);
 MG_EMIT(CountCells);
-MG_REDUCE(ProbeCells);
+MG_REDUCE(ProbePoints<VertexPoints>);
+MG_REDUCE(ProbePoints<CellPoints>);
 MG_REDUCE(MergeTotals<DistanceSums>);
 MG_REDUCE(BoundPieces);
 MG_REDUCE(MergeTotals<RoundTotal>);

@@ -7,9 +7,9 @@ import argparse
 import io
 import json
 import os
-import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -18,23 +18,21 @@ import pyarrow.compute
 import pyarrow.csv
 import ray
 
-MESH_NAME = re.compile(rb"\.(obj|stl|ply|off|gltf|glb)(\.gz|\.zst)?$", re.IGNORECASE)
+NOTICES = "notices"
 ARROW_TYPES = {"integer": pa.int64(), "number": pa.float64(), "boolean": pa.bool_(), "string": pa.string()}
 
 
-def find_paths(source: Path) -> list[bytes]:
-    """The meshes under a folder, or the lines of a manifest. Bytes, because names needn't be UTF-8."""
-    if not source.is_dir():
-        lines = source.read_bytes().removeprefix(b"\xef\xbb\xbf").splitlines()
-        return [os.path.abspath(line) for line in lines if line]
-
-    def give_up(error: OSError) -> None:
-        raise error
-
-    folders = os.walk(os.fsencode(source.absolute()), onerror=give_up)
-    return sorted(
-        os.path.join(folder, name) for folder, _, names in folders for name in names if MESH_NAME.search(name)
-    )
+def find_paths(command: list[str], source: Path) -> list[bytes]:
+    """The tool's own choice from a folder or a manifest. Bytes, because names needn't be UTF-8."""
+    named = [str(source)] if source.is_dir() else ["--files-from", str(source)]
+    listing = subprocess.run([*command, "--list", *named], stdout=subprocess.PIPE, check=False)
+    if listing.returncode != 0:
+        sys.exit(listing.returncode)
+    files = (json.loads(line)["file"] for line in listing.stdout.splitlines())
+    return [
+        os.path.abspath(bytes.fromhex(file["path_hex"]) if "path_hex" in file else file["path"].encode())
+        for file in files
+    ]
 
 
 def column_types(schema: dict[str, Any], node: dict[str, Any], name: str = "") -> dict[str, Any]:
@@ -48,6 +46,13 @@ def column_types(schema: dict[str, Any], node: dict[str, Any], name: str = "") -
     for index in range(node.get("maxItems", 0)):
         types |= column_types(schema, node["items"], f"{name}[{index}]")
     return types
+
+
+def notices_of(stderr: bytes, rows: int) -> pa.Array:
+    """What the tool said of the whole run, such as that it went on with the CPU. It travels in the first row."""
+    lines = stderr.decode(errors="replace").splitlines()
+    notices = "\n".join(line for line in lines if line.startswith("meshgauge: "))
+    return pa.array([notices] + [""] * (rows - 1), pa.string())
 
 
 def measure_batch(batch: pa.Table, command: list[str], types: dict[str, Any]) -> pa.Table:
@@ -73,7 +78,8 @@ def measure_batch(batch: pa.Table, command: list[str], types: dict[str, Any]) ->
             messages = pyarrow.compute.replace_substring_regex(
                 table["error.message"], "^'", "", max_replacements=1
             )
-            return table.set_column(table.column_names.index("error.message"), "error.message", messages)
+            table = table.set_column(table.column_names.index("error.message"), "error.message", messages)
+            return table.append_column(NOTICES, notices_of(done.stderr, len(table)))
     raise RuntimeError(f"meshgauge ended with status {done.returncode}: {done.stderr[-2000:]!r}")
 
 
@@ -101,9 +107,6 @@ def main() -> int:
         parser.error(
             f"{dropping[0]} would leave files without a row; filter the manifest or the Parquet instead"
         )
-    paths = find_paths(options.source)
-    if not paths:
-        parser.error(f"there are no mesh files in {options.source}")
 
     tool = os.path.abspath(options.tool)
     command = [
@@ -121,6 +124,9 @@ def main() -> int:
     )
     if trial.returncode != 0:
         parser.error(trial.stderr)
+    paths = find_paths(command, options.source.absolute())
+    if not paths:
+        parser.error(f"there are no mesh files in {options.source}")
     schema = json.loads(subprocess.check_output([tool, "schema"]))
 
     ray.init(address=options.address)
@@ -134,14 +140,23 @@ def main() -> int:
         measure_batch,
         fn_args=(command, column_types(schema, schema)),
         batch_format="pyarrow",
-        batch_size=None,
+        batch_size=options.batch,  # Ray Data refuses to work on GPUs without one.
         num_cpus=options.cores,
         num_gpus=int(options.gpus),
         max_retries=5,
         retry_exceptions=True,
     )
     # Nothing is written before every batch has its one result.
-    results.materialize().write_parquet(str(options.output.absolute()))
+    results = results.materialize()
+    notices = Counter(
+        line
+        for batch in results.select_columns([NOTICES]).iter_batches(batch_size=None, batch_format="pyarrow")
+        for text in batch[NOTICES].to_pylist()
+        for line in text.splitlines()
+    )
+    results.drop_columns([NOTICES]).write_parquet(str(options.output.absolute()))
+    for line, count in notices.items():
+        print(f"{line} (in {count} of {len(batches)} batches)", file=sys.stderr)
     print(f"measured {len(paths)} files into {options.output}", file=sys.stderr)
     return 0
 

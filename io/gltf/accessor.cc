@@ -52,7 +52,10 @@ class Elements {
                                              " elements, which is more than its buffer holds");
     }
     first_ = view.bytes.data() + offset;
+    bytes_ = count == 0 ? 0 : (count - 1) * stride_ + size;
   }
+
+  std::string_view bytes() const { return {first_, bytes_}; }
 
   double at(size_t element, size_t component) const {
     return load_scalar(first_ + element * stride_ + component * size_of(type_), type_);
@@ -62,6 +65,7 @@ class Elements {
   Scalar type_;
   const char* first_ = nullptr;
   size_t stride_ = 0;
+  size_t bytes_ = 0;
 };
 
 void apply_sparse(Document& document, const Json& accessor, Selection selection,
@@ -110,6 +114,18 @@ uint64_t checked_count(Document& document, const Json& index) {
                                        " elements, which is over the limit");
   }
   return count;
+}
+
+std::string_view stored_bytes(Document& document, const Json& index) {
+  const Json& accessor = document.item("accessors", index);
+  if (!accessor.contains("bufferView")) return {};
+  return Elements(document, accessor, component_type(accessor), width_of(accessor),
+                  checked_count(document, index))
+      .bytes();
+}
+
+double largest_value(const Json& accessor) {
+  return std::ldexp(1.0, 8 * size_of(component_type(accessor))) - 1;
 }
 
 bool holds_integers(const Document& document, const Json& primitive, const char* attribute) {

@@ -10,6 +10,12 @@ namespace meshgauge::gltf {
 // Checks that the accessor lies within its buffer, and returns its number of elements. Allocates nothing.
 uint64_t checked_count(Document& document, const Json& index);
 
+// From its first element to its last, in the loaded buffer. Empty if it has none.
+std::string_view stored_bytes(Document& document, const Json& index);
+
+// Of its type, which must be unsigned.
+double largest_value(const Json& accessor);
+
 // Maps integers to [0, 1] or [-1, 1], if the accessor says so.
 void normalize_if_marked(const Json& accessor, std::vector<double>& values);
 

@@ -11,6 +11,8 @@
 namespace meshgauge::gltf {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr size_t kContainerHeaderBytes = 12;
 constexpr size_t kChunkHeaderBytes = 8;
 
@@ -18,42 +20,40 @@ uint64_t word_at(std::string_view bytes, size_t offset) {
   return static_cast<uint64_t>(load_scalar(&bytes[offset], Scalar::kUint32));
 }
 
-Json parse_json(std::string_view text, bool has_lines) {
-  // Names that aren't UTF-8 break the standard, but not the geometry.
-  const std::string utf8 = as_utf8(without_padding(text));
-  int depth = 0;
-  bool in_string = false;
-  for (size_t at = 0; at < utf8.size(); ++at) {
-    if (in_string && utf8[at] == '\\') {
-      ++at;
-    } else if (utf8[at] == '"') {
-      in_string = !in_string;
-    } else if (!in_string && (utf8[at] == '[' || utf8[at] == '{')) {
-      check_limit(std::max(++depth, 0), limits::kJsonDepth, "levels of JSON nesting");
-    } else if (!in_string && (utf8[at] == ']' || utf8[at] == '}')) {
-      depth = std::max(depth - 1, 0);
-    }
-  }
-  try {
-    return Json::parse(utf8);
-  } catch (const Json::parse_error& error) {
-    const std::string_view before = std::string_view(utf8).substr(0, error.byte - 1);
-    const std::string_view message = error.what();
-    throw Error(
-        ErrorCode::kSyntax,
-        "the glTF's JSON is damaged or truncated: " + printable(message.substr(message.find(": ") + 2, 120)),
-        has_lines ? Line(std::ranges::count(before, '\n') + 1) : std::nullopt);
-  }
+// An extension's name is its vendor, then its topic.
+bool leaves_geometry_alone(std::string_view extension) {
+  static constexpr auto kTopics = std::to_array<std::string_view>(
+      {"material", "texture", "packing_", "light", "technique", "blend", "xmp", "animation_", "audio",
+       "physics_", "collision_", "implicit_shapes", "interactivity", "node_selectability",
+       "node_hoverability", "structural_metadata", "mesh_features", "instance_features",
+       "primitive_outline"});
+  const std::string_view topic = extension.substr(extension.find('_') + 1);
+  return std::ranges::any_of(kTopics, [&](std::string_view each) { return topic.starts_with(each); });
 }
 
 bool can_honour(std::string_view extension) {
-  for (const std::string_view prefix :
-       {"KHR_materials_", "ADOBE_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_",
-        "MSFT_packing_", "KHR_lights_", "EXT_lights_", "KHR_techniques_", "KHR_xmp", "KHR_animation_"}) {
-    if (extension.starts_with(prefix)) return true;  // These leave the geometry alone.
-  }
-  return extension == "KHR_draco_mesh_compression" || extension == "KHR_mesh_quantization" ||
-         extension == "EXT_mesh_gpu_instancing" || extension == "KHR_node_visibility";
+  static constexpr auto kRead = std::to_array<std::string_view>(
+      {"KHR_draco_mesh_compression", "KHR_mesh_quantization", "EXT_mesh_gpu_instancing",
+       "KHR_node_visibility", "KHR_mesh_primitive_restart", "CESIUM_RTC"});
+  return std::ranges::count(kRead, extension) > 0 || leaves_geometry_alone(extension);
+}
+
+// A .gltf is all JSON, so one that is over the limit needn't be read.
+HostBuffer<char> read_file(const Source& source) {
+  if (source.peek(0, 4) != "glTF") check_limit(source.size(), limits::kJsonBytes, "bytes of JSON");
+  return source.read_all();
+}
+
+bool lies_under(const fs::path& path, const fs::path& folder) {
+  const fs::path relative = path.lexically_relative(folder);
+  return !relative.empty() && *relative.begin() != "..";
+}
+
+// A folder as it is written, and where it really is.
+std::array<fs::path, 2> spellings_of(const std::string& folder) {
+  std::error_code ignored;
+  return {fs::absolute(folder, ignored).lexically_normal(),
+          fs::weakly_canonical(fs::absolute(folder, ignored), ignored)};
 }
 
 std::string without_percent_escapes(std::string_view uri) {
@@ -131,10 +131,14 @@ std::string name_or(const Json& item, const std::string& otherwise) {
                                                                          : otherwise;
 }
 
-Document::Document(const Input& input)
-    : folder_(input.folder()), file_(input.source.read_all()), content_bytes_(file_.size()) {
+Document::Document(const Input& input, Warnings& warnings)
+    : folder_(input.folder()),
+      asset_root_(input.asset_root),
+      warnings_(warnings),
+      file_(read_file(input.source)),
+      content_bytes_(file_.size()) {
   const std::string_view json = split_container();
-  root_ = parse_json(json, json.data() == file_.data());
+  root_ = parse_json(json, json.data() == file_.data(), warnings);
   const Json& version = member(list("asset"), "version");
   if (version.is_null()) {
     throw Error(ErrorCode::kNotAMesh, "the file is JSON, but not glTF 2.0: it has no asset.version");
@@ -148,8 +152,11 @@ Document::Document(const Input& input)
     throw Error(ErrorCode::kUnsupported,
                 "the file needs glTF " + quote(least.get<std::string>()) + ", and only 2.0 is supported");
   }
+  for (const Json& used : list("extensionsUsed")) {
+    if (used.is_string()) extensions_.insert(used.get<std::string>());
+  }
   for (const Json& required : list("extensionsRequired")) {
-    const auto name = required.get<std::string>();
+    const std::string& name = *extensions_.insert(required.get<std::string>()).first;
     if (!can_honour(name)) {
       throw Error(ErrorCode::kUnsupported,
                   "the required glTF extension " + quote(name) + " is not supported");
@@ -184,12 +191,6 @@ std::string_view Document::split_container() {
   return json;
 }
 
-bool Document::uses(const char* extension_name) const {
-  return std::ranges::any_of(std::array{"extensionsUsed", "extensionsRequired"}, [&](const char* name) {
-    return std::find(list(name).begin(), list(name).end(), extension_name) != list(name).end();
-  });
-}
-
 size_t Document::checked_index(const char* list_name, const Json& index) const {
   const Json& items = list(list_name);
   const uint64_t number = whole_number(index, (std::string("an index into ") + list_name).c_str());
@@ -200,33 +201,43 @@ size_t Document::checked_index(const char* list_name, const Json& index) const {
   return number;
 }
 
-HostBuffer<char> Document::load(std::string_view uri) const {
+// The path is judged as it is written, since a cache or a build system keeps its files as links into a store.
+std::string Document::path_of(std::string_view uri) const {
+  std::string text = without_percent_escapes(uri);
+  std::ranges::replace(text, '\\', '/');
+  if (uri.find("://") != std::string_view::npos || text.find('\0') != std::string::npos) {
+    throw Error(ErrorCode::kUnreadable, "it is not a local file");
+  }
+  const fs::path name = fs::path(text).lexically_normal();
+  if (name.is_relative() && lies_under(name, ".")) return folder_ / name;
+  for (const fs::path& folder : spellings_of(folder_)) {
+    const fs::path path = (folder / name).lexically_normal();
+    const auto holds_it = [&](const fs::path& root) { return lies_under(path, root); };
+    if (holds_it(folder) || (asset_root_ && std::ranges::any_of(spellings_of(*asset_root_), holds_it)))
+      return path;
+  }
+  throw Error(ErrorCode::kUnreadable,
+              asset_root_ ? "it lies outside the model's folder and the --asset-root"
+                          : "it lies outside the model's folder; --asset-root DIR allows that");
+}
+
+std::string_view Document::load(std::string_view uri) {
+  const auto keep = [this](HostBuffer<char> bytes) {
+    content_bytes_ += bytes.size();
+    const HostBuffer<char>& kept = loaded_.emplace_back(std::move(bytes));
+    return std::string_view(kept.data(), kept.size());
+  };
   if (uri.starts_with("data:")) {
     const size_t mark = uri.find(";base64,");
     if (mark == std::string_view::npos) throw invalid("an embedded buffer is not base64");
-    return decode_base64(uri.substr(mark + 8));
-  }
-  namespace fs = std::filesystem;
-  std::string name = without_percent_escapes(uri);
-  std::ranges::replace(name, '\\', '/');
-  const auto refusal = [&](const std::string& why) {
-    return Error(ErrorCode::kUnreadable, "buffer " + quote(uri) + " was not read: " + why);
-  };
-  if (uri.find("://") != std::string_view::npos || name.find('\0') != std::string::npos) {
-    throw refusal("it is not a local file");
-  }
-  // Links are resolved first, so that none leads out of the folder.
-  std::error_code failure;
-  const fs::path folder = fs::canonical(folder_, failure);
-  const fs::path path = fs::weakly_canonical(folder / name, failure);
-  if (failure) throw refusal(failure.message());
-  if (std::ranges::mismatch(folder, path).in1 != folder.end()) {
-    throw refusal("it lies outside the model's folder");
+    return keep(decode_base64(uri.substr(mark + 8)));
   }
   try {
-    return Source::open_regular(path).read_all();
+    const std::string path = path_of(uri);
+    if (!files_.contains(path)) files_.emplace(path, keep(Source::open_regular(path).read_all()));
+    return files_[path];
   } catch (const Error& error) {
-    throw refusal(error.what());
+    throw Error(ErrorCode::kUnreadable, "buffer " + quote(uri) + " was not read: " + error.what());
   }
 }
 
@@ -235,11 +246,8 @@ std::string_view Document::buffer(const Json& index) {
   const Json& description = list("buffers")[number];
   std::string_view bytes = number == 0 ? binary_chunk_ : std::string_view();
   if (const Json& uri = member(description, "uri"); !uri.is_null()) {
-    if (!buffers_.contains(number)) {
-      content_bytes_ +=
-          buffers_.emplace(number, load(uri.get_ref<const std::string&>())).first->second.size();
-    }
-    bytes = {buffers_[number].data(), buffers_[number].size()};
+    if (!buffers_.contains(number)) buffers_.emplace(number, load(uri.get_ref<const std::string&>()));
+    bytes = buffers_[number];
   }
   const uint64_t length = whole_member(description, "byteLength", bytes.size());
   if (length > bytes.size()) {

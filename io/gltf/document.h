@@ -1,19 +1,17 @@
 // A glTF file's JSON and its buffers.
 #pragma once
 
-#include <nlohmann/json.hpp>
-
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/error.h"
+#include "io/gltf/json_text.h"
 #include "io/input.h"
 
 namespace meshgauge::gltf {
-
-using Json = nlohmann::json;
 
 Error invalid(const std::string& what);
 
@@ -37,7 +35,9 @@ struct BufferView {
 class Document {
  public:
   // Refuses versions and required extensions that aren't supported.
-  explicit Document(const Input& input);
+  Document(const Input& input, Warnings& warnings);
+
+  Warnings& warnings() const { return warnings_; }
 
   const Json& list(const char* name) const { return member(root_, name); }
   size_t checked_index(const char* list_name, const Json& index) const;
@@ -45,7 +45,7 @@ class Document {
     return list(list_name)[checked_index(list_name, index)];
   }
 
-  bool uses(const char* extension_name) const;
+  bool uses(const char* extension_name) const { return extensions_.contains(extension_name); }
 
   // Loads the buffer when it is first needed.
   BufferView view(const Json& index);
@@ -56,13 +56,19 @@ class Document {
  private:
   std::string_view split_container();
   std::string_view buffer(const Json& index);
-  HostBuffer<char> load(std::string_view uri) const;
+  std::string path_of(std::string_view uri) const;
+  std::string_view load(std::string_view uri);
 
   std::string folder_;
+  std::optional<std::string> asset_root_;
+  Warnings& warnings_;
   HostBuffer<char> file_;
   std::string_view binary_chunk_;
   Json root_;
-  std::map<uint64_t, HostBuffer<char>> buffers_;
+  std::set<std::string> extensions_;
+  std::vector<HostBuffer<char>> loaded_;
+  std::map<uint64_t, std::string_view> buffers_;
+  std::map<std::string, std::string_view> files_;  // Many buffers may name one.
   uint64_t content_bytes_;
 };
 

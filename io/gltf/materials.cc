@@ -5,6 +5,7 @@
 
 #include "core/limits.h"
 #include "io/gltf/accessor.h"
+#include "io/text.h"
 
 namespace meshgauge::gltf {
 namespace {
@@ -39,6 +40,10 @@ std::vector<std::string> name_materials(const Document& document, MeshInfo& info
     const Json& factor = member(material, "emissiveFactor");
     if (factor.size() != 3) continue;
     const Json& strength = member(extension(material, "KHR_materials_emissive_strength"), "emissiveStrength");
+    if (strength.is_string() || std::ranges::any_of(factor, &Json::is_string)) {
+      info.warnings.add({"bad_material", "the emission of material " + quote(name) + " is not a colour"});
+      continue;
+    }
     const Vec3 emission = vector_from(factor.get<std::vector<double>>().data()) *
                           (strength.is_null() ? 1 : strength.get<double>());
     if (emission != Vec3{} && is_in_range(emission) && std::min({emission.x, emission.y, emission.z}) >= 0) {

@@ -15,6 +15,8 @@ namespace {
 
 enum Mode : uint8_t { kPoints, kLines, kLineLoop, kLineStrip, kTriangles, kTriangleStrip, kTriangleFan };
 
+constexpr const char* kRestartExtension = "KHR_mesh_primitive_restart";
+
 const Json& draco_of(const Json& primitive) { return extension(primitive, "KHR_draco_mesh_compression"); }
 
 // Such an accessor stands for zeros, but only an extension that supplies the data has a use for that.
@@ -27,11 +29,13 @@ void require_data(const Document& document, const Json& index, const char* what)
 
 }  // namespace
 
+bool is_compressed(const Json& primitive) { return !draco_of(primitive).is_null(); }
+
 PrimitiveSize size_of_primitive(Document& document, const Json& primitive, bool shares_vertices) {
   const Json& positions = member(member(primitive, "attributes"), "POSITION");
   if (positions.is_null()) return {};
   const auto count = [&](const Json& accessor) {
-    if (draco_of(primitive).is_null()) return checked_count(document, accessor);
+    if (!is_compressed(primitive)) return checked_count(document, accessor);
     return whole_number(member(document.item("accessors", accessor), "count"), "an accessor's count");
   };
   uint64_t vertices = count(positions);
@@ -49,7 +53,7 @@ Primitive::Primitive(Document& document, const Json& description, bool shares_ve
   if (!member(draco_of(description), "attributes").contains("POSITION")) {
     require_data(document, positions, "positions");
   }
-  if (!draco_of(description).is_null()) {
+  if (is_compressed(description)) {
     decode_draco(draco_of(description));
     return;
   }
@@ -57,7 +61,11 @@ Primitive::Primitive(Document& document, const Json& description, bool shares_ve
   if (stored_vertices_ == 0) return;
   std::vector<uint32_t> indices = read_indices();
   if (shares_vertices && description.contains("indices")) select_vertices(indices);
-  assemble(indices);
+  for (auto first = indices.begin();; ++first) {
+    const auto end = std::find(first, indices.end(), kNone);
+    assemble({first, end});
+    if ((first = end) == indices.end()) break;
+  }
 }
 
 Primitive::Primitive(Primitive&& other) noexcept = default;
@@ -67,8 +75,8 @@ const std::vector<double>& Primitive::attribute(const std::string& name, size_t 
   const auto [entry, is_new] = attributes_.try_emplace(name);
   const Json& accessor = member(member(description_, "attributes"), name.c_str());
   if (!is_new || accessor.is_null()) return entry->second;
-  const bool is_compressed = draco_ && member(draco_of(description_), "attributes").contains(name);
-  entry->second = is_compressed ? draco_attribute(name, width) : read_by_vertex(accessor, width, name);
+  const bool is_in_draco = draco_ && member(draco_of(description_), "attributes").contains(name);
+  entry->second = is_in_draco ? draco_attribute(name, width) : read_by_vertex(accessor, width, name);
   return entry->second;
 }
 
@@ -82,9 +90,12 @@ std::vector<double> Primitive::read_by_vertex(const Json& accessor, size_t width
 
 void Primitive::select_vertices(std::vector<uint32_t>& indices) {
   selection_ = indices;
+  std::erase(selection_, kNone);
   std::ranges::sort(selection_);
   selection_.erase(std::ranges::unique(selection_).begin(), selection_.end());
-  for (uint32_t& index : indices) index = std::ranges::lower_bound(selection_, index) - selection_.begin();
+  for (uint32_t& index : indices) {
+    if (index != kNone) index = std::ranges::lower_bound(selection_, index) - selection_.begin();
+  }
 }
 
 void Primitive::decode_draco(const Json& compression) {
@@ -126,12 +137,28 @@ std::vector<double> Primitive::draco_attribute(const std::string& name, size_t w
   return values;
 }
 
+// The index that ends one strip, loop or fan and starts the next, if there is one.
+std::optional<double> Primitive::restart_index() const {
+  const uint64_t mode = whole_member(description_, "mode", kTriangles);
+  const double largest = largest_value(document_.item("accessors", description_["indices"]));
+  const bool names_a_vertex =
+      largest < static_cast<double>(stored_vertices_) && !document_.uses(kRestartExtension);
+  if (mode == kPoints || mode == kLines || mode == kTriangles || names_a_vertex) return std::nullopt;
+  return largest;
+}
+
 std::vector<uint32_t> Primitive::read_indices() const {
   std::vector<uint32_t> indices;
   if (description_.contains("indices")) {
     require_data(document_, description_["indices"], "indices");
+    const std::optional<double> restart = restart_index();
     for (const double index : read_accessor(document_, description_["indices"], 1)) {
-      indices.push_back(checked_index(index, stored_vertices_));
+      indices.push_back(index == restart ? kNone : checked_index(index, stored_vertices_));
+    }
+    if (restart && !document_.uses(kRestartExtension) && std::ranges::count(indices, kNone) > 0) {
+      document_.warnings().add(
+          {"primitive_restart",
+           "the largest index of its type names no vertex, and was read as a new start"});
     }
   } else {
     indices.resize(stored_vertices_);
@@ -140,7 +167,7 @@ std::vector<uint32_t> Primitive::read_indices() const {
   return indices;
 }
 
-void Primitive::assemble(const std::vector<uint32_t>& indices) {
+void Primitive::assemble(std::span<const uint32_t> indices) {
   const uint64_t mode = whole_member(description_, "mode", kTriangles);
   switch (mode) {
     case kPoints:
@@ -151,7 +178,7 @@ void Primitive::assemble(const std::vector<uint32_t>& indices) {
       return;
     case kLineLoop:
     case kLineStrip:
-      lines = 1;
+      lines += indices.empty() ? 0 : 1;
       return;
     case kTriangles:
       if (indices.size() % 3 != 0) {

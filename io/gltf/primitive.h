@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "core/mesh.h"
@@ -17,6 +18,8 @@ struct PrimitiveSize {
   uint64_t vertices = 0;
   uint64_t triangles = 0;  // At most.
 };
+
+bool is_compressed(const Json& primitive);
 
 // What the primitive claims, without reading it.
 PrimitiveSize size_of_primitive(Document& document, const Json& primitive, bool shares_vertices);
@@ -44,9 +47,10 @@ class Primitive {
  private:
   void decode_draco(const Json& compression);
   std::vector<double> draco_attribute(const std::string& name, size_t width) const;
-  std::vector<uint32_t> read_indices() const;
+  std::optional<double> restart_index() const;
+  std::vector<uint32_t> read_indices() const;  // With kNone for a restart.
   void select_vertices(std::vector<uint32_t>& indices);
-  void assemble(const std::vector<uint32_t>& indices);
+  void assemble(std::span<const uint32_t> indices);
 
   Document& document_;
   const Json& description_;

@@ -1,5 +1,6 @@
 // Flattens a glTF's default scene, as a viewer shows it before any animation, into one mesh.
 #include <algorithm>
+#include <set>
 
 #include "core/limits.h"
 #include "io/gltf/accessor.h"
@@ -30,7 +31,7 @@ struct Use {
 
 class Flattener {
  public:
-  explicit Flattener(const Input& input) : document_(input), scene_(document_) {}
+  explicit Flattener(const Input& input) : document_(input, mesh_.info.warnings), scene_(document_) {}
 
   HostMesh read() {
     material_names_ = name_materials(document_, mesh_.info);
@@ -51,8 +52,12 @@ class Flattener {
       throw Error(ErrorCode::kEmpty, "the glTF's default scene is empty: it shows none of the file's meshes");
     }
 
+    find_overlapping_positions(uses);
     check_size(uses);
     for (const Use& use : uses) add(use);
+    if (const Vec3 center = scene_.center(); center != Vec3{}) {
+      for (Vec3& position : mesh_.positions) position += center;
+    }
     if (!mesh_.texcoords.empty()) mesh_.triangle_texcoords.resize(mesh_.triangles.size(), kNoIndices);
     if (!mesh_.normals.empty()) mesh_.triangle_normals.resize(mesh_.triangles.size(), kNoIndices);
     finish_mesh(mesh_);
@@ -72,7 +77,36 @@ class Flattener {
     return member(member(primitive, "attributes"), "POSITION");
   }
   bool shares_vertices(const Json& primitive) const {
-    return position_users_.at(positions_of(primitive)) > 1;
+    return position_users_.at(positions_of(primitive)) > 1 ||
+           overlapping_positions_.contains(positions_of(primitive));
+  }
+
+  // Some exporters give each primitive an accessor of its own over one pool of vertices.
+  void find_overlapping_positions(const std::vector<Use>& uses) {
+    std::set<const Json*> meshes;
+    std::multimap<const char*, std::pair<size_t, const Json*>> by_start;
+    for (const Use& use : uses) {
+      if (!meshes.insert(&primitives_of(use)).second) continue;
+      for (const Json& primitive : primitives_of(use)) {
+        const Json& accessor = positions_of(primitive);
+        if (accessor.is_null() || is_compressed(primitive)) continue;
+        const std::string_view bytes = stored_bytes(document_, accessor);
+        if (!bytes.empty()) by_start.insert({bytes.data(), {bytes.size(), &accessor}});
+      }
+    }
+    const char* farthest_end = nullptr;
+    const Json* farthest = nullptr;
+    for (const auto& [start, entry] : by_start) {
+      const auto [size, accessor] = entry;
+      if (std::less()(start, farthest_end)) {
+        overlapping_positions_.insert(*farthest);
+        overlapping_positions_.insert(*accessor);
+      }
+      if (std::less()(farthest_end, start + size)) {
+        farthest_end = start + size;
+        farthest = accessor;
+      }
+    }
   }
 
   const Json& primitives_of(const Use& use) const {
@@ -113,8 +147,9 @@ class Flattener {
         mesh_.triangles.size());
     const std::vector<Transform> placements =
         use.node_index ? scene_.placements(*use.node_index) : std::vector<Transform>(1);
-    const std::vector<Transform> joints =
-        use.node.contains("skin") ? scene_.joints(use.node["skin"]) : std::vector<Transform>();
+    const std::vector<Transform> no_joints;
+    const std::vector<Transform>& joints =
+        use.node.contains("skin") ? scene_.joints(use.node["skin"]) : no_joints;
     const Json& weights = use.node.contains("weights") ? use.node["weights"] : member(mesh, "weights");
     for (const Json& description : primitives_of(use)) {
       Primitive& primitive =
@@ -182,12 +217,13 @@ class Flattener {
                 "instanced triangles or vertices");
   }
 
+  HostMesh mesh_;
   Document document_;
   Scene scene_;
   std::vector<std::string> material_names_;
   std::map<Json, size_t> position_users_;  // How many primitives name each accessor.
+  std::set<Json> overlapping_positions_;
   std::map<const Json*, Primitive> primitives_;
-  HostMesh mesh_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "io/gltf/scene.h"
 
 #include <algorithm>
+#include <numeric>
 #include <ranges>
 
 #include "core/limits.h"
@@ -35,6 +36,11 @@ Transform local_transform(const Json& node) {
                     numbers_of(node, "scale", {1, 1, 1}).data());
 }
 
+// A scale of zero is the standard's own way to hide a node or an instance.
+bool has_vanished(const Transform& world) {
+  return world.x == Vec3{} && world.y == Vec3{} && world.z == Vec3{};
+}
+
 }  // namespace
 
 Scene::Scene(Document& document)
@@ -51,11 +57,9 @@ Scene::Scene(Document& document)
   for (const Json& root : member(scene, "nodes")) collect(node_index(root), seen);
 }
 
-// A scale of zero is the standard's own way to hide a node. A skinned mesh ignores its node's transform.
+// A skinned mesh ignores its node's transform.
 bool Scene::shows_mesh(size_t node) const {
-  const Transform& world = world_[node];
-  const bool has_vanished = world.x == Vec3{} && world.y == Vec3{} && world.z == Vec3{};
-  return nodes_[node].contains("mesh") && (!has_vanished || nodes_[node].contains("skin"));
+  return nodes_[node].contains("mesh") && (!has_vanished(world_[node]) || nodes_[node].contains("skin"));
 }
 
 // Nodes must form trees. That also keeps a small file from describing exponentially many copies.
@@ -134,16 +138,29 @@ std::vector<Transform> Scene::placements(size_t node) const {
     transforms[index] =
         world_[node] * from_parts(&translations[3 * index], &rotations[4 * index], &scales[3 * index]);
   }
+  std::erase_if(transforms, has_vanished);
   return transforms;
 }
 
-std::vector<Transform> Scene::joints(const Json& skin_index) const {
+Vec3 Scene::center() const {
+  const Json& relative_to_center = member(document_.list("extensions"), "CESIUM_RTC");
+  return vector_from(numbers_of(relative_to_center, "center", {0, 0, 0}).data());
+}
+
+const std::vector<Transform>& Scene::joints(const Json& skin_index) {
   const Json& skin = document_.item("skins", skin_index);
-  std::vector<Transform> transforms;
+  const auto [entry, is_new] = joints_.try_emplace(&skin);
+  std::vector<Transform>& transforms = entry->second;
+  if (!is_new) return transforms;
   for (const Json& joint : member(skin, "joints")) transforms.push_back(world_[node_index(joint)]);
-  if (skin.contains("inverseBindMatrices")) {
-    const std::vector<double> matrices = read_accessor(document_, skin["inverseBindMatrices"], 16);
-    if (matrices.size() < 16 * transforms.size()) throw invalid("a skin has fewer matrices than joints");
+  if (skin.contains("inverseBindMatrices") && !transforms.empty()) {
+    if (checked_count(document_, skin["inverseBindMatrices"]) < transforms.size()) {
+      throw invalid("a skin has fewer matrices than joints");
+    }
+    // Small skins may share a long accessor.
+    std::vector<uint32_t> needed(transforms.size());
+    std::iota(needed.begin(), needed.end(), 0);
+    const std::vector<double> matrices = read_accessor(document_, skin["inverseBindMatrices"], 16, needed);
     for (size_t joint = 0; joint < transforms.size(); ++joint) {
       transforms[joint] = transforms[joint] * from_columns(&matrices[16 * joint]);
     }

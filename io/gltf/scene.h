@@ -17,11 +17,14 @@ class Scene {
 
   uint64_t instance_count(size_t node) const;
 
-  // One for each instance of the node's mesh.
+  // One for each instance of the node's mesh that shows.
   std::vector<Transform> placements(size_t node) const;
 
   // From the mesh to the world, for each joint of a skin.
-  std::vector<Transform> joints(const Json& skin_index) const;
+  const std::vector<Transform>& joints(const Json& skin_index);
+
+  // CESIUM_RTC adds this to every position, after all transforms.
+  Vec3 center() const;
 
  private:
   size_t node_index(const Json& index) const { return document_.checked_index("nodes", index); }
@@ -34,6 +37,7 @@ class Scene {
   std::vector<size_t> roots_;
   std::vector<Transform> world_;
   std::vector<size_t> mesh_nodes_;
+  std::map<const Json*, std::vector<Transform>> joints_;  // By skin.
 };
 
 }  // namespace meshgauge::gltf

@@ -26,8 +26,8 @@ class Auditor {
  public:
   static constexpr bool kReadsValues = true;
 
-  Auditor(const Counts& before, const Counts& total)
-      : so_far_(before), total_(total), statement_line_(line()) {}
+  Auditor(const Counts& before, const Counts& total, const char* text_end)
+      : so_far_(before), total_(total), text_end_(text_end), statement_line_(line()) {}
 
   void end_line() { statement_line_ = ++so_far_.lines + 1; }
   void texcoord(Vec2 /*value*/) { ++so_far_.texcoords; }
@@ -82,6 +82,8 @@ class Auditor {
       case Note::kUnknownStatement:
         return warn("unknown_statement",
                     [&] { return "the statement " + quote(field_at(at)) + " was ignored"; });
+      case Note::kShortFace:
+        return note_short_face(at);
       default:
         return fail([&] { return error_for(what, at); });
     }
@@ -104,6 +106,12 @@ class Auditor {
   template <class Make>
   void warn(const char* code, const Make& make_message) {
     if (!findings.warnings.repeat(code)) findings.warnings.add({code, make_message(), line()});
+  }
+
+  void note_short_face(const char* at) {
+    // The file seems cut short, or to hold no faces in the usual sense.
+    if (at >= text_end_ || total_.faces == 0) return fail([&] { return error_for(Note::kShortFace, at); });
+    warn("short_face", [] { return "a face of fewer than three corners counts as a line or a point"; });
   }
 
   void note_padding(const char* at) {
@@ -155,6 +163,7 @@ class Auditor {
 
   Counts so_far_;
   const Counts& total_;
+  const char* text_end_;     // Only the last chunk can end within a line.
   uint64_t statement_line_;  // Where a continued statement began.
 };
 
@@ -169,7 +178,7 @@ void Findings::merge(const Findings& later) {
 }
 
 Findings audit(const ChunkText& chunk, const Counts& before, const Counts& total) {
-  Auditor auditor(before, total);
+  Auditor auditor(before, total, chunk.text.data() + chunk.text.size());
   parse_chunk(chunk.text, auditor);
   if (chunk.overlong) {
     auditor.fail([&] {

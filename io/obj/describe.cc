@@ -1,6 +1,6 @@
 #include "io/obj/describe.h"
 
-#include <set>
+#include <vector>
 
 namespace meshgauge::obj {
 
@@ -18,7 +18,7 @@ void describe(const Counts& counts, std::span<const NameRecord> records, std::st
   info.normals = counts.normals;
   info.lines = counts.polylines;
   info.points = counts.points;
-  std::set<std::string_view> libraries;
+  std::vector<LibraryLine> libraries;
   for (const NameRecord& record : records) {
     const std::string_view name = names.substr(0, record.length);
     names.remove_prefix(record.length);
@@ -33,13 +33,12 @@ void describe(const Counts& counts, std::span<const NameRecord> records, std::st
         info.materials.begin(name, record.first_triangle);
         break;
       case NameKind::kLibrary:
-        if (!name.empty() && libraries.insert(name).second) {
-          read_material_libraries(name, folder, record.line, info);
-        }
+        libraries.push_back({name, record.line});
         break;
     }
   }
   info.end_labels(counts.triangles);
+  read_material_libraries(libraries, folder, info);
 }
 
 }  // namespace meshgauge::obj

@@ -16,7 +16,12 @@ void check_limits(const Counts& counts);
 void describe(const Counts& counts, std::span<const NameRecord> records, std::string_view names,
               const std::string& folder, MeshInfo& info);
 
-// Adds the emitters of the files that an mtllib line names, or a warning.
-void read_material_libraries(std::string_view names, const std::string& folder, Line line, MeshInfo& info);
+struct LibraryLine {
+  std::string_view names;  // What follows mtllib.
+  Line line;
+};
+
+// Adds the emission of the materials that own a face, or warnings. The labels must be complete.
+void read_material_libraries(std::span<const LibraryLine> lines, const std::string& folder, MeshInfo& info);
 
 }  // namespace meshgauge::obj

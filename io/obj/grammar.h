@@ -22,13 +22,13 @@ enum class Note : uint8_t {
   kCurve,
   kSurface,
   kUnknownStatement,
+  kShortFace,
   // The rest are always errors.
   kNoStatement,
   kNotANumber,
   kCoordinateOutOfRange,
   kShortVertex,
   kBadCorner,
-  kShortFace,
   kLongFace,
 };
 
@@ -282,7 +282,13 @@ class LineParser {
       if (count >= 2) sink_.triangle(first, previous, corner, count > 2);
       previous = corner;
     }
-    if (count < 3) sink_.note(Note::kShortFace, at_);
+    if (count >= 3) [[likely]] {
+      return;
+    }
+    // As in the other formats, that is a point or a line.
+    sink_.note(Note::kShortFace, at_);
+    if (count > 0) sink_.element(first, count == 1 ? ElementKind::kPoint : ElementKind::kLineStart);
+    if (count > 1) sink_.element(previous, ElementKind::kLineRest);
   }
 
   MG_HD void read_elements(bool are_points) {

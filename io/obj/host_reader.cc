@@ -193,7 +193,7 @@ class HostReader {
       const bool was_faulty = chunk.needed_positions > total_.positions || chunk.overlong ||
                               chunk.notes >> static_cast<unsigned>(Note::kNoStatement) != 0;
       if (was_faulty && !findings[task].first_error) {
-        throw Error(ErrorCode::kUnreadable, "the file changed while it was being read");
+        throw changed_while_read();
       }
     });
     Findings all;

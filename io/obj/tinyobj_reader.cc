@@ -39,8 +39,9 @@ class Materials : public tinyobj::MaterialReader {
 struct Survey {
   std::vector<std::string> used_materials;
   std::vector<std::string> first_words;  // Of those; the library reads no more of a name.
+  std::vector<obj::LibraryLine> libraries;
 
-  void read(const HostBuffer<char>& text, const std::string& folder, MeshInfo& info) {
+  void read(const HostBuffer<char>& text, MeshInfo& info) {
     uint64_t line = 1;
     for (const char* at = text.begin(); at < text.end(); ++line) {
       while (is_blank(*at)) ++at;
@@ -52,9 +53,7 @@ struct Survey {
         used_materials.emplace_back(trimmed(statement.substr(7)));
         first_words.push_back(used_materials.back().substr(0, used_materials.back().find_first_of(" \t")));
       }
-      if (statement.starts_with("mtllib ")) {
-        obj::read_material_libraries(trimmed(statement.substr(7)), folder, line, info);
-      }
+      if (statement.starts_with("mtllib ")) libraries.push_back({trimmed(statement.substr(7)), line});
       at = after_line_end(end);
     }
   }
@@ -107,7 +106,7 @@ HostMesh read_obj_with_tinyobjloader(const Input& input) {
   HostMesh mesh;
   HostBuffer<char> text = input.source.read_all();
   Survey survey;
-  survey.read(text, input.folder(), mesh.info);
+  survey.read(text, mesh.info);
 
   MemoryStream memory(text);
   std::istream stream(&memory);
@@ -136,6 +135,7 @@ HostMesh read_obj_with_tinyobjloader(const Input& input) {
   mesh.info.normals = mesh.normals.size();
   for (const tinyobj::shape_t& shape : shapes) add_shape(shape, survey, mesh);
   finish_mesh(mesh);
+  obj::read_material_libraries(survey.libraries, input.folder(), mesh.info);
   return mesh;
 }
 

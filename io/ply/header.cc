@@ -1,7 +1,7 @@
 #include "io/ply/header.h"
 
 #include <algorithm>
-#include <map>
+#include <array>
 
 #include "core/limits.h"
 #include "io/faults.h"
@@ -21,25 +21,14 @@ T look_up(std::initializer_list<std::pair<std::string_view, T>> table, std::stri
 
 Scalar type_named(std::string_view name, Line line) {
   using enum Scalar;
-  const auto type = look_up<std::optional<Scalar>>({{"char", kInt8},
-                                                    {"int8", kInt8},
-                                                    {"uchar", kUint8},
-                                                    {"uint8", kUint8},
-                                                    {"short", kInt16},
-                                                    {"int16", kInt16},
-                                                    {"ushort", kUint16},
-                                                    {"uint16", kUint16},
-                                                    {"int", kInt32},
-                                                    {"int32", kInt32},
-                                                    {"uint", kUint32},
-                                                    {"uint32", kUint32},
-                                                    {"int64", kInt64},
-                                                    {"uint64", kUint64},
-                                                    {"float", kFloat32},
-                                                    {"float32", kFloat32},
-                                                    {"double", kFloat64},
-                                                    {"float64", kFloat64}},
-                                                   name, std::nullopt);
+  const auto type = look_up<std::optional<Scalar>>(
+      {{"char", kInt8},      {"int8", kInt8},     {"uchar", kUint8},     {"uint8", kUint8},
+       {"bool", kUint8},     {"half", kFloat16},  {"float16", kFloat16}, {"short", kInt16},
+       {"int16", kInt16},    {"ushort", kUint16}, {"uint16", kUint16},   {"int", kInt32},
+       {"int32", kInt32},    {"uint", kUint32},   {"uint32", kUint32},   {"int64", kInt64},
+       {"uint64", kUint64},  {"float", kFloat32}, {"float32", kFloat32}, {"double", kFloat64},
+       {"float64", kFloat64}},
+      name, std::nullopt);
   if (!type) throw Error(ErrorCode::kSyntax, quote(name) + " is not a PLY property type", line);
   return *type;
 }
@@ -47,23 +36,22 @@ Scalar type_named(std::string_view name, Line line) {
 Role role_of(ElementKind kind, bool is_list, std::string_view name) {
   using enum Role;
   if (kind == ElementKind::kVertex && !is_list) {
-    return look_up<Role>({{"x", kX},
-                          {"y", kY},
-                          {"z", kZ},
-                          {"nx", kNx},
-                          {"ny", kNy},
-                          {"nz", kNz},
-                          {"normal_x", kNx},
-                          {"normal_y", kNy},
-                          {"normal_z", kNz},
-                          {"u", kU},
-                          {"v", kV},
-                          {"s", kU},
-                          {"t", kV},
-                          {"texture_u", kU},
-                          {"texture_v", kV},
-                          {"texture_s", kU},
-                          {"texture_t", kV}},
+    return look_up<Role>(
+        {{"x", kX},         {"y", kY},         {"z", kZ},         {"nx", kNx},
+         {"ny", kNy},       {"nz", kNz},       {"normal_x", kNx}, {"normal_y", kNy},
+         {"normal_z", kNz}, {"normalx", kNx},  {"normaly", kNy},  {"normalz", kNz},
+         {"n_x", kNx},      {"n_y", kNy},      {"n_z", kNz},      {"packed_position", kPackedPosition},
+         {"u", kU},         {"v", kV},         {"s", kU},         {"t", kV},
+         {"texture_u", kU}, {"texture_v", kV}, {"texture_s", kU}, {"texture_t", kV}},
+        name, kOther);
+  }
+  if (kind == ElementKind::kChunk && !is_list) {
+    return look_up<Role>({{"min_x", kMinX},
+                          {"min_y", kMinY},
+                          {"min_z", kMinZ},
+                          {"max_x", kMaxX},
+                          {"max_y", kMaxY},
+                          {"max_z", kMaxZ}},
                          name, kOther);
   }
   if (!is_list || kind == ElementKind::kVertex || kind == ElementKind::kEdge) return kOther;
@@ -73,7 +61,8 @@ Role role_of(ElementKind kind, bool is_list, std::string_view name) {
 
 class HeaderReader {
  public:
-  explicit HeaderReader(std::string_view text) : text_(text), cursor_(text, warnings_) {}
+  HeaderReader(std::string_view text, bool file_goes_on)
+      : text_(text), file_goes_on_(file_goes_on), cursor_(text, warnings_) {}
 
   Header read() {
     if (!cursor_.seek_field() || lower_case(cursor_.word("ply")) != "ply") {
@@ -81,13 +70,27 @@ class HeaderReader {
     }
     cursor_.rest_of_line();
     const bool ends_lines_with_return = *cursor_.position() == '\r' && cursor_.position()[1] != '\n';
+    header_.ends_lines_with_crlf = *cursor_.position() == '\r' && !ends_lines_with_return;
     while (cursor_.seek_field()) {
+      const std::string_view line = TextCursor(cursor_).rest_of_line();
+      // What the limit has cut short may be any line.
+      if (file_goes_on_ && line.data() + line.size() + 2 > text_.data() + text_.size()) break;
       const std::string word = lower_case(cursor_.word("a keyword"));
       if (word == "end_header") return finish(ends_lines_with_return);
-      if (word == "format") read_format();
-      if (word == "element") read_element();
-      if (word == "property") read_property();
-      cursor_.rest_of_line();  // Any other line is a remark. Not all writers say "comment" first.
+      if (word == "format") {
+        read_format();
+      } else if (word == "element") {
+        read_element();
+      } else if (word == "property") {
+        read_property();
+      } else {  // Not all writers say "comment" first.
+        header_.remarks.emplace_back(line);
+      }
+      cursor_.rest_of_line();
+    }
+    if (file_goes_on_) {
+      throw Error(ErrorCode::kLimit,
+                  "the PLY header is longer than the limit of 64 MiB, or has no 'end_header'");
     }
     throw Error(ErrorCode::kTruncated, "the PLY header is truncated: it has no 'end_header'");
   }
@@ -112,7 +115,7 @@ class HeaderReader {
                                             {"face", kFace},
                                             {"faces", kFace},
                                             {"polygon", kFace},
-
+                                            {"chunk", kChunk},
                                             {"tristrips", kStrips},
                                             {"edge", kEdge}},
                                            name, kOther);
@@ -136,9 +139,10 @@ class HeaderReader {
       type = next_word();
     }
     const Scalar scalar = type_named(type, cursor_.line());
-    const Role role = role_of(element.kind, count_type.has_value(), next_word());
+    const std::string name = next_word();
+    const Role role = role_of(element.kind, count_type.has_value(), name);
     element.properties.push_back(
-        {role != Role::kOther && element.has(role) ? Role::kOther : role, scalar, count_type});
+        {role != Role::kOther && element.has(role) ? Role::kOther : role, scalar, count_type, name});
   }
 
   // Beside real faces, such an element may be their triangulation.
@@ -169,17 +173,47 @@ class HeaderReader {
   }
 
   std::string_view text_;
+  bool file_goes_on_;
   Warnings warnings_;
   TextCursor cursor_;
   Header header_;
   std::optional<Encoding> encoding_;
 };
 
-void check_element(const Element& element) {
+// Some writers of Gaussian splats have no type for half floats, and others scale integers as they please.
+void refuse_integer_splats(const Element& vertices) {
+  const auto has_named = [&](std::string_view name) {
+    return std::ranges::count(vertices.properties, name, &Property::name) > 0;
+  };
+  const Scalar type = std::ranges::find(vertices.properties, Role::kX, &Property::role)->type;
+  if ((type == Scalar::kInt16 || type == Scalar::kUint16) && (has_named("f_dc_0") || has_named("rot_0"))) {
+    throw Error(ErrorCode::kUnsupported,
+                "the splats' positions are declared as 16-bit integers, which may be half floats or have an "
+                "unknown scale; export them as floats");
+  }
+}
+
+void check_chunks(const Header& header) {
+  const auto chunks = std::ranges::find(header.elements, ElementKind::kChunk, &Element::kind);
+  const auto has_box = [&] {
+    using enum Role;
+    return std::ranges::all_of(std::array{kMinX, kMinY, kMinZ, kMaxX, kMaxY, kMaxZ},
+                               [&](Role role) { return chunks->has(role); });
+  };
+  if (chunks >= std::ranges::find(header.elements, ElementKind::kVertex, &Element::kind) || !has_box() ||
+      chunks->count != divide_up(header.vertices, kSplatsPerChunk)) {
+    throw Error(ErrorCode::kUnsupported,
+                "packed positions must follow one chunk with a box for each 256 of them");
+  }
+}
+
+void check_element(const Header& header, const Element& element) {
   if (element.count == 0) return;
-  if (element.kind == ElementKind::kVertex &&
-      (!element.has(Role::kX) || !element.has(Role::kY) || !element.has(Role::kZ))) {
-    throw Error(ErrorCode::kUnsupported, "the vertex element lacks an x, y or z coordinate property");
+  if (element.kind == ElementKind::kVertex) {
+    if (!element.has_positions() && !element.has(Role::kPackedPosition)) {
+      throw Error(ErrorCode::kUnsupported, "the vertex element lacks an x, y or z coordinate property");
+    }
+    element.has_positions() ? refuse_integer_splats(element) : check_chunks(header);
   }
   if ((element.kind == ElementKind::kFace || element.kind == ElementKind::kStrips) &&
       !element.has(Role::kIndices)) {
@@ -199,7 +233,7 @@ void check_counts(const Header& header, uint64_t bytes_left) {
       if (element.count > bytes_left / least) throw element.cut_short({});
       bytes_left -= element.count * least;
     }
-    check_element(element);
+    check_element(header, element);
   }
   check_limit(header.vertices, limits::kVertices, "vertices");
   if (header.vertices == 0) throw no_vertices();
@@ -208,6 +242,12 @@ void check_counts(const Header& header, uint64_t bytes_left) {
 }  // namespace
 
 bool Element::has(Role role) const { return std::ranges::count(properties, role, &Property::role) > 0; }
+
+bool Header::is_cloud() const {
+  return std::ranges::none_of(elements, [](const Element& element) {
+    return element.count > 0 && (element.kind == ElementKind::kEdge || element.has(Role::kIndices));
+  });
+}
 
 Error Element::cut_short(Line line) const {
   return {ErrorCode::kTruncated,
@@ -222,7 +262,7 @@ Header read_header(const Source& source) {
   if (end == std::string::npos || end + 64 > text.size()) text = source.peek(0, limits::kLineBytes);
   const size_t size = text.size();
   text.append(kTextPadding, '\n');
-  Header header = HeaderReader({text.data(), size}).read();
+  Header header = HeaderReader({text.data(), size}, size < source.size()).read();
   header.bytes = std::min(header.bytes, size);
   check_counts(header, source.size() - header.bytes);
   return header;

@@ -12,17 +12,41 @@ namespace meshgauge::ply {
 
 enum class Encoding : uint8_t { kText, kLittleEndian, kBigEndian };
 
-// What a property means to a mesh. The first eight belong to vertices.
-enum class Role : uint8_t { kX, kY, kZ, kNx, kNy, kNz, kU, kV, kIndices, kCornerTexcoords, kOther };
+// What a property means to a mesh. The first eight belong to vertices, and the next six to chunks of splats.
+enum class Role : uint8_t {
+  kX,
+  kY,
+  kZ,
+  kNx,
+  kNy,
+  kNz,
+  kU,
+  kV,
+  kMinX,
+  kMinY,
+  kMinZ,
+  kMaxX,
+  kMaxY,
+  kMaxZ,
+  kPackedPosition,
+  kIndices,
+  kCornerTexcoords,
+  kOther
+};
 inline constexpr size_t kVertexRoles = 8;
+inline constexpr size_t kScalarRoles = static_cast<size_t>(Role::kIndices);
+
+// Compressed Gaussian splats come in chunks, each with a box that its positions are fractions of.
+inline constexpr size_t kSplatsPerChunk = 256;
 
 struct Property {
   Role role;
   Scalar type;
   std::optional<Scalar> count_type;  // For a list.
+  std::string name;
 };
 
-enum class ElementKind : uint8_t { kVertex, kFace, kStrips, kEdge, kOther };
+enum class ElementKind : uint8_t { kVertex, kFace, kStrips, kEdge, kChunk, kOther };
 
 struct Element {
   std::string name;
@@ -32,6 +56,7 @@ struct Element {
 
   bool has(Role role) const;
   Error cut_short(Line line) const;
+  bool has_positions() const { return has(Role::kX) && has(Role::kY) && has(Role::kZ); }
   bool has_normals() const { return has(Role::kNx) && has(Role::kNy) && has(Role::kNz); }
   bool has_texcoords() const { return has(Role::kU) && has(Role::kV); }
 };
@@ -42,6 +67,11 @@ struct Header {
   uint64_t vertices = 0;
   size_t bytes = 0;
   uint64_t lines = 0;
+  std::vector<std::string> remarks;  // Its other lines, whole.
+  bool ends_lines_with_crlf = false;
+
+  // Whether nothing refers to the vertices by their numbers.
+  bool is_cloud() const;
 };
 
 // Also refuses a header that counts more than the file can hold.

@@ -13,6 +13,7 @@ using ply::Role;
 constexpr uint32_t kMostCorners = 16;
 
 bool lay_out_vertices(const ply::Element& element, bool big_endian, PlyLayout& layout) {
+  if (!element.has_positions()) return false;
   std::array<Field, ply::kVertexRoles> fields;
   size_t& stride = layout.vertices.stride;
   for (const ply::Property& property : element.properties) {
@@ -70,7 +71,9 @@ std::optional<PlyLayout> ply_layout(const Source& source) {
     offset += records.count * records.stride;
     if (offset > source.size()) return std::nullopt;
   }
-  if (!is_harmless_tail(source.peek(offset, 3)) ||
+  // After a header with CR LF, even a short tail may be what converted line ends have pushed out.
+  const std::string tail = source.peek(offset, 3);
+  if (!is_harmless_tail(tail) || (header.ends_lines_with_crlf && !tail.empty()) ||
       layout.faces.count * (layout.face_fields.corners - 2) > limits::kTriangles) {
     return std::nullopt;
   }

@@ -3,53 +3,23 @@
 #include <vector>
 
 #include "io/byte_cursor.h"
-#include "io/ply/header.h"
+#include "io/encoding.h"
+#include "io/ply/text_records.h"
 #include "io/readers.h"
 #include "io/text.h"
-#include "io/text_cursor.h"
 
 namespace meshgauge {
 namespace ply {
 namespace {
 
-// One record to a line. A number keeps all its digits, whatever type the header gives it.
-class TextRecords {
- public:
-  TextRecords(std::string_view text, Warnings& warnings, uint64_t first_line)
-      : cursor_(text, warnings, first_line) {}
-
-  Line line() const { return cursor_.line(); }
-  double coordinate(Scalar /*type*/) { return cursor_.coordinate(); }
-  double number(Scalar /*type*/) { return cursor_.number("a value that the header lists"); }
-  uint64_t count(Scalar /*type*/) { return cursor_.count("the length of a list"); }
-  uint32_t index_below(Scalar /*type*/, uint64_t vertices) { return cursor_.index_below(vertices); }
-
-  void begin_record(const Element& element) {
-    if (!cursor_.seek_field()) throw element.cut_short(line());
-  }
-
-  void end_record(const Element& element) {
-    if (!cursor_.has_field()) return;
-    throw Error(ErrorCode::kCorrupt,
-                "the line has more values than the header lists for element " + quote(element.name), line());
-  }
-
-  void end() {
-    if (cursor_.seek_field()) throw more_than_counted(line());
-  }
-
- private:
-  TextCursor cursor_;
-};
-
 class BinaryRecords : public ByteCursor {
  public:
-  BinaryRecords(std::string_view bytes, bool big_endian, MeshInfo& info)
-      : ByteCursor(bytes, big_endian), body_(bytes), info_(info) {}
+  BinaryRecords(std::string_view bytes, const Header& header, MeshInfo& info)
+      : ByteCursor(bytes, header.encoding == Encoding::kBigEndian), body_(bytes), info_(info) {}
 
   static Line line() { return std::nullopt; }
   double coordinate(Scalar type) { return number(type); }
-  static void begin_record(const Element& /*element*/) {}
+  static void begin_record(const Element& /*element*/, uint64_t /*record*/) {}
   static void end_record(const Element& /*element*/) {}
   void end() { check_tail(body_, bytes_left(), info_); }
 
@@ -61,14 +31,13 @@ class BinaryRecords : public ByteCursor {
 template <class Records>
 class BodyReader {
  public:
-  BodyReader(const Header& header, Records records, HostMesh& mesh)
-      : header_(header), records_(std::move(records)), mesh_(mesh) {}
+  BodyReader(const Header& header, Records& records, HostMesh& mesh)
+      : header_(header), records_(records), mesh_(mesh) {}
 
   void read() {
     for (const Element& element : header_.elements) {
       if (!element.properties.empty()) read_element(element);
     }
-    records_.end();
     if (!corner_texcoords_.empty()) {
       mesh_.texcoords = std::move(corner_texcoords_);
       mesh_.triangle_texcoords.resize(mesh_.triangles.size(), kNoIndices);
@@ -81,16 +50,20 @@ class BodyReader {
       mesh_.info.warnings.add({"ignored_element", "element " + quote(element.name) +
                                                       " lists vertices, but was not read as faces"});
     }
+    const bool has_positions = element.has_positions();
     const bool has_normals = element.has_normals();
     const bool has_texcoords = element.has_texcoords();
     for (uint64_t record = 0; record < element.count; ++record) {
-      records_.begin_record(element);
+      records_.begin_record(element, record);
       for (const Property& property : element.properties) read_property(property, element.kind);
       records_.end_record(element);
       if (element.kind == ElementKind::kVertex) {
-        mesh_.positions.push_back({values_[0], values_[1], values_[2]});
+        mesh_.positions.push_back(has_positions ? vector_from_role(Role::kX) : unpacked_position(record));
       }
-      if (has_normals) mesh_.normals.push_back({values_[3], values_[4], values_[5]});
+      if (element.kind == ElementKind::kChunk && element.has(Role::kMinX)) {
+        chunks_.push_back({vector_from_role(Role::kMinX), vector_from_role(Role::kMaxX)});
+      }
+      if (has_normals) mesh_.normals.push_back(vector_from_role(Role::kNx));
       if (has_texcoords) mesh_.texcoords.push_back({values_[6], values_[7]});
       if (element.kind == ElementKind::kFace) add_polygon();
       if (element.kind == ElementKind::kStrips) add_strips();
@@ -98,11 +71,26 @@ class BodyReader {
     }
   }
 
+  Vec3 vector_from_role(Role first) const { return vector_from(&values_[static_cast<size_t>(first)]); }
+
+  // From the top: 11 bits for x, 10 for y and 11 for z.
+  Vec3 unpacked_position(uint64_t splat) const {
+    const double packed = values_[static_cast<size_t>(Role::kPackedPosition)];
+    if (!is_finite(packed) || packed < INT32_MIN || packed > UINT32_MAX) {
+      throw Error(ErrorCode::kBadNumber, "a packed position doesn't fit 32 bits", records_.line());
+    }
+    const auto bits = static_cast<uint32_t>(static_cast<int64_t>(packed));
+    const Box& box = chunks_[splat / kSplatsPerChunk];
+    return {std::lerp(box.min.x, box.max.x, (bits >> 21) / 2047.0),
+            std::lerp(box.min.y, box.max.y, (bits >> 11 & 1023) / 1023.0),
+            std::lerp(box.min.z, box.max.z, (bits & 2047) / 2047.0)};
+  }
+
   void read_property(const Property& property, ElementKind kind) {
     if (!property.count_type) {
       const double value =
           property.role <= Role::kZ ? records_.coordinate(property.type) : records_.number(property.type);
-      if (property.role <= Role::kV) values_[static_cast<size_t>(property.role)] = value;
+      if (property.role < Role::kIndices) values_[static_cast<size_t>(property.role)] = value;
       return;
     }
     for (uint64_t left = records_.count(*property.count_type); left > 0; --left) {
@@ -151,13 +139,52 @@ class BodyReader {
   }
 
   const Header& header_;
-  Records records_;
+  Records& records_;
   HostMesh& mesh_;
-  std::array<double, kVertexRoles> values_{};
+  std::array<double, kScalarRoles> values_{};
+  std::vector<Box> chunks_;
   std::vector<uint32_t> corners_;
   std::vector<double> uvs_;
   HostBuffer<Vec2> corner_texcoords_;
 };
+
+HostMesh read_text_body(const Header& header, std::string_view body, LineLayout layout) {
+  HostMesh mesh;
+  TextRecords records(body, header, layout, mesh.info.warnings);
+  BodyReader(header, records, mesh).read();
+  records.end();
+  return mesh;
+}
+
+// If no other reading fits, the usual one names the fault best.
+HostMesh read_text_body(const Header& header, std::string_view body) {
+  std::optional<Error> first_error;
+  for (const LineLayout layout : {LineLayout::kOneToALine, LineLayout::kWithExtraValues, LineLayout::kFree}) {
+    try {
+      return read_text_body(header, body, layout);
+    } catch (const Error& error) {
+      if (!first_error) first_error = error;
+    }
+  }
+  throw Error(*first_error);
+}
+
+HostMesh read_binary_body(const Header& header, std::string_view body, const Source& source) {
+  const uint64_t widened = header.ends_lines_with_crlf ? count_widened_line_ends(source, header.bytes) : 0;
+  HostMesh mesh;
+  BinaryRecords records(body, header, mesh.info);
+  try {
+    BodyReader(header, records, mesh).read();
+  } catch (const Error&) {
+    if (widened > 0) throw written_as_text();
+    throw;
+  }
+  // Points have no indices that would give the shift away, but bytes are left over.
+  const size_t left = records.bytes_left();
+  if (widened > 0 && left > 0 && body.find("\r\n") < body.size() - left) throw written_as_text();
+  records.end();
+  return mesh;
+}
 
 }  // namespace
 }  // namespace ply
@@ -166,15 +193,9 @@ HostMesh read_ply(const Source& source) {
   const ply::Header header = ply::read_header(source);
   const HostBuffer<char> bytes = source.read_all();
   const std::string_view body(bytes.begin() + header.bytes, bytes.end());
-  HostMesh mesh;
-
-  if (header.encoding == ply::Encoding::kText) {
-    ply::BodyReader(header, ply::TextRecords(body, mesh.info.warnings, header.lines + 1), mesh).read();
-  } else {
-    ply::BodyReader(header, ply::BinaryRecords(body, header.encoding == ply::Encoding::kBigEndian, mesh.info),
-                    mesh)
-        .read();
-  }
+  HostMesh mesh = header.encoding == ply::Encoding::kText ? ply::read_text_body(header, body)
+                                                          : ply::read_binary_body(header, body, source);
+  if (header.is_cloud()) drop_missing_points(mesh);
   index_attributes_by_vertex(mesh);
   finish_mesh(mesh);
   return mesh;

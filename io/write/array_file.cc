@@ -25,6 +25,7 @@ class NpyFile final : public ArrayFile {
     std::string bytes(kMagic);
     append_binary(bytes, kHeaderBytes);
     out_.file.restart();
+    out_.file.require_room(rows * width_ * (is_integer_ ? sizeof(int32_t) : sizeof(double)));
     out_.file.write(bytes + header + '\n');
   }
 
@@ -49,11 +50,12 @@ class CsvFile final : public ArrayFile {
  public:
   CsvFile(PieceWriter& out, std::vector<Column> columns) : out_(out), columns_(std::move(columns)) {}
 
-  void begin(uint64_t /*rows*/, HostMesh /*mesh*/) override {
+  void begin(uint64_t rows, HostMesh /*mesh*/) override {
     std::string header;
     for (const Column& column : columns_) header.append(column.name) += ',';
     header.back() = '\n';
     out_.file.restart();
+    out_.file.require_room(rows * columns_.size() * 2);  // A digit and a comma.
     out_.file.write(header);
   }
 

@@ -57,15 +57,22 @@ class ArrayFile : public TableSink {
 
 using Colour = std::array<uint8_t, 3>;
 
-// Gives a row its colour in a PLY.
-using Palette = std::function<Colour(std::span<const double> row)>;
+// Colours the rows of a PLY by one of their columns.
+struct Palette {
+  size_t column;
+  std::function<Colour(double value)> colour_of;
+};
 
 std::unique_ptr<ArrayFile> make_npy_file(PieceWriter& out, const std::vector<Column>& columns);
 std::unique_ptr<ArrayFile> make_csv_file(PieceWriter& out, std::vector<Column> columns);
 
-// Needs the mesh, unless the rows are samples. `palette` may be empty.
+// Needs the mesh, unless the rows are samples. `remarks` are whole lines for the header.
+//
+// Blender reads only the colours of vertices, so where triangles are coloured, their vertices are too. The
+// column must then hold bits, and a vertex gets those of all its triangles.
 std::unique_ptr<ArrayFile> make_ply_file(PieceWriter& out, std::vector<Column> columns, RowKind kind,
-                                         Palette palette, std::string comment = {});
+                                         std::optional<Palette> palette,
+                                         std::vector<std::string> remarks = {});
 
 // For normals. With an `original`, it is that OBJ's text with new normals, and needs the rows in file order.
 // Without one, it needs the mesh.

@@ -1,5 +1,7 @@
 #include "io/write/csv.h"
 
+#include <algorithm>
+
 #include "io/text.h"
 
 namespace meshgauge {
@@ -10,6 +12,27 @@ using Type = ReportField::Type;
 // A spreadsheet takes a cell that starts with one of these for a formula, unless an apostrophe comes first.
 // The apostrophe is among them so that reading can simply drop one.
 constexpr std::string_view kFormulaStarts = "=+-@\t\r\n '";
+
+// The fields that the first release lacked, in the order in which they came. Their columns go last, so that
+// no column ever moves, and any earlier release's header is the start of today's.
+constexpr auto kAddedFields = std::to_array<std::string_view>({"bounds.surface", "volume.caveat"});
+
+// 0 for a field of the first release.
+size_t arrival_of(const ReportField* field) {
+  const auto* found =
+      std::ranges::find_if(kAddedFields, [&](auto name) { return is_within(field->name, name); });
+  return found == kAddedFields.end() ? 0 : 1 + (found - kAddedFields.begin());
+}
+
+// A quoted cell can hold a tab or a line end. Other control characters could act on whatever shows the file.
+std::string without_controls(std::string_view text) {
+  std::string safe;
+  for (size_t end = 0; (end = text.find_first_of("\t\n")) != std::string_view::npos;
+       text.remove_prefix(end + 1)) {
+    safe += printable(text.substr(0, end)) + text[end];
+  }
+  return safe + printable(text);
+}
 
 std::vector<std::string> split_cells(std::string_view row) {
   std::vector<std::string> cells(1);
@@ -48,6 +71,16 @@ ReportCsv::ReportCsv(Request request, bool timing) {
     }
     columns_.push_back(&field);
   }
+  std::ranges::stable_sort(columns_, {}, arrival_of);
+}
+
+std::optional<size_t> ReportCsv::adopt_header(std::string_view line) {
+  const std::vector<std::string> names = split_cells(line);
+  const auto [name, left_out] = std::ranges::mismatch(names, columns_, {}, {}, &ReportField::name);
+  if (name != names.end() || (left_out != columns_.end() && arrival_of(*left_out) == 0)) return std::nullopt;
+  const size_t count = columns_.end() - left_out;
+  columns_.erase(left_out, columns_.end());
+  return count;
 }
 
 std::string ReportCsv::header() const {
@@ -61,9 +94,12 @@ std::string ReportCsv::row(const Json& record, bool for_terminal) const {
   std::string text;
   for (const ReportField* column : columns_) {
     const Json& value = column->value_in(record);
-    if (value.is_string()) {
+    if (column->name == "file.path_hex" && value.is_null()) {
+      const auto& path = record.at("file").at("path").get_ref<const std::string&>();
+      if (without_controls(path) != path) text += hex_of(path);
+    } else if (value.is_string()) {
       const auto& own = value.get_ref<const std::string&>();
-      text += csv_text_cell(for_terminal ? printable(own) : own);
+      text += csv_text_cell(for_terminal ? printable(own) : without_controls(own));
     } else if (value.is_array()) {
       for (const Json& warning : value) {
         text += warning["code"].get<std::string>() + (&warning == &value.back() ? "" : " ");

@@ -18,7 +18,11 @@ class ReportCsv {
 
   std::string header() const;
 
-  // On a terminal, control characters are escaped.
+  // Takes the columns of an earlier release, if `line` is its header for these options. Returns how many of
+  // today's that leaves out.
+  std::optional<size_t> adopt_header(std::string_view line);
+
+  // Control characters are escaped. Tabs and line ends are so only on a terminal.
   std::string row(const Json& record, bool for_terminal = false) const;
 
   // The record that a row came from, as far as its cells tell. Nothing if it isn't a row with these columns.

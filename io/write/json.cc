@@ -83,11 +83,17 @@ Json counts_json(const CountsReport& counts) {
       .take();
 }
 
+Object box_members(const Box& box) {
+  Object members;
+  members("min", box.min)("max", box.max)("size", box.size())("diagonal", box.diagonal());
+  return members;
+}
+
 Json bounds_json(const BoundsReport& bounds) {
-  const Box& box = bounds.box;
-  return Object()("min", box.min)("max", box.max)("size", box.size())("diagonal", box.diagonal())(
-             "sphere", Object()("center", box.center())("radius", bounds.radius))
-      .take();
+  Object json = box_members(bounds.box);
+  json("sphere", Object()("center", bounds.box.center())("radius", bounds.radius));
+  json("surface", bounds.surface.empty() ? Json() : box_members(bounds.surface).take());
+  return json.take();
 }
 
 Json area_json(const AreaReport& area, bool percentiles) {
@@ -96,9 +102,15 @@ Json area_json(const AreaReport& area, bool percentiles) {
 }
 
 Json volume_json(const VolumeReport& volume) {
-  return Object()("signed", volume.signed_volume)("enclosed", volume.enclosed)("centroid", volume.centroid)(
-             "inertia", volume.inertia)
-      .take();
+  static constexpr auto kCaveatNames =
+      std::to_array<std::string_view>({"open", "nonmanifold", "misoriented", "several_shells", "inside_out"});
+  Object json;
+  json("signed", volume.signed_volume);
+  json("enclosed", volume.enclosed);
+  json("centroid", volume.centroid);
+  json("inertia", volume.inertia);
+  json("caveat", volume.caveat ? Json(kCaveatNames.at(static_cast<size_t>(*volume.caveat))) : Json());
+  return json.take();
 }
 
 Json normals_json(const NormalsReport& normals) {
@@ -176,13 +188,16 @@ Json vector_json(Vec3 value) {
   return Json::array({real_json(value.x), real_json(value.y), real_json(value.z)});
 }
 
+std::string hex_of(std::string_view bytes) {
+  std::string hex;
+  for (const char byte : bytes) hex += std::format("{:02x}", static_cast<uint8_t>(byte));
+  return hex;
+}
+
 Json path_json(std::string_view path) {
   Json json;
   json["path"] = escape_invalid_utf8(path);
-  if (is_utf8(path)) return json;
-  std::string hex;
-  for (const char byte : path) hex += std::format("{:02x}", static_cast<uint8_t>(byte));
-  json["path_hex"] = hex;
+  if (!is_utf8(path)) json["path_hex"] = hex_of(path);
   return json;
 }
 

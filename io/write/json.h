@@ -1,13 +1,12 @@
 // Reports as JSON.
 #pragma once
 
-#include <nlohmann/json.hpp>
-
 #include <array>
 #include <string>
 #include <string_view>
 
 #include "core/report.h"
+#include "io/json_library.h"
 
 namespace meshgauge {
 
@@ -16,6 +15,8 @@ using Json = nlohmann::ordered_json;
 inline constexpr int kSchemaVersion = 1;
 inline constexpr std::array<std::string_view, 4> kPartKindNames = {"object", "group", "material",
                                                                    "component"};
+
+std::string hex_of(std::string_view bytes);
 
 // {"path": ...}. A path that isn't UTF-8 is shown with \xNN, and given exactly in "path_hex".
 Json path_json(std::string_view path);

@@ -140,7 +140,7 @@ class ObjFile final : public ArrayFile {
   void rewrite_original() {
     const std::vector<obj::Counts> before = count_chunks();
     if ((per_vertex_ ? before.back().positions : before.back().faces) != mesh_.normals.size()) {
-      throw Error(ErrorCode::kUnreadable, "the file changed while it was being read");
+      throw changed_while_read();
     }
     const auto rewrite_chunks = [&](size_t first, size_t end) {
       out_.write(end - first, 1, [&](std::string& text, size_t offset, size_t) {

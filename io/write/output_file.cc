@@ -1,7 +1,9 @@
 #include "io/write/output_file.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 
 #include <cerrno>
 #include <filesystem>
@@ -9,6 +11,7 @@
 
 #include "core/error.h"
 #include "io/text.h"
+#include "io/write/table.h"
 
 namespace meshgauge {
 namespace {
@@ -22,9 +25,15 @@ Error unwritable(std::string_view name) {
 void write_all(int descriptor, std::string_view bytes, std::string_view name) {
   while (!bytes.empty()) {
     const ssize_t count = ::write(descriptor, bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) throw unwritable(name);
+    if (count < 0 && !await_retry(descriptor, POLLOUT)) throw unwritable(name);
     if (count > 0) bytes.remove_prefix(count);
   }
+}
+
+void close_durably(Descriptor file, std::string_view name) {
+  // EINVAL and EROFS mean that it is something that can't be synced, such as a pipe.
+  if (fsync(file.number()) != 0 && errno != EINVAL && errno != EROFS) throw unwritable(name);
+  if (!file.close()) throw unwritable(name);
 }
 
 OutputFile::OutputFile(const std::string& path) : name_(path) {
@@ -65,8 +74,20 @@ void OutputFile::restart() {
   }
 }
 
+void OutputFile::require_room(uint64_t bytes) const {
+  struct statvfs disk{};
+  // Some file systems don't know their size.
+  if (target_.empty() || fstatvfs(file_.number(), &disk) != 0 || disk.f_blocks == 0) return;
+  const uint64_t free = uint64_t{geteuid() == 0 ? disk.f_bfree : disk.f_bavail} * disk.f_frsize;
+  if (bytes <= free) return;
+  throw Error(ErrorCode::kUnwritable, "cannot write " + printable(name_) + ": it needs at least " +
+                                          bytes_text(static_cast<double>(bytes)) +
+                                          ", over the limit of the disk's free space, " +
+                                          bytes_text(static_cast<double>(free)));
+}
+
 void OutputFile::commit() {
-  if (target_.empty()) return;
+  if (target_.empty()) return close_durably(std::move(file_), name_);
   if (!has_name_) {
     const std::string handle = "/proc/self/fd/" + std::to_string(file_.number());
     if (linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
@@ -74,11 +95,31 @@ void OutputFile::commit() {
     }
     has_name_ = true;
   }
-  // Closing a duplicate makes a network file system report what it couldn't store.
-  if (close(dup(file_.number())) != 0 || rename(temporary_.c_str(), target_.c_str()) != 0) {
-    throw unwritable(name_);
-  }
+  // Otherwise a crash could leave the new name on a file that has no data yet.
+  close_durably(std::move(file_), name_);
+  if (rename(temporary_.c_str(), target_.c_str()) != 0) throw unwritable(name_);
   has_name_ = false;
+  // A folder that can be written but not opened has the rename made lasting a little later.
+  Descriptor folder(
+      open(std::filesystem::path(target_).parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (folder.is_open()) close_durably(std::move(folder), name_);
+}
+
+Descriptor lock_for_replacing(const std::string& path) {
+  while (true) {
+    Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+    if (!file.is_open()) throw unwritable(path);
+    if (flock(file.number(), LOCK_EX) != 0) {
+      if (errno == EINTR) continue;
+      if (errno != ENOSYS && errno != EOPNOTSUPP) throw unwritable(path);
+    }
+    // The last holder may have put another file in its place.
+    struct stat held{};
+    struct stat named{};
+    if (fstat(file.number(), &held) != 0) throw unwritable(path);
+    if (stat(path.c_str(), &named) == 0 && named.st_dev == held.st_dev && named.st_ino == held.st_ino)
+      return file;
+  }
 }
 
 }  // namespace meshgauge

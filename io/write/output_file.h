@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -9,6 +10,13 @@ namespace meshgauge {
 
 // Throws kUnwritable, naming the file as `name`.
 void write_all(int descriptor, std::string_view bytes, std::string_view name);
+
+// Waits for the data to reach the disk. A full one, or a network file system, may report a failure only now.
+void close_durably(Descriptor file, std::string_view name);
+
+// Waits for other processes that replace `path`, and holds them off while the result is open. A missing file
+// is created empty.
+Descriptor lock_for_replacing(const std::string& path);
 
 // A file that appears whole, at commit(), or not at all. An unwritable path fails at construction. "-" is
 // standard output.
@@ -24,6 +32,9 @@ class OutputFile {
     is_blank_ = is_blank_ && bytes.empty();
   }
   void commit();
+
+  // Throws if the disk can't take that much more.
+  void require_room(std::uint64_t bytes) const;
 
   // Drops what has been written.
   void restart();

@@ -6,12 +6,13 @@ namespace {
 
 class PlyFile final : public ArrayFile {
  public:
-  PlyFile(PieceWriter& out, std::vector<Column> columns, RowKind kind, Palette palette, std::string comment)
+  PlyFile(PieceWriter& out, std::vector<Column> columns, RowKind kind, std::optional<Palette> palette,
+          std::vector<std::string> remarks)
       : out_(out),
         columns_(std::move(columns)),
         kind_(kind),
         palette_(std::move(palette)),
-        comment_(std::move(comment)) {
+        remarks_(std::move(remarks)) {
     for (size_t index = 0; index < columns_.size(); ++index) {
       // The mesh itself supplies positions and indices.
       const std::string_view name = columns_[index].name;
@@ -25,8 +26,10 @@ class PlyFile final : public ArrayFile {
     mesh_ = std::move(mesh);
     rows_done_ = 0;
     out_.file.restart();
+    held_back_.clear();
+    out_.file.require_room(rows * written_.size() * sizeof(int32_t));
     out_.file.write(header(rows));
-    if (kind_ == RowKind::kTriangle) {
+    if (kind_ == RowKind::kTriangle && !palette_) {
       out_.write_rows(mesh_.positions.size(), [&](std::string& bytes, size_t vertex) {
         append_binary(bytes, mesh_.positions[vertex]);
       });
@@ -34,6 +37,37 @@ class PlyFile final : public ArrayFile {
   }
 
   void add(std::span<const double> values) override {
+    colours_vertices_by_triangles() ? held_back_.append(values) : write_rows(values);
+  }
+
+  void finish() override {
+    if (kind_ == RowKind::kVertex) {
+      out_.write_rows(mesh_.triangles.size(),
+                      [&](std::string& bytes, size_t triangle) { append_face(bytes, triangle); });
+    }
+    if (colours_vertices_by_triangles()) {
+      write_coloured_vertices();
+      write_rows(held_back_);
+    }
+    out_.file.commit();
+  }
+
+ private:
+  bool colours_vertices_by_triangles() const { return kind_ == RowKind::kTriangle && palette_; }
+
+  void write_coloured_vertices() {
+    std::vector<uint32_t> bits(mesh_.positions.size());
+    for (size_t triangle = 0; triangle < mesh_.triangles.size(); ++triangle) {
+      const auto own = static_cast<uint32_t>(held_back_[triangle * columns_.size() + palette_->column]);
+      for (uint32_t side = 0; side < 3; ++side) bits[mesh_.triangles[triangle][side]] |= own;
+    }
+    out_.write_rows(bits.size(), [&](std::string& bytes, size_t vertex) {
+      append_binary(bytes, mesh_.positions[vertex]);
+      append_binary(bytes, palette_->colour_of(bits[vertex]));
+    });
+  }
+
+  void write_rows(std::span<const double> values) {
     const size_t rows = values.size() / columns_.size();
     out_.write_rows(rows, [&](std::string& bytes, size_t row) {
       if (kind_ == RowKind::kVertex) append_binary(bytes, mesh_.positions[rows_done_ + row]);
@@ -43,20 +77,11 @@ class PlyFile final : public ArrayFile {
         columns_[column].is_integer ? append_binary(bytes, static_cast<int32_t>(own[column]))
                                     : append_binary(bytes, own[column]);
       }
-      if (palette_) append_binary(bytes, palette_(own));
+      if (palette_) append_binary(bytes, palette_->colour_of(own[palette_->column]));
     });
     rows_done_ += rows;
   }
 
-  void finish() override {
-    if (kind_ == RowKind::kVertex) {
-      out_.write_rows(mesh_.triangles.size(),
-                      [&](std::string& bytes, size_t triangle) { append_face(bytes, triangle); });
-    }
-    out_.file.commit();
-  }
-
- private:
   void append_face(std::string& bytes, size_t triangle) const {
     append_binary(bytes += '\3', mesh_.triangles[triangle]);
   }
@@ -67,25 +92,28 @@ class PlyFile final : public ArrayFile {
       own.append(columns_[column].is_integer ? "property int " : "property double ")
           .append(columns_[column].name) += '\n';
     }
-    if (palette_) own += "property uchar red\nproperty uchar green\nproperty uchar blue\n";
-    std::string text =
-        "ply\nformat binary_little_endian 1.0\n" + (comment_.empty() ? "" : "comment " + comment_ + '\n');
+    const std::string colours =
+        palette_ ? "property uchar red\nproperty uchar green\nproperty uchar blue\n" : "";
+    own += colours;
+    std::string text = "ply\nformat binary_little_endian 1.0\n";
+    for (const std::string& remark : remarks_) text += remark + '\n';
     if (kind_ == RowKind::kSample) {
       return text + "element vertex " + std::to_string(rows) + '\n' + own + "end_header\n";
     }
     return text + "element vertex " + std::to_string(mesh_.positions.size()) +
            "\nproperty double x\nproperty double y\nproperty double z\n" +
-           (kind_ == RowKind::kVertex ? own : "") + "element face " + std::to_string(mesh_.triangles.size()) +
-           "\nproperty list uchar int vertex_indices\n" + (kind_ == RowKind::kTriangle ? own : "") +
-           "end_header\n";
+           (kind_ == RowKind::kVertex ? own : colours) + "element face " +
+           std::to_string(mesh_.triangles.size()) + "\nproperty list uchar int vertex_indices\n" +
+           (kind_ == RowKind::kTriangle ? own : "") + "end_header\n";
   }
 
   PieceWriter& out_;
   std::vector<Column> columns_;
   std::vector<size_t> written_;
   RowKind kind_;
-  Palette palette_;
-  std::string comment_;
+  std::optional<Palette> palette_;
+  std::vector<std::string> remarks_;
+  HostBuffer<double> held_back_;
   HostMesh mesh_;
   size_t rows_done_ = 0;
 };
@@ -93,8 +121,8 @@ class PlyFile final : public ArrayFile {
 }  // namespace
 
 std::unique_ptr<ArrayFile> make_ply_file(PieceWriter& out, std::vector<Column> columns, RowKind kind,
-                                         Palette palette, std::string comment) {
-  return std::make_unique<PlyFile>(out, std::move(columns), kind, std::move(palette), std::move(comment));
+                                         std::optional<Palette> palette, std::vector<std::string> remarks) {
+  return std::make_unique<PlyFile>(out, std::move(columns), kind, std::move(palette), std::move(remarks));
 }
 
 }  // namespace meshgauge

@@ -22,6 +22,14 @@ std::string with_thousands(uint64_t count) {
   return text;
 }
 
+std::string bytes_text(double bytes) {
+  for (const char* unit : {"B", "kB", "MB", "GB"}) {
+    if (bytes < 999.5) return std::format("{:.3g} {}", bytes, unit);
+    bytes /= 1000;
+  }
+  return std::format("{:.3g} TB", bytes);
+}
+
 ReportTable::ReportTable(Sections sections) {
   const auto add = [&](const char* title, const char* name, size_t width) {
     const ReportField& field = field_named(name);

@@ -24,5 +24,6 @@ class ReportTable {
 
 // 1234567 as 1,234,567.
 std::string with_thousands(uint64_t count);
+std::string bytes_text(double bytes);
 
 }  // namespace meshgauge

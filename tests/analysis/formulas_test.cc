@@ -35,6 +35,67 @@ TEST(Formulas, TetrahedronHasNegatedProductsOfInertia) {
   EXPECT_NEAR(cpu_record(inside_out.obj())["volume"]["signed"], -1.0 / 6, 1e-15);
 }
 
+Soup turned_inside_out(Soup soup) {
+  for (Triangle& triangle : soup.triangles) std::swap(triangle.a, triangle.b);
+  return soup;
+}
+
+Soup with_unit_cube(Soup soup, Vec3 place, bool inside_out) {
+  const Soup cube = box({1, 1, 1}).moved([&](Vec3 p) { return p + place; });
+  soup.append(inside_out ? turned_inside_out(cube) : cube);
+  return soup;
+}
+
+TEST(Formulas, TheVolumesCaveatIsTheFirstThatApplies) {
+  const Soup sound = box({2, 3, 4});
+  Soup misoriented = with_unit_cube(sound, {9, 0, 0}, false);
+  std::swap(misoriented.triangles[0].a, misoriented.triangles[0].b);
+  Soup open = misoriented;
+  open.triangles.pop_back();
+  const std::vector<std::pair<Soup, Json>> cases = {
+      {sound, nullptr},
+      {turned_inside_out(sound), "inside_out"},
+      {with_unit_cube(turned_inside_out(sound), {9, 0, 0}, false), "several_shells"},
+      {misoriented, "misoriented"},
+      {with_unit_cube(misoriented, {2, 3, 4}, false), "nonmanifold"},
+      {with_unit_cube(box({1, 1, 1}), {1, 1, 0}, false), "nonmanifold"},
+      {with_unit_cube(open, {2, 3, 4}, false), "open"},
+      {{sound.positions, {}}, "open"}};
+  Asked volume_alone{.request = {Sections::none()}, .load = {.weld = true}};
+  volume_alone.request.sections.volume = true;
+  for (const auto& [soup, caveat] : cases) {
+    const Json volume = cpu_record(soup.obj(), {.load = {.weld = true}})["volume"];
+    EXPECT_EQ(volume["caveat"], caveat);
+    EXPECT_EQ(cpu_record(soup.obj(), volume_alone)["volume"], volume);
+  }
+}
+
+TEST(Formulas, NegativeMassHasNoInertiaButACavityAndAFoilDo) {
+  const Json apart = cpu_record(with_unit_cube(box({2, 2, 2}), {5, 5, 5}, true).obj())["volume"];
+  EXPECT_TRUE(agrees(apart, {{"enclosed", 7.0}, {"centroid", nullptr}, {"inertia", nullptr}}, 1e-14));
+  const Json hollow = cpu_record(with_unit_cube(box({3, 3, 3}), {1, 1, 1}, true).obj())["volume"];
+  EXPECT_NEAR(hollow["inertia"][0][0], (243.0 - 1) / 6, 1e-12);
+  const Transform tilt = Transform::from({7, 8, 9}, {0.3, -0.5, 0.2}, 0.7, {1, 1, 1});
+  for (const Vec3 size : {Vec3{1, 1, 1e-9}, Vec3{1, 1e-6, 1e-6}}) {
+    EXPECT_TRUE(cpu_record(box(size).moved([&](Vec3 p) { return tilt.point(p); }).obj())["volume"]["inertia"]
+                    .is_array());
+  }
+}
+
+TEST(Formulas, TheSurfacesBoxLeavesOutUnusedVertices) {
+  Soup soup = box({2, 3, 4});
+  soup.positions.push_back({-50, 0, 0});
+  Asked bounds_alone{{Sections::none()}};
+  bounds_alone.request.sections.bounds = true;
+  for (const Asked& asked : {Asked(), bounds_alone}) {
+    const Json surface = {
+        {"min", {0, 0, 0}}, {"max", {2, 3, 4}}, {"size", {2, 3, 4}}, {"diagonal", sqrt(29.0)}};
+    EXPECT_TRUE(
+        agrees(cpu_record(soup.obj(), asked)["bounds"], {{"min", {-50, 0, 0}}, {"surface", surface}}, 0));
+    EXPECT_TRUE(agrees(cpu_record("v 1 2 3\n", asked)["bounds"], {{"surface", nullptr}}, 0));
+  }
+}
+
 TEST(Formulas, FineTorusApproachesTheSmoothOne) {
   const double volume = 2 * kPi * kPi / 16;
   const Json report = cpu_record(torus(300, 200).obj());

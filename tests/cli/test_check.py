@@ -159,6 +159,7 @@ def test_junit_other_formats_and_resume(tool, models, write):
     suite = ElementTree.parse("results.xml").find("testsuite")
     assert [suite.get(name) for name in ("tests", "failures", "errors")] == ["3", "1", "1"]
     assert suite[0].get("name") == 'models/<c&"\\x1b.obj'
+    assert "line 1: a vertex needs three coordinates" in suite[0].find("error").text
     assert "topology.watertight" in suite[2].find("failure").text
     assert "cannot resume" in tool.usage(
         "check", "models", "--expect", "area.total>0", "-o", "out", "--resume"
@@ -187,6 +188,25 @@ def test_diff_passes_only_identical_meshes_or_those_within_the_limit(tool, write
     assert b"apart near" in done.stderr
     tool.run("diff", *pair, "--max-distance", "9.3%")
     tool.run("diff", *pair, "--max-distance", "9.2%", status=1)
+
+
+def test_a_stray_vertex_widens_no_limit(tool, write):
+    stray = write("a.obj", obj([*CORNERS, (1e9, 0, 0)]))
+    taller = write("b.obj", obj([(x, y, z * 1.125) for x, y, z in CORNERS]))
+    result = json.loads(tool.run("diff", stray, taller, "--max-distance", "0.1%", status=1).stdout)
+    assert (result["max_distance"], result["accuracy"]) == pytest.approx((29**0.5 / 1e3, 29**0.5 / 1e4))
+    baseline = write("base", tool.run("stats", stray, "--only", "area").stdout)
+    write("a.obj", obj([*((x + 1e-5, y, z) for x, y, z in CORNERS), (1e9, 0, 0)]))
+    assert failed_fields(tool, stray, "--baseline", baseline) == ["area.centroid[0]"]
+
+
+def test_a_baseline_notices_when_its_tensor_becomes_impossible(tool, write):
+    corners = CORNERS + [(x / 2 + 50, y / 2, z / 2) for x, y, z in CORNERS]
+    second = [[index + 8 for index in quad] for quad in QUADS]
+    path = write("a.obj", obj(corners, QUADS + second))
+    entry = {"file": {"path": str(path)}, "volume": {"inertia": tool.stats(path)["volume"]["inertia"]}}
+    write("a.obj", obj(corners, QUADS + [quad[::-1] for quad in second]))
+    assert failed_fields(tool, path, "--baseline", write("base", json.dumps(entry))) == ["volume.inertia"]
 
 
 @pytest.mark.parametrize("bad", ["short-vertex.obj", "points-only.obj", "missing.obj"])

@@ -35,6 +35,8 @@ def test_reports_keep_their_fields_codes_and_fingerprints(tool):
     today = tool.records("meshes", "--percentiles", "--by", "material", status=2)
     for old, new in zip(records("report.jsonl"), today, strict=True):
         tool.validator.validate(old)
+        if "volume" in old and old["volume"]["inertia"] and old["volume"]["inertia"][0][0] < 0:
+            old["volume"] |= {"centroid": None, "inertia": None}  # No solid has that tensor.
         assert shape(old) <= shape(new)
         assert old.get("fingerprint") == new.get("fingerprint")
         assert old.get("error", {}).get("code") == new.get("error", {}).get("code")
@@ -60,17 +62,38 @@ def test_partial_output_resumes(tool, write, name, command):
     tool.run(*command, "meshes", "-o", output, "--resume", status=2)
     assert output.read_text().startswith(before[: before.rindex("\n")])
     if name.endswith(".csv"):
-        paths = [row["file.path"] for row in csv.DictReader(output.read_text().splitlines())]
+        rows = list(csv.DictReader(output.read_text().splitlines()))
+        assert all(None not in row and None not in row.values() for row in rows)
+        paths = [row["file.path"] for row in rows]
     else:
         paths = [record["file"]["path"] for record in records(output)]
     assert paths == [old["file"]["path"] for old in records("report.jsonl")]
 
 
+def test_columns_never_move_and_only_a_releases_header_resumes(tool, write):
+    old = Path("partial.csv").read_text().partition("\n")[0]
+    today = tool.run("stats", "meshes/box.obj", "--format", "csv").stdout.decode().partition("\n")[0]
+    assert f"{today},".startswith(f"{old},")
+    output = write("out.csv", old + "\n")
+    for options in (["--timing"], ["--percentiles"], ["--only", "area"]):
+        assert "other columns" in tool.usage("stats", "meshes", *options, "-o", output, "--resume")
+
+
+def test_verdicts_resume_whatever_a_later_release_adds_to_them(tool, write):
+    verdicts = [json.loads(line) for line in Path("partial-check.jsonl").read_text().splitlines()[:-1]]
+    for verdict in verdicts:
+        verdict.pop("warnings", None)
+    output = write("out", "".join(json.dumps(each, separators=(",", ":")) + "\n" for each in verdicts))
+    tool.run("check", "meshes", *RULE, "-o", output, "--resume", status=2)
+    assert len(records(output)) == len(records("report.jsonl"))
+
+
 def test_diff_keeps_its_fields(tool):
     [old] = records("diff.json")
-    assert shape(old) <= shape(
-        json.loads(tool.run("diff", old["a"]["path"], old["b"]["path"], status=1).stdout)
-    )
+    new = json.loads(tool.run("diff", old["a"]["path"], old["b"]["path"], status=1).stdout)
+    for record in (old, new):
+        record["changes"] = {change["field"]: change for change in record["changes"]}
+    assert shape(old) <= shape(new)
 
 
 def test_a_seed_gives_the_same_samples(tool, tmp_path):

@@ -1,80 +1,16 @@
-"""STL, PLY, OFF, encodings and compression, written here from each format's description."""
+"""STL, PLY, OFF, encodings and compression."""
 
 import bz2
 import gzip
 import io
 import os
 import struct
-import subprocess
 import tarfile
 import threading
 
 import pytest
 from shapes import CORNERS, QUADS, TRIANGLES, assert_box, obj, words
-
-PLY_TYPES = {
-    "char": "b",
-    "uchar": "B",
-    "int16": "h",
-    "ushort": "H",
-    "int": "i",
-    "uint32": "I",
-    "float": "f",
-    "float64": "d",
-}
-ORDERS = {"binary_little_endian": "<", "binary_big_endian": ">"}
-ENCODINGS = ["ascii", *ORDERS]
-
-
-def ply(encoding, *elements):
-    """An element is its name, its properties such as 'list uchar int vertex_indices', and its rows."""
-    header, body = f"ply\nformat {encoding} 1.0\ncomment end_header\n", b""
-    for name, properties, rows in elements:
-        header += f"element {name} {len(rows)}\n" + "".join(f"property {each}\n" for each in properties)
-        for row in rows:
-            typed = []
-            for description, value in zip(properties, row, strict=True):
-                kinds = description.split()
-                typed += (
-                    [(kinds[1], len(value)), *((kinds[2], item) for item in value)]
-                    if kinds[0] == "list"
-                    else [(kinds[0], value)]
-                )
-            if encoding == "ascii":
-                body += words(value for _, value in typed).encode() + b"\n"
-            else:
-                body += b"".join(
-                    struct.pack(ORDERS[encoding] + PLY_TYPES[kind], value) for kind, value in typed
-                )
-    return (header + "end_header\n").encode() + body
-
-
-def vertices(kind="float", corners=CORNERS):
-    return ("vertex", [f"{kind} {axis}" for axis in "xyz"], corners)
-
-
-def faces(polygons=QUADS, kinds="uchar int"):
-    return ("face", [f"list {kinds} vertex_indices"], [[polygon] for polygon in polygons])
-
-
-def stl(count=12, header=b"", corners=CORNERS):
-    facets = (
-        struct.pack("<12fH", 0, 0, 0, *(x for index in each for x in corners[index]), 0) for each in TRIANGLES
-    )
-    return header.ljust(80) + struct.pack("<I", count) + b"".join(facets)
-
-
-def text_stl():
-    loops = ("".join(f"vertex {words(CORNERS[index])}\n" for index in each) for each in TRIANGLES)
-    return (
-        "solid my box\n"
-        + "".join(f"facet normal 0 0 0\nouter loop\n{each}endloop\nendfacet\n" for each in loops)
-        + "endsolid\n"
-    )
-
-
-def off(header="OFF\n8 6 0", vertex=words):
-    return "\n".join([header, *map(vertex, CORNERS), *(words([4, *quad]) for quad in QUADS)]) + "\n"
+from writers import ENCODINGS, ORDERS, PLY_TYPES, faces, off, ply, stl, text_stl, vertices, zstd
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
@@ -268,10 +204,6 @@ def test_utf32_is_no_binary_stl_though_a_character_gives_its_length(tool, extra)
     content = text.encode("utf-32")
     assert (len(content) - 84) // 50 == struct.unpack_from("<I", content, 80)[0]
     assert_box(tool.stats("-", input=content))
-
-
-def zstd(content):
-    return subprocess.check_output(["zstd", "-c"], input=content)
 
 
 @pytest.mark.parametrize("compress", [gzip.compress, zstd])

@@ -1,63 +1,9 @@
-import base64
 import json
 import math
-import struct
 
 import pytest
-from shapes import CORNERS, TRIANGLES, assert_box
-
-TYPES = {"b": 5120, "B": 5121, "h": 5122, "H": 5123, "I": 5125, "f": 5126}
-SHAPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
-
-
-class Model:
-    """The box as one node, for a test to change."""
-
-    def __init__(self):
-        self.data = b""
-        self.json = {"asset": {"version": "2.0"}, "accessors": [], "bufferViews": []}
-        self.primitive = {
-            "attributes": {"POSITION": self.accessor(CORNERS)},
-            "indices": self.indices(sum(TRIANGLES, ())),
-        }
-        self.node = {"mesh": 0}
-        self.json |= {
-            "meshes": [{"primitives": [self.primitive]}],
-            "nodes": [self.node],
-            "scenes": [{"nodes": [0]}],
-        }
-
-    def view(self, rows, code, padding=0):
-        packed = b"".join(struct.pack(f"<{len(row)}{code}{padding}x", *row) for row in rows)
-        stride = {"byteStride": len(packed) // len(rows)} if padding else {}
-        self.json["bufferViews"].append(
-            {"buffer": 0, "byteOffset": len(self.data), "byteLength": len(packed), **stride}
-        )
-        self.data += packed + bytes(-len(packed) % 4)
-        return len(self.json["bufferViews"]) - 1
-
-    def accessor(self, rows, code="f", padding=0, **more):
-        described = {"componentType": TYPES[code], "count": len(rows), "type": SHAPES[len(rows[0])]}
-        self.json["accessors"].append({"bufferView": self.view(rows, code, padding), **described, **more})
-        return len(self.json["accessors"]) - 1
-
-    def indices(self, values):
-        return self.accessor([[value] for value in values], "H")
-
-    def text(self, uri=None):
-        uri = uri or "data:application/octet-stream;base64," + base64.b64encode(self.data).decode()
-        return json.dumps({**self.json, "buffers": [{"byteLength": len(self.data), "uri": uri}]}).encode()
-
-    def glb(self):
-        text = json.dumps({**self.json, "buffers": [{"byteLength": len(self.data)}]}).encode()
-        text += b" " * (-len(text) % 4)
-        chunks = (
-            struct.pack("<I4s", len(text), b"JSON")
-            + text
-            + struct.pack("<I4s", len(self.data), b"BIN")
-            + self.data
-        )
-        return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
+from shapes import CORNERS, QUADS, TRIANGLES, assert_box
+from writers import Model
 
 
 @pytest.fixture
@@ -240,16 +186,71 @@ def test_draco(tool):
 
 def test_buffers_come_only_from_the_models_folder(tool, write, model, tmp_path):
     outside = write("outside.bin", model.data)
-    write("model/a.gltf", "")
-    (tmp_path / "model/link.bin").symlink_to(outside)
-    for uri in ("../outside.bin", "%2e%2e/outside.bin", str(outside), "link.bin"):
-        assert "outside the model's folder" in tool.error(write("model/a.gltf", model.text(uri)))["message"]
+    for uri in ("../outside.bin", "%2e%2e/outside.bin", "sub/../../outside.bin", str(outside)):
+        path = write("model/a.gltf", model.text(uri))
+        assert "outside the model's folder; --asset-root" in tool.error(path)["message"]
+        assert "outside" in tool.error(path, "--asset-root", tmp_path / "model")["message"]
+        assert_box(tool.stats(path, "--asset-root", tmp_path))
+        assert_box(tool.stats("a.gltf", "--asset-root", "..", cwd=path.parent))
+    sibling = write("model/a.gltf", model.text("../model-2/a.bin"))
+    write("model-2/a.bin", model.data)
+    assert "outside" in tool.error(sibling)["message"]
+    assert "--asset-root" in tool.usage("stats", sibling, "--asset-root", tmp_path / "gone")
     for uri, cause in (
         ("file:///a.bin", "not a local file"),
         (".", "not a regular file"),
         ("gone.bin", "No such file"),
     ):
         assert cause in tool.error(write("model/a.gltf", model.text(uri)))["message"]
+
+
+def test_files_that_are_links_into_a_store(tool, write, model, tmp_path):
+    (tmp_path / "snapshot").mkdir()
+    (tmp_path / "snapshot/a.gltf").symlink_to(write("blobs/1", model.text("a.bin")))
+    (tmp_path / "snapshot/a.bin").symlink_to(write("blobs/2", model.data))
+    assert_box(tool.stats(tmp_path / "snapshot"))
+
+
+@pytest.mark.parametrize(("code", "restart"), [("B", 255), ("H", 65535), ("I", 2**32 - 1)])
+def test_the_largest_index_restarts_fans_and_lines_but_not_lists(tool, model, code, restart):
+    indices = [[index] for quad in QUADS for index in (*quad, restart)]
+    model.primitive |= {"mode": 6, "indices": model.accessor(indices, code)}
+    assert_box(tool.stats("-", input=model.glb()), ["primitive_restart"])
+    model.json["meshes"][0]["primitives"].append({**model.primitive, "mode": 3})
+    model.json["extensionsUsed"] = ["KHR_mesh_primitive_restart"]
+    report = tool.stats("-", input=model.glb())
+    assert_box(report)
+    assert report["counts"]["lines"] == 6
+    model.primitive["mode"] = 4
+    assert tool.error("-", input=model.glb())["code"] == "bad_index"
+
+
+def test_the_largest_index_is_a_vertex_where_there_is_one(tool, model):
+    model.primitive |= {"mode": 5, "indices": model.accessor([[0], [1], [255]], "B")}
+    model.primitive["attributes"]["POSITION"] = model.accessor([(0, 0, 0), (4, 0, 0)] + [(0, 3, 0)] * 254)
+    assert tool.stats("-", input=model.glb())["area"]["total"] == 6
+
+
+def test_bare_words_for_non_finite_numbers_matter_only_in_the_geometry(tool, model):
+    model.json["accessors"][0]["min"] = [-math.inf, math.nan, 0]
+    model.json["materials"] = [{"name": "NaN", "emissiveFactor": [math.nan, 0, 0]}]
+    model.primitive["material"] = 0
+    report = tool.stats("-", "--by", "material", input=model.text())
+    assert_box(report, ["ignored_text", "bad_material"])
+    assert report["parts"][0]["name"] == "NaN"
+    for holder, name, value in (
+        (model.node, "scale", [1, math.inf, 1]),
+        (model.json["accessors"][0], "byteOffset", math.nan),
+    ):
+        holder[name] = value
+        assert tool.error("-", input=model.text())["code"] == "corrupt"
+        del holder[name]
+
+
+def test_a_centre_is_added_after_the_transforms_even_if_it_is_not_required(tool, model):
+    model.node["scale"] = [2, 2, 2]
+    model.json["extensions"] = {"CESIUM_RTC": {"center": [100, 0, 0]}}
+    assert tool.stats("-", input=model.glb())["bounds"]["max"] == [104, 6, 8]
 
 
 def chain(length):

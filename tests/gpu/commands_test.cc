@@ -13,6 +13,9 @@ TEST_F(Commands, Distances) {
   const ComparisonRequest request{.heatmap = true};
   const std::vector<std::pair<Soup, Soup>> pairs = {{torus(61, 43), torus(49, 51)},
                                                     {strip(1), strip(2)},
+                                                    {tilted(disc(300, 0)), tilted(disc(200, 70))},
+                                                    {striped_square(200, false), striped_square(200, true)},
+                                                    {tilted(cylinder(2000, 0)), tilted(cylinder(300, 0.5))},
                                                     {box({1, 2, 3}), box({1, 2, 3})},
                                                     {random_soup(random), random_soup(random)},
                                                     {awkward_meshes(300)["point"], random_soup(random)}};

@@ -1,6 +1,7 @@
 // The GPU gives the CPU's bytes. Without a GPU these are skipped, unless MESHGAUGE_REQUIRE_GPU is set.
 #include "gpu/devices.h"
 #include "gpu/executor.h"
+#include "gpu/probes/count_visits.h"
 #include "tests/gpu/on_gpu.h"
 #include "tests/support/dialects.h"
 
@@ -95,7 +96,49 @@ TEST_F(Parity, AHugeLineGoesToTheHost) {
   EXPECT_EQ(reader, "host");
 }
 
+using Launchers = OnGpu;
+
+TEST_F(Launchers, RunEachItemOfAnOperationThatFetchesOnce) {
+  const gpu::DeviceScope scope(0);
+  Workers workers(1);
+  gpu::Executor executor(workers, {});
+  for (const size_t count : {1, 255, 257, 513, 100'001}) {
+    auto visits = executor.filled<uint32_t>(count, 0);
+    executor.for_each(count, gpu::CountVisits{visits.data()});
+    EXPECT_EQ(std::ranges::count(executor.download(visits.data(), count), 1), count);
+  }
+}
+
 using Device = OnGpu;
+
+TEST_F(Device, CopiesGoOnWhereMemoryCannotBePinned) {
+  const gpu::DeviceScope scope(0);
+  Workers workers(3);
+  gpu::Executor executor(workers, {});
+  constexpr unsigned kNoSuchFlag = 1U << 30;
+  for (const unsigned flags : {0U, kNoSuchFlag}) {
+    gpu::PinnedRing ring(0, executor.stream(), flags);
+    auto bytes = executor.filled<char>(40 * gpu::PinnedRing::kSlotBytes + 5, 0);
+    const auto mark_of = [](size_t offset) {
+      return static_cast<char>(1 + offset / gpu::PinnedRing::kSlotBytes);
+    };
+    ring.upload(workers, bytes.data(), bytes.size(),
+                [&](size_t offset, std::span<char> piece) { std::ranges::fill(piece, mark_of(offset)); });
+    std::atomic<size_t> right = 0;
+    ring.download(workers, bytes.data(), bytes.size(), [&](size_t offset, std::span<char> piece) {
+      right += std::ranges::count(piece, mark_of(offset));
+    });
+    EXPECT_EQ(right, bytes.size());
+    EXPECT_EQ(ring.is_pinned(), flags == 0);
+  }
+}
+
+TEST_F(Device, SaysHowManyLanesItHasForDoubles) {
+  const GpuDescription card = cuda_gpus().describe(0);
+  const double each = cuda_gpus().double_precision_lanes(0) / card.multiprocessors;
+  EXPECT_TRUE(card.compute_capability == "9.0" ? each == 64 : each >= 1 && each <= 64) << each;
+  EXPECT_EQ(card.why_unusable, "");
+}
 
 TEST_F(Device, RunningOutOfMemoryIsAnErrorThatItSurvives) {
   const gpu::DeviceScope scope(0);

@@ -108,6 +108,9 @@ def test_the_manual_completions_schema_and_licences(prefix):
     for line, offer in (
         ("ch", "check"),
         ("check --ba", "--baseline"),
+        ("stats --w", "--where --weld"),
+        ("stats --ou", "--output"),
+        ("stats --n", "--null --no-weld"),
         ("stats --by m", "material"),
         ("export --field vertex.c", "vertex.curvature"),
     ):

@@ -121,6 +121,10 @@ def test_defects_are_coloured_and_faces_map_back_to_polygons(tool, tmp_path):
     assert faces["face"].tolist() == [0, 0, 1, 1, 2, 2, 3, 3, 4, 4]
     assert faces["defects"].tolist() == [0, 0] + [1, 0] * 4
     assert np.array_equal(faces["red"] == faces["blue"], faces["defects"] == 0)
+    # Blender reads only these.
+    vertices = ply_element(tmp_path / "d.ply", "vertex")
+    marked = np.unique(trimesh.load(tmp_path / "d.ply", process=False).faces[faces["defects"] != 0])
+    assert np.array_equal(np.flatnonzero(vertices["red"] != vertices["blue"]), marked)
 
 
 def test_samples_of_a_light(tool, tmp_path):

@@ -20,7 +20,7 @@ def address():
     assert os.environ["RAY_USAGE_STATS_ENABLED"] == "0"
     node = {"num_cpus": 1, "object_store_memory": 200 << 20, "node_ip_address": "127.0.0.1"}
     cluster = Cluster(initialize_head=True, head_node_args={**node, "include_dashboard": False})
-    cluster.add_node(**node)
+    cluster.add_node(**node, num_gpus=1)  # Only declared.
     yield cluster.address
     cluster.shutdown()
 
@@ -61,6 +61,33 @@ exec {TOOL} "$@"
         (name, index or None, None if index else "'x' is not a number") for index, name in enumerate(names)
     )
     assert run_job(address, tmp_path / "meshes", tmp_path / "out", "--tool", TOOL) == 2
+
+
+def test_gpu_workers_linked_folders_and_what_the_tool_says(address, tmp_path, capfd):
+    (tmp_path / "meshes").mkdir()
+    (tmp_path / "meshes/linked").symlink_to(os.path.abspath("data"))
+    (tmp_path / "meshes/part.step").write_text("ISO-10303-21;")
+    stand_in = tmp_path / "tool"
+    stand_in.write_text(f"""#!/bin/sh
+case "$*" in *" -0 "*)
+  echo "$CUDA_VISIBLE_DEVICES $*" >> {tmp_path}/calls
+  echo "meshgauge: the GPU failed; going on with the CPU" >&2
+esac
+exec {TOOL} "$@"
+""")
+    stand_in.chmod(0o755)
+    assert (
+        run_job(address, tmp_path / "meshes", tmp_path / "out", "--tool", stand_in, "--gpus", "--batch", "1")
+        == 0
+    )
+    calls = (tmp_path / "calls").read_text().splitlines()
+    assert [call.startswith("0 stats --device auto") for call in calls] == [True, True]
+    table = pyarrow.parquet.read_table(tmp_path / "out")
+    assert sorted(table["counts.triangles"].to_pylist()) == [12, 576]
+    assert table.column_names[-1] == "volume.caveat"
+    said = capfd.readouterr().err
+    assert "going on with the CPU (in 2 of 2 batches)" in said
+    assert "1 STEP" in said
 
 
 def test_a_manifest_with_options_for_the_tool(address, tmp_path):

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "bench/torus.h"
+#include "geometry/transform.h"
 #include "io/write/array_file.h"
 
 namespace meshgauge::testing {
@@ -154,6 +155,48 @@ Soup random_soup(Random& random) {
     }
   }
   return soup.renumbered(random);
+}
+
+Soup disc(uint32_t corners, uint32_t first) {
+  Soup soup;
+  for (uint32_t corner = 0; corner < corners; ++corner) {
+    soup.positions.push_back({cos(2 * kPi * corner / corners), sin(2 * kPi * corner / corners), 0});
+    if (corner >= 2)
+      soup.triangles.push_back({first, (first + corner - 1) % corners, (first + corner) % corners});
+  }
+  return soup;
+}
+
+Soup striped_square(uint32_t strips, bool along_x) {
+  Soup soup;
+  for (uint32_t line = 0; line <= strips; ++line) {
+    const double place = static_cast<double>(line) / strips;
+    for (const double end : {0, 1})
+      soup.positions.push_back(along_x ? Vec3{end, place, 0} : Vec3{place, end, 0});
+    if (line == strips) break;
+    soup.triangles.insert(soup.triangles.end(),
+                          {{2 * line, 2 * line + 2, 2 * line + 3}, {2 * line, 2 * line + 3, 2 * line + 1}});
+  }
+  return soup;
+}
+
+Soup cylinder(uint32_t segments, double phase) {
+  Soup soup{{{0, 0, 0}, {0, 0, 2}}};
+  for (uint32_t segment = 0; segment < segments; ++segment) {
+    const double angle = 2 * kPi * (segment + phase) / segments;
+    soup.positions.insert(soup.positions.end(), {{cos(angle), sin(angle), 0}, {cos(angle), sin(angle), 2}});
+    const uint32_t own = 2 + 2 * segment;
+    const uint32_t next = 2 + 2 * ((segment + 1) % segments);
+    soup.triangles.insert(
+        soup.triangles.end(),
+        {{own, next, next + 1}, {own, next + 1, own + 1}, {0, next, own}, {1, own + 1, next + 1}});
+  }
+  return soup;
+}
+
+Soup tilted(const Soup& soup) {
+  const Transform tilt = Transform::from({}, {0.3, -0.5, 0.2}, 0.7, {1, 1, 1});
+  return soup.moved([&](Vec3 p) { return tilt.point(p); });
 }
 
 std::map<std::string, Soup> awkward_meshes(uint32_t triangles) {

@@ -50,6 +50,18 @@ Soup torus(size_t around, size_t across);
 Soup moebius_strip(uint32_t segments);
 Soup strip(size_t triangles);
 
+// Slivers, as CAD programs write them. The disc has radius 1, and is a fan from corner `first`.
+Soup disc(uint32_t corners, uint32_t first);
+
+// The unit square, in strips along y or along x.
+Soup striped_square(uint32_t strips, bool along_x);
+
+// Of radius 1 and height 2, with a hub in each cap, and turned by `phase` segments.
+Soup cylinder(uint32_t segments, double phase);
+
+// So that no edge runs along an axis.
+Soup tilted(const Soup& soup);
+
 // A torus with random damage of every kind, or triangles among a few points of a small grid.
 Soup random_soup(Random& random);
 

@@ -4,6 +4,7 @@
 #include <latch>
 
 #include "cli/batch/batch.h"
+#include "gpu/devices.h"
 #include "tests/support/forwarding_backend.h"
 #include "tests/support/meshes.h"
 #include "tests/support/reports.h"
@@ -22,16 +23,22 @@ class FakeGpus final : public Gpus {
     return present;
   }
   GpuDescription describe(int /*ordinal*/) override { return {}; }
+  double double_precision_lanes(int /*ordinal*/) override { return double_lanes; }
   std::unique_ptr<Backend> open(int ordinal, unsigned /*threads*/, int /*block_size*/) override {
+    on_opening(ordinal);
     ++opened;
     return std::make_unique<ForwardingBackend>([this, ordinal] {
       ++uses.at(ordinal);
       before();
+      on_using(ordinal);
     });
   }
 
   int present = 1;
+  double double_lanes = kMeasuredDoubleLanes;
   std::function<void()> before = [] {};
+  std::function<void(int ordinal)> on_opening = [](int) {};
+  std::function<void(int ordinal)> on_using = [](int) {};
   std::atomic<int> questions = 0;
   std::atomic<int> opened = 0;
   std::array<std::atomic<int>, 3> uses{};
@@ -74,10 +81,95 @@ TEST_F(Scheduling, AutoNeverAsksForAGpuForSmallFiles) {
 }
 
 TEST_F(Scheduling, AutoStartsAGpuOnlyWhenThatPays) {
-  const Engine few_cores({.threads = 2}, {}, gpus);
+  Engine few_cores({.threads = 2}, {}, gpus);
   EXPECT_FALSE(few_cores.prefers_gpu({10'000'000, Format::kObj, {}}));
   EXPECT_TRUE(few_cores.prefers_gpu({1'000'000'000, Format::kObj, {}}));
   EXPECT_FALSE(Engine({.threads = 64}, {}, gpus).prefers_gpu({200'000'000, Format::kObj, Sections::none()}));
+}
+
+TEST_F(Scheduling, ACardWithLittleDoublePrecisionNeedsALargerFile) {
+  const Workload workload{1'000'000'000, Format::kObj, {}};
+  EXPECT_TRUE(Engine({.threads = 16}, {}, gpus).prefers_gpu(workload));
+  gpus.double_lanes = 80;  // A T4.
+  EXPECT_FALSE(Engine({.threads = 16}, {}, gpus).prefers_gpu(workload));
+  EXPECT_TRUE(Engine({.threads = 2}, {}, gpus).prefers_gpu(workload));
+}
+
+TEST_F(Scheduling, TheGpuGetsNoCreditForWhatTheHostReads) {
+  const Soup soup = torus(200, 100);
+  const std::string padding(size_t{1} << 20, '\n');
+  const std::string text_ply = "ply\nformat ascii 1.0\nelement vertex 1\n" + padding;
+  for (const auto& [name, bytes, host_reads] : {std::tuple("a.stl", soup.stl(), false),
+                                                {"b.stl", "solid\nfacet normal 0 0 1" + padding, true},
+                                                {"a.ply", soup.ply() + padding, false},
+                                                {"b.ply", text_ply, true}}) {
+    const std::string path = ::testing::TempDir() + name;
+    std::ofstream(path) << bytes;
+    Workload workload = workload_of(input_of(bytes), {}, {});
+    EXPECT_EQ(workload.host_reads, host_reads) << name;
+    EXPECT_EQ(guess_workload(path, bytes.size(), {}, {}).host_reads, host_reads) << name;
+    workload = {600'000'000, workload.format, {}, workload.host_reads};
+    EXPECT_EQ(Engine({.threads = 16}, {}, gpus).prefers_gpu(workload), !host_reads) << name;
+  }
+}
+
+TEST_F(Scheduling, AnOldOrBusyGpuLeavesTheOthersAtWork) {
+  gpus.present = 3;
+  gpus.on_opening = [](int ordinal) {
+    if (ordinal == 0) throw Error(ErrorCode::kNoDevice, "too old");
+    if (ordinal == 1) throw Error(ErrorCode::kDeviceMemory, "full");
+  };
+  for (const auto& [kind, files] : {std::pair(Kind::kGpu, 1), {Kind::kGpu, 20}, {Kind::kAuto, 20}}) {
+    gpus.uses[2] = 0;
+    messages.clear();
+    EXPECT_EQ(run({kind, {}, 2}, large_files(files)), run({Kind::kCpu}, large_files(files)));
+    EXPECT_EQ(gpus.uses[2], files);
+    std::ranges::sort(messages);
+    EXPECT_EQ(messages,
+              (std::vector<std::string>{"full; going on without GPU 1", "too old; going on without GPU 0"}));
+  }
+  for (const std::string& record : run({Kind::kGpu, 0, 2}, large_files(5))) {
+    EXPECT_EQ(Json::parse(record)["error"]["message"], "too old");
+  }
+}
+
+TEST_F(Scheduling, AFileGoesToAnotherGpuWhenOneFaultsOrIsFull) {
+  gpus.present = 3;
+  gpus.on_using = [](int ordinal) {
+    if (ordinal < 2) throw Error(ordinal == 0 ? ErrorCode::kDeviceFault : ErrorCode::kDeviceMemory, "failed");
+  };
+  EXPECT_EQ(run({Kind::kGpu, {}, 1}, large_files(3)), run({Kind::kCpu}, large_files(3)));
+  EXPECT_EQ((std::array<int, 3>{gpus.uses[0], gpus.uses[1], gpus.uses[2]}), (std::array{1, 3, 3}));
+}
+
+TEST(Devices, NeedComputeCapability75) {
+  EXPECT_EQ(gpu::why_unusable(7, 0, false), "its compute capability is 7.0, and 7.5 is needed");
+  EXPECT_EQ(gpu::why_unusable(7, 5, false), "");
+  EXPECT_EQ(gpu::why_unusable(12, 0, false), "");
+  EXPECT_NE(gpu::why_unusable(9, 0, true), "");
+}
+
+TEST_F(Scheduling, AFaultOfOurOwnIsNotBlamedOnTheFile) {
+  gpus.before = [] { std::ignore = std::vector<int>().at(1); };
+  EXPECT_EQ(Json::parse(run({Kind::kGpu}, large_files(1))[0])["error"]["code"], "internal");
+}
+
+TEST_F(Scheduling, AFileThatLackedMemoryBesideOthersIsTriedAgainAlone) {
+  std::atomic<int> calls = 0;
+  gpus.before = [&] {
+    if (++calls == 2) throw std::bad_alloc();
+  };
+  EXPECT_EQ(run({Kind::kGpu, {}, 2}, large_files(4)), run({Kind::kCpu}, large_files(4)));
+  EXPECT_EQ(calls, 5);
+}
+
+TEST_F(Scheduling, AFileThatIsRewrittenWhileItIsMeasuredGetsAnError) {
+  const std::string path = ::testing::TempDir() + "rewritten.obj";
+  std::ofstream(path) << box({2, 3, 4}).obj();
+  std::filesystem::last_write_time(path, std::filesystem::last_write_time(path) - std::chrono::seconds(1));
+  gpus.before = [&] { std::ofstream(path) << box({2, 3, 5}).obj(); };
+  EXPECT_EQ(Json::parse(run({Kind::kGpu}, {{path}})[0])["error"]["message"],
+            "the file changed while it was being read");
 }
 
 TEST_F(Scheduling, LargeFilesShareEveryGpuThroughLanesThatAreReused) {

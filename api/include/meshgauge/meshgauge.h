@@ -62,6 +62,7 @@ typedef struct meshgauge_options {
   uint32_t threads;
   const char* device;
   const char* by;
+  const char* asset_root;
 } meshgauge_options;
 
 /* A report, or an error. */

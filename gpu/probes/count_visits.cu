@@ -1,0 +1,8 @@
+#include "gpu/launchers.cuh"
+#include "gpu/probes/count_visits.h"
+
+namespace meshgauge::gpu {
+
+MG_FOR_EACH(CountVisits);
+
+}  // namespace meshgauge::gpu

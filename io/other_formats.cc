@@ -1,0 +1,116 @@
+#include "io/other_formats.h"
+
+#include <algorithm>
+#include <array>
+
+#include "io/input.h"
+#include "io/text.h"
+
+namespace meshgauge {
+namespace {
+
+constexpr std::string_view kFromCad = "export it from a CAD program as STL or OBJ";
+constexpr std::string_view kFromScene = "export it as glTF (.glb) or OBJ";
+constexpr std::string_view kFromSlicer = "export it from a slicer or a CAD program as STL";
+constexpr std::string_view kFromCloud = "export it as PLY";
+constexpr std::string_view kFromVolume = "export its surface as PLY or STL";
+constexpr std::string_view kUnpack = "unpack it first";
+
+constexpr auto kOtherFormats = std::to_array<OtherFormat>({
+    {"STEP", ".step .stp .stpz .p21 ", "ISO-10303-21", kFromCad},
+    {"IGES", ".iges .igs ", "", kFromCad},
+    {"IFC", ".ifc ", "", kFromScene},
+    {"BREP", ".brep .brp ", "DBRep_DrawableShape", kFromCad},
+    {"Parasolid", ".x_t .x_b ", "", kFromCad},
+    {"ACIS", ".sat .sab ", "", kFromCad},
+    {"JT", ".jt ", "", kFromCad},
+    {"SolidWorks", ".sldprt .sldasm ", "", kFromCad},
+    {"CATIA", ".catpart .catproduct .3dxml ", "", kFromCad},
+    {"Inventor", ".ipt .iam ", "", kFromCad},
+    {"Fusion", ".f3d .f3z ", "", kFromCad},
+    {"FreeCAD", ".fcstd ", "", kFromCad},
+    {"OpenSCAD", ".scad ", "", kFromCad},
+    {"Rhino", ".3dm ", "3D Geometry File Format", kFromCad},
+    {"AutoCAD", ".dxf .dwg ", "AC10", kFromCad},
+    {"SketchUp", ".skp ", "", kFromScene},
+    {"3MF", ".3mf ", "", kFromSlicer},
+    {"AMF", ".amf ", "", kFromSlicer},
+    {"COLLADA", ".dae .zae .kmz ", "", kFromScene},
+    {"FBX", ".fbx ", "Kaydara FBX", kFromScene},
+    {"FBX", "", "; FBX ", kFromScene},
+    {"USD", ".usd .usda .usdc .usdz ", "PXR-USDC", kFromScene},
+    {"USD", "", "#usda ", kFromScene},
+    {"Blender", ".blend ", "BLENDER", kFromScene},
+    {"3ds Max", ".3ds .max ", "", kFromScene},
+    {"Maya", ".ma .mb ", "//Maya ASCII", kFromScene},
+    {"Cinema 4D", ".c4d ", "", kFromScene},
+    {"LightWave", ".lwo .lws ", "", kFromScene},
+    {"Houdini", ".bgeo .hip ", "", kFromScene},
+    {"ZBrush", ".ztl .zpr ", "", kFromScene},
+    {"Alembic", ".abc ", "Ogawa", kFromScene},
+    {"VRML", ".wrl .vrml .wrz ", "#VRML V", kFromScene},
+    {"X3D", ".x3d .x3dv .x3db .x3dz ", "#X3D V", kFromScene},
+    {"Quake", ".md2 .md3 .md5mesh ", "", kFromScene},
+    {"MikuMikuDance", ".pmx .pmd ", "", kFromScene},
+    {"MagicaVoxel", ".vox ", "", kFromScene},
+    {"3D Tiles", ".b3dm .i3dm .pnts ", "b3dm", kFromScene},
+    {"VRM", ".vrm ", "", "it holds glTF, so name it, or give --include '*.vrm'"},
+    {"Draco", ".drc ", "DRACO", kFromCloud},
+    {"OpenCTM", ".ctm ", "OCTM", kFromCloud},
+    {"point cloud", ".las .laz .e57 .pcd .pts .ptx .xyz .splat .spz ", "LASF", kFromCloud},
+    {"VTK", ".vtk .vtp .vtu ", "# vtk DataFile", kFromVolume},
+    {"Gmsh", ".msh ", "$MeshFormat", kFromVolume},
+    {"OpenVDB", ".vdb ", "", kFromVolume},
+});
+
+// These only may hold meshes. Their content has messages of its own.
+constexpr OtherFormat kArchive{"archive", ".zip .tar .tgz .txz .7z .rar ", "", kUnpack};
+constexpr OtherFormat kPacked{"xz or bzip2", ".xz .bz2 ", "", kUnpack};
+
+bool has_extension(std::string_view name, const OtherFormat& format) {
+  const size_t dot = name.rfind('.');
+  return dot != std::string_view::npos && name.find(' ', dot) == std::string_view::npos &&
+         format.extensions.find(std::string(name.substr(dot)) + ' ') != std::string_view::npos;
+}
+
+const OtherFormat* named(std::string_view name) {
+  return &*std::ranges::find(kOtherFormats, name, &OtherFormat::name);
+}
+
+// Each line has 80 columns, and ends in its section's letter and its number.
+bool is_iges(std::string_view head) {
+  return head.size() >= 80 && (head.substr(72, 8) == "S      1" || head.substr(72, 8) == "S0000001");
+}
+
+}  // namespace
+
+Error OtherFormat::refusal() const {
+  return {advice == kUnpack ? ErrorCode::kNotAMesh : ErrorCode::kUnsupported,
+          std::string(name) + " files are not read; " + std::string(advice)};
+}
+
+const OtherFormat* other_format_of_name(std::string_view path) {
+  const std::string name = plain_name(path);
+  if (has_extension(name, kPacked)) {
+    const std::string_view inner = std::string_view(name).substr(0, name.rfind('.'));
+    return format_of_name(inner) || other_format_of_name(inner) != nullptr ? &kPacked : nullptr;
+  }
+  if (has_extension(name, kArchive)) return &kArchive;
+  const auto* found =
+      std::ranges::find_if(kOtherFormats, [&](const OtherFormat& each) { return has_extension(name, each); });
+  return found == kOtherFormats.end() ? nullptr : found;
+}
+
+const OtherFormat* other_format_of_content(std::string_view head) {
+  const auto holds = [&](std::string_view text) { return head.find(text) != std::string_view::npos; };
+  if (head.starts_with("ISO-10303-21") && holds("('IFC")) return named("IFC");
+  if (head.starts_with('<') && holds("<COLLADA")) return named("COLLADA");
+  if (head.starts_with("PK\3\4") && holds("3D/3dmodel.model")) return named("3MF");
+  if (is_iges(head)) return named("IGES");
+  const auto* found = std::ranges::find_if(kOtherFormats, [&](const OtherFormat& each) {
+    return !each.signature.empty() && head.starts_with(each.signature);
+  });
+  return found == kOtherFormats.end() ? nullptr : found;
+}
+
+}  // namespace meshgauge
