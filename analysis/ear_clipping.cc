@@ -24,7 +24,8 @@ class Spokes {
     if (hub == end) return;
     const auto entry =
         counts_.try_emplace({hub, turn_of(sites_.point(end) - sites_.point(hub)), end}, 0).first;
-    if ((entry->second += count) == 0) counts_.erase(entry);
+    entry->second += count;
+    if (entry->second == 0) counts_.erase(entry);
   }
 
   // Whether accept(end, count) holds for the spokes to some site that leave `hub` between two directions,

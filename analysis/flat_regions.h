@@ -15,6 +15,7 @@ struct FlatRegions {
   HostBuffer<uint32_t> region_of_facet;  // Or kNone.
   HostBuffer<Vec3> outline_ends;         // Two for each edge.
   HostBuffer<uint32_t> region_of_edge;
+  double widest_crack = 0;  // At T-junctions, the area has points this far from the facets.
 };
 
 // `same_edge` leads from each corner's half-edge round all those with the same ends, or is kNone. A facet

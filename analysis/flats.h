@@ -14,6 +14,7 @@ struct Flats {
   const Slab* slabs = nullptr;
   const uint32_t* region_of_edge = nullptr;
   Bvh outlines{};  // Each facet is an edge from a to b.
+  double widest_crack = 0;
 
   MG_HD uint32_t region_of(uint32_t facet) const {
     return region_of_facet == nullptr ? kNone : region_of_facet[facet];
@@ -73,13 +74,14 @@ class BuiltFlats {
     if (regions.region_of_edge.empty()) return;
     build_outlines(executor, std::move(regions.outline_ends));
     region_of_facet_ = executor.adopt(std::move(regions.region_of_facet));
+    widest_crack_ = regions.widest_crack;
     slabs_ = executor.adopt(std::move(regions.slabs));
     region_of_edge_ = executor.adopt(std::move(regions.region_of_edge));
   }
 
   Flats view() const {
     if (!outlines_) return {};
-    return {region_of_facet_.data(), slabs_.data(), region_of_edge_.data(), outlines_->view()};
+    return {region_of_facet_.data(), slabs_.data(), region_of_edge_.data(), outlines_->view(), widest_crack_};
   }
 
  private:
@@ -111,6 +113,7 @@ class BuiltFlats {
   BufferOf<Executor, Slab> slabs_;
   BufferOf<Executor, uint32_t> region_of_edge_;
   std::optional<BuiltBvh<Executor>> outlines_;
+  double widest_crack_ = 0;
 };
 
 }  // namespace meshgauge

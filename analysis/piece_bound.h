@@ -114,7 +114,8 @@ class PieceBound {
   static constexpr int kMostParts = 64;
   static constexpr int kFewSlivers = 4;
   static constexpr uint64_t kFewSteps = 96;
-  static constexpr double kNearEnough = 0.1;  // Of the squared threshold.
+  static constexpr double kNearEnough = 0.1;     // Of the squared threshold.
+  static constexpr double kClearance = 0x1p-44;  // Rounding can't put a point this far on the wrong side.
 
   enum class Trim : uint8_t { kInside, kElsewhere, kNoRoom };
 
@@ -152,7 +153,8 @@ class PieceBound {
       if (trim == Trim::kInside) {
         const Slab& slab = task_.flats.slabs[region];
         const double farthest = farthest_from(slab);
-        if (accept(farthest * farthest)) return true;
+        const double beside = overshoot_ + task_.flats.widest_crack;
+        if (accept(farthest * farthest + beside * beside)) return true;
         // Only if the slab's thickness is to blame can its facets do better.
         if (farthest - (slab.range.max - slab.range.min) > task_.threshold) return false;
       }
@@ -188,43 +190,63 @@ class PieceBound {
   }
 
   // Cuts until no edge of the outline comes between the part and `inside`, a point of the region. All that is
-  // left then lies over the region.
+  // left then lies over the region, or within `overshoot_` of it.
   MG_HD Trim trim_to_region(uint32_t region, Vec3 inside) {
+    constexpr uint64_t kMostSteps = 1024;  // A piece along a long outline is better split among many threads.
+    const uint64_t last_step = witness_.steps + kMostSteps;
     const Bvh& outlines = task_.flats.outlines;
     const Slab& slab = task_.flats.slabs[region];
     const Vec3 center = parts_.center();
     Footprint footprint(slab, parts_, inside);
     Trim trim = Trim::kInside;
+    overshoot_ = 0;
+    const auto visit = [&](uint32_t number) {
+      const Facet& edge = outlines.facets[number];
+      if (task_.flats.region_of_edge[outlines.triangles[number]] != region ||
+          !footprint.may_meet(edge.a, edge.b)) {
+        return true;
+      }
+      Vec3 inward = normalized(cross(slab.axis, edge.b - edge.a));
+      if (dot(inside - edge.a, inward) < 0) inward = inward * -1;
+      // A cut that lost the centre might make no headway.
+      if (dot(inside - edge.a, inward) < kClearance || dot(center - edge.a, inward) <= 0) {
+        trim = Trim::kElsewhere;
+      } else if (!only_grazes(edge.a, inward, inside)) {
+        trim = cut_along(edge, inward) ? Trim::kInside : Trim::kNoRoom;
+        footprint = Footprint(slab, parts_, inside);
+      }
+      if (witness_.steps > last_step) trim = Trim::kNoRoom;
+      return trim == Trim::kInside;
+    };
     outlines.search([&](uint32_t node, int child) { return footprint.may_meet(outlines, node, child); },
-                    [&](uint32_t number) {
-                      const Facet& edge = outlines.facets[number];
-                      if (task_.flats.region_of_edge[outlines.triangles[number]] != region ||
-                          !footprint.may_meet(edge.a, edge.b)) {
-                        return true;
-                      }
-                      trim = cut_along(edge, slab.axis, inside, center);
-                      footprint = Footprint(slab, parts_, inside);
-                      return trim == Trim::kInside;
-                    },
-                    witness_.steps);
+                    visit, witness_.steps);
     return trim;
   }
 
-  MG_HD Trim cut_along(const Facet& edge, Vec3 normal, Vec3 inside, Vec3 center) {
-    constexpr double kClearance = 0x1p-44;
-    Vec3 inward = normalized(cross(normal, edge.b - edge.a));
-    if (dot(inside - edge.a, inward) < 0) inward = inward * -1;
-    // A cut that lost the centre might make no headway.
-    if (dot(inside - edge.a, inward) < kClearance || dot(center - edge.a, inward) <= 0)
-      return Trim::kElsewhere;
+  // Where two outlines coincide, rounding alone puts corners beyond the line. Of the way from `inside` to any
+  // point of the part, only a tiny share can then lie beyond it.
+  MG_HD bool only_grazes(Vec3 on_line, Vec3 inward, Vec3 inside) {
+    double beyond = 0;
+    double farthest = 0;
+    for (int number = 0; number < parts_.size(); ++number) {
+      beyond = greater(beyond, dot(on_line - parts_.corner(number), inward));
+      farthest = greater(farthest, squared_length(parts_.corner(number) - inside));
+    }
+    const double overshoot = sqrt(farthest) * beyond / dot(inside - on_line, inward);
+    if (overshoot > task_.threshold / 1024) return false;
+    overshoot_ = greater(overshoot_, overshoot);
+    return true;
+  }
+
+  MG_HD bool cut_along(const Facet& edge, Vec3 inward) {
     const int waiting = parts_.waiting();
-    if (!parts_.cut(edge.a, inward)) return Trim::kNoRoom;
-    // Where two outlines coincide, a crumb is all that sticks out.
+    if (!parts_.cut(edge.a, inward)) return false;
+    // Often a crumb is all that sticks out.
     if (parts_.waiting() > waiting &&
         accept(parts_.farthest_of_offcut_from(Target(edge), squared_threshold_))) {
       parts_.drop_offcut();
     }
-    return Trim::kInside;
+    return true;
   }
 
   // To the slab's far side, since the surface may lie anywhere within it.
@@ -242,6 +264,7 @@ class PieceBound {
   Witness& witness_;
   PieceParts parts_;
   double settled_bound_ = 0;
+  double overshoot_ = 0;
   int slivers_met_ = 0;
 };
 

@@ -130,12 +130,12 @@ DistanceSums probe_points(Executor& executor, const Points& points, size_t count
                           uint64_t spare_steps) {
   constexpr uint64_t kFirstSteps = 512;
   auto is_put_off = executor.template filled<uint8_t>(count, 0);
-  DistanceSums sums =
-      executor.reduce(count, ProbePoints<Points>{points, surface, is_put_off.data(), false, kFirstSteps});
+  DistanceSums sums = reduce_spread(
+      executor, count, ProbePoints<Points>{points, surface, is_put_off.data(), false, kFirstSteps});
   if (sums.put_off == 0) return sums;
   const uint64_t most_steps = greater(NearestQuery::kUsualSteps, spare_steps / sums.put_off);
-  sums.merge(
-      executor.reduce(count, ProbePoints<Points>{points, surface, is_put_off.data(), true, most_steps}));
+  sums.merge(reduce_spread(executor, count,
+                           ProbePoints<Points>{points, surface, is_put_off.data(), true, most_steps}));
   return sums;
 }
 

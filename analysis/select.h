@@ -43,6 +43,28 @@ BufferOf<Executor, uint32_t> select_items(Executor& executor, size_t count, Pred
   return selected;
 }
 
+template <class Op>
+struct Spread {
+  using Total = typename Op::Total;
+  static constexpr const char* kName = Op::kName;
+  Op op;
+  size_t count;
+  size_t per_tile;
+
+  MG_HD void operator()(size_t slot, Total& total) const {
+    const size_t item = slot / kTileItems * per_tile + slot % kTileItems;
+    if (slot % kTileItems < per_tile && item < count) op(item, total);
+  }
+};
+
+// reduce() for slow items. One thread or one warp takes a whole tile, so a few are spread over many tiles.
+template <class Executor, class Op>
+typename Op::Total reduce_spread(Executor& executor, size_t count, const Op& op) {
+  constexpr size_t kEnoughTiles = 1024;
+  const size_t per_tile = lesser(kTileItems, count / kEnoughTiles + 1);
+  return executor.reduce(divide_up(count, per_tile) * kTileItems, Spread<Op>{op, count, per_tile});
+}
+
 // The first item in [begin, end) for which `is_before` fails. It must hold for a prefix.
 template <class Predicate>
 MG_HD size_t first_failing(size_t begin, size_t end, const Predicate& is_before) {

@@ -159,7 +159,7 @@ class DistanceSearch {
     if (1.5 * tolerance < flats_tolerance_) flats_.reset();
     const auto bound_pending = [&](bool stops_at_slivers) {
       const BoundTask task{surface_, flats_ ? flats_->view() : Flats(), threshold, stops_at_slivers};
-      return executor_.reduce(count, BoundPieces{pieces, task, states});
+      return reduce_spread(executor_, count, BoundPieces{pieces, task, states});
     };
     RoundTotal total = bound_pending(!flats_);
     if (total.pending == 0) return total;

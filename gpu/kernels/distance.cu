@@ -15,10 +15,10 @@ MG_FOR_EACH(LinkSameEdges);
 
 MG_FOR_EACH(MarkUsedVertices);
 MG_EMIT(CountCells);
-MG_REDUCE(ProbePoints<VertexPoints>);
-MG_REDUCE(ProbePoints<CellPoints>);
+MG_REDUCE(Spread<ProbePoints<VertexPoints>>);
+MG_REDUCE(Spread<ProbePoints<CellPoints>>);
 MG_REDUCE(MergeTotals<DistanceSums>);
-MG_REDUCE(BoundPieces);
+MG_REDUCE(Spread<BoundPieces>);
 MG_REDUCE(MergeTotals<RoundTotal>);
 MG_EMIT(SplitOpenPieces);
 

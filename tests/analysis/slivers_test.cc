@@ -36,6 +36,45 @@ TEST(Slivers, EqualSurfacesPassAtLooseAndTightLimits) {
   }
 }
 
+// Strips in two pieces, each cut at a place of its own.
+Soup bricks(uint32_t strips, bool along_x) {
+  Soup soup;
+  for (uint32_t strip = 0; strip < strips; ++strip) {
+    const std::array<double, 3> ends{0, 0.1 + strip * 5 % 7 / 8.0, 1};
+    for (size_t piece = 0; piece < 2; ++piece) {
+      soup.append(striped_square(1, true).moved([&](Vec3 p) {
+        const Vec2 place{ends[piece + (p.x > 0 ? 1 : 0)], (strip + p.y) / strips};
+        return along_x ? Vec3{place.x, place.y, 0} : Vec3{place.y, place.x, 0};
+      }));
+    }
+  }
+  return soup;
+}
+
+TEST(Slivers, TJunctionsAndBackFacesLeaveARegionWhole) {
+  const Soup a = tilted(bricks(1000, false));
+  const Soup b = tilted(bricks(1000, true));
+  EXPECT_TRUE(passes(compare(a, b, 1e-9), 0, 0));
+  EXPECT_TRUE(compare(rounded(a), rounded(b), 1e-4).passed);
+  Soup two_sided = tilted(striped_square(1000, true));
+  for (const auto [first, second, third] : std::vector(two_sided.triangles)) {
+    two_sided.triangles.push_back({first, third, second});
+  }
+  EXPECT_TRUE(passes(compare(a, two_sided, 1e-9), 0, 0));
+}
+
+// It is zipped like a seam, and must still count in the bound.
+TEST(Slivers, ACrackAtATJunctionIsWithinTheBounds) {
+  constexpr double kOpening = 2e-5;
+  Soup cracked = bricks(256, true);
+  for (Vec3& p : cracked.positions) {
+    if (p.y == 0.5 && p.x == 0.1 + 128 * 5 % 7 / 8.0) p.y += kOpening;
+  }
+  const Comparison result = compare(striped_square(256, false), cracked, 1e-3);
+  EXPECT_GE(result.a_to_b.upper, kOpening / 2);
+  EXPECT_FALSE(compare(striped_square(256, false), cracked, 0.4 * kOpening).passed);
+}
+
 TEST(Slivers, ATiltedCylinderTurnedByHalfASegment) {
   // An edge stands a sagitta off the other's face. The gap falls evenly to 0 between, over 2/3 of the area.
   const double sagitta = 1 - cos(kPi / 10'000);
