@@ -61,7 +61,7 @@ class Gpus {
   virtual int count() = 0;
   virtual GpuDescription describe(int ordinal) = 0;
 
-  // How many operations on doubles it can start in each cycle. Starts no context.
+  // How many operations on doubles it can start in each cycle. Starts no context. Throws if it is unusable.
   virtual double double_precision_lanes(int ordinal) = 0;
 
   // `threads` feed it. A `block_size` of 0 is the one with the best occupancy.

@@ -45,6 +45,22 @@ std::vector<int> Engine::ordinals() {
   return options_.ordinal ? std::vector{*options_.ordinal} : all;
 }
 
+// Having no GPU is ordinary, and one that can't answer says nothing of the others.
+double Engine::best_double_lanes() {
+  const auto or_nothing = []<class Ask>(const Ask& ask) {
+    try {
+      return ask();
+    } catch (const Error&) {
+      return std::invoke_result_t<Ask>();
+    }
+  };
+  double best = 0;
+  for (const int ordinal : or_nothing([&] { return ordinals(); })) {
+    best = std::max(best, or_nothing([&] { return gpus_.double_precision_lanes(ordinal); }));
+  }
+  return best;
+}
+
 // Asking about the cards loads the driver, so that waits until the best of cards would pay.
 bool Engine::gpu_saves_over(double seconds, std::span<const Workload> files) {
   const auto saved_with = [&](double double_lanes) {
@@ -56,13 +72,7 @@ bool Engine::gpu_saves_over(double seconds, std::span<const Workload> files) {
   if (saved_with(kMeasuredDoubleLanes) <= seconds) return false;
   std::call_once(cards_asked_, [&] {
     const std::jthread reading_ahead = start_reading_ahead(files[0].source);
-    try {
-      for (const int ordinal : ordinals()) {
-        double_lanes_ = std::max(double_lanes_, gpus_.double_precision_lanes(ordinal));
-      }
-    } catch (const Error&) {
-      return;  // Having no GPU is ordinary.
-    }
+    double_lanes_ = best_double_lanes();
   });
   return double_lanes_ > 0 && saved_with(double_lanes_) > seconds;
 }

@@ -55,6 +55,7 @@ class Engine {
   };
 
   std::vector<int> ordinals();
+  double best_double_lanes();
   bool gpu_saves_over(double seconds, std::span<const Workload> files);
   bool try_gpus(const Source* source, const std::function<void(Backend&)>& work);
   void start(Lane& lane, const Source* source);

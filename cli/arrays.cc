@@ -79,7 +79,7 @@ Status run_arrays(const SharedOptions& shared, const ArrayOptions& options) {
         format == ArrayFormat::kPly || (format == ArrayFormat::kObj && !request.in_file_order);
     std::vector<std::string> remarks;
     if (outputs.replaces(options.input))
-      remarks = check_in_place(engine, input, shared.load, request, *format);
+      remarks = check_in_place(input, shared.load, request, *format, engine.threads());
     const std::unique_ptr<ArrayFile> file = make_file(*format, out, request, input, std::move(remarks));
     Report report;
     Timeline timeline;

@@ -4,9 +4,9 @@
 
 #include "cli/batch/resume.h"
 #include "cli/check/baseline.h"
-#include "cli/check/corrections.h"
 #include "cli/check/verdicts.h"
 #include "cli/commands.h"
+#include "cli/corrections.h"
 #include "cli/rule.h"
 #include "io/text.h"
 #include "io/write/output_file.h"
@@ -54,21 +54,8 @@ Outputs outputs_of(const BatchOptions& batch, const CheckOptions& options) {
   outputs.add_results("output", batch.output.value_or("-"));
   if (options.junit) outputs.add_results("JUnit file", *options.junit);
   if (options.baseline) outputs.protect(*options.baseline, "the baseline; --update rewrites that");
-  if (options.update) outputs.add_results("baseline", *options.baseline);
+  if (options.update) outputs.add("baseline", *options.baseline);
   return outputs;
-}
-
-// Whether a search of `folder` would come to the file, if it were there.
-bool would_find(const Selection& selection, const std::string& folder, const std::string& file) {
-  namespace fs = std::filesystem;
-  const fs::path below =
-      fs::absolute(file).lexically_normal().lexically_relative(fs::absolute(folder).lexically_normal());
-  if (below.empty() || *below.begin() == "..") return false;
-  fs::path path = folder;
-  for (const fs::path& step : below.parent_path()) {
-    if (selection.excludes_folder(path /= step)) return false;
-  }
-  return selection.matches(path / below.filename(), false);
 }
 
 class Check {
@@ -90,10 +77,11 @@ class Check {
   }
 
   Status run(Engine& engine) {
-    FoundFiles found = find_files(batch_.selection, outputs_, load_.strict);
+    const std::vector<std::string> entries = baseline_ ? baseline_->meshes() : std::vector<std::string>();
+    FoundFiles found = find_files(batch_.selection, outputs_, load_, entries);
     protect_earlier_results(found, batch_.output, batch_.resume);
     if (options_.update) protect_earlier_results(found, options_.baseline, false);
-    add_gone_meshes(found);
+    add_gone_meshes(entries, found);
     if (found.jobs.empty() && !found.has_mesh) {
       throw Error(ErrorCode::kUsage, found.describe_lack() + ", so nothing was checked");
     }
@@ -113,6 +101,7 @@ class Check {
     const Status status = std::max(earlier, batch.run(found.jobs));
     output.finish();
     if (verdicts_ == 0 && batch_.selection.shards == 1) {
+      if (!found.passed_over.empty()) complain(found.describe_passed_over());
       throw Error(ErrorCode::kUsage, "no mesh meets --where, so nothing was checked");
     }
     if (junit_file_) {
@@ -140,15 +129,14 @@ class Check {
   }
 
   // An entry under a checked folder whose file is missing becomes a job, and so gets its verdict in turn.
-  void add_gone_meshes(FoundFiles& found) {
-    if (!baseline_) return;
+  void add_gone_meshes(std::span<const std::string> entries, FoundFiles& found) {
     namespace fs = std::filesystem;
-    for (const std::string& mesh : baseline_->meshes()) {
+    for (const std::string& mesh : entries) {
       const auto holds_it = [&](const std::string& folder) {
-        return would_find(batch_.selection, folder, mesh);
+        return batch_.selection.as_found_in(folder, mesh).has_value();
       };
       std::error_code ignored;
-      if (mesh != "-" && std::ranges::any_of(found.folders, holds_it) && batch_.selection.is_in_shard(mesh) &&
+      if (std::ranges::any_of(found.folders, holds_it) && batch_.selection.is_in_shard(mesh) &&
           !fs::exists(fs::symlink_status(mesh, ignored))) {
         found.jobs.push_back({mesh});
         gone_.insert(mesh);

@@ -1,4 +1,6 @@
-#include "cli/check/corrections.h"
+#include "cli/corrections.h"
+
+#include <algorithm>
 
 #include "geometry/inertia.h"
 #include "io/write/fields.h"
@@ -33,5 +35,13 @@ void withhold_impossible_inertia(Json& entry, const Json& report) {
 }  // namespace
 
 void correct_entry(Json& entry, const Json& report) { withhold_impossible_inertia(entry, report); }
+
+bool shows_a_correction(const Report& report) {
+  const auto was_misread = [](const Warning& each) {
+    return each.code == "binary_layout" || each.code == "value_order";
+  };
+  return (report.volume.enclosed > 0 && !report.volume.inertia) ||
+         std::ranges::any_of(report.warnings, was_misread);
+}
 
 }  // namespace meshgauge::cli

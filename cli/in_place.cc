@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/ply/header.h"
+#include "io/readers.h"
 #include "io/text.h"
 
 namespace meshgauge::cli {
@@ -10,26 +11,35 @@ namespace {
 
 using Losses = std::vector<std::string>;
 
-// Of the vertices as the file has them.
-Report survey(Engine& engine, const Input& input, LoadOptions options) {
-  Request request{Sections::none()};
-  request.sections.counts = request.sections.normals = request.sections.topology = true;
-  options.weld = false;
-  Report report;
-  engine.run(workload_of(input, options, request.sections), 0, [&](Backend& backend) {
-    Timeline timeline;
-    report = backend.measure(input, options, request, timeline);
-  });
-  return report;
+HostMesh read_whole(const Input& input, unsigned threads) {
+  Workers workers(threads);
+  return read_on_host(input, {}, workers);
+}
+
+std::vector<bool> used_by(std::span<const Triangle> triangles, size_t count) {
+  std::vector<bool> is_used(count);
+  for (const Triangle& triangle : triangles) {
+    for (uint32_t side = 0; side < 3; ++side) {
+      if (triangle[side] != kNone) is_used[triangle[side]] = true;
+    }
+  }
+  return is_used;
 }
 
 // A point in no triangle has no normal that could be computed.
-bool has_normals_of_points(const Report& report) {
-  const CountsReport& counts = report.counts;
-  if (counts.normals == 0) return false;
-  if (counts.triangles == 0 || counts.points > 0) return true;
-  const uint64_t undefined = report.normals.stored ? report.normals.stored->invalid : 0;
-  return counts.normals == counts.vertices && undefined < report.topology.unreferenced_vertices;
+bool has_normals_of_points(const HostMesh& mesh) {
+  if (std::ranges::count(used_by(mesh.triangles, mesh.positions.size()), false) == 0) return false;
+  const std::vector<bool> is_used = used_by(mesh.triangle_normals, mesh.normals.size());
+  for (size_t normal = 0; normal < is_used.size(); ++normal) {
+    if (!is_used[normal] && is_finite(mesh.normals[normal]) && !is_zero(mesh.normals[normal])) return true;
+  }
+  return false;
+}
+
+bool has_equal_positions(const HostMesh& mesh) {
+  std::vector<Vec3> sorted(mesh.positions.begin(), mesh.positions.end());
+  std::ranges::sort(sorted, {}, [](Vec3 position) { return std::tuple(position.x, position.y, position.z); });
+  return std::ranges::adjacent_find(sorted) != sorted.end();
 }
 
 bool is_written_again(const ply::Element& element, const ply::Property& property,
@@ -58,12 +68,11 @@ void add_ply_properties(const ply::Header& header, const TableRequest& request, 
   }
 }
 
-void add_ply_shape(const Report& report, bool welds, Losses& losses) {
-  if (report.counts.faces != report.counts.triangles)
-    losses.emplace_back("its polygons, which become triangles");
-  if (report.counts.lines + report.counts.points > 0) losses.emplace_back("its lines and points");
-  if (welds && report.topology.duplicate_vertices > 0) losses.emplace_back("the vertices that --weld merges");
-  for (const Warning& warning : report.warnings) {
+void add_ply_shape(const HostMesh& mesh, bool welds, Losses& losses) {
+  if (mesh.info.faces != mesh.triangles.size()) losses.emplace_back("its polygons, which become triangles");
+  if (mesh.info.lines + mesh.info.points > 0) losses.emplace_back("its lines and points");
+  if (welds && has_equal_positions(mesh)) losses.emplace_back("the vertices that --weld merges");
+  for (const Warning& warning : mesh.info.warnings.sorted()) {
     if (warning.code != "decimal_comma" && warning.code != "line_layout") {
       losses.push_back("what the warning " + warning.code + " is about");
     }
@@ -84,8 +93,8 @@ std::string as_remark(const std::string& line) {
 
 }  // namespace
 
-std::vector<std::string> check_in_place(Engine& engine, const Input& input, const LoadOptions& options,
-                                        const TableRequest& request, ArrayFormat output) {
+std::vector<std::string> check_in_place(const Input& input, const LoadOptions& options,
+                                        const TableRequest& request, ArrayFormat output, unsigned threads) {
   const bool is_obj = output == ArrayFormat::kObj && input.format == Format::kObj;
   const bool is_ply = output == ArrayFormat::kPly && input.format == Format::kPly;
   if (!is_obj && !is_ply) refuse_any({"its format, " + std::string(name_of(input.format))}, input);
@@ -94,15 +103,16 @@ std::vector<std::string> check_in_place(Engine& engine, const Input& input, cons
                input);
   }
   Losses losses;
-  const Report report = survey(engine, input, options);
-  if (std::ranges::count(request.columns(), "nx", &Column::name) > 0 && has_normals_of_points(report)) {
+  if (!input.warnings.sorted().empty()) losses.emplace_back("the bytes after its compressed data");
+  const HostMesh mesh = read_whole(input, threads);
+  if (std::ranges::count(request.columns(), "nx", &Column::name) > 0 && has_normals_of_points(mesh)) {
     losses.emplace_back("the normals of its points that are in no triangle");
   }
   std::vector<std::string> remarks;
   if (is_ply) {
     const ply::Header header = ply::read_header(input.source);
     add_ply_properties(header, request, losses);
-    add_ply_shape(report, options.welds(input.format), losses);
+    add_ply_shape(mesh, options.welds(input.format), losses);
     std::ranges::transform(header.remarks, std::back_inserter(remarks), as_remark);
   }
   refuse_any(losses, input);

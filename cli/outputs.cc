@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "api/engine.h"
 #include "io/other_formats.h"
+#include "io/readers.h"
 #include "io/text.h"
 
 namespace meshgauge::cli {
@@ -21,15 +23,35 @@ std::optional<FileIdentity> regular_file_at(const std::string& path, int for_das
 std::string place_of_new(const std::string& path) {
   std::error_code ignored;
   if (path == "-" || fs::exists(path, ignored)) return "";
-  return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+  constexpr int kMostLinks = 40;
+  fs::path place = fs::absolute(path, ignored);
+  for (int links = 0; links < kMostLinks && fs::is_symlink(place, ignored); ++links) {
+    place = place.parent_path() / fs::read_symlink(place, ignored);
+  }
+  return fs::weakly_canonical(place, ignored);
 }
 
-bool holds_records(const std::string& path) {
-  const std::string head = Source::open_regular(path).peek(0, 16);
-  return head.empty() || head.starts_with(R"({"schema")") || head.starts_with("schema,");
+std::vector<std::string> side_files_of(const std::string& mesh, const LoadOptions& load) {
+  try {
+    const Input input = open_input(mesh, load);
+    if (input.format != Format::kObj && input.format != Format::kGltf) return {};
+    Workers workers(0);
+    return read_on_host(input, {.keep_attributes = false}, workers).info.side_files;
+  } catch (...) {
+    return {};  // Its own record will say what is wrong.
+  }
 }
 
 }  // namespace
+
+bool holds_results(const std::string& path) {
+  static constexpr auto kStarts = std::to_array<std::string_view>(
+      {R"({"schema")", "schema,", "<?xml", "ok  ", "update  ", "FAILED  ", "ERROR  "});
+  const std::string head = Source::open_regular(path).peek(0, 256);
+  const std::string_view line = std::string_view(head).substr(0, head.find('\n'));
+  return head.empty() || line.ends_with("  file") ||
+         std::ranges::any_of(kStarts, [&](std::string_view start) { return line.starts_with(start); });
+}
 
 Error Outputs::Output::refusal(const std::string& why) const {
   return {ErrorCode::kUsage,
@@ -50,14 +72,11 @@ void Outputs::add(const std::string& role, const std::string& path) {
 
 void Outputs::add_results(const std::string& role, const std::string& path) {
   add(role, path);
-  Output& output = outputs_.back();
+  const Output& output = outputs_.back();
   if (format_of_name(path) || (output.identity && other_format_of_name(path) != nullptr)) {
     throw output.refusal("has a 3D file's extension, but would hold no mesh");
   }
-  const bool is_library = plain_name(path).ends_with(".mtl");
-  if (output.identity && (is_library || plain_name(path).ends_with(".bin")) && !holds_records(path)) {
-    output.side_file_of = is_library ? Format::kObj : Format::kGltf;
-  }
+  replaces_foreign_file_ = replaces_foreign_file_ || (path != "-" && output.identity && !holds_results(path));
 }
 
 bool Outputs::includes(FileIdentity file) const {
@@ -79,12 +98,10 @@ void Outputs::protect(const std::string& path, const std::string& role) const {
   if (const Output* output = output_at(path)) throw output->refusal("is also " + role);
 }
 
-void Outputs::protect_side_files_of(const std::string& mesh) const {
-  for (const Output& output : outputs_) {
-    if (output.side_file_of && output.side_file_of == format_of_name(mesh)) {
-      throw output.refusal("may be a file that " + quote(mesh) + " needs; delete it or choose another name");
-    }
-  }
+void Outputs::protect_side_files_of(const std::string& mesh, const LoadOptions& load) const {
+  if (!replaces_foreign_file_) return;
+  for (const std::string& file : side_files_of(mesh, load))
+    protect(file, "a file that " + quote(mesh) + " needs");
 }
 
 }  // namespace meshgauge::cli

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "io/input.h"
+#include "api/backend.h"
 
 namespace meshgauge::cli {
 
@@ -15,6 +15,9 @@ namespace meshgauge::cli {
 using FileIdentity = std::pair<dev_t, ino_t>;
 
 inline FileIdentity identity_of(const struct stat& status) { return {status.st_dev, status.st_ino}; }
+
+// Whether a file is empty, or starts as the output of `stats` or `check` does in some format.
+bool holds_results(const std::string& path);
 
 // Every refusal is a usage error. Only regular files count: a pipe or /dev/null loses nothing.
 class Outputs {
@@ -33,9 +36,9 @@ class Outputs {
   // `role` goes on from "is also".
   void protect(const std::string& path, const std::string& role) const;
 
-  // What a mesh names is known only once it is read. So an output can't replace the kind of file that it
-  // might.
-  void protect_side_files_of(const std::string& mesh) const;
+  // What a mesh names is known only once it is read. So this reads it, if an output would replace anything
+  // but earlier results.
+  void protect_side_files_of(const std::string& mesh, const LoadOptions& load) const;
 
  private:
   struct Output {
@@ -43,7 +46,6 @@ class Outputs {
     std::string path;
     std::optional<FileIdentity> identity;  // If it exists.
     std::string place;                     // If it doesn't: where it will be.
-    std::optional<Format> side_file_of;
 
     Error refusal(const std::string& why) const;
   };
@@ -51,6 +53,7 @@ class Outputs {
   const Output* output_at(const std::string& input) const;
 
   std::vector<Output> outputs_;
+  bool replaces_foreign_file_ = false;
 };
 
 }  // namespace meshgauge::cli

@@ -34,7 +34,7 @@ class Stats {
   Status run(Engine& engine) {
     Outputs outputs;
     outputs.add_results("output", options_.output.value_or("-"));
-    FoundFiles found = find_files(options_.selection, outputs, load_.strict);
+    FoundFiles found = find_files(options_.selection, outputs, load_);
     protect_earlier_results(found, options_.output, options_.resume);
     if (found.jobs.empty() && !found.has_mesh) complain("no mesh files were found");
     const Status status = options_.only_lists ? list(found.jobs) : measure(engine, found);

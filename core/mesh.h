@@ -53,6 +53,7 @@ struct MeshInfo {
   Labels materials;
   std::map<std::string, Vec3> emissions;  // By material name.
   Warnings warnings;
+  std::vector<std::string> side_files;  // The paths of the other files that were read.
 
   void end_labels(size_t triangle_count) {
     for (Labels* labels : {&objects, &groups, &materials}) labels->end(triangle_count);

@@ -34,10 +34,13 @@ int attribute_of(int ordinal, cudaDeviceAttr attribute) {
   return value;
 }
 
-void check_ordinal(int ordinal) {
+void require_usable(int ordinal) {
   if (const int count = count_devices(); ordinal < 0 || ordinal >= count) {
     throw Error(ErrorCode::kNoDevice,
                 "there is no GPU " + std::to_string(ordinal) + ": this machine has " + std::to_string(count));
+  }
+  if (const std::string why = why_unusable(ordinal); !why.empty()) {
+    throw Error(ErrorCode::kNoDevice, "GPU " + std::to_string(ordinal) + " can't be used: " + why);
   }
 }
 
@@ -81,7 +84,7 @@ std::string why_unusable(int ordinal) {
 }
 
 double double_precision_lanes(int ordinal) {
-  check_ordinal(ordinal);
+  require_usable(ordinal);
   // Turing and the A100 have half the single-precision lanes of later multiprocessors.
   const std::pair capability(attribute_of(ordinal, cudaDevAttrComputeCapabilityMajor),
                              attribute_of(ordinal, cudaDevAttrComputeCapabilityMinor));
@@ -98,10 +101,7 @@ bool is_reachable(const void* address, int ordinal) {
 }
 
 DeviceScope::DeviceScope(int ordinal) {
-  check_ordinal(ordinal);
-  if (const std::string why = why_unusable(ordinal); !why.empty()) {
-    throw Error(ErrorCode::kNoDevice, "GPU " + std::to_string(ordinal) + " can't be used: " + why);
-  }
+  require_usable(ordinal);
   contexts().get(&previous_);
   check(cudaSetDevice(ordinal), "starting");
 }

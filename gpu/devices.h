@@ -24,7 +24,7 @@ DeviceInfo describe_device(int ordinal);
 std::string why_unusable(int ordinal);
 std::string why_unusable(int major, int minor, bool is_prohibited);
 
-// How many operations on doubles it can start in each cycle.
+// How many operations on doubles it can start in each cycle. Throws if it is unusable.
 double double_precision_lanes(int ordinal);
 
 // Whether kernels on the GPU, which must be current, can use this address.

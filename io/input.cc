@@ -76,9 +76,12 @@ void refuse_impostors(std::string_view head) {
 }
 
 // A name counts only if neither the user nor the content has named a format.
-void refuse_other_formats(const std::string& path, std::string_view head, bool has_format) {
+void refuse_other_formats(const Input& input, std::string_view head, std::optional<Format> format) {
+  // The header of a binary STL may start with the name of any program.
+  const bool should_be_stl = format ? format == Format::kStl : format_of_name(input.path) == Format::kStl;
+  if (should_be_stl && has_control_bytes(head) && stl_count_is_plausible(head, input.source.size())) return;
   const OtherFormat* other = other_format_of_content(head);
-  if (other == nullptr && !has_format) other = other_format_of_name(path);
+  if (other == nullptr && !format) other = other_format_of_name(input.path);
   if (other != nullptr && other->refusal().code() == ErrorCode::kUnsupported) throw other->refusal();
 }
 
@@ -174,7 +177,7 @@ Input identify(Source source, const std::string& path, std::optional<Format> for
   if (normalize_encoding(input.source, head)) head = input.source.peek(0, kHeadBytes);
   if (input.source.size() == 0) throw Error(ErrorCode::kEmpty, "the file is empty");
   if (!format) format = format_of_content(head);
-  refuse_other_formats(path, head, format.has_value());
+  refuse_other_formats(input, head, format);
   refuse_impostors(head);
   input.format = format ? *format : format_by_default(input, head);
   input.is_binary_stl = input.format == Format::kStl && !is_text_stl(head) && has_control_bytes(head);

@@ -14,6 +14,7 @@ constexpr std::string_view kFromScene = "export it as glTF (.glb) or OBJ";
 constexpr std::string_view kFromSlicer = "export it from a slicer or a CAD program as STL";
 constexpr std::string_view kFromCloud = "export it as PLY";
 constexpr std::string_view kFromVolume = "export its surface as PLY or STL";
+constexpr std::string_view kNameIt = "a folder search takes them only with --include";
 constexpr std::string_view kUnpack = "unpack it first";
 
 constexpr auto kOtherFormats = std::to_array<OtherFormat>({
@@ -54,7 +55,9 @@ constexpr auto kOtherFormats = std::to_array<OtherFormat>({
     {"MikuMikuDance", ".pmx .pmd ", "", kFromScene},
     {"MagicaVoxel", ".vox ", "", kFromScene},
     {"3D Tiles", ".b3dm .i3dm .pnts ", "b3dm", kFromScene},
-    {"VRM", ".vrm ", "", "it holds glTF, so name it, or give --include '*.vrm'"},
+    {"VRM", ".vrm ", "", kNameIt},
+    {"oddly named STL or OFF", ".stla .stlb .ast .coff .noff ", "", kNameIt},
+    {"Ogre or Medit", ".mesh .meshb ", "", kFromScene},
     {"Draco", ".drc ", "DRACO", kFromCloud},
     {"OpenCTM", ".ctm ", "OCTM", kFromCloud},
     {"point cloud", ".las .laz .e57 .pcd .pts .ptx .xyz .splat .spz ", "LASF", kFromCloud},
@@ -65,7 +68,7 @@ constexpr auto kOtherFormats = std::to_array<OtherFormat>({
 
 // These only may hold meshes. Their content has messages of its own.
 constexpr OtherFormat kArchive{"archive", ".zip .tar .tgz .txz .7z .rar ", "", kUnpack};
-constexpr OtherFormat kPacked{"xz or bzip2", ".xz .bz2 ", "", kUnpack};
+constexpr OtherFormat kPacked{"otherwise compressed", ".xz .lzma .bz2 .lz4 .br ", "", kUnpack};
 
 bool has_extension(std::string_view name, const OtherFormat& format) {
   const size_t dot = name.rfind('.');

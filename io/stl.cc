@@ -59,7 +59,7 @@ std::optional<Source> without_attribute_bytes(const Source& source, uint64_t fac
       std::memcpy(&attribute_bytes, &facet[kAttributeOffset], sizeof attribute_bytes);
       offset += kStlFacetBytes + attribute_bytes;
     }
-    return offset == source.size();
+    return offset > length_for(facets) && offset <= source.size() && is_harmless_tail(source.peek(offset, 3));
   };
   if (!walk([](std::string_view /*facet*/) {})) return std::nullopt;
   HostBuffer<char> bytes;
@@ -93,6 +93,12 @@ std::optional<Source> as_standard_stl(const Source& source, Warnings& warnings) 
   if (standard)
     warnings.add({"binary_layout", "bytes that follow the facets' attribute counts were ignored"});
   return standard;
+}
+
+bool stl_count_is_plausible(std::string_view head, uint64_t file_bytes) {
+  if (file_bytes < length_for(1)) return false;
+  const uint32_t declared = declared_facets(head);
+  return declared == 0 ? has_whole_stl_facets(file_bytes) : length_for(declared) <= file_bytes;
 }
 
 bool stl_count_matches(std::string_view head, uint64_t file_bytes) {

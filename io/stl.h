@@ -20,6 +20,9 @@ inline bool has_whole_stl_facets(std::uint64_t file_bytes) {
 // Whether the count in the header gives the file's length, to within less than a facet.
 bool stl_count_matches(std::string_view head, std::uint64_t file_bytes);
 
+// Whether the file has room for the facets that it counts, or is whole facets after a count of 0.
+bool stl_count_is_plausible(std::string_view head, std::uint64_t file_bytes);
+
 // A copy in the usual layout, if the file's length shows it to be a binary STL in another. Throws if it shows
 // one whose line ends were converted.
 std::optional<Source> as_standard_stl(const Source& source, Warnings& warnings);

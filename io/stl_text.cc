@@ -140,7 +140,12 @@ class TextStlReader {
     if (take("normal") && cursor_.has_field()) {
       normal = {cursor_.number("the normal"), cursor_.number("the normal"), cursor_.number("the normal")};
     }
-    if (!take("outer", "loop")) throw unexpected(next_word(), "outer loop");
+    while (!take("outer", "loop")) {
+      const std::string_view word = next_word();
+      if (!is_colour(word)) throw unexpected(word, "outer loop");
+      ignore(word);
+      skip_remark();
+    }
     corners_.clear();
     while (take("vertex")) {
       corners_.push_back(static_cast<uint32_t>(mesh_.positions.size()));

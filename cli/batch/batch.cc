@@ -7,6 +7,7 @@
 #include <shared_mutex>
 
 #include "api/cost.h"
+#include "cli/corrections.h"
 #include "core/machine.h"
 #include "io/write/table.h"
 
@@ -163,7 +164,10 @@ Outcome Batch::process(const Job& job, unsigned threads, std::atomic<uint64_t>* 
     if (job.passed_over != nullptr) throw job.passed_over->refusal();
     errno = job.folder_errno;
     if (errno != 0) throw errno_error(ErrorCode::kUnreadable, "cannot read the folder");
-    return render(job, report_json(engine.measure(job.path, load, request, threads, bytes_read)));
+    const Report report = engine.measure(job.path, load, request, threads, bytes_read);
+    Outcome outcome = render(job, report_json(report));
+    outcome.was_corrected = shows_a_correction(report);
+    return outcome;
   } catch (...) {
     const Error error = current_error();
     Outcome outcome = render(job, error_json(job.path, error));

@@ -36,7 +36,11 @@ bool may_be_new(const Job& job) { return job.passed_over != nullptr; }
 class Replay {
  public:
   Replay(const RecordFormat& format, const FoundFiles& found)
-      : format_(format), found_(found), jobs_(found.jobs), is_done_(jobs_.size()) {}
+      : format_(format), found_(found), jobs_(found.jobs), is_done_(jobs_.size()) {
+    for (const Job& job : jobs_) {
+      if (found_.is_in_repeated_folder(job.path)) chosen_in_repeated_folders_.insert(job.path);
+    }
+  }
 
   void take(const Json& record, size_t bytes) {
     const std::string path = path_from_json(record.at("file"));
@@ -65,9 +69,10 @@ class Replay {
       // An error shows no rule, and a later release may refuse what an earlier one misread.
       if (outcome.status == Status::kTrouble) continue;
       any_was_measured = true;
-      if (!bears_out(claims_[at], outcome.text)) throw treated_differently(claims_[at]);
+      if (!outcome.was_corrected && !bears_out(claims_[at], outcome.text))
+        throw treated_differently(claims_[at]);
     }
-    if (!any_was_measured && !claims_.empty()) throw treated_differently(claims_[0]);
+    if (!any_was_measured && format_.essence && claims_.size() > 1) throw treated_differently(claims_[0]);
   }
 
   bool is_done(size_t job) const { return is_done_[job]; }
@@ -91,13 +96,8 @@ class Replay {
   }
 
   Error treated_differently(const Claim& claim) const {
-    return refusal("the earlier run treated " + quote(jobs_[claim.job].path) + " differently");
-  }
-
-  // Release 0.1.0 searched a folder again by each link to it.
-  bool lies_in_repeated_folder(const std::string& path) const {
-    const auto after = std::ranges::upper_bound(found_.repeated_folders, path);
-    return after != found_.repeated_folders.begin() && path.starts_with(*std::prev(after));
+    return refusal("the earlier run treated " + quote(jobs_[claim.job].path) +
+                   " differently, or the file has changed");
   }
 
   // Nothing for a record that this run wouldn't write, but that may stay.
@@ -107,7 +107,8 @@ class Replay {
       put_off_.pop_front();
       return job;
     }
-    if ((next_ == jobs_.size() || jobs_[next_].path != path) && lies_in_repeated_folder(path))
+    // Release 0.1.0 chose a folder's files again by each link to it.
+    if (found_.is_in_repeated_folder(path) && !chosen_in_repeated_folders_.contains(path))
       return std::nullopt;
     for (; next_ < jobs_.size() && jobs_[next_].path != path; ++next_) {
       if (may_be_new(jobs_[next_])) {
@@ -129,6 +130,7 @@ class Replay {
   const FoundFiles& found_;
   std::span<const Job> jobs_;
   std::vector<bool> is_done_;
+  std::set<std::string_view> chosen_in_repeated_folders_;
   size_t next_ = 0;
   std::deque<size_t> put_off_;
   std::vector<Claim> claims_;
@@ -152,7 +154,6 @@ Status skip_what_is_done(StreamOutput& output, const RecordFormat& format, Found
                          const Batch& batch) {
   const bool is_csv = !format.header.empty();
   bool awaits_header = is_csv;
-  std::ranges::sort(found.repeated_folders);
   Replay replay(format, found);
   const std::string torn = output.read_records(is_csv, [&](std::string_view text) {
     if (std::exchange(awaits_header, false)) {

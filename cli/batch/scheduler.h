@@ -22,6 +22,7 @@ struct Outcome {
   Status status = Status::kFine;
   std::string attachment;  // For the command's own use.
   bool lacked_memory = false;
+  bool was_corrected = false;  // An earlier release gave this file other numbers.
 };
 
 struct Resources {

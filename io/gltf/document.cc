@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
+#include <ranges>
 
 #include "core/limits.h"
 #include "io/scalar.h"
@@ -22,13 +23,29 @@ uint64_t word_at(std::string_view bytes, size_t offset) {
 
 // An extension's name is its vendor, then its topic.
 bool leaves_geometry_alone(std::string_view extension) {
-  static constexpr auto kTopics = std::to_array<std::string_view>(
-      {"material", "texture", "packing_", "light", "technique", "blend", "xmp", "animation_", "audio",
-       "physics_", "collision_", "implicit_shapes", "interactivity", "node_selectability",
-       "node_hoverability", "structural_metadata", "mesh_features", "instance_features",
-       "primitive_outline"});
-  const std::string_view topic = extension.substr(extension.find('_') + 1);
-  return std::ranges::any_of(kTopics, [&](std::string_view each) { return topic.starts_with(each); });
+  static constexpr auto kTopics = std::to_array<std::string_view>({"material_",
+                                                                   "materials_",
+                                                                   "texture_",
+                                                                   "packing_",
+                                                                   "lights_",
+                                                                   "technique_",
+                                                                   "techniques_",
+                                                                   "xmp_",
+                                                                   "animation_",
+                                                                   "audio_",
+                                                                   "physics_",
+                                                                   "collision_shapes_",
+                                                                   "implicit_shapes_",
+                                                                   "interactivity_",
+                                                                   "node_selectability_",
+                                                                   "node_hoverability_",
+                                                                   "structural_metadata_",
+                                                                   "mesh_features_",
+                                                                   "instance_features_",
+                                                                   "primitive_outline_"});
+  const std::string topic = std::string(extension.substr(extension.find('_') + 1)) + '_';
+  return extension == "KHR_blend" ||
+         std::ranges::any_of(kTopics, [&](std::string_view each) { return topic.starts_with(each); });
 }
 
 bool can_honour(std::string_view extension) {
@@ -239,6 +256,11 @@ std::string_view Document::load(std::string_view uri) {
   } catch (const Error& error) {
     throw Error(ErrorCode::kUnreadable, "buffer " + quote(uri) + " was not read: " + error.what());
   }
+}
+
+std::vector<std::string> Document::files() const {
+  const auto paths = std::views::keys(files_);
+  return {paths.begin(), paths.end()};
 }
 
 std::string_view Document::buffer(const Json& index) {

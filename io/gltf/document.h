@@ -50,6 +50,9 @@ class Document {
   // Loads the buffer when it is first needed.
   BufferView view(const Json& index);
 
+  // The paths of those that have been loaded.
+  std::vector<std::string> files() const;
+
   // No accessor that the file really holds has more elements than this.
   uint64_t largest_plausible_count() const { return content_bytes_; }
 

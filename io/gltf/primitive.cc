@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "io/faults.h"
 #include "io/gltf/accessor.h"
@@ -61,11 +62,7 @@ Primitive::Primitive(Document& document, const Json& description, bool shares_ve
   if (stored_vertices_ == 0) return;
   std::vector<uint32_t> indices = read_indices();
   if (shares_vertices && description.contains("indices")) select_vertices(indices);
-  for (auto first = indices.begin();; ++first) {
-    const auto end = std::find(first, indices.end(), kNone);
-    assemble({first, end});
-    if ((first = end) == indices.end()) break;
-  }
+  for (const auto run : std::views::split(indices, kNone)) assemble({run.begin(), run.end()});
 }
 
 Primitive::Primitive(Primitive&& other) noexcept = default;

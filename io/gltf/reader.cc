@@ -60,6 +60,7 @@ class Flattener {
     }
     if (!mesh_.texcoords.empty()) mesh_.triangle_texcoords.resize(mesh_.triangles.size(), kNoIndices);
     if (!mesh_.normals.empty()) mesh_.triangle_normals.resize(mesh_.triangles.size(), kNoIndices);
+    mesh_.info.side_files = document_.files();
     finish_mesh(mesh_);
     return std::move(mesh_);
   }

@@ -94,6 +94,7 @@ class LibraryReader {
       Source source = Source::open_regular(path);
       std::error_code ignored;
       if (!files_seen_.insert(std::filesystem::canonical(path, ignored)).second) return;
+      info_.side_files.push_back(path);
       check_limit(source.size(), limits::kMaterialFileBytes, "bytes");
       normalize_encoding(source, source.peek(0, 64));
       drop_trailing_padding(source);

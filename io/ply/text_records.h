@@ -81,6 +81,8 @@ class TextRecords {
   void end_free_record(const Element& element, bool has_more) {
     const bool spans_lines = cursor_.line() != first_line_;
     if (spans_lines && (has_more || shares_line_)) throw too_many_values(element);
+    // Without faces to give it away, unlisted colours would pass for further points.
+    if (has_more && is_cloud_) throw too_many_values(element);
     shares_line_ = has_more;
     if ((!spans_lines && !has_more) || warnings_.repeat("line_layout")) return;
     warnings_.add(line_layout_warning(first_line_));

@@ -88,6 +88,17 @@ def test_verdicts_resume_whatever_a_later_release_adds_to_them(tool, write):
     assert len(records(output)) == len(records("report.jsonl"))
 
 
+def test_verdicts_resume_although_a_file_was_misread(tool, write):
+    meshes = ["../../reported/attribute-bytes.stl", "../../reported/written-as-text.stl", "meshes/box.obj"]
+    failure = {"field": "topology.watertight", "expected": True, "actual": False, "comparison": "=="}
+    verdicts = [
+        {"schema": 1, "file": {"path": path}, "passed": False, "failures": [failure]} for path in meshes[:2]
+    ]
+    output = write("out", "".join(json.dumps(each) + "\n" for each in verdicts))
+    tool.run("check", *meshes, *RULE, "-o", output, "--resume", status=1)
+    assert [each["passed"] for each in records(output)] == [False, False, True]
+
+
 def test_diff_keeps_its_fields(tool):
     [old] = records("diff.json")
     new = json.loads(tool.run("diff", old["a"]["path"], old["b"]["path"], status=1).stdout)

@@ -261,6 +261,7 @@ def chain(length):
     ("change", "cause"),
     [
         (lambda m: m.json.update(extensionsRequired=["EXT_meshopt_compression"]), "EXT_meshopt_compression"),
+        (lambda m: m.json.update(extensionsRequired=["EXT_lightweight_mesh"]), "EXT_lightweight_mesh"),
         (lambda m: m.json.update(asset={"version": "1.0"}), "version '1.0'"),
         (lambda m: m.json["accessors"][0].update(count=2**40), "more than its buffer holds"),
         (lambda m: m.json["accessors"][0].update(count=7), "index 7 is out of range"),

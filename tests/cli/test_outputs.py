@@ -31,6 +31,8 @@ def files(write, tmp_path, monkeypatch):
         write(name, content)
     (tmp_path / "empty").mkdir()
     (tmp_path / "link").symlink_to("mesh")
+    (tmp_path / "dangling").symlink_to("new")
+    os.link(tmp_path / "models/b.bin", tmp_path / "blob")
     os.link(tmp_path / "models/a.obj", tmp_path / "twin")
     monkeypatch.chdir(tmp_path)
 
@@ -62,9 +64,12 @@ def refusal(tool, *arguments, **options):
         ("stats mesh --shard 0/2 -o link", "also an input"),
         ("stats mesh --shard 1/2 -o link", "also an input"),
         ("stats models -o twin", "also an input"),
+        ("stats . --include mesh -o mesh", "also an input"),
         ("stats mesh new -o new", "also an input"),
         ("stats models -o models/a.mtl", "needs"),
         ("stats models/b.gltf -o models/b.bin", "needs"),
+        ("check models --expect area.total>0 --junit blob", "a file that 'models/b.gltf' needs"),
+        ("check mesh --expect area.total>0 --junit new -o dangling", "is also the output"),
         ("stats mesh -o part.step", "extension"),
         ("check mesh --expect area.total>0 --junit link", "the JUnit file 'link' is also an input"),
         ("check --files-from list --expect area.total>0 --junit list", "also an input"),
@@ -108,6 +113,19 @@ def test_what_loses_nothing_is_allowed(tool):
     assert "unreadable" in Path("new").read_text()
     for _ in range(2):
         tool.run("stats", "models", "-o", "results.bin")
+    for output_format in ("json", "csv", "table", "json"):
+        tool.run(
+            "stats",
+            "models",
+            "--include",
+            "*.obj",
+            "--include",
+            "out",
+            "--format",
+            output_format,
+            "-o",
+            "models/out",
+        )
 
 
 def with_values(properties, values, corners=CORNERS):
@@ -143,10 +161,21 @@ def with_values(properties, values, corners=CORNERS):
         ("a.ply", ply("ascii", vertices(corners=CORNERS * 2), faces(TRIANGLES)), ["--weld"], "--weld"),
         ("a.ply", ply("binary_big_endian", vertices(), faces(TRIANGLES)) + b"more", [], "trailing_bytes"),
         ("a.obj", "g lid\n" + obj(), ["--reader", "tinyobjloader"], "UVs, groups"),
+        ("a.obj", obj(faces=TRIANGLES[:2]) + "vn 0 0 1\n", [], "normals of its points"),
+        (
+            "a.ply",
+            ply(
+                "ascii",
+                ("vertex", vertices()[1] + NORMALS, [(*each, 0, 0, each[2] // 4) for each in CORNERS]),
+                faces(TRIANGLES[:2]),
+            ),
+            [],
+            "normals of its points",
+        ),
         ("a.obj", stl(), [], "its format, stl"),
         ("a.npy", obj(), [], "its format, obj"),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_normals_never_replaces_its_input_with_less(tool, write, name, content, options, loss):
     write(name, content)

@@ -11,7 +11,7 @@ import pytest
 from shapes import obj
 
 SKIPPED = ["a.dae", "b.DAE", "c.fbx.gz", "d.step", "e.zip", "f.stl.xz"]
-SUMMARY = b"meshgauge: skipped 6 files in formats that are not read: 2 COLLADA, 1 FBX, 1 STEP, 1 archive, 1 xz or bzip2\n"
+SUMMARY = b"meshgauge: skipped 6 files in formats that are not read: 2 COLLADA, 1 FBX, 1 STEP, 1 archive, 1 otherwise compressed\n"
 RULE = ["--expect", "area.total>0"]
 
 
@@ -57,8 +57,34 @@ def test_folders_that_link_to_one_another_are_searched_once_by_their_own_names(t
         for other in range(12):
             os.symlink(f"../{other}", f"web/{index}/{other}")
     assert listed(tool, "web", timeout=20) == sorted(meshes)
+    assert listed(tool, "web", "--exclude", "x/y", timeout=20) == sorted(meshes)
     from_one = listed(tool, "web/5", timeout=20)
     assert (len(from_one), from_one[0], from_one[-1]) == (12, "web/5/0/a.obj", "web/5/a.obj")
+
+
+def test_globs_see_every_way_to_a_folder_and_choose_a_file_once(tool):
+    os.symlink("old", "models/train")
+    os.symlink("..", "models/old/up")
+    assert listed(tool, "models", "--include", "train/*") == ["models/train/deep/c.obj"]
+    assert listed(tool, "models", "--include", "deep/*") == ["models/old/deep/c.obj"]
+    assert listed(tool, "models", "--exclude", "old/deep/*") == [
+        "models/b.obj",
+        "models/train/deep/c.obj",
+        "models/z.obj",
+    ]
+
+
+def test_a_baselines_entries_are_checked_by_their_own_ways(tool, write):
+    os.symlink("old", "models/latest")
+    write("base", tool.run("stats", "models", "models/latest").stdout)
+    assert len(tool.run("check", "models", "--baseline", "base").stdout.splitlines()) == 4
+    write("models/new/deep/c.obj", obj() + "v 9 9 9\n")
+    os.unlink("models/latest")
+    os.symlink("new", "models/latest")
+    assert (
+        b"models/latest/deep/c.obj: counts.vertices"
+        in tool.run("check", "models", "--baseline", "base", status=1).stderr
+    )
 
 
 def test_lists_as_people_type_them(tool, write):

@@ -53,6 +53,11 @@ def test_a_ply_that_lost_or_gained_values_names_the_line(tool, changes, line):
     assert error_of(tool, text)["line"] == line
 
 
+def test_unlisted_colours_of_a_cloud_that_is_cut_short_are_not_points(tool):
+    header = ply("ascii", vertices(corners=CORNERS[:4])).decode().partition("\nend_header")[0]
+    assert error_of(tool, header + "\nend_header\n0 0 0 255 0 0\n1 1 1 255 0 0\n")["code"] == "corrupt"
+
+
 @pytest.mark.parametrize("encoding", ORDERS)
 def test_every_finite_half_float(tool, write, tmp_path, encoding):
     order = ORDERS[encoding]
@@ -101,7 +106,8 @@ def test_stl_attribute_bytes_must_add_up_to_the_length(tool, write):
         content = stl()[:84] + b"".join(
             facet + struct.pack("<H", size) + b"\7" * size for facet, size in zip(facets, sizes, strict=True)
         )
-        assert_box(piped(tool, content), ["binary_layout"])
+        for tail in (b"", b"\n"):
+            assert_box(piped(tool, content + tail), ["binary_layout"])
     coloured = stl()[:84] + b"".join(facet + b"\x1f\x7c" for facet in facets)
     assert_box(tool.stats(write("a.stl", coloured + b"the end")), ["trailing_bytes"])
 
@@ -113,6 +119,7 @@ def test_text_stl_with_remarks_or_without_closing_keywords(tool):
         (text.replace("endfacet\n", "").replace("endsolid", "end solid"), "missing_keyword"),
         (text.replace("endloop", "endloop 1").replace("\n", " "), "ignored_text"),
         (text.replace("endfacet\n", "endfacet\nCOLOR 1 0 0\n"), "ignored_text"),
+        (text.replace("outer", "color 1 0 0\nouter"), "ignored_text"),
         (text + "12 triangles\nthe end\n", "ignored_text"),
     ):
         assert_box(piped(tool, variant), [warning])
@@ -210,3 +217,5 @@ def test_other_formats_are_refused_by_name_with_a_way_out(tool, write, name, con
 def test_a_mesh_under_another_formats_name_is_read(tool, write):
     assert_box(tool.stats(write("a.fbx", obj())))
     assert_box(tool.stats(write("a.blend", stl(header=b"BLENDER"))))
+    assert_box(tool.stats(write("a.stl", stl(header=b"BLENDER") + bytes(100))))
+    assert_box(tool.stats(write("a.stl", stl(count=0, header=b"DRACO"))), ["wrong_count"])

@@ -23,7 +23,10 @@ class FakeGpus final : public Gpus {
     return present;
   }
   GpuDescription describe(int /*ordinal*/) override { return {}; }
-  double double_precision_lanes(int /*ordinal*/) override { return double_lanes; }
+  double double_precision_lanes(int ordinal) override {
+    on_opening(ordinal);
+    return double_lanes;
+  }
   std::unique_ptr<Backend> open(int ordinal, unsigned /*threads*/, int /*block_size*/) override {
     on_opening(ordinal);
     ++opened;
