@@ -102,11 +102,12 @@ class TextStlReader {
 
   // "endloop" may be written "end loop".
   static bool pass_keyword(TextCursor& cursor, std::string_view first, std::string_view second) {
-    if (!cursor.seek_field()) return false;
-    const std::string_view word = cursor.word("");
-    if (!is(word.substr(0, first.size()), first)) return false;
-    return is(word.substr(first.size()), second) ||
-           (word.size() == first.size() && cursor.seek_field() && is(cursor.word(""), second));
+    for (const std::string_view part : {first, second}) {
+      if (part.empty()) break;
+      if (!cursor.seek_field() || !is({cursor.position(), part.size()}, part)) return false;
+      cursor.skip(part.size());
+    }
+    return is_space(*cursor.position()) || is_padding(*cursor.position());
   }
 
   bool take(std::string_view first, std::string_view second = "") {
