@@ -74,8 +74,9 @@ class Zipper {
     const Vec3 one = height_of(edges_[shorter]);
     const Vec3 other = height_of(rest);
     // The two sides of a sharp tip are close together too, but only as close as its facets are narrow.
-    if (dot(one, other) >= 0 || crack > std::min({tolerance_, length(one) / 8, length(other) / 8}))
+    if (dot(one, other) >= 0 || crack > std::min({tolerance_, length(one) / 8, length(other) / 8})) {
       return false;
+    }
     is_loose_[shorter] = is_loose_[longer] = false;
     result_.joints.emplace_back(edges_[shorter].half_edge, rest.half_edge);
     result_.widest_crack = std::max(result_.widest_crack, crack);

@@ -65,8 +65,9 @@ double Engine::best_double_lanes() {
 bool Engine::gpu_saves_over(double seconds, std::span<const Workload> files) {
   const auto saved_with = [&](double double_lanes) {
     double saved = 0;
-    for (const Workload& file : files)
+    for (const Workload& file : files) {
       saved += std::max(0.0, seconds_saved_by_gpu(file, threads_, double_lanes));
+    }
     return saved;
   };
   if (saved_with(kMeasuredDoubleLanes) <= seconds) return false;
@@ -121,10 +122,12 @@ void Engine::retire(int ordinal, const Error& cause) {
   if (!retired_.insert(ordinal).second) return;
   last_retirement_ = cause;
   gave_up_ = std::ranges::all_of(lanes_, [&](const Lane& lane) { return retired_.contains(lane.ordinal); });
-  if (notify_ && !gave_up_)
+  if (notify_ && !gave_up_) {
     notify_(std::string(cause.what()) + "; going on without GPU " + std::to_string(ordinal));
-  if (notify_ && gave_up_ && options_.kind == Kind::kAuto)
+  }
+  if (notify_ && gave_up_ && options_.kind == Kind::kAuto) {
     notify_(std::string(cause.what()) + "; going on with the CPU");
+  }
   lane_freed_.notify_all();
 }
 

@@ -65,8 +65,9 @@ Status run_arrays(const SharedOptions& shared, const ArrayOptions& options) {
   outputs.add("output", "-");
   outputs.protect(options.input, "the input");
   outputs.add("output", options.output);
-  if (request.kind() == RowKind::kSample)
+  if (request.kind() == RowKind::kSample) {
     outputs.protect(options.input, "the input, and would hold only points");
+  }
   Engine engine(shared.device, complain);
   PieceWriter out(options.output, engine.threads());
   try {
@@ -78,8 +79,9 @@ Status run_arrays(const SharedOptions& shared, const ArrayOptions& options) {
     request.with_mesh =
         format == ArrayFormat::kPly || (format == ArrayFormat::kObj && !request.in_file_order);
     std::vector<std::string> remarks;
-    if (outputs.replaces(options.input))
+    if (outputs.replaces(options.input)) {
       remarks = check_in_place(input, shared.load, request, *format, engine.threads());
+    }
     const std::unique_ptr<ArrayFile> file = make_file(*format, out, request, input, std::move(remarks));
     Report report;
     Timeline timeline;

@@ -255,8 +255,9 @@ class Check {
     };
     const auto essence = [](const Json& verdict) {
       Json failures = verdict.at("failures");
-      for (Json& each : failures)
+      for (Json& each : failures) {
         each = {each.at("field"), each.at("expected"), each.at("actual"), each.value("comparison", "")};
+      }
       return failures;
     };
     return {"", {}, parse_json_record, objection, take, !filters_.empty(), essence};

@@ -25,8 +25,9 @@ void withhold_impossible_inertia(Json& entry, const Json& report) {
   const bool is_withheld = enclosed.is_number() && enclosed > 0 && report["volume"]["inertia"].is_null();
   if (!is_withheld || !entry.value("volume", Json()).is_object()) return;
   Json& volume = entry["volume"];
-  if (volume.contains("caveat") || (volume.contains("inertia") && is_possible_inertia(volume["inertia"])))
+  if (volume.contains("caveat") || (volume.contains("inertia") && is_possible_inertia(volume["inertia"]))) {
     return;
+  }
   for (const char* name : {"centroid", "inertia"}) {
     if (volume.contains(name)) volume[name] = nullptr;
   }

@@ -63,8 +63,9 @@ void add_ply_properties(const ply::Header& header, const TableRequest& request, 
     for (const ply::Property& property : element.properties) {
       if (!is_written_again(element, property, request)) names += " " + property.name;
     }
-    if (!names.empty())
+    if (!names.empty()) {
       losses.push_back("the " + printable(element.name) + " properties " + quote(names.substr(1)));
+    }
   }
 }
 

@@ -100,8 +100,9 @@ void Outputs::protect(const std::string& path, const std::string& role) const {
 
 void Outputs::protect_side_files_of(const std::string& mesh, const LoadOptions& load) const {
   if (!replaces_foreign_file_) return;
-  for (const std::string& file : side_files_of(mesh, load))
+  for (const std::string& file : side_files_of(mesh, load)) {
     protect(file, "a file that " + quote(mesh) + " needs");
+  }
 }
 
 }  // namespace meshgauge::cli

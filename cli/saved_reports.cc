@@ -55,8 +55,9 @@ class ObjectSplitter {
   void add(char letter) {
     if (nesting_.depth == 0) first_line_ = line_;
     text_ += letter;
-    if (nesting_.in_string && letter == '\n')
+    if (nesting_.in_string && letter == '\n') {
       throw Error(ErrorCode::kSyntax, "a record is not valid JSON", line_);
+    }
     nesting_.pass(letter);
     check_limit(nesting_.depth, limits::kJsonDepth, "levels of JSON nesting", line_);
     if (nesting_.depth == 0) finish();
@@ -100,8 +101,9 @@ Json parse_without_parts(std::string_view text) {
   bool follows_key = false;
   for (size_t at = 0; at < text.size(); ++at) {
     const bool was_within = nesting.depth > 1;
-    if (nesting.depth == 1 && !nesting.in_string && text[at] == '"')
+    if (nesting.depth == 1 && !nesting.in_string && text[at] == '"') {
       follows_key = text.substr(at).starts_with(kKey);
+    }
     nesting.pass(text[at]);
     if (nesting.depth > limits::kJsonDepth) return Json::value_t::discarded;
     if (!follows_key || !was_within || nesting.depth == 1) kept += text[at];

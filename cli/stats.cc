@@ -45,8 +45,9 @@ class Stats {
  private:
   static Status list(std::span<const Job> jobs) {
     std::string text;
-    for (const Job& job : jobs)
+    for (const Job& job : jobs) {
       text += json_text({{"schema", kSchemaVersion}, {"file", path_json(job.path)}});
+    }
     print(text);
     return Status::kFine;
   }
@@ -64,8 +65,9 @@ class Stats {
     const Status earlier =
         options_.resume ? skip_what_is_done(output, record_format(), found, batch) : Status::kFine;
     output.start(header());
-    if (earlier != Status::kFine)
+    if (earlier != Status::kFine) {
       complain("the earlier run left records of files that could not be measured");
+    }
     if (columns_left_out_ > 0) {
       complain("an earlier release began this file, so it goes on without today's last " +
                std::to_string(columns_left_out_) + " columns");

@@ -166,8 +166,9 @@ class OffReader {
     for (uint64_t left = text_.count("the face's corner count"); left > 0; --left) {
       if (!text_.has_field()) {
         if (!first_short_line_) first_short_line_ = text_.line();
-        if (!mesh_.info.warnings.repeat("line_layout"))
+        if (!mesh_.info.warnings.repeat("line_layout")) {
           mesh_.info.warnings.add(line_layout_warning(text_.line()));
+        }
         text_.seek_field();
       }
       corners_.push_back(text_.index_below(vertices));

@@ -90,8 +90,9 @@ std::optional<Source> as_standard_stl(const Source& source, Warnings& warnings) 
   }
   if (was_written_as_text(source)) throw written_as_text();
   auto standard = without_attribute_bytes(source, declared);
-  if (standard)
+  if (standard) {
     warnings.add({"binary_layout", "bytes that follow the facets' attribute counts were ignored"});
+  }
   return standard;
 }
 

@@ -12,9 +12,9 @@
 #include <ranges>
 #include <set>
 
+#include "cli/batch/path_list.h"
 #include "core/error.h"
 #include "geometry/hash.h"
-#include "io/encoding.h"
 #include "io/input.h"
 #include "io/text.h"
 #include "io/write/table.h"
@@ -47,8 +47,9 @@ bool any_has_slash(const std::vector<std::string>& globs) {
 bool runs_in_a_circle(const std::string& folder, FileIdentity identity) {
   for (size_t slash = folder.find('/'); slash + 1 < folder.size(); slash = folder.find('/', slash + 1)) {
     struct stat status{};
-    if (stat(folder.substr(0, slash + 1).c_str(), &status) == 0 && identity_of(status) == identity)
+    if (stat(folder.substr(0, slash + 1).c_str(), &status) == 0 && identity_of(status) == identity) {
       return true;
+    }
   }
   return false;
 }
@@ -58,37 +59,6 @@ uint64_t stable_hash(std::string_view path) {
   uint64_t hash = 0xCBF29CE484222325;
   for (const char byte : path) hash = (hash ^ static_cast<uint8_t>(byte)) * 0x100000001B3;
   return mix(hash);
-}
-
-// As people type or paste them: with any line ends, and blanks around a name unless they are part of it.
-std::vector<std::string> lines_of_list(std::string_view text) {
-  if (text.find('\0') != std::string::npos) {
-    throw Error(ErrorCode::kUsage, "the list of files holds NUL bytes; add -0");
-  }
-  std::vector<std::string> paths;
-  for (text = without_padding(text); !text.empty();) {
-    const std::string line(text.substr(0, text.find_first_of("\r\n")));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    const std::string_view bare = trimmed(line);
-    const bool has_own_blanks = bare != line && access(line.c_str(), F_OK) == 0;
-    paths.emplace_back(has_own_blanks ? line : bare);
-  }
-  return paths;
-}
-
-std::vector<std::string> read_list(const std::string& list, bool nul_separated) {
-  std::string text;
-  try {
-    Source source = Source::open(list);
-    if (!nul_separated) normalize_encoding(source, source.peek(0, 64));
-    text = source.peek(0, source.size());
-  } catch (const Error& error) {
-    throw Error(error.code(), printable(list) + ": " + error.what());
-  }
-  if (!nul_separated) return lines_of_list(text);
-  std::vector<std::string> paths;
-  for (const auto path : std::views::split(text, '\0')) paths.emplace_back(path.begin(), path.end());
-  return paths;
 }
 
 class Finder {
@@ -109,8 +79,9 @@ class Finder {
     if (!exists || outputs_.includes(identity_of(status))) outputs_.protect(path, "an input");
     if (!selection_.matches(path, false)) return;
     found.has_mesh = found.has_mesh || exists || path == "-";
-    if (selection_.is_in_shard(path))
+    if (selection_.is_in_shard(path)) {
       found.jobs.push_back({path, exists ? static_cast<uint64_t>(status.st_size) : 0});
+    }
   }
 
   FoundFiles found;
@@ -300,7 +271,7 @@ FoundFiles find_files(const Selection& selection, const Outputs& outputs, const 
   for (const std::string& path : selection.paths) finder.add_named(path);
   if (selection.list) {
     outputs.protect(*selection.list, "an input, the list of files");
-    for (const std::string& path : read_list(*selection.list, selection.nul_separated)) {
+    for (const std::string& path : read_path_list(*selection.list, selection.nul_separated)) {
       if (!path.empty()) finder.add_named(path == "-" ? "./-" : path);
     }
   }

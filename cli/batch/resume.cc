@@ -69,8 +69,9 @@ class Replay {
       // An error shows no rule, and a later release may refuse what an earlier one misread.
       if (outcome.status == Status::kTrouble) continue;
       any_was_measured = true;
-      if (!outcome.was_corrected && !bears_out(claims_[at], outcome.text))
+      if (!outcome.was_corrected && !bears_out(claims_[at], outcome.text)) {
         throw treated_differently(claims_[at]);
+      }
     }
     if (!any_was_measured && format_.essence && claims_.size() > 1) throw treated_differently(claims_[0]);
   }
@@ -108,8 +109,9 @@ class Replay {
       return job;
     }
     // Release 0.1.0 chose a folder's files again by each link to it.
-    if (found_.is_in_repeated_folder(path) && !chosen_in_repeated_folders_.contains(path))
+    if (found_.is_in_repeated_folder(path) && !chosen_in_repeated_folders_.contains(path)) {
       return std::nullopt;
+    }
     for (; next_ < jobs_.size() && jobs_[next_].path != path; ++next_) {
       if (may_be_new(jobs_[next_])) {
         put_off_.push_back(next_);

@@ -84,8 +84,9 @@ std::vector<Outcome> Scheduler::take(std::chrono::milliseconds patience) {
 
 void Scheduler::for_each_pending(const std::function<void(size_t, uint64_t, bool)>& visit) {
   const std::scoped_lock lock(mutex_);
-  for (size_t job = taken_; job < started_; ++job)
+  for (size_t job = taken_; job < started_; ++job) {
     visit(job, slot_of(job).bytes_read, slot_of(job).is_finished());
+  }
 }
 
 }  // namespace meshgauge::cli

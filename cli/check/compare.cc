@@ -27,8 +27,9 @@ class Noise {
  private:
   double scale_of(std::string_view field) const {
     const auto has = [&](std::string_view word) { return field.find(word) != std::string_view::npos; };
-    if (has("surface") || has("parts.bounds") || has("centroid") || has("edge_length"))
+    if (has("surface") || has("parts.bounds") || has("centroid") || has("edge_length")) {
       return surface_length_;
+    }
     if (has("bounds")) return length_;
     if (has("inertia")) return inertia_;
     // A stray vertex can make the diagonal huge, so it counts for little here.

@@ -230,8 +230,9 @@ std::string Document::path_of(std::string_view uri) const {
   for (const fs::path& folder : spellings_of(folder_)) {
     const fs::path path = (folder / name).lexically_normal();
     const auto holds_it = [&](const fs::path& root) { return lies_under(path, root); };
-    if (holds_it(folder) || (asset_root_ && std::ranges::any_of(spellings_of(*asset_root_), holds_it)))
+    if (holds_it(folder) || (asset_root_ && std::ranges::any_of(spellings_of(*asset_root_), holds_it))) {
       return path;
+    }
   }
   throw Error(ErrorCode::kUnreadable,
               asset_root_ ? "it lies outside the model's folder and the --asset-root"

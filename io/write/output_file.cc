@@ -117,8 +117,9 @@ Descriptor lock_for_replacing(const std::string& path) {
     struct stat held{};
     struct stat named{};
     if (fstat(file.number(), &held) != 0) throw unwritable(path);
-    if (stat(path.c_str(), &named) == 0 && named.st_dev == held.st_dev && named.st_ino == held.st_ino)
+    if (stat(path.c_str(), &named) == 0 && named.st_dev == held.st_dev && named.st_ino == held.st_ino) {
       return file;
+    }
   }
 }
 

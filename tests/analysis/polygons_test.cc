@@ -108,8 +108,9 @@ TEST(Polygons, ATurnedCombAndFacesThatRevisitTheirPoints) {
   constexpr int kPetals = 100'000;
   Polygon flower;
   const auto rim = [](int step) { return Vec2{cos(kPi * step / kPetals), sin(kPi * step / kPetals)}; };
-  for (int petal = 0; petal < kPetals; ++petal)
+  for (int petal = 0; petal < kPetals; ++petal) {
     flower.insert(flower.end(), {{0, 0}, rim(2 * petal), rim(2 * petal + 1)});
+  }
   EXPECT_TRUE(is_split_well(flower));
 
   Polygon laps;

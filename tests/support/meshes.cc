@@ -161,8 +161,9 @@ Soup disc(uint32_t corners, uint32_t first) {
   Soup soup;
   for (uint32_t corner = 0; corner < corners; ++corner) {
     soup.positions.push_back({cos(2 * kPi * corner / corners), sin(2 * kPi * corner / corners), 0});
-    if (corner >= 2)
+    if (corner >= 2) {
       soup.triangles.push_back({first, (first + corner - 1) % corners, (first + corner) % corners});
+    }
   }
   return soup;
 }
@@ -171,8 +172,9 @@ Soup striped_square(uint32_t strips, bool along_x) {
   Soup soup;
   for (uint32_t line = 0; line <= strips; ++line) {
     const double place = static_cast<double>(line) / strips;
-    for (const double end : {0, 1})
+    for (const double end : {0, 1}) {
       soup.positions.push_back(along_x ? Vec3{end, place, 0} : Vec3{place, end, 0});
+    }
     if (line == strips) break;
     soup.triangles.insert(soup.triangles.end(),
                           {{2 * line, 2 * line + 2, 2 * line + 3}, {2 * line, 2 * line + 3, 2 * line + 1}});
