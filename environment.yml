@@ -15,8 +15,10 @@ dependencies:
   - cli11=2.7.2
   - draco=1.5.7
   - fast_float=8.1.0
+  - fmt=12.2.0
   - libtinyobjloader=2.0.0rc13
   - nlohmann_json=3.12.0
+  - utfcpp=4.09
   - zlib=1.3.2
   - zstd-static=1.5.7
   # Tests and benchmarks only.

@@ -3,7 +3,7 @@ package(default_visibility = ["//tests:__subpackages__"])
 cc_library(
     name = "torus",
     hdrs = ["torus.h"],
-    deps = ["//core"],
+    deps = ["//mesh"],
 )
 
 cc_binary(
@@ -11,7 +11,6 @@ cc_binary(
     srcs = ["make_torus.cc"],
     deps = [
         ":torus",
-        "//core",
         "//io:write",
     ],
 )
@@ -32,10 +31,10 @@ cc_binary(
     srcs = ["kernels.cc"],
     deps = [
         ":torus",
-        "//analysis",
         "//api",
         "//gpu",
         "//gpu:yardsticks",
+        "//tables",
     ],
 )
 

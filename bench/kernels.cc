@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "analysis/area.h"
-#include "analysis/normals.h"
-#include "analysis/sampling.h"
 #include "bench/torus.h"
 #include "gpu/devices.h"
 #include "gpu/yardsticks/yardsticks.h"
+#include "mesh/area.h"
+#include "surface/normals.h"
+#include "tables/sampling.h"
 
 namespace meshgauge {
 namespace {
@@ -69,7 +69,7 @@ void run(size_t triangles) {
   row("library call: areas of float buffers (target 85%)", 4 * (floats.size() + 4 * view.triangle_count),
       [&] { buffers.triangle_areas({float_areas.data(), float_areas.size()}); });
   auto samples = executor.allocate<Sample>(2 * view.triangle_count);
-  row("two samples for each triangle, table included", mesh_bytes + samples.size() * sizeof(Sample),
+  row("two samples a triangle, with table (target 30 ms)", mesh_bytes + samples.size() * sizeof(Sample),
       [&] { Sampler(executor, mesh, SampleWeight::kArea).draw(0, 0, samples.size(), samples.data()); });
 }
 

@@ -102,6 +102,14 @@ class Suites:
             "5x",
         )
 
+    def parts(self) -> None:
+        mesh = self.folder / "islands.obj"
+        with mesh.open("w") as file:
+            for x in range(1_000_000):
+                file.write(f"v {x} 0 0.1\nv {x}.7 0.3 0\nv {x} 0.9 0.2\nf -3 -2 -1\n")
+        [run] = race([self.stats(mesh, "--device", "cpu", "--by", "component")], 3, self.two_cores)
+        show("two cores: a million parts", f"{run.seconds:.2f} s, {run.mebibytes:.0f} MiB")
+
     def against_peers(self) -> None:
         mesh, first, second = self.torus(2_000_000), self.torus(200_000), self.torus(210_000)
         binary, output = self.torus(2_000_000, "ply"), self.folder / "normals.ply"
@@ -125,16 +133,28 @@ class Suites:
             ("200 files: full report; as above", self.stats(files), ["trimesh", "report", *files.iterdir()]),
         ]
 
-        def compare(case: str, ours: Command, theirs: Command) -> None:
+        targets = {
+            "2M: normals to PLY": "25x",
+            "200,000: diff; distances of vertices": "over 1x",
+            "200 files: full report; as above": "25x",
+        }
+
+        def compare(case: str, ours: Command, theirs: Command, target: str = "") -> None:
             own, other = race([[*ours, "--device", "cpu"], theirs], 5, self.two_cores)
-            show(case, f"{own.seconds:.3f} s and {other.seconds:.3f} s, {other.seconds / own.seconds:.2f}x")
+            show(
+                case,
+                f"{own.seconds:.3f} s and {other.seconds:.3f} s, {other.seconds / own.seconds:.2f}x",
+                target,
+            )
 
         if self.rapidobj.exists():
-            compare("2M: full report; load in C++ (rapidobj)", self.stats(mesh), [self.rapidobj, mesh])
+            compare(
+                "2M: full report; load in C++ (rapidobj)", self.stats(mesh), [self.rapidobj, mesh], "over 1x"
+            )
             compare("2M: --only area; the same", self.stats(mesh, *area), [self.rapidobj, mesh])
         for case, ours, theirs in pairs:
             if self.has_peer(str(theirs[0])):
-                compare(f"{case} ({theirs[0]})", ours, self.peer(*theirs))
+                compare(f"{case} ({theirs[0]})", ours, self.peer(*theirs), targets.get(case, ""))
 
     def cold(self) -> None:
         mesh = self.torus(50_000_000 if has_gpu(self.tool) else 20_000_000)
@@ -225,7 +245,7 @@ class Suites:
         subprocess.run([self.programs / "kernels"], check=True)
         for task in ("areas", "vertex normals") if self.has_peer("torch") else ():
             [torch] = race([self.peer("torch", task, "50000000")], 1)
-            show(f"PyTorch: {task}", f"{1000 * torch.seconds:.2f} ms")
+            show(f"PyTorch: {task}", f"{1000 * torch.seconds:.2f} ms", "3x ours" if task != "areas" else "")
 
     def awkward(self) -> None:
         def text(name: str, count: int) -> str:
@@ -298,7 +318,8 @@ class Suites:
                         f"{name} {each:.4f}"
                         for name, each in zip([*devices, "rapidobj"], times, strict=False)
                     ),
-                    f"auto 1.15x, is {times[0] / min(times[1 : len(devices)]):.2f}x",
+                    f"auto 1.15x, is {times[0] / min(times[1 : len(devices)]):.2f}x"
+                    + ("; gpu 0.90 s" if millions == 200 and not options else ""),
                 )
 
 
@@ -307,7 +328,7 @@ def main() -> None:
     parser.add_argument(
         "suites",
         nargs="*",
-        choices=["cpu", "peers", "batch", "awkward", "slivers", "gpu", "sizes", "cold"],
+        choices=["cpu", "parts", "peers", "batch", "awkward", "slivers", "gpu", "sizes", "cold"],
         help="default: cpu, and gpu if there is one",
     )
     parser.add_argument("--tool", type=Path, required=True)

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "core/mesh.h"
+#include "mesh/mesh.h"
 
 namespace meshgauge {
 

@@ -8,17 +8,32 @@ genrule(
 )
 
 cc_library(
+    name = "cli11",
+    srcs = ["third_party/cli11.cc"],
+    deps = ["@env//:cli11"],
+)
+
+cc_library(
     name = "commands",
     srcs = glob(
-        ["**/*.cc"],
+        [
+            "*.cc",
+            "commands/*.cc",
+        ],
         exclude = ["main.cc"],
     ) + [":embedded_page"],
-    hdrs = glob(["**/*.h"]),
-    implementation_deps = ["@env//:cli11"],
+    hdrs = glob(["*.h"]),
     deps = [
-        "//api:engine",
-        "//io:write",
+        ":cli11",
+        "//batch",
+        "//core:fmt",
     ],
+)
+
+cc_binary(
+    name = "reference",
+    srcs = glob(["reference/*"]),
+    deps = [":commands"],
 )
 
 cc_binary(

@@ -4,7 +4,7 @@
 
 #include <cstdio>
 
-#include "io/text.h"
+#include "io/wording.h"
 #include "io/write/output_file.h"
 
 namespace meshgauge::cli {
@@ -19,14 +19,9 @@ void print_message(std::string_view text) { std::fwrite(text.data(), 1, text.siz
 
 void complain(std::string_view text) { print_message("meshgauge: " + std::string(text) + '\n'); }
 
-std::string describe_error(std::string_view path, const Error& error) {
-  const Line line = error.line();
-  return printable(path) + (line ? ":" + std::to_string(*line) : "") + ": " + printable(error.what()) + '\n';
-}
-
 Status report_failure(std::string_view path, const Error& error) {
-  print_json(error_json(path, error));
-  print_message(describe_error(path, error));
+  print(json_text(Report::of_failure(std::string(path), error), output_is_terminal()));
+  print_message(describe_error(path, error) + '\n');
   return Status::kTrouble;
 }
 

@@ -1,17 +1,13 @@
 // Standard output, standard error and the exit status.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 
-#include "core/error.h"
-#include "io/write/json.h"
+#include "batch/outcome.h"
+#include "report/json.h"
 
 namespace meshgauge::cli {
-
-// In rising order of severity.
-enum class Status : std::uint8_t { kFine = 0, kDiffers = 1, kTrouble = 2 };
 
 bool output_is_terminal();
 
@@ -23,9 +19,6 @@ void print_message(std::string_view text);
 
 // "meshgauge: <text>".
 void complain(std::string_view text);
-
-// "path:line: message", with a line end.
-std::string describe_error(std::string_view path, const Error& error);
 
 // Prints the error record and its message.
 Status report_failure(std::string_view path, const Error& error);

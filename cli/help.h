@@ -1,30 +1,34 @@
-// The words of --help, and their layout. The manual and the completions are made from it.
+// The words that belong to no command, and the layout of --help.
 #pragma once
 
-#include <span>
-#include <string>
-#include <string_view>
+#include <CLI/CLI.hpp>
+
+#include "cli/command.h"
 
 namespace meshgauge::cli {
 
-struct CommandHelp {
-  std::string_view name;
-  std::string_view arguments;
-  std::string_view summary;
-  std::string_view footer;
-};
+std::string introduction();
 
-std::span<const CommandHelp> command_helps();
+inline constexpr std::string_view kGeneralUsage = R"(meshgauge COMMAND [OPTIONS] [ARGUMENTS]
+       meshgauge COMMAND --help
+       meshgauge --version)";
 
-struct OptionHelp {
-  std::string group;
-  std::string spelling;  // Such as "-o, --output FILE".
-  std::string text;
-};
+inline constexpr std::string_view kGeneralExamples = R"(
+  meshgauge stats part.obj
+  meshgauge stats models/ -o stats.jsonl --resume
+  meshgauge check part.stl --expect 'topology.watertight==true'
+  meshgauge diff before.obj after.obj --max-distance 0.1%)";
+
+inline constexpr std::string_view kExitStatuses = R"(
+  0  Fine
+  1  A check failed, or the meshes differ
+  2  Bad usage, an unreadable input or a device fault)";
+
+std::string usage_of(const Command& command);
 
 std::string overview_text();
 
-// The options of one group must follow each other.
-std::string help_text(const CommandHelp& command, std::span<const OptionHelp> options);
+// `parser` holds the command's options.
+std::string help_text(const Command& command, CLI::App& parser);
 
 }  // namespace meshgauge::cli

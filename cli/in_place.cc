@@ -96,9 +96,9 @@ std::string as_remark(const std::string& line) {
 
 std::vector<std::string> check_in_place(const Input& input, const LoadOptions& options,
                                         const TableRequest& request, ArrayFormat output, unsigned threads) {
-  const bool is_obj = output == ArrayFormat::kObj && input.format == Format::kObj;
-  const bool is_ply = output == ArrayFormat::kPly && input.format == Format::kPly;
-  if (!is_obj && !is_ply) refuse_any({"its format, " + std::string(name_of(input.format))}, input);
+  const bool is_obj = output == ArrayFormat::kObj && input.format == &kObjFormat;
+  const bool is_ply = output == ArrayFormat::kPly && input.format == &kPlyFormat;
+  if (!is_obj && !is_ply) refuse_any({"its format, " + std::string(input.format->name)}, input);
   if (is_obj && options.use_tinyobjloader) {
     refuse_any({"any UVs, groups, materials, polygons and comments, which only the native reader keeps"},
                input);
@@ -113,7 +113,7 @@ std::vector<std::string> check_in_place(const Input& input, const LoadOptions& o
   if (is_ply) {
     const ply::Header header = ply::read_header(input.source);
     add_ply_properties(header, request, losses);
-    add_ply_shape(mesh, options.welds(input.format), losses);
+    add_ply_shape(mesh, options.welds(*input.format), losses);
     std::ranges::transform(header.remarks, std::back_inserter(remarks), as_remark);
   }
   refuse_any(losses, input);

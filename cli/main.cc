@@ -4,7 +4,7 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "cli/arguments.h"
+#include "cli/command.h"
 
 int main(int argc, char** argv) {
   // Every further connection adds to the start of a CUDA context, and the copies gain nothing from it.

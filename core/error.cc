@@ -1,5 +1,7 @@
 #include "core/error.h"
 
+#include <fmt/format.h>
+
 #include <array>
 #include <cerrno>
 #include <new>
@@ -36,10 +38,7 @@ Error current_error() {
 
 void check_limit(std::uint64_t count, std::uint64_t limit, std::string_view things, Line line) {
   if (count <= limit) return;
-  throw Error(
-      ErrorCode::kLimit,
-      std::to_string(count) + " " + std::string(things) + " are over the limit of " + std::to_string(limit),
-      line);
+  throw Error(ErrorCode::kLimit, fmt::format("{} {} are over the limit of {}", count, things, limit), line);
 }
 
 }  // namespace meshgauge

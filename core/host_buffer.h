@@ -6,6 +6,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "geometry/assertion.h"
+
 namespace meshgauge {
 
 // Uninitialised memory. Large blocks use huge pages and grow without being copied.
@@ -62,8 +64,14 @@ class HostBuffer {
   T* end() { return data() + size_; }
   const T* begin() const { return data(); }
   const T* end() const { return data() + size_; }
-  T& operator[](std::size_t index) { return data()[index]; }
-  const T& operator[](std::size_t index) const { return data()[index]; }
+  T& operator[](std::size_t index) {
+    MG_ASSERT(index < size_);
+    return data()[index];
+  }
+  const T& operator[](std::size_t index) const {
+    MG_ASSERT(index < size_);
+    return data()[index];
+  }
 
   std::size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }

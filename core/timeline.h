@@ -32,6 +32,7 @@ class Timeline {
     stages.emplace_back(stage, elapsed);
   }
 
+  bool times_kernels = false;  // That makes a GPU wait for each.
   std::string device;
   std::string reader;
   unsigned threads = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,9 @@ struct Warning {
   Line line;
   std::uint64_t count = 1;
 };
+
+// Hears what is worth telling a person, but belongs in no record. It has no line end.
+using Notify = std::function<void(const std::string& message)>;
 
 // One entry per code, which keeps the message and line of its first occurrence.
 class Warnings {

@@ -4,12 +4,11 @@ cc_library(
     hdrs = glob(["*.h"]),
     visibility = [
         "//api:__pkg__",
-        "//bench:__pkg__",
+        "//engine:__pkg__",
         "//tests:__subpackages__",
     ],
     deps = [
-        "//analysis",
-        "//core",
+        "//exec",
         "//io",
     ],
 )

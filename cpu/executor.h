@@ -4,14 +4,14 @@
 #include <span>
 #include <utility>
 
-#include "core/executor.h"
 #include "core/host_buffer.h"
 #include "core/workers.h"
 #include "cpu/reduce_tile.h"
+#include "exec/executor.h"
 
 namespace meshgauge::cpu {
 
-// Runs operations on a pool of threads. core/executor.h has the contract.
+// Runs operations on a pool of threads. exec/executor.h has the contract.
 class Executor {
  public:
   template <class T>
@@ -74,9 +74,9 @@ class Executor {
   }
 
   template <class Op>
-  Tally<HostBuffer, typename Op::Total> tally(size_t count, const Op& op) {
+  Scan<HostBuffer, typename Op::Total> scan(size_t count, const Op& op) {
     using Total = typename Op::Total;
-    Tally<HostBuffer, Total> result{count, {}, Buffer<Total>(divide_up(count, kTileItems))};
+    Scan<HostBuffer, Total> result{count, {}, Buffer<Total>(divide_up(count, kTileItems))};
     for_each_tile(count, [&](size_t tile, size_t begin, size_t end) {
       Total total{};
       for (size_t item = begin; item < end; ++item) op(item, total);
@@ -87,10 +87,10 @@ class Executor {
   }
 
   template <class Op>
-  void emit(const Tally<HostBuffer, typename Op::Total>& tally, const Op& op) {
-    for_each_tile(tally.items, [&](size_t tile, size_t begin, size_t end) {
+  void emit(const Scan<HostBuffer, typename Op::Total>& scan, const Op& op) {
+    for_each_tile(scan.items, [&](size_t tile, size_t begin, size_t end) {
       const Op local = op;
-      typename Op::Total total = tally.before_tile[tile];
+      typename Op::Total total = scan.before_tile[tile];
       for (size_t item = begin; item < end; ++item) {
         const auto before = total;
         local(item, total);

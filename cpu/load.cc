@@ -8,7 +8,7 @@ namespace meshgauge::cpu {
 HostMesh read_mesh(Executor& executor, const Input& input, const ReadOptions& options, Timeline& timeline) {
   timeline.reader = host_reader_name(input, options);
   std::optional<HostMesh> mesh;
-  if (const auto layout = packed_layout(input)) {
+  if (const auto layout = packed_layout(input, options)) {
     mesh = read_packed(executor, StreamedRecords{executor.workers(), input.source, options.chunk_bytes},
                        *layout, options);
   }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/mesh.h"
 #include "core/timeline.h"
 #include "cpu/executor.h"
 #include "io/input.h"
 #include "io/read_options.h"
+#include "mesh/mesh.h"
 
 namespace meshgauge::cpu {
 

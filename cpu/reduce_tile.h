@@ -1,11 +1,11 @@
-// One tile of reduce(), in the shape that core/executor.h prescribes.
+// One tile of reduce(), in the shape that exec/executor.h prescribes.
 #pragma once
 
 #include <array>
 #include <utility>
 
-#include "core/executor.h"
 #include "core/instructions.h"
+#include "exec/executor.h"
 
 namespace meshgauge::cpu {
 

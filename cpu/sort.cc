@@ -85,6 +85,8 @@ void Executor::sort(Buffer<uint64_t>& keys, int bits) {
 }
 
 void Executor::sort(Buffer<uint64_t>& keys, Buffer<uint32_t>& values, int bits) {
+  MG_ASSERT(values.empty() || values.size() == keys.size());
+  MG_ASSERT(bits == 64 || std::ranges::all_of(keys, [&](uint64_t key) { return key >> bits == 0; }));
   if (keys.size() > 1 && bits > 0) RadixSort(workers_, keys, values).run(bits);
 }
 

@@ -36,9 +36,9 @@ MG_HD double degrees_from_cotangent(double cotangent) { return polar_degrees(1, 
 
 // The angle between two non-zero vectors, kept as a sine and cosine of any common scale.
 // Unlike acos of a dot product, it stays accurate near 0 and 180 degrees.
-class Opening {
+class AngleBetween {
  public:
-  MG_HD Opening(Vec3 u, Vec3 v)
+  MG_HD AngleBetween(Vec3 u, Vec3 v)
       : squared_sine_(squared_length(cross(near_unit(u), near_unit(v)))),
         cosine_(dot(near_unit(u), near_unit(v))) {}
 

@@ -15,6 +15,11 @@ struct Box {
   }
   MG_HD void add(Vec3 point) { merge({point, point}); }
   MG_HD bool empty() const { return min.x > max.x; }
+  // Boxes that only touch do too.
+  MG_HD bool overlaps(const Box& other) const {
+    return min.x <= other.max.x && min.y <= other.max.y && min.z <= other.max.z && other.min.x <= max.x &&
+           other.min.y <= max.y && other.min.z <= max.z;
+  }
   MG_HD Vec3 size() const { return max - min; }
   MG_HD Vec3 center() const { return (min + max) * 0.5; }
   MG_HD double diagonal() const { return length(size()); }

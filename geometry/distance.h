@@ -13,9 +13,9 @@ MG_HD double squared_distance_to_segment(Vec3 point, Vec3 from, Vec3 to) {
 }
 
 // A triangle, prepared for many distances from it.
-class Target {
+class PreparedTriangle {
  public:
-  MG_HD explicit Target(const Facet& facet) : facet_(facet) {
+  MG_HD explicit PreparedTriangle(const Facet& facet) : facet_(facet) {
     const Vec3 normal = facet.scaled_normal();
     const double size = squared_length(normal);
     const Vec3 ab = facet.b - facet.a;

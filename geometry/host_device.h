@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "geometry/assertion.h"
+
 #ifdef __CUDACC__
 #define MG_HD __host__ __device__ __forceinline__
 #else
@@ -53,8 +55,8 @@ MG_HD bool is_finite(double value) { return fabs(value) < kInfinity; }
 // Turns -0 into 0 and leaves every other value alone.
 MG_HD double without_negative_zero(double value) { return value + 0.0; }
 
-// `bits` must not be 0.
 MG_HD int trailing_zeros(uint64_t bits) {
+  MG_ASSERT(bits != 0);
 #ifdef __CUDA_ARCH__
   return __ffsll(static_cast<long long>(bits)) - 1;
 #else
@@ -62,8 +64,8 @@ MG_HD int trailing_zeros(uint64_t bits) {
 #endif
 }
 
-// `bits` must not be 0.
 MG_HD int leading_zeros(uint64_t bits) {
+  MG_ASSERT(bits != 0);
 #ifdef __CUDA_ARCH__
   return __clzll(static_cast<long long>(bits));
 #else

@@ -13,6 +13,7 @@ struct Triangle {
   uint32_t a, b, c;
 
   MG_HD uint32_t operator[](uint32_t side) const {
+    MG_ASSERT(side < 3);
     if (side == 0) return a;
     return side == 1 ? b : c;
   }
@@ -32,6 +33,7 @@ struct Facet {
   Vec3 a, b, c;
 
   MG_HD Vec3 corner(uint32_t side) const {
+    MG_ASSERT(side < 3);
     if (side == 0) return a;
     return side == 1 ? b : c;
   }

@@ -23,6 +23,7 @@ struct Vec3 {
   double x, y, z;
 
   MG_HD double operator[](int axis) const {
+    MG_ASSERT(axis >= 0 && axis < 3);
     if (axis == 0) return x;
     return axis == 1 ? y : z;
   }

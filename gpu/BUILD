@@ -3,6 +3,7 @@ load("//tools:cuda.bzl", "cuda_library")
 package(default_visibility = [
     "//api:__pkg__",
     "//bench:__pkg__",
+    "//engine:__pkg__",
     "//tests:__subpackages__",
 ])
 
@@ -17,9 +18,12 @@ cc_library(
         ["*.h"],
         exclude = ["load.h"],
     ),
-    implementation_deps = ["@env//:cuda"],
+    implementation_deps = [
+        "//core:fmt",
+        "@env//:cuda",
+    ],
     visibility = ["//visibility:private"],
-    deps = ["//core"],
+    deps = ["//exec"],
 )
 
 cuda_library(
@@ -32,8 +36,9 @@ cuda_library(
     visibility = ["//visibility:private"],
     deps = [
         ":runtime",
-        "//analysis",
+        "//distance",
         "//io",
+        "//tables",
         "@env//:cuda",
     ],
 )
@@ -68,7 +73,7 @@ cuda_library(
     textual_hdrs = ["yardsticks/yardsticks.h"],
     deps = [
         ":runtime",
-        "//analysis",
+        "//tables",
         "@env//:cuda",
     ],
 )

@@ -1,6 +1,7 @@
 #include "gpu/devices.h"
 
 #include <cuda.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
@@ -36,11 +37,10 @@ int attribute_of(int ordinal, cudaDeviceAttr attribute) {
 
 void require_usable(int ordinal) {
   if (const int count = count_devices(); ordinal < 0 || ordinal >= count) {
-    throw Error(ErrorCode::kNoDevice,
-                "there is no GPU " + std::to_string(ordinal) + ": this machine has " + std::to_string(count));
+    throw Error(ErrorCode::kNoDevice, fmt::format("there is no GPU {}: this machine has {}", ordinal, count));
   }
   if (const std::string why = why_unusable(ordinal); !why.empty()) {
-    throw Error(ErrorCode::kNoDevice, "GPU " + std::to_string(ordinal) + " can't be used: " + why);
+    throw Error(ErrorCode::kNoDevice, fmt::format("GPU {} can't be used: {}", ordinal, why));
   }
 }
 
@@ -71,8 +71,7 @@ DeviceInfo describe_device(int ordinal) {
 
 std::string why_unusable(int major, int minor, bool is_prohibited) {
   if (std::pair(major, minor) < std::pair(7, 5)) {
-    return "its compute capability is " + std::to_string(major) + "." + std::to_string(minor) +
-           ", and 7.5 is needed";
+    return fmt::format("its compute capability is {}.{}, and 7.5 is needed", major, minor);
   }
   return is_prohibited ? "its compute mode prohibits all use" : "";
 }

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "core/executor.h"
 #include "core/timeline.h"
+#include "exec/executor.h"
 #include "gpu/memory.h"
 #include "gpu/pinned_ring.h"
 
@@ -18,7 +18,7 @@ struct Settings {
   std::optional<Stream> stream;  // A caller's. Otherwise the executor has its own.
 };
 
-// Runs operations on one stream of one GPU, which must be the calling thread's device. core/executor.h has
+// Runs operations on one stream of one GPU, which must be the calling thread's device. exec/executor.h has
 // the contract. The launchers are defined in launchers.cuh, and instantiated for each operation in kernels/.
 class Executor {
  public:
@@ -90,7 +90,7 @@ class Executor {
   }
 
   template <class Op>
-  Tally<DeviceBuffer, typename Op::Total> tally(size_t count, const Op& op) {
+  Scan<DeviceBuffer, typename Op::Total> scan(size_t count, const Op& op) {
     using Total = typename Op::Total;
     if (count == 0) return {};
     Buffer<Total> totals = tile_totals(count, op);
@@ -98,14 +98,14 @@ class Executor {
       // Zero bytes are the identity of an integer total.
       return {count, download_one(*this, totals.data()), filled<Total>(1, 0)};
     }
-    const MergeTotals<Total> scan{totals.data()};
-    const auto upper = tally(totals.size(), scan);
-    emit(upper, scan);
+    const MergeTotals<Total> tiles{totals.data()};
+    const auto upper = scan(totals.size(), tiles);
+    emit(upper, tiles);
     return {count, upper.total, std::move(totals)};
   }
 
   template <class Op>
-  void emit(const Tally<DeviceBuffer, typename Op::Total>& tally, const Op& op);
+  void emit(const Scan<DeviceBuffer, typename Op::Total>& scan, const Op& op);
 
   void sort(Buffer<uint64_t>& keys, int bits);
   void sort(Buffer<uint64_t>& keys, Buffer<uint32_t>& values, int bits);

@@ -180,9 +180,9 @@ DeviceBuffer<typename Op::Total> Executor::tile_totals(size_t count, const Op& o
 }
 
 template <class Op>
-void Executor::emit(const Tally<DeviceBuffer, typename Op::Total>& tally, const Op& op) {
-  launch(Op::kName, tally.before_tile.size() * kLanes, emit_kernel<Op>, tally.items, op,
-         tally.before_tile.data());
+void Executor::emit(const Scan<DeviceBuffer, typename Op::Total>& scan, const Op& op) {
+  launch(Op::kName, scan.before_tile.size() * kLanes, emit_kernel<Op>, scan.items, op,
+         scan.before_tile.data());
 }
 
 }  // namespace meshgauge::gpu
@@ -193,7 +193,7 @@ void Executor::emit(const Tally<DeviceBuffer, typename Op::Total>& tally, const 
   template DeviceBuffer<__VA_ARGS__::Total> Executor::tile_totals(size_t, const __VA_ARGS__&)
 #define MG_EMIT(...)      \
   MG_REDUCE(__VA_ARGS__); \
-  template void Executor::emit(const Tally<DeviceBuffer, __VA_ARGS__::Total>&, const __VA_ARGS__&)
+  template void Executor::emit(const Scan<DeviceBuffer, __VA_ARGS__::Total>&, const __VA_ARGS__&)
 #define MG_VERTEX_SUMS(...)                              \
   MG_REDUCE(SumStars<__VA_ARGS__>);                      \
   MG_FOR_EACH(ReducePieces<SumHubCorners<__VA_ARGS__>>); \

@@ -13,8 +13,8 @@ namespace {
 // Nothing, if the file is one for the host's readers.
 std::optional<DeviceMesh> read_on_device(Executor& executor, const Input& input, const ReadOptions& options,
                                          Timeline& timeline) {
-  const auto layout = packed_layout(input);
-  if (!layout && (input.format != Format::kObj || options.use_tinyobjloader)) return std::nullopt;
+  const auto layout = packed_layout(input, options);
+  if (!layout && (input.format != &kObjFormat || options.use_tinyobjloader)) return std::nullopt;
 
   // One thread parses a whole line, which for megabytes would take longer than the host needs for the file.
   std::atomic<bool> has_huge_line = false;
@@ -31,7 +31,7 @@ std::optional<DeviceMesh> read_on_device(Executor& executor, const Input& input,
     return read_packed(executor, ResidentRecords<Executor>{executor, bytes.data()}, *layout, options);
   }
   if (has_huge_line) return std::nullopt;
-  return obj::read_slices(executor, bytes.data(), input.source.size(), input.folder(), options);
+  return obj::read_slices(executor, bytes.data(), input, options);
 }
 
 }  // namespace

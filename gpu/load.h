@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/mesh.h"
 #include "gpu/executor.h"
 #include "io/input.h"
 #include "io/read_options.h"
+#include "mesh/mesh.h"
 
 namespace meshgauge::gpu {
 

@@ -1,5 +1,7 @@
 #include "gpu/memory.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -35,7 +37,7 @@ MemoryPool::Block MemoryPool::take(size_t bytes) {
     if (cudaMalloc(&block.address, block.bytes) != cudaSuccess) {
       cudaGetLastError();
       release_spare();
-      const std::string action = "allocating " + std::to_string(divide_up(bytes, 1 << 20)) + " MiB";
+      const std::string action = fmt::format("allocating {} MiB", divide_up(bytes, 1 << 20));
       check(cudaMalloc(&block.address, block.bytes), action.c_str());
     }
   }

@@ -1,36 +1,41 @@
 package(default_visibility = [
-    "//api:__pkg__",
+    "//batch:__pkg__",
     "//bench:__pkg__",
     "//cli:__pkg__",
     "//cpu:__pkg__",
-    "//gpu:__subpackages__",
+    "//engine:__pkg__",
+    "//gpu:__pkg__",
+    "//report:__pkg__",
     "//tests:__subpackages__",
 ])
+
+NOT_READERS = [
+    "third_party/*",
+    "write/*",
+]
 
 # Bytes to meshes.
 cc_library(
     name = "io",
-    srcs = glob([
-        "*.cc",
-        "gltf/*.cc",
-        "obj/*.cc",
-        "ply/*.cc",
-    ]),
-    hdrs = glob([
-        "*.h",
-        "gltf/*.h",
-        "obj/*.h",
-        "ply/*.h",
-    ]),
+    srcs = glob(
+        ["**/*.cc"],
+        exclude = NOT_READERS,
+    ),
+    hdrs = glob(
+        ["**/*.h"],
+        exclude = NOT_READERS,
+    ),
     implementation_deps = [
         ":tinyobjloader",
+        "//core:fmt",
         "@env//:draco",
         "@env//:fast_float",
         "@env//:json",
+        "@env//:utfcpp",
         "@env//:zlib",
         "@env//:zstd",
     ],
-    deps = ["//core"],
+    deps = ["//mesh"],
 )
 
 cc_library(
@@ -39,20 +44,11 @@ cc_library(
     deps = ["@env//:tinyobjloader"],
 )
 
-genrule(
-    name = "embedded_schema",
-    srcs = ["write/report.schema.json"],
-    outs = ["write/report.schema.inc"],
-    cmd = """(echo -n 'R"embedded('; cat $<; echo ')embedded"') > $@""",
-)
-
-# Values to bytes.
+# Meshes and tables to bytes.
 cc_library(
     name = "write",
-    srcs = glob(["write/*.cc"]) + [":embedded_schema"],
+    srcs = glob(["write/*.cc"]),
     hdrs = glob(["write/*.h"]),
-    deps = [
-        ":io",
-        "@env//:json",
-    ],
+    implementation_deps = ["//core:fmt"],
+    deps = [":io"],
 )

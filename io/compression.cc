@@ -1,5 +1,6 @@
 #include "io/compression.h"
 
+#include <fmt/format.h>
 #include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
@@ -129,7 +130,7 @@ std::optional<Source> decompressed(const Source& source, std::string_view head, 
     Source content = decode_all(source, gzip);
     if (gzip.junk_bytes() > 0) {
       warnings.add(
-          {"trailing_bytes", std::to_string(gzip.junk_bytes()) + " bytes after the gzip data were ignored"});
+          {"trailing_bytes", fmt::format("{} bytes after the gzip data were ignored", gzip.junk_bytes())});
     }
     return content;
   }

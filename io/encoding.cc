@@ -1,5 +1,7 @@
-// Not iconv: glibc loads its UTF-16 module at run time, and slim containers leave that out.
 #include "io/encoding.h"
+
+#include <fmt/format.h>
+#include <utf8.h>
 
 #include <algorithm>
 #include <optional>
@@ -46,28 +48,37 @@ std::optional<WideEncoding> wide_encoding_of(std::string_view head) {
   return std::nullopt;
 }
 
+// A name that is cut within a surrogate pair is no reason to refuse a mesh, so what the library refuses
+// becomes U+FFFD. Returns how many units were used: half a pair at the end is left for the next piece.
+size_t append_as_utf8(std::u32string units, size_t width, bool is_last_piece, HostBuffer<char>& text) {
+  const auto is_lead = [](char32_t unit) { return unit >> 10 == 0x36; };
+  const auto is_trail = [](char32_t unit) { return unit >> 10 == 0x37; };
+  if (!is_last_piece && is_lead(units.back())) units.pop_back();
+  for (size_t at = 0; at < units.size(); ++at) {
+    if (width == 2 && is_lead(units[at]) && is_trail(units[at + 1])) {
+      ++at;
+    } else if (is_lead(units[at]) || is_trail(units[at]) || units[at] > 0x10FFFF) {
+      units[at] = 0xFFFD;
+    }
+  }
+  text.append(width == 2 ? utf8::utf16to8(std::u16string(units.begin(), units.end()))
+                         : utf8::utf32to8(units));
+  return units.size();
+}
+
 Source transcoded(const Source& source, WideEncoding encoding) {
   const uint64_t whole = source.size() - source.size() % encoding.width;
   if (!without_padding(source.peek(whole, encoding.width)).empty()) {
     throw Error(ErrorCode::kTruncated,
-                "the UTF-" + std::to_string(8 * encoding.width) + " text is truncated within a character");
+                fmt::format("the UTF-{} text is truncated within a character", 8 * encoding.width));
   }
   HostBuffer<char> text;
-  char32_t high_surrogate = 0;
-  for (uint64_t offset = 0; offset < whole; offset += kStep) {
+  for (uint64_t offset = 0; offset < whole;) {
     const std::string piece = source.peek(offset, std::min<uint64_t>(kStep, whole - offset));
-    std::string converted;
-    for (size_t at = 0; at < piece.size(); at += encoding.width) {
-      const char32_t unit = encoding.unit_at(&piece[at]);
-      const char32_t high = std::exchange(high_surrogate, unit >> 10 == 0x36 ? unit : 0);
-      if (high != 0 && unit >> 10 == 0x37) {
-        append_utf8(converted, 0x10000 + ((high & 0x3FF) << 10) + (unit & 0x3FF));
-        continue;
-      }
-      if (high != 0) append_utf8(converted, 0xFFFD);
-      if (high_surrogate == 0) append_utf8(converted, unit > 0x10FFFF || unit >> 10 == 0x37 ? 0xFFFD : unit);
-    }
-    text.append(converted);
+    std::u32string units;
+    for (size_t at = 0; at < piece.size(); at += encoding.width) units += encoding.unit_at(&piece[at]);
+    offset += encoding.width *
+              append_as_utf8(std::move(units), encoding.width, offset + piece.size() == whole, text);
     check_stream_size(text.size());
   }
   return Source(std::move(text));

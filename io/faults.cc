@@ -1,7 +1,8 @@
 #include "io/faults.h"
 
+#include <fmt/format.h>
+
 #include <cmath>
-#include <sstream>
 #include <string>
 
 #include "core/limits.h"
@@ -31,16 +32,13 @@ Error coordinate_out_of_range(std::string_view what, double value, Line line) {
 
 Error index_out_of_range(std::string_view index, std::uint64_t vertices, Line line) {
   return {ErrorCode::kBadIndex,
-          "vertex index " + printable(index.substr(0, 60)) + " is out of range: there are " +
-              std::to_string(vertices) + " vertices",
+          fmt::format("vertex index {} is out of range: there are {} vertices",
+                      printable(index.substr(0, 60)), vertices),
           line};
 }
 
 Error index_out_of_range(double index, std::uint64_t vertices, Line line) {
-  std::ostringstream text;
-  text.precision(17);
-  text << index;
-  return index_out_of_range(text.str(), vertices, line);
+  return index_out_of_range(fmt::format("{:.17g}", index), vertices, line);
 }
 
 Error position_out_of_range(std::string_view owner, Vec3 position, Line line) {
@@ -83,7 +81,7 @@ Warning decimal_comma_warning(Line line) {
 }
 
 Warning trailing_bytes_warning(std::uint64_t bytes) {
-  return {"trailing_bytes", std::to_string(bytes) + " bytes after the declared data were ignored"};
+  return {"trailing_bytes", fmt::format("{} bytes after the declared data were ignored", bytes)};
 }
 
 void check_tail(std::string_view body, std::size_t bytes_left, MeshInfo& info) {

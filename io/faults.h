@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "core/error.h"
-#include "core/mesh.h"
 #include "io/scalar.h"
+#include "mesh/mesh.h"
 
 namespace meshgauge {
 

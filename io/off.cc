@@ -1,5 +1,5 @@
 // OFF as Geomview's manual defines it, and as other programs write it.
-#include "io/off.h"
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>
@@ -8,6 +8,8 @@
 
 #include "core/limits.h"
 #include "io/byte_cursor.h"
+#include "io/colour_list.h"
+#include "io/head.h"
 #include "io/number.h"
 #include "io/readers.h"
 #include "io/text.h"
@@ -25,6 +27,7 @@ struct Variant {
   size_t keyword_length = 0;
 };
 
+// The keyword is [ST][C][N][4][n]OFF, which a count may follow at once.
 std::optional<Variant> variant_of(std::string_view word) {
   std::string_view rest = word;
   const auto take = [&](std::string_view prefix) {
@@ -84,7 +87,8 @@ struct BinaryLayout {
 
 class OffReader {
  public:
-  explicit OffReader(std::string_view bytes) : bytes_(bytes), text_(bytes, mesh_.info.warnings) {}
+  OffReader(std::string_view bytes, bool keep_colours)
+      : bytes_(bytes), text_(bytes, mesh_.info.warnings), keep_colours_(keep_colours) {}
 
   HostMesh read() {
     if (!text_.seek_field()) throw no_vertices();
@@ -100,6 +104,8 @@ class OffReader {
     } else {
       read_text();
     }
+    mesh_.info.colours = {vertex_colours_.finish(mesh_.positions.size()),
+                          face_colours_.finish(mesh_.info.faces)};
     if (mesh_.info.faces + mesh_.info.lines + mesh_.info.points == 0) drop_missing_points(mesh_);
     index_attributes_by_vertex(mesh_);
     finish_mesh(mesh_);
@@ -109,8 +115,8 @@ class OffReader {
  private:
   static void check_dimension(uint64_t dimension, Line line) {
     if (dimension != 3) {
-      throw Error(ErrorCode::kUnsupported,
-                  "the vertices have " + std::to_string(dimension) + " dimensions, not 3", line);
+      throw Error(ErrorCode::kUnsupported, fmt::format("the vertices have {} dimensions, not 3", dimension),
+                  line);
     }
   }
 
@@ -143,6 +149,7 @@ class OffReader {
     }
     if (normal_place_.is_last()) {
       mesh_.normals = std::move(normal_place_.last_normals);
+      vertex_colours_ = std::move(colours_before_normals_);
       mesh_.info.warnings.add(
           {"value_order", "each vertex's normal was read from after its colour, not before"});
     }
@@ -174,7 +181,8 @@ class OffReader {
       corners_.push_back(text_.index_below(vertices));
     }
     add_face(mesh_, corners_, text_.line());
-    text_.rest_of_line();  // A colour.
+    const std::string_view colour = text_.rest_of_line();
+    if (keep_colours_ && corners_.size() >= 3) face_colours_.set_from_text(mesh_.info.faces - 1, colour);
   }
 
   // Catalogues of polyhedra list the edges last.
@@ -199,6 +207,10 @@ class OffReader {
     }
     if (variant_.normals) mesh_.normals.push_back(vector_from(values_.data()));
     if (variant_.normals && variant_.colours) normal_place_.add(values_);
+    if (!keep_colours_ || values_.size() <= for_normal) return;
+    vertex_colours_.set(mesh_.positions.size() - 1, std::span(values_).subspan(for_normal));
+    colours_before_normals_.set(mesh_.positions.size() - 1,
+                                std::span(values_).first(values_.size() - for_normal));
   }
 
   void read_text_vertex(bool is_cloud) {
@@ -217,7 +229,8 @@ class OffReader {
                   "the vertex has more values than the first one, so the header's counts may be wrong",
                   text_.line());
     }
-    text_.rest_of_line();
+    const std::string_view colour = text_.rest_of_line();
+    if (keep_colours_) vertex_colours_.set_from_text(mesh_.positions.size() - 1, colour);
   }
 
   void read_binary() {
@@ -251,10 +264,12 @@ class OffReader {
   // Starts afresh, and returns how many bytes are left.
   size_t read_binary_body(std::string_view body, BinaryLayout layout) {
     mesh_ = {};
+    vertex_colours_ = face_colours_ = {};
     ByteCursor data(body, layout.big_endian);
     const auto real = [&] { return data.number(Scalar::kFloat32); };
-    const auto skip_reals = [&](uint32_t count) {
-      for (; count > 0; --count) real();
+    const auto read_colour = [&](uint32_t count, ColourList& colours, bool has_owner, size_t owner) {
+      for (values_.clear(); count > 0; --count) values_.push_back(real());
+      if (keep_colours_ && has_owner) colours.set(owner, values_);
     };
     if (variant_.states_dimension) check_dimension(data.count(Scalar::kInt32), {});
     const uint32_t vertices = data.count(Scalar::kInt32);
@@ -264,7 +279,7 @@ class OffReader {
       const Vec3 position{real(), real(), real()};
       mesh_.positions.push_back(variant_.homogeneous ? position / real() : position);
       if (variant_.normals) mesh_.normals.push_back({real(), real(), real()});
-      if (variant_.colours) skip_reals(4);
+      if (variant_.colours) read_colour(4, vertex_colours_, true, vertex);
       if (variant_.texcoords) mesh_.texcoords.push_back({real(), real()});
     }
     for (uint32_t face = 0; face < faces; ++face) {
@@ -273,7 +288,9 @@ class OffReader {
         corners_.push_back(data.index_below(Scalar::kInt32, vertices));
       }
       add_face(mesh_, corners_);
-      if (layout.counts_face_colours) skip_reals(data.count(Scalar::kInt32));
+      if (layout.counts_face_colours) {
+        read_colour(data.count(Scalar::kInt32), face_colours_, corners_.size() >= 3, mesh_.info.faces - 1);
+      }
     }
     return data.bytes_left();
   }
@@ -281,6 +298,10 @@ class OffReader {
   std::string_view bytes_;
   HostMesh mesh_;
   TextCursor text_;
+  bool keep_colours_;
+  ColourList vertex_colours_;
+  ColourList colours_before_normals_;  // Those of the vertices, if their normals turn out to come last.
+  ColourList face_colours_;
   Variant variant_;
   bool vertices_have_more_ = false;  // Than the keyword says.
   NormalPlace normal_place_;
@@ -289,13 +310,18 @@ class OffReader {
   std::vector<uint32_t> corners_;
 };
 
+bool recognises(std::string_view head) {
+  return variant_of(first_word(without_leading_comments(head))).has_value();
+}
+
+HostMesh read(const Input& input, const ReadOptions& options, Workers& /*workers*/) {
+  const HostBuffer<char> bytes = input.source.read_all();
+  return OffReader({bytes.data(), bytes.size()}, options.keep_colours).read();
+}
+
 }  // namespace
 
-bool is_off_keyword(std::string_view word) { return variant_of(word).has_value(); }
-
-HostMesh read_off(const Source& source) {
-  const HostBuffer<char> bytes = source.read_all();
-  return OffReader({bytes.data(), bytes.size()}).read();
-}
+constexpr Format kOffFormat{
+    .name = "off", .title = "OFF", .extensions = ".off ", .recognises = recognises, .read = read};
 
 }  // namespace meshgauge

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "io/input.h"
+#include "io/format.h"
 #include "io/text.h"
 
 namespace meshgauge {
@@ -70,12 +70,6 @@ constexpr auto kOtherFormats = std::to_array<OtherFormat>({
 constexpr OtherFormat kArchive{"archive", ".zip .tar .tgz .txz .7z .rar ", "", kUnpack};
 constexpr OtherFormat kPacked{"otherwise compressed", ".xz .lzma .bz2 .lz4 .br ", "", kUnpack};
 
-bool has_extension(std::string_view name, const OtherFormat& format) {
-  const size_t dot = name.rfind('.');
-  return dot != std::string_view::npos && name.find(' ', dot) == std::string_view::npos &&
-         format.extensions.find(std::string(name.substr(dot)) + ' ') != std::string_view::npos;
-}
-
 const OtherFormat* named(std::string_view name) {
   return &*std::ranges::find(kOtherFormats, name, &OtherFormat::name);
 }
@@ -93,14 +87,15 @@ Error OtherFormat::refusal() const {
 }
 
 const OtherFormat* other_format_of_name(std::string_view path) {
+  if (format_of_name(path) != nullptr) return nullptr;
   const std::string name = plain_name(path);
-  if (has_extension(name, kPacked)) {
+  if (has_extension(name, kPacked.extensions)) {
     const std::string_view inner = std::string_view(name).substr(0, name.rfind('.'));
-    return format_of_name(inner) || other_format_of_name(inner) != nullptr ? &kPacked : nullptr;
+    return format_of_name(inner) != nullptr || other_format_of_name(inner) != nullptr ? &kPacked : nullptr;
   }
-  if (has_extension(name, kArchive)) return &kArchive;
-  const auto* found =
-      std::ranges::find_if(kOtherFormats, [&](const OtherFormat& each) { return has_extension(name, each); });
+  if (has_extension(name, kArchive.extensions)) return &kArchive;
+  const auto* found = std::ranges::find_if(
+      kOtherFormats, [&](const OtherFormat& each) { return has_extension(name, each.extensions); });
   return found == kOtherFormats.end() ? nullptr : found;
 }
 

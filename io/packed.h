@@ -4,79 +4,23 @@
 
 #include <optional>
 #include <string>
-#include <variant>
 
-#include "core/executor.h"
 #include "core/limits.h"
-#include "core/mesh.h"
 #include "core/workers.h"
+#include "exec/executor.h"
 #include "geometry/summary.h"
 #include "io/faults.h"
 #include "io/input.h"
 #include "io/read_options.h"
 #include "io/scalar.h"
+#include "mesh/mesh.h"
 
 namespace meshgauge {
 
-// Where a run of records lies in the file.
-struct Records {
-  uint64_t offset = 0;
-  uint64_t count = 0;
-  size_t stride = 0;
-};
-
-struct Field {
-  uint32_t offset = kNone;  // Within a record.
-  Scalar type = Scalar::kFloat32;
-  bool big_endian = false;
-
-  MG_HD bool exists() const { return offset != kNone; }
-  MG_HD double load(const char* record, size_t item = 0) const {
-    return load_scalar(record + offset + item * size_of(type), type, big_endian);
-  }
-
-  // kNone unless it is an index below `count`.
-  MG_HD uint32_t load_index(const char* record, size_t item, uint64_t count) const {
-    if (big_endian || (type != Scalar::kInt32 && type != Scalar::kUint32)) {
-      return as_index(load(record, item), count);
-    }
-    // The usual type needs no detour through double. A negative one is above any count.
-    const auto index = static_cast<uint32_t>(load_word(record + offset + item * sizeof(uint32_t)));
-    return index < count ? index : kNone;
-  }
-};
-
-struct StlLayout {
-  Records facets;
-  Warnings warnings;
-};
-
-struct PlyVertexFields {
-  Field x, y, z, nx, ny, nz, u, v;
-};
-
-struct PlyFaceFields {
-  Field count;
-  Field indices;
-  uint32_t corners = 3;  // As in the first face.
-};
-
-struct PlyLayout {
-  Records vertices;
-  PlyVertexFields vertex_fields;
-  Records faces;
-  PlyFaceFields face_fields;
-};
-
-using PackedLayout = std::variant<StlLayout, PlyLayout>;
-
-StlLayout stl_layout(const Source& source);
-std::optional<PlyLayout> ply_layout(const Source& source);
-
-inline std::optional<PackedLayout> packed_layout(const Input& input) {
-  if (input.is_binary_stl) return stl_layout(input.source);
-  if (input.format != Format::kPly) return std::nullopt;
-  return ply_layout(input.source);
+// Nothing for a file whose records aren't all alike.
+inline std::optional<PackedLayout> packed_layout(const Input& input, const ReadOptions& options) {
+  const std::optional<Format::Packed>& packed = input.format->packed;
+  return packed ? packed->layout_of(input, options) : std::nullopt;
 }
 
 // A decoder stores one record, and returns whether it was sound. Arrays that aren't kept are null.
@@ -176,7 +120,7 @@ struct ResidentRecords {
   const char* file;
 
   template <class Decoder>
-  FirstFault decode(const Records& records, const Decoder& decoder) const {
+  FirstFault decode(const RecordRun& records, const Decoder& decoder) const {
     return executor.reduce(records.count,
                            DecodeRecords<Decoder>{decoder, file + records.offset, records.stride});
   }
@@ -189,7 +133,7 @@ struct StreamedRecords {
   size_t chunk_bytes;
 
   template <class Decoder>
-  FirstFault decode(const Records& records, const Decoder& decoder) const {
+  FirstFault decode(const RecordRun& records, const Decoder& decoder) const {
     if (records.count == 0) return {};
     const size_t per_chunk = divide_up(chunk_bytes, records.stride);
     std::vector<HostBuffer<char>> buffers(workers.size());

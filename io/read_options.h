@@ -15,6 +15,9 @@ struct ReadOptions {
   // If false, a reader may drop texture coordinates and normals, after it has counted and checked them.
   bool keep_attributes = true;
 
+  // Whether to read the colours of vertices, faces and materials.
+  bool keep_colours = false;
+
   std::size_t chunk_bytes = kChunkBytes;  // Tests make it tiny.
 
   Instructions instructions = best_instructions();

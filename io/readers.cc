@@ -1,5 +1,7 @@
 #include "io/readers.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <string>
 
@@ -8,24 +10,8 @@
 
 namespace meshgauge {
 
-HostMesh read_on_host(const Input& input, const ReadOptions& options, Workers& workers) {
-  switch (input.format) {
-    case Format::kStl:
-      return read_text_stl(input.source);
-    case Format::kPly:
-      return read_ply(input.source);
-    case Format::kOff:
-      return read_off(input.source);
-    case Format::kGltf:
-      return read_gltf(input);
-    case Format::kObj:
-      break;
-  }
-  return options.use_tinyobjloader ? read_obj_with_tinyobjloader(input) : read_obj(input, options, workers);
-}
-
 std::string_view host_reader_name(const Input& input, const ReadOptions& options) {
-  return input.format == Format::kObj && options.use_tinyobjloader ? "tinyobjloader" : "host";
+  return input.format == &kObjFormat && options.use_tinyobjloader ? "tinyobjloader" : "host";
 }
 
 void add_face(HostMesh& mesh, std::span<const uint32_t> corners, Line line) {
@@ -63,6 +49,7 @@ void drop_missing_points(HostMesh& mesh) {
     }
     values.resize(kept);
   };
+  compact(mesh.info.colours.of_file_vertices);
   compact(mesh.normals);
   compact(mesh.texcoords);
   compact(mesh.positions);
@@ -77,10 +64,12 @@ void finish_mesh(HostMesh& mesh) {
   check_limit(mesh.triangles.size(), limits::kTriangles, "triangles");
   for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
     if (!is_in_range(mesh.positions[vertex])) {
-      throw position_out_of_range("vertex " + std::to_string(vertex), mesh.positions[vertex]);
+      throw position_out_of_range(fmt::format("vertex {}", vertex), mesh.positions[vertex]);
     }
   }
   if (!mesh.continues_face.empty()) mesh.continues_face.resize(mesh.triangles.size(), 0);
+  if (std::vector<Rgba>& colours = mesh.info.colours.of_faces; !colours.empty())
+    colours.resize(mesh.info.faces);
   mesh.info.texcoords = mesh.texcoords.size();
   mesh.info.normals = mesh.normals.size();
   mesh.info.end_labels(mesh.triangles.size());

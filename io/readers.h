@@ -1,27 +1,22 @@
-// The readers that run on the host.
+// What the readers on the host share.
 #pragma once
 
 #include <span>
 
-#include "core/mesh.h"
 #include "core/workers.h"
 #include "io/input.h"
 #include "io/read_options.h"
+#include "mesh/mesh.h"
 
 namespace meshgauge {
 
 // Any input but a binary STL, which is always packed (io/packed.h).
-HostMesh read_on_host(const Input& input, const ReadOptions& options, Workers& workers);
+inline HostMesh read_on_host(const Input& input, const ReadOptions& options, Workers& workers) {
+  return input.format->read(input, options, workers);
+}
 
 // What --timing calls the reader that read_on_host() uses.
 std::string_view host_reader_name(const Input& input, const ReadOptions& options);
-
-HostMesh read_obj(const Input& input, const ReadOptions& options, Workers& workers);
-HostMesh read_obj_with_tinyobjloader(const Input& input);
-HostMesh read_text_stl(const Source& source);
-HostMesh read_ply(const Source& source);
-HostMesh read_off(const Source& source);
-HostMesh read_gltf(const Input& input);
 
 // Adds a face as a fan. One corner counts as a point, and two as a line.
 void add_face(HostMesh& mesh, std::span<const uint32_t> corners, Line line = {});

@@ -1,6 +1,8 @@
 #include "io/text.h"
 
-#include <algorithm>
+#include <fmt/format.h>
+#include <utf8.h>
+
 #include <cstdint>
 
 #include "io/scan.h"
@@ -8,68 +10,35 @@
 namespace meshgauge {
 namespace {
 
-// The length of the well-formed character that starts `text`, or 0.
-std::size_t character_length(std::string_view text) {
-  const auto lead = static_cast<std::uint8_t>(text[0]);
-  if (lead < 0x80) return 1;
-  if (lead < 0xC2 || lead > 0xF4) return 0;
-  const std::size_t length = 2 + (lead >= 0xE0 ? 1 : 0) + (lead >= 0xF0 ? 1 : 0);
-  if (text.size() < length) return 0;
-  char32_t value = lead & (0x7FU >> length);
-  for (const char next : text.substr(1, length - 1)) {
-    if ((next & 0xC0) != 0x80) return 0;
-    value = (value << 6) | (next & 0x3FU);
-  }
-  const bool overlong = (length == 3 && value < 0x800) || (length == 4 && value < 0x10000);
-  return overlong || value > 0x10FFFF || (value >= 0xD800 && value < 0xE000) ? 0 : length;
-}
-
-bool is_control(std::string_view character) {
-  const auto lead = static_cast<std::uint8_t>(character[0]);
-  return lead < 0x20 || lead == 0x7F || (lead == 0xC2 && static_cast<std::uint8_t>(character[1]) < 0xA0);
-}
+bool is_control(char32_t character) { return character < 0x20 || (character >= 0x7F && character < 0xA0); }
 
 std::string escape(std::string_view text, bool controls_too) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
   std::string escaped;
-  while (!text.empty()) {
-    const std::size_t length = character_length(text);
-    const std::string_view character = text.substr(0, std::max<std::size_t>(length, 1));
-    if (length == 0 || (controls_too && is_control(character))) {
-      for (const char byte : character) escaped += {'\\', 'x', kDigits[(byte >> 4) & 15], kDigits[byte & 15]};
-    } else {
-      escaped += character;
+  const auto append_as_hex = [&](std::string_view bytes) {
+    for (const char byte : bytes) escaped += fmt::format("\\x{:02x}", static_cast<std::uint8_t>(byte));
+  };
+  for (const char* at = text.begin(); at != text.end();) {
+    for (const char* invalid = utf8::find_invalid(at, text.end()); at != invalid;) {
+      const char* character = at;
+      if (is_control(utf8::unchecked::next(at)) && controls_too) {
+        append_as_hex({character, at});
+      } else {
+        escaped.append(character, at);
+      }
     }
-    text.remove_prefix(character.size());
+    if (at != text.end()) append_as_hex({at++, 1});
   }
   return escaped;
 }
 
 }  // namespace
 
-bool is_utf8(std::string_view text) {
-  while (!text.empty()) {
-    const std::size_t length = character_length(text);
-    if (length == 0) return false;
-    text.remove_prefix(length);
-  }
-  return true;
-}
-
-void append_utf8(std::string& text, char32_t character) {
-  if (character < 0x80) {
-    text += static_cast<char>(character);
-    return;
-  }
-  int tail = 1 + (character >= 0x800 ? 1 : 0) + (character >= 0x10000 ? 1 : 0);
-  text += static_cast<char>((0xFF80U >> tail) | (character >> (6 * tail)));
-  while (tail-- > 0) text += static_cast<char>(0x80 | ((character >> (6 * tail)) & 0x3F));
-}
+bool is_utf8(std::string_view text) { return utf8::is_valid(text); }
 
 std::string as_utf8(std::string_view text) {
   if (is_utf8(text)) return std::string(text);
   std::string converted;
-  for (const char byte : text) append_utf8(converted, static_cast<std::uint8_t>(byte));
+  for (const char byte : text) utf8::append(static_cast<std::uint8_t>(byte), converted);
   return converted;
 }
 

@@ -10,7 +10,6 @@
 namespace meshgauge {
 
 bool is_utf8(std::string_view text);
-void append_utf8(std::string& text, char32_t character);
 
 // UTF-8 stays as it is. Anything else is read as Latin-1, which loses no byte.
 std::string as_utf8(std::string_view text);

@@ -15,10 +15,12 @@ cc_library(
     srcs = glob(["support/*.cc"]),
     hdrs = glob(["support/*.h"]),
     deps = [
-        "//api:engine",
         "//bench:torus",
+        "//core:fmt",
         "//cpu",
+        "//engine:cpu_backend",
         "//io:write",
+        "//report",
         "@env//:gtest",
     ],
 )
@@ -40,7 +42,7 @@ cc_binary(
         deps = [":support"] + deps,
     )
     for name, deps in {
-        "analysis": [],
+        "algorithms": [],
         "gpu": [
             "//api",
             "//gpu",
@@ -48,7 +50,7 @@ cc_binary(
         ],
         "reading": ["//tests/fuzz:target"],
         "unit": [
-            "//cli:commands",
+            "//batch",
             "//gpu",
         ],
     }.items()
@@ -70,6 +72,7 @@ cc_binary(
             "//:environment.yml",
             "//:pyproject.toml",
             "//cli:meshgauge",
+            "//cli:reference",
             "//data",
             "//docs",
             "//tools:environments.sh",

@@ -36,7 +36,7 @@ def _compile(ctx, source, context):
         format_each = "--compiler-options=%s",
     )
     arguments.add_all(context.defines, format_each = "-D%s")
-    arguments.add_all(["-I.", "-c", source, "-o", output])
+    arguments.add_all(["-I.", "-I" + ctx.bin_dir.path, "-c", source, "-o", output])
     ctx.actions.run(
         executable = PREFIX + "/bin/nvcc",
         arguments = [arguments],

@@ -8,21 +8,29 @@ package(default_visibility = ["//visibility:public"])
         includes = [name],
     )
     for name, archives in {
-        "cli11": [],
         "draco": ["lib/libdraco.a"],
         "fast_float": [],
+        "fmt": [],
         "json": [],
+        "utfcpp": [],
         "zlib": ["lib/libz.a"],
         "zstd": ["lib/libzstd.a"],
     }.items()
 ]
 
-cc_library(
-    name = "tinyobjloader",
-    hdrs = ["tinyobjloader/tiny_obj_loader.h"],
-    defines = ["TINYOBJLOADER_USE_DOUBLE"],
-    includes = ["tinyobjloader"],
-)
+# The project compiles the bodies of these, and of fmt, in its third_party folders.
+[
+    cc_library(
+        name = name,
+        hdrs = glob([name + "/**"]),
+        defines = [define],
+        includes = [name],
+    )
+    for name, define in {
+        "cli11": "CLI11_COMPILE",
+        "tinyobjloader": "TINYOBJLOADER_USE_DOUBLE",
+    }.items()
+]
 
 cc_library(
     name = "cuda",

@@ -29,9 +29,10 @@ def passes(command: list[str]) -> bool:
 
 @functools.cache
 def digest_with_includes(name: str) -> bytes:
-    if not os.path.isfile(name):
+    path = Path(name if os.path.isfile(name) else f"bazel-bin/{name}")
+    if not path.is_file():
         return b""
-    text = Path(name).read_bytes()
+    text = path.read_bytes()
     included = [digest_with_includes(each.decode()) for each in INCLUDE.findall(text)]
     return hashlib.sha256(b"".join([text, *included])).digest()
 
@@ -43,6 +44,7 @@ def compiler_flags(name: str, stubs: str) -> list[str]:
         "--target=x86_64-conda-linux-gnu",
         f"--gcc-toolchain={toolchain}",
         f"--sysroot={toolchain}/x86_64-conda-linux-gnu/sysroot",
+        "-DCLI11_COMPILE",
         "-DTINYOBJLOADER_USE_DOUBLE",
         "-I.",
         "-Iapi/include",

@@ -2,13 +2,11 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
 import tarfile
 import tempfile
-import textwrap
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -22,90 +20,25 @@ LINKED = [
     "cuda-cudart-static_linux-64",
     "draco",
     "fast_float",
+    "fmt",
     "libstdcxx",
     "libtinyobjloader",
     "nlohmann_json",
+    "utfcpp",
     "zlib",
     "zstd",
 ]
-OPTION = re.compile(r"^  (-[\w-]+(?:, -[\w-]+)*)(?: (\S+))?", re.MULTILINE)
+# What cli/reference writes, and where each goes.
+REFERENCES = {
+    "man": "share/man/man1/meshgauge.1",
+    "bash": "share/bash-completion/completions/meshgauge",
+    "zsh": "share/zsh/site-functions/_meshgauge",
+    "fish": "share/fish/vendor_completions.d/meshgauge.fish",
+}
 
 
 def output_of(*arguments: str) -> str:
     return subprocess.check_output([TOOL, *arguments], text=True)
-
-
-def help_by_command() -> dict[str, str]:
-    """The manual and the completions come from --help, so that they can't fall behind it."""
-    listing = output_of("--help").partition("Commands:\n")[2].partition("\n\n")[0]
-    return {name: output_of(name, "--help") for name in re.findall(r"^  (\w+)", listing, re.MULTILINE)}
-
-
-def options_in(help_text: str) -> dict[str, str]:
-    """Each option, and the values that it can be completed with."""
-    options = {"--help": ""}
-    for names, kind in OPTION.findall(help_text):
-        choices = [each for each in kind.split("|") if "|" in kind and ":" not in each]
-        options |= dict.fromkeys(names.split(", "), " ".join(choices))
-    if "--field" in options:
-        options["--field"] = " ".join(dict.fromkeys(re.findall(r"(?:triangle|vertex)\.\w+", help_text)))
-    return options
-
-
-def manual(version: str, helps: dict[str, str]) -> str:
-    def section(title: str, text: str) -> str:
-        escaped = textwrap.dedent(text).strip().replace("\\", "\\e").replace("-", "\\-").replace("'", "\\(aq")
-        return (
-            f'.SH "{title.upper()}"\n.in 0\n.nf\n'
-            + "".join(f"\\&{line}\n" for line in escaped.splitlines())
-            + ".fi\n"
-        )
-
-    description, usage, *others = output_of("--help").split("\n\n")
-    page = f'.TH MESHGAUGE 1 "" "meshgauge {version}"\n.SH NAME\nmeshgauge \\- measure meshes\n'
-    page += section("synopsis", usage.replace("Usage:", " " * 6)) + section("description", description)
-    page += "".join(section(*each.split(":\n", 1)) for each in others)
-    return page + "".join(section(f"meshgauge {name}", text) for name, text in helps.items())
-
-
-def completions(helps: dict[str, str]) -> dict[str, str]:
-    commands = " ".join([*helps, "--help", "--version"])
-    options = {name: options_in(text) for name, text in helps.items()}
-    # Matched against "COMMAND PREVIOUS_WORD FIRST_LETTER", in bash and zsh alike.
-    cases = "".join(
-        "".join(
-            f"    '{name} {option} '*) offers='{values}' ;;\n" for option, values in own.items() if values
-        )
-        + f"    '{name} '*' -') offers='{' '.join(own)}' ;;\n"
-        for name, own in options.items()
-    )
-    bash = f"""_meshgauge() {{
-  local offers=
-  case "${{COMP_WORDS[1]}} $3 ${{2:0:1}}" in
-{cases}  esac
-  ((COMP_CWORD > 1)) || offers='{commands}'
-  mapfile -t COMPREPLY < <(compgen -W "$offers" -- "$2")
-}}
-complete -o default -F _meshgauge meshgauge
-"""
-    zsh = f"""#compdef meshgauge
-local offers=
-case "$words[2] $words[CURRENT-1] $PREFIX[1]" in
-{cases}esac
-((CURRENT > 2)) || offers='{commands}'
-if [[ -n $offers ]]; then compadd -- $=offers; else _files; fi
-"""
-    fish = f"complete -c meshgauge -n __fish_use_subcommand -f -a '{commands}'\n" + "".join(
-        f"complete -c meshgauge -n '__fish_seen_subcommand_from {name}' {'-l' if option[1] == '-' else '-s'} {option.lstrip('-')}"
-        + (f" -x -a '{values}'\n" if values else "\n")
-        for name, own in options.items()
-        for option, values in own.items()
-    )
-    return {
-        "share/bash-completion/completions/meshgauge": bash,
-        "share/zsh/site-functions/_meshgauge": zsh,
-        "share/fish/vendor_completions.d/meshgauge.fish": fish,
-    }
 
 
 def licence_notices() -> dict[str, bytes]:
@@ -145,10 +78,8 @@ def lay_out(prefix: Path, version: str) -> None:
     for template in (ROOT / "tools/package").iterdir():
         folder = "lib/pkgconfig" if template.suffix == ".pc" else "lib/cmake/meshgauge"
         put(f"{folder}/{template.name}", template.read_text().replace("@VERSION@", version))
-    helps = help_by_command()
-    put("share/man/man1/meshgauge.1", manual(version, helps))
-    for name, text in completions(helps).items():
-        put(name, text)
+    for kind, name in REFERENCES.items():
+        put(name, subprocess.check_output([ROOT / "bazel-bin/cli/reference", kind]))
     put("share/meshgauge/report.schema.json", output_of("schema"))
     for name in ("LICENSE", "README.md"):
         put(f"share/doc/meshgauge/{name}", (ROOT / name).read_bytes())

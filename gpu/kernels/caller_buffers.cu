@@ -1,17 +1,17 @@
 // The kernels of the library's interface. The command line doesn't link these.
-#include "analysis/caller_buffers.h"
-#include "analysis/measure.h"
 #include "gpu/launchers.cuh"
+#include "measure/section_list.h"
+#include "mesh/caller_buffers.h"
 
 namespace meshgauge::gpu {
 
 MG_REDUCE(FindFaults);
 MG_FOR_EACH(WriteAreas<FloatView, float*>);
-MG_FOR_EACH(WriteAreas<StridedView, Strided>);
+MG_FOR_EACH(WriteAreas<StridedView, StridedRows>);
 MG_FOR_EACH(WriteTriangleNormals);
-MG_VERTEX_SUMS(VertexNormalRule<StridedView, NormalWeight::kArea, Strided>);
-MG_VERTEX_SUMS(VertexNormalRule<StridedView, NormalWeight::kAngle, Strided>);
-MG_VERTEX_SUMS(VertexNormalRule<StridedView, NormalWeight::kUniform, Strided>);
+MG_VERTEX_SUMS(VertexNormalRule<StridedView, NormalWeight::kArea, StridedRows>);
+MG_VERTEX_SUMS(VertexNormalRule<StridedView, NormalWeight::kAngle, StridedRows>);
+MG_VERTEX_SUMS(VertexNormalRule<StridedView, NormalWeight::kUniform, StridedRows>);
 
 MG_REDUCE(BoundVertices<StridedView>);
 MG_REDUCE(BoundFacets<StridedView>);

@@ -1,8 +1,8 @@
-#include "analysis/triangulate.h"
-#include "analysis/weld.h"
 #include "gpu/launchers.cuh"
 #include "io/obj/slice_reader.h"
 #include "io/packed.h"
+#include "mesh/triangulate.h"
+#include "mesh/weld.h"
 
 namespace meshgauge::gpu {
 
@@ -16,8 +16,8 @@ MG_REDUCE(MergeTotals<FirstFault>);
 
 MG_REDUCE(SplitQuads);
 MG_REDUCE(MergeTotals<PolygonCounts>);
-MG_EMIT(ListMisfits);
-MG_EMIT(MergeTotals<MisfitCounts>);
+MG_EMIT(ListConcaveFaces);
+MG_EMIT(MergeTotals<ConcaveFaceCounts>);
 MG_REDUCE(ApplyEars);
 
 MG_FOR_EACH(LookUpFirsts);

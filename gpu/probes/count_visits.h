@@ -1,7 +1,7 @@
 // An operation that lets tests hold the launchers to the executor's contract.
 #pragma once
 
-#include "core/atomics.h"
+#include "exec/atomics.h"
 
 namespace meshgauge::gpu {
 

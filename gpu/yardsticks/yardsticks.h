@@ -1,8 +1,8 @@
 // What the benchmarks hold the real kernels against.
 #pragma once
 
-#include "analysis/view.h"
 #include "gpu/executor.h"
+#include "mesh/view.h"
 
 namespace meshgauge::gpu {
 

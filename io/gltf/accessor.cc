@@ -1,5 +1,7 @@
 #include "io/gltf/accessor.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "geometry/triangle.h"
@@ -48,8 +50,8 @@ class Elements {
     if (offset > view.bytes.size() ||
         (count > 0 &&
          (view.bytes.size() - offset < size || count - 1 > (view.bytes.size() - offset - size) / stride_))) {
-      throw Error(ErrorCode::kTruncated, "an accessor counts " + std::to_string(count) +
-                                             " elements, which is more than its buffer holds");
+      throw Error(ErrorCode::kTruncated,
+                  fmt::format("an accessor counts {} elements, which is more than its buffer holds", count));
     }
     first_ = view.bytes.data() + offset;
     bytes_ = count == 0 ? 0 : (count - 1) * stride_ + size;
@@ -110,8 +112,9 @@ uint64_t checked_count(Document& document, const Json& index) {
   if (accessor.contains("bufferView")) {
     const Elements checked(document, accessor, component_type(accessor), width_of(accessor), count);
   } else if (count > std::max(kAlwaysPlausible, document.largest_plausible_count())) {
-    throw Error(ErrorCode::kLimit, "an accessor without a buffer counts " + std::to_string(count) +
-                                       " elements, which is over the limit");
+    throw Error(
+        ErrorCode::kLimit,
+        fmt::format("an accessor without a buffer counts {} elements, which is over the limit", count));
   }
   return count;
 }

@@ -1,9 +1,9 @@
 #include "io/gltf/document.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <charconv>
-#include <filesystem>
-#include <ranges>
 
 #include "core/limits.h"
 #include "io/scalar.h"
@@ -11,8 +11,6 @@
 
 namespace meshgauge::gltf {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr size_t kContainerHeaderBytes = 12;
 constexpr size_t kChunkHeaderBytes = 8;
@@ -59,18 +57,6 @@ bool can_honour(std::string_view extension) {
 HostBuffer<char> read_file(const Source& source) {
   if (source.peek(0, 4) != "glTF") check_limit(source.size(), limits::kJsonBytes, "bytes of JSON");
   return source.read_all();
-}
-
-bool lies_under(const fs::path& path, const fs::path& folder) {
-  const fs::path relative = path.lexically_relative(folder);
-  return !relative.empty() && *relative.begin() != "..";
-}
-
-// A folder as it is written, and where it really is.
-std::array<fs::path, 2> spellings_of(const std::string& folder) {
-  std::error_code ignored;
-  return {fs::absolute(folder, ignored).lexically_normal(),
-          fs::weakly_canonical(fs::absolute(folder, ignored), ignored)};
 }
 
 std::string without_percent_escapes(std::string_view uri) {
@@ -148,14 +134,13 @@ std::string name_or(const Json& item, const std::string& otherwise) {
                                                                          : otherwise;
 }
 
-Document::Document(const Input& input, Warnings& warnings)
-    : folder_(input.folder()),
-      asset_root_(input.asset_root),
-      warnings_(warnings),
+Document::Document(const Input& input, MeshInfo& info)
+    : side_files_(input, info.side_files),
+      warnings_(info.warnings),
       file_(read_file(input.source)),
       content_bytes_(file_.size()) {
   const std::string_view json = split_container();
-  root_ = parse_json(json, json.data() == file_.data(), warnings);
+  root_ = parse_json(json, json.data() == file_.data(), warnings_);
   const Json& version = member(list("asset"), "version");
   if (version.is_null()) {
     throw Error(ErrorCode::kNotAMesh, "the file is JSON, but not glTF 2.0: it has no asset.version");
@@ -190,7 +175,7 @@ std::string_view Document::split_container() {
   if (rest.size() < kContainerHeaderBytes + kChunkHeaderBytes) throw Error(truncated);
   if (word_at(rest, 4) != 2) {
     throw Error(ErrorCode::kUnsupported,
-                "GLB version " + std::to_string(word_at(rest, 4)) + " is not supported, only 2");
+                fmt::format("GLB version {} is not supported, only 2", word_at(rest, 4)));
   }
   const uint64_t length = word_at(rest, 8);
   if (length > rest.size()) throw Error(truncated);
@@ -213,30 +198,9 @@ size_t Document::checked_index(const char* list_name, const Json& index) const {
   const uint64_t number = whole_number(index, (std::string("an index into ") + list_name).c_str());
   if (!items.is_array() || number >= items.size()) {
     throw Error(ErrorCode::kBadIndex,
-                "index " + std::to_string(number) + " is out of range for the glTF's " + list_name);
+                fmt::format("index {} is out of range for the glTF's {}", number, list_name));
   }
   return number;
-}
-
-// The path is judged as it is written, since a cache or a build system keeps its files as links into a store.
-std::string Document::path_of(std::string_view uri) const {
-  std::string text = without_percent_escapes(uri);
-  std::ranges::replace(text, '\\', '/');
-  if (uri.find("://") != std::string_view::npos || text.find('\0') != std::string::npos) {
-    throw Error(ErrorCode::kUnreadable, "it is not a local file");
-  }
-  const fs::path name = fs::path(text).lexically_normal();
-  if (name.is_relative() && lies_under(name, ".")) return folder_ / name;
-  for (const fs::path& folder : spellings_of(folder_)) {
-    const fs::path path = (folder / name).lexically_normal();
-    const auto holds_it = [&](const fs::path& root) { return lies_under(path, root); };
-    if (holds_it(folder) || (asset_root_ && std::ranges::any_of(spellings_of(*asset_root_), holds_it))) {
-      return path;
-    }
-  }
-  throw Error(ErrorCode::kUnreadable,
-              asset_root_ ? "it lies outside the model's folder and the --asset-root"
-                          : "it lies outside the model's folder; --asset-root DIR allows that");
 }
 
 std::string_view Document::load(std::string_view uri) {
@@ -251,17 +215,13 @@ std::string_view Document::load(std::string_view uri) {
     return keep(decode_base64(uri.substr(mark + 8)));
   }
   try {
-    const std::string path = path_of(uri);
-    if (!files_.contains(path)) files_.emplace(path, keep(Source::open_regular(path).read_all()));
+    if (uri.find("://") != std::string_view::npos) throw not_a_local_file();
+    const std::string path = side_files_.locate_data(without_percent_escapes(uri));
+    if (!files_.contains(path)) files_.emplace(path, keep(side_files_.open(path).read_all()));
     return files_[path];
   } catch (const Error& error) {
     throw Error(ErrorCode::kUnreadable, "buffer " + quote(uri) + " was not read: " + error.what());
   }
-}
-
-std::vector<std::string> Document::files() const {
-  const auto paths = std::views::keys(files_);
-  return {paths.begin(), paths.end()};
 }
 
 std::string_view Document::buffer(const Json& index) {
@@ -274,9 +234,8 @@ std::string_view Document::buffer(const Json& index) {
   }
   const uint64_t length = whole_member(description, "byteLength", bytes.size());
   if (length > bytes.size()) {
-    throw Error(ErrorCode::kTruncated, "buffer " + std::to_string(number) + " is truncated: it claims " +
-                                           std::to_string(length) + " bytes and holds " +
-                                           std::to_string(bytes.size()));
+    throw Error(ErrorCode::kTruncated, fmt::format("buffer {} is truncated: it claims {} bytes and holds {}",
+                                                   number, length, bytes.size()));
   }
   return bytes.substr(0, length);
 }

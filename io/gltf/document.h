@@ -9,7 +9,7 @@
 
 #include "core/error.h"
 #include "io/gltf/json_text.h"
-#include "io/input.h"
+#include "io/side_files.h"
 
 namespace meshgauge::gltf {
 
@@ -35,7 +35,7 @@ struct BufferView {
 class Document {
  public:
   // Refuses versions and required extensions that aren't supported.
-  Document(const Input& input, Warnings& warnings);
+  Document(const Input& input, MeshInfo& info);
 
   Warnings& warnings() const { return warnings_; }
 
@@ -50,20 +50,15 @@ class Document {
   // Loads the buffer when it is first needed.
   BufferView view(const Json& index);
 
-  // The paths of those that have been loaded.
-  std::vector<std::string> files() const;
-
   // No accessor that the file really holds has more elements than this.
   uint64_t largest_plausible_count() const { return content_bytes_; }
 
  private:
   std::string_view split_container();
   std::string_view buffer(const Json& index);
-  std::string path_of(std::string_view uri) const;
   std::string_view load(std::string_view uri);
 
-  std::string folder_;
-  std::optional<std::string> asset_root_;
+  SideFiles side_files_;
   Warnings& warnings_;
   HostBuffer<char> file_;
   std::string_view binary_chunk_;

@@ -1,5 +1,7 @@
 #include "io/gltf/json_text.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
@@ -52,7 +54,7 @@ class Mender {
     if ((mark == ']' || mark == '}') && depth_ > 0) --depth_;
     if ((opens || mark == ',') && ++values_ > limits::kJsonValues) {
       throw Error(ErrorCode::kLimit,
-                  "the JSON is over the limit of " + std::to_string(limits::kJsonValues) + " values");
+                  fmt::format("the JSON is over the limit of {} values", limits::kJsonValues));
     }
   }
 

@@ -27,6 +27,15 @@ void collect_ranges(const Json& holder, std::vector<TexcoordRange>& ranges) {
   }
 }
 
+// glTF's colours are linear.
+Rgba from_linear(const double* levels, size_t count) {
+  const auto encoded = [](double level) {
+    return level <= 0.0031308 ? 12.92 * level : 1.055 * pow(level, 1 / 2.4) - 0.055;
+  };
+  return Rgba::from_levels({encoded(levels[0]), encoded(levels[1]), encoded(levels[2])},
+                           count > 3 ? levels[3] : 1);
+}
+
 }  // namespace
 
 std::vector<std::string> name_materials(const Document& document, MeshInfo& info) {
@@ -47,10 +56,34 @@ std::vector<std::string> name_materials(const Document& document, MeshInfo& info
     const Vec3 emission = vector_from(factor.get<std::vector<double>>().data()) *
                           (strength.is_null() ? 1 : strength.get<double>());
     if (emission != Vec3{} && is_in_range(emission) && std::min({emission.x, emission.y, emission.z}) >= 0) {
-      info.emissions[name] = emission;
+      info.materials_by_name[name].emission = emission;
     }
   }
   return names;
+}
+
+void colour_materials(const Document& document, std::span<const std::string> names, MeshInfo& info) {
+  for (size_t number = 0; number < names.size(); ++number) {
+    const Json& factor =
+        member(member(document.list("materials")[number], "pbrMetallicRoughness"), "baseColorFactor");
+    if (factor.is_null()) continue;
+    if (factor.is_array() && factor.size() == 4 && std::ranges::all_of(factor, &Json::is_number)) {
+      info.materials_by_name[names[number]].colour = from_linear(factor.get<std::vector<double>>().data(), 4);
+    } else {
+      info.warnings.add(
+          {"bad_material", "the base colour of material " + quote(names[number]) + " is not a colour"});
+    }
+  }
+}
+
+std::vector<Rgba> vertex_colours(const Document& document, Primitive& primitive) {
+  const Json& accessor = member(member(primitive.description(), "attributes"), "COLOR_0");
+  if (accessor.is_null() || primitive.vertex_count() == 0) return {};
+  const size_t width = member(document.item("accessors", accessor), "type") == "VEC4" ? 4 : 3;
+  const std::vector<double>& levels = primitive.attribute("COLOR_0", width);
+  std::vector<Rgba> colours;
+  for (size_t at = 0; at < levels.size(); at += width) colours.push_back(from_linear(&levels[at], width));
+  return colours;
 }
 
 TexcoordRange texcoord_range(const Document& document, const Json& primitive, Warnings& warnings) {

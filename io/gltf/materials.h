@@ -1,15 +1,20 @@
-// What a glTF's materials mean to a measurement.
+// What a glTF's materials and colours mean to a mesh.
 #pragma once
 
 #include <vector>
 
-#include "core/mesh.h"
-#include "io/gltf/document.h"
+#include "io/gltf/primitive.h"
+#include "mesh/mesh.h"
 
 namespace meshgauge::gltf {
 
 // Materials are told apart by name, so each gets one of its own. Adds those that emit to `info`.
 std::vector<std::string> name_materials(const Document& document, MeshInfo& info);
+
+void colour_materials(const Document& document, std::span<const std::string> names, MeshInfo& info);
+
+// Empty if it has none.
+std::vector<Rgba> vertex_colours(const Document& document, Primitive& primitive);
 
 struct TexcoordRange {
   Vec2 offset{0, 0};

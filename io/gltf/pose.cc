@@ -1,5 +1,7 @@
 #include "io/gltf/pose.h"
 
+#include <fmt/format.h>
+
 #include "io/scalar.h"
 
 namespace meshgauge::gltf {
@@ -30,8 +32,8 @@ std::vector<Transform> blend_joints(Primitive& primitive, const std::vector<Tran
   std::vector<Transform> blends;
   std::vector<double> sums;
   for (int set = 0; !joints.empty(); ++set) {
-    const std::vector<double>& numbers = primitive.attribute("JOINTS_" + std::to_string(set), 4);
-    const std::vector<double>& weights = primitive.attribute("WEIGHTS_" + std::to_string(set), 4);
+    const std::vector<double>& numbers = primitive.attribute(fmt::format("JOINTS_{}", set), 4);
+    const std::vector<double>& weights = primitive.attribute(fmt::format("WEIGHTS_{}", set), 4);
     if (numbers.empty() || weights.empty()) break;
     blends.resize(primitive.vertex_count(), {{}, {}, {}, {}});
     sums.resize(blends.size());

@@ -1,6 +1,7 @@
 #include "io/gltf/primitive.h"
 
 #include <draco/compression/decode.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
@@ -194,7 +195,7 @@ void Primitive::assemble(std::span<const uint32_t> indices) {
       }
       return;
     default:
-      throw invalid("a primitive has the unknown mode " + std::to_string(mode));
+      throw invalid(fmt::format("a primitive has the unknown mode {}", mode));
   }
 }
 

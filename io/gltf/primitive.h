@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "core/mesh.h"
 #include "io/gltf/document.h"
+#include "mesh/mesh.h"
 
 namespace draco {
 class Mesh;

@@ -1,4 +1,6 @@
 // Flattens a glTF's default scene, as a viewer shows it before any animation, into one mesh.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 
@@ -7,6 +9,7 @@
 #include "io/gltf/materials.h"
 #include "io/gltf/pose.h"
 #include "io/gltf/scene.h"
+#include "io/head.h"
 #include "io/readers.h"
 #include "io/text.h"
 
@@ -20,6 +23,7 @@ struct Posed {
   std::vector<double> normals;
   bool has_integer_normals;  // Those are too coarse to be of unit length.
   TexcoordRange texcoord_range;
+  std::vector<Rgba> colours;
 };
 
 // A mesh as one node shows it.
@@ -31,10 +35,12 @@ struct Use {
 
 class Flattener {
  public:
-  explicit Flattener(const Input& input) : document_(input, mesh_.info.warnings), scene_(document_) {}
+  Flattener(const Input& input, bool keep_colours)
+      : document_(input, mesh_.info), scene_(document_), keep_colours_(keep_colours) {}
 
   HostMesh read() {
     material_names_ = name_materials(document_, mesh_.info);
+    if (keep_colours_) colour_materials(document_, material_names_, mesh_.info);
     for (const Json& mesh : document_.list("meshes")) {
       for (const Json& primitive : member(mesh, "primitives")) ++position_users_[positions_of(primitive)];
     }
@@ -60,7 +66,8 @@ class Flattener {
     }
     if (!mesh_.texcoords.empty()) mesh_.triangle_texcoords.resize(mesh_.triangles.size(), kNoIndices);
     if (!mesh_.normals.empty()) mesh_.triangle_normals.resize(mesh_.triangles.size(), kNoIndices);
-    mesh_.info.side_files = document_.files();
+    std::vector<Rgba>& colours = mesh_.info.colours.of_file_vertices;
+    if (!colours.empty()) colours.resize(mesh_.positions.size());
     finish_mesh(mesh_);
     return std::move(mesh_);
   }
@@ -144,7 +151,7 @@ class Flattener {
     const std::string mesh_name = name_or(mesh, "mesh_" + use.mesh_index.dump());
     mesh_.info.groups.begin(mesh_name, mesh_.triangles.size());
     mesh_.info.objects.begin(
-        use.node_index ? name_or(use.node, "node_" + std::to_string(*use.node_index)) : mesh_name,
+        use.node_index ? name_or(use.node, fmt::format("node_{}", *use.node_index)) : mesh_name,
         mesh_.triangles.size());
     const std::vector<Transform> placements =
         use.node_index ? scene_.placements(*use.node_index) : std::vector<Transform>(1);
@@ -160,7 +167,8 @@ class Flattener {
       Warnings& warnings = mesh_.info.warnings;
       const Posed posed{morphed(primitive, weights, "POSITION"), morphed(primitive, weights, "NORMAL"),
                         holds_integers(document_, description, "NORMAL"),
-                        texcoord_range(document_, description, warnings)};
+                        texcoord_range(document_, description, warnings),
+                        keep_colours_ ? vertex_colours(document_, primitive) : std::vector<Rgba>()};
       // A skinned mesh follows its joints, and ignores its node's transform.
       if (const std::vector<Transform> skinning = blend_joints(primitive, joints, warnings);
           !skinning.empty()) {
@@ -197,6 +205,10 @@ class Flattener {
     if (!texcoords.empty()) index_from(mesh_.triangle_texcoords, mesh_.texcoords.size());
     if (!normals.empty()) index_from(mesh_.triangle_normals, mesh_.normals.size());
     index_from(mesh_.triangles, mesh_.positions.size());
+    if (std::vector<Rgba>& colours = mesh_.info.colours.of_file_vertices; !posed.colours.empty()) {
+      colours.resize(mesh_.positions.size());
+      colours.insert(colours.end(), posed.colours.begin(), posed.colours.end());
+    }
     for (size_t vertex = 0; vertex < primitive.vertex_count(); ++vertex) {
       const Transform transform = transform_of(vertex);
       mesh_.positions.push_back(transform.point(vector_from(&posed.positions[3 * vertex])));
@@ -221,22 +233,39 @@ class Flattener {
   HostMesh mesh_;
   Document document_;
   Scene scene_;
+  bool keep_colours_;
   std::vector<std::string> material_names_;
   std::map<Json, size_t> position_users_;  // How many primitives name each accessor.
   std::set<Json> overlapping_positions_;
   std::map<const Json*, Primitive> primitives_;
 };
 
+bool is_json_object(std::string_view head) {
+  head = trim_front(head);
+  return head.starts_with('{') && trim_front(head.substr(1)).find_first_of("\"}") == 0;
+}
+
+HostMesh read(const Input& input, const ReadOptions& options, Workers& /*workers*/) {
+  try {
+    return Flattener(input, options.keep_colours).read();
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();
+    throw invalid(printable(message.substr(message.find(' ') + 1, 120)));
+  }
+}
+
 }  // namespace
 }  // namespace gltf
 
-HostMesh read_gltf(const Input& input) {
-  try {
-    return gltf::Flattener(input).read();
-  } catch (const gltf::Json::exception& error) {
-    const std::string_view message = error.what();
-    throw gltf::invalid(printable(message.substr(message.find(' ') + 1, 120)));
-  }
-}
+constexpr Format kGltfFormat{
+    .name = "gltf",
+    .title = "glTF",
+    .extensions = ".gltf .glb ",
+    .welds_by_default = true,  // It splits vertices at every seam.
+    .has_side_files = true,
+    .density = 2,
+    .recognises =
+        [](std::string_view head) { return head.starts_with("glTF") || gltf::is_json_object(head); },
+    .read = gltf::read};
 
 }  // namespace meshgauge

@@ -1,5 +1,7 @@
 #include "io/obj/audit.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <string>
 
@@ -155,7 +157,7 @@ class Auditor {
                 statement_line_};
       case Note::kLongFace:
         return {ErrorCode::kLimit,
-                "a face is over the limit of " + std::to_string(limits::kFaceCorners) + " corners", line()};
+                fmt::format("a face is over the limit of {} corners", limits::kFaceCorners), line()};
       default:
         return {ErrorCode::kSyntax, quote(rest_of_line(at)) + " is not an OBJ statement", line()};
     }

@@ -1,8 +1,8 @@
 // The sink that gathers one chunk's arrays. It doesn't yet know what comes before the chunk.
 #pragma once
 
-#include "core/mesh.h"
 #include "io/obj/counts.h"
+#include "mesh/mesh.h"
 
 namespace meshgauge::obj {
 

@@ -37,6 +37,32 @@ struct Counts {
   }
 };
 
+// A sink for the grammar that only counts. Others build on it.
+class CountingSink {
+ public:
+  static constexpr bool kReadsValues = false;
+
+  MG_HD explicit CountingSink(const Counts& start) : counts(start) {}
+
+  MG_HD void position(Vec3 /*value*/, const char* /*begin*/, const char* /*end*/) { ++counts.positions; }
+  MG_HD void texcoord(Vec2 /*value*/) { ++counts.texcoords; }
+  MG_HD void normal(Vec3 /*value*/) { ++counts.normals; }
+  static MG_HD Corner resolve(Indices /*indices*/, const char* /*at*/) { return {}; }
+  MG_HD void triangle(Corner /*a*/, Corner /*b*/, Corner /*c*/, bool continues) {
+    ++counts.triangles;
+    counts.faces += continues ? 0 : 1;
+  }
+  MG_HD void element(Corner /*corner*/, ElementKind kind) { counts.add_element(kind); }
+  MG_HD void name(NameKind /*kind*/, const char* begin, const char* end) {
+    ++counts.names;
+    counts.name_bytes += end - begin;
+  }
+  static MG_HD void end_line() {}
+  static MG_HD void note(Note /*what*/, const char* /*at*/) {}
+
+  Counts counts;
+};
+
 // An o, g, usemtl or mtllib line. The texts of all of them lie end to end in one array.
 struct NameRecord {
   uint64_t first_triangle;

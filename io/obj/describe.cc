@@ -12,7 +12,7 @@ void check_limits(const Counts& counts) {
 }
 
 void describe(const Counts& counts, std::span<const NameRecord> records, std::string_view names,
-              const std::string& folder, MeshInfo& info) {
+              const Input& input, const ReadOptions& options, MeshInfo& info) {
   info.faces = counts.faces;
   info.texcoords = counts.texcoords;
   info.normals = counts.normals;
@@ -38,7 +38,7 @@ void describe(const Counts& counts, std::span<const NameRecord> records, std::st
     }
   }
   info.end_labels(counts.triangles);
-  read_material_libraries(libraries, folder, info);
+  read_material_libraries(libraries, input, options, info);
 }
 
 }  // namespace meshgauge::obj

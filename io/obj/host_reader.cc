@@ -9,10 +9,9 @@
 #include "io/obj/audit.h"
 #include "io/obj/describe.h"
 #include "io/obj/plain_lines.h"
-#include "io/readers.h"
+#include "io/obj/readers.h"
 
-namespace meshgauge {
-namespace obj {
+namespace meshgauge::obj {
 namespace {
 
 // What is remembered of a chunk.
@@ -66,7 +65,7 @@ class HostReader {
     finish_layer(mesh_.triangle_texcoords, &Placed::has_texcoords, &Placed::needed_texcoords,
                  total_.texcoords);
     finish_layer(mesh_.triangle_normals, &Placed::has_normals, &Placed::needed_normals, total_.normals);
-    describe(total_, records_, {names_.data(), names_.size()}, input_.folder(), mesh_.info);
+    describe(total_, records_, {names_.data(), names_.size()}, input_, options_, mesh_.info);
     return std::move(mesh_);
   }
 
@@ -241,10 +240,9 @@ class HostReader {
 };
 
 }  // namespace
-}  // namespace obj
 
-HostMesh read_obj(const Input& input, const ReadOptions& options, Workers& workers) {
-  return obj::HostReader(input, options, workers).read();
+HostMesh read_natively(const Input& input, const ReadOptions& options, Workers& workers) {
+  return HostReader(input, options, workers).read();
 }
 
-}  // namespace meshgauge
+}  // namespace meshgauge::obj

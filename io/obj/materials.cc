@@ -1,81 +1,30 @@
-// MTL files, through tinyobjloader. Only emission matters to a report, so every fault is a warning.
-#include <tiny_obj_loader.h>
+// Finds and reads the material libraries that an OBJ names. No number of the geometry depends on them, so
+// every fault is a warning.
+#include <fmt/format.h>
 
-#include <algorithm>
-#include <charconv>
-#include <filesystem>
 #include <set>
-#include <sstream>
 
 #include "io/encoding.h"
 #include "io/obj/describe.h"
+#include "io/obj/mtl.h"
+#include "io/side_files.h"
 #include "io/text.h"
 
 namespace meshgauge::obj {
 namespace {
 
-constexpr int kDigits = 14;
-
-// The library's numbers are a few roundings off, which would show 0.7 as 0.7000000000000001.
-double as_written(double value) {
-  std::array<char, 32> text{};
-  std::from_chars(text.data(),
-                  std::to_chars(text.begin(), text.end(), value, std::chars_format::general, kDigits).ptr,
-                  value);
-  return value;
-}
-
-// The library cuts a name at its first space, and reads 'nan', '0,5' and a lone 'Ke 2' wrongly without a
-// word. It also takes about 2 KB for a material. So it gets one emitter at a time, spelt plainly.
-Vec3 emission_by_library(Vec3 colour) {
-  std::stringstream text;
-  text.precision(kDigits);
-  text << "newmtl emitter\nKe " << colour.x << ' ' << colour.y << ' ' << colour.z << '\n';
-  std::map<std::string, int> numbers;
-  std::vector<tinyobj::material_t> materials;
-  std::string remarks;
-  tinyobj::LoadMtl(&numbers, &materials, &text, &remarks, &remarks);
-  const auto& emission = materials.at(0).emission;
-  return {as_written(emission[0]), as_written(emission[1]), as_written(emission[2])};
-}
-
-std::optional<Vec3> colour_of(std::string_view text) {
-  std::array<double, 3> colour{};
-  size_t count = 0;
-  const char* end = text.data() + text.size();
-  for (const char* at = text.data(); at < end && *at != '#'; at = std::find_if_not(at, end, is_blank)) {
-    const SpelledNumber number = read_number(at, number_tables());
-    if (!is_in_range(number.value) || number.value < 0) return std::nullopt;
-    if (count < colour.size()) colour[count++] = number.value;
-    at = std::min(number.end, end);
-  }
-  if (count == 1) colour.fill(colour[0]);  // One number is a grey.
-  return count % 2 == 1 ? std::optional(vector_from(colour.data())) : std::nullopt;
-}
-
-std::string path_of(std::string_view name, const std::string& folder) {
-  if (name.size() >= 2 && name.front() == '"' && name.back() == '"') name = name.substr(1, name.size() - 2);
-  std::string path(name);
-  std::ranges::replace(path, '\\', '/');
-  std::error_code ignored;
-  const std::filesystem::path named = std::filesystem::path(folder) / path;
-  if (std::filesystem::exists(named, ignored)) return named;
-  // Exporters often write a path of the machine that they ran on.
-  return std::filesystem::path(folder) / named.filename();
-}
-
 class LibraryReader {
  public:
-  LibraryReader(const std::string& folder, MeshInfo& info)
-      : folder_(folder),
+  LibraryReader(const Input& input, bool keep_colours, MeshInfo& info)
+      : side_files_(input, info.side_files),
+        keep_colours_(keep_colours),
         info_(info),
-        awaited_(info.materials.names().begin(), info.materials.names().end()) {}
+        used_(info.materials.names().begin(), info.materials.names().end()) {}
 
   // The line may hold one name with spaces, or several names. Several each end in .mtl.
   void read_line(std::string_view names, Line line) {
     if (names.empty() || !lines_seen_.insert(names).second) return;
-    std::error_code ignored;
-    if (!std::filesystem::exists(path_of(names, folder_), ignored)) {
+    if (!side_files_.exists(path_of(names))) {
       const std::string lower = lower_case(names);
       size_t begin = 0;
       for (size_t end = 0; (end = lower.find(".mtl ", begin)) != std::string::npos;
@@ -88,58 +37,57 @@ class LibraryReader {
   }
 
  private:
+  std::string path_of(std::string_view name) const {
+    const bool is_quoted = name.size() >= 2 && name.front() == '"' && name.back() == '"';
+    return side_files_.locate_appearance(is_quoted ? name.substr(1, name.size() - 2) : name);
+  }
+
   void read_library(std::string_view name, Line line) {
     try {
-      const std::string path = path_of(name, folder_);
-      Source source = Source::open_regular(path);
-      std::error_code ignored;
-      if (!files_seen_.insert(std::filesystem::canonical(path, ignored)).second) return;
-      info_.side_files.push_back(path);
+      const std::string path = path_of(name);
+      Source source = side_files_.open(path);
+      if (!files_seen_.insert(side_files_.identity_of(path)).second) return;
       check_limit(source.size(), limits::kMaterialFileBytes, "bytes");
       normalize_encoding(source, source.peek(0, 64));
       drop_trailing_padding(source);
-      if (!read_emitters(source.read_all())) {
+      if (const std::string_view keyword = read_materials(source.read_all()); !keyword.empty()) {
         info_.warnings.add(
-            {"bad_material", "a Ke line in " + quote(name) + " is not a colour, and was ignored", line});
+            {"bad_material",
+             fmt::format("a {} line in {} is not a colour, and was ignored", keyword, quote(name)), line});
       }
     } catch (const Error& error) {
       info_.warnings.add({"missing_material_library",
-                          "material library " + quote(name) + " was not read: " + error.what(), line});
+                          fmt::format("material library {} was not read: {}", quote(name), error.what()),
+                          line});
     }
   }
 
-  // False if a Ke is no colour.
-  bool read_emitters(const HostBuffer<char>& text) {
-    bool all_understood = true;
-    std::string_view material;
-    for (const char *at = text.begin(), *end = at; at < text.end(); at = end + 1) {
-      end = std::find_if(at, text.end(), is_line_end);
-      at = std::find_if_not(at, end, is_blank);
-      const char* rest = std::find_if(at, end, is_blank);
-      const std::string word = lower_case({at, rest});
-      if (word == "newmtl") material = trimmed({rest, end});
-      if (word != "ke" || material.empty()) continue;
-      const std::optional<Vec3> colour = colour_of(trimmed({rest, end}));
-      all_understood = all_understood && colour;
-      if (colour && *colour != Vec3{} && awaited_.erase(material) > 0) {
-        info_.emissions.emplace(material, emission_by_library(*colour));
-      }
-    }
-    return all_understood;
+  // Of several definitions, the first that gives a value counts.
+  std::string_view read_materials(const HostBuffer<char>& text) {
+    return read_mtl(
+        {text.data(), text.size()}, keep_colours_,
+        [&](std::string_view name) { return used_.contains(name); },
+        [&](std::string_view name, const Material& found) {
+          Material& material = info_.materials_by_name[std::string(name)];
+          if (!material.emission) material.emission = found.emission;
+          if (!material.colour) material.colour = found.colour;
+        });
   }
 
-  const std::string& folder_;
+  SideFiles side_files_;
+  bool keep_colours_;
   MeshInfo& info_;
-  std::set<std::string_view> awaited_;  // The materials that own a face, and have no emission yet.
+  std::set<std::string_view> used_;  // The materials that own a face.
   std::set<std::string_view> lines_seen_;
   std::set<std::string> files_seen_;
 };
 
 }  // namespace
 
-void read_material_libraries(std::span<const LibraryLine> lines, const std::string& folder, MeshInfo& info) {
+void read_material_libraries(std::span<const LibraryLine> lines, const Input& input,
+                             const ReadOptions& options, MeshInfo& info) {
   if (lines.empty()) return;
-  LibraryReader reader(folder, info);
+  LibraryReader reader(input, options.keep_colours, info);
   for (const LibraryLine& each : lines) reader.read_line(each.names, each.line);
 }
 

@@ -4,8 +4,8 @@
 
 #include <optional>
 
-#include "core/atomics.h"
-#include "core/executor.h"
+#include "exec/atomics.h"
+#include "exec/executor.h"
 #include "io/obj/describe.h"
 #include "io/read_options.h"
 
@@ -13,30 +13,6 @@ namespace meshgauge::obj {
 
 inline constexpr size_t kSliceBytes = 64;
 static_assert(kSliceBytes + 16 <= kTextPadding);
-
-class CountingSink {
- public:
-  static constexpr bool kReadsValues = false;
-
-  MG_HD explicit CountingSink(const Counts& start) : counts(start) {}
-
-  MG_HD void position(Vec3 /*value*/, const char* /*begin*/, const char* /*end*/) { ++counts.positions; }
-  MG_HD void texcoord(Vec2 /*value*/) { ++counts.texcoords; }
-  MG_HD void normal(Vec3 /*value*/) { ++counts.normals; }
-  static MG_HD Corner resolve(Indices /*indices*/, const char* /*at*/) { return {}; }
-  MG_HD void triangle(Corner /*a*/, Corner /*b*/, Corner /*c*/, bool continues) {
-    ++counts.triangles;
-    counts.faces += continues ? 0 : 1;
-  }
-  MG_HD void element(Corner /*corner*/, ElementKind kind) { counts.add_element(kind); }
-  MG_HD void name(NameKind /*kind*/, const char* begin, const char* end) {
-    ++counts.names;
-    counts.name_bytes += end - begin;
-  }
-  static MG_HD void note(Note /*what*/, const char* /*at*/) {}
-
-  Counts counts;
-};
 
 // Where the second pass writes. An array that isn't kept is null.
 struct Destination {
@@ -148,15 +124,16 @@ struct ParseSlices {
   }
 };
 
-// `text` holds `size` bytes and the padding. Gives nothing unless every line is plain; the host's reader
+// `text` holds the input's bytes and the padding. Gives nothing unless every line is plain; the host's reader
 // handles rare forms, and finds the words for faults.
 template <class Executor>
-std::optional<MeshOf<Executor>> read_slices(Executor& executor, const char* text, size_t size,
-                                            const std::string& folder, const ReadOptions& options) {
+std::optional<MeshOf<Executor>> read_slices(Executor& executor, const char* text, const Input& input,
+                                            const ReadOptions& options) {
+  const size_t size = input.source.size();
   const auto tables = executor.upload(std::span(&number_tables(), 1));
   ParseSlices parse{text, size, tables.data()};
-  const auto tally = executor.tally(divide_up(size, kSliceBytes), parse);
-  const Counts& total = tally.total;
+  const auto scan = executor.scan(divide_up(size, kSliceBytes), parse);
+  const Counts& total = scan.total;
   if (total.positions == 0 ||
       greater(total.positions, greater(total.texcoords, total.normals)) > limits::kVertices ||
       total.triangles > limits::kTriangles) {
@@ -180,12 +157,12 @@ std::optional<MeshOf<Executor>> read_slices(Executor& executor, const char* text
               records.data(),
               names.data(),
               is_odd.data()};
-  executor.emit(tally, parse);
+  executor.emit(scan, parse);
   if (download_one(executor, is_odd.data()) != 0) return std::nullopt;
 
   const HostBuffer<char> host_names = executor.download(names.data(), names.size());
   describe(total, executor.download(records.data(), records.size()), {host_names.data(), host_names.size()},
-           folder, mesh.info);
+           input, options, mesh.info);
   return mesh;
 }
 

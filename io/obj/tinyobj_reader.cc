@@ -6,7 +6,7 @@
 #include "core/limits.h"
 #include "io/faults.h"
 #include "io/obj/describe.h"
-#include "io/readers.h"
+#include "io/obj/readers.h"
 #include "io/text.h"
 
 namespace meshgauge {
@@ -102,7 +102,7 @@ void add_shape(const tinyobj::shape_t& shape, const Survey& survey, HostMesh& me
 
 }  // namespace
 
-HostMesh read_obj_with_tinyobjloader(const Input& input) {
+HostMesh obj::read_with_tinyobjloader(const Input& input, const ReadOptions& options) {
   HostMesh mesh;
   HostBuffer<char> text = input.source.read_all();
   Survey survey;
@@ -135,7 +135,7 @@ HostMesh read_obj_with_tinyobjloader(const Input& input) {
   mesh.info.normals = mesh.normals.size();
   for (const tinyobj::shape_t& shape : shapes) add_shape(shape, survey, mesh);
   finish_mesh(mesh);
-  obj::read_material_libraries(survey.libraries, input.folder(), mesh.info);
+  obj::read_material_libraries(survey.libraries, input, options, mesh.info);
   return mesh;
 }
 

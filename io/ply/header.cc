@@ -1,5 +1,7 @@
 #include "io/ply/header.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
@@ -35,6 +37,17 @@ Scalar type_named(std::string_view name, Line line) {
 
 Role role_of(ElementKind kind, bool is_list, std::string_view name) {
   using enum Role;
+  if ((kind == ElementKind::kVertex || kind == ElementKind::kFace) && !is_list) {
+    const auto level = look_up<Role>({{"red", kRed},
+                                      {"green", kGreen},
+                                      {"blue", kBlue},
+                                      {"alpha", kAlpha},
+                                      {"diffuse_red", kRed},
+                                      {"diffuse_green", kGreen},
+                                      {"diffuse_blue", kBlue}},
+                                     name, kOther);
+    if (level != kOther) return level;
+  }
   if (kind == ElementKind::kVertex && !is_list) {
     return look_up<Role>(
         {{"x", kX},         {"y", kY},         {"z", kZ},         {"nx", kNx},
@@ -250,10 +263,11 @@ bool Header::is_cloud() const {
 }
 
 Error Element::cut_short(Line line) const {
-  return {ErrorCode::kTruncated,
-          "the file is truncated: the header counts " + std::to_string(count) + " of element " + quote(name) +
-              ", which is more than it holds",
-          line};
+  return {
+      ErrorCode::kTruncated,
+      fmt::format("the file is truncated: the header counts {} of element {}, which is more than it holds",
+                  count, quote(name)),
+      line};
 }
 
 Header read_header(const Source& source) {

@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "core/error.h"
-#include "io/scalar.h"
-#include "io/source.h"
+#include "io/input.h"
 
 namespace meshgauge::ply {
 
@@ -29,6 +28,10 @@ enum class Role : uint8_t {
   kMaxY,
   kMaxZ,
   kPackedPosition,
+  kRed,
+  kGreen,
+  kBlue,
+  kAlpha,
   kIndices,
   kCornerTexcoords,
   kOther
@@ -58,6 +61,7 @@ struct Element {
   Error cut_short(Line line) const;
   bool has_positions() const { return has(Role::kX) && has(Role::kY) && has(Role::kZ); }
   bool has_normals() const { return has(Role::kNx) && has(Role::kNy) && has(Role::kNz); }
+  bool has_colours() const { return has(Role::kRed) && has(Role::kGreen) && has(Role::kBlue); }
   bool has_texcoords() const { return has(Role::kU) && has(Role::kV); }
 };
 
@@ -76,5 +80,8 @@ struct Header {
 
 // Also refuses a header that counts more than the file can hold.
 Header read_header(const Source& source);
+
+// Nothing unless it is binary, with vertices and then faces of one size.
+std::optional<PackedLayout> layout_of(const Input& input, const ReadOptions& options);
 
 }  // namespace meshgauge::ply

@@ -14,7 +14,7 @@ constexpr uint32_t kMostCorners = 16;
 
 bool lay_out_vertices(const ply::Element& element, bool big_endian, PlyLayout& layout) {
   if (!element.has_positions()) return false;
-  std::array<Field, ply::kVertexRoles> fields;
+  std::array<RecordField, ply::kVertexRoles> fields;
   size_t& stride = layout.vertices.stride;
   for (const ply::Property& property : element.properties) {
     if (property.count_type) return false;
@@ -52,7 +52,8 @@ bool lay_out_faces(const ply::Element& element, bool big_endian, const Source& s
 
 }  // namespace
 
-std::optional<PlyLayout> ply_layout(const Source& source) {
+std::optional<PackedLayout> ply::layout_of(const Input& input, const ReadOptions& options) {
+  const Source& source = input.source;
   const ply::Header header = ply::read_header(source);
   if (header.encoding == ply::Encoding::kText) return std::nullopt;
   const bool big_endian = header.encoding == ply::Encoding::kBigEndian;
@@ -60,8 +61,9 @@ std::optional<PlyLayout> ply_layout(const Source& source) {
   uint64_t offset = header.bytes;
   for (const ply::Element& element : header.elements) {
     if (element.count == 0) continue;
+    if (options.keep_colours && element.has_colours()) return std::nullopt;
     const bool is_vertex = element.kind == ply::ElementKind::kVertex;
-    Records& records = is_vertex ? layout.vertices : layout.faces;
+    RecordRun& records = is_vertex ? layout.vertices : layout.faces;
     if ((!is_vertex && element.kind != ply::ElementKind::kFace) || records.count > 0) return std::nullopt;
     records = {offset, element.count};
     if (!(is_vertex ? lay_out_vertices(element, big_endian, layout)

@@ -3,7 +3,9 @@
 #include <vector>
 
 #include "io/byte_cursor.h"
+#include "io/colour_list.h"
 #include "io/encoding.h"
+#include "io/head.h"
 #include "io/ply/text_records.h"
 #include "io/readers.h"
 #include "io/text.h"
@@ -31,8 +33,8 @@ class BinaryRecords : public ByteCursor {
 template <class Records>
 class BodyReader {
  public:
-  BodyReader(const Header& header, Records& records, HostMesh& mesh)
-      : header_(header), records_(records), mesh_(mesh) {}
+  BodyReader(const Header& header, Records& records, HostMesh& mesh, bool keep_colours)
+      : header_(header), records_(records), mesh_(mesh), keep_colours_(keep_colours) {}
 
   void read() {
     for (const Element& element : header_.elements) {
@@ -53,6 +55,9 @@ class BodyReader {
     const bool has_positions = element.has_positions();
     const bool has_normals = element.has_normals();
     const bool has_texcoords = element.has_texcoords();
+    const bool has_colours = keep_colours_ && element.has_colours();
+    const std::span levels(&values_[static_cast<size_t>(Role::kRed)], element.has(Role::kAlpha) ? 4 : 3);
+    ColourList colours;
     for (uint64_t record = 0; record < element.count; ++record) {
       records_.begin_record(element, record);
       for (const Property& property : element.properties) read_property(property, element.kind);
@@ -65,9 +70,25 @@ class BodyReader {
       }
       if (has_normals) mesh_.normals.push_back(vector_from_role(Role::kNx));
       if (has_texcoords) mesh_.texcoords.push_back({values_[6], values_[7]});
+      if (has_colours && element.kind == ElementKind::kVertex)
+        colours.set(mesh_.positions.size() - 1, levels);
+      if (has_colours && corners_.size() >= 3) colours.set(mesh_.info.faces, levels);
       if (element.kind == ElementKind::kFace) add_polygon();
       if (element.kind == ElementKind::kStrips) add_strips();
       if (element.kind == ElementKind::kEdge) ++mesh_.info.lines;
+    }
+    if (has_colours) store_colours(element, colours);
+  }
+
+  void store_colours(const Element& element, const ColourList& colours) {
+    const Scalar type = std::ranges::find(element.properties, Role::kRed, &Property::role)->type;
+    std::optional<double> full;
+    if (type == Scalar::kUint8 || type == Scalar::kUint16)
+      full = type == Scalar::kUint8 ? UINT8_MAX : UINT16_MAX;
+    if (element.kind == ElementKind::kVertex) {
+      mesh_.info.colours.of_file_vertices = colours.finish(mesh_.positions.size(), full);
+    } else {
+      mesh_.info.colours.of_faces = colours.finish(mesh_.info.faces, full);
     }
   }
 
@@ -141,6 +162,7 @@ class BodyReader {
   const Header& header_;
   Records& records_;
   HostMesh& mesh_;
+  bool keep_colours_;
   std::array<double, kScalarRoles> values_{};
   std::vector<Box> chunks_;
   std::vector<uint32_t> corners_;
@@ -148,20 +170,20 @@ class BodyReader {
   HostBuffer<Vec2> corner_texcoords_;
 };
 
-HostMesh read_text_body(const Header& header, std::string_view body, LineLayout layout) {
+HostMesh read_text_body(const Header& header, std::string_view body, LineLayout layout, bool keep_colours) {
   HostMesh mesh;
   TextRecords records(body, header, layout, mesh.info.warnings);
-  BodyReader(header, records, mesh).read();
+  BodyReader(header, records, mesh, keep_colours).read();
   records.end();
   return mesh;
 }
 
 // If no other reading fits, the usual one names the fault best.
-HostMesh read_text_body(const Header& header, std::string_view body) {
+HostMesh read_text_body(const Header& header, std::string_view body, bool keep_colours) {
   std::optional<Error> first_error;
   for (const LineLayout layout : {LineLayout::kOneToALine, LineLayout::kWithExtraValues, LineLayout::kFree}) {
     try {
-      return read_text_body(header, body, layout);
+      return read_text_body(header, body, layout, keep_colours);
     } catch (const Error& error) {
       if (!first_error) first_error = error;
     }
@@ -169,12 +191,13 @@ HostMesh read_text_body(const Header& header, std::string_view body) {
   throw Error(*first_error);
 }
 
-HostMesh read_binary_body(const Header& header, std::string_view body, const Source& source) {
+HostMesh read_binary_body(const Header& header, std::string_view body, const Source& source,
+                          bool keep_colours) {
   const uint64_t widened = header.ends_lines_with_crlf ? count_widened_line_ends(source, header.bytes) : 0;
   HostMesh mesh;
   BinaryRecords records(body, header, mesh.info);
   try {
-    BodyReader(header, records, mesh).read();
+    BodyReader(header, records, mesh, keep_colours).read();
   } catch (const Error&) {
     if (widened > 0) throw written_as_text();
     throw;
@@ -186,19 +209,32 @@ HostMesh read_binary_body(const Header& header, std::string_view body, const Sou
   return mesh;
 }
 
-}  // namespace
-}  // namespace ply
-
-HostMesh read_ply(const Source& source) {
-  const ply::Header header = ply::read_header(source);
-  const HostBuffer<char> bytes = source.read_all();
+HostMesh read(const Input& input, const ReadOptions& options, Workers& /*workers*/) {
+  const Header header = read_header(input.source);
+  const HostBuffer<char> bytes = input.source.read_all();
   const std::string_view body(bytes.begin() + header.bytes, bytes.end());
-  HostMesh mesh = header.encoding == ply::Encoding::kText ? ply::read_text_body(header, body)
-                                                          : ply::read_binary_body(header, body, source);
+  HostMesh mesh = header.encoding == Encoding::kText
+                      ? read_text_body(header, body, options.keep_colours)
+                      : read_binary_body(header, body, input.source, options.keep_colours);
   if (header.is_cloud()) drop_missing_points(mesh);
   index_attributes_by_vertex(mesh);
   finish_mesh(mesh);
   return mesh;
 }
+
+bool seems_binary(std::string_view head, uint64_t /*file_bytes*/) {
+  return head.find("binary_") != std::string_view::npos;
+}
+
+}  // namespace
+}  // namespace ply
+
+constexpr Format kPlyFormat{
+    .name = "ply",
+    .title = "PLY",
+    .extensions = ".ply ",
+    .recognises = [](std::string_view head) { return lower_case(first_word(head)) == "ply"; },
+    .read = ply::read,
+    .packed = Format::Packed{ply::layout_of, ply::seems_binary, 2}};
 
 }  // namespace meshgauge

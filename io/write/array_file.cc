@@ -1,8 +1,9 @@
 // NPY (version 1.0) and CSV.
 #include "io/write/array_file.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <charconv>
 
 #include "io/text.h"
 
@@ -12,15 +13,15 @@ namespace {
 // One column gives a vector, and more a matrix. It holds int32 if every column does, and else float64.
 class NpyFile final : public ArrayFile {
  public:
-  NpyFile(PieceWriter& out, const std::vector<Column>& columns)
+  NpyFile(PieceFile& out, const std::vector<Column>& columns)
       : out_(out), width_(columns.size()), is_integer_(std::ranges::all_of(columns, &Column::is_integer)) {}
 
   void begin(uint64_t rows, HostMesh /*mesh*/) override {
     constexpr std::string_view kMagic("\x93NUMPY\1\0", 8);
     constexpr std::uint16_t kHeaderBytes = 128 - kMagic.size() - 2;
-    std::string header = std::string("{'descr': '") + (is_integer_ ? "<i4" : "<f8") +
-                         "', 'fortran_order': False, 'shape': (" + std::to_string(rows) +
-                         (width_ == 1 ? "," : ", " + std::to_string(width_)) + "), }";
+    std::string header =
+        fmt::format("{}{}', 'fortran_order': False, 'shape': ({}{}), }}", "{'descr': '",
+                    is_integer_ ? "<i4" : "<f8", rows, width_ == 1 ? "," : fmt::format(", {}", width_));
     header.resize(kHeaderBytes - 1, ' ');
     std::string bytes(kMagic);
     append_binary(bytes, kHeaderBytes);
@@ -41,14 +42,14 @@ class NpyFile final : public ArrayFile {
   void finish() override { out_.file.commit(); }
 
  private:
-  PieceWriter& out_;
+  PieceFile& out_;
   size_t width_;
   bool is_integer_;
 };
 
 class CsvFile final : public ArrayFile {
  public:
-  CsvFile(PieceWriter& out, std::vector<Column> columns) : out_(out), columns_(std::move(columns)) {}
+  CsvFile(PieceFile& out, std::vector<Column> columns) : out_(out), columns_(std::move(columns)) {}
 
   void begin(uint64_t rows, HostMesh /*mesh*/) override {
     std::string header;
@@ -74,7 +75,7 @@ class CsvFile final : public ArrayFile {
   void finish() override { out_.file.commit(); }
 
  private:
-  PieceWriter& out_;
+  PieceFile& out_;
   std::vector<Column> columns_;
 };
 
@@ -89,46 +90,11 @@ std::optional<ArrayFormat> array_format_of(std::string_view path) {
   return std::nullopt;
 }
 
-void PieceWriter::write(size_t count, size_t grain,
-                        const std::function<void(std::string&, size_t, size_t)>& format) {
-  const size_t pieces = divide_up(count, grain);
-  const size_t per_round = size_t{8} * workers_.size();
-  std::vector<std::string> ready(per_round);
-  std::vector<std::string> formatting(per_round);
-  // Task 0 writes the previous round while the others format this one.
-  for (size_t first = 0; first < pieces + per_round; first += per_round) {
-    workers_.run(1 + std::min(per_round, pieces - std::min(first, pieces)), [&](size_t task, unsigned) {
-      if (task == 0) {
-        for (std::string& bytes : ready) {
-          file.write(bytes);
-          bytes.clear();
-        }
-        return;
-      }
-      const size_t begin = (first + task - 1) * grain;
-      std::string bytes = std::move(formatting[task - 1]);  // Neighbours in the vector share a cache line.
-      format(bytes, begin, std::min(count, begin + grain));
-      formatting[task - 1] = std::move(bytes);
-    });
-    std::swap(ready, formatting);
-  }
-}
-
-void append_number(std::string& text, double value) {
-  std::array<char, 32> digits;
-  text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), without_negative_zero(value)).ptr);
-}
-
-void append_integer(std::string& text, int64_t value) {
-  std::array<char, 24> digits;
-  text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
-}
-
-std::unique_ptr<ArrayFile> make_npy_file(PieceWriter& out, const std::vector<Column>& columns) {
+std::unique_ptr<ArrayFile> make_npy_file(PieceFile& out, const std::vector<Column>& columns) {
   return std::make_unique<NpyFile>(out, columns);
 }
 
-std::unique_ptr<ArrayFile> make_csv_file(PieceWriter& out, std::vector<Column> columns) {
+std::unique_ptr<ArrayFile> make_csv_file(PieceFile& out, std::vector<Column> columns) {
   return std::make_unique<CsvFile>(out, std::move(columns));
 }
 

@@ -1,6 +1,7 @@
 #include "io/write/output_file.h"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -11,7 +12,7 @@
 
 #include "core/error.h"
 #include "io/text.h"
-#include "io/write/table.h"
+#include "io/wording.h"
 
 namespace meshgauge {
 namespace {
@@ -52,7 +53,7 @@ OutputFile::OutputFile(const std::string& path) : name_(path) {
   const std::filesystem::path target =
       exists ? std::filesystem::canonical(path) : std::filesystem::absolute(path);
   target_ = target;
-  temporary_ = target.parent_path() / (".meshgauge-" + std::to_string(std::random_device()()));
+  temporary_ = target.parent_path() / (fmt::format(".meshgauge-{}", std::random_device()()));
   if (access("/proc/self/fd", X_OK) == 0) {
     file_ = Descriptor(open(target.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
   }
@@ -89,7 +90,7 @@ void OutputFile::require_room(uint64_t bytes) const {
 void OutputFile::commit() {
   if (target_.empty()) return close_durably(std::move(file_), name_);
   if (!has_name_) {
-    const std::string handle = "/proc/self/fd/" + std::to_string(file_.number());
+    const std::string handle = fmt::format("/proc/self/fd/{}", file_.number());
     if (linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
       throw unwritable(name_);
     }

@@ -1,4 +1,6 @@
 // Binary PLY: the mesh, with the table's columns as properties of its vertices or faces.
+#include <fmt/format.h>
+
 #include "io/write/array_file.h"
 
 namespace meshgauge {
@@ -6,7 +8,7 @@ namespace {
 
 class PlyFile final : public ArrayFile {
  public:
-  PlyFile(PieceWriter& out, std::vector<Column> columns, RowKind kind, std::optional<Palette> palette,
+  PlyFile(PieceFile& out, std::vector<Column> columns, RowKind kind, std::optional<Palette> palette,
           std::vector<std::string> remarks)
       : out_(out),
         columns_(std::move(columns)),
@@ -98,16 +100,16 @@ class PlyFile final : public ArrayFile {
     std::string text = "ply\nformat binary_little_endian 1.0\n";
     for (const std::string& remark : remarks_) text += remark + '\n';
     if (kind_ == RowKind::kSample) {
-      return text + "element vertex " + std::to_string(rows) + '\n' + own + "end_header\n";
+      return fmt::format("{}element vertex {}\n{}end_header\n", text, rows, own);
     }
-    return text + "element vertex " + std::to_string(mesh_.positions.size()) +
-           "\nproperty double x\nproperty double y\nproperty double z\n" +
-           (kind_ == RowKind::kVertex ? own : colours) + "element face " +
-           std::to_string(mesh_.triangles.size()) + "\nproperty list uchar int vertex_indices\n" +
-           (kind_ == RowKind::kTriangle ? own : "") + "end_header\n";
+    return fmt::format(
+        "{}element vertex {}\nproperty double x\nproperty double y\nproperty double z\n{}element face "
+        "{}\nproperty list uchar int vertex_indices\n{}end_header\n",
+        text, mesh_.positions.size(), kind_ == RowKind::kVertex ? own : colours, mesh_.triangles.size(),
+        kind_ == RowKind::kTriangle ? own : "");
   }
 
-  PieceWriter& out_;
+  PieceFile& out_;
   std::vector<Column> columns_;
   std::vector<size_t> written_;
   RowKind kind_;
@@ -120,7 +122,7 @@ class PlyFile final : public ArrayFile {
 
 }  // namespace
 
-std::unique_ptr<ArrayFile> make_ply_file(PieceWriter& out, std::vector<Column> columns, RowKind kind,
+std::unique_ptr<ArrayFile> make_ply_file(PieceFile& out, std::vector<Column> columns, RowKind kind,
                                          std::optional<Palette> palette, std::vector<std::string> remarks) {
   return std::make_unique<PlyFile>(out, std::move(columns), kind, std::move(palette), std::move(remarks));
 }

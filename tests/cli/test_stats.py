@@ -18,12 +18,34 @@ def test_only_keeps_the_named_sections(tool):
     assert part == {name: whole[name] for name in part}
 
 
+def test_with_adds_sections_wherever_it_stands(tool):
+    expected = tool.stats(BOX, "--only", "area,volume,uv")
+    assert tool.stats(BOX, "--with", "volume", "--only", "area", "--with", "uv") == expected
+    assert tool.stats(BOX, "--only", "area", "--with", "all").keys() >= tool.stats(BOX).keys()
+    assert "--with: 'solids' is not a list of counts, " in tool.usage("stats", BOX, "--with", "solids")
+
+
+def test_numbers_in_options_are_decimal_and_exact(tool):
+    assert tool.stats(BOX, "--threads", "3", "--threads", "010", "--timing")["run"]["threads"] == 10
+    assert "'0x10' is not a whole number" in tool.usage("stats", BOX, "--threads", "0x10")
+    # By way of a long double this would round to 1.
+    just_over_a_tie = "1.00000000000000011102230246251565404236316680908203126"
+    baseline = json.dumps({"file": {"path": BOX}, "area": {"total": 1}}).encode()
+    options = ["--baseline", "-", "--rtol", "0", "--atol", just_over_a_tie]
+    verdict = json.loads(tool.run("check", BOX, *options, input=baseline, status=1).stdout)
+    assert verdict["failures"][0]["tolerance"] == float(just_over_a_tie) > 1
+
+
+def test_the_option_reference_is_current():
+    written = subprocess.check_output(["cli/reference", "markdown"], text=True)
+    assert Path("docs/options.md").read_text() == written, "run ./dev options"
+
+
 def test_the_schema_and_the_docs_name_every_field(tool):
     schema = json.loads(tool.run("schema").stdout)
     manual = Path("docs/report.md").read_text()
 
     def walk(value, node):
-        node = schema["$defs"][node["$ref"].rpartition("/")[2]] if "$ref" in node else node
         if isinstance(value, list):
             for item in value:
                 walk(item, node["items"])
@@ -139,7 +161,8 @@ def test_help_and_version(tool):
 def test_help_fits_a_narrow_terminal_and_its_examples_use_real_options(tool):
     overview = tool.run("help").stdout.decode()
     commands = re.findall(r"^  (\w+)", overview.partition("Commands:")[2].partition("\n\n")[0], re.MULTILINE)
-    assert len(commands) == 9
+    assert commands == re.findall(r"^## (\w+)", Path("docs/options.md").read_text(), re.MULTILINE)
+    assert "stats" in commands
     for command in commands:
         text = tool.run("help", command).stdout.decode()
         assert max(map(len, (overview + text).splitlines())) < 80

@@ -4,7 +4,10 @@ cc_library(
     srcs = ["target.cc"],
     hdrs = ["target.h"],
     visibility = ["//tests:__pkg__"],
-    deps = ["//cpu"],
+    deps = [
+        "//cpu",
+        "//io:write",
+    ],
 )
 
 # Links only with --config=fuzz, which ./dev fuzz sets.

@@ -2,9 +2,11 @@
 
 #include <cstdio>
 
-#include "analysis/triangulate.h"
 #include "cpu/load.h"
 #include "io/obj/slice_reader.h"
+#include "io/readers.h"
+#include "io/write/obj_text.h"
+#include "mesh/triangulate.h"
 
 namespace meshgauge::testing {
 namespace {
@@ -37,6 +39,11 @@ void verify(const HostMesh& mesh) {
   require(triangles - std::ranges::count(mesh.continues_face, 1) == mesh.info.faces,
           "the faces are miscounted");
   require(triangles == 0 || mesh.info.groups.runs().at(0).first_triangle == 0, "the labels are unfinished");
+  const Colours& colours = mesh.info.colours;
+  require(colours.of_faces.empty() || colours.of_faces.size() == mesh.info.faces,
+          "the faces' colours are miscounted");
+  require(colours.of_file_vertices.empty() || colours.of_file_vertices.size() == mesh.positions.size(),
+          "the vertices' colours are miscounted");
 }
 
 template <class T>
@@ -44,9 +51,42 @@ bool same_bytes(const HostBuffer<T>& a, const HostBuffer<T>& b) {
   return std::ranges::equal(std::as_bytes(std::span(a)), std::as_bytes(std::span(b)));
 }
 
+// Normal n is (n, 0, 0), so that each corner shows which it was given. The polygons must still be fans.
+void verify_rewriting(const Input& input, const HostMesh& mesh, bool per_vertex, const ReadOptions& options) {
+  std::vector<Vec3> normals(per_vertex ? mesh.positions.size() : mesh.info.faces);
+  for (size_t number = 0; number < normals.size(); ++number) normals[number].x = static_cast<double>(number);
+  HostBuffer<char> text;
+  PieceWriter out([&](std::string_view bytes) { text.append(bytes); }, 1);
+  HostMesh again;
+  try {
+    rewrite_obj_normals(input.source, normals, per_vertex, out, options.chunk_bytes);
+    again = read_on_host({.source = Source(std::move(text)), .path = input.path, .format = &kObjFormat}, {},
+                         out.workers());
+  } catch (const Error& error) {
+    require(false, error.what());
+  }
+  require(same_bytes(again.positions, mesh.positions) && same_bytes(again.triangles, mesh.triangles) &&
+              same_bytes(again.texcoords, mesh.texcoords) &&
+              same_bytes(again.triangle_texcoords, mesh.triangle_texcoords) &&
+              again.info.lines == mesh.info.lines && again.info.points == mesh.info.points &&
+              again.info.groups.names() == mesh.info.groups.names(),
+          "rewriting changed the mesh");
+  require(again.normals.size() == (mesh.triangles.empty() ? 0 : normals.size()),
+          "rewriting lost or left normals");
+  for (uint32_t triangle = 0, face = kNone; triangle < mesh.triangles.size(); ++triangle) {
+    if (mesh.continues_face.empty() || mesh.continues_face[triangle] == 0) ++face;
+    for (uint32_t side = 0; side < 3; ++side) {
+      const uint32_t given = again.triangle_normals[triangle][side];
+      require(
+          given != kNone && again.normals[given].x == (per_vertex ? mesh.triangles[triangle][side] : face),
+          "a corner got the wrong normal");
+    }
+  }
+}
+
 }  // namespace
 
-bool read_and_verify(std::string_view bytes, std::optional<Format> format) {
+bool read_and_verify(std::string_view bytes, const Format* format) {
   Workers workers(1);
   cpu::Executor executor(workers);
   Timeline timeline;
@@ -54,15 +94,19 @@ bool read_and_verify(std::string_view bytes, std::optional<Format> format) {
   try {
     // The folder doesn't exist, so names in the input lead to no file beside it.
     const Input input = identify(Source(HostBuffer<char>(std::span(bytes))), "/nonexistent/input", format);
-    if (input.format == Format::kObj) {
-      sliced =
-          obj::read_slices(executor, input.source.read_all().data(), input.source.size(), input.folder(), {});
+    if (input.format == &kObjFormat) {
+      sliced = obj::read_slices(executor, input.source.read_all().data(), input, {});
     }
-    HostMesh mesh = cpu::read_mesh(executor, input, {.chunk_bytes = 16 + bytes.size() % 200}, timeline);
+    const ReadOptions options{.keep_colours = bytes.size() % 3 == 0, .chunk_bytes = 16 + bytes.size() % 200};
+    HostMesh mesh = cpu::read_mesh(executor, input, options, timeline);
+    if (options.keep_colours && input.format->read_colours != nullptr) {
+      mesh.info.colours = input.format->read_colours(input, workers);
+    }
     verify(mesh);
     require(!sliced || (same_bytes(sliced->positions, mesh.positions) &&
                         same_bytes(sliced->triangles, mesh.triangles)),
             "the two OBJ readers disagree");
+    if (input.format == &kObjFormat) verify_rewriting(input, mesh, bytes.size() % 2 == 0, options);
     triangulate(executor, mesh);
     verify(mesh);
     return true;

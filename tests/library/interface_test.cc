@@ -74,6 +74,7 @@ void expect_same_as_the_file(const Soup& exact, gpu::Executor* gpu) {
   Json expected = cpu_record(soup.obj(), {{{}, true}});
   expected.erase("file");
   EXPECT_EQ(mesh.measure(options).json(), json_text(expected));
+  EXPECT_EQ(mesh.copy_to_surface().measure(options).json(), json_text(expected));
 }
 
 void expect_every_layout_to_work(gpu::Executor* gpu) {
@@ -144,14 +145,83 @@ TEST(Library, FilesWithOptionsAndErrors) {
   }
 }
 
+void expect_surfaces_to_answer_as_the_commands_do(const char* device) {
+  const char* path = "tests/data/scene.glb";
+  const std::string& bytes = sample_files().at("scene.glb");
+  Options options;
+  options.device = device;
+  const SurfaceRef surface = open_surface(path, options);
+  options.only = "area";
+  options.with_sections = "quality,uv";
+  options.by = "material";
+  for (const Options& asked : {options, Options(), options}) {
+    EXPECT_STREQ(surface.measure(asked).json(), measure_file(path, asked).json());
+  }
+  EXPECT_FALSE(std::isnan(surface.measure(options)["quality.angle.min"]));
+  const auto expect_table = [&](const Result& result, const TableRequest& request) {
+    const Table table(*make_cpu_backend(1), bytes, request);
+    ASSERT_EQ(result.rows(), table.rows());
+    ASSERT_EQ(result.columns(), request.columns().size());
+    for (size_t at = 0; at < result.rows() * result.columns(); ++at) {
+      ASSERT_EQ(result.values()[at], table.at(at / result.columns(), at % result.columns()));
+    }
+  };
+  expect_table(surface.field("vertex.normal"), {{ArrayField::kVertexNormal}});
+  expect_table(surface.field("triangle.defects"), {{ArrayField::kTriangleDefects}});
+  expect_table(surface.sample(100, 7), {.samples = 100, .seed = 7});
+
+  const SurfaceRef other = open_surface("tests/cases/clean-box.obj", options);
+  const Comparison expected = compare_on(*make_cpu_backend(1), bytes, sample_files().at("clean-box.obj"));
+  for (int round = 0; round < 2; ++round) EXPECT_EQ(surface.diff(other)["hausdorff.upper"], expected.upper());
+  DiffOptions loosely;
+  loosely.max_distance = "1000%";
+  EXPECT_EQ(surface.diff(other)["passed"], 0);
+  EXPECT_EQ(surface.diff(other, loosely)["passed"], 1);
+  EXPECT_EQ(surface.diff(surface)["identical"], 1);
+}
+
+TEST(Library, SurfacesAnswerAsTheCommandsDo) { expect_surfaces_to_answer_as_the_commands_do("cpu"); }
+
+TEST_F(LibraryOnGpu, SurfacesAnswerAsTheCommandsDo) {
+  expect_surfaces_to_answer_as_the_commands_do("gpu");
+  Options on_gpu;
+  on_gpu.device = "gpu";
+  const char* path = "tests/cases/clean-box.obj";
+  EXPECT_EQ(failure_of([&] { open_surface(path, on_gpu).diff(open_surface(path)); }),
+            "usage: the two surfaces are on different devices");
+}
+
+TEST(Library, ASurfaceOutlivesItsArraysAndItsFailures) {
+  const SurfaceRef surface = Arrays<float, int32_t, 4>(box({2, 3, 4})).view().copy_to_surface();
+  EXPECT_EQ(failure_of([&] { surface.field("vertex.normals"); }),
+            "usage: there is no field 'vertex.normals'; did you mean 'vertex.normal'?");
+  EXPECT_EQ(failure_of([&] { surface.diff(open_surface("tests/cases/points-only.obj")); }),
+            "empty: the mesh has no triangles, so there is no surface to compare");
+  EXPECT_TRUE(failure_of([&] { surface.sample(UINT64_MAX); }).starts_with("out_of_memory"));
+  EXPECT_EQ(surface.measure()["volume.enclosed"], 24);
+  meshgauge_surface* missing = surface.get();
+  EXPECT_NE(meshgauge_surface_open("missing.obj", nullptr, &missing, nullptr), 0);
+  EXPECT_EQ(missing, nullptr);
+  EXPECT_NE(meshgauge_surface_measure(nullptr, nullptr, nullptr), 0);
+}
+
+TEST(Library, OptionsOfTheFirstReleaseEndBeforeLaterFields) {
+  Options options;
+  options.struct_size = offsetof(meshgauge_options, with_sections);
+  options.with_sections = "whatever lies behind the struct";
+  EXPECT_EQ(measure_file("tests/cases/clean-box.obj", options)["area.total"], 52);
+}
+
 TEST(Library, ManyThreadsCallItAtOnce) {
   const Arrays<double, uint32_t, 3> arrays(torus(150, 100));
   const std::string expected = arrays.view().measure().json();
+  const SurfaceRef surface = arrays.view().copy_to_surface();
   std::vector<std::jthread> threads(6);
   for (std::jthread& thread : threads) {
     thread = std::jthread([&] {
       for (int round = 0; round < 3; ++round) {
         EXPECT_EQ(arrays.view().measure().json(), expected);
+        EXPECT_EQ(surface.measure().json(), expected);
         EXPECT_EQ(measure_file("tests/data/scene.glb")["counts.triangles"], 48);
         EXPECT_NE(failure_of([] { measure_file("missing.obj"); }), "none");
       }

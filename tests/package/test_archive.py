@@ -108,7 +108,9 @@ def test_the_manual_completions_schema_and_licences(prefix):
     for line, offer in (
         ("ch", "check"),
         ("check --ba", "--baseline"),
-        ("stats --w", "--where --weld"),
+        ("stats --w", "--with --where --weld"),
+        ("stats --only t", "topology"),
+        ("stats --device g", "gpu"),
         ("stats --ou", "--output"),
         ("stats --n", "--null --no-weld"),
         ("stats --by m", "material"),

@@ -1,8 +1,7 @@
 #include "io/number.h"
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
-
-#include <format>
 
 #include "tests/support/meshes.h"
 
@@ -19,7 +18,7 @@ SpelledNumber read(const std::string& text) {
       bits_as<uint64_t>(number.value) == bits_as<uint64_t>(std::strtod(text.c_str(), nullptr))) {
     return ::testing::AssertionSuccess();
   }
-  return ::testing::AssertionFailure() << text << " gave " << std::format("{}", number.value);
+  return ::testing::AssertionFailure() << text << " gave " << fmt::format("{}", number.value);
 }
 
 TEST(Numbers, HardCasesRoundAsStrtodDoes) {
@@ -41,10 +40,10 @@ TEST(Numbers, RandomDigitsAndNearTiesRoundAsStrtodDoes) {
     }
     digits.insert(below(random, digits.size() + 1), ".");
     ASSERT_TRUE(matches_strtod(digits));
-    ASSERT_TRUE(matches_strtod(std::format("-{}e{}", digits, static_cast<int>(below(random, 660)) - 340)));
+    ASSERT_TRUE(matches_strtod(fmt::format("-{}e{}", digits, static_cast<int>(below(random, 660)) - 340)));
     const double value = std::ldexp(between(random, 1, 2), static_cast<int>(below(random, 160)) - 80);
     const long double tie = (static_cast<long double>(value) + std::nextafter(value, kInfinity)) / 2;
-    ASSERT_TRUE(matches_strtod(std::format("{:.{}e}", tie, 15 + below(random, 12))));
+    ASSERT_TRUE(matches_strtod(fmt::format("{:.{}e}", tie, 15 + below(random, 12))));
   }
 }
 
@@ -53,7 +52,7 @@ TEST(Numbers, ThoseThatExportersPrintNeedNoHost) {
   for (int round = 0; round < 50'000; ++round) {
     const double value = std::ldexp(between(random, -1, 1), static_cast<int>(below(random, 200)) - 170);
     for (const std::string& text :
-         {std::format("{:.17g}", value), std::format("{:.18e}", value), std::format("{:.25g}", value)}) {
+         {fmt::format("{:.17g}", value), fmt::format("{:.18e}", value), fmt::format("{:.25g}", value)}) {
       double found = 0;
       ASSERT_NE(read_plain_number((text + std::string(kTextPadding, '\n')).c_str(), number_tables(), found),
                 nullptr)

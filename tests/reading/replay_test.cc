@@ -23,7 +23,7 @@ TEST(Replay, MutatedSamplesGiveASoundMeshOrAnError) {
         if (change == 2) bytes.erase(at, below(random, 20));
         if (change == 3) bytes.insert(at, original.substr(below(random, original.size()), below(random, 20)));
       }
-      ++outcomes.at(read_and_verify(bytes, round % 2 == 0 ? std::nullopt : format_of_name(name)) ? 1 : 0);
+      ++outcomes.at(read_and_verify(bytes, round % 2 == 0 ? nullptr : format_of_name(name)) ? 1 : 0);
     }
   }
   EXPECT_GT(outcomes[0], 1000);

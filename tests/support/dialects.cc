@@ -1,7 +1,9 @@
 #include "tests/support/dialects.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <format>
+#include <array>
 
 namespace meshgauge::testing {
 namespace {
@@ -23,11 +25,11 @@ class Speller {
   }
 
   std::string number(double value) {
-    std::string fortran = std::format("{:.17E}", value);
+    std::string fortran = fmt::format("{:.17E}", value);
     std::ranges::replace(fortran, 'E', 'D');
-    const std::string hex = std::format("{}0x{:a}", value < 0 ? "-" : "", fabs(value));
-    return pick({std::format("{}", value), std::format("{:.17g}", value), std::format("{:+.18e}", value),
-                 std::format("{:.30f}", value)},
+    const std::string hex = fmt::format("{}0x{:a}", value < 0 ? "-" : "", fabs(value));
+    return pick({fmt::format("{}", value), fmt::format("{:.17g}", value), fmt::format("{:+.18e}", value),
+                 fmt::format("{:.30f}", value)},
                 {fortran, hex});
   }
 

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "api/backend.h"
+#include "engine/backend.h"
 
 namespace meshgauge::testing {
 
@@ -11,18 +11,13 @@ class ForwardingBackend final : public Backend {
  public:
   explicit ForwardingBackend(std::function<void()> before) : before_(std::move(before)) {}
 
-  Report measure(const Input& input, const LoadOptions& options, const Request& request,
-                 Timeline& timeline) override {
-    return cpu().measure(input, options, request, timeline);
+  std::unique_ptr<SurfaceHandle> load(const Input& input, const LoadOptions& options, Needs needs,
+                                      Timeline& timeline) override {
+    return cpu().load(input, options, needs, timeline);
   }
 
-  Comparison compare(const Input& a, const Input& b, const LoadOptions& options,
-                     const ComparisonRequest& request, std::string& blamed, Timeline& timeline) override {
-    return cpu().compare(a, b, options, request, blamed, timeline);
-  }
-  Report tabulate(const Input& input, const LoadOptions& options, const TableRequest& request,
-                  TableSink& sink, Timeline& timeline) override {
-    return cpu().tabulate(input, options, request, sink, timeline);
+  std::unique_ptr<SurfaceHandle> copy(const StridedView& arrays, Needs needs, Timeline& timeline) override {
+    return cpu().copy(arrays, needs, timeline);
   }
 
  private:

@@ -1,7 +1,8 @@
 #include "tests/support/meshes.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <format>
 #include <numeric>
 
 #include "bench/torus.h"
@@ -19,8 +20,8 @@ void add_floats(std::string& bytes, Vec3 v) {
 
 std::string Soup::obj() const {
   std::string text;
-  for (const auto [x, y, z] : positions) text += std::format("v {} {} {}\n", x, y, z);
-  for (const auto [a, b, c] : triangles) text += std::format("f {} {} {}\n", a + 1, b + 1, c + 1);
+  for (const auto [x, y, z] : positions) text += fmt::format("v {} {} {}\n", x, y, z);
+  for (const auto [a, b, c] : triangles) text += fmt::format("f {} {} {}\n", a + 1, b + 1, c + 1);
   return text;
 }
 
@@ -38,7 +39,7 @@ std::string Soup::stl() const {
 }
 
 std::string Soup::ply() const {
-  std::string bytes = std::format(
+  std::string bytes = fmt::format(
       "ply\nformat binary_little_endian 1.0\nelement vertex {}\nproperty float x\nproperty float y\nproperty "
       "float z\n"
       "element face {}\nproperty list uchar uint vertex_indices\nend_header\n",

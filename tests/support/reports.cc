@@ -8,7 +8,11 @@ Input input_of(std::string_view bytes, const std::string& name) {
   return identify(Source(HostBuffer<char>(std::span(bytes))), name);
 }
 
-Asked everything(PartKind parts) { return {{{}, true, parts}}; }
+Asked everything(PartKind parts) {
+  Asked asked{{{}, true, parts}};
+  for (const SectionType& type : section_types()) asked.request.sections.add(type.name);
+  return asked;
+}
 
 Json record_from(Backend& backend, std::string_view bytes, const Asked& asked, std::string* reader) {
   try {
@@ -17,8 +21,12 @@ Json record_from(Backend& backend, std::string_view bytes, const Asked& asked, s
     if (reader != nullptr) *reader = timeline.reader;
     return report_json(report);
   } catch (const Error& error) {
-    return error_json(asked.name, error);
+    return report_json(Report::of_failure(asked.name, error));
   }
+}
+
+Json warnings_json(const std::vector<Warning>& warnings) {
+  return json_object([&](FieldSink& out) { describe_warnings(warnings, out); })["warnings"];
 }
 
 Json cpu_record(std::string_view bytes, const Asked& asked, unsigned threads) {
@@ -47,7 +55,7 @@ const std::map<std::string, std::string>& sample_files() {
     for (const char* folder : {"tests/cases", "tests/data", "tests/reported"}) {
       for (const auto& entry : std::filesystem::directory_iterator(folder)) {
         const Source source = Source::open(entry.path());
-        if (format_of_name(entry.path().string())) {
+        if (format_of_name(entry.path().string()) != nullptr) {
           found[entry.path().filename()] = source.peek(0, source.size());
         }
       }

@@ -3,8 +3,8 @@
 
 #include <gtest/gtest.h>
 
-#include "api/backend.h"
-#include "io/write/json.h"
+#include "engine/backend.h"
+#include "report/json.h"
 
 namespace meshgauge::testing {
 
@@ -24,8 +24,13 @@ Json record_from(Backend& backend, std::string_view bytes, const Asked& asked = 
                  std::string* reader = nullptr);
 Json cpu_record(std::string_view bytes, const Asked& asked = {}, unsigned threads = 1);
 
+Json warnings_json(const std::vector<Warning>& warnings);
+
 // Runs the GPU's algorithms on a ShuffledExecutor.
 Backend& shuffled_backend();
+
+// How often that has run the operation of this name.
+int shuffled_launches(const std::string& name);
 
 // Every value of `expected` is in `actual`: reals within `tolerance` times (1 + their size), the rest
 // exactly.

@@ -1,20 +1,29 @@
-#include "api/pipeline.h"
+#include "engine/backend_on.h"
 #include "tests/support/reports.h"
 #include "tests/support/shuffled_executor.h"
 
 namespace meshgauge::testing {
 namespace {
 
+ShuffledExecutor& shared_executor() {
+  static ShuffledExecutor executor;
+  return executor;
+}
+
 struct ShuffledHost {
+  using Executor = ShuffledExecutor;
+
   template <class Work>
-  auto with_executor(const LoadOptions& /*options*/, Timeline& /*timeline*/, const Work& work) {
-    return work(executor);
+  void with_executor(Timeline& /*timeline*/, const Work& work) {
+    work(shared_executor());
   }
 
-  ShuffledExecutor executor;
+  static void dispose(const std::function<void()>& free) { free(); }
 };
 
 }  // namespace
+
+int shuffled_launches(const std::string& name) { return shared_executor().launches[name]; }
 
 Backend& shuffled_backend() {
   static BackendOn<ShuffledHost> backend;

@@ -9,8 +9,8 @@
 #include <memory>
 #include <numeric>
 
-#include "core/executor.h"
 #include "core/workers.h"
+#include "exec/executor.h"
 #include "io/obj/slice_reader.h"
 #include "io/packed.h"
 #include "io/readers.h"
@@ -87,12 +87,14 @@ class ShuffledExecutor {
 
   template <class Op>
   void for_each(size_t count, const Op& op) {
+    ++launches[Op::kName];
     for (const size_t item : shuffled(count)) op(item);
   }
 
   template <class Op>
   typename Op::Total reduce(size_t count, const Op& op) {
     using Total = typename Op::Total;
+    ++launches[Op::kName];
     const size_t tiles = std::max<size_t>(1, divide_up(count, kTileItems));
     std::vector<Total> lanes(tiles * kLanes);
     for (const size_t lane : shuffled(lanes.size())) {
@@ -113,9 +115,9 @@ class ShuffledExecutor {
 
   // Keeps a total for each item, not each tile.
   template <class Op>
-  Tally<GuardedBuffer, typename Op::Total> tally(size_t count, const Op& op) {
+  Scan<GuardedBuffer, typename Op::Total> scan(size_t count, const Op& op) {
     using Total = typename Op::Total;
-    Tally<GuardedBuffer, Total> result{count, {}, filled<Total>(count, 0)};
+    Scan<GuardedBuffer, Total> result{count, {}, filled<Total>(count, 0)};
     Total* own = result.before_tile.data();
     for (const size_t item : shuffled(count)) op(item, own[item]);
     for (size_t item = 0; item < count; ++item) result.total.merge(std::exchange(own[item], result.total));
@@ -123,8 +125,8 @@ class ShuffledExecutor {
   }
 
   template <class Op>
-  void emit(const Tally<GuardedBuffer, typename Op::Total>& tally, const Op& op) {
-    for (const size_t item : shuffled(tally.items)) op.emit(item, tally.before_tile.data()[item]);
+  void emit(const Scan<GuardedBuffer, typename Op::Total>& scan, const Op& op) {
+    for (const size_t item : shuffled(scan.items)) op.emit(item, scan.before_tile.data()[item]);
   }
 
   static void sort(Buffer<uint64_t>& keys, int bits) {
@@ -140,6 +142,8 @@ class ShuffledExecutor {
     std::ranges::transform(pairs, values.data(), [](const auto& pair) { return pair.second; });
     sort(keys, bits);
   }
+
+  std::map<std::string, int> launches;  // Of for_each() and reduce(), by the operation's name.
 
  private:
   std::vector<size_t> shuffled(size_t count) {
@@ -159,10 +163,10 @@ inline Mesh<GuardedBuffer> read_mesh(ShuffledExecutor& executor, const Input& in
   const HostBuffer<char> all = input.source.read_all();
   const auto bytes = executor.upload(std::span(all.data(), all.size() + kTextPadding));
   std::optional<Mesh<GuardedBuffer>> mesh;
-  if (const auto layout = packed_layout(input)) {
+  if (const auto layout = packed_layout(input, options)) {
     mesh = read_packed(executor, ResidentRecords<ShuffledExecutor>{executor, bytes.data()}, *layout, options);
-  } else if (input.format == Format::kObj) {
-    mesh = obj::read_slices(executor, bytes.data(), all.size(), input.folder(), options);
+  } else if (input.format == &kObjFormat) {
+    mesh = obj::read_slices(executor, bytes.data(), input, options);
   }
   timeline.reader = mesh ? "gpu" : "host";
   return mesh ? std::move(*mesh) : adopt_mesh(executor, read_on_host(input, options, executor.workers()));

@@ -3,7 +3,8 @@
 #include <fstream>
 #include <latch>
 
-#include "cli/batch/batch.h"
+#include "batch/batch.h"
+#include "batch/scheduler.h"
 #include "gpu/devices.h"
 #include "tests/support/forwarding_backend.h"
 #include "tests/support/meshes.h"
@@ -47,10 +48,26 @@ class FakeGpus final : public Gpus {
   std::array<std::atomic<int>, 3> uses{};
 };
 
+struct Collector final : BatchObserver {
+  void take(std::span<const Job> /*jobs*/, std::span<const Outcome> outcomes) override {
+    for (const Outcome& outcome : outcomes) records.push_back(outcome.text);
+  }
+  bool wants_to_go_on() override { return records.size() < enough; }
+
+  size_t enough = SIZE_MAX;
+  std::vector<std::string> records;
+};
+
+Batch batch_of(Engine& engine) {
+  return measuring_batch(engine, {}, {}, [](const Report& report) { return Outcome{json_text(report)}; });
+}
+
+Workload full_report_of(uint64_t obj_bytes) { return {obj_bytes, &kObjFormat, Sections().needs()}; }
+
 class Scheduling : public ::testing::Test {
  protected:
   // One large file under many names. Most of it is a comment, so it is quick to write and to read.
-  static std::vector<cli::Job> large_files(size_t count) {
+  static std::vector<Job> large_files(size_t count) {
     const std::string path = ::testing::TempDir() + "large.obj";
     static const bool written =
         static_cast<bool>(std::ofstream(path) << box({2, 3, 4}).obj() << '#' << std::string(kLarge, ' '));
@@ -58,19 +75,11 @@ class Scheduling : public ::testing::Test {
     return {count, {path, kLarge}};
   }
 
-  std::vector<std::string> run(const DeviceOptions& options, const std::vector<cli::Job>& jobs) {
+  std::vector<std::string> run(const DeviceOptions& options, const std::vector<Job>& jobs) {
     Engine engine(options, [&](const std::string& message) { messages.push_back(message); }, gpus);
-    std::vector<std::string> records;
-    const cli::Batch batch{engine,
-                           {},
-                           {},
-                           cli::ProgressMode::kNever,
-                           [](const cli::Job&, const Json& record) { return cli::Outcome{record.dump()}; },
-                           [&](std::span<const cli::Outcome> outcomes) {
-                             for (const cli::Outcome& outcome : outcomes) records.push_back(outcome.text);
-                           }};
-    batch.run(jobs);
-    return records;
+    Collector collector;
+    batch_of(engine).run(jobs, collector);
+    return collector.records;
   }
 
   static constexpr size_t kLarge = size_t{20} << 20;
@@ -83,15 +92,25 @@ TEST_F(Scheduling, AutoNeverAsksForAGpuForSmallFiles) {
   EXPECT_EQ(gpus.questions, 0);
 }
 
+TEST(Batch, StopsWhenItsObserverHasHadEnough) {
+  Engine engine({Kind::kCpu, {}, 2});
+  Collector collector;
+  collector.enough = 3;
+  const std::vector<Job> jobs(100'000, {"tests/cases/clean-box.obj", 124});
+  batch_of(engine).run(jobs, collector);
+  EXPECT_GE(collector.records.size(), 3);
+  EXPECT_LT(collector.records.size(), 2000);
+}
+
 TEST_F(Scheduling, AutoStartsAGpuOnlyWhenThatPays) {
   Engine few_cores({.threads = 2}, {}, gpus);
-  EXPECT_FALSE(few_cores.prefers_gpu({10'000'000, Format::kObj, {}}));
-  EXPECT_TRUE(few_cores.prefers_gpu({1'000'000'000, Format::kObj, {}}));
-  EXPECT_FALSE(Engine({.threads = 64}, {}, gpus).prefers_gpu({200'000'000, Format::kObj, Sections::none()}));
+  EXPECT_FALSE(few_cores.prefers_gpu(full_report_of(10'000'000)));
+  EXPECT_TRUE(few_cores.prefers_gpu(full_report_of(1'000'000'000)));
+  EXPECT_FALSE(Engine({.threads = 64}, {}, gpus).prefers_gpu({200'000'000, &kObjFormat, 0}));
 }
 
 TEST_F(Scheduling, ACardWithLittleDoublePrecisionNeedsALargerFile) {
-  const Workload workload{1'000'000'000, Format::kObj, {}};
+  const Workload workload = full_report_of(1'000'000'000);
   EXPECT_TRUE(Engine({.threads = 16}, {}, gpus).prefers_gpu(workload));
   gpus.double_lanes = 80;  // A T4.
   EXPECT_FALSE(Engine({.threads = 16}, {}, gpus).prefers_gpu(workload));
@@ -111,7 +130,7 @@ TEST_F(Scheduling, TheGpuGetsNoCreditForWhatTheHostReads) {
     Workload workload = workload_of(input_of(bytes), {}, {});
     EXPECT_EQ(workload.host_reads, host_reads) << name;
     EXPECT_EQ(guess_workload(path, bytes.size(), {}, {}).host_reads, host_reads) << name;
-    workload = {600'000'000, workload.format, {}, workload.host_reads};
+    workload = {600'000'000, workload.format, Sections().needs(), workload.host_reads};
     EXPECT_EQ(Engine({.threads = 16}, {}, gpus).prefers_gpu(workload), !host_reads) << name;
   }
 }
@@ -222,21 +241,21 @@ TEST_F(Scheduling, WithoutAGpuAutoIsQuietAndGpuFails) {
 
 TEST(Scheduler, KeepsOrderAndStaysWithinItsBudget) {
   constexpr size_t kJobs = 3000;
-  const auto plan = [](size_t job) { return cli::Resources{job % 7 == 0 ? 3U : 1U, job % 5 * 25}; };
+  const auto plan = [](size_t job) { return Resources{job % 7 == 0 ? 3U : 1U, job % 5 * 25}; };
   std::atomic<uint64_t> cores = 0;
   std::atomic<uint64_t> memory = 0;
   std::atomic<size_t> taken = 0;
-  cli::Scheduler scheduler(kJobs, {4, 100}, plan, [&](size_t job, std::atomic<uint64_t>&) {
+  Scheduler scheduler(kJobs, {4, 100}, plan, [&](size_t job, std::atomic<uint64_t>&) {
     EXPECT_LE(cores += plan(job).cores, 4);
     EXPECT_LE(memory += plan(job).memory, 100);
     EXPECT_LE(job, taken + 2048);
     std::this_thread::yield();
     cores -= plan(job).cores;
     memory -= plan(job).memory;
-    return cli::Outcome{std::to_string(job)};
+    return Outcome{std::to_string(job)};
   });
   while (taken < kJobs) {
-    for (const cli::Outcome& outcome : scheduler.take(std::chrono::seconds(1))) {
+    for (const Outcome& outcome : scheduler.take(std::chrono::seconds(1))) {
       ASSERT_EQ(outcome.text, std::to_string(taken++));
     }
   }

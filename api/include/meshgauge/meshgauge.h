@@ -63,10 +63,23 @@ typedef struct meshgauge_options {
   const char* device;
   const char* by;
   const char* asset_root;
+  /* This one applies to any mesh again. */
+  const char* with_sections;
 } meshgauge_options;
 
-/* A report, or an error. */
+/* These mean what the options of `meshgauge diff` do: each is a length, or a percentage such as "0.1%". */
+typedef struct meshgauge_diff_options {
+  size_t struct_size; /* sizeof(meshgauge_diff_options) */
+  const char* max_distance;
+  const char* accuracy;
+} meshgauge_diff_options;
+
+/* A record, a table, or an error. */
 typedef struct meshgauge_result meshgauge_result;
+
+/* A mesh that stays loaded, on the CPU or a GPU, and keeps what has been worked out about it. Calls on one
+ * surface take turns. */
+typedef struct meshgauge_surface meshgauge_surface;
 
 MESHGAUGE_API int meshgauge_abi_version(void);
 MESHGAUGE_API const char* meshgauge_version(void);
@@ -86,6 +99,34 @@ MESHGAUGE_API int meshgauge_triangle_normals(const meshgauge_mesh* mesh, const m
                                              meshgauge_result** result);
 MESHGAUGE_API int meshgauge_vertex_normals(const meshgauge_mesh* mesh, int32_t weight,
                                            const meshgauge_array* out, meshgauge_result** result);
+
+/* These two set `surface` to one to free, or to null on failure. The second copies the arrays, on the device
+ * that they are on. */
+MESHGAUGE_API int meshgauge_surface_open(const char* path, const meshgauge_options* options,
+                                         meshgauge_surface** surface, meshgauge_result** result);
+MESHGAUGE_API int meshgauge_surface_copy(const meshgauge_mesh* mesh, meshgauge_surface** surface,
+                                         meshgauge_result** result);
+MESHGAUGE_API void meshgauge_surface_free(meshgauge_surface* surface);
+
+/* Of the options, this takes `only`, `with_sections`, `percentiles` and `by`. Opening took the rest. */
+MESHGAUGE_API int meshgauge_surface_measure(meshgauge_surface* surface, const meshgauge_options* options,
+                                            meshgauge_result** result);
+
+/* Both must be on one device. It succeeds whatever the verdict, which is the record's "passed". */
+MESHGAUGE_API int meshgauge_surface_diff(meshgauge_surface* a, meshgauge_surface* b,
+                                         const meshgauge_diff_options* options, meshgauge_result** result);
+
+/* These two give a table: a field of `meshgauge export`, such as "vertex.normal", and the rows of
+ * `meshgauge sample`. */
+MESHGAUGE_API int meshgauge_surface_field(meshgauge_surface* surface, const char* field,
+                                          meshgauge_result** result);
+MESHGAUGE_API int meshgauge_surface_sample(meshgauge_surface* surface, uint64_t count, uint64_t seed,
+                                           meshgauge_result** result);
+
+/* A table's values, row by row, in host memory that lives as long as the result. Null if it has none. */
+MESHGAUGE_API const double* meshgauge_result_values(const meshgauge_result* result);
+MESHGAUGE_API size_t meshgauge_result_rows(const meshgauge_result* result);
+MESHGAUGE_API size_t meshgauge_result_columns(const meshgauge_result* result);
 
 /* The report or error record, as the command line prints it. Texts live as long as the result. */
 MESHGAUGE_API const char* meshgauge_result_json(const meshgauge_result* result);

@@ -22,6 +22,11 @@ class Result {
   // A number or flag by its dotted name, such as "area.total". NaN if it is null or missing.
   double operator[](const char* field) const { return meshgauge_result_number(result_.get(), field); }
 
+  // Of a table.
+  std::size_t rows() const { return meshgauge_result_rows(result_.get()); }
+  std::size_t columns() const { return meshgauge_result_columns(result_.get()); }
+  const double* values() const { return meshgauge_result_values(result_.get()); }
+
   const meshgauge_result* get() const { return result_.get(); }
 
  private:
@@ -43,6 +48,28 @@ class Failure : public std::runtime_error {
 // Zeroed, with its size filled in.
 struct Options : meshgauge_options {
   Options() : meshgauge_options{} { struct_size = sizeof(meshgauge_options); }
+};
+
+struct DiffOptions : meshgauge_diff_options {
+  DiffOptions() : meshgauge_diff_options{} { struct_size = sizeof(meshgauge_diff_options); }
+};
+
+// A mesh that stays loaded, and keeps what has been worked out about it. Copies of it share that.
+class SurfaceRef {
+ public:
+  explicit SurfaceRef(meshgauge_surface* owned) : surface_(owned, meshgauge_surface_free) {}
+
+  Result measure(const Options& options = {}) const;
+  Result diff(const SurfaceRef& other, const DiffOptions& options = {}) const;
+
+  // Tables: a field of `meshgauge export`, such as "vertex.normal", and the rows of `meshgauge sample`.
+  Result field(const char* name) const;
+  Result sample(std::uint64_t count, std::uint64_t seed = 0) const;
+
+  meshgauge_surface* get() const { return surface_.get(); }
+
+ private:
+  std::shared_ptr<meshgauge_surface> surface_;
 };
 
 // Rows of three numbers, or of one for areas, in memory that the caller owns.
@@ -78,9 +105,13 @@ struct MeshBuffers {
   void vertex_normals(Rows<Real> out, meshgauge_weight weight = MESHGAUGE_BY_AREA) const;
 
   Result measure(const Options& options = {}) const;
+
+  // The buffers may change or go once this returns.
+  SurfaceRef copy_to_surface() const;
 };
 
 Result measure_file(const char* path, const Options& options = {});
+SurfaceRef open_surface(const char* path, const Options& options = {});
 
 }  // namespace meshgauge
 #pragma GCC visibility pop

@@ -1,0 +1,54 @@
+// Does some work on each of a list of files, side by side, and hands over the outcomes in order. It prints
+// nothing and catches no signal: an observer does that.
+#pragma once
+
+#include <span>
+
+#include "batch/outcome.h"
+#include "batch/paths.h"
+#include "engine/engine.h"
+
+namespace meshgauge {
+
+// All of its calls come on the thread that runs the batch.
+class BatchObserver {
+ public:
+  virtual ~BatchObserver() = default;
+
+  // The next few jobs, and an outcome for each.
+  virtual void take(std::span<const Job> jobs, std::span<const Outcome> outcomes) = 0;
+
+  // Asked before any job starts on another thread, and then many times a second. After a no, the batch waits
+  // for the jobs that are running, and drops their outcomes.
+  virtual bool wants_to_go_on() { return true; }
+
+  // These figures count work that is under way too.
+  virtual bool wants_progress() const { return false; }
+  virtual void take_progress(uint64_t /*files*/, uint64_t /*bytes*/) {}
+};
+
+// What one job may use.
+struct JobMeans {
+  unsigned threads = 0;                         // Of the CPU. 0 for all.
+  std::atomic<uint64_t>* bytes_read = nullptr;  // For it to count into.
+};
+
+// The three functions run on any thread.
+struct Batch {
+  Engine& engine;
+  std::function<Workload(const Job& job)> guess_workload;
+  std::function<Outcome(const Job& job, const JobMeans& means)> work;
+  std::function<Outcome(const Job& job, const Error& error)> outcome_of_failure;
+
+  // Throws only if there is no memory even for a failure's outcome.
+  Outcome process(const Job& job, const JobMeans& means = {}) const;
+
+  // Returns the worst status.
+  Status run(std::span<const Job> jobs, BatchObserver& observer) const;
+};
+
+// The batch that measures each file. `render` gets its report, or one that holds its error.
+Batch measuring_batch(Engine& engine, const LoadOptions& load, const Request& request,
+                      const std::function<Outcome(Report report)>& render);
+
+}  // namespace meshgauge

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "batch/batch.h"
+#include "cli/progress.h"
+
+namespace meshgauge::cli {
+
+// Runs a batch with its messages and progress on standard error. `write` gets the outcomes in order. Ctrl-C
+// ends the process after the current write, and `advice` follows what it says then.
+Status run_on_console(const Batch& batch, std::span<const Job> jobs, ProgressMode progress,
+                      const std::function<void(std::span<const Outcome>)>& write,
+                      std::string_view advice = "");
+
+}  // namespace meshgauge::cli

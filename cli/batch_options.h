@@ -1,0 +1,32 @@
+#pragma once
+
+#include "batch/paths.h"
+#include "cli/option_kinds.h"
+#include "cli/progress.h"
+
+namespace meshgauge::cli {
+
+// What a command that reports on meshes is to measure.
+struct ReportOptions {
+  Request request;
+  bool has_only = false;
+  std::vector<std::string> where;
+
+  void bind(CLI::App& parser);
+};
+
+enum class OutputFormat : uint8_t { kJson, kCsv, kTable };
+
+// The options of every command that takes many files, and writes a record for each.
+struct BatchOptions {
+  FileSelection selection;
+  std::optional<OutputFormat> chosen_format;
+  std::optional<std::string> output;
+  bool resume = false;
+  ProgressMode progress = ProgressMode::kAuto;
+
+  void bind(CLI::App& parser);
+  OutputFormat format() const;
+};
+
+}  // namespace meshgauge::cli

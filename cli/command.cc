@@ -1,0 +1,103 @@
+#include "cli/command.h"
+
+#include <fmt/format.h>
+
+#include "cli/help.h"
+#include "core/version.h"
+#include "io/format.h"
+#include "io/text.h"
+#include "io/wording.h"
+
+namespace meshgauge::cli {
+namespace {
+
+#define MG_ADDRESS_OF(row) &(row),
+constexpr std::array kCommands{MG_EACH_COMMAND(MG_ADDRESS_OF)};
+
+const Command& command_named(std::string_view name) {
+  std::vector<std::string_view> known;
+  for (const Command* command : kCommands) {
+    if (command->name == name) return *command;
+    known.push_back(command->name);
+  }
+  const std::string message = name.starts_with('-') || format_of_name(name) != nullptr
+                                  ? "a command such as 'stats' must come before " + quote(name)
+                                  : unknown_name("command", name, known);
+  throw Error(ErrorCode::kUsage, message + "\nTry 'meshgauge --help'.");
+}
+
+std::string describe_extra(const CLI::App& parser, const std::string& extra) {
+  if (!extra.starts_with('-')) return quote(extra) + " is one argument too many";
+  std::vector<std::string> names;
+  for (const CLI::Option* option : parser.get_options()) {
+    for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+  }
+  return unknown_name("option", extra.substr(0, extra.find('=')),
+                      std::vector<std::string_view>(names.begin(), names.end()));
+}
+
+std::string describe_slip(const CLI::App& parser, const CLI::ParseError& error) {
+  // A misspelt option also makes others seem missing, so it comes first.
+  for (const std::string& extra : parser.remaining()) {
+    if (extra != "--") return describe_extra(parser, extra);
+  }
+  const std::string message = printable(error.what());
+  return message.ends_with(" missing") ? message.substr(0, message.find(':')) + " needs a value" : message;
+}
+
+// `words` start with the command's name. Only its own options are declared, which keeps the start quick.
+Status run_command(std::span<const char* const> words) {
+  const Command& command = command_named(words[0]);
+  CLI::App parser;
+  const Runner run = declare_options(command, parser);
+  try {
+    parser.parse(static_cast<int>(words.size()), words.data());
+  } catch (const CLI::Success&) {
+    print(help_text(command, parser));
+    return Status::kFine;
+  } catch (const CLI::ParseError& error) {
+    throw Error(ErrorCode::kUsage,
+                fmt::format("{}\nTry 'meshgauge {} --help'.", describe_slip(parser, error), command.name));
+  }
+  return run();
+}
+
+Status run(std::span<const char* const> words) {
+  if (words.empty()) {
+    print_message(overview_text());
+    return Status::kTrouble;
+  }
+  const std::string_view first = words[0];
+  const auto asks_for_help = [](std::string_view word) {
+    return word == "help" || word == "--help" || word == "-h";
+  };
+  if (asks_for_help(first)) {
+    if (words.size() > 1 && !asks_for_help(words[1])) return run_command(std::array{words[1], "--help"});
+    print(overview_text());
+  } else if (first == "--version") {
+    print(fmt::format("meshgauge {}\n", kVersion));
+  } else {
+    return run_command(words);
+  }
+  return Status::kFine;
+}
+
+}  // namespace
+
+std::span<const Command* const> all_commands() { return kCommands; }
+
+Runner declare_options(const Command& command, CLI::App& parser) {
+  parser.option_defaults()->group("Options");
+  return command.declare(parser);
+}
+
+Status run_command_line(int argc, const char* const* argv) {
+  try {
+    return run(std::span(argv, argc).subspan(std::min(argc, 1)));
+  } catch (...) {
+    complain(current_error().what());
+    return Status::kTrouble;
+  }
+}
+
+}  // namespace meshgauge::cli

@@ -1,0 +1,271 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "batch/resume.h"
+#include "cli/batch_console.h"
+#include "cli/batch_options.h"
+#include "cli/command.h"
+#include "cli/mesh_options.h"
+#include "engine/option_text.h"
+#include "io/text.h"
+#include "io/write/output_file.h"
+#include "report/judge.h"
+#include "report/verdicts.h"
+
+namespace meshgauge::cli {
+namespace {
+
+struct CheckOptions {
+  std::vector<std::string> expectations;
+  std::optional<std::string> baseline;
+  bool update = false;
+  Tolerances tolerances;
+  std::optional<std::string> junit;
+  ReportOptions report;
+  BatchOptions batch;
+  MeshOptions mesh;
+};
+
+std::optional<std::pair<std::string, double>> read_field_tolerance(const std::string& text) {
+  const size_t equals = text.find('=');
+  const std::optional<double> value = read_non_negative(text.substr(equals + 1));
+  return only_if(equals != std::string::npos && value, std::pair(text.substr(0, equals), value.value_or(0)));
+}
+
+void bind(CLI::App& parser, CheckOptions& options) {
+  Tolerances& tolerances = options.tolerances;
+  parser.option_defaults()->group("Checks");
+  repeatable(
+      parser.add_option("--expect", options.expectations, "A rule such as 'topology.watertight==true'"),
+      "RULE");
+  CLI::Option* baseline =
+      parser.add_option("--baseline", options.baseline, "Compare with what 'stats' wrote, matched by path")
+          ->option_text("FILE");
+  parser
+      .add_flag("--update", options.update, "Rewrite the baseline's entries that differ, instead of failing")
+      ->needs(baseline);
+  with_value(parser.add_option("--rtol", tolerances.relative,
+                               "Relative tolerance for the baseline's reals. Default: 1e-9"),
+             non_negative_number(), "X");
+  with_value(
+      parser.add_option(
+          "--atol", tolerances.absolute,
+          "Absolute tolerance for them. Default: scaled to the mesh, so that rounding around zero passes"),
+      non_negative_number(), "X");
+  const auto by_field = [&tolerances](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) tolerances.by_field.push_back(*read_field_tolerance(text));
+  };
+  repeatable(parser.add_option_function<std::vector<std::string>>("--tolerance", by_field,
+                                                                  "Another --rtol for a field or section"),
+             "FIELD=RTOL")
+      ->check(accepting("FIELD=RTOL",
+                        [](const std::string& text) { return read_field_tolerance(text).has_value(); }));
+  repeatable(parser.add_option("--ignore", tolerances.ignored,
+                               "Don't compare this field or section with the baseline"),
+             "FIELD")
+      ->delimiter(',');
+  parser.add_option("--junit", options.junit, "Also write the results as JUnit XML")->option_text("FILE");
+  options.report.bind(parser);
+  options.batch.bind(parser);
+  options.mesh.bind(parser);
+}
+
+Status status_of(const Json& verdict) {
+  if (verdict.contains("error")) return Status::kTrouble;
+  return verdict.at("passed") == true ? Status::kFine : Status::kDiffers;
+}
+
+void check_usage(const BatchOptions& batch, const CheckOptions& options) {
+  if (options.expectations.empty() && !options.baseline) {
+    throw Error(ErrorCode::kUsage,
+                "there is nothing to check against: give --expect RULE or --baseline FILE");
+  }
+  if (batch.resume && (options.update || batch.format() != OutputFormat::kJson)) {
+    throw Error(ErrorCode::kUsage, "check --resume needs --format json, and doesn't go with --update");
+  }
+  if (options.update && (options.baseline == "-" || batch.selection.shards > 1)) {
+    throw Error(ErrorCode::kUsage,
+                "--update needs the baseline file to itself: no standard input and no --shard");
+  }
+  for (const std::string& name : options.tolerances.ignored) check_field_name(name);
+  for (const auto& [name, tolerance] : options.tolerances.by_field) check_field_name(name);
+}
+
+Outputs outputs_of(const BatchOptions& batch, const CheckOptions& options) {
+  Outputs outputs;
+  outputs.add_results("output", batch.output.value_or("-"));
+  if (options.junit) outputs.add_results("JUnit file", *options.junit);
+  if (options.baseline) outputs.protect(*options.baseline, "the baseline; --update rewrites that");
+  if (options.update) outputs.add("baseline", *options.baseline);
+  return outputs;
+}
+
+class Check {
+ public:
+  explicit Check(const CheckOptions& options)
+      : load_(options.mesh.load),
+        batch_(options.batch),
+        options_(options),
+        filters_(parse_rules(options.report.where)) {
+    Criteria criteria{parse_rules(options.expectations), nullptr, options.update, options.tolerances};
+    check_usage(batch_, options);
+    outputs_ = outputs_of(batch_, options);
+    if (options.baseline) criteria.baseline = &baseline_.emplace(*options.baseline, options.update, complain);
+    request_ = judge_.emplace(std::move(criteria), options.report.request, options.report.has_only).request();
+    for (const Rule& rule : filters_) rule.field().add_to(request_);
+    if (options.update) updated_baseline_.emplace(*options.baseline);
+    if (options.junit) junit_file_.emplace(*options.junit);
+  }
+
+  Status run(Engine& engine) {
+    const std::vector<std::string> entries = baseline_ ? baseline_->meshes() : std::vector<std::string>();
+    FoundFiles found = find_files(batch_.selection, outputs_, load_, entries);
+    protect_earlier_results(found, batch_.output, batch_.resume);
+    if (options_.update) protect_earlier_results(found, options_.baseline, false);
+    add_gone_meshes(entries, found);
+    if (found.jobs.empty() && !found.has_mesh) {
+      throw Error(ErrorCode::kUsage, found.describe_lack() + ", so nothing was checked");
+    }
+    StreamOutput output(batch_.output);
+    const Batch batch =
+        measuring_batch(engine, load_, request_, [this](const Report& report) { return render(report); });
+    const auto write = [&](std::span<const Outcome> outcomes) {
+      output.write(outcomes);
+      for (const Outcome& outcome : outcomes) remember(outcome);
+    };
+    const Status earlier =
+        batch_.resume ? skip_what_is_done(output, record_format(), found, batch) : Status::kFine;
+    output.start(batch_.format() == OutputFormat::kCsv ? kVerdictCsvHeader : "");
+    const Status status = std::max(earlier, run_on_console(batch, found.jobs, batch_.progress, write));
+    output.finish();
+    if (verdicts_ == 0 && batch_.selection.shards == 1) {
+      if (!found.passed_over.empty()) complain(found.describe_passed_over());
+      throw Error(ErrorCode::kUsage, "no mesh meets --where, so nothing was checked");
+    }
+    if (junit_file_) {
+      junit_file_->write(junit_.text());
+      junit_file_->commit();
+    }
+    if (updated_baseline_) update_baseline();
+    if (!found.passed_over.empty()) complain(found.describe_passed_over());
+    return status;
+  }
+
+ private:
+  // An entry under a checked folder whose file is missing becomes a job, and so gets its verdict in turn.
+  void add_gone_meshes(std::span<const std::string> entries, FoundFiles& found) {
+    namespace fs = std::filesystem;
+    for (const std::string& mesh : entries) {
+      const auto holds_it = [&](const std::string& folder) {
+        return batch_.selection.as_found_in(folder, mesh).has_value();
+      };
+      std::error_code ignored;
+      if (std::ranges::any_of(found.folders, holds_it) && batch_.selection.is_in_shard(mesh) &&
+          !fs::exists(fs::symlink_status(mesh, ignored))) {
+        found.jobs.push_back({mesh});
+        gone_.insert(mesh);
+      }
+    }
+  }
+
+  Outcome render(const Report& report) const {
+    if (!report.error && !meets_all(filters_, report)) return {};
+    const std::string& path = report.file->path;
+    const auto [verdict, new_entry] = gone_.contains(path) ? judge_->judge_gone(path) : judge_->judge(report);
+    Json kept;
+    kept["verdict"] = verdict;
+    if (new_entry) kept["entry"] = *new_entry;
+    return {text_of(verdict), describe_failures(verdict), status_of(verdict), kept.dump()};
+  }
+
+  std::string text_of(const Json& verdict) const {
+    if (batch_.format() == OutputFormat::kJson) {
+      return json_text(verdict, !batch_.output && output_is_terminal());
+    }
+    return batch_.format() == OutputFormat::kCsv ? verdict_csv_row(verdict) : verdict_table_row(verdict);
+  }
+
+  void remember(const Json& verdict) {
+    ++verdicts_;
+    if (junit_file_) junit_.add(verdict);
+  }
+
+  void remember(const Outcome& outcome) {
+    if (outcome.attachment.empty()) return;
+    const Json kept = Json::parse(outcome.attachment);
+    remember(kept["verdict"]);
+    if (kept.contains("entry")) {
+      replacements_.emplace_back(path_from_json(kept["verdict"]["file"]), kept["entry"].get<std::string>());
+    }
+  }
+
+  void update_baseline() {
+    if (replacements_.empty()) return;
+    // Another run may have updated it meanwhile, so the changes go into what it holds now.
+    const Descriptor lock = lock_for_replacing(*options_.baseline);
+    baseline_.emplace(*options_.baseline, false, complain);
+    for (auto& [mesh, text] : replacements_) baseline_->replace(mesh, std::move(text));
+    updated_baseline_->write(baseline_->text());
+    updated_baseline_->commit();
+    complain(fmt::format("updated {}{}{}", replacements_.size(),
+                         replacements_.size() == 1 ? " entry of " : " entries of ",
+                         printable(*options_.baseline)));
+  }
+
+  // A verdict doesn't show the rules behind it, so some are reached again.
+  RecordFormat record_format() {
+    const auto take = [this](const Json& verdict) {
+      verdict.at("failures");
+      remember(verdict);
+      return status_of(verdict);
+    };
+    const auto objection = [this](const Json& verdict) {
+      return differs_by_strictness(verdict, load_.strict) ? "--strict" : "";
+    };
+    const auto essence = [](const Json& verdict) {
+      Json failures = verdict.at("failures");
+      for (Json& each : failures) {
+        each = {each.at("field"), each.at("expected"), each.at("actual"), each.value("comparison", "")};
+      }
+      return failures;
+    };
+    return {"", {}, parse_json_record, objection, take, !filters_.empty(), essence};
+  }
+
+  LoadOptions load_;
+  const BatchOptions& batch_;
+  const CheckOptions& options_;
+  std::vector<Rule> filters_;
+  Request request_;
+  Outputs outputs_;
+  std::optional<Baseline> baseline_;
+  std::optional<Judge> judge_;
+  std::set<std::string> gone_;
+  std::optional<OutputFile> updated_baseline_;
+  std::vector<std::pair<std::string, std::string>> replacements_;
+  std::optional<OutputFile> junit_file_;
+  JunitReport junit_;
+  size_t verdicts_ = 0;
+};
+
+Status run(const CheckOptions& options) {
+  Engine engine(options.mesh.device, complain);
+  const Status status = Check(options).run(engine);
+  leave(status);
+}
+
+}  // namespace
+
+constexpr Command kCheckCommand{.name = "check",
+                                .arguments = "[OPTIONS] PATH...",
+                                .summary = "Hold meshes against rules or a baseline",
+                                .examples = R"(
+  meshgauge check part.stl --expect 'topology.watertight==true'
+  meshgauge check models/ --baseline golden.jsonl --update
+  meshgauge check models/ --baseline golden.jsonl --tolerance area=1e-6)",
+                                .declare = declare_with<CheckOptions, bind, run>};
+
+}  // namespace meshgauge::cli

@@ -1,0 +1,44 @@
+#include "cli/mesh_options.h"
+
+#include "engine/option_text.h"
+
+namespace meshgauge::cli {
+
+void MeshOptions::bind(CLI::App& parser) {
+  static constexpr std::array<std::string_view, 2> kReaders = {"native", "tinyobjloader"};
+  parser.option_defaults()->group("Reading");
+  with_value(parser.add_option_function<std::string>(
+                 "--input-format", [this](const std::string& name) { load.format = format_named(name); },
+                 "Default: from the content, then the extension"),
+             one_of(format_names()));
+  parser.add_flag("--weld,!--no-weld", load.weld,
+                  "Merge vertices at exactly equal positions. Default: on for STL and glTF");
+  with_value(parser.add_option("--reader", load.use_tinyobjloader,
+                               "tinyobjloader measures an OBJ as programs built on it see it"),
+             enumerator_of(kReaders));
+  parser
+      .add_option("--asset-root", load.asset_root,
+                  "Let a glTF's buffers lie anywhere under this folder, not only under its own")
+      ->option_text("DIR")
+      ->check(CLI::ExistingDirectory);
+  parser.add_flag("--strict", load.strict,
+                  "Treat a warning as an error, and a 3D file that a folder search skips too");
+
+  parser.option_defaults()->group("Running");
+  const auto is_device = [](const std::string& text) {
+    DeviceOptions any;
+    return read_device(text, any);
+  };
+  with_value(parser.add_option_function<std::string>(
+                 "--device", [this](const std::string& text) { read_device(text, device); },
+                 "auto (default) picks the faster one. gpu never falls back"),
+             accepting("one of auto, cpu, gpu or gpu:N", is_device, "auto|cpu|gpu|gpu:N"));
+  with_value(parser.add_option("--threads", device.threads, "Default: the cores this process may use"),
+             whole_number(1, 4096), "N");
+  with_value(parser.add_option("--block-size", device.block_size,
+                               "Threads in a GPU block, rounded up to whole warps. Default: by occupancy"),
+             whole_number(1, 1024), "N");
+  parser.add_flag("--timing", load.timing, "Add a 'run' section: device, reader, time by stage, and kernels");
+}
+
+}  // namespace meshgauge::cli

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cli/option_kinds.h"
+#include "engine/engine.h"
+
+namespace meshgauge::cli {
+
+// The options of every command that reads a mesh.
+struct MeshOptions {
+  LoadOptions load;
+  DeviceOptions device;
+
+  void bind(CLI::App& parser);
+};
+
+}  // namespace meshgauge::cli

@@ -1,0 +1,22 @@
+// What normals, export and sample share: each computes one table and writes it to a file.
+#pragma once
+
+#include "cli/command.h"
+#include "cli/mesh_options.h"
+
+namespace meshgauge::cli {
+
+struct TableOptions {
+  std::string input;
+  std::string output;
+  TableRequest request;
+  bool allows_obj = false;
+  MeshOptions mesh;
+
+  // Adds IN and -o.
+  void bind_files(CLI::App& parser);
+};
+
+Status write_table(const TableOptions& options);
+
+}  // namespace meshgauge::cli

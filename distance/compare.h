@@ -1,0 +1,95 @@
+// Both directions of `diff`, and its verdict.
+#pragma once
+
+#include "distance/surface_distance.h"
+#include "measure/sections/fingerprint.h"
+
+namespace meshgauge {
+
+// Adds the distances to a Comparison whose two reports are filled in. Both surfaces must have triangles, and
+// lie in the same memory. Each direction runs on the executor of the surface that it searches.
+template <class Executor>
+class SurfaceComparer {
+ public:
+  SurfaceComparer(const ComparisonRequest& request, Comparison& result)
+      : request_(request), result_(result) {}
+
+  void run(Surface<Executor>& a, Surface<Executor>& b, Timeline& timeline) {
+    const double diagonal = a.surface_box().diagonal();
+    result_.accuracy = request_.accuracy.given(diagonal);
+    if (request_.max_distance) result_.max_distance = request_.max_distance->given(diagonal);
+    result_.identical =
+        result_.a.find<FingerprintSection>()->value == result_.b.find<FingerprintSection>()->value;
+    auto distances = b.executor().template filled<double>(request_.heatmap ? a.view().vertex_count : 0, 0);
+    if (result_.identical) {
+      result_.a_to_b = result_.b_to_a = no_distance(a);
+    } else {
+      set_goal(a.surface_box(), b.surface_box(), a.view().triangle_count + b.view().triangle_count);
+      result_.a_to_b = one_way(a, b, distances.data(), timeline);
+      result_.b_to_a = one_way(b, a, nullptr, timeline);
+    }
+    result_.vertex_distances = b.executor().download(distances.data(), distances.size());
+    if (request_.heatmap) result_.heatmap = download_triangles(a.executor(), a.mesh());
+    judge();
+  }
+
+ private:
+  static OneWayDistance no_distance(Surface<Executor>& surface) {
+    const uint32_t vertex = download_one(surface.executor(), surface.view().triangles).a;
+    const std::optional<double> mean = only_if(surface.areas().area() > 0, 0.0);
+    return {0, 0, download_one(surface.executor(), surface.view().positions + vertex), mean, mean};
+  }
+
+  void set_goal(Box both, const Box& other, size_t triangles) {
+    both.merge(other);
+    frame_ = UnitFrame::around(both);
+    const auto cap = [&](double base, double per_triangle) {
+      return static_cast<uint64_t>(request_.effort * (base + per_triangle * static_cast<double>(triangles)));
+    };
+    // Coordinates are below 1 here, so this is over a hundred roundings.
+    goal_ = {result_.accuracy * frame_.scale, std::nullopt, 0x1p-46, cap(2e8, 2000), cap(2e6, 2)};
+    if (result_.max_distance) goal_.limit = *result_.max_distance * frame_.scale;
+  }
+
+  OneWayDistance one_way(Surface<Executor>& from, Surface<Executor>& to, double* vertex_distances,
+                         Timeline& timeline) {
+    DistanceSearch<Executor> search(to.executor(), from.view(), frame_, to.index(frame_).bvh);
+    timeline.lap("bvh");
+    const OneWayDistance distance = search.run(from.areas().area(), goal_, vertex_distances);
+    MG_ASSERT(distance.lower <= distance.upper);
+    to.expect(0);
+    timeline.lap("distances");
+    if (search.mean_is_inexact()) {
+      warnings_.add({"inexact_mean",
+                     "from some points thousands of triangles are about equally near, so mean and rms may be "
+                     "too high"});
+    }
+    return distance;
+  }
+
+  void judge() {
+    const std::optional<double> limit = result_.max_distance;
+    result_.passed = limit ? result_.upper() <= *limit : result_.identical;
+    const bool is_decided = limit && (result_.passed || result_.lower() > *limit);
+    if (limit && !is_decided) {
+      warnings_.add(
+          {"undecided",
+           "the maximum distance lies between the bounds, so the meshes could not be shown to pass"});
+    }
+    for (const OneWayDistance* way : {&result_.a_to_b, &result_.b_to_a}) {
+      if (way->upper - way->lower > result_.accuracy && !is_decided) {
+        warnings_.add({"accuracy_not_reached",
+                       "the cap on work, or rounding, left the bounds wider than the accuracy asked for"});
+      }
+    }
+    result_.warnings = warnings_.sorted();
+  }
+
+  const ComparisonRequest& request_;
+  Comparison& result_;
+  UnitFrame frame_{};
+  DistanceGoal goal_{};
+  Warnings warnings_;
+};
+
+}  // namespace meshgauge

@@ -1,0 +1,52 @@
+// What `diff` asks of two surfaces, and the answers.
+#pragma once
+
+#include "measure/report.h"
+#include "mesh/mesh.h"
+
+namespace meshgauge {
+
+// A length, or a percentage of the first surface's diagonal.
+struct Length {
+  double value = 0;
+  bool is_percentage = false;
+
+  double given(double diagonal) const { return is_percentage ? value / 100 * diagonal : value; }
+};
+
+struct ComparisonRequest {
+  Length accuracy{0.01, true};
+  std::optional<Length> max_distance;
+  bool heatmap = false;
+  double effort = 1;  // Scales the caps on work and memory.
+};
+
+// How far one surface strays from the other. The true maximum lies in [lower, upper].
+struct OneWayDistance {
+  double lower = 0;
+  double upper = 0;
+  Vec3 at{};  // A point that is at least `lower` away.
+  std::optional<double> mean;
+  std::optional<double> rms;
+};
+
+struct Comparison {
+  Report a;
+  Report b;
+  bool identical = false;
+  bool passed = false;
+  double accuracy = 0;
+  std::optional<double> max_distance;
+  OneWayDistance a_to_b;
+  OneWayDistance b_to_a;
+  std::vector<Warning> warnings;
+
+  // With `heatmap`: the first mesh, and how far each of its vertices is from the second.
+  HostMesh heatmap;
+  HostBuffer<double> vertex_distances;
+
+  double lower() const { return greater(a_to_b.lower, b_to_a.lower); }
+  double upper() const { return greater(a_to_b.upper, b_to_a.upper); }
+};
+
+}  // namespace meshgauge

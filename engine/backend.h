@@ -1,0 +1,101 @@
+// Places where meshes are measured, and the surfaces in them, without their executors' types.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "distance/comparison.h"
+#include "io/input.h"
+#include "io/read_options.h"
+#include "measure/report.h"
+#include "mesh/table.h"
+
+namespace meshgauge {
+
+struct LoadOptions {
+  const Format* format = nullptr;  // By default, as the content or the name says.
+  std::optional<bool> weld;        // By default, as the format suggests.
+  bool use_tinyobjloader = false;
+  bool strict = false;
+  bool timing = false;
+  std::optional<std::string> asset_root;
+
+  bool welds(const Format& found) const { return weld.value_or(found.welds_by_default); }
+};
+
+// A Surface on some back end, which it keeps alive. It counts as a caller of that.
+class SurfaceHandle {
+ public:
+  virtual ~SurfaceHandle() = default;
+
+  virtual size_t triangle_count() const = 0;
+  virtual Report measure(const Request& request, Timeline& timeline) = 0;
+  virtual void tabulate(const TableRequest& request, TableSink& sink, Timeline& timeline) = 0;
+
+  // `other` must be on the same device.
+  virtual Comparison compare(SurfaceHandle& other, const ComparisonRequest& request, Timeline& timeline) = 0;
+
+  // With the attributes that it was loaded with.
+  virtual HostMesh download(Timeline& timeline) = 0;
+
+  void require_triangles_to_compare() const;
+};
+
+struct StridedView;
+
+// Some CPU cores, or one stream of one GPU. One caller at a time, on any thread.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  // Reads, triangulates and welds.
+  virtual std::unique_ptr<SurfaceHandle> load(const Input& input, const LoadOptions& options, Needs needs,
+                                              Timeline& timeline) = 0;
+
+  // The arrays must be sound, and in this back end's memory.
+  virtual std::unique_ptr<SurfaceHandle> copy(const StridedView& arrays, Needs needs, Timeline& timeline) = 0;
+
+  // These three load just what one question needs, and ask it.
+  Report measure(const Input& input, const LoadOptions& options, const Request& request, Timeline& timeline);
+
+  // `blamed` is set to the path of the input that an exception is about.
+  Comparison compare(const Input& a, const Input& b, const LoadOptions& options,
+                     const ComparisonRequest& request, std::string& blamed, Timeline& timeline);
+
+  // The report has the counts and the warnings.
+  Report tabulate(const Input& input, const LoadOptions& options, const TableRequest& request,
+                  TableSink& sink, Timeline& timeline);
+};
+
+std::unique_ptr<Backend> make_cpu_backend(unsigned threads);
+
+struct GpuDescription {
+  std::string name;
+  std::string compute_capability;
+  int multiprocessors = 0;
+  uint64_t memory_bytes = 0;
+  std::string why_unusable;  // Empty if nothing speaks against it.
+};
+
+// The machine's GPUs. Tests put fakes in their place.
+class Gpus {
+ public:
+  virtual ~Gpus() = default;
+
+  // At least 1. Throws kNoDevice with the cause otherwise.
+  virtual int count() = 0;
+  virtual GpuDescription describe(int ordinal) = 0;
+
+  // How many operations on doubles it can start in each cycle. Starts no context. Throws if it is unusable.
+  virtual double double_precision_lanes(int ordinal) = 0;
+
+  // `threads` feed it. A `block_size` of 0 is the one with the best occupancy.
+  virtual std::unique_ptr<Backend> open(int ordinal, unsigned threads, int block_size) = 0;
+};
+
+// Starts nothing until it is asked something.
+Gpus& cuda_gpus();
+
+}  // namespace meshgauge

@@ -1,0 +1,113 @@
+// A Backend and its surfaces, written once for every executor. A Host owns the executor, and has:
+//
+//   Executor                       its type
+//   with_executor(timeline, work)  calls work(executor) with the device ready
+//   dispose(free)                  calls free(), which drops buffers, even if the device has failed
+#pragma once
+
+#include "distance/compare.h"
+#include "engine/load.h"
+#include "measure/measure.h"
+#include "mesh/caller_buffers.h"
+#include "tables/tabulate.h"
+
+namespace meshgauge {
+
+template <class Host>
+class SurfaceOn final : public SurfaceHandle {
+ public:
+  using Executor = Host::Executor;
+
+  // make(executor) gives the Surface.
+  template <class Make>
+  SurfaceOn(std::shared_ptr<Host> host, Timeline& timeline, const Make& make) : host_(std::move(host)) {
+    host_->with_executor(timeline, [&](Executor& executor) {
+      std::unique_ptr<Surface<Executor>> surface = make(executor);
+      surface->box();  // So that a mesh that is too small is refused here, whatever is asked of it.
+      surface_ = std::move(surface);
+    });
+    timeline.lap("bounds");
+    device_ = timeline.device;
+  }
+
+  SurfaceOn(const SurfaceOn&) = delete;
+  SurfaceOn& operator=(const SurfaceOn&) = delete;
+  ~SurfaceOn() override {
+    host_->dispose([this] { surface_.reset(); });
+  }
+
+  void set_file(FileReport file) { file_ = std::move(file); }
+
+  size_t triangle_count() const override { return surface_->view().triangle_count; }
+
+  Report measure(const Request& request, Timeline& timeline) override {
+    Report report;
+    host_->with_executor(timeline,
+                         [&](Executor&) { report = meshgauge::measure(*surface_, request, timeline); });
+    report.file = file_;
+    return report;
+  }
+
+  void tabulate(const TableRequest& request, TableSink& sink, Timeline& timeline) override {
+    host_->with_executor(timeline,
+                         [&](Executor&) { meshgauge::tabulate(*surface_, request, sink, timeline); });
+  }
+
+  Comparison compare(SurfaceHandle& any, const ComparisonRequest& request, Timeline& timeline) override {
+    auto* other = dynamic_cast<SurfaceOn*>(&any);
+    if (other == nullptr || other->device_ != device_) {
+      throw Error(ErrorCode::kUsage, "the two surfaces are on different devices");
+    }
+    require_triangles_to_compare();
+    other->require_triangles_to_compare();
+    Comparison result{measure({}, timeline), other->measure({}, timeline)};
+    host_->with_executor(timeline, [&](Executor&) {
+      SurfaceComparer<Executor>(request, result).run(*surface_, *other->surface_, timeline);
+    });
+    return result;
+  }
+
+  HostMesh download(Timeline& timeline) override {
+    HostMesh mesh;
+    host_->with_executor(timeline,
+                         [&](Executor& executor) { mesh = download_mesh(executor, surface_->mesh()); });
+    return mesh;
+  }
+
+ private:
+  std::shared_ptr<Host> host_;
+  std::unique_ptr<Surface<Executor>> surface_;
+  std::string device_;
+  std::optional<FileReport> file_;
+};
+
+template <class Host>
+class BackendOn final : public Backend {
+ public:
+  using Executor = Host::Executor;
+
+  template <class... Arguments>
+  explicit BackendOn(Arguments... arguments) : host_(std::make_shared<Host>(arguments...)) {}
+
+  std::unique_ptr<SurfaceHandle> load(const Input& input, const LoadOptions& options, Needs needs,
+                                      Timeline& timeline) override {
+    timeline.times_kernels = options.timing;
+    auto surface = std::make_unique<SurfaceOn<Host>>(host_, timeline, [&](Executor& executor) {
+      return load_surface(executor, input, options, needs, timeline);
+    });
+    surface->set_file({input.path, input.format->name, input.stored_bytes, options.welds(*input.format),
+                       timeline.reader == "tinyobjloader"});
+    return surface;
+  }
+
+  std::unique_ptr<SurfaceHandle> copy(const StridedView& arrays, Needs needs, Timeline& timeline) override {
+    return std::make_unique<SurfaceOn<Host>>(host_, timeline, [&](Executor& executor) {
+      return std::make_unique<Surface<Executor>>(executor, packed_copy(executor, arrays), needs);
+    });
+  }
+
+ private:
+  std::shared_ptr<Host> host_;
+};
+
+}  // namespace meshgauge

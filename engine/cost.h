@@ -1,0 +1,30 @@
+// Predicts which back end is faster. docs/performance.md has the measurements behind the constants.
+#pragma once
+
+#include "engine/backend.h"
+
+namespace meshgauge {
+
+inline constexpr double kGpuStartSeconds = 0.26;
+
+// The card that the constants were measured on: an H100, with 64 in each of 132 multiprocessors.
+inline constexpr double kMeasuredDoubleLanes = 132 * 64;
+
+// What the choice of a back end depends on.
+struct Workload {
+  uint64_t bytes;
+  const Format* format;
+  Needs needs;
+  bool host_reads = false;         // Whichever back end measures, so a GPU saves nothing on reading.
+  const Source* source = nullptr;  // If given, the disk works on it while the first GPU starts.
+};
+
+Workload workload_of(const Input& input, const LoadOptions& options, Needs needs);
+
+// From the name and the size. Only a file that is large enough for it to matter is looked into.
+Workload guess_workload(const std::string& path, uint64_t bytes, const LoadOptions& options, Needs needs);
+
+// How much sooner a GPU that has already started is done with a file than `threads` cores. May be negative.
+double seconds_saved_by_gpu(const Workload& workload, unsigned threads, double double_lanes);
+
+}  // namespace meshgauge

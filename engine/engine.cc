@@ -1,0 +1,186 @@
+#include "engine/engine.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <system_error>
+#include <thread>
+
+#include "core/machine.h"
+
+namespace meshgauge {
+
+using Kind = DeviceOptions::Kind;
+
+namespace {
+
+// Until the thread is dropped. `source` may be null.
+std::jthread start_reading_ahead(const Source* source) {
+  if (source == nullptr) return {};
+  try {
+    return std::jthread([source](const std::stop_token& stop) { source->read_ahead(stop); });
+  } catch (const std::system_error&) {
+    return {};  // Under a process limit, it is merely slower.
+  }
+}
+
+}  // namespace
+
+Input open_input(const std::string& path, const LoadOptions& options, std::atomic<uint64_t>* progress) {
+  Source source = Source::open(path);
+  source.count_reads_into(progress);
+  Input input = identify(std::move(source), path, options.format);
+  input.asset_root = options.asset_root;
+  return input;
+}
+
+Engine::Engine(const DeviceOptions& options, Notify notify, Gpus& gpus)
+    : options_(options),
+      notify_(std::move(notify)),
+      gpus_(gpus),
+      threads_(options.threads == 0 ? usable_cores() : options.threads) {}
+
+std::vector<int> Engine::ordinals() {
+  std::vector<int> all(gpus_.count());
+  std::iota(all.begin(), all.end(), 0);
+  return options_.ordinal ? std::vector{*options_.ordinal} : all;
+}
+
+// Having no GPU is ordinary, and one that can't answer says nothing of the others.
+double Engine::best_double_lanes() {
+  const auto or_nothing = []<class Ask>(const Ask& ask) {
+    try {
+      return ask();
+    } catch (const Error&) {
+      return std::invoke_result_t<Ask>();
+    }
+  };
+  double best = 0;
+  for (const int ordinal : or_nothing([&] { return ordinals(); })) {
+    best = std::max(best, or_nothing([&] { return gpus_.double_precision_lanes(ordinal); }));
+  }
+  return best;
+}
+
+// Asking about the cards loads the driver, so that waits until the best of cards would pay.
+bool Engine::gpu_saves_over(double seconds, std::span<const Workload> files) {
+  const auto saved_with = [&](double double_lanes) {
+    double saved = 0;
+    for (const Workload& file : files) {
+      saved += std::max(0.0, seconds_saved_by_gpu(file, threads_, double_lanes));
+    }
+    return saved;
+  };
+  if (saved_with(kMeasuredDoubleLanes) <= seconds) return false;
+  std::call_once(cards_asked_, [&] {
+    const std::jthread reading_ahead = start_reading_ahead(files[0].source);
+    double_lanes_ = best_double_lanes();
+  });
+  return double_lanes_ > 0 && saved_with(double_lanes_) > seconds;
+}
+
+void Engine::expect(std::span<const Workload> files) {
+  is_batch_ = files.size() > 1;
+  start_is_paid_ = is_batch_ && options_.kind == Kind::kAuto && gpu_saves_over(kGpuStartSeconds, files);
+}
+
+bool Engine::prefers_gpu(const Workload& workload) {
+  if (options_.kind != Kind::kAuto) return options_.kind == Kind::kGpu;
+  return !gave_up_ && gpu_saves_over(start_is_paid_ ? 0 : kGpuStartSeconds, {&workload, 1});
+}
+
+// Null if every GPU is retired or has been tried.
+Engine::Lane* Engine::acquire_lane(const std::set<int>& tried, const Source* source) {
+  std::unique_lock lock(mutex_);
+  if (lanes_.empty()) {
+    const std::jthread reading_ahead = start_reading_ahead(source);
+    for (int round = 0; round < (is_batch_ ? 2 : 1); ++round) {
+      for (const int ordinal : ordinals()) lanes_.push_back({ordinal});
+    }
+  }
+  const auto may_serve = [&](const Lane& lane) {
+    return !retired_.contains(lane.ordinal) && !tried.contains(lane.ordinal);
+  };
+  while (std::ranges::any_of(lanes_, may_serve)) {
+    for (Lane& lane : lanes_) {
+      if (may_serve(lane) && !std::exchange(lane.busy, true)) return &lane;
+    }
+    lane_freed_.wait(lock);
+  }
+  // Files after the last GPU's failure get its cause.
+  if (options_.kind == Kind::kGpu && tried.empty()) throw Error(*last_retirement_);
+  return nullptr;
+}
+
+void Engine::release_lane(Lane& lane) {
+  const std::scoped_lock lock(mutex_);
+  lane.busy = false;
+  lane_freed_.notify_all();
+}
+
+void Engine::retire(int ordinal, const Error& cause) {
+  const std::scoped_lock lock(mutex_);
+  if (!retired_.insert(ordinal).second) return;
+  last_retirement_ = cause;
+  gave_up_ = std::ranges::all_of(lanes_, [&](const Lane& lane) { return retired_.contains(lane.ordinal); });
+  if (notify_ && !gave_up_) {
+    notify_(fmt::format("{}; going on without GPU {}", cause.what(), ordinal));
+  }
+  if (notify_ && gave_up_ && options_.kind == Kind::kAuto) {
+    notify_(std::string(cause.what()) + "; going on with the CPU");
+  }
+  lane_freed_.notify_all();
+}
+
+void Engine::start(Lane& lane, const Source* source) {
+  if (lane.backend) return;
+  const std::jthread reading_ahead = start_reading_ahead(start_is_paid_ ? nullptr : source);
+  lane.backend = gpus_.open(lane.ordinal, is_batch_ ? divide_up(threads_, lanes_.size()) : threads_,
+                            options_.block_size);
+  start_is_paid_ = true;
+}
+
+// One GPU's trouble is no other's, so each gets its turn.
+bool Engine::try_gpus(const Source* source, const std::function<void(Backend&)>& work) {
+  const auto release = [this](Lane* lane) { release_lane(*lane); };
+  std::set<int> tried;
+  std::optional<Error> failure;
+  while (const std::unique_ptr<Lane, decltype(release)> lane{acquire_lane(tried, source), release}) {
+    try {
+      start(*lane, source);
+      work(*lane->backend);
+      return true;
+    } catch (const Error& error) {
+      // A fault is sticky, so no later call would succeed. A mesh that is too large says nothing of the next.
+      const bool is_lasting = error.code() == ErrorCode::kNoDevice || error.code() == ErrorCode::kDeviceFault;
+      if (!is_lasting && error.code() != ErrorCode::kDeviceMemory) throw;
+      if (is_lasting || !lane->backend) retire(lane->ordinal, error);
+      tried.insert(lane->ordinal);
+      failure = error;
+    }
+  }
+  if (options_.kind == Kind::kGpu) throw Error(*failure);
+  return false;
+}
+
+void Engine::run(const Workload& workload, unsigned cpu_threads, const std::function<void(Backend&)>& work) {
+  if (prefers_gpu(workload) && try_gpus(workload.source, work)) return;
+  work(*make_cpu_backend(cpu_threads == 0 ? threads_ : cpu_threads));
+}
+
+Report Engine::measure(const std::string& path, const LoadOptions& options, const Request& request,
+                       unsigned cpu_threads, std::atomic<uint64_t>* progress) {
+  Timeline opening;
+  const Input input = open_input(path, options, progress);
+  opening.lap("open");
+  Report report;
+  run(workload_of(input, options, request.sections.needs()), cpu_threads, [&](Backend& backend) {
+    Timeline timeline = opening;
+    report = backend.measure(input, options, request, timeline);
+    if (options.timing) report.run = std::move(timeline);
+  });
+  return report;
+}
+
+}  // namespace meshgauge

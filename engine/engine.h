@@ -1,0 +1,80 @@
+// Chooses a back end for each input, and falls back to the CPU where that is allowed.
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <set>
+#include <span>
+
+#include "engine/cost.h"
+
+namespace meshgauge {
+
+struct DeviceOptions {
+  enum class Kind : uint8_t { kAuto, kCpu, kGpu };
+
+  Kind kind = Kind::kAuto;
+  std::optional<int> ordinal;  // Without one, every GPU may be used.
+  unsigned threads = 0;        // 0 for all usable cores.
+  int block_size = 0;
+};
+
+// Counts the bytes read into `progress`, if that is given.
+Input open_input(const std::string& path, const LoadOptions& options,
+                 std::atomic<uint64_t>* progress = nullptr);
+
+// Any number of threads may use one Engine at once.
+class Engine {
+ public:
+  // `notify` hears when `auto` gives up on a GPU.
+  explicit Engine(const DeviceOptions& options, Notify notify = {}, Gpus& gpus = cuda_gpus());
+
+  unsigned threads() const { return threads_; }
+
+  // Announces many files, which together may repay the start of a GPU. Call before any run().
+  void expect(std::span<const Workload> files);
+
+  // Whether run() would try a GPU.
+  bool prefers_gpu(const Workload& workload);
+
+  // Calls work(backend), and perhaps again with the CPU's. That one gets `cpu_threads`, or all if it is 0.
+  void run(const Workload& workload, unsigned cpu_threads, const std::function<void(Backend&)>& work);
+
+  Report measure(const std::string& path, const LoadOptions& options, const Request& request,
+                 unsigned cpu_threads = 0, std::atomic<uint64_t>* progress = nullptr);
+
+ private:
+  // One stream of a GPU. With two, one file is uploaded while another is measured.
+  struct Lane {
+    int ordinal;
+    std::unique_ptr<Backend> backend;
+    bool busy = false;
+  };
+
+  std::vector<int> ordinals();
+  double best_double_lanes();
+  bool gpu_saves_over(double seconds, std::span<const Workload> files);
+  bool try_gpus(const Source* source, const std::function<void(Backend&)>& work);
+  void start(Lane& lane, const Source* source);
+  Lane* acquire_lane(const std::set<int>& tried, const Source* source);
+  void release_lane(Lane& lane);
+  void retire(int ordinal, const Error& cause);
+
+  DeviceOptions options_;
+  Notify notify_;
+  Gpus& gpus_;
+  unsigned threads_;
+  bool is_batch_ = false;
+  std::atomic<bool> start_is_paid_ = false;
+  std::atomic<bool> gave_up_ = false;
+  std::mutex mutex_;
+  std::condition_variable lane_freed_;
+  std::vector<Lane> lanes_;
+  std::set<int> retired_;
+  std::optional<Error> last_retirement_;
+  std::once_flag cards_asked_;
+  double double_lanes_ = 0;  // Of the best card that may be used. 0 if there is none.
+};
+
+}  // namespace meshgauge

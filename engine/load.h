@@ -1,0 +1,54 @@
+// From bytes to a Surface, written once for every executor.
+#pragma once
+
+#include "engine/backend.h"
+#include "mesh/triangulate.h"
+#include "mesh/weld.h"
+#include "surface/surface.h"
+
+namespace meshgauge {
+
+inline void refuse_warnings(const Warnings& all) {
+  const std::vector<Warning> warnings = all.sorted();
+  if (warnings.empty()) return;
+  throw Error(ErrorCode::kStrict,
+              warnings[0].message + " (warning " + warnings[0].code + ", an error under --strict)",
+              warnings[0].line);
+}
+
+// Call after triangulating and before welding.
+template <class Executor>
+void complete_colours(Executor& executor, const Input& input, MeshOf<Executor>& mesh) {
+  Colours& colours = mesh.info.colours;
+  if (input.format->read_colours != nullptr) colours = input.format->read_colours(input, executor.workers());
+  if (colours.of_file_vertices.empty()) return;
+  colours.of_file_vertices.resize(
+      mesh.positions.size());  // tinyobjloader may count the vertices differently.
+  const HostBuffer<Triangle> corners = executor.download(mesh.triangles.data(), mesh.triangles.size());
+  colours.triangle_corners.assign(corners.begin(), corners.end());
+}
+
+// read_mesh() comes from the executor's namespace.
+template <class Executor>
+std::unique_ptr<Surface<Executor>> load_surface(Executor& executor, const Input& input,
+                                                const LoadOptions& options, Needs needed,
+                                                Timeline& timeline) {
+  const ReadOptions reading{.use_tinyobjloader = options.use_tinyobjloader,
+                            .keep_attributes = (needed & needs::kUvsAndNormals) != 0,
+                            .keep_colours = (needed & needs::kColours) != 0};
+  auto mesh = read_mesh(executor, input, reading, timeline);
+  mesh.info.warnings.merge(input.warnings);
+  triangulate(executor, mesh);
+  timeline.lap("triangulate");
+  if (options.strict) refuse_warnings(mesh.info.warnings);
+  if (reading.keep_colours) complete_colours(executor, input, mesh);
+  Welding<Executor> welding{options.welds(*input.format)};
+  if (welding.was_done) {
+    auto numbers = weld(executor, mesh);
+    if ((needed & needs::kWeldedNumbers) != 0) welding.numbers = std::move(numbers);
+    timeline.lap("weld");
+  }
+  return std::make_unique<Surface<Executor>>(executor, std::move(mesh), needed, std::move(welding));
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,54 @@
+#include "engine/option_text.h"
+
+#include <algorithm>
+#include <charconv>
+#include <sstream>
+
+namespace meshgauge {
+
+std::optional<uint64_t> read_whole_number(std::string_view text) {
+  uint64_t value = 0;
+  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return status == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+std::optional<double> read_non_negative(std::string_view text) {
+  double value = 0;
+  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return only_if(status == std::errc() && end == text.data() + text.size() && value >= 0 && is_finite(value),
+                 value);
+}
+
+std::optional<Length> read_length(std::string_view text) {
+  const bool is_percentage = text.ends_with('%');
+  const std::optional<double> value =
+      read_non_negative(text.substr(0, text.size() - (is_percentage ? 1 : 0)));
+  return only_if(value.has_value(), Length{value.value_or(0), is_percentage});
+}
+
+bool read_device(std::string_view text, DeviceOptions& device) {
+  using enum DeviceOptions::Kind;
+  if (text == "auto" || text == "cpu") {
+    device.kind = text == "cpu" ? kCpu : kAuto;
+    return true;
+  }
+  device.kind = kGpu;
+  const auto ordinal = text.starts_with("gpu:") ? read_whole_number(text.substr(4)) : std::nullopt;
+  if (ordinal && *ordinal < 1024) device.ordinal = static_cast<int>(*ordinal);
+  return text == "gpu" || device.ordinal;
+}
+
+bool read_sections(const std::string& text, Sections& sections) {
+  static constexpr auto kAlwaysThere =
+      std::to_array<std::string_view>({"schema", "file", "warnings", "parts", "run"});
+  std::istringstream names(text);
+  for (std::string name; std::getline(names >> std::ws, name, ',');) {
+    if (name != "all" && !section_number(name) && std::ranges::count(kAlwaysThere, name) == 0) return false;
+    for (const SectionType& type : section_types()) {
+      if (name == "all" || name == type.name) sections.add(type.name);
+    }
+  }
+  return !text.empty();
+}
+
+}  // namespace meshgauge

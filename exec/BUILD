@@ -1,0 +1,13 @@
+cc_library(
+    name = "exec",
+    hdrs = glob(["*.h"]),
+    visibility = [
+        "//cpu:__pkg__",
+        "//gpu:__pkg__",
+        "//mesh:__pkg__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//core",
+    ],
+)

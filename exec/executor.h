@@ -1,0 +1,62 @@
+// The contract between algorithms and back ends.
+//
+// An algorithm is host code that hands operations to an executor. An operation is a small copyable struct of
+// pointers into the executor's buffers, with a `kName` and host/device call operators. Items run in any
+// order.
+//
+//   allocate<T>(n)          a Buffer<T> of unwritten elements
+//   filled<T>(n, byte)      the same, with every byte set
+//   upload(span), adopt(HostBuffer), download(pointer, n)
+//   for_each(n, op)         op(i), once, for every i below n
+//   reduce(n, op)           op(i, total) for every i; returns the merged Op::Total
+//   scan(n, op)            the same for a Total of integers, but prepares for emit
+//   emit(scan, op)         op.emit(i, before), where `before` is the Total of the items below i
+//   sort(keys, bits), sort(keys, values, bits)    stable, for keys below 2^bits
+//
+// An operation may split its work, so that a back end can overlap the waits for memory:
+//
+//   gather(i)    reads what the item needs, as 64-bit words, and op(gathered, total) does the rest. A CPU's
+//                reduce() gathers kLanes items, and then computes on all of them with vector instructions.
+//   fetch(i)     is read ahead by a GPU, which goes on with op(i, fetched) in for_each(), and with
+//                op(gather(fetched), total) in reduce().
+//
+// Sums of reals depend on their order, so reduce() has one shape everywhere. Items are cut into tiles of
+// kTileItems. Lane l of a tile takes its items l, l + kLanes, ... in order. Then lane l merges lane l + 16,
+// l + 8, ... l + 1. While there is more than one tile, their totals are reduced again as items.
+#pragma once
+
+#include "geometry/host_device.h"
+
+namespace meshgauge {
+
+inline constexpr unsigned kLanes = 32;
+inline constexpr size_t kTileItems = 1024;
+
+template <class Executor, class T>
+using BufferOf = typename Executor::template Buffer<T>;
+
+// The first half of a prefix sum. Its total says how much room emit() will need.
+template <template <class> class Buffer, class Total>
+struct Scan {
+  size_t items = 0;
+  Total total{};
+  Buffer<Total> before_tile;
+};
+
+// The operation of reduce()'s later rounds. Its emit() turns totals into running totals in place.
+template <class T>
+struct MergeTotals {
+  using Total = T;
+  static constexpr const char* kName = "merge_totals";
+  Total* totals;
+
+  MG_HD void operator()(size_t tile, Total& total) const { total.merge(totals[tile]); }
+  MG_HD void emit(size_t tile, const Total& before) const { totals[tile] = before; }
+};
+
+template <class Executor, class T>
+T download_one(Executor& executor, const T* element) {
+  return executor.download(element, 1)[0];
+}
+
+}  // namespace meshgauge

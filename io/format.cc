@@ -1,0 +1,60 @@
+#include "io/format.h"
+
+#include <algorithm>
+
+#include "io/text.h"
+
+namespace meshgauge {
+namespace {
+
+#define MG_ADDRESS_OF(row) &(row),
+constexpr std::array kFormats{MG_EACH_FORMAT(MG_ADDRESS_OF)};
+
+template <class Matches>
+const Format* find_format(const Matches& matches) {
+  const auto* found = std::ranges::find_if(kFormats, matches);
+  return found == kFormats.end() ? nullptr : *found;
+}
+
+}  // namespace
+
+std::span<const Format* const> all_formats() { return kFormats; }
+
+std::span<const std::string_view> format_names() {
+  static const auto names = [] {
+    std::array<std::string_view, kFormats.size()> each;
+    std::ranges::transform(kFormats, each.begin(), &Format::name);
+    return each;
+  }();
+  return names;
+}
+
+const Format* format_named(std::string_view name) {
+  return find_format([&](const Format* format) { return format->name == name; });
+}
+
+const Format* format_of_content(std::string_view head) {
+  return find_format(
+      [&](const Format* format) { return format->recognises != nullptr && format->recognises(head); });
+}
+
+const Format* format_of_name(std::string_view path) {
+  const std::string name = plain_name(path);
+  return find_format([&](const Format* format) { return has_extension(name, format->extensions); });
+}
+
+std::string plain_name(std::string_view path) {
+  std::string name = lower_case(path);
+  for (const std::string_view wrapper : {".gz", ".zst", ".zstd"}) {
+    if (name.ends_with(wrapper)) name.resize(name.size() - wrapper.size());
+  }
+  return name;
+}
+
+bool has_extension(std::string_view plain_name, std::string_view extensions) {
+  const size_t dot = plain_name.rfind('.');
+  return dot != std::string_view::npos && plain_name.find(' ', dot) == std::string_view::npos &&
+         extensions.find(std::string(plain_name.substr(dot)) + ' ') != std::string_view::npos;
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,69 @@
+// The formats that are read. All that the rest of the program knows of one is its row.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "core/workers.h"
+#include "io/packed_layout.h"
+#include "io/read_options.h"
+#include "mesh/mesh.h"
+
+namespace meshgauge {
+
+struct Input;
+
+struct Format {
+  // A binary form of fixed records, which all cores or the GPU decode.
+  struct Packed {
+    std::optional<PackedLayout> (*layout_of)(const Input& input, const ReadOptions& options);
+    bool (*seems_so)(std::string_view head, uint64_t file_bytes);
+    double density;
+  };
+
+  std::string_view name;        // As reports and --input-format spell it.
+  std::string_view title;       // As people do.
+  std::string_view extensions;  // In lower case, each followed by a space.
+  bool welds_by_default = false;
+  bool has_side_files = false;
+  double density = 1;  // Triangles to the byte, beside those of an OBJ. The choice of a back end uses it.
+
+  // By the first few kilobytes. No two formats may claim one file. Null if only the name can tell.
+  bool (*recognises)(std::string_view head) = nullptr;
+
+  // On the host. Polygons come as fans.
+  HostMesh (*read)(const Input& input, const ReadOptions& options, Workers& workers) = nullptr;
+
+  std::optional<Packed> packed;
+
+  // A second pass, for a format whose fast readers leave colours out.
+  Colours (*read_colours)(const Input& input, Workers& workers) = nullptr;
+};
+
+// Each is defined beside its reader.
+#define MG_EACH_FORMAT(ROW) \
+  ROW(kObjFormat)           \
+  ROW(kStlFormat)           \
+  ROW(kPlyFormat)           \
+  ROW(kOffFormat)           \
+  ROW(kGltfFormat)
+
+#define MG_DECLARE_FORMAT(row) extern const Format row;
+MG_EACH_FORMAT(MG_DECLARE_FORMAT)
+#undef MG_DECLARE_FORMAT
+
+std::span<const Format* const> all_formats();
+std::span<const std::string_view> format_names();
+
+// Each is null if nothing matches.
+const Format* format_named(std::string_view name);
+const Format* format_of_content(std::string_view head);
+const Format* format_of_name(std::string_view path);  // By the extension, under any .gz or .zst.
+
+// In lower case, and without any .gz or .zst.
+std::string plain_name(std::string_view path);
+
+// `extensions` are as a Format has them.
+bool has_extension(std::string_view plain_name, std::string_view extensions);
+
+}  // namespace meshgauge

@@ -1,0 +1,85 @@
+// Runs the sections that a request names, and no others.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+
+#include "measure/parts.h"
+#include "measure/section_list.h"
+
+namespace meshgauge {
+
+template <class Section, class AnySurface>
+concept CanTake =
+    requires(AnySurface& surface, const Request& request) { Section::measure(surface, request); };
+
+template <class AnySurface, class... Section>
+constexpr bool all_can_take(SectionList<Section...> /*list*/) {
+  return (CanTake<Section, AnySurface> && ...);
+}
+
+// Null if the section can't take such a Surface.
+template <class Section, class AnySurface>
+constexpr auto measurer_of() {
+  std::any (*measurer)(AnySurface&, const Request&) = nullptr;
+  if constexpr (CanTake<Section, AnySurface>) {
+    measurer = [](AnySurface& surface, const Request& request) -> std::any {
+      return Section::measure(surface, request);
+    };
+  }
+  return measurer;
+}
+
+template <class AnySurface, class... Section>
+constexpr auto measurers_of(SectionList<Section...> /*list*/) {
+  return std::array{measurer_of<Section, AnySurface>()...};
+}
+
+// The numbers of those that the report still lacks, in the order that frees large things soonest.
+inline std::vector<size_t> sections_to_measure(const Report& report) {
+  std::vector<size_t> numbers;
+  for (size_t number = 0; number < report.sections.size(); ++number) {
+    if (report.request.sections.has(number) && !report.sections[number].has_value())
+      numbers.push_back(number);
+  }
+  std::ranges::sort(numbers, {}, [](size_t number) {
+    return std::pair(std::countr_zero(section_types()[number].needs), number);
+  });
+  return numbers;
+}
+
+// Adds the sections that can take this surface. It will then be asked for `afterwards`.
+template <class Executor, class View>
+void measure_sections(Surface<Executor, View>& surface, Report& report, Timeline& timeline,
+                      Needs afterwards = 0) {
+  static constexpr auto kMeasurers = measurers_of<Surface<Executor, View>>(AllSections());
+  const std::vector<size_t> numbers = sections_to_measure(report);
+  for (auto next = numbers.begin(); next != numbers.end(); ++next) {
+    if (kMeasurers[*next] == nullptr) continue;
+    const SectionType& type = section_types()[*next];
+    Needs still_to_come = afterwards;
+    for (const size_t number : std::span(next, numbers.end())) still_to_come |= section_types()[number].needs;
+    surface.expect(still_to_come);
+    if ((type.needs & needs::kEdges) != 0) {
+      surface.edges();  // Sections share them, so their time is shown apart.
+      timeline.lap("edges");
+    }
+    report.sections[*next] = kMeasurers[*next](surface, report.request);
+    timeline.lap(std::string(type.name));
+  }
+  surface.expect(afterwards);
+}
+
+template <class Executor>
+Report measure(Surface<Executor>& surface, const Request& request, Timeline& timeline) {
+  Report report{request};
+  measure_sections(surface, report, timeline, request.parts == PartKind::kComponent ? needs::kShells : 0);
+  if (request.parts) {
+    report.parts = measure_parts(surface, *request.parts);
+    timeline.lap("parts");
+  }
+  report.warnings = surface.mesh().info.warnings.sorted();
+  return report;
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,96 @@
+// Values for each triangle, vertex or sample: what `normals`, `export` and `sample` ask for and get.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "mesh/mesh.h"
+
+namespace meshgauge {
+
+enum class NormalWeight : uint8_t { kArea, kAngle, kUniform };
+inline constexpr std::array<std::string_view, 3> kNormalWeightNames = {"area", "angle", "uniform"};
+
+enum class SampleWeight : uint8_t { kArea, kEmission };
+inline constexpr std::array<std::string_view, 2> kSampleWeightNames = {"area", "emission"};
+
+enum class ArrayField : uint8_t {
+  kTriangleArea,
+  kTriangleNormal,
+  kTriangleIndices,
+  kTriangleFace,
+  kTriangleAspectRatio,
+  kTriangleComponent,
+  kTriangleDefects,
+  kTriangleProbability,
+  kVertexPosition,
+  kVertexNormal,
+  kVertexArea,
+  kVertexCurvature,
+  kVertexDefects,
+};
+
+inline constexpr auto kArrayFieldNames = std::to_array<std::string_view>(
+    {"triangle.area", "triangle.normal", "triangle.indices", "triangle.face", "triangle.aspect_ratio",
+     "triangle.component", "triangle.defects", "triangle.probability", "vertex.position", "vertex.normal",
+     "vertex.area", "vertex.curvature", "vertex.defects"});
+
+// The bits of triangle.defects and vertex.defects. Users' scripts depend on the values.
+enum Defect : uint32_t {  // NOLINT(performance-enum-size): they are combined in 32-bit words.
+  kOnBoundaryEdge = 1,
+  kOnNonmanifoldEdge = 2,
+  kOnMisorientedEdge = 4,
+  kDuplicate = 8,
+  kUndefinedNormal = 16,
+  kCollapsedTriangle = 32,
+  kNonmanifoldVertex = 64,
+  kUnreferencedVertex = 128,
+  kFlippedUv = 256,
+  kUnmappedUv = 512,
+  kOpposedNormal = 1024,
+};
+
+enum class RowKind : uint8_t { kVertex, kTriangle, kSample };
+
+inline RowKind row_kind_of(ArrayField field) {
+  return field < ArrayField::kVertexPosition ? RowKind::kTriangle : RowKind::kVertex;
+}
+
+struct Column {
+  std::string_view name;
+  bool is_integer = false;
+};
+
+std::vector<Column> columns_of(ArrayField field);
+
+struct TableRequest {
+  std::vector<ArrayField> fields;  // All of one kind. With none, the rows are samples.
+  NormalWeight normal_weight = NormalWeight::kArea;
+  SampleWeight sample_weight = SampleWeight::kArea;
+  uint64_t samples = 0;
+  uint64_t seed = 0;
+  bool with_mesh = false;
+
+  // One row for each vertex or face as the file has them, whatever welding and triangulation did.
+  bool in_file_order = false;
+
+  RowKind kind() const { return fields.empty() ? RowKind::kSample : row_kind_of(fields[0]); }
+  std::vector<Column> columns() const;
+};
+
+// Takes a table in pieces, so that a huge one is never in memory whole.
+class TableSink {
+ public:
+  virtual ~TableSink() = default;
+
+  // Called again if another back end takes over. `mesh` has positions and triangles if they were asked for.
+  virtual void begin(uint64_t rows, HostMesh mesh) = 0;
+
+  // Whole rows, one after another. Integers are exact in doubles.
+  virtual void add(std::span<const double> values) = 0;
+};
+
+}  // namespace meshgauge

@@ -1,0 +1,59 @@
+#include "report/comparison.h"
+
+#include "report/compare.h"
+
+namespace meshgauge {
+namespace {
+
+void describe_input(const Field& field, const Report& report, FieldSink& out) {
+  out.group(field, [&] {
+    if (report.file) describe_path(report.file->path, out);
+    if (!report.warnings.empty()) describe_warnings(report.warnings, out);
+  });
+}
+
+void describe_one_way(const Field& field, const OneWayDistance& way, FieldSink& out) {
+  out.group(field, [&] {
+    out.add({"lower"}, way.lower);
+    out.add({"upper"}, way.upper);
+    out.add({"at"}, way.at);
+    out.add({"mean"}, way.mean);
+    out.add({"rms"}, way.rms);
+  });
+}
+
+void describe_distances(const Comparison& result, FieldSink& out) {
+  const OneWayDistance& there = result.a_to_b;
+  const OneWayDistance& back = result.b_to_a;
+  out.add({"schema"}, kSchemaVersion);
+  describe_input({"a"}, result.a, out);
+  describe_input({"b"}, result.b, out);
+  out.add({"identical"}, result.identical);
+  out.add({"passed"}, result.passed);
+  out.group({"hausdorff"}, [&] {
+    out.add({"lower"}, result.lower());
+    out.add({"upper"}, result.upper());
+  });
+  describe_one_way({"a_to_b"}, there, out);
+  describe_one_way({"b_to_a"}, back, out);
+  out.add({"chamfer"}, only_if(there.mean && back.mean, there.mean.value_or(0) + back.mean.value_or(0)));
+  out.add({"accuracy"}, result.accuracy);
+  out.add({"max_distance"}, result.max_distance);
+}
+
+}  // namespace
+
+Json comparison_json(const Comparison& result, const Timeline* run) {
+  Json record = json_object([&](FieldSink& out) { describe_distances(result, out); });
+  Json& changes = record["changes"] = Json::array();
+  for (const Difference& change : compare_reports(report_json(result.a), report_json(result.b), {}).list) {
+    changes.push_back({{"field", change.field}, {"a", change.expected}, {"b", change.actual}});
+  }
+  record.update(json_object([&](FieldSink& out) {
+    describe_warnings(result.warnings, out);
+    if (run != nullptr) describe_run(*run, out);
+  }));
+  return record;
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,34 @@
+// Reports as CSV rows (RFC 4180, with LF line ends), and back.
+#pragma once
+
+#include <optional>
+
+#include "report/fields.h"
+
+namespace meshgauge {
+
+// Quoted if need be, and safe from being taken for a formula.
+std::string csv_text_cell(std::string text);
+
+class ReportCsv {
+ public:
+  // The columns depend on these options alone, never on the files.
+  ReportCsv(const Request& request, bool timing);
+
+  std::string header() const;
+
+  // Takes the columns of an earlier release, if `line` is its header for these options. Returns how many of
+  // today's that leaves out.
+  std::optional<size_t> adopt_header(std::string_view line);
+
+  // Control characters are escaped. Tabs and line ends are so only on a terminal.
+  std::string row(const Report& report, bool for_terminal = false) const;
+
+  // The record that a row came from, as far as its cells tell. Nothing if it isn't a row with these columns.
+  std::optional<Json> parse(std::string_view row) const;
+
+ private:
+  std::vector<const ReportField*> columns_;
+};
+
+}  // namespace meshgauge

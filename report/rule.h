@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "report/fields.h"
+
+namespace meshgauge {
+
+// FIELD OP VALUE, as in bounds.size[2]<=250.
+class Rule {
+ public:
+  // Throws a usage error for a rule that could never be decided.
+  explicit Rule(const std::string& text);
+
+  bool holds_for(const Json& actual) const;
+  bool holds_in(const Json& record) const { return holds_for(field_->value_in(record)); }
+
+  const ReportField& field() const { return *field_; }
+  const std::string& comparison() const { return comparison_; }
+  const Json& value() const { return value_; }
+
+ private:
+  const ReportField* field_;
+  std::string comparison_;
+  Json value_;
+};
+
+std::vector<Rule> parse_rules(const std::vector<std::string>& texts);
+
+bool meets_all(std::span<const Rule> rules, const Report& report);
+
+}  // namespace meshgauge

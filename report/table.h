@@ -1,0 +1,25 @@
+// Reports as a table for people. Columns have fixed widths, so that rows can be printed as they come.
+#pragma once
+
+#include "report/fields.h"
+
+namespace meshgauge {
+
+class ReportTable {
+ public:
+  explicit ReportTable(const Sections& sections);
+
+  std::string header() const;
+  std::string row(const Report& report) const;
+
+ private:
+  struct Column {
+    const char* title;
+    const ReportField* field;
+    size_t width;
+  };
+
+  std::vector<Column> columns_;
+};
+
+}  // namespace meshgauge

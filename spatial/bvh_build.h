@@ -1,0 +1,230 @@
+// Builds a BVH as a radix tree over Morton codes (Karras, "Maximizing parallelism in the construction of
+// BVHs, octrees, and k-d trees", 2012), and gives bundles of slivers oriented boxes too.
+#pragma once
+
+#include "exec/select.h"
+#include "mesh/view.h"
+#include "spatial/bvh.h"
+#include "spatial/unit_frame.h"
+
+namespace meshgauge {
+
+struct WriteMortonCodes {
+  static constexpr const char* kName = "morton_codes";
+  static constexpr int kBits = 63;
+  PackedView mesh;
+  Vec3 corner;
+  double cells_per_unit;
+  uint64_t* codes;
+
+  // Puts two zeros after each of the low 21 bits.
+  static MG_HD uint64_t spread(double cell) {
+    auto bits = static_cast<uint64_t>(lesser(greater(cell, 0.0), 2097151.0));
+    bits = (bits | bits << 32) & 0x001F00000000FFFF;
+    bits = (bits | bits << 16) & 0x001F0000FF0000FF;
+    bits = (bits | bits << 8) & 0x100F00F00F00F00F;
+    bits = (bits | bits << 4) & 0x10C30C30C30C30C3;
+    return (bits | bits << 2) & 0x1249249249249249;
+  }
+
+  MG_HD void operator()(size_t triangle) const {
+    const Vec3 cell = (facet_of(mesh, triangle).bounds().center() - corner) * cells_per_unit;
+    codes[triangle] = spread(cell.x) << 2 | spread(cell.y) << 1 | spread(cell.z);
+  }
+};
+
+// What is known of a run of facets.
+struct FacetRun {
+  FloatBox box;
+  float sliver_length;  // Of the longest sliver; 0 if there is none.
+  uint32_t sliver;
+
+  MG_HD void merge(const FacetRun& other) {
+    box.merge(other.box);
+    if (other.sliver_length <= sliver_length) return;
+    sliver_length = other.sliver_length;
+    sliver = other.sliver;
+  }
+
+  // The facet that an oriented box should follow, or kNone. Slivers that are short beside the box do no harm.
+  MG_HD uint32_t guide() const { return 4 * sliver_length > box.widened().diagonal() ? sliver : kNone; }
+};
+
+// The runs form a segment tree: facet i has run size + i, and run j covers runs 2j and 2j + 1.
+struct PlaceFacets {
+  static constexpr const char* kName = "place_facets";
+  PackedView mesh;
+  UnitFrame frame;
+  const uint32_t* order;
+  Facet* facets;
+  FacetRun* runs;
+
+  MG_HD void operator()(size_t index) const {
+    const Facet facet = frame.local(facet_of(mesh, order[index]));
+    facets[index] = facet;
+    const auto sliver_length = static_cast<float>(facet.is_sliver() ? sqrt(facet.squared_longest_edge()) : 0);
+    runs[mesh.triangle_count + index] = {FloatBox::around(facet.bounds()), sliver_length,
+                                         static_cast<uint32_t>(index)};
+  }
+};
+
+struct MergeRunPairs {
+  static constexpr const char* kName = "merge_boxes";
+  FacetRun* runs;
+  size_t first;
+
+  MG_HD void operator()(size_t item) const {
+    FacetRun run = runs[2 * (first + item)];
+    run.merge(runs[2 * (first + item) + 1]);
+    runs[first + item] = run;
+  }
+};
+
+// Each node finds its own range and boxes, so none waits for another.
+struct BuildNodes {
+  static constexpr const char* kName = "build_bvh";
+  const uint64_t* codes;
+  const FacetRun* runs;
+  int64_t size;
+  Bvh::Node* nodes;
+  uint32_t* guides;  // For each child. May be null.
+
+  // Equal codes go on with their indices.
+  MG_HD int common_prefix(int64_t a, int64_t b) const {
+    if (b < 0 || b >= size) return -1;
+    if (a == b) return 128;
+    return codes[a] != codes[b] ? leading_zeros(codes[a] ^ codes[b]) : 64 + leading_zeros(a ^ b);
+  }
+
+  // How far from `start` the codes share more than `prefix` bits with it.
+  MG_HD int64_t extent(int64_t start, int64_t direction, int prefix) const {
+    const auto shares = [&](size_t steps) {
+      return common_prefix(start, start + direction * static_cast<int64_t>(steps)) > prefix;
+    };
+    size_t beyond = 1;
+    while (shares(beyond)) beyond *= 2;
+    return static_cast<int64_t>(first_failing(beyond / 2, beyond, shares)) - 1;
+  }
+
+  MG_HD FacetRun run_of(int64_t first, int64_t last) const {
+    FacetRun run = runs[size + first];
+    for (int64_t low = size + first + 1, high = size + last + 1; low < high; low /= 2, high /= 2) {
+      if (low % 2 == 1) run.merge(runs[low++]);
+      if (high % 2 == 1) run.merge(runs[--high]);
+    }
+    return run;
+  }
+
+  static MG_HD Bvh::Link link_to(int64_t node, int64_t first, int64_t last) {
+    const auto count = static_cast<uint32_t>(last - first + 1);
+    return count <= Bvh::kLeafFacets ? Bvh::Link{static_cast<uint32_t>(first), count}
+                                     : Bvh::Link{static_cast<uint32_t>(node), 0};
+  }
+
+  MG_HD void operator()(size_t item) const {
+    const auto own = static_cast<int64_t>(item);
+    const int64_t direction = common_prefix(own, own + 1) > common_prefix(own, own - 1) ? 1 : -1;
+    const int64_t other = own + direction * extent(own, direction, common_prefix(own, own - direction));
+    const int64_t first = lesser(own, other);
+    const int64_t last = greater(own, other);
+    if (last - first < Bvh::kLeafFacets) return;
+    const int64_t split = first + extent(first, 1, common_prefix(first, last));
+    const FacetRun left = run_of(first, split);
+    const FacetRun right = run_of(split + 1, last);
+    nodes[own] = {{left.box, right.box}, {link_to(split, first, split), link_to(split + 1, split + 1, last)}};
+    if (guides == nullptr) return;
+    guides[2 * own] = left.guide();
+    guides[2 * own + 1] = right.guide();
+  }
+};
+
+// Turns each child's guide into the number of a new, empty box.
+struct StartOrientedBoxes {
+  using Total = Count;
+  static constexpr const char* kName = "start_oriented_boxes";
+  const Facet* facets;
+  uint32_t* guides;
+  OrientedBox* boxes = nullptr;
+
+  MG_HD void operator()(size_t child, Count& count) const { count.value += guides[child] != kNone ? 1 : 0; }
+  MG_HD void emit(size_t child, Count before) const {
+    if (guides[child] == kNone) return;
+    boxes[before.value] = OrientedBox::along(facets[guides[child]]);
+    guides[child] = static_cast<uint32_t>(before.value);
+  }
+};
+
+// Each facet widens the boxes on its way down, so they are tight, as boxes around boxes would not be.
+struct FillOrientedBoxes {
+  static constexpr const char* kName = "fill_oriented_boxes";
+  Bvh bvh;
+  OrientedBox* boxes;
+
+  MG_HD void operator()(size_t facet) const {
+    for (Bvh::Link link = bvh.root(); link.count == 0;) {
+      const Bvh::Node& node = bvh.nodes[link.first];
+      // The second child, whether it is a node or a leaf, is numbered as its first facet is.
+      const int child = facet < node.children[1].first ? 0 : 1;
+      const uint32_t number = bvh.oriented_number(link.first, child);
+      if (number != kNone) boxes[number].add(bvh.facets[facet]);
+      link = node.children[child];
+    }
+  }
+};
+
+template <class Executor>
+class BuiltBvh {
+ public:
+  // The mesh must have a triangle, and `box` must hold all of them.
+  BuiltBvh(Executor& executor, const PackedView& mesh, const Box& box, const UnitFrame& frame)
+      : facets_(executor.template allocate<Facet>(mesh.triangle_count)),
+        order_(numbered(executor, mesh.triangle_count)),
+        nodes_(executor.template allocate<Bvh::Node>(mesh.triangle_count)) {
+    MG_ASSERT(mesh.triangle_count > 0);
+    build_nodes(executor, mesh, box, frame);
+    if (!oriented_numbers_.empty()) orient_boxes(executor);
+  }
+
+  Bvh view() const {
+    return {
+        facets_.data(),           order_.data(),         nodes_.data(), static_cast<uint32_t>(facets_.size()),
+        oriented_numbers_.data(), oriented_boxes_.data()};
+  }
+
+ private:
+  void build_nodes(Executor& executor, const PackedView& mesh, const Box& box, const UnitFrame& frame) {
+    const size_t size = mesh.triangle_count;
+    const double longest = greater(box.size().x, greater(box.size().y, box.size().z));
+    auto codes = executor.template allocate<uint64_t>(size);
+    executor.for_each(size,
+                      WriteMortonCodes{mesh, box.min, longest > 1e-200 ? 0x1p21 / longest : 0, codes.data()});
+    executor.sort(codes, order_, WriteMortonCodes::kBits);
+    auto runs = executor.template allocate<FacetRun>(2 * size);
+    executor.for_each(size, PlaceFacets{mesh, frame, order_.data(), facets_.data(), runs.data()});
+    for (size_t end = size; end > 1; end = divide_up(end, 2)) {
+      executor.for_each(end - divide_up(end, 2), MergeRunPairs{runs.data(), divide_up(end, 2)});
+    }
+    if (download_one(executor, runs.data() + 1).sliver_length > 0) {
+      oriented_numbers_ = executor.template filled<uint32_t>(2 * size, 0xFF);
+    }
+    executor.for_each(size - 1, BuildNodes{codes.data(), runs.data(), static_cast<int64_t>(size),
+                                           nodes_.data(), oriented_numbers_.data()});
+  }
+
+  void orient_boxes(Executor& executor) {
+    StartOrientedBoxes start{facets_.data(), oriented_numbers_.data()};
+    const auto scan = executor.scan(oriented_numbers_.size(), start);
+    oriented_boxes_ = executor.template allocate<OrientedBox>(scan.total.value);
+    start.boxes = oriented_boxes_.data();
+    executor.emit(scan, start);
+    executor.for_each(facets_.size(), FillOrientedBoxes{view(), oriented_boxes_.data()});
+  }
+
+  BufferOf<Executor, Facet> facets_;
+  BufferOf<Executor, uint32_t> order_;
+  BufferOf<Executor, Bvh::Node> nodes_;
+  BufferOf<Executor, uint32_t> oriented_numbers_;
+  BufferOf<Executor, OrientedBox> oriented_boxes_;
+};
+
+}  // namespace meshgauge

@@ -1,0 +1,171 @@
+// A triangulated mesh that stays in an executor's memory, with all that has been worked out about it.
+//
+// Each quantity is built when it is first asked for, from those that it depends on:
+//
+//   stars -> edges -> valences -> surface_box -> index        shells -> shell_counts <- edges
+//
+// A surface that serves one command is told by expect() what is still to come, and frees the other large
+// ones. That only saves memory: whatever is asked for after all is built again.
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include "mesh/area.h"
+#include "mesh/bounds.h"
+#include "spatial/bvh_build.h"
+#include "spatial/triangle_index.h"
+#include "surface/fans.h"
+#include "surface/needs.h"
+#include "surface/shells.h"
+
+namespace meshgauge {
+
+struct ShellCounts {
+  uint64_t shells = 0;
+  uint64_t collapsed_triangles = 0;
+  uint64_t nonmanifold_vertices = 0;
+};
+
+template <class Executor>
+struct Welding {
+  bool was_done = false;
+
+  // The new number of each of the file's vertices. Empty if none changed, or without needs::kWeldedNumbers.
+  BufferOf<Executor, uint32_t> numbers;
+};
+
+template <class Executor, class View = PackedView>
+class Surface {
+ public:
+  Surface(Executor& executor, MeshOf<Executor> mesh, Needs expected, Welding<Executor> welding = {})
+      : executor_(executor),
+        mesh_(std::move(mesh)),
+        view_(view_of(mesh_)),
+        welding_(std::move(welding)),
+        expected_(expected) {}
+
+  // Over arrays that someone else owns. Its mesh() then has no arrays and no attributes.
+  Surface(Executor& executor, const View& arrays) : executor_(executor), view_(arrays) {
+    mesh_.info.faces = arrays.triangle_count;
+  }
+
+  Executor& executor() const { return executor_; }
+  const View& view() const { return view_; }
+  const MeshOf<Executor>& mesh() const { return mesh_; }
+  const Welding<Executor>& welding() const { return welding_; }
+
+  // References to what this frees end here, and those to the stars also at the first edges().
+  void expect(Needs still_to_come) {
+    if (expects(needs::kReuse)) return;
+    expected_ = still_to_come;
+    if (!expects(edges_ ? needs::kStars : needs::kAdjacency)) stars_.reset();
+    if (!expects(needs::kEdgePartners) && edges_) edges_->partners = {};
+    if (!expects(needs::kEdgePartners | needs::kEdges)) edges_.reset();
+    if (!expects(needs::kShells)) shells_.reset();
+    if (!expects(needs::kBvh)) bvh_.reset();
+  }
+
+  // Of all vertices. Throws if it is too small to be measured.
+  const Box& box() {
+    if (!box_) box_ = bounding_box(executor_, view_);
+    return *box_;
+  }
+
+  // Of the vertices that triangles use.
+  const Box& surface_box() {
+    if (!surface_box_) {
+      const bool all_are_used = valences_ && valences_->count == view_.vertex_count;
+      surface_box_ = all_are_used ? box() : executor_.reduce(view_.triangle_count, BoundFacets<View>{view_});
+    }
+    return *surface_box_;
+  }
+
+  const AreaTotal& areas() {
+    if (!areas_) areas_ = executor_.reduce(view_.triangle_count, SumAreas<View>{view_});
+    return *areas_;
+  }
+
+  Stars<Executor, View>& stars() {
+    if (!stars_) stars_.emplace(executor_, view_);
+    return *stars_;
+  }
+
+  const Edges<Executor>& edges() {
+    if (!edges_) build_edges(expects(needs::kEdgePartners | needs::kReuse));
+    return *edges_;
+  }
+
+  // By corner, as Edges::partners describes.
+  const uint32_t* edge_partners() {
+    if (!edges_ || edges_->partners.size() != 3 * view_.triangle_count) build_edges(true);
+    return edges_->partners.data();
+  }
+
+  // Of the vertices that are in a triangle that isn't collapsed.
+  const Series& valences() {
+    if (!valences_)
+      valences_ = executor_.reduce(view_.vertex_count, SummarizeValences{edges().valences.data()});
+    return *valences_;
+  }
+
+  Shells<Executor>& shells() {
+    if (!shells_) shells_ = find_shells(executor_, view_);
+    return *shells_;
+  }
+
+  const ShellCounts& shell_counts() {
+    if (!shell_counts_) shell_counts_ = count_shells();
+    return *shell_counts_;
+  }
+
+  // It must have a triangle.
+  TriangleIndex index() { return index(UnitFrame::around(surface_box())); }
+
+  // In a frame that also holds something else, such as a second surface. One BVH is kept.
+  TriangleIndex index(const UnitFrame& frame) {
+    if (!bvh_ || bvh_frame_ != frame) {
+      bvh_.emplace(executor_, view_, surface_box(), frame);
+      bvh_frame_ = frame;
+    }
+    return {bvh_->view(), frame};
+  }
+
+ private:
+  bool expects(Needs any) const { return (expected_ & any) != 0; }
+
+  void build_edges(bool with_partners) {
+    edges_ = find_edges(executor_, view_, stars().links(), with_partners);
+    if (!expects(needs::kStars | needs::kReuse)) stars_.reset();
+  }
+
+  ShellCounts count_shells() {
+    const JoinCounts joined = shells().counts;
+    ShellCounts counts{valences().count - joined.joins, joined.collapsed_triangles};
+    if (edges().total.irregular_vertices > 0) {
+      BufferOf<Executor, uint32_t> fans;
+      counts.nonmanifold_vertices = count_nonmanifold_vertices(executor_, view_, edges(), fans);
+    }
+    return counts;
+  }
+
+  Executor& executor_;
+  MeshOf<Executor> mesh_;
+  View view_;
+  Welding<Executor> welding_;
+  Needs expected_ = 0;
+
+  std::optional<Box> box_;
+  std::optional<Box> surface_box_;
+  std::optional<AreaTotal> areas_;
+  std::optional<Series> valences_;
+  std::optional<ShellCounts> shell_counts_;
+
+  std::optional<Stars<Executor, View>> stars_;
+  std::optional<Edges<Executor>> edges_;
+  std::optional<Shells<Executor>> shells_;
+  std::optional<BuiltBvh<Executor>> bvh_;
+  UnitFrame bvh_frame_{};
+};
+
+}  // namespace meshgauge

@@ -1,0 +1,48 @@
+// Computes a table and hands it to a sink in pieces.
+#pragma once
+
+#include "tables/fields.h"
+
+namespace meshgauge {
+
+template <class Executor>
+void tabulate(Surface<Executor>& surface, const TableRequest& request, TableSink& sink, Timeline& timeline) {
+  Executor& executor = surface.executor();
+  const auto& mesh = surface.mesh();
+  const auto& welded_numbers = surface.welding().numbers;
+  constexpr size_t kRowsAtOnce = size_t{1} << 20;
+  const size_t width = request.columns().size();
+  const auto hand_over = [&](const double* values, size_t rows) {
+    const HostBuffer<double> piece = executor.download(values, rows * width);
+    timeline.lap("compute");
+    sink.add(piece);
+    timeline.lap("write");
+  };
+  if (request.kind() == RowKind::kSample) {
+    Sampler<Executor> sampler(executor, mesh, request.sample_weight);
+    auto samples = executor.template allocate<Sample>(lesser<size_t>(kRowsAtOnce, request.samples));
+    sink.begin(request.samples, {});
+    for (uint64_t first = 0; first < request.samples; first += kRowsAtOnce) {
+      const size_t count = lesser<size_t>(kRowsAtOnce, request.samples - first);
+      sampler.draw(request.seed, first, count, samples.data());
+      hand_over(reinterpret_cast<const double*>(samples.data()), count);
+    }
+    return;
+  }
+  const bool is_vertex = request.kind() == RowKind::kVertex;
+  const bool unwelds = is_vertex && request.in_file_order && !welded_numbers.empty();
+  size_t rows = request.in_file_order ? mesh.info.faces : mesh.triangles.size();
+  if (is_vertex) rows = unwelds ? welded_numbers.size() : mesh.positions.size();
+  surface.expect(needs::kStars | needs::kEdges | needs::kShells);
+  const auto table =
+      FieldWriter<Executor>(surface, request, rows, unwelds ? welded_numbers.data() : nullptr).write();
+  surface.expect(0);
+  timeline.lap("compute");
+  sink.begin(rows, request.with_mesh ? download_triangles(executor, mesh) : HostMesh());
+  timeline.lap("write");
+  for (size_t first = 0; first < rows; first += kRowsAtOnce) {
+    hand_over(table.data() + first * width, lesser(kRowsAtOnce, rows - first));
+  }
+}
+
+}  // namespace meshgauge

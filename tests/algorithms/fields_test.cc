@@ -1,0 +1,74 @@
+// All that comes from the declarations of fields. A new section is held to these without a line here.
+#include "report/values.h"
+#include "tests/support/meshes.h"
+#include "tests/support/reports.h"
+
+namespace meshgauge::testing {
+namespace {
+
+std::vector<Report> sample_reports() {
+  std::vector<Report> reports;
+  for (const auto& [name, bytes] : sample_files()) {
+    const std::string path = "tests/cases/\x7F\xC2\x9B\"\xFF" + name;
+    try {
+      Timeline timeline;
+      Request request = everything(static_cast<PartKind>(reports.size() % kPartKindNames.size())).request;
+      request.percentiles = reports.size() % 3 == 0;
+      reports.push_back(make_cpu_backend(1)->measure(input_of(bytes, path), {}, request, timeline));
+      timeline.kernels.resize(reports.size() % 3);
+      reports.back().run = timeline;
+    } catch (const Error& error) {
+      reports.push_back(Report::of_failure(path, error));
+    }
+  }
+  return reports;
+}
+
+TEST(Fields, ArePrintedAsTheJsonLibraryPrintsThem) {
+  for (const Report& report : sample_reports()) {
+    for (const bool indented : {false, true})
+      ASSERT_EQ(json_text(report, indented), json_text(report_json(report), indented));
+  }
+}
+
+TEST(Fields, HaveTheSameValuesInARowAsInJson) {
+  for (const Report& report : sample_reports()) {
+    const Json record = Json::parse(json_text(report));
+    const FieldValues values(report);
+    for (const ReportField* field : report_fields()) {
+      const Json& expected = field->value_in(record);
+      ASSERT_EQ(values[*field], expected.is_structured() ? Json(true) : expected) << field->name;
+    }
+  }
+}
+
+TEST(Fields, HaveNamesOfTheirOwnAndSayWhatTheyMean) {
+  std::set<std::string> names;
+  for (const ReportField& field : all_fields()) {
+    if (field.declared.name.empty()) continue;
+    EXPECT_TRUE(names.insert(field.name).second) << field.name;
+    EXPECT_TRUE(field.declared.meaning.ends_with('.')) << field.name;
+  }
+}
+
+TEST(Fields, ScaleAsTheirDimensionsSay) {
+  using enum Dimension;
+  const std::map<Dimension, int> powers = {{kRatio, 0}, {kAngle, 0},  {kLength, 1}, {kOverallLength, 1},
+                                           {kArea, 2},  {kVolume, 3}, {kInertia, 5}};
+  const Soup soup = tilted(torus(9, 7));
+  const Json small = cpu_record(soup.obj(), everything()).flatten();
+  const Json large = cpu_record(soup.moved([](Vec3 p) { return p * 2; }).obj(), everything()).flatten();
+  int compared = 0;
+  for (const ReportField& field : all_fields()) {
+    const Json value = small.value(field.pointer.to_string(), Json());
+    const Dimension dimension = field.declared.dimension.value_or(kRatio);
+    if (!value.is_number_float() || dimension == kUnrelated) continue;
+    EXPECT_DOUBLE_EQ(large[field.pointer.to_string()], std::ldexp(value.get<double>(), powers.at(dimension)))
+        << field.name;
+    ++compared;
+  }
+  EXPECT_GT(compared, 90);
+}
+
+}  // namespace
+}  // namespace meshgauge::testing

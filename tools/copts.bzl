@@ -1,0 +1,8 @@
+"""Compiler options that several packages share."""
+
+# For the CPU's kernels: interleaves independent chains of square roots and divisions, which are too long for the
+# processor to overlap by itself.
+SCHEDULE = [
+    "-fschedule-insns",
+    "-fsched-pressure",
+]
