@@ -11,15 +11,14 @@ void require(bool holds, const std::string& message) {
 
 Request request_of(const meshgauge_options& options) {
   Request request{.percentiles = options.percentiles != 0};
-  if (options.only != nullptr) {
-    request.sections = Sections::none();
-    require(read_sections(options.only, request.sections),
-            quote(options.only) + " is not a list of sections");
-  }
-  if (options.with_sections != nullptr) {
-    require(read_sections(options.with_sections, request.sections),
-            quote(options.with_sections) + " is not a list of sections");
-  }
+  const auto sections_of = [](const char* list, SectionsOption option) {
+    const std::optional<Sections> sections = read_sections(list, option);
+    require(sections.has_value(), quote(list) + " is not a list of sections");
+    return *sections;
+  };
+  if (options.only != nullptr) request.sections = sections_of(options.only, SectionsOption::kOnly);
+  if (options.with_sections != nullptr)
+    request.sections.merge(sections_of(options.with_sections, SectionsOption::kWith));
   if (options.by != nullptr) {
     request.parts = enumerator_named<PartKind>(kPartKindNames, options.by);
     require(request.parts.has_value(), quote(options.by) + " is not object, group, material or component");

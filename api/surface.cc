@@ -4,6 +4,7 @@
 #include "api/arguments.h"
 #include "api/buffers.h"
 #include "api/result.h"
+#include "engine/option_text.h"
 #include "io/text.h"
 #include "io/wording.h"
 #include "report/comparison.h"
@@ -20,6 +21,12 @@ namespace {
 
 constexpr Needs kAnyQuestion = needs::kReuse | needs::kAdjacency | needs::kUvsAndNormals;
 
+// A program may hold thousands of surfaces, or fork, so none keeps threads or scratch memory between calls.
+struct PutToRest {
+  void operator()(SurfaceHandle* handle) const { handle->rest(); }
+};
+using AtWork = std::unique_ptr<SurfaceHandle, PutToRest>;
+
 template <class Load>
 int make_surface(const char* path, meshgauge_surface** surface, meshgauge_result** result, const Load& load) {
   if (surface != nullptr) *surface = nullptr;
@@ -27,6 +34,7 @@ int make_surface(const char* path, meshgauge_surface** surface, meshgauge_result
   const int status = guarded(path, result, [&] {
     require(surface != nullptr, "surface is null");
     made = std::make_unique<meshgauge_surface>(load());
+    made->handle->rest();
     return meshgauge_result();
   });
   if (status == 0) *surface = made.release();
@@ -39,11 +47,14 @@ int ask_in_turn(meshgauge_surface* surface, meshgauge_result** result, const Ask
     require(surface != nullptr, "surface is null");
     const std::scoped_lock turn(surface->mutex);
     Timeline timeline;
-    return ask(*surface->handle, timeline);
+    return ask(*AtWork(surface->handle.get()), timeline);
   });
 }
 
-meshgauge_result table_of(SurfaceHandle& surface, const TableRequest& request, Timeline& timeline) {
+meshgauge_result table_of(SurfaceHandle& surface, TableRequest request, const char* weight,
+                          Timeline& timeline) {
+  require(weight == nullptr || read_weight(weight, request),
+          "weight must be area, emission, angle or uniform");
   struct Collector final : TableSink {
     void begin(uint64_t rows, HostMesh /*mesh*/) override {
       if (rows > SIZE_MAX / sizeof(double) / table.columns) throw std::bad_alloc();
@@ -104,26 +115,28 @@ int meshgauge_surface_diff(meshgauge_surface* a, meshgauge_surface* b, const mes
                            meshgauge_result** result) {
   return guarded("", result, [&] {
     require(a != nullptr && b != nullptr, "a surface is null");
+    const ComparisonRequest request = request_of(options_or_defaults(options));
     std::mutex none;
     const std::scoped_lock turn(a->mutex, a == b ? none : b->mutex);
     Timeline timeline;
-    return comparison_json(a->handle->compare(*b->handle, request_of(options_or_defaults(options)), timeline),
+    return comparison_json(AtWork(a->handle.get())->compare(*AtWork(b->handle.get()), request, timeline),
                            nullptr);
   });
 }
 
-int meshgauge_surface_field(meshgauge_surface* surface, const char* field, meshgauge_result** result) {
+int meshgauge_surface_field(meshgauge_surface* surface, const char* field, const char* weight,
+                            meshgauge_result** result) {
   return ask_in_turn(surface, result, [&](SurfaceHandle& handle, Timeline& timeline) {
     require(field != nullptr, "field is null");
     const auto known = enumerator_named<ArrayField>(kArrayFieldNames, field);
     if (!known) throw Error(ErrorCode::kUsage, unknown_name("field", field, kArrayFieldNames));
-    return table_of(handle, {{*known}}, timeline);
+    return table_of(handle, {{*known}}, weight, timeline);
   });
 }
 
-int meshgauge_surface_sample(meshgauge_surface* surface, uint64_t count, uint64_t seed,
+int meshgauge_surface_sample(meshgauge_surface* surface, uint64_t count, uint64_t seed, const char* weight,
                              meshgauge_result** result) {
   return ask_in_turn(surface, result, [&](SurfaceHandle& handle, Timeline& timeline) {
-    return table_of(handle, {.samples = count, .seed = seed}, timeline);
+    return table_of(handle, {.samples = count, .seed = seed}, weight, timeline);
   });
 }

@@ -86,10 +86,12 @@ Result SurfaceRef::diff(const SurfaceRef& other, const DiffOptions& options) con
   return call(meshgauge_surface_diff, get(), other.get(), options);
 }
 
-Result SurfaceRef::field(const char* name) const { return call(meshgauge_surface_field, get(), name); }
+Result SurfaceRef::field(const char* name, const char* weight) const {
+  return call(meshgauge_surface_field, get(), name, weight);
+}
 
-Result SurfaceRef::sample(std::uint64_t count, std::uint64_t seed) const {
-  return call(meshgauge_surface_sample, get(), count, seed);
+Result SurfaceRef::sample(std::uint64_t count, std::uint64_t seed, const char* weight) const {
+  return call(meshgauge_surface_sample, get(), count, seed, weight);
 }
 
 Result measure_file(const char* path, const Options& options) {

@@ -23,9 +23,9 @@ Resources cpu_needs(uint64_t bytes, size_t jobs_left, Resources budget) {
   return {static_cast<unsigned>(std::min<uint64_t>(cores, budget.cores)), memory};
 }
 
-class Run {
+class BatchRun {
  public:
-  Run(const Batch& batch, std::span<const Job> jobs, BatchObserver& observer)
+  BatchRun(const Batch& batch, std::span<const Job> jobs, BatchObserver& observer)
       : batch_(batch), jobs_(jobs), observer_(observer) {}
 
   Status run() {
@@ -111,12 +111,12 @@ class Run {
 
 }  // namespace
 
-Outcome Batch::process(const Job& job, const JobMeans& means) const {
+Outcome Batch::process(const Job& job, const JobAllowance& allowance) const {
   try {
     if (job.passed_over != nullptr) throw job.passed_over->refusal();
     errno = job.folder_errno;
     if (errno != 0) throw errno_error(ErrorCode::kUnreadable, "cannot read the folder");
-    return work(job, means);
+    return work(job, allowance);
   } catch (...) {
     const Error error = current_error();
     Outcome outcome = outcome_of_failure(job, error);
@@ -127,7 +127,7 @@ Outcome Batch::process(const Job& job, const JobMeans& means) const {
 }
 
 Status Batch::run(std::span<const Job> jobs, BatchObserver& observer) const {
-  return Run(*this, jobs, observer).run();
+  return BatchRun(*this, jobs, observer).run();
 }
 
 Batch measuring_batch(Engine& engine, const LoadOptions& load, const Request& request,
@@ -135,8 +135,8 @@ Batch measuring_batch(Engine& engine, const LoadOptions& load, const Request& re
   const auto guess = [load, needs = request.sections.needs()](const Job& job) {
     return guess_workload(job.path, job.bytes, load, needs);
   };
-  const auto measure = [&engine, load, request, render](const Job& job, const JobMeans& means) {
-    Report report = engine.measure(job.path, load, request, means.threads, means.bytes_read);
+  const auto measure = [&engine, load, request, render](const Job& job, const JobAllowance& allowance) {
+    Report report = engine.measure(job.path, load, request, allowance.threads, allowance.bytes_read);
     const bool was_corrected = shows_a_correction(report);
     Outcome outcome = render(std::move(report));
     outcome.was_corrected = was_corrected;

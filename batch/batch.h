@@ -28,7 +28,7 @@ class BatchObserver {
 };
 
 // What one job may use.
-struct JobMeans {
+struct JobAllowance {
   unsigned threads = 0;                         // Of the CPU. 0 for all.
   std::atomic<uint64_t>* bytes_read = nullptr;  // For it to count into.
 };
@@ -37,11 +37,11 @@ struct JobMeans {
 struct Batch {
   Engine& engine;
   std::function<Workload(const Job& job)> guess_workload;
-  std::function<Outcome(const Job& job, const JobMeans& means)> work;
+  std::function<Outcome(const Job& job, const JobAllowance& allowance)> work;
   std::function<Outcome(const Job& job, const Error& error)> outcome_of_failure;
 
   // Throws only if there is no memory even for a failure's outcome.
-  Outcome process(const Job& job, const JobMeans& means = {}) const;
+  Outcome process(const Job& job, const JobAllowance& allowance = {}) const;
 
   // Returns the worst status.
   Status run(std::span<const Job> jobs, BatchObserver& observer) const;

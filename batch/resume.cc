@@ -82,7 +82,7 @@ class Replay {
   uint64_t dropped_bytes = 0;
 
  private:
-  struct Claim {
+  struct EarlierOutcome {
     size_t job;
     std::optional<size_t> essence;  // None if the job got no record.
   };
@@ -91,12 +91,12 @@ class Replay {
     return std::hash<std::string>()(format_.essence(record).dump());
   }
 
-  bool bears_out(const Claim& claim, const std::string& text) const {
+  bool bears_out(const EarlierOutcome& claim, const std::string& text) const {
     if (!claim.essence || text.empty()) return !claim.essence && text.empty();
     return hash_of_essence(format_.parse(text).value()) == claim.essence;
   }
 
-  Error treated_differently(const Claim& claim) const {
+  Error treated_differently(const EarlierOutcome& claim) const {
     return refusal("the earlier run treated " + quote(jobs_[claim.job].path) +
                    " differently, or the file has changed");
   }
@@ -135,7 +135,7 @@ class Replay {
   std::set<std::string_view> chosen_in_repeated_folders_;
   size_t next_ = 0;
   std::deque<size_t> put_off_;
-  std::vector<Claim> claims_;
+  std::vector<EarlierOutcome> claims_;
   bool is_dropping_ = false;
 };
 

@@ -24,17 +24,15 @@ std::string section_names(std::string_view separator) {
   return fmt::to_string(fmt::join(std::views::transform(section_types(), &SectionType::name), separator));
 }
 
-CLI::Option* add_sections(CLI::App& parser, const std::string& name,
+CLI::Option* add_sections(CLI::App& parser, SectionsOption option,
                           const std::function<void(const Sections&)>& take, const std::string& help) {
-  const auto read_all = [take](const std::vector<std::string>& lists) {
+  const std::string name = option == SectionsOption::kOnly ? "--only" : "--with";
+  const auto read_all = [option, take](const std::vector<std::string>& lists) {
     Sections named = Sections::none();
-    for (const std::string& list : lists) read_sections(list, named);
+    for (const std::string& list : lists) named.merge(*read_sections(list, option));
     take(named);
   };
-  const auto is_list = [](const std::string& text) {
-    Sections any;
-    return read_sections(text, any);
-  };
+  const auto is_list = [option](const std::string& text) { return read_sections(text, option).has_value(); };
   return repeatable(parser.add_option_function<std::vector<std::string>>(name, read_all, help), "A,B")
       ->check(accepting("a list of " + section_names(", "), is_list, section_names("|")));
 }
@@ -48,10 +46,10 @@ void ReportOptions::bind(CLI::App& parser) {
     request.sections = named;
     has_only = true;
   };
-  add_sections(parser, "--only", keep_only,
+  add_sections(parser, SectionsOption::kOnly, keep_only,
                "Keep these sections and skip the work for the rest: " + section_names(", "));
   add_sections(
-      parser, "--with", [this](const Sections& named) { request.sections.merge(named); },
+      parser, SectionsOption::kWith, [this](const Sections& named) { request.sections.merge(named); },
       "Add these sections, or 'all'");
   parser.add_flag("--percentiles", request.percentiles, "Add p25, p50, p75, p90 and p95 to each summary");
   with_value(parser.add_option("--by", request.parts, "Add totals for each part (JSON only)"),

@@ -50,8 +50,10 @@ CLI::Validator enumerator_of(std::span<const std::string_view> names) {
 }
 
 CLI::Option* with_value(CLI::Option* option, const CLI::Validator& kind, const std::string& placeholder) {
-  return option->transform(kind)->take_last()->option_text(placeholder.empty() ? kind.get_description()
-                                                                               : placeholder);
+  // Index 0 is the value that counts. The ones that it overrides go unread.
+  return option->transform(kind.application_index(0))
+      ->take_last()
+      ->option_text(placeholder.empty() ? kind.get_description() : placeholder);
 }
 
 CLI::Option* repeatable(CLI::Option* option, const std::string& placeholder) {

@@ -11,13 +11,17 @@ namespace meshgauge {
 
 Workers::Workers(unsigned threads) : size_(threads == 0 ? usable_cores() : threads) {}
 
-Workers::~Workers() {
+Workers::~Workers() { end_threads(); }
+
+void Workers::end_threads() {
   {
     const std::scoped_lock lock(mutex_);
     stopping_ = true;
   }
   wake_.notify_all();
   for (std::thread& thread : threads_) thread.join();
+  threads_.clear();
+  stopping_ = false;
 }
 
 void Workers::run(size_t count, const Task& task) {

@@ -33,6 +33,9 @@ class Workers {
   void run_ranges(std::size_t count, std::size_t grain,
                   const std::function<void(std::size_t, std::size_t)>& body);
 
+  // They start again when there is work for them.
+  void end_threads();
+
  private:
   void start_threads(std::size_t wanted);
   void serve(unsigned worker, std::size_t served_round);

@@ -15,7 +15,7 @@ CPU_SOURCES = [
 
 CPU_HEADERS = [
     "backend.h",
-    "backend_on.h",
+    "executor_backend.h",
     "load.h",
 ]
 

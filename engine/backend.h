@@ -34,11 +34,14 @@ class SurfaceHandle {
   virtual Report measure(const Request& request, Timeline& timeline) = 0;
   virtual void tabulate(const TableRequest& request, TableSink& sink, Timeline& timeline) = 0;
 
-  // `other` must be on the same device.
+  // If `other` is on another device, its triangles are copied to this one for the call.
   virtual Comparison compare(SurfaceHandle& other, const ComparisonRequest& request, Timeline& timeline) = 0;
 
   // With the attributes that it was loaded with.
   virtual HostMesh download(Timeline& timeline) = 0;
+
+  // For one that may now lie idle: gives back its threads and its scratch memory, but nothing that it keeps.
+  virtual void rest() = 0;
 
   void require_triangles_to_compare() const;
 };

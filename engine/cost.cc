@@ -18,7 +18,7 @@ Workload workload_of(const Input& input, const LoadOptions& options, Needs needs
   const Format& format = *input.format;
   const bool is_packed =
       input.is_binary_stl ||
-      (format.packed && format.packed->seems_so(input.source.peek(0, kHeadBytes), input.source.size()));
+      (format.packed && format.packed->recognises(input.source.peek(0, kHeadBytes), input.source.size()));
   return {input.source.size(), &format, needs, host_reads(format, is_packed, options), &input.source};
 }
 
@@ -34,7 +34,7 @@ Workload guess_workload(const std::string& path, uint64_t bytes, const LoadOptio
   } catch (const Error&) {
     head.clear();  // Its own record will say what is wrong.
   }
-  const bool is_packed = head.size() == kHeadBytes && format->packed->seems_so(head, bytes);
+  const bool is_packed = head.size() == kHeadBytes && format->packed->recognises(head, bytes);
   return {bytes * (compressed ? kUsualCompression : 1), format, needs,
           host_reads(*format, is_packed, options)};
 }

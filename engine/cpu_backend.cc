@@ -1,5 +1,5 @@
 #include "cpu/load.h"
-#include "engine/backend_on.h"
+#include "engine/executor_backend.h"
 
 namespace meshgauge {
 namespace {
@@ -18,6 +18,7 @@ class CpuHost {
   }
 
   static void dispose(const std::function<void()>& free) { free(); }
+  void rest() { workers_.end_threads(); }
 
  private:
   Workers workers_;
@@ -27,7 +28,7 @@ class CpuHost {
 }  // namespace
 
 std::unique_ptr<Backend> make_cpu_backend(unsigned threads) {
-  return std::make_unique<BackendOn<CpuHost>>(threads);
+  return std::make_unique<ExecutorBackend<CpuHost>>(threads);
 }
 
 }  // namespace meshgauge

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "engine/backend_on.h"
+#include "engine/executor_backend.h"
 #include "gpu/devices.h"
 #include "gpu/load.h"
 
@@ -48,6 +48,11 @@ class GpuHost {
     });
   }
 
+  void rest() {
+    workers_.end_threads();
+    in_context_if_possible([this] { executor_->memory().release_spare(); });
+  }
+
  private:
   void in_context_if_possible(const std::function<void()>& free) const {
     try {
@@ -76,7 +81,7 @@ class CudaGpus final : public Gpus {
   double double_precision_lanes(int ordinal) override { return gpu::double_precision_lanes(ordinal); }
 
   std::unique_ptr<Backend> open(int ordinal, unsigned threads, int block_size) override {
-    return std::make_unique<BackendOn<GpuHost>>(ordinal, threads, block_size);
+    return std::make_unique<ExecutorBackend<GpuHost>>(ordinal, threads, block_size);
   }
 };
 

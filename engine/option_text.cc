@@ -4,6 +4,8 @@
 #include <charconv>
 #include <sstream>
 
+#include "io/text.h"
+
 namespace meshgauge {
 
 std::optional<uint64_t> read_whole_number(std::string_view text) {
@@ -38,17 +40,30 @@ bool read_device(std::string_view text, DeviceOptions& device) {
   return text == "gpu" || device.ordinal;
 }
 
-bool read_sections(const std::string& text, Sections& sections) {
-  static constexpr auto kAlwaysThere =
+bool read_weight(std::string_view text, TableRequest& request) {
+  const auto of_samples = enumerator_named<SampleWeight>(kSampleWeightNames, text);
+  const auto of_normals = enumerator_named<NormalWeight>(kNormalWeightNames, text);
+  request.sample_weight = of_samples.value_or(SampleWeight::kArea);
+  request.normal_weight = of_normals.value_or(NormalWeight::kArea);
+  return of_samples || of_normals;
+}
+
+std::optional<Sections> read_sections(const std::string& text, SectionsOption option) {
+  static constexpr auto kOtherMembers =
       std::to_array<std::string_view>({"schema", "file", "warnings", "parts", "run"});
+  const bool is_with = option == SectionsOption::kWith;
+  Sections sections = Sections::none();
   std::istringstream names(text);
   for (std::string name; std::getline(names >> std::ws, name, ',');) {
-    if (name != "all" && !section_number(name) && std::ranges::count(kAlwaysThere, name) == 0) return false;
-    for (const SectionType& type : section_types()) {
-      if (name == "all" || name == type.name) sections.add(type.name);
+    if (is_with && name == "all") {
+      for (const SectionType& type : section_types()) sections.add(type.name);
+    } else if (section_number(name)) {
+      sections.add(name);
+    } else if (is_with || std::ranges::count(kOtherMembers, name) == 0) {
+      return std::nullopt;
     }
   }
-  return !text.empty();
+  return only_if(!text.empty(), sections);
 }
 
 }  // namespace meshgauge

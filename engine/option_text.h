@@ -14,7 +14,13 @@ std::optional<Length> read_length(std::string_view text);
 // auto, cpu, gpu or gpu:N.
 bool read_device(std::string_view text, DeviceOptions& device);
 
-// Turns on the sections of a list such as "area,volume", or "all".
-bool read_sections(const std::string& text, Sections& sections);
+// area, emission, angle or uniform.
+bool read_weight(std::string_view text, TableRequest& request);
+
+// --only may also name the other members of a report, to no effect. --with may say "all".
+enum class SectionsOption : uint8_t { kOnly, kWith };
+
+// A list such as "area,volume".
+std::optional<Sections> read_sections(const std::string& text, SectionsOption option);
 
 }  // namespace meshgauge

@@ -48,22 +48,26 @@ std::optional<WideEncoding> wide_encoding_of(std::string_view head) {
   return std::nullopt;
 }
 
-// A name that is cut within a surrogate pair is no reason to refuse a mesh, so what the library refuses
-// becomes U+FFFD. Returns how many units were used: half a pair at the end is left for the next piece.
-size_t append_as_utf8(std::u32string units, size_t width, bool is_last_piece, HostBuffer<char>& text) {
+// A name that is cut within a surrogate pair is no reason to refuse a mesh, so what is no character becomes
+// U+FFFD. Returns how many units were used: half a pair at the end is left.
+size_t append_as_utf8(std::u32string_view units, HostBuffer<char>& text) {
   const auto is_lead = [](char32_t unit) { return unit >> 10 == 0x36; };
   const auto is_trail = [](char32_t unit) { return unit >> 10 == 0x37; };
-  if (!is_last_piece && is_lead(units.back())) units.pop_back();
-  for (size_t at = 0; at < units.size(); ++at) {
-    if (width == 2 && is_lead(units[at]) && is_trail(units[at + 1])) {
-      ++at;
-    } else if (is_lead(units[at]) || is_trail(units[at]) || units[at] > 0x10FFFF) {
-      units[at] = 0xFFFD;
+  std::string converted;
+  const auto out = std::back_inserter(converted);
+  size_t used = 0;
+  for (; used < units.size(); ++used) {
+    const char32_t unit = units[used];
+    if (is_lead(unit) && used + 1 == units.size()) break;
+    if (is_lead(unit) && is_trail(units[used + 1])) {
+      utf8::utf16to8(&units[used], &units[used] + 2, out);
+      ++used;
+    } else {
+      utf8::append(is_lead(unit) || is_trail(unit) || unit > 0x10FFFF ? 0xFFFD : unit, out);
     }
   }
-  text.append(width == 2 ? utf8::utf16to8(std::u16string(units.begin(), units.end()))
-                         : utf8::utf32to8(units));
-  return units.size();
+  text.append(converted);
+  return used;
 }
 
 Source transcoded(const Source& source, WideEncoding encoding) {
@@ -77,8 +81,7 @@ Source transcoded(const Source& source, WideEncoding encoding) {
     const std::string piece = source.peek(offset, std::min<uint64_t>(kStep, whole - offset));
     std::u32string units;
     for (size_t at = 0; at < piece.size(); at += encoding.width) units += encoding.unit_at(&piece[at]);
-    offset += encoding.width *
-              append_as_utf8(std::move(units), encoding.width, offset + piece.size() == whole, text);
+    offset += encoding.width * std::max<size_t>(append_as_utf8(units, text), 1);  // A last half is dropped.
     check_stream_size(text.size());
   }
   return Source(std::move(text));

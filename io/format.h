@@ -1,4 +1,5 @@
-// The formats that are read. All that the rest of the program knows of one is its row.
+// The formats that are read. A row is all that one needs. OBJ alone is known elsewhere too, for its readers
+// on the GPU and through tinyobjloader.
 #pragma once
 
 #include <span>
@@ -17,7 +18,7 @@ struct Format {
   // A binary form of fixed records, which all cores or the GPU decode.
   struct Packed {
     std::optional<PackedLayout> (*layout_of)(const Input& input, const ReadOptions& options);
-    bool (*seems_so)(std::string_view head, uint64_t file_bytes);
+    bool (*recognises)(std::string_view head, uint64_t file_bytes);
     double density;
   };
 

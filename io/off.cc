@@ -18,7 +18,7 @@
 namespace meshgauge {
 namespace {
 
-struct Variant {
+struct KeywordLetters {
   bool texcoords = false;
   bool colours = false;
   bool normals = false;
@@ -28,7 +28,7 @@ struct Variant {
 };
 
 // The keyword is [ST][C][N][4][n]OFF, which a count may follow at once.
-std::optional<Variant> variant_of(std::string_view word) {
+std::optional<KeywordLetters> variant_of(std::string_view word) {
   std::string_view rest = word;
   const auto take = [&](std::string_view prefix) {
     const bool found = rest.starts_with(prefix);
@@ -36,7 +36,7 @@ std::optional<Variant> variant_of(std::string_view word) {
     return found;
   };
   // The manual's order is STCN, and MeshLab's NCST.
-  Variant variant;
+  KeywordLetters variant;
   for (int letter = 0; letter < 3; ++letter) {
     variant.texcoords = variant.texcoords || take("ST");
     variant.colours = variant.colours || take("C");
@@ -302,7 +302,7 @@ class OffReader {
   ColourList vertex_colours_;
   ColourList colours_before_normals_;  // Those of the vertices, if their normals turn out to come last.
   ColourList face_colours_;
-  Variant variant_;
+  KeywordLetters variant_;
   bool vertices_have_more_ = false;  // Than the keyword says.
   NormalPlace normal_place_;
   Line first_short_line_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "geometry/triangle.h"
@@ -37,7 +38,10 @@ struct Colours {
 
 struct Material {
   std::optional<Vec3> emission;  // Never zero.
-  std::optional<Rgba> colour;    // Only if colours were asked for.
+
+  // Only if colours were asked for.
+  std::optional<Rgba> colour;
+  std::string texture;  // The file that an MTL names for the colour. It is not opened.
 };
 
 // What a diffuse emitter sends out per unit area: pi times its Rec. 709 luminance.

@@ -15,9 +15,9 @@ double number_at(const Json& report, const char* pointer) {
 }
 
 // What rounding can do to a value near zero. It goes by the value's dimension and the size of the mesh.
-class Noise {
+class RoundingNoise {
  public:
-  explicit Noise(const Json& report)
+  explicit RoundingNoise(const Json& report)
       : length_(number_at(report, "/bounds/diagonal")),
         surface_length_(number_at(report, "/bounds/surface/diagonal")),
         area_(number_at(report, "/area/total")),
@@ -162,7 +162,7 @@ class Comparer {
   }
 
   const Tolerances& tolerances_;
-  Noise noise_;
+  RoundingNoise noise_;
   bool by_component_;
 };
 

@@ -28,10 +28,10 @@ Json verdict_of(const std::string& path, const Json& failures, bool was_updated)
 
 }  // namespace
 
-Judge::Judge(Criteria criteria, const Request& asked, bool asked_for_no_others)
+Judge::Judge(Criteria criteria, const Request& asked, bool excludes_the_rest)
     : criteria_(std::move(criteria)), asked_(asked.sections), request_(asked) {
   for (const SectionType& type : section_types()) {
-    if (!asked_.shows(type.name) && (asked_for_no_others || !type.is_optional)) {
+    if (!asked_.shows(type.name) && (excludes_the_rest || !type.is_optional)) {
       criteria_.tolerances.ignored.emplace_back(type.name);
     }
   }

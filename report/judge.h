@@ -23,8 +23,8 @@ struct Judgement {
 class Judge {
  public:
   // A new entry gets what is `asked` for. Sections that it lacks are not compared, except that a baseline
-  // brings in optional ones unless `asked_for_no_others`.
-  Judge(Criteria criteria, const Request& asked, bool asked_for_no_others);
+  // brings in optional ones unless `excludes_the_rest`.
+  Judge(Criteria criteria, const Request& asked, bool excludes_the_rest);
 
   // What the reports must hold: only what will be compared or stored.
   const Request& request() const { return request_; }

@@ -112,10 +112,10 @@ class Stars {
 
  private:
   void link() {
-    heads_ = executor_.template filled<uint32_t>(mesh_.vertex_count, 0xFF);
-    links_ = executor_.template allocate<uint32_t>(3 * mesh_.triangle_count);
-    uint32_t* heads = heads_.data();
-    uint32_t* links = links_.data();
+    auto new_heads = executor_.template filled<uint32_t>(mesh_.vertex_count, 0xFF);
+    auto new_links = executor_.template allocate<uint32_t>(3 * mesh_.triangle_count);
+    uint32_t* heads = new_heads.data();
+    uint32_t* links = new_links.data();
     if constexpr (OnHost<Executor>) {
       const VertexRanges<View>& owners = ranges();
       owners.run([&](VertexRange range, unsigned) {
@@ -131,6 +131,9 @@ class Stars {
     } else {
       executor_.for_each(mesh_.triangle_count, LinkCorners<View>{mesh_, heads, links});
     }
+    // Only now, so that a failure leaves nothing that seems built.
+    heads_ = std::move(new_heads);
+    links_ = std::move(new_links);
   }
 
   Executor& executor_;

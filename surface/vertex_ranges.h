@@ -75,15 +75,15 @@ class VertexRanges {
 
  private:
   // The least and the greatest vertex of a tile of triangles.
-  struct Reach {
+  struct VertexSpan {
     uint32_t low = kNone;
     uint32_t high = 0;
   };
 
   size_t end_of(size_t tile) const { return lesser(mesh_.triangle_count, (tile + 1) * kTileItems); }
 
-  Reach reach_of(size_t tile) const {
-    Reach reach;
+  VertexSpan reach_of(size_t tile) const {
+    VertexSpan reach;
     for (size_t index = tile * kTileItems, end = end_of(tile); index < end; ++index) {
       const auto [a, b, c] = mesh_.triangle(index);
       reach = {lesser(reach.low, lesser(a, lesser(b, c))), greater(reach.high, greater(a, greater(b, c)))};
@@ -93,13 +93,13 @@ class VertexRanges {
 
   size_t visits() const {
     size_t count = 0;
-    for (const Reach& reach : reaches_) count += reach.high / range_size_ - reach.low / range_size_ + 1;
+    for (const VertexSpan& reach : reaches_) count += reach.high / range_size_ - reach.low / range_size_ + 1;
     return count;
   }
 
   Workers& workers_;
   View mesh_;
-  std::vector<Reach> reaches_;
+  std::vector<VertexSpan> reaches_;
   size_t range_size_ = 0;
 };
 

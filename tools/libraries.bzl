@@ -6,12 +6,12 @@ load("@env//:prefix.bzl", "PREFIX")
 # have its own CUDA runtime, an older libstdc++, or another tinyobjloader, and nothing clashes.
 _SCRIPT = """
 set -eu
-static=$1 shared=$2 typed=$3
-shift 3
+static=$1 shared=$2 typed=$3 interface=$4
+shift 4
 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 tool=x86_64-conda-linux-gnu
-$tool-ld -r --force-group-allocation -u meshgauge_version -o "$work/meshgauge.o" \\
+$tool-ld -r --force-group-allocation -o "$work/meshgauge.o" --whole-archive "$interface" --no-whole-archive \\
   --start-group "$@" "$($tool-g++ -print-file-name=libstdc++.a)" --end-group
 $tool-objcopy --wildcard --keep-global-symbol='meshgauge_*' --strip-debug "$work/meshgauge.o"
 cp "$typed" "$static"
@@ -31,7 +31,7 @@ def _archives(target):
 def _release_libraries(ctx):
     outputs = [ctx.actions.declare_file("libmeshgauge.a"), ctx.actions.declare_file("libmeshgauge.so")]
 
-    # The first is the library's own: the C++ interface.
+    # The first is the library's own, the C++ interface, and the second is the C interface.
     inputs = _archives(ctx.attr.library)
     ctx.actions.run_shell(
         command = _SCRIPT,

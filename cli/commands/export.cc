@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include "cli/table_command.h"
+#include "engine/option_text.h"
 #include "io/text.h"
 #include "io/wording.h"
 
@@ -25,12 +26,7 @@ void bind(CLI::App& parser, TableOptions& options) {
       ->check(refuse_unknown_field, one_of(kArrayFieldNames).get_description())
       ->delimiter(',')
       ->required();
-  const auto take_weight = [&request](const std::string& name) {
-    request.sample_weight =
-        enumerator_named<SampleWeight>(kSampleWeightNames, name).value_or(SampleWeight::kArea);
-    request.normal_weight =
-        enumerator_named<NormalWeight>(kNormalWeightNames, name).value_or(NormalWeight::kArea);
-  };
+  const auto take_weight = [&request](const std::string& name) { read_weight(name, request); };
   with_value(parser.add_option_function<std::string>(
                  "--weight", take_weight,
                  "emission for triangle.probability; angle or uniform for vertex.normal. Default: area"),

@@ -35,7 +35,8 @@ std::string man_section_of(const Command& command) {
 // A group of options that several commands have is shown for the first.
 std::string markdown_of(const Command& command,
                         std::vector<std::pair<std::vector<DeclaredOption>, const Command*>>& shown) {
-  std::string text = fmt::format("\n## {}\n\n{}: `{}`\n", command.name, command.summary, usage_of(command));
+  std::string text =
+      fmt::format("\n## {}\n\n{}.\n\n`{}`\n", command.name, command.summary, usage_of(command));
   if (!command.note.empty()) text += fmt::format("\n{}\n", command.note);
   if (!command.examples.empty()) text += fmt::format("\n```sh\n{}\n```\n", unindented(command.examples));
   const std::vector<DeclaredOption> options = options_of(command);

@@ -18,7 +18,7 @@ namespace gltf {
 namespace {
 
 // A primitive's arrays in its node's pose.
-struct Posed {
+struct PosedArrays {
   std::vector<double> positions;
   std::vector<double> normals;
   bool has_integer_normals;  // Those are too coarse to be of unit length.
@@ -27,7 +27,7 @@ struct Posed {
 };
 
 // A mesh as one node shows it.
-struct Use {
+struct MeshAtNode {
   const Json& node;
   const Json& mesh_index;
   std::optional<size_t> node_index;
@@ -44,7 +44,7 @@ class Flattener {
     for (const Json& mesh : document_.list("meshes")) {
       for (const Json& primitive : member(mesh, "primitives")) ++position_users_[positions_of(primitive)];
     }
-    std::vector<Use> uses;
+    std::vector<MeshAtNode> uses;
     for (const size_t index : scene_.mesh_nodes()) {
       const Json& node = document_.list("nodes")[index];
       uses.push_back({node, node["mesh"], index});
@@ -60,7 +60,7 @@ class Flattener {
 
     find_overlapping_positions(uses);
     check_size(uses);
-    for (const Use& use : uses) add(use);
+    for (const MeshAtNode& use : uses) add(use);
     if (const Vec3 center = scene_.center(); center != Vec3{}) {
       for (Vec3& position : mesh_.positions) position += center;
     }
@@ -90,10 +90,10 @@ class Flattener {
   }
 
   // Some exporters give each primitive an accessor of its own over one pool of vertices.
-  void find_overlapping_positions(const std::vector<Use>& uses) {
+  void find_overlapping_positions(const std::vector<MeshAtNode>& uses) {
     std::set<const Json*> meshes;
     std::multimap<const char*, std::pair<size_t, const Json*>> by_start;
-    for (const Use& use : uses) {
+    for (const MeshAtNode& use : uses) {
       if (!meshes.insert(&primitives_of(use)).second) continue;
       for (const Json& primitive : primitives_of(use)) {
         const Json& accessor = positions_of(primitive);
@@ -117,15 +117,15 @@ class Flattener {
     }
   }
 
-  const Json& primitives_of(const Use& use) const {
+  const Json& primitives_of(const MeshAtNode& use) const {
     return member(document_.item("meshes", use.mesh_index), "primitives");
   }
 
-  void check_size(const std::vector<Use>& uses) {
+  void check_size(const std::vector<MeshAtNode>& uses) {
     std::map<const Json*, std::pair<double, double>> mesh_sizes;
     double vertices = 0;
     double triangles = 0;
-    for (const Use& use : uses) {
+    for (const MeshAtNode& use : uses) {
       const auto [entry, is_new] = mesh_sizes.try_emplace(&primitives_of(use));
       auto& [mesh_vertices, mesh_triangles] = entry->second;
       if (is_new) {
@@ -146,7 +146,7 @@ class Flattener {
                 "instanced vertices");
   }
 
-  void add(const Use& use) {
+  void add(const MeshAtNode& use) {
     const Json& mesh = document_.item("meshes", use.mesh_index);
     const std::string mesh_name = name_or(mesh, "mesh_" + use.mesh_index.dump());
     mesh_.info.groups.begin(mesh_name, mesh_.triangles.size());
@@ -165,10 +165,10 @@ class Flattener {
               .first->second;
       mesh_.info.materials.begin(material_name(description), mesh_.triangles.size());
       Warnings& warnings = mesh_.info.warnings;
-      const Posed posed{morphed(primitive, weights, "POSITION"), morphed(primitive, weights, "NORMAL"),
-                        holds_integers(document_, description, "NORMAL"),
-                        texcoord_range(document_, description, warnings),
-                        keep_colours_ ? vertex_colours(document_, primitive) : std::vector<Rgba>()};
+      const PosedArrays posed{morphed(primitive, weights, "POSITION"), morphed(primitive, weights, "NORMAL"),
+                              holds_integers(document_, description, "NORMAL"),
+                              texcoord_range(document_, description, warnings),
+                              keep_colours_ ? vertex_colours(document_, primitive) : std::vector<Rgba>()};
       // A skinned mesh follows its joints, and ignores its node's transform.
       if (const std::vector<Transform> skinning = blend_joints(primitive, joints, warnings);
           !skinning.empty()) {
@@ -190,7 +190,8 @@ class Flattener {
   }
 
   template <class TransformOf>
-  void append(Primitive& primitive, const Posed& posed, bool mirrored, const TransformOf& transform_of) {
+  void append(Primitive& primitive, const PosedArrays& posed, bool mirrored,
+              const TransformOf& transform_of) {
     const std::vector<double>& normals = posed.normals;
     const auto [offset, scale] = posed.texcoord_range;
     const std::vector<double>& texcoords = primitive.attribute("TEXCOORD_0", 2);

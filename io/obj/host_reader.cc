@@ -15,7 +15,7 @@ namespace meshgauge::obj {
 namespace {
 
 // What is remembered of a chunk.
-struct Placed {
+struct PlacedChunk {
   Counts before;
   size_t triangles = 0;
   uint32_t notes = 0;
@@ -28,7 +28,7 @@ struct Placed {
   bool has_normals = false;
 };
 
-struct alignas(128) Parsed {
+struct alignas(128) ParsedChunk {
   Collector collector;
   Counts counts;
   size_t chunk = 0;
@@ -37,7 +37,7 @@ struct alignas(128) Parsed {
 
 struct alignas(128) Scratch {
   HostBuffer<char> text;
-  std::vector<std::unique_ptr<Parsed>> spare;
+  std::vector<std::unique_ptr<ParsedChunk>> spare;
 };
 
 class HostReader {
@@ -61,10 +61,11 @@ class HostReader {
     Findings findings = audit_odd_chunks(scratch);
     throw_if_faulty(findings, total_);
     mesh_.info.warnings = std::move(findings.warnings);
-    fill_gaps(mesh_.continues_face, &Placed::has_polygons, uint8_t{0});
-    finish_layer(mesh_.triangle_texcoords, &Placed::has_texcoords, &Placed::needed_texcoords,
+    fill_gaps(mesh_.continues_face, &PlacedChunk::has_polygons, uint8_t{0});
+    finish_layer(mesh_.triangle_texcoords, &PlacedChunk::has_texcoords, &PlacedChunk::needed_texcoords,
                  total_.texcoords);
-    finish_layer(mesh_.triangle_normals, &Placed::has_normals, &Placed::needed_normals, total_.normals);
+    finish_layer(mesh_.triangle_normals, &PlacedChunk::has_normals, &PlacedChunk::needed_normals,
+                 total_.normals);
     describe(total_, records_, {names_.data(), names_.size()}, input_, options_, mesh_.info);
     return std::move(mesh_);
   }
@@ -87,9 +88,9 @@ class HostReader {
     visit(mesh_.triangle_normals, own.normal_layer.triangles, before.triangles);
   }
 
-  std::unique_ptr<Parsed> parse(size_t chunk, Scratch& scratch) const {
-    if (scratch.spare.empty()) scratch.spare.push_back(std::make_unique<Parsed>());
-    std::unique_ptr<Parsed> parsed = std::move(scratch.spare.back());
+  std::unique_ptr<ParsedChunk> parse(size_t chunk, Scratch& scratch) const {
+    if (scratch.spare.empty()) scratch.spare.push_back(std::make_unique<ParsedChunk>());
+    std::unique_ptr<ParsedChunk> parsed = std::move(scratch.spare.back());
     scratch.spare.pop_back();
     parsed->collector.clear();
     const ChunkText text = read_chunk(input_.source, chunk, options_.chunk_bytes, scratch.text);
@@ -101,13 +102,13 @@ class HostReader {
   }
 
   // Returns the chunks whose place is now known, and has made room for them.
-  std::vector<std::unique_ptr<Parsed>> place(std::unique_ptr<Parsed> parsed) {
+  std::vector<std::unique_ptr<ParsedChunk>> place(std::unique_ptr<ParsedChunk> parsed) {
     const std::scoped_lock lock(placing_);
     const size_t chunk = parsed->chunk;
     unplaced_.emplace(chunk, std::move(parsed));
-    std::vector<std::unique_ptr<Parsed>> placed;
+    std::vector<std::unique_ptr<ParsedChunk>> placed;
     for (; !unplaced_.empty() && unplaced_.begin()->first == placed_count_; ++placed_count_) {
-      Parsed& next = *placed.emplace_back(std::move(unplaced_.extract(unplaced_.begin()).mapped()));
+      ParsedChunk& next = *placed.emplace_back(std::move(unplaced_.extract(unplaced_.begin()).mapped()));
       chunks_[next.chunk].before = total_;
       total_.merge(next.counts);
       check_limits(total_);
@@ -136,7 +137,7 @@ class HostReader {
     all.resize(size);
   }
 
-  void store(Parsed& parsed) {
+  void store(ParsedChunk& parsed) {
     Collector& own = parsed.collector;
     const Counts before = chunks_[parsed.chunk].before;
     settle(own, before);
@@ -173,12 +174,12 @@ class HostReader {
 
   Findings audit_odd_chunks(std::vector<Scratch>& scratch) {
     // Whether 1,234 is ambiguous depends on the rest of the file.
-    const bool audit_all = std::ranges::any_of(chunks_, [](const Placed& chunk) {
+    const bool audit_all = std::ranges::any_of(chunks_, [](const PlacedChunk& chunk) {
       return (chunk.notes >> static_cast<unsigned>(Note::kGroupingComma) & 1) != 0;
     });
     std::vector<size_t> odd;
     for (size_t number = 0; number < chunks_.size(); ++number) {
-      const Placed& chunk = chunks_[number];
+      const PlacedChunk& chunk = chunks_[number];
       if (audit_all || chunk.notes != 0 || chunk.overlong || chunk.needed_positions > total_.positions ||
           chunk.needed_texcoords > total_.texcoords || chunk.needed_normals > total_.normals) {
         odd.push_back(number);
@@ -186,7 +187,7 @@ class HostReader {
     }
     std::vector<Findings> findings(odd.size());
     workers_.run(odd.size(), [&](size_t task, unsigned worker) {
-      const Placed& chunk = chunks_[odd[task]];
+      const PlacedChunk& chunk = chunks_[odd[task]];
       findings[task] = audit(read_chunk(input_.source, odd[task], options_.chunk_bytes, scratch[worker].text),
                              chunk.before, total_);
       const bool was_faulty = chunk.needed_positions > total_.positions || chunk.overlong ||
@@ -202,20 +203,20 @@ class HostReader {
 
   // Writes the part of an optional array that belongs to chunks which had no use for it.
   template <class T>
-  void fill_gaps(HostBuffer<T>& values, bool Placed::* written, T filler) {
+  void fill_gaps(HostBuffer<T>& values, bool PlacedChunk::* written, T filler) {
     if (values.empty()) return;
     values.resize(total_.triangles);
-    for (const Placed& chunk : chunks_) {
+    for (const PlacedChunk& chunk : chunks_) {
       if (!(chunk.*written)) std::fill_n(values.data() + chunk.before.triangles, chunk.triangles, filler);
     }
   }
 
-  void finish_layer(HostBuffer<Triangle>& layer, bool Placed::* written, uint32_t Placed::* needed,
+  void finish_layer(HostBuffer<Triangle>& layer, bool PlacedChunk::* written, uint32_t PlacedChunk::* needed,
                     uint64_t count) {
     if (count == 0) layer = {};
     if (layer.empty()) return;
     fill_gaps(layer, written, kNoIndices);
-    for (const Placed& chunk : chunks_) {
+    for (const PlacedChunk& chunk : chunks_) {
       if (chunk.*needed <= count) continue;
       for (Triangle& triangle : std::span(layer).subspan(chunk.before.triangles, chunk.triangles)) {
         for (uint32_t* index : {&triangle.a, &triangle.b, &triangle.c}) {
@@ -228,9 +229,9 @@ class HostReader {
   const Input& input_;
   const ReadOptions& options_;
   Workers& workers_;
-  std::vector<Placed> chunks_;
+  std::vector<PlacedChunk> chunks_;
   std::mutex placing_;
-  std::map<size_t, std::unique_ptr<Parsed>> unplaced_;
+  std::map<size_t, std::unique_ptr<ParsedChunk>> unplaced_;
   size_t placed_count_ = 0;
   std::shared_mutex growth_;  // Growing may move an array, so it waits for the copies in flight.
   Counts total_;

@@ -71,6 +71,7 @@ class LibraryReader {
           Material& material = info_.materials_by_name[std::string(name)];
           if (!material.emission) material.emission = found.emission;
           if (!material.colour) material.colour = found.colour;
+          if (material.texture.empty()) material.texture = found.texture;
         });
   }
 

@@ -1,12 +1,8 @@
-// A pass before the library's makes up for what that gets wrong:
+// The library reads each definition. A pass before it makes up for three things that it gets wrong.
 //
-// - It cuts a name at the first space, and takes 2 KB for each material. So it gets one wanted definition at
-// a
-//   time, under a plain name.
-// - It knows keywords in one case only.
-// - It misreads 'nan', '0,5' and a lone 'Ke 2' without a word. Lines that aren't plain decimals are respelt,
-// or
-//   refused.
+// It cuts a name at the first space, and takes 2 KB for a material, so it gets one at a time, under a plain
+// name. It knows a keyword in one case only. And it misreads 'nan', '0,5' and a lone 'Ke 2' without a word,
+// so a colour that isn't in plain decimals is respelt or refused.
 #include "io/obj/mtl.h"
 
 #include <fmt/ranges.h>
@@ -14,6 +10,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <memory>
 #include <sstream>
 
 #include "core/limits.h"
@@ -69,10 +66,12 @@ std::optional<std::string> spelt_plainly(std::string_view text, size_t count) {
   return fmt::format("{:.{}g}", fmt::join(values, " "), kTrustedDigits);
 }
 
-// The lines of one material that the library is to read.
+// The text of one material, as the library is to read it.
 class Definition {
  public:
-  bool says_anything() const { return has_emission_ || has_colour_; }
+  bool says_anything() const { return !lines_.empty(); }
+
+  void add_as_it_is(std::string_view line) { lines_.append(line) += '\n'; }
 
   void add(const Keyword& keyword, const std::string& values) {
     const bool is_emission = keyword.name == kEmission.name;
@@ -80,7 +79,7 @@ class Definition {
     if (is_emission && (has_emission_ || values.find_first_of("123456789") == std::string::npos)) return;
     has_emission_ = has_emission_ || is_emission;
     has_colour_ = has_colour_ || keyword.name == "Kd";
-    lines_ += fmt::format("{} {}\n", keyword.name, values);
+    add_as_it_is(fmt::format("{} {}", keyword.name, values));
   }
 
   Material read() const {
@@ -90,7 +89,7 @@ class Definition {
     std::string remarks;
     tinyobj::LoadMtl(&numbers, &materials, &text, &remarks, &remarks);
     const tinyobj::material_t& own = materials.at(0);
-    Material material;
+    Material material{.texture = own.diffuse_texname};
     if (has_emission_) {
       material.emission =
           Vec3{as_written(own.emission[0]), as_written(own.emission[1]), as_written(own.emission[2])};
@@ -119,24 +118,25 @@ std::string_view read_mtl(std::string_view text, bool keep_colours,
                           const std::function<void(std::string_view, const Material&)>& take) {
   std::string_view first_unusable;
   std::string_view name;
-  Definition definition;
+  std::unique_ptr<Definition> wanted;
   const auto finish = [&] {
-    if (definition.says_anything() && is_wanted(name)) take(name, definition.read());
-    definition = {};
+    if (wanted && wanted->says_anything()) take(name, wanted->read());
+    wanted.reset();
   };
   for (const char *at = text.begin(), *end = at; at < text.end(); at = end + 1) {
     end = std::find_if(at, text.end(), is_line_end);
     at = std::find_if_not(at, end, is_blank);
     const char* rest = std::find_if(at, end, is_blank);
     const std::string word = lower_case({at, rest});
+    const Keyword* keyword = name.empty() ? nullptr : keyword_named(word, keep_colours);
     if (word == "newmtl") {
       finish();
       name = trimmed({rest, end});
-    }
-    const Keyword* keyword = keyword_named(word, keep_colours);
-    if (keyword == nullptr || name.empty()) continue;
-    if (const auto values = spelt_plainly(trimmed({rest, end}), keyword->values)) {
-      definition.add(*keyword, *values);
+      if (is_wanted(name)) wanted = std::make_unique<Definition>();
+    } else if (keyword == nullptr) {
+      if (wanted && keep_colours && at != end) wanted->add_as_it_is({at, end});
+    } else if (const auto values = spelt_plainly(trimmed({rest, end}), keyword->values)) {
+      if (wanted) wanted->add(*keyword, *values);
     } else if (first_unusable.empty()) {
       first_unusable = keyword->name;
     }

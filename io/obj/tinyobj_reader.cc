@@ -36,7 +36,7 @@ class Materials : public tinyobj::MaterialReader {
 };
 
 // What the library doesn't hand back: the faces as written, and the materials that have no definition.
-struct Survey {
+struct DroppedStatements {
   std::vector<std::string> used_materials;
   std::vector<std::string> first_words;  // Of those; the library reads no more of a name.
   std::vector<obj::LibraryLine> libraries;
@@ -69,7 +69,7 @@ uint32_t checked(int index, size_t count) {
   return index >= 0 && std::cmp_less(index, count) ? index : kNone;
 }
 
-void add_shape(const tinyobj::shape_t& shape, const Survey& survey, HostMesh& mesh) {
+void add_shape(const tinyobj::shape_t& shape, const DroppedStatements& dropped, HostMesh& mesh) {
   mesh.info.groups.begin(shape.name, mesh.triangles.size());
   mesh.info.lines += shape.lines.num_line_vertices.size();
   mesh.info.points += shape.points.indices.size();
@@ -82,7 +82,7 @@ void add_shape(const tinyobj::shape_t& shape, const Survey& survey, HostMesh& me
     };
     const int material = shape.mesh.material_ids.at(triangle);
     if (triangle == 0 || material != shape.mesh.material_ids[triangle - 1]) {
-      mesh.info.materials.begin(material < 0 ? "" : survey.used_materials.at(material),
+      mesh.info.materials.begin(material < 0 ? "" : dropped.used_materials.at(material),
                                 mesh.triangles.size());
     }
     mesh.triangles.push_back(layer(&tinyobj::index_t::vertex_index, mesh.positions.size()));
@@ -105,15 +105,15 @@ void add_shape(const tinyobj::shape_t& shape, const Survey& survey, HostMesh& me
 HostMesh obj::read_with_tinyobjloader(const Input& input, const ReadOptions& options) {
   HostMesh mesh;
   HostBuffer<char> text = input.source.read_all();
-  Survey survey;
-  survey.read(text, mesh.info);
+  DroppedStatements dropped;
+  dropped.read(text, mesh.info);
 
   MemoryStream memory(text);
   std::istream stream(&memory);
   tinyobj::attrib_t arrays;
   std::vector<tinyobj::shape_t> shapes;
   std::vector<tinyobj::material_t> unused;
-  Materials materials(survey.first_words);
+  Materials materials(dropped.first_words);
   std::string warning;
   std::string error;
   if (!tinyobj::LoadObj(&arrays, &shapes, &unused, &warning, &error, &stream, &materials, true, false)) {
@@ -133,9 +133,9 @@ HostMesh obj::read_with_tinyobjloader(const Input& input, const ReadOptions& opt
   mesh.normals = as_vectors<Vec3>(arrays.normals);
   mesh.info.texcoords = mesh.texcoords.size();
   mesh.info.normals = mesh.normals.size();
-  for (const tinyobj::shape_t& shape : shapes) add_shape(shape, survey, mesh);
+  for (const tinyobj::shape_t& shape : shapes) add_shape(shape, dropped, mesh);
   finish_mesh(mesh);
-  obj::read_material_libraries(survey.libraries, input, options, mesh.info);
+  obj::read_material_libraries(dropped.libraries, input, options, mesh.info);
   return mesh;
 }
 

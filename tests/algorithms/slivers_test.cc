@@ -72,6 +72,7 @@ TEST(Slivers, ACrackAtATJunctionIsWithinTheBounds) {
   }
   const Comparison result = compare(striped_square(256, false), cracked, 1e-3);
   EXPECT_GE(result.a_to_b.upper, kOpening / 2);
+  EXPECT_TRUE(compare(striped_square(256, false), cracked, 0.6 * kOpening).passed);
   EXPECT_FALSE(compare(striped_square(256, false), cracked, 0.4 * kOpening).passed);
 }
 

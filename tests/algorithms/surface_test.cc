@@ -52,11 +52,45 @@ TEST(Surface, OneThatIsReusedBuildsNothingTwiceAndAnswersAlike) {
         EXPECT_EQ(numbers_of(a->compare(*b, {}, timeline)), distances);
       }
     });
-    EXPECT_EQ(builds[1] == 2 && builds[3] == 2, needs == needs::kReuse);
+    // Otherwise each of the eight reports has its own edges, and each of the four searches its own BVH.
+    EXPECT_EQ(builds[1], needs == needs::kReuse ? 2 : 8);
+    EXPECT_EQ(builds[3], needs == needs::kReuse ? 2 : 4);
     if (needs == needs::kReuse) {
       EXPECT_EQ(builds, (std::array{2, 2, 2, 2}));
     }
   }
+}
+
+TEST(Surface, AnswersRightAfterAnyAllocationHasFailed) {
+  Random random(3);
+  const std::string text = random_soup(random).obj();
+  const Request request = everything().request;
+  const Json expected = cpu_record(text, everything());
+  int failures = 0;
+  for (bool has_failed = true; has_failed;) {
+    Timeline timeline;
+    const auto surface = shuffled_backend().load(input_of(text), {}, needs::kReuse, timeline);
+    fail_shuffled_allocation(failures);
+    try {
+      surface->measure(request, timeline);
+      has_failed = false;
+    } catch (const std::bad_alloc&) {
+      ++failures;
+    }
+    fail_shuffled_allocation(-1);
+    ASSERT_EQ(report_json(surface->measure(request, timeline)), expected) << failures;
+  }
+  EXPECT_GT(failures, 20);
+}
+
+TEST(Surface, IsComparedWithOneOnAnotherDevice) {
+  const std::string first = torus(9, 7).obj();
+  const std::string second = torus(12, 9).obj();
+  Timeline timeline;
+  const auto a = shuffled_backend().load(input_of(first), {}, needs::kReuse, timeline);
+  const auto b = make_cpu_backend(1)->load(input_of(second), {}, needs::kReuse, timeline);
+  EXPECT_EQ(numbers_of(a->compare(*b, {}, timeline)),
+            numbers_of(compare_on(*make_cpu_backend(1), first, second)));
 }
 
 TEST(TriangleIndex, FindsWhatTryingEveryTriangleFinds) {

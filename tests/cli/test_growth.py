@@ -121,3 +121,11 @@ def test_an_overlong_ply_header_is_over_the_limit(tool):
     header = b"ply\nformat ascii 1.0\n" + (b"comment " + b"x" * 1000 + b"\n") * 70_000
     assert tool.error("-", input=header + b"end_header\n")["code"] == "limit"
     assert tool.error("-", input=header[: 1 << 20])["code"] == "truncated"
+
+
+@needs_a_cap
+def test_printing_parts_builds_no_tree_of_them(tool, write):
+    count = 200_000  # A tree of so many takes over 250 MB.
+    path = write("a.obj", "".join(f"v {x} 0 0\nv {x} 1 0\nv {x} 0 1\nf -3 -2 -1\n" for x in range(count)))
+    text = tool.run("stats", path, "--by", "component", "--threads", "1", memory=SMALL_MEMORY).stdout
+    assert text.count(b'"area":0.5,') == count

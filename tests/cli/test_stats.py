@@ -23,10 +23,11 @@ def test_with_adds_sections_wherever_it_stands(tool):
     assert tool.stats(BOX, "--with", "volume", "--only", "area", "--with", "uv") == expected
     assert tool.stats(BOX, "--only", "area", "--with", "all").keys() >= tool.stats(BOX).keys()
     assert "--with: 'solids' is not a list of counts, " in tool.usage("stats", BOX, "--with", "solids")
+    assert "--with: 'parts'" in tool.usage("stats", BOX, "--with", "parts")
 
 
 def test_numbers_in_options_are_decimal_and_exact(tool):
-    assert tool.stats(BOX, "--threads", "3", "--threads", "010", "--timing")["run"]["threads"] == 10
+    assert tool.stats(BOX, "--threads", "none", "--threads", "010", "--timing")["run"]["threads"] == 10
     assert "'0x10' is not a whole number" in tool.usage("stats", BOX, "--threads", "0x10")
     # By way of a long double this would round to 1.
     just_over_a_tie = "1.00000000000000011102230246251565404236316680908203126"

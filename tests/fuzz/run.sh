@@ -12,9 +12,10 @@ for format in "${formats[@]}"; do
   case $format in
     any) pattern='*' ;;
     gltf) pattern='*.gl*' ;;
+    obj) pattern='*.[om][bt][jl]' ;; # With material libraries.
     *) pattern="*.$format" ;;
   esac
-  find "$tests/cases" "$tests/data" "$tests/reported" -type f -name "$pattern" ! -name '*.json*' -exec cp {} "$folder/$format" \;
+  find "$tests/cases" "$tests/data" "$tests/reported" "$tests/releases" -type f -name "$pattern" ! -name '*.json*' -exec cp {} "$folder/$format" \;
   echo "== $format"
   # A refused allocation is an error that the readers report, not a finding.
   if ! MESHGAUGE_FUZZ_FORMAT=$format ASAN_OPTIONS=allocator_may_return_null=1 "$fuzzer" "$folder/$format" \

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "cpu/load.h"
+#include "io/obj/mtl.h"
 #include "io/obj/slice_reader.h"
 #include "io/readers.h"
 #include "io/write/obj_text.h"
@@ -51,6 +52,14 @@ bool same_bytes(const HostBuffer<T>& a, const HostBuffer<T>& b) {
   return std::ranges::equal(std::as_bytes(std::span(a)), std::as_bytes(std::span(b)));
 }
 
+void verify_as_material_library(const HostBuffer<char>& text) {
+  obj::read_mtl(
+      {text.data(), text.size()}, true, [](std::string_view) { return true; },
+      [](std::string_view, const Material& material) {
+        require(!material.emission || is_finite(*material.emission), "an emission is not finite");
+      });
+}
+
 // Normal n is (n, 0, 0), so that each corner shows which it was given. The polygons must still be fans.
 void verify_rewriting(const Input& input, const HostMesh& mesh, bool per_vertex, const ReadOptions& options) {
   std::vector<Vec3> normals(per_vertex ? mesh.positions.size() : mesh.info.faces);
@@ -95,6 +104,7 @@ bool read_and_verify(std::string_view bytes, const Format* format) {
     // The folder doesn't exist, so names in the input lead to no file beside it.
     const Input input = identify(Source(HostBuffer<char>(std::span(bytes))), "/nonexistent/input", format);
     if (input.format == &kObjFormat) {
+      verify_as_material_library(input.source.read_all());
       sliced = obj::read_slices(executor, input.source.read_all().data(), input, {});
     }
     const ReadOptions options{.keep_colours = bytes.size() % 3 == 0, .chunk_bytes = 16 + bytes.size() % 200};

@@ -1,5 +1,6 @@
 #include <meshgauge/meshgauge.hpp>
 
+#include <filesystem>
 #include <thread>
 
 #include "gpu/devices.h"
@@ -168,7 +169,9 @@ void expect_surfaces_to_answer_as_the_commands_do(const char* device) {
   };
   expect_table(surface.field("vertex.normal"), {{ArrayField::kVertexNormal}});
   expect_table(surface.field("triangle.defects"), {{ArrayField::kTriangleDefects}});
+  expect_table(surface.field("vertex.normal", "angle"), {{ArrayField::kVertexNormal}, NormalWeight::kAngle});
   expect_table(surface.sample(100, 7), {.samples = 100, .seed = 7});
+  expect_table(surface.sample(9, 0, "emission"), {.sample_weight = SampleWeight::kEmission, .samples = 9});
 
   const SurfaceRef other = open_surface("tests/cases/clean-box.obj", options);
   const Comparison expected = compare_on(*make_cpu_backend(1), bytes, sample_files().at("clean-box.obj"));
@@ -187,8 +190,9 @@ TEST_F(LibraryOnGpu, SurfacesAnswerAsTheCommandsDo) {
   Options on_gpu;
   on_gpu.device = "gpu";
   const char* path = "tests/cases/clean-box.obj";
-  EXPECT_EQ(failure_of([&] { open_surface(path, on_gpu).diff(open_surface(path)); }),
-            "usage: the two surfaces are on different devices");
+  const SurfaceRef here = open_surface("tests/data/scene.glb");
+  EXPECT_STREQ(open_surface(path, on_gpu).diff(here).json(), open_surface(path).diff(here).json());
+  EXPECT_STREQ(here.diff(open_surface(path, on_gpu)).json(), here.diff(open_surface(path)).json());
 }
 
 TEST(Library, ASurfaceOutlivesItsArraysAndItsFailures) {
@@ -203,6 +207,19 @@ TEST(Library, ASurfaceOutlivesItsArraysAndItsFailures) {
   EXPECT_NE(meshgauge_surface_open("missing.obj", nullptr, &missing, nullptr), 0);
   EXPECT_EQ(missing, nullptr);
   EXPECT_NE(meshgauge_surface_measure(nullptr, nullptr, nullptr), 0);
+}
+
+TEST(Library, AnIdleSurfaceHoldsNoThreads) {
+  const auto threads = [] {
+    return std::ranges::distance(std::filesystem::directory_iterator("/proc/self/task"));
+  };
+  const Arrays<double, uint32_t, 3> arrays(torus(300, 200));
+  auto mesh = arrays.view();
+  mesh.place = Place::host(4);
+  const auto before = threads();
+  std::vector<SurfaceRef> surfaces;
+  while (surfaces.size() < 8) surfaces.emplace_back(mesh.copy_to_surface()).measure();
+  EXPECT_LE(threads(), before + 3);  // The last ones to be joined may still be listed.
 }
 
 TEST(Library, OptionsOfTheFirstReleaseEndBeforeLaterFields) {

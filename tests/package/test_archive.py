@@ -4,6 +4,7 @@ import _ctypes
 import ctypes
 import os
 import shlex
+import re
 import subprocess
 import sys
 import tarfile
@@ -81,7 +82,12 @@ def test_python_through_ctypes(prefix):
 
 def test_the_libraries_show_only_their_own_symbols(prefix):
     shared = run("nm", "-D", "--defined-only", "-j", prefix / "lib/libmeshgauge.so").split()
-    assert "meshgauge_measure@@MESHGAUGE_1" in shared
+    header = (prefix / "include/meshgauge/meshgauge.h").read_text()
+    declared = re.findall(r"^MESHGAUGE_API [^(]*?(\w+)\(", header, re.MULTILINE)
+    assert "meshgauge_measure" in declared
+    assert {f"{name}@@MESHGAUGE_1" for name in declared} == {name for name in shared if "@@" in name} - {
+        "MESHGAUGE_1@@MESHGAUGE_1"
+    }
     assert all(name.lower().startswith("meshgauge_") for name in shared)
     assert "stdc++" not in run("ldd", prefix / "lib/libmeshgauge.so")
     static = run("nm", "-g", "--defined-only", "-j", prefix / "lib/libmeshgauge.a").split()

@@ -138,6 +138,13 @@ TEST(Materials, AreReadWhereTinyobjloaderAloneWouldMisreadThem) {
   }
 }
 
+TEST(Materials, HaveTheirTextureWithoutItsOptions) {
+  const MeshInfo info =
+      with_library("newmtl Dark red\nNs 10\nmap_Kd -s 2 2 2 -clamp on old oak.png\n", needs::kColours);
+  EXPECT_EQ(info.materials_by_name.at("Dark red").texture, "old oak.png");
+  EXPECT_EQ(info.materials_by_name.at("Dark red").colour, std::nullopt);
+}
+
 TEST(Materials, ABadColourMattersOnlyToThoseWhoAsk) {
   const std::string library = "newmtl Dark red\nKd nan 0 0\n";
   EXPECT_TRUE(with_library(library, 0).warnings.sorted().empty());

@@ -32,9 +32,14 @@ TEST(Encoding, APairOfSurrogatesIsOneCharacterWhereverItLies) {
   }
 }
 
+TEST(Encoding, APairOfSurrogatesIsOneCharacterInUtf32Too) {
+  EXPECT_EQ(content_of(std::u32string{0xFEFF, 'o', ' ', 0xD83D, 0xDE00}), "o \xF0\x9F\x98\x80");
+}
+
 TEST(Encoding, WhatIsNoCharacterCostsOnlyItself) {
   const std::string expected = "o \xEF\xBF\xBD\nv \xEF\xBF\xBD\xEF\xBF\xBD";
-  EXPECT_EQ(content_of(std::u16string{0xFEFF, 'o', ' ', 0xD83D, '\n', 'v', ' ', 0xDE00, 0xD83D}), expected);
+  EXPECT_EQ(content_of(std::u16string{0xFEFF, 'o', ' ', 0xD83D, '\n', 'v', ' ', 0xDE00, 0xDE00, 0xD83D}),
+            expected);
   EXPECT_EQ(content_of(std::u32string{0xFEFF, 'o', ' ', 0xD83D, '\n', 'v', ' ', 0x110000, 0xFFFFFFFF}),
             expected);
 }

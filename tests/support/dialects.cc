@@ -27,7 +27,7 @@ class Speller {
   std::string number(double value) {
     std::string fortran = fmt::format("{:.17E}", value);
     std::ranges::replace(fortran, 'E', 'D');
-    const std::string hex = fmt::format("{}0x{:a}", value < 0 ? "-" : "", fabs(value));
+    const std::string hex = fmt::format("{}{:a}", value < 0 ? "-" : "", fabs(value));
     return pick({fmt::format("{}", value), fmt::format("{:.17g}", value), fmt::format("{:+.18e}", value),
                  fmt::format("{:.30f}", value)},
                 {fortran, hex});

@@ -32,6 +32,9 @@ Backend& shuffled_backend();
 // How often that has run the operation of this name.
 int shuffled_launches(const std::string& name);
 
+// Makes one allocation of it fail, after so many others. -1 for none.
+void fail_shuffled_allocation(int64_t after);
+
 // Every value of `expected` is in `actual`: reals within `tolerance` times (1 + their size), the rest
 // exactly.
 ::testing::AssertionResult agrees(const Json& actual, const Json& expected, double tolerance);

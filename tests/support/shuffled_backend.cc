@@ -1,4 +1,4 @@
-#include "engine/backend_on.h"
+#include "engine/executor_backend.h"
 #include "tests/support/reports.h"
 #include "tests/support/shuffled_executor.h"
 
@@ -19,14 +19,17 @@ struct ShuffledHost {
   }
 
   static void dispose(const std::function<void()>& free) { free(); }
+  static void rest() {}
 };
 
 }  // namespace
 
 int shuffled_launches(const std::string& name) { return shared_executor().launches[name]; }
 
+void fail_shuffled_allocation(int64_t after) { shared_executor().allocations_until_failure = after; }
+
 Backend& shuffled_backend() {
-  static BackendOn<ShuffledHost> backend;
+  static ExecutorBackend<ShuffledHost> backend;
   return backend;
 }
 

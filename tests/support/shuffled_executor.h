@@ -62,11 +62,12 @@ class ShuffledExecutor {
 
   template <class T>
   Buffer<T> allocate(size_t count) {
+    if (allocations_until_failure-- == 0) throw std::bad_alloc();
     return Buffer<T>(count);
   }
   template <class T>
   Buffer<T> filled(size_t count, uint8_t byte) {
-    Buffer<T> buffer(count);
+    Buffer<T> buffer = allocate<T>(count);
     std::fill_n(reinterpret_cast<uint8_t*>(buffer.data()), count * sizeof(T), byte);
     return buffer;
   }
@@ -143,6 +144,7 @@ class ShuffledExecutor {
     sort(keys, bits);
   }
 
+  int64_t allocations_until_failure = -1;
   std::map<std::string, int> launches;  // Of for_each() and reduce(), by the operation's name.
 
  private:

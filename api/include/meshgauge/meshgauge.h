@@ -112,16 +112,16 @@ MESHGAUGE_API void meshgauge_surface_free(meshgauge_surface* surface);
 MESHGAUGE_API int meshgauge_surface_measure(meshgauge_surface* surface, const meshgauge_options* options,
                                             meshgauge_result** result);
 
-/* Both must be on one device. It succeeds whatever the verdict, which is the record's "passed". */
+/* It runs on a's device, and succeeds whatever the verdict, which is the record's "passed". */
 MESHGAUGE_API int meshgauge_surface_diff(meshgauge_surface* a, meshgauge_surface* b,
                                          const meshgauge_diff_options* options, meshgauge_result** result);
 
 /* These two give a table: a field of `meshgauge export`, such as "vertex.normal", and the rows of
- * `meshgauge sample`. */
-MESHGAUGE_API int meshgauge_surface_field(meshgauge_surface* surface, const char* field,
+ * `meshgauge sample`. `weight` is null, or as their --weight. */
+MESHGAUGE_API int meshgauge_surface_field(meshgauge_surface* surface, const char* field, const char* weight,
                                           meshgauge_result** result);
 MESHGAUGE_API int meshgauge_surface_sample(meshgauge_surface* surface, uint64_t count, uint64_t seed,
-                                           meshgauge_result** result);
+                                           const char* weight, meshgauge_result** result);
 
 /* A table's values, row by row, in host memory that lives as long as the result. Null if it has none. */
 MESHGAUGE_API const double* meshgauge_result_values(const meshgauge_result* result);

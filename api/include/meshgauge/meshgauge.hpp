@@ -63,8 +63,9 @@ class SurfaceRef {
   Result diff(const SurfaceRef& other, const DiffOptions& options = {}) const;
 
   // Tables: a field of `meshgauge export`, such as "vertex.normal", and the rows of `meshgauge sample`.
-  Result field(const char* name) const;
-  Result sample(std::uint64_t count, std::uint64_t seed = 0) const;
+  // `weight` is as their --weight.
+  Result field(const char* name, const char* weight = nullptr) const;
+  Result sample(std::uint64_t count, std::uint64_t seed = 0, const char* weight = nullptr) const;
 
   meshgauge_surface* get() const { return surface_.get(); }
 

@@ -3,6 +3,7 @@
 //   Executor                       its type
 //   with_executor(timeline, work)  calls work(executor) with the device ready
 //   dispose(free)                  calls free(), which drops buffers, even if the device has failed
+//   rest()                         gives back threads and scratch memory
 #pragma once
 
 #include "distance/compare.h"
@@ -14,13 +15,13 @@
 namespace meshgauge {
 
 template <class Host>
-class SurfaceOn final : public SurfaceHandle {
+class ExecutorSurface final : public SurfaceHandle {
  public:
   using Executor = Host::Executor;
 
   // make(executor) gives the Surface.
   template <class Make>
-  SurfaceOn(std::shared_ptr<Host> host, Timeline& timeline, const Make& make) : host_(std::move(host)) {
+  ExecutorSurface(std::shared_ptr<Host> host, Timeline& timeline, const Make& make) : host_(std::move(host)) {
     host_->with_executor(timeline, [&](Executor& executor) {
       std::unique_ptr<Surface<Executor>> surface = make(executor);
       surface->box();  // So that a mesh that is too small is refused here, whatever is asked of it.
@@ -30,9 +31,9 @@ class SurfaceOn final : public SurfaceHandle {
     device_ = timeline.device;
   }
 
-  SurfaceOn(const SurfaceOn&) = delete;
-  SurfaceOn& operator=(const SurfaceOn&) = delete;
-  ~SurfaceOn() override {
+  ExecutorSurface(const ExecutorSurface&) = delete;
+  ExecutorSurface& operator=(const ExecutorSurface&) = delete;
+  ~ExecutorSurface() override {
     host_->dispose([this] { surface_.reset(); });
   }
 
@@ -53,16 +54,18 @@ class SurfaceOn final : public SurfaceHandle {
                          [&](Executor&) { meshgauge::tabulate(*surface_, request, sink, timeline); });
   }
 
-  Comparison compare(SurfaceHandle& any, const ComparisonRequest& request, Timeline& timeline) override {
-    auto* other = dynamic_cast<SurfaceOn*>(&any);
-    if (other == nullptr || other->device_ != device_) {
-      throw Error(ErrorCode::kUsage, "the two surfaces are on different devices");
-    }
+  Comparison compare(SurfaceHandle& other, const ComparisonRequest& request, Timeline& timeline) override {
     require_triangles_to_compare();
-    other->require_triangles_to_compare();
-    Comparison result{measure({}, timeline), other->measure({}, timeline)};
-    host_->with_executor(timeline, [&](Executor&) {
-      SurfaceComparer<Executor>(request, result).run(*surface_, *other->surface_, timeline);
+    other.require_triangles_to_compare();
+    Comparison result{measure({}, timeline), other.measure({}, timeline)};
+    auto* same_kind = dynamic_cast<ExecutorSurface*>(&other);
+    const bool is_here = same_kind != nullptr && same_kind->device_ == device_;
+    HostMesh elsewhere = is_here ? HostMesh() : other.download(timeline);
+    host_->with_executor(timeline, [&](Executor& executor) {
+      std::optional<Surface<Executor>> copy;
+      if (!is_here) copy.emplace(executor, adopt_mesh(executor, std::move(elsewhere)), 0);
+      SurfaceComparer<Executor>(request, result)
+          .run(*surface_, is_here ? *same_kind->surface_ : *copy, timeline);
     });
     return result;
   }
@@ -74,6 +77,8 @@ class SurfaceOn final : public SurfaceHandle {
     return mesh;
   }
 
+  void rest() override { host_->rest(); }
+
  private:
   std::shared_ptr<Host> host_;
   std::unique_ptr<Surface<Executor>> surface_;
@@ -82,17 +87,17 @@ class SurfaceOn final : public SurfaceHandle {
 };
 
 template <class Host>
-class BackendOn final : public Backend {
+class ExecutorBackend final : public Backend {
  public:
   using Executor = Host::Executor;
 
   template <class... Arguments>
-  explicit BackendOn(Arguments... arguments) : host_(std::make_shared<Host>(arguments...)) {}
+  explicit ExecutorBackend(Arguments... arguments) : host_(std::make_shared<Host>(arguments...)) {}
 
   std::unique_ptr<SurfaceHandle> load(const Input& input, const LoadOptions& options, Needs needs,
                                       Timeline& timeline) override {
     timeline.times_kernels = options.timing;
-    auto surface = std::make_unique<SurfaceOn<Host>>(host_, timeline, [&](Executor& executor) {
+    auto surface = std::make_unique<ExecutorSurface<Host>>(host_, timeline, [&](Executor& executor) {
       return load_surface(executor, input, options, needs, timeline);
     });
     surface->set_file({input.path, input.format->name, input.stored_bytes, options.welds(*input.format),
@@ -101,7 +106,7 @@ class BackendOn final : public Backend {
   }
 
   std::unique_ptr<SurfaceHandle> copy(const StridedView& arrays, Needs needs, Timeline& timeline) override {
-    return std::make_unique<SurfaceOn<Host>>(host_, timeline, [&](Executor& executor) {
+    return std::make_unique<ExecutorSurface<Host>>(host_, timeline, [&](Executor& executor) {
       return std::make_unique<Surface<Executor>>(executor, packed_copy(executor, arrays), needs);
     });
   }
