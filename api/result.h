@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "core/host_buffer.h"
 #include "meshgauge/meshgauge.h"
 #include "report/json.h"
@@ -22,7 +24,7 @@ template <class Work>
 int guarded(const char* path, meshgauge_result** result, const Work& work) noexcept {
   if (result != nullptr) *result = nullptr;
   const auto hand_over = [&](meshgauge_result own) {
-    if (result != nullptr) *result = new meshgauge_result(std::move(own));
+    if (result != nullptr) *result = std::make_unique<meshgauge_result>(std::move(own)).release();
   };
   try {
     try {

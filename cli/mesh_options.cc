@@ -3,6 +3,17 @@
 #include "engine/option_text.h"
 
 namespace meshgauge::cli {
+namespace {
+
+std::string titles_of_welded_formats() {
+  std::string titles;
+  for (const Format* format : all_formats()) {
+    if (format->welds_by_default) titles.append(titles.empty() ? "" : ", ").append(format->title);
+  }
+  return titles;
+}
+
+}  // namespace
 
 void MeshOptions::bind(CLI::App& parser) {
   static constexpr std::array<std::string_view, 2> kReaders = {"native", "tinyobjloader"};
@@ -12,7 +23,7 @@ void MeshOptions::bind(CLI::App& parser) {
                  "Default: from the content, then the extension"),
              one_of(format_names()));
   parser.add_flag("--weld,!--no-weld", load.weld,
-                  "Merge vertices at exactly equal positions. Default: on for STL and glTF");
+                  "Merge vertices at exactly equal positions. Default: on for " + titles_of_welded_formats());
   with_value(parser.add_option("--reader", load.use_tinyobjloader,
                                "tinyobjloader measures an OBJ as programs built on it see it"),
              enumerator_of(kReaders));

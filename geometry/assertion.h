@@ -2,7 +2,7 @@
 // nothing unless MESHGAUGE_CHECKED is defined, as it is in the sanitizers' builds.
 #pragma once
 
-#if !defined(MESHGAUGE_CHECKED)
+#ifndef MESHGAUGE_CHECKED
 #define MG_ASSERT(...) static_cast<void>(false && (__VA_ARGS__))
 #elif defined(__CUDA_ARCH__)
 #define MG_ASSERT(...) ((__VA_ARGS__) ? static_cast<void>(0) : __trap())

@@ -35,7 +35,7 @@ struct Field {
   std::optional<Dimension> dimension;
   // 0 in the first release. Later fields count up in the order in which they came, which puts their CSV
   // columns last, and keeps them out of what the schema requires.
-  int arrival = 0;
+  int order_added = 0;
 
   bool is_compared = true;  // With a baseline. Only for a whole section.
 

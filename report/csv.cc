@@ -17,7 +17,7 @@ constexpr std::string_view kFormulaStarts = "=+-@\t\r\n '";
 
 // Later fields go last, so that no column ever moves, and any earlier release's header is the start of
 // today's.
-int arrival_of(const ReportField* field) { return field->declared.arrival; }
+int order_added_of(const ReportField* field) { return field->declared.order_added; }
 
 // A quoted cell can hold a tab or a line end. Other control characters could act on whatever shows the file.
 std::string without_controls(std::string_view text) {
@@ -64,13 +64,17 @@ ReportCsv::ReportCsv(const Request& request, bool timing) {
       columns_.push_back(field);
     }
   }
-  std::ranges::stable_sort(columns_, {}, arrival_of);
+  std::ranges::stable_sort(columns_, {}, order_added_of);
 }
 
 std::optional<size_t> ReportCsv::adopt_header(std::string_view line) {
   const std::vector<std::string> names = split_cells(line);
   const auto [name, left_out] = std::ranges::mismatch(names, columns_, {}, {}, &ReportField::name);
-  if (name != names.end() || (left_out != columns_.end() && arrival_of(*left_out) == 0)) return std::nullopt;
+  // An earlier release lacked some fields, but a section that is missing altogether wasn't asked for.
+  const auto came_later = [kept = std::span(columns_.begin(), left_out)](const ReportField* field) {
+    return order_added_of(field) > 0 && std::ranges::count(kept, field->section(), &ReportField::section) > 0;
+  };
+  if (name != names.end() || !std::all_of(left_out, columns_.end(), came_later)) return std::nullopt;
   const size_t count = columns_.end() - left_out;
   columns_.erase(left_out, columns_.end());
   return count;

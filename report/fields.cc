@@ -45,7 +45,7 @@ class Catalogue final : public FieldSink {
     }
     own.is_in_list = parent.is_in_list || parent.shape.type == FieldType::kList;
     if (!declared.dimension) declared.dimension = parent.declared.dimension;
-    declared.arrival = std::max(declared.arrival, parent.declared.arrival);
+    declared.order_added = std::max(declared.order_added, parent.declared.order_added);
     parent.members.push_back(&own);
   }
 

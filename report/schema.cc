@@ -16,7 +16,7 @@ const char* json_type_of(FieldType type) {
 bool is_required(const ReportField& member, const ReportField& group) {
   const Presence presence = member.shape.presence;
   return (presence == Presence::kAlways || presence == Presence::kMayBeNull) &&
-         member.declared.arrival == group.declared.arrival;
+         member.declared.order_added == group.declared.order_added;
 }
 
 Json schema_of(const ReportField& field) {

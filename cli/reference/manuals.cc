@@ -64,7 +64,8 @@ std::string markdown_of(const Command& command,
 
 std::string man_page() {
   std::string text = fmt::format(
-      ".TH MESHGAUGE 1 \"\" \"meshgauge {}\"\n.SH NAME\nmeshgauge \\- measure meshes\n", kVersion);
+      ".TH MESHGAUGE 1 \"\" \"meshgauge {}\"\n.nh\n.ad l\n.SH NAME\nmeshgauge \\- measure meshes\n",
+      kVersion);
   text += ".SH SYNOPSIS\n" + roff_block(replaced(kGeneralUsage, "\n       ", "\n"));
   text += fmt::format(".SH DESCRIPTION\n{}\n", roff(introduction()));
   text += ".SH EXAMPLES\n" + roff_block(unindented(kGeneralExamples));

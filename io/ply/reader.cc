@@ -56,7 +56,6 @@ class BodyReader {
     const bool has_normals = element.has_normals();
     const bool has_texcoords = element.has_texcoords();
     const bool has_colours = keep_colours_ && element.has_colours();
-    const std::span levels(&values_[static_cast<size_t>(Role::kRed)], element.has(Role::kAlpha) ? 4 : 3);
     ColourList colours;
     for (uint64_t record = 0; record < element.count; ++record) {
       records_.begin_record(element, record);
@@ -70,14 +69,19 @@ class BodyReader {
       }
       if (has_normals) mesh_.normals.push_back(vector_from_role(Role::kNx));
       if (has_texcoords) mesh_.texcoords.push_back({values_[6], values_[7]});
-      if (has_colours && element.kind == ElementKind::kVertex)
-        colours.set(mesh_.positions.size() - 1, levels);
-      if (has_colours && corners_.size() >= 3) colours.set(mesh_.info.faces, levels);
+      if (has_colours) add_colour(element, colours);
       if (element.kind == ElementKind::kFace) add_polygon();
       if (element.kind == ElementKind::kStrips) add_strips();
       if (element.kind == ElementKind::kEdge) ++mesh_.info.lines;
     }
     if (has_colours) store_colours(element, colours);
+  }
+
+  // After a vertex is added, and before a face is.
+  void add_colour(const Element& element, ColourList& colours) const {
+    const std::span levels(&values_[static_cast<size_t>(Role::kRed)], element.has(Role::kAlpha) ? 4 : 3);
+    if (element.kind == ElementKind::kVertex) colours.set(mesh_.positions.size() - 1, levels);
+    if (corners_.size() >= 3) colours.set(mesh_.info.faces, levels);
   }
 
   void store_colours(const Element& element, const ColourList& colours) {

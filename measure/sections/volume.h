@@ -85,7 +85,7 @@ struct VolumeSection {
       out.add({"inertia", "Its tensor about the centroid, at a density of 1.", Dimension::kInertia}, inertia);
       out.add({.name = "caveat",
                .meaning = "Why the volume is missing, or may not be that of the solid.",
-               .arrival = 2,
+               .order_added = 2,
                .choices = kVolumeCaveatNames},
               name_of(caveat, kVolumeCaveatNames));
     });

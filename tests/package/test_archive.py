@@ -3,8 +3,8 @@
 import _ctypes
 import ctypes
 import os
-import shlex
 import re
+import shlex
 import subprocess
 import sys
 import tarfile

@@ -46,13 +46,13 @@ TEST(Colours, OfVerticesAreTheSameInEveryFormatAndCostNothingUnasked) {
       binary(0.F, 0.F, 0.F, Byte{255}, Byte{0}, Byte{0}, 1.F, 0.F, 0.F, Byte{0}, Byte{255}, Byte{0}, 0.F, 1.F,
              0.F, Byte{0}, Byte{0}, Byte{51}, Byte{3}, 0, 1, 2);
   const std::string bytes = "0 0 0 255 0 0\n1 0 0 0 255 0\n0 1 0 0 0 51\n3 0 1 2\n";
+  const std::string with_normals_last =
+      "0 0 0 255 0 0 255 0 0 -1\n1 0 0 0 255 0 255 0 0 -1\n0 1 0 0 0 51 255 0 0 -1\n3 0 1 2\n";
   for (const std::string& file : std::vector<std::string>{
            "v 0 0 0 1 0 0\nv 1 0 0 0 1 0 # green\nv 0 1 0 0 \\\n0 0,2\nf 1 2 3\n",
            "v 0 0 0 255 0 0\nv 1 0 0 0 255 0\nv 0 1 0 0 0 51\nf 1 2 3", "COFF\n3 1 0\n" + bytes,
            "CNOFF\n3 1 0\n0 0 0 0 0 1 1 0 0 1\n1 0 0 0 0 1 0 1 0 1\n0 1 0 0 0 1 0 0 0.2 1\n3 0 1 2\n",
-           "NCOFF\n3 1 0\n0 0 0 255 0 0 255 0 0 -1\n1 0 0 0 255 0 255 0 0 -1\n0 1 0 0 0 51 255 0 0 -1\n3 0 1 "
-           "2\n",
-           ply("ascii", "uchar", bytes),
+           "NCOFF\n3 1 0\n" + with_normals_last, ply("ascii", "uchar", bytes),
            ply("ascii", "float", "0 0 0 1 0 0\n1 0 0 0 1 0\n0 1 0 0 0 0.2\n3 0 1 2\n"),
            ply("binary_little_endian", "uchar", packed)}) {
     EXPECT_EQ(load(file).info.colours.of_file_vertices, (std::vector{kRed, kGreen, kDimBlue})) << file;

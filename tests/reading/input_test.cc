@@ -6,8 +6,9 @@ namespace {
 
 TEST(Formats, NoTwoClaimOneFileOrExtension) {
   for (const auto& [name, bytes] : sample_files()) {
+    const std::string head = bytes.substr(0, 4096);
     const auto claims = [&](const Format* format) {
-      return format->recognises != nullptr && format->recognises(std::string_view(bytes).substr(0, 4096));
+      return format->recognises != nullptr && format->recognises(head);
     };
     EXPECT_LE(std::ranges::count_if(all_formats(), claims), 1) << name;
   }
