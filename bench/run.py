@@ -102,14 +102,6 @@ class Suites:
             "5x",
         )
 
-    def parts(self) -> None:
-        mesh = self.folder / "islands.obj"
-        with mesh.open("w") as file:
-            for x in range(1_000_000):
-                file.write(f"v {x} 0 0.1\nv {x}.7 0.3 0\nv {x} 0.9 0.2\nf -3 -2 -1\n")
-        [run] = race([self.stats(mesh, "--device", "cpu", "--by", "component")], 3, self.two_cores)
-        show("two cores: a million parts", f"{run.seconds:.2f} s, {run.mebibytes:.0f} MiB")
-
     def against_peers(self) -> None:
         mesh, first, second = self.torus(2_000_000), self.torus(200_000), self.torus(210_000)
         binary, output = self.torus(2_000_000, "ply"), self.folder / "normals.ply"
@@ -328,7 +320,7 @@ def main() -> None:
     parser.add_argument(
         "suites",
         nargs="*",
-        choices=["cpu", "parts", "peers", "batch", "awkward", "slivers", "gpu", "sizes", "cold"],
+        choices=["cpu", "peers", "batch", "awkward", "slivers", "gpu", "sizes", "cold"],
         help="default: cpu, and gpu if there is one",
     )
     parser.add_argument("--tool", type=Path, required=True)
