@@ -1,14 +1,34 @@
 #include "io/write/obj_text.h"
 
+#include <algorithm>
+
 #include "io/obj/chunks.h"
 #include "io/obj/counts.h"
 
 namespace meshgauge {
 namespace {
 
+// Only a sink that reads the values of v, vt and vn follows those onto further lines. That is slower, so it
+// is kept for the chunks where a line may go on.
+bool may_continue_lines(std::string_view chunk) { return chunk.find('\\') != std::string_view::npos; }
+
+template <bool kFollowsAllLines>
+struct Counter : obj::CountingSink {
+  static constexpr bool kReadsValues = kFollowsAllLines;
+
+  static obj::Counts of(std::string_view chunk) {
+    Counter counter{CountingSink({})};
+    obj::parse_chunk(chunk, counter);
+    return counter.counts;
+  }
+};
+
 // Edits the statements of one chunk as the grammar goes through them.
+template <bool kFollowsAllLines>
 class Rewriter : public obj::CountingSink {
  public:
+  static constexpr bool kReadsValues = kFollowsAllLines;
+
   Rewriter(const obj::Counts& before, bool per_vertex, std::string& out)
       : CountingSink(before), per_vertex_(per_vertex), out_(out) {}
 
@@ -43,7 +63,8 @@ class Rewriter : public obj::CountingSink {
   void keep_comment(std::string_view line) {
     for (size_t at = 1; at < line.size(); ++at) {
       if (line[at] != '#' || line[at - 1] == '.') continue;  // 1.#QNAN is a number.
-      out_ += line.substr(at);
+      const char* end = std::find_if(&line[at], line.end(), is_line_end);
+      out_.append(&line[at], std::min(after_line_end(end), line.end()));
       return;
     }
   }
@@ -69,14 +90,19 @@ class Rewriter : public obj::CountingSink {
   std::vector<std::pair<const char*, obj::Indices>> corners_;
 };
 
+void rewrite_chunk(std::string_view chunk, const obj::Counts& before, bool per_vertex, bool stop_at_face,
+                   std::string& out) {
+  may_continue_lines(chunk) ? Rewriter<true>(before, per_vertex, out).rewrite(chunk, stop_at_face)
+                            : Rewriter<false>(before, per_vertex, out).rewrite(chunk, stop_at_face);
+}
+
 // What precedes each chunk, and at the end the whole.
 std::vector<obj::Counts> count_chunks(const Source& source, size_t chunk_bytes, Workers& workers) {
   std::vector<obj::Counts> before(divide_up(source.size(), chunk_bytes) + 1);
   workers.run(before.size() - 1, [&](size_t chunk, unsigned) {
     HostBuffer<char> buffer;
-    obj::CountingSink counter({});
-    obj::parse_chunk(obj::read_chunk(source, chunk, chunk_bytes, buffer).text, counter);
-    before[chunk + 1] = counter.counts;
+    const std::string_view text = obj::read_chunk(source, chunk, chunk_bytes, buffer).text;
+    before[chunk + 1] = may_continue_lines(text) ? Counter<true>::of(text) : Counter<false>::of(text);
   });
   for (size_t chunk = 1; chunk < before.size(); ++chunk) before[chunk].merge(before[chunk - 1]);
   return before;
@@ -109,8 +135,8 @@ void rewrite_obj_normals(const Source& original, std::span<const Vec3> normals, 
   const auto rewrite_chunks = [&](size_t first, size_t end) {
     out.write(end - first, 1, [&](std::string& text, size_t offset, size_t) {
       HostBuffer<char> buffer;
-      Rewriter(before[first + offset], per_vertex, text)
-          .rewrite(obj::read_chunk(original, first + offset, chunk_bytes, buffer).text, false);
+      rewrite_chunk(obj::read_chunk(original, first + offset, chunk_bytes, buffer).text,
+                    before[first + offset], per_vertex, false, text);
     });
   };
   const size_t chunks = before.size() - 1;
@@ -121,9 +147,9 @@ void rewrite_obj_normals(const Source& original, std::span<const Vec3> normals, 
   HostBuffer<char> buffer;
   const std::string_view chunk = obj::read_chunk(original, with_first_face, chunk_bytes, buffer).text;
   std::string text;
-  Rewriter(before[with_first_face], per_vertex, text).rewrite(chunk, true);
+  rewrite_chunk(chunk, before[with_first_face], per_vertex, true, text);
   const size_t head_bytes = std::exchange(text, {}).size();
-  Rewriter(before[with_first_face], per_vertex, text).rewrite(chunk, false);
+  rewrite_chunk(chunk, before[with_first_face], per_vertex, false, text);
   out.write(std::string_view(text).substr(0, head_bytes));
   write_obj_vectors(out, "vn", normals, line_end_of(original));
   out.write(std::string_view(text).substr(head_bytes));

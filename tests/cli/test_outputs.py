@@ -234,3 +234,10 @@ def test_more_samples_than_the_disk_can_hold_are_refused_at_once(tool, extension
         "sample", "mesh", "-n", str(10**12), "-o", f"a.{extension}", status=2, preexec_fn=limit_file_size
     )
     assert b" TB, over the limit of the disk's free space" in done.stderr
+
+
+def test_a_normal_that_goes_on_over_lines_is_replaced_whole(tool, write):
+    corners = "v 0 0 \\\n0\nv 1 0 0\nv 0 1 0\n"
+    path = write("a.obj", corners + "vn 1 \\\n  0 0 # old\nf 1//1 2//1 3//1\n")
+    tool.run("normals", path, "--per", "triangle", "-o", path)
+    assert path.read_text() == corners + "# old\nvn 0 0 1\nf 1//1 2//1 3//1\n"
