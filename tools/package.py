@@ -28,6 +28,8 @@ LINKED = [
     "zlib",
     "zstd",
 ]
+# Where some have their licences instead of in their packages' records.
+NOTICES_ELSEWHERE = {"libstdcxx": "share/licenses/libstdc++/*", "utfcpp": "include/utf8.h"}
 # What cli/reference writes, and where each goes.
 REFERENCES = {
     "man": "share/man/man1/meshgauge.1",
@@ -48,8 +50,8 @@ def licence_notices() -> dict[str, bytes]:
         if package["name"] in LINKED:
             folder = Path(package["extracted_package_dir"], "info/licenses")
             texts = [path.read_bytes() for path in sorted(folder.rglob("*")) if path.is_file()]
-            if package["name"] == "libstdcxx":
-                texts += [path.read_bytes() for path in TOOLCHAIN.glob("share/licenses/libstdc++/*")]
+            if pattern := NOTICES_ELSEWHERE.get(package["name"]):
+                texts += [path.read_bytes() for path in TOOLCHAIN.glob(pattern)]
             if texts:
                 notices[package["name"]] = (
                     f"{package['name']} {package['version']}: {package['license']}\n\n".encode()
