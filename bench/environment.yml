@@ -4,6 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - python=3.12.15
+  - cgal-cpp=6.2.1
   - igl=2.6.1
   - matplotlib-base=3.11.2
   - numpy=2.5.4

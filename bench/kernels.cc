@@ -9,7 +9,7 @@
 #include "gpu/yardsticks/yardsticks.h"
 #include "mesh/area.h"
 #include "surface/normals.h"
-#include "tables/sampling.h"
+#include "surface/sampling.h"
 
 namespace meshgauge {
 namespace {
@@ -69,8 +69,9 @@ void run(size_t triangles) {
   row("library call: areas of float buffers (target 85%)", 4 * (floats.size() + 4 * view.triangle_count),
       [&] { buffers.triangle_areas({float_areas.data(), float_areas.size()}); });
   auto samples = executor.allocate<Sample>(2 * view.triangle_count);
-  row("two samples a triangle, with table (target 30 ms)", mesh_bytes + samples.size() * sizeof(Sample),
-      [&] { Sampler(executor, mesh, SampleWeight::kArea).draw(0, 0, samples.size(), samples.data()); });
+  row("two samples a triangle, with table (target 30 ms)", mesh_bytes + samples.size() * sizeof(Sample), [&] {
+    Sampler(executor, view_of(mesh), {}, SampleWeight::kArea).draw(0, 0, samples.size(), samples.data());
+  });
 }
 
 }  // namespace

@@ -28,6 +28,13 @@ inline constexpr int kJsonDepth = 128;
 inline constexpr int kNodeDepth = 10'000;
 inline constexpr uint64_t kInstancedElements = 500'000'000;
 
+// For all the searches of one task through a BVH, where crowded triangles could make them quadratic. A step
+// takes a core about ten nanoseconds.
+inline double search_steps(uint64_t items) { return 1e9 + 2000 * static_cast<double>(items); }
+
+// For the volume of a solid at the default accuracy. A finer one gets up to 32 times as many.
+inline constexpr double kVolumeSamples = 8e6;
+
 }  // namespace limits
 
 // False for NaN too.

@@ -56,10 +56,15 @@ class Executor {
 
   template <class Op>
   void for_each(size_t count, const Op& op) {
-    for_each_tile(count, [&](size_t, size_t begin, size_t end) {
-      const Op local = op;  // A copy can't be aliased by what it writes, so it stays in registers.
-      for (size_t item = begin; item < end; ++item) local(item);
-    });
+    if constexpr (requires { Op::kIsSlow; }) {
+      workers_.run_ranges(count, kSlowItemsPerTask,
+                          [&](size_t begin, size_t end) { run_flattened(op, begin, end); });
+    } else {
+      for_each_tile(count, [&](size_t, size_t begin, size_t end) {
+        const Op local = op;  // A copy can't be aliased by what it writes, so it stays in registers.
+        for (size_t item = begin; item < end; ++item) local(item);
+      });
+    }
   }
 
   template <class Op>
@@ -107,6 +112,13 @@ class Executor {
   // Work below this many tiles isn't worth waking a thread for.
   static constexpr size_t kFewestTilesPerTask = 8;
   static constexpr size_t kTasksPerThread = 8;
+  static constexpr size_t kSlowItemsPerTask = 128;
+
+  // Lambdas within an operation would otherwise stay calls.
+  template <class Op>
+  __attribute__((flatten)) static void run_flattened(const Op op, size_t begin, size_t end) {
+    for (size_t item = begin; item < end; ++item) op(item);
+  }
 
   template <class Body>
   void for_each_tile(size_t count, const Body& body) {

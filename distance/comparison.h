@@ -1,19 +1,13 @@
 // What `diff` asks of two surfaces, and the answers.
 #pragma once
 
+#include "geometry/length.h"
 #include "measure/report.h"
 #include "mesh/mesh.h"
 
 namespace meshgauge {
 
-// A length, or a percentage of the first surface's diagonal.
-struct Length {
-  double value = 0;
-  bool is_percentage = false;
-
-  double given(double diagonal) const { return is_percentage ? value / 100 * diagonal : value; }
-};
-
+// Percentages are of the first surface.
 struct ComparisonRequest {
   Length accuracy{0.01, true};
   std::optional<Length> max_distance;

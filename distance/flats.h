@@ -106,7 +106,7 @@ class BuiltFlatRegions {
     const auto triangles = executor.adopt(std::move(segments));
     outlines_.emplace(executor,
                       PackedView{positions.data(), triangles.data(), positions.size(), triangles.size()}, box,
-                      UnitFrame{{}, 1});
+                      UnitFrame{{}, 1}, BvhDetail::kFull);
   }
 
   BufferOf<Executor, uint32_t> region_of_facet_;

@@ -4,22 +4,13 @@
 #include "distance/piece_bound.h"
 #include "exec/atomics.h"
 #include "geometry/random.h"
+#include "mesh/used_vertices.h"
 
 namespace meshgauge {
 
 struct WeightedPoint {
   Vec3 position;
   double weight;
-};
-
-struct MarkUsedVertices {
-  static constexpr const char* kName = "mark_used_vertices";
-  PackedView mesh;
-  uint32_t* is_used;
-
-  MG_HD void operator()(size_t corner) const {
-    shared_store(is_used + mesh.vertex_at(static_cast<uint32_t>(corner)), 1);
-  }
 };
 
 struct VertexPoints {

@@ -4,6 +4,13 @@
 
 namespace meshgauge {
 
+void refuse_warnings(const std::vector<Warning>& warnings) {
+  if (warnings.empty()) return;
+  throw Error(ErrorCode::kStrict,
+              warnings[0].message + " (warning " + warnings[0].code + ", an error under --strict)",
+              warnings[0].line);
+}
+
 void SurfaceHandle::require_triangles_to_compare() const {
   if (triangle_count() == 0) {
     throw Error(ErrorCode::kEmpty, "the mesh has no triangles, so there is no surface to compare");
@@ -12,7 +19,9 @@ void SurfaceHandle::require_triangles_to_compare() const {
 
 Report Backend::measure(const Input& input, const LoadOptions& options, const Request& request,
                         Timeline& timeline) {
-  return load(input, options, request.sections.needs(), timeline)->measure(request, timeline);
+  Report report = load(input, options, request.sections.needs(), timeline)->measure(request, timeline);
+  if (options.strict) refuse_warnings(report.warnings);
+  return report;
 }
 
 Comparison Backend::compare(const Input& a, const Input& b, const LoadOptions& options,
@@ -33,7 +42,9 @@ Report Backend::tabulate(const Input& input, const LoadOptions& options, const T
   if (std::ranges::count(request.fields, ArrayField::kTriangleDefects) > 0) needed |= needs::kUvsAndNormals;
   const auto surface = load(input, options, needed, timeline);
   Report report = surface->measure({Sections::none().add("counts")}, timeline);
-  surface->tabulate(request, sink, timeline);
+  for (const Warning& warning : surface->tabulate(request, sink, timeline).sorted())
+    report.warnings.push_back(warning);
+  if (options.strict) refuse_warnings(report.warnings);
   return report;
 }
 

@@ -21,9 +21,13 @@ struct LoadOptions {
   bool strict = false;
   bool timing = false;
   std::optional<std::string> asset_root;
+  UnitOptions units;
 
   bool welds(const Format& found) const { return weld.value_or(found.welds_by_default); }
 };
+
+// For --strict: throws the first, if there is one.
+void refuse_warnings(const std::vector<Warning>& warnings);
 
 // A Surface on some back end, which it keeps alive. It counts as a caller of that.
 class SurfaceHandle {
@@ -32,7 +36,7 @@ class SurfaceHandle {
 
   virtual size_t triangle_count() const = 0;
   virtual Report measure(const Request& request, Timeline& timeline) = 0;
-  virtual void tabulate(const TableRequest& request, TableSink& sink, Timeline& timeline) = 0;
+  virtual Warnings tabulate(const TableRequest& request, TableSink& sink, Timeline& timeline) = 0;
 
   // If `other` is on another device, its triangles are copied to this one for the call.
   virtual Comparison compare(SurfaceHandle& other, const ComparisonRequest& request, Timeline& timeline) = 0;

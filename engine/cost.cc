@@ -48,10 +48,13 @@ double seconds_saved_by_gpu(const Workload& workload, unsigned threads, double d
   // All in seconds for a gigabyte.
   const double reading = workload.host_reads ? 0 : 1.2;
   const double welding = format.welds_by_default ? 3 * std::min(density, 1.0) : 0;
-  const double cpu = (reading + density * (is_full ? 3.7 : 0.3) + welding) / std::pow(threads, 0.85);
+  const bool has_shape = (workload.needs & needs::kShape) != 0;
+  const double measuring = (is_full ? 3.7 : 0.3) + (has_shape ? 18 : 0);
+  const double cpu = (reading + density * measuring + welding) / std::pow(threads, 0.85);
   const double uploading = (workload.host_reads ? std::min(density, 1.0) : 1) / std::min(45.0, 4.0 * threads);
   // Memory bounds the measured card, which hides its arithmetic. Most cards have 30 to 100 times fewer lanes.
-  const double arithmetic = density * (is_full ? 0.002 : 0.0002) * kMeasuredDoubleLanes / double_lanes;
+  const double arithmetic =
+      density * ((is_full ? 0.002 : 0.0002) + (has_shape ? 0.02 : 0)) * kMeasuredDoubleLanes / double_lanes;
   return gigabytes * (cpu - uploading - std::max(0.015, arithmetic)) - kGpuSecondsPerFile;
 }
 

@@ -37,7 +37,11 @@ class ExecutorSurface final : public SurfaceHandle {
     host_->dispose([this] { surface_.reset(); });
   }
 
-  void set_file(FileReport file) { file_ = std::move(file); }
+  void set_file(FileReport file) {
+    file.unit = surface_->mesh().info.unit;
+    file.scale = surface_->mesh().info.scale;
+    file_ = std::move(file);
+  }
 
   size_t triangle_count() const override { return surface_->view().triangle_count; }
 
@@ -49,9 +53,11 @@ class ExecutorSurface final : public SurfaceHandle {
     return report;
   }
 
-  void tabulate(const TableRequest& request, TableSink& sink, Timeline& timeline) override {
-    host_->with_executor(timeline,
-                         [&](Executor&) { meshgauge::tabulate(*surface_, request, sink, timeline); });
+  Warnings tabulate(const TableRequest& request, TableSink& sink, Timeline& timeline) override {
+    Warnings warnings;
+    host_->with_executor(
+        timeline, [&](Executor&) { warnings = meshgauge::tabulate(*surface_, request, sink, timeline); });
+    return warnings;
   }
 
   Comparison compare(SurfaceHandle& other, const ComparisonRequest& request, Timeline& timeline) override {

@@ -8,14 +8,6 @@
 
 namespace meshgauge {
 
-inline void refuse_warnings(const Warnings& all) {
-  const std::vector<Warning> warnings = all.sorted();
-  if (warnings.empty()) return;
-  throw Error(ErrorCode::kStrict,
-              warnings[0].message + " (warning " + warnings[0].code + ", an error under --strict)",
-              warnings[0].line);
-}
-
 // Call after triangulating and before welding.
 template <class Executor>
 void complete_colours(Executor& executor, const Input& input, MeshOf<Executor>& mesh) {
@@ -38,9 +30,11 @@ std::unique_ptr<Surface<Executor>> load_surface(Executor& executor, const Input&
                             .keep_colours = (needed & needs::kColours) != 0};
   auto mesh = read_mesh(executor, input, reading, timeline);
   mesh.info.warnings.merge(input.warnings);
+  if (!mesh.info.unit) mesh.info.unit = input.format->unit;
   triangulate(executor, mesh);
   timeline.lap("triangulate");
-  if (options.strict) refuse_warnings(mesh.info.warnings);
+  if (options.strict) refuse_warnings(mesh.info.warnings.sorted());
+  apply_units(executor, mesh, options.units);
   if (reading.keep_colours) complete_colours(executor, input, mesh);
   Welding<Executor> welding{options.welds(*input.format)};
   if (welding.was_done) {

@@ -20,6 +20,9 @@
 //   fetch(i)     is read ahead by a GPU, which goes on with op(i, fetched) in for_each(), and with
 //                op(gather(fetched), total) in reduce().
 //
+// One whose items take microseconds says so with a `kIsSlow`, and a CPU's for_each() then shares out even a
+// few.
+//
 // Sums of reals depend on their order, so reduce() has one shape everywhere. Items are cut into tiles of
 // kTileItems. Lane l of a tile takes its items l, l + kLanes, ... in order. Then lane l merges lane l + 16,
 // l + 8, ... l + 1. While there is more than one tile, their totals are reduced again as items.

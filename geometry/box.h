@@ -20,6 +20,9 @@ struct Box {
     return min.x <= other.max.x && min.y <= other.max.y && min.z <= other.max.z && other.min.x <= max.x &&
            other.min.y <= max.y && other.min.z <= max.z;
   }
+  MG_HD Box grown(double margin) const {
+    return {min - Vec3{margin, margin, margin}, max + Vec3{margin, margin, margin}};
+  }
   MG_HD Vec3 size() const { return max - min; }
   MG_HD Vec3 center() const { return (min + max) * 0.5; }
   MG_HD double diagonal() const { return length(size()); }

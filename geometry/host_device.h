@@ -10,8 +10,11 @@
 
 #ifdef __CUDACC__
 #define MG_HD __host__ __device__ __forceinline__
+#define MG_HD_CALLED __host__ __device__ inline __noinline__
 #else
 #define MG_HD inline __attribute__((always_inline))
+// For what is large or rare, and shouldn't be copied into each caller.
+#define MG_HD_CALLED inline __attribute__((noinline, flatten))
 #endif
 
 namespace meshgauge {
@@ -49,6 +52,8 @@ MG_HD size_t divide_up(size_t count, size_t per_group) { return (count + per_gro
 
 // One NaN for every back end, whose own differ in sign.
 MG_HD double quiet_nan() { return bits_as<double>(uint64_t{0x7FF8} << 48); }
+
+MG_HD int sign_of(double value) { return (value > 0 ? 1 : 0) - (value < 0 ? 1 : 0); }
 
 MG_HD bool is_finite(double value) { return fabs(value) < kInfinity; }
 

@@ -21,6 +21,14 @@ struct Triangle {
   MG_HD bool complete() const { return a != kNone && b != kNone && c != kNone; }
 };
 
+// Bit k is set if corner k of `corners` is one of `others`.
+MG_HD uint32_t corners_among(Triangle corners, Triangle others) {
+  const auto bit = [&](uint32_t vertex) {
+    return vertex == others.a || vertex == others.b || vertex == others.c ? 1U : 0U;
+  };
+  return bit(corners.a) | bit(corners.b) << 1 | bit(corners.c) << 2;
+}
+
 // Corner 3t + k is corner k of triangle t. It also names the half-edge that leaves it.
 MG_HD uint32_t corner_of(size_t triangle, uint32_t side) {
   return static_cast<uint32_t>(3 * triangle + side);
@@ -40,6 +48,7 @@ struct Facet {
 
   // The normal, as long as twice the area.
   MG_HD Vec3 scaled_normal() const { return cross(b - a, c - a); }
+  MG_HD Vec3 center() const { return a + ((b - a) + (c - a)) / 3; }
   MG_HD double area() const { return 0.5 * length(scaled_normal()); }
 
   // (0, 0) is a, (1, 0) is b and (0, 1) is c.

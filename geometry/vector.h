@@ -59,4 +59,29 @@ MG_HD Vec3 normalized(Vec3 v) {
   return size == 0 ? Vec3{} : v / size;
 }
 
+MG_HD Vec3 magnitudes_of(Vec3 v) { return {fabs(v.x), fabs(v.y), fabs(v.z)}; }
+MG_HD double least_of(Vec3 v) { return lesser(v.x, lesser(v.y, v.z)); }
+MG_HD double largest_of(Vec3 v) { return greater(v.x, greater(v.y, v.z)); }
+
+// Exactly perpendicular to v, and at least half as long.
+MG_HD Vec3 perpendicular_to(Vec3 v) {
+  return fabs(v.x) > fabs(v.z) ? Vec3{-v.y, v.x, 0} : Vec3{0, -v.z, v.y};
+}
+
+// Three directions. As a map, it gives a vector's dot product with each.
+struct Axes {
+  Vec3 x{1, 0, 0};
+  Vec3 y{0, 1, 0};
+  Vec3 z{0, 0, 1};
+
+  // Orthonormal and right-handed, for a unit vector.
+  static MG_HD Axes with_z(Vec3 unit) {
+    const Vec3 across = normalized(perpendicular_to(unit));
+    return {across, cross(unit, across), unit};
+  }
+
+  MG_HD Vec3 operator()(Vec3 v) const { return {dot(x, v), dot(y, v), dot(z, v)}; }
+  MG_HD Vec3 combined(Vec3 shares) const { return x * shares.x + y * shares.y + z * shares.z; }
+};
+
 }  // namespace meshgauge

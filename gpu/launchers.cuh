@@ -194,6 +194,7 @@ void Executor::emit(const Scan<DeviceBuffer, typename Op::Total>& scan, const Op
 #define MG_EMIT(...)      \
   MG_REDUCE(__VA_ARGS__); \
   template void Executor::emit(const Scan<DeviceBuffer, __VA_ARGS__::Total>&, const __VA_ARGS__&)
+#define MG_REDUCE_SLOW(...) MG_FOR_EACH(StoreTotals<__VA_ARGS__>)
 #define MG_VERTEX_SUMS(...)                              \
   MG_REDUCE(SumStars<__VA_ARGS__>);                      \
   MG_FOR_EACH(ReducePieces<SumHubCorners<__VA_ARGS__>>); \

@@ -27,6 +27,7 @@ struct Format {
   std::string_view extensions;  // In lower case, each followed by a space.
   bool welds_by_default = false;
   bool has_side_files = false;
+  std::optional<double> unit;  // In metres, if all its files have one.
   double density = 1;  // Triangles to the byte, beside those of an OBJ. The choice of a back end uses it.
 
   // By the first few kilobytes. No two formats may claim one file. Null if only the name can tell.

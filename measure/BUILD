@@ -20,6 +20,6 @@ cc_library(
         "//tests:__subpackages__",
     ],
     deps = [
-        "//surface",
+        "//solid",
     ],
 )

@@ -23,6 +23,7 @@ enum class Dimension : uint8_t {
   kArea,
   kVolume,
   kInertia,
+  kMassInertia,
   kAngle,
   kUnrelated,  // To the size of the mesh.
 };
@@ -106,6 +107,15 @@ class FieldSink {
     nest(field, {FieldType::kList}, [&] {
       if (declares_) return group({}, [&] { members(Item()); });
       for (const Item& item : items) group({}, [&] { members(item); });
+    });
+  }
+
+  // A list of texts, each one of `choices`.
+  void add_words(const Field& field, const std::vector<std::string_view>& words,
+                 std::span<const std::string_view> choices) {
+    nest(field, {FieldType::kList}, [&] {
+      if (declares_) return add({.choices = choices}, std::string_view());
+      for (const std::string_view word : words) add({}, word);
     });
   }
 

@@ -21,10 +21,14 @@ constexpr bool all_can_take(SectionList<Section...> /*list*/) {
 // Null if the section can't take such a Surface.
 template <class Section, class AnySurface>
 constexpr auto measurer_of() {
-  std::any (*measurer)(AnySurface&, const Request&) = nullptr;
+  std::any (*measurer)(AnySurface&, Report&) = nullptr;
   if constexpr (CanTake<Section, AnySurface>) {
-    measurer = [](AnySurface& surface, const Request& request) -> std::any {
-      return Section::measure(surface, request);
+    measurer = [](AnySurface& surface, Report& report) -> std::any {
+      Section section = Section::measure(surface, report.request);
+      if constexpr (requires { section.warning; }) {
+        if (section.warning) report.warnings.push_back(*section.warning);
+      }
+      return section;
     };
   }
   return measurer;
@@ -64,7 +68,7 @@ void measure_sections(Surface<Executor, View>& surface, Report& report, Timeline
       surface.edges();  // Sections share them, so their time is shown apart.
       timeline.lap("edges");
     }
-    report.sections[*next] = kMeasurers[*next](surface, report.request);
+    report.sections[*next] = kMeasurers[*next](surface, report);
     timeline.lap(std::string(type.name));
   }
   surface.expect(afterwards);
@@ -72,13 +76,12 @@ void measure_sections(Surface<Executor, View>& surface, Report& report, Timeline
 
 template <class Executor>
 Report measure(Surface<Executor>& surface, const Request& request, Timeline& timeline) {
-  Report report{request};
+  Report report{.request = request, .warnings = surface.mesh().info.warnings.sorted()};
   measure_sections(surface, report, timeline, request.parts == PartKind::kComponent ? needs::kShells : 0);
   if (request.parts) {
     report.parts = measure_parts(surface, *request.parts);
     timeline.lap("parts");
   }
-  report.warnings = surface.mesh().info.warnings.sorted();
   return report;
 }
 

@@ -17,6 +17,8 @@ struct FileReport {
   uint64_t bytes = 0;
   bool welded = false;
   bool by_tinyobjloader = false;
+  std::optional<double> unit;
+  double scale = 1;
 };
 
 struct PartReport {

@@ -5,6 +5,8 @@
 #include <bitset>
 
 #include "measure/field_sink.h"
+#include "mesh/shape_options.h"
+#include "mesh/units.h"
 #include "surface/needs.h"
 
 namespace meshgauge {
@@ -57,6 +59,8 @@ struct Request {
   Sections sections;
   bool percentiles = false;
   std::optional<PartKind> parts;
+  ShapeOptions shape;
+  std::optional<double> unit;  // In metres, in place of the mesh's own. A library's arrays have none.
 };
 
 }  // namespace meshgauge

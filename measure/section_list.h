@@ -4,6 +4,7 @@
 //   kNeeds                      what it asks of the Surface
 //   kIsOptional = true          if it is measured only on request, as with --with
 //   measure(surface, request)   static, and gives its values
+//   warning                     if it can have one, as an optional
 //   describe(out)               declares each field, and hands over its value
 //
 // A measure() that takes a Surface with any View also runs on a library caller's own arrays. One that takes a
@@ -27,7 +28,12 @@ using AllSections = SectionList<
     TopologySection,
     QualitySection,
     UvSection,
-    FingerprintSection
+    FingerprintSection,
+    IntersectionsSection,
+    SolidSection,
+    HullSection,
+    ThicknessSection,
+    OverhangSection
 >;
 // clang-format on
 

@@ -19,6 +19,8 @@ struct MeshInfo {
   uint64_t normals = 0;
   uint64_t lines = 0;
   uint64_t points = 0;
+  std::optional<double> unit;  // In metres, if it is known.
+  double scale = 1;            // What the file's coordinates were multiplied by.
   Labels objects;
   Labels groups;
   Labels materials;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "mesh/mesh.h"
+#include "mesh/shape_options.h"
 
 namespace meshgauge {
 
@@ -26,6 +27,8 @@ enum class ArrayField : uint8_t {
   kTriangleComponent,
   kTriangleDefects,
   kTriangleProbability,
+  kTriangleThickness,
+  kTriangleOverhang,
   kVertexPosition,
   kVertexNormal,
   kVertexArea,
@@ -35,8 +38,9 @@ enum class ArrayField : uint8_t {
 
 inline constexpr auto kArrayFieldNames = std::to_array<std::string_view>(
     {"triangle.area", "triangle.normal", "triangle.indices", "triangle.face", "triangle.aspect_ratio",
-     "triangle.component", "triangle.defects", "triangle.probability", "vertex.position", "vertex.normal",
-     "vertex.area", "vertex.curvature", "vertex.defects"});
+     "triangle.component", "triangle.defects", "triangle.probability", "triangle.thickness",
+     "triangle.overhang", "vertex.position", "vertex.normal", "vertex.area", "vertex.curvature",
+     "vertex.defects"});
 
 // The bits of triangle.defects and vertex.defects. Users' scripts depend on the values.
 enum Defect : uint32_t {  // NOLINT(performance-enum-size): they are combined in 32-bit words.
@@ -51,6 +55,7 @@ enum Defect : uint32_t {  // NOLINT(performance-enum-size): they are combined in
   kFlippedUv = 256,
   kUnmappedUv = 512,
   kOpposedNormal = 1024,
+  kInIntersectingPair = 2048,
 };
 
 enum class RowKind : uint8_t { kVertex, kTriangle, kSample };
@@ -73,6 +78,7 @@ struct TableRequest {
   uint64_t samples = 0;
   uint64_t seed = 0;
   bool with_mesh = false;
+  ShapeOptions shape;
 
   // One row for each vertex or face as the file has them, whatever welding and triangulation did.
   bool in_file_order = false;

@@ -9,9 +9,14 @@
 namespace meshgauge {
 namespace {
 
-double number_at(const Json& report, const char* pointer) {
+double number_at(const Json& report, const std::string& pointer) {
   const Json::json_pointer where(pointer);
   return report.contains(where) && report[where].is_number() ? report[where].get<double>() : 0;
+}
+
+double trace_at(const Json& report, const std::string& tensor) {
+  return number_at(report, tensor + "/0/0") + number_at(report, tensor + "/1/1") +
+         number_at(report, tensor + "/2/2");
 }
 
 // What rounding can do to a value near zero. It goes by the value's dimension and the size of the mesh.
@@ -21,8 +26,8 @@ class RoundingNoise {
       : length_(number_at(report, "/bounds/diagonal")),
         surface_length_(number_at(report, "/bounds/surface/diagonal")),
         area_(number_at(report, "/area/total")),
-        inertia_(number_at(report, "/volume/inertia/0/0") + number_at(report, "/volume/inertia/1/1") +
-                 number_at(report, "/volume/inertia/2/2")) {}
+        inertia_(greater(trace_at(report, "/volume/inertia"), trace_at(report, "/solid/inertia"))),
+        mass_inertia_(trace_at(report, "/solid/mass_inertia")) {}
 
   double of(Dimension dimension) const { return 1e-12 * scale_of(dimension); }
 
@@ -39,6 +44,8 @@ class RoundingNoise {
         return area_ * (sqrt(area_) + 1e-3 * length_);
       case Dimension::kInertia:
         return inertia_;
+      case Dimension::kMassInertia:
+        return mass_inertia_;
       case Dimension::kAngle:
         return 180;
       case Dimension::kUnrelated:
@@ -53,6 +60,7 @@ class RoundingNoise {
   double surface_length_;
   double area_;
   double inertia_;
+  double mass_inertia_;
 };
 
 class Comparer {
@@ -153,7 +161,7 @@ class Comparer {
     const auto corner = [&](const char* name) {
       const std::string pointer = std::string("/bounds/") + name;
       const auto along = [&](const char* axis) {
-        return without_negative_zero(number_at(part, (pointer + axis).c_str()));
+        return without_negative_zero(number_at(part, pointer + axis));
       };
       return Json::array({along("/0"), along("/1"), along("/2")});
     };

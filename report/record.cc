@@ -27,6 +27,15 @@ void describe_file(const FileReport& file, bool was_read, FieldSink& out) {
   out.add_if(was_read, {"welded", "Whether vertices at equal positions were merged."}, file.welded);
   out.add_if(file.by_tinyobjloader, {"reader", "Only if it is not the native one."},
              std::string_view("tinyobjloader"));
+  out.add_if(file.unit.has_value(),
+             {"unit", "Metres in one unit of the report's numbers, if that is known.", Dimension::kUnrelated,
+              /*order_added=*/3},
+             file.unit.value_or(0));
+  out.add_if(
+      file.scale != 1,
+      {"scale", "What --to and --scale multiplied its coordinates by, if they did.", Dimension::kUnrelated,
+       /*order_added=*/3},
+      file.scale);
 }
 
 void describe_parts(PartKind kind, const std::vector<PartReport>& parts, FieldSink& out) {

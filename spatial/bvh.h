@@ -90,7 +90,7 @@ struct Bvh {
     int size_ = 0;
   };
 
-  const Facet* facets;
+  const Facet* facets;        // Null if it has only upright boxes.
   const uint32_t* triangles;  // The mesh's number for each facet.
   const Node* nodes;
   uint32_t size;

@@ -16,9 +16,44 @@ struct Slab {
   Vec3 axis;
   Range range;
 
+  static MG_HD Slab around(const Facet& facet, Vec3 axis) {
+    Slab slab{axis};
+    slab.range.add(dot(facet.a, axis));
+    slab.range.add(dot(facet.b, axis));
+    slab.range.add(dot(facet.c, axis));
+    return slab;
+  }
+
   MG_HD bool misses(double middle, double radius) const {
     return middle + radius < range.min || middle - radius > range.max;
   }
+};
+
+// A line, prepared for many boxes, which it widens by `margin`.
+class PreparedLine {
+ public:
+  MG_HD PreparedLine(Vec3 origin, Vec3 direction, double margin) : origin_(origin), margin_(margin) {
+    const auto inverse = [](double step) { return fabs(step) < 1e-200 ? 1e200 : 1 / step; };
+    inverse_ = {inverse(direction.x), inverse(direction.y), inverse(direction.z)};
+  }
+
+  // Between those multiples of its direction.
+  MG_HD bool meets(const Box& box, Range depths) const {
+    const auto clip = [&](double min, double max, double origin, double inverse) {
+      const double low = (min - margin_ - origin) * inverse;
+      const double high = (max + margin_ - origin) * inverse;
+      depths = {greater(depths.min, lesser(low, high)), lesser(depths.max, greater(low, high))};
+    };
+    clip(box.min.x, box.max.x, origin_.x, inverse_.x);
+    clip(box.min.y, box.max.y, origin_.y, inverse_.y);
+    clip(box.min.z, box.max.z, origin_.z, inverse_.z);
+    return depths.min <= depths.max;
+  }
+
+ private:
+  Vec3 origin_;
+  Vec3 inverse_;
+  double margin_;
 };
 
 // A box in half the memory, rounded outwards.
@@ -27,19 +62,15 @@ struct FloatBox {
   float max[3];
 
   static MG_HD FloatBox around(const Box& box) {
-    FloatBox rounded{};
-    for (int axis = 0; axis < 3; ++axis) {
-      rounded.min[axis] = static_cast<float>(box.min[axis] - fabs(box.min[axis]) * 0x1p-23 - 0x1p-100);
-      rounded.max[axis] = static_cast<float>(box.max[axis] + fabs(box.max[axis]) * 0x1p-23 + 0x1p-100);
-    }
-    return rounded;
+    const auto down = [](double side) { return static_cast<float>(side - fabs(side) * 0x1p-23 - 0x1p-100); };
+    const auto up = [](double side) { return static_cast<float>(side + fabs(side) * 0x1p-23 + 0x1p-100); };
+    return {{down(box.min.x), down(box.min.y), down(box.min.z)},
+            {up(box.max.x), up(box.max.y), up(box.max.z)}};
   }
 
   MG_HD void merge(const FloatBox& other) {
-    for (int axis = 0; axis < 3; ++axis) {
-      min[axis] = lesser(min[axis], other.min[axis]);
-      max[axis] = greater(max[axis], other.max[axis]);
-    }
+    *this = {{lesser(min[0], other.min[0]), lesser(min[1], other.min[1]), lesser(min[2], other.min[2])},
+             {greater(max[0], other.max[0]), greater(max[1], other.max[1]), greater(max[2], other.max[2])}};
   }
 
   MG_HD Box widened() const { return {vector_from(min), vector_from(max)}; }
@@ -56,32 +87,35 @@ struct FloatBox {
   }
 };
 
+// Along the longest edge, across it, and along the normal.
+MG_HD Axes axes_along(const Facet& guide) {
+  const Facet facet = guide.longest_edge_first();
+  const Vec3 lengthwise = normalized(facet.b - facet.a);
+  Vec3 across = cross(normalized(facet.scaled_normal()), lengthwise);
+  if (squared_length(across) < 0.25) {  // The normal is rounding noise, and any will do.
+    across = cross(fabs(lengthwise.x) < 0.5 ? Vec3{1, 0, 0} : Vec3{0, 1, 0}, lengthwise);
+  }
+  return {lengthwise, normalized(across), cross(lengthwise, normalized(across))};
+}
+
 // A box that is turned to fit a bundle of slivers, whose upright boxes would all overlap. Its sides are in
 // fixed point, so that facets can widen it with integer atomics, in any order.
 class OrientedBox {
  public:
-  // Empty, with its axes along the longest edge of `guide`, across it, and along its normal.
+  // Empty.
   static MG_HD OrientedBox along(const Facet& guide) {
-    const Facet facet = guide.longest_edge_first();
-    const Vec3 lengthwise = normalized(facet.b - facet.a);
-    Vec3 across = cross(normalized(facet.scaled_normal()), lengthwise);
-    if (squared_length(across) < 0.25) {  // The normal is rounding noise, and any will do.
-      across = cross(fabs(lengthwise.x) < 0.5 ? Vec3{1, 0, 0} : Vec3{0, 1, 0}, lengthwise);
-    }
+    const Axes axes = axes_along(guide);
     OrientedBox box;
-    box.axes_[0] = lengthwise;
-    box.axes_[1] = normalized(across);
-    box.axes_[2] = cross(box.axes_[0], box.axes_[1]);
+    box.axes_[0] = axes.x;
+    box.axes_[1] = axes.y;
+    box.axes_[2] = axes.z;
     return box;
   }
 
   // Many items may call this at once.
   MG_HD void add(const Facet& facet) {
     for (int axis = 0; axis < 3; ++axis) {
-      Range range;
-      range.add(dot(facet.a, axes_[axis]));
-      range.add(dot(facet.b, axes_[axis]));
-      range.add(dot(facet.c, axes_[axis]));
+      const Range range = Slab::around(facet, axes_[axis]).range;
       atomic_lower(lows_ + axis, rounded_down(range.min));
       atomic_lower(negated_highs_ + axis, rounded_down(-range.max));
     }
@@ -101,6 +135,12 @@ class OrientedBox {
       radius += fabs(share) * (high(axis) - low(axis));
     }
     return slab.misses(middle, radius);
+  }
+
+  MG_HD bool meets_line(Vec3 origin, Vec3 direction, Range depths) const {
+    const Axes axes{axes_[0], axes_[1], axes_[2]};
+    return PreparedLine(axes(origin), axes(direction), 0)
+        .meets({{low(0), low(1), low(2)}, {high(0), high(1), high(2)}}, depths);
   }
 
  private:

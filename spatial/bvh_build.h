@@ -33,6 +33,18 @@ struct WriteMortonCodes {
   }
 };
 
+// Sorts the numbers of all triangles along the Morton curve through `box`, and returns their codes.
+template <class Executor>
+BufferOf<Executor, uint64_t> sort_in_space(Executor& executor, const PackedView& mesh, const Box& box,
+                                           BufferOf<Executor, uint32_t>& order) {
+  const double longest = largest_of(box.size());
+  auto codes = executor.template allocate<uint64_t>(mesh.triangle_count);
+  executor.for_each(codes.size(),
+                    WriteMortonCodes{mesh, box.min, longest > 1e-200 ? 0x1p21 / longest : 0, codes.data()});
+  executor.sort(codes, order, WriteMortonCodes::kBits);
+  return codes;
+}
+
 // What is known of a run of facets.
 struct FacetRun {
   FloatBox box;
@@ -56,29 +68,39 @@ struct PlaceFacets {
   PackedView mesh;
   UnitFrame frame;
   const uint32_t* order;
-  Facet* facets;
+  Facet* facets;  // May be null.
   FacetRun* runs;
 
   MG_HD void operator()(size_t index) const {
     const Facet facet = frame.local(facet_of(mesh, order[index]));
-    facets[index] = facet;
-    const auto sliver_length = static_cast<float>(facet.is_sliver() ? sqrt(facet.squared_longest_edge()) : 0);
+    if (facets != nullptr) facets[index] = facet;
+    const bool is_guide = facets != nullptr && facet.is_sliver();
+    const auto sliver_length = static_cast<float>(is_guide ? sqrt(facet.squared_longest_edge()) : 0);
     runs[mesh.triangle_count + index] = {FloatBox::around(facet.bounds()), sliver_length,
                                          static_cast<uint32_t>(index)};
   }
 };
 
+template <class Run>
 struct MergeRunPairs {
   static constexpr const char* kName = "merge_boxes";
-  FacetRun* runs;
+  Run* runs;
   size_t first;
 
   MG_HD void operator()(size_t item) const {
-    FacetRun run = runs[2 * (first + item)];
+    Run run = runs[2 * (first + item)];
     run.merge(runs[2 * (first + item) + 1]);
     runs[first + item] = run;
   }
 };
+
+// Fills in such a tree from its `size` leaves. Its root is run 1.
+template <class Executor, class Run>
+void merge_runs(Executor& executor, Run* runs, size_t size) {
+  for (size_t end = size; end > 1; end = divide_up(end, 2)) {
+    executor.for_each(end - divide_up(end, 2), MergeRunPairs<Run>{runs, divide_up(end, 2)});
+  }
+}
 
 // Each node finds its own range and boxes, so none waits for another.
 struct BuildNodes {
@@ -172,12 +194,16 @@ struct FillOrientedBoxes {
   }
 };
 
+// Upright boxes alone take half the time and memory. The search for the nearest facet needs the full tree.
+enum class BvhDetail : uint8_t { kUprightBoxes, kFull };
+
 template <class Executor>
 class BuiltBvh {
  public:
   // The mesh must have a triangle, and `box` must hold all of them.
-  BuiltBvh(Executor& executor, const PackedView& mesh, const Box& box, const UnitFrame& frame)
-      : facets_(executor.template allocate<Facet>(mesh.triangle_count)),
+  BuiltBvh(Executor& executor, const PackedView& mesh, const Box& box, const UnitFrame& frame,
+           BvhDetail detail)
+      : facets_(executor.template allocate<Facet>(detail == BvhDetail::kFull ? mesh.triangle_count : 0)),
         order_(numbered(executor, mesh.triangle_count)),
         nodes_(executor.template allocate<Bvh::Node>(mesh.triangle_count)) {
     MG_ASSERT(mesh.triangle_count > 0);
@@ -187,23 +213,19 @@ class BuiltBvh {
 
   Bvh view() const {
     return {
-        facets_.data(),           order_.data(),         nodes_.data(), static_cast<uint32_t>(facets_.size()),
+        facets_.data(),           order_.data(),         nodes_.data(), static_cast<uint32_t>(order_.size()),
         oriented_numbers_.data(), oriented_boxes_.data()};
   }
+
+  bool has(BvhDetail detail) const { return detail != BvhDetail::kFull || !facets_.empty(); }
 
  private:
   void build_nodes(Executor& executor, const PackedView& mesh, const Box& box, const UnitFrame& frame) {
     const size_t size = mesh.triangle_count;
-    const double longest = greater(box.size().x, greater(box.size().y, box.size().z));
-    auto codes = executor.template allocate<uint64_t>(size);
-    executor.for_each(size,
-                      WriteMortonCodes{mesh, box.min, longest > 1e-200 ? 0x1p21 / longest : 0, codes.data()});
-    executor.sort(codes, order_, WriteMortonCodes::kBits);
+    const auto codes = sort_in_space(executor, mesh, box, order_);
     auto runs = executor.template allocate<FacetRun>(2 * size);
     executor.for_each(size, PlaceFacets{mesh, frame, order_.data(), facets_.data(), runs.data()});
-    for (size_t end = size; end > 1; end = divide_up(end, 2)) {
-      executor.for_each(end - divide_up(end, 2), MergeRunPairs{runs.data(), divide_up(end, 2)});
-    }
+    merge_runs(executor, runs.data(), size);
     if (download_one(executor, runs.data() + 1).sliver_length > 0) {
       oriented_numbers_ = executor.template filled<uint32_t>(2 * size, 0xFF);
     }

@@ -16,6 +16,7 @@ struct UnitFrame {
 
   MG_HD Vec3 local(Vec3 point) const { return (point - origin) * scale; }
   MG_HD Facet local(const Facet& facet) const { return {local(facet.a), local(facet.b), local(facet.c)}; }
+  MG_HD Vec3 original(Vec3 point) const { return point / scale + origin; }
 
   bool operator==(const UnitFrame&) const = default;
 };

@@ -2,7 +2,7 @@ cc_library(
     name = "surface",
     hdrs = glob(["*.h"]),
     visibility = [
-        "//measure:__pkg__",
+        "//solid:__pkg__",
         "//tests:__subpackages__",
     ],
     deps = [

@@ -101,6 +101,9 @@ struct HalfEdgeList {
     size_t triangles;
 
     MG_HD bool misoriented() const { return triangles == 2 && upward != 1; }
+
+    // How many more run one way than the other.
+    MG_HD size_t imbalance() const { return 2 * greater(upward, triangles - upward) - triangles; }
   };
 
   static MG_HD uint64_t key_of(uint32_t from, uint32_t to, int bits) {

@@ -24,6 +24,9 @@ inline constexpr Needs kWeldedNumbers = 1 << 7;
 // It will be asked again, so it drops nothing.
 inline constexpr Needs kReuse = 1 << 8;
 
+// What solid/shape.h works out. That in turn asks for the edges, their partners and the BVH.
+inline constexpr Needs kShape = 1 << 9;
+
 inline constexpr Needs kAdjacency = kStars | kEdgePartners | kEdges;
 
 }  // namespace needs

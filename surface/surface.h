@@ -8,6 +8,7 @@
 // ones. That only saves memory: whatever is asked for after all is built again.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <utility>
 
@@ -43,7 +44,7 @@ class Surface {
         mesh_(std::move(mesh)),
         view_(view_of(mesh_)),
         welding_(std::move(welding)),
-        expected_(expected) {}
+        expected_(with_what_they_need(expected)) {}
 
   // Over arrays that someone else owns. Its mesh() then has no arrays and no attributes.
   Surface(Executor& executor, const View& arrays) : executor_(executor), view_(arrays) {
@@ -58,7 +59,8 @@ class Surface {
   // References to what this frees end here, and those to the stars also at the first edges().
   void expect(Needs still_to_come) {
     if (expects(needs::kReuse)) return;
-    expected_ = still_to_come;
+    expected_ = with_what_they_need(still_to_come);
+    if (!expects(needs::kShape)) shape_.reset();
     if (!expects(edges_ ? needs::kStars : needs::kAdjacency)) stars_.reset();
     if (!expects(needs::kEdgePartners) && edges_) edges_->partners = {};
     if (!expects(needs::kEdgePartners | needs::kEdges)) edges_.reset();
@@ -120,18 +122,27 @@ class Surface {
   }
 
   // It must have a triangle.
-  TriangleIndex index() { return index(UnitFrame::around(surface_box())); }
+  TriangleIndex index(BvhDetail detail = BvhDetail::kFull) {
+    return index(UnitFrame::around(surface_box()), detail);
+  }
 
   // In a frame that also holds something else, such as a second surface. One BVH is kept.
-  TriangleIndex index(const UnitFrame& frame) {
-    if (!bvh_ || bvh_frame_ != frame) {
-      bvh_.emplace(executor_, view_, surface_box(), frame);
+  TriangleIndex index(const UnitFrame& frame, BvhDetail detail = BvhDetail::kFull) {
+    if (!bvh_ || bvh_frame_ != frame || !bvh_->has(detail)) {
+      bvh_.emplace(executor_, view_, surface_box(), frame, detail);
       bvh_frame_ = frame;
     }
     return {bvh_->view(), frame};
   }
 
+  // The layer above keeps its Shape here, which refers to this surface.
+  std::shared_ptr<void>& shape() { return shape_; }
+
  private:
+  static Needs with_what_they_need(Needs asked) {
+    return asked | ((asked & needs::kShape) != 0 ? needs::kAdjacency | needs::kBvh : 0);
+  }
+
   bool expects(Needs any) const { return (expected_ & any) != 0; }
 
   void build_edges(bool with_partners) {
@@ -166,6 +177,7 @@ class Surface {
   std::optional<Shells<Executor>> shells_;
   std::optional<BuiltBvh<Executor>> bvh_;
   UnitFrame bvh_frame_{};
+  std::shared_ptr<void> shape_;
 };
 
 }  // namespace meshgauge

@@ -38,6 +38,7 @@ struct MarkTriangleDefects {
   const uint32_t* firsts;
   SumUvAreas uv;
   CountOpposedCorners opposed;
+  const uint32_t* is_in_pair;
   uint32_t* defects;
 
   MG_HD void operator()(size_t triangle) const {
@@ -50,7 +51,8 @@ struct MarkTriangleDefects {
                         (mesh.triangle(triangle).collapsed() ? kCollapsedTriangle : 0U) |
                         (mapping.flipped > 0 ? kFlippedUv : 0U) |
                         (uv.texcoords != nullptr && mapping.mapped == 0 ? kUnmappedUv : 0U) |
-                        (opposed_corners.value > 0 ? kOpposedNormal : 0U);
+                        (opposed_corners.value > 0 ? kOpposedNormal : 0U) |
+                        (is_in_pair[triangle] != 0 ? kInIntersectingPair : 0U);
   }
 };
 
@@ -71,7 +73,7 @@ struct MarkVertexDefects {
 };
 
 template <class Executor>
-BufferOf<Executor, uint32_t> triangle_defects(Surface<Executor>& surface) {
+BufferOf<Executor, uint32_t> triangle_defects(Surface<Executor>& surface, const uint32_t* is_in_pair) {
   Executor& executor = surface.executor();
   const auto& mesh = surface.mesh();
   const PackedView& view = surface.view();
@@ -83,6 +85,7 @@ BufferOf<Executor, uint32_t> triangle_defects(Surface<Executor>& surface) {
                                         firsts.data(),
                                         {mesh.texcoords.data(), mesh.triangle_texcoords.data()},
                                         {view, mesh.normals.data(), mesh.triangle_normals.data()},
+                                        is_in_pair,
                                         defects.data()});
   const Edges<Executor>& edges = surface.edges();
   executor.for_each(edges.keys.size(), MarkEdgeDefects{edges.list(), defects.data(), nullptr});

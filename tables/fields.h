@@ -1,8 +1,11 @@
 // Fills a table with fields of the triangles or the vertices.
 #pragma once
 
+#include "solid/overhang.h"
+#include "solid/shape.h"
+#include "solid/thickness.h"
+#include "surface/sampling.h"
 #include "tables/defects.h"
-#include "tables/sampling.h"
 
 namespace meshgauge {
 
@@ -158,6 +161,8 @@ class FieldWriter {
     return table;
   }
 
+  const Warnings& warnings() const { return warnings_; }
+
  private:
   void write(ArrayField field, TableCells cells) {
     using enum ArrayField;
@@ -168,10 +173,17 @@ class FieldWriter {
     switch (field) {
       case kTriangleComponent:
         return write_components(cells);
-      case kTriangleDefects:
-        return copy(triangle_defects(surface_), cells);
+      case kTriangleDefects: {
+        const Intersections<Executor>& intersections = Shape<Executor>::of(surface_).intersections();
+        if (!intersections.total) warnings_.add(too_crowded("the defect bit for intersections"));
+        return copy(triangle_defects(surface_, intersections.is_in_pair.data()), cells);
+      }
+      case kTriangleThickness:
+        return copy_or_warn(measure_thickness(solid(), view_, nullptr, rows_), "thickness", cells);
+      case kTriangleOverhang:
+        return write_overhang(cells);
       case kTriangleProbability: {
-        const TriangleWeights<Executor> weights(executor_, mesh_, request_.sample_weight);
+        const TriangleWeights<Executor> weights(executor_, view_, mesh_.info, request_.sample_weight);
         return executor_.for_each(rows_,
                                   WriteTriangleField{field, weights.weights(), weights.total(), cells});
       }
@@ -198,6 +210,23 @@ class FieldWriter {
     executor_.for_each(rows_, CopyField<T>{values.data(), sources_, cells});
   }
 
+  const Solid<Executor>& solid() { return Shape<Executor>::of(surface_).solid(request_.shape.solid); }
+
+  void copy_or_warn(const std::optional<BufferOf<Executor, double>>& values, const char* name,
+                    TableCells cells) {
+    if (values) return copy(*values, cells);
+    warnings_.add(too_crowded(name));
+    copy(executor_.template filled<double>(rows_, 0xFF), cells);  // Those bytes make a NaN.
+  }
+
+  void write_overhang(TableCells cells) {
+    PackedView mended = solid().mended().without_caps();
+    mended.triangle_count = rows_;
+    std::optional degrees = executor_.template allocate<double>(rows_);
+    if (!measure_overhang(solid(), mended, request_.shape, degrees->data()).total) degrees.reset();
+    copy_or_warn(degrees, "overhang", cells);
+  }
+
   void write_vertex_sums(const uint32_t* defects, TableCells cells) {
     auto values = executor_.template allocate<double>(view_.vertex_count);
     sum_at_vertices(executor_, view_, surface_.stars(), VertexScalarRule{view_, defects, values.data()});
@@ -222,6 +251,7 @@ class FieldWriter {
   const TableRequest& request_;
   size_t rows_;
   const uint32_t* sources_;
+  Warnings warnings_;
 };
 
 }  // namespace meshgauge

@@ -6,7 +6,8 @@
 namespace meshgauge {
 
 template <class Executor>
-void tabulate(Surface<Executor>& surface, const TableRequest& request, TableSink& sink, Timeline& timeline) {
+Warnings tabulate(Surface<Executor>& surface, const TableRequest& request, TableSink& sink,
+                  Timeline& timeline) {
   Executor& executor = surface.executor();
   const auto& mesh = surface.mesh();
   const auto& welded_numbers = surface.welding().numbers;
@@ -19,7 +20,7 @@ void tabulate(Surface<Executor>& surface, const TableRequest& request, TableSink
     timeline.lap("write");
   };
   if (request.kind() == RowKind::kSample) {
-    Sampler<Executor> sampler(executor, mesh, request.sample_weight);
+    Sampler<Executor> sampler(executor, surface.view(), mesh.info, request.sample_weight);
     auto samples = executor.template allocate<Sample>(lesser<size_t>(kRowsAtOnce, request.samples));
     sink.begin(request.samples, {});
     for (uint64_t first = 0; first < request.samples; first += kRowsAtOnce) {
@@ -27,15 +28,15 @@ void tabulate(Surface<Executor>& surface, const TableRequest& request, TableSink
       sampler.draw(request.seed, first, count, samples.data());
       hand_over(reinterpret_cast<const double*>(samples.data()), count);
     }
-    return;
+    return {};
   }
   const bool is_vertex = request.kind() == RowKind::kVertex;
   const bool unwelds = is_vertex && request.in_file_order && !welded_numbers.empty();
   size_t rows = request.in_file_order ? mesh.info.faces : mesh.triangles.size();
   if (is_vertex) rows = unwelds ? welded_numbers.size() : mesh.positions.size();
   surface.expect(needs::kStars | needs::kEdges | needs::kShells);
-  const auto table =
-      FieldWriter<Executor>(surface, request, rows, unwelds ? welded_numbers.data() : nullptr).write();
+  FieldWriter<Executor> writer(surface, request, rows, unwelds ? welded_numbers.data() : nullptr);
+  const auto table = writer.write();
   surface.expect(0);
   timeline.lap("compute");
   sink.begin(rows, request.with_mesh ? download_triangles(executor, mesh) : HostMesh());
@@ -43,6 +44,7 @@ void tabulate(Surface<Executor>& surface, const TableRequest& request, TableSink
   for (size_t first = 0; first < rows; first += kRowsAtOnce) {
     hand_over(table.data() + first * width, lesser(kRowsAtOnce, rows - first));
   }
+  return writer.warnings();
 }
 
 }  // namespace meshgauge

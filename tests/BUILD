@@ -6,6 +6,7 @@ filegroup(
         "cases/*",
         "data/*",
         "reported/*",
+        "solids/*",
     ]),
 )
 

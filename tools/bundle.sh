@@ -10,7 +10,7 @@ cp -L "$MESHGAUGE_TOOLCHAIN"/lib/{libgtest.so.1.*,libgtest_main.so.1.*,libstdc++
 cp bazel-bin/examples/device_buffers bazel-bin/api/libmeshgauge.so bundle/
 chmod u+w bundle/* bundle/lib/*
 find bundle -type f -exec strip {} +
-cp -r tests/cases tests/data tests/reported bundle/tests/
+cp -r tests/cases tests/data tests/reported tests/solids bundle/tests/
 cp examples/from_python.py bundle/
 cp bench/{run,timing,peers,slivers}.py bundle/
 cp tests/gpu_host.sh bundle/run

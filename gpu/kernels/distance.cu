@@ -6,7 +6,6 @@ namespace meshgauge::gpu {
 MG_FOR_EACH(HashEdges);
 MG_FOR_EACH(LinkSameEdges);
 
-MG_FOR_EACH(MarkUsedVertices);
 MG_EMIT(CountCells);
 MG_REDUCE(SpreadOverTiles<ProbePoints<VertexPoints>>);
 MG_REDUCE(SpreadOverTiles<ProbePoints<CellPoints>>);

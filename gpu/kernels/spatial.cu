@@ -5,7 +5,7 @@ namespace meshgauge::gpu {
 
 MG_FOR_EACH(WriteMortonCodes);
 MG_FOR_EACH(PlaceFacets);
-MG_FOR_EACH(MergeRunPairs);
+MG_FOR_EACH(MergeRunPairs<FacetRun>);
 MG_FOR_EACH(BuildNodes);
 MG_EMIT(StartOrientedBoxes);
 MG_FOR_EACH(FillOrientedBoxes);

@@ -1,6 +1,8 @@
 #include "gpu/launchers.cuh"
 #include "mesh/caller_buffers.h"
 #include "mesh/duplicates.h"
+#include "mesh/units.h"
+#include "mesh/used_vertices.h"
 #include "surface/normals.h"
 #include "surface/surface.h"
 
@@ -12,6 +14,8 @@ MG_EMIT(Select<StartsPiece>);
 MG_REDUCE(MergeTotals<Series>);
 MG_FOR_EACH(PackArrays);
 
+MG_REDUCE(ScalePositions);
+MG_FOR_EACH(MarkUsedVertices);
 MG_REDUCE(BoundVertices<PackedView>);
 MG_REDUCE(BoundFacets<PackedView>);
 MG_REDUCE(MergeTotals<Box>);

@@ -15,7 +15,6 @@ MG_FOR_EACH(WriteComponents);
 MG_VERTEX_SUMS(VertexScalarRule);
 MG_FOR_EACH(ReducePieces<MergeTotals<Series>>);
 MG_VERTEX_SUMS(VertexNormalRule<PackedView, NormalWeight::kAngle>);
-MG_VERTEX_SUMS(VertexNormalRule<PackedView, NormalWeight::kUniform>);
 
 MG_FOR_EACH(MarkEdgeDefects);
 MG_FOR_EACH(MarkTriangleDefects);

@@ -52,7 +52,7 @@ Json cpu_record(std::string_view bytes, const Asked& asked, unsigned threads) {
 const std::map<std::string, std::string>& sample_files() {
   static const auto files = [] {
     std::map<std::string, std::string> found;
-    for (const char* folder : {"tests/cases", "tests/data", "tests/reported"}) {
+    for (const char* folder : {"tests/cases", "tests/data", "tests/reported", "tests/solids"}) {
       for (const auto& entry : std::filesystem::directory_iterator(folder)) {
         const Source source = Source::open(entry.path());
         if (format_of_name(entry.path().string()) != nullptr) {

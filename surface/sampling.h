@@ -1,6 +1,7 @@
 // Points on the surface, by area or by emitted power.
 #pragma once
 
+#include "exec/select.h"
 #include "geometry/random.h"
 #include "mesh/table.h"
 #include "mesh/view.h"
@@ -35,20 +36,19 @@ template <class Executor>
 class TriangleWeights {
  public:
   // Throws if all are zero.
-  template <template <class> class Buffer>
-  TriangleWeights(Executor& executor, const Mesh<Buffer>& mesh, SampleWeight kind)
-      : weights_{view_of(mesh), {}} {
+  TriangleWeights(Executor& executor, const PackedView& mesh, const MeshInfo& info, SampleWeight kind)
+      : weights_{mesh, {}} {
     if (kind == SampleWeight::kEmission) {
       std::vector<double> exitances;
-      for (const std::string& name : mesh.info.materials.names()) {
-        exitances.push_back(exitance(mesh.info.emission_of(name).value_or(Vec3{})));
+      for (const std::string& name : info.materials.names()) {
+        exitances.push_back(exitance(info.emission_of(name).value_or(Vec3{})));
       }
       exitances.push_back(0);  // So that the array is never null.
-      runs_ = executor.upload(std::span(mesh.info.materials.runs()));
+      runs_ = executor.upload(std::span(info.materials.runs()));
       exitances_ = executor.template upload<double>(exitances);
       weights_.density = {{runs_.data(), runs_.size()}, exitances_.data()};
     }
-    total_ = executor.reduce(mesh.triangles.size(), weights_).sum;
+    total_ = executor.reduce(mesh.triangle_count, weights_).sum;
     if (total_ > 0) return;
     throw Error(ErrorCode::kEmpty,
                 kind == SampleWeight::kArea
@@ -129,11 +129,10 @@ struct DrawSamples {
 template <class Executor>
 class Sampler {
  public:
-  template <template <class> class Buffer>
-  Sampler(Executor& executor, const Mesh<Buffer>& mesh, SampleWeight kind)
+  Sampler(Executor& executor, const PackedView& mesh, const MeshInfo& info, SampleWeight kind)
       : executor_(executor),
-        weights_(executor, mesh, kind),
-        before_(executor.template allocate<uint64_t>(mesh.triangles.size())) {
+        weights_(executor, mesh, info, kind),
+        before_(executor.template allocate<uint64_t>(mesh.triangle_count)) {
     const AccumulateShares accumulate{weights_.weights(), weights_.total(), before_.data()};
     const auto scan = executor.scan(before_.size(), accumulate);
     executor.emit(scan, accumulate);

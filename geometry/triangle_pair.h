@@ -1,0 +1,196 @@
+// Whether two triangles meet, exactly. Both must have an area, and their borders count.
+#pragma once
+
+#include "geometry/distance.h"
+#include "geometry/predicates.h"
+
+namespace meshgauge {
+
+// A facet as seen along an axis, for questions about what lies in its plane.
+class FlatTriangle {
+ public:
+  MG_HD explicit FlatTriangle(const Facet& facet) : facing_(FacingAxis::of(facet)) {
+    for (uint32_t side = 0; side < 3; ++side) corners_[side] = seen(facet.corner(side));
+  }
+
+  MG_HD Vec2 seen(Vec3 point) const { return seen_along(facing_.axis, point); }
+
+  // 1 on the triangle's side of the edge that leaves corner `edge`, and -1 beyond it.
+  MG_HD int side_of(int edge, Vec2 point) const {
+    return facing_.turn * turn_of(corners_[edge], corners_[edge == 2 ? 0 : edge + 1], point);
+  }
+
+  // Whether all three points are beyond one of its edges.
+  MG_HD_CALLED bool parts_from(const Facet& points) const {
+    for (int edge = 0; edge < 3; ++edge) {
+      if (side_of(edge, seen(points.a)) < 0 && side_of(edge, seen(points.b)) < 0 &&
+          side_of(edge, seen(points.c)) < 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  MG_HD_CALLED bool meets_segment(Vec3 from, Vec3 to) const {
+    if (parts_from({from, to, to})) return false;
+    int turns = 0;
+    for (const Vec2 corner : corners_) turns += turn_of(seen(from), seen(to), corner);
+    return turns != 3 && turns != -3;
+  }
+
+ private:
+  FacingAxis facing_;
+  Vec2 corners_[3];
+};
+
+// The sides are those of the two ends, of the facet's plane.
+MG_HD_CALLED bool segment_meets(const Facet& facet, Vec3 from, Vec3 to, int from_side, int to_side) {
+  if (from_side == to_side) return from_side == 0 && FlatTriangle(facet).meets_segment(from, to);
+  const ExactPlane through_a({from, to, facet.a});
+  const int ab = through_a.side_of(facet.b);
+  const int ca = -through_a.side_of(facet.c);
+  if (ab * ca < 0) return false;
+  return (ab + ca) * ExactPlane({from, to, facet.b}).side_of(facet.c) >= 0;
+}
+
+// Which side of a plane each corner of a facet is on.
+struct CornerSides {
+  int a, b, c;
+
+  MG_HD CornerSides(const ExactPlane& plane, const Facet& facet)
+      : a(plane.side_of(facet.a)), b(plane.side_of(facet.b)), c(plane.side_of(facet.c)) {}
+
+  MG_HD bool are_alike() const { return a == b && b == c; }
+};
+
+MG_HD bool an_edge_meets(const Facet& edges, CornerSides sides, const Facet& facet) {
+  return segment_meets(facet, edges.a, edges.b, sides.a, sides.b) ||
+         segment_meets(facet, edges.b, edges.c, sides.b, sides.c) ||
+         segment_meets(facet, edges.c, edges.a, sides.c, sides.a);
+}
+
+// Whether a plane along one of the facet's edges, or its own plane, parts it from `other` by more than
+// rounding.
+MG_HD bool is_plainly_clear_of(const Facet& facet, const Facet& other) {
+  const Vec3 b = facet.b - facet.a;
+  const Vec3 c = facet.c - facet.a;
+  const Axes others{other.a - facet.a, other.b - facet.a, other.c - facet.a};
+  const Vec3 reach = magnitudes_of(b) + magnitudes_of(c) + magnitudes_of(others.x) + magnitudes_of(others.y) +
+                     magnitudes_of(others.z);
+  // Any axis will do, so its own rounding is of no concern.
+  const auto parts_them = [&](Vec3 axis) {
+    const double margin = 0x1p-48 * dot(magnitudes_of(axis), reach) + kUnderflowMargin;
+    const Vec3 own{0, dot(axis, b), dot(axis, c)};
+    const Vec3 theirs = others(axis);
+    return greater(least_of(theirs) - largest_of(own), least_of(own) - largest_of(theirs)) > margin;
+  };
+  const Vec3 normal = cross(b, c);
+  return parts_them(normal) || parts_them(cross(normal, b)) || parts_them(cross(normal, c)) ||
+         parts_them(cross(normal, c - b));
+}
+
+MG_HD bool have_a_common_point(const Facet& one, const Facet& other) {
+  if (is_plainly_clear_of(one, other) || is_plainly_clear_of(other, one)) return false;
+  const CornerSides of_other(ExactPlane(one), other);
+  if (of_other.are_alike()) {
+    return of_other.a == 0 && !FlatTriangle(one).parts_from(other) && !FlatTriangle(other).parts_from(one);
+  }
+  const CornerSides of_one(ExactPlane(other), one);
+  return !of_one.are_alike() && (an_edge_meets(other, of_other, one) || an_edge_meets(one, of_one, other));
+}
+
+// They share corner a.
+MG_HD bool an_opposite_edge_meets(const Facet& one, const Facet& other) {
+  const ExactPlane plane_of_one(one);
+  const int other_b = plane_of_one.side_of(other.b);
+  const int other_c = plane_of_one.side_of(other.c);
+  if (other_b * other_c > 0) return false;
+  const ExactPlane plane_of_other(other);
+  const bool are_coplanar = other_b == 0 && other_c == 0;
+  const int one_b = are_coplanar ? 0 : plane_of_other.side_of(one.b);
+  const int one_c = are_coplanar ? 0 : plane_of_other.side_of(one.c);
+  if (one_b * one_c > 0) return false;
+  return segment_meets(one, other.b, other.c, other_b, other_c) ||
+         segment_meets(other, one.b, one.c, one_b, one_c);
+}
+
+// The other triangle is the edge from a to b, and `apex`.
+MG_HD bool is_folded_onto(const Facet& facet, Vec3 apex) {
+  const FlatTriangle flat(facet);
+  return flat.side_of(0, flat.seen(apex)) > 0 && ExactPlane(facet).side_of(apex) == 0;
+}
+
+MG_HD Facet turned_to(const Facet& facet, uint32_t first) {
+  return {facet.corner(first), facet.corner((first + 1) % 3), facet.corner((first + 2) % 3)};
+}
+
+// Whether they meet in more than the vertices that they share make them. Equal positions have equal numbers.
+MG_HD_CALLED bool are_a_pair(const Facet& one, Triangle corners_of_one, const Facet& other,
+                             Triangle corners_of_other) {
+  const uint32_t shared_by_one = corners_among(corners_of_one, corners_of_other);
+  if (shared_by_one == 0) return have_a_common_point(one, other);
+  if (shared_by_one == 0b111) return false;
+  const uint32_t shared_by_other = corners_among(corners_of_other, corners_of_one);
+  if ((shared_by_one & (shared_by_one - 1)) == 0) {
+    return an_opposite_edge_meets(turned_to(one, trailing_zeros(shared_by_one)),
+                                  turned_to(other, trailing_zeros(shared_by_other)));
+  }
+  return is_folded_onto(turned_to(one, (trailing_zeros(~shared_by_one) + 1) % 3),
+                        other.corner(trailing_zeros(~shared_by_other)));
+}
+
+// The heights of a facet's corners over a plane that has an area, as rounding gives them.
+MG_HD Vec3 heights_over(const Facet& plane, const Facet& facet) {
+  const Vec3 normal = normalized(plane.scaled_normal());
+  return {dot(normal, facet.a - plane.a), dot(normal, facet.b - plane.a), dot(normal, facet.c - plane.a)};
+}
+
+// Whether each reaches farther than `depth` to both sides of the other's plane. A pair that doesn't only
+// touches.
+MG_HD bool straddle_each_other(const Facet& one, const Facet& other, double depth) {
+  const auto straddles = [&](Vec3 heights) {
+    return largest_of(heights) > depth && least_of(heights) < -depth;
+  };
+  return straddles(heights_over(one, other)) && straddles(heights_over(other, one));
+}
+
+// For a pair: the middle of what they have in common, up to rounding.
+inline Vec3 meeting_point(const Facet& one, const Facet& other) {
+  const Vec3 origin = one.a;
+  const auto moved = [&](const Facet& facet) {
+    return Facet{facet.a - origin, facet.b - origin, facet.c - origin};
+  };
+  const double tolerance = 1e-20 * greater(one.squared_longest_edge(), other.squared_longest_edge());
+  Vec3 sum{};
+  double count = 0;
+  double least = kInfinity;
+  // The corners of what they share are their own, or lie where an edge passes the other's plane or border.
+  const auto try_edges = [&](const Facet& edges, const Facet& facet) {
+    const auto consider = [&](Vec3 point) {
+      const double miss = greater(tolerance, PreparedTriangle(facet).squared_distance(point));
+      if (miss > least) return;
+      sum = miss < least ? point : sum + point;
+      count = miss < least ? 1 : count + 1;
+      least = miss;
+    };
+    for (uint32_t side = 0; side < 3; ++side) {
+      const Facet edge = turned_to(edges, side);
+      const auto consider_passing = [&](Vec3 on_plane, Vec3 normal) {
+        const double share = dot(on_plane - edge.a, normal) / dot(edge.b - edge.a, normal);
+        if (share >= 0 && share <= 1) consider(edge.a + (edge.b - edge.a) * share);
+      };
+      const Vec3 normal = normalized(facet.scaled_normal());
+      consider(edge.a);
+      consider_passing(facet.a, normal);
+      for (uint32_t own = 0; own < 3; ++own) {
+        const Facet border = turned_to(facet, own);
+        consider_passing(border.a, cross(normal, border.b - border.a));
+      }
+    }
+  };
+  try_edges(moved(one), moved(other));
+  try_edges(moved(other), moved(one));
+  return origin + sum / count;
+}
+
+}  // namespace meshgauge

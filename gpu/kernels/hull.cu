@@ -1,0 +1,11 @@
+#include "gpu/launchers.cuh"
+#include "solid/hull/outer_points.h"
+
+namespace meshgauge::gpu {
+
+MG_REDUCE(FindExtremes);
+MG_REDUCE(MergeTotals<Extremes>);
+MG_EMIT(Select<MayBeOnHull>);
+MG_FOR_EACH(GatherPositions);
+
+}  // namespace meshgauge::gpu

@@ -1,0 +1,16 @@
+#include "gpu/launchers.cuh"
+#include "solid/intersections.h"
+
+namespace meshgauge::gpu {
+
+MG_VERTEX_SUMS(VertexNormalRule<PackedView, NormalWeight::kUniform>);
+MG_FOR_EACH(CountStarTurns);
+MG_FOR_EACH(MarkOpenStars);
+
+MG_FOR_EACH(BoxTriangles);
+MG_REDUCE_SLOW(FindPairs<false>);
+MG_REDUCE_SLOW(FindPairs<true>);
+MG_REDUCE(MergeTotals<PairTotal>);
+MG_REDUCE(SumAreasInPairs);
+
+}  // namespace meshgauge::gpu

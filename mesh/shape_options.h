@@ -1,0 +1,42 @@
+// What a user can choose about the solid and the sections that build on it.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include "geometry/length.h"
+#include "geometry/vector.h"
+
+namespace meshgauge {
+
+// Of the surface's diagonal. Single precision leaves gaps and overlaps below this.
+inline constexpr double kRoundingShare = 1e-6;
+
+struct SolidOptions {
+  Length gap{100 * kRoundingShare, true};
+  std::optional<double> accuracy;  // A share of the volume.
+
+  double accuracy_for(bool is_closed) const { return accuracy.value_or(is_closed ? 1e-3 : 1e-2); }
+  bool operator==(const SolidOptions&) const = default;
+};
+
+enum class UpAxis : uint8_t { kX, kY, kZ, kMinusX, kMinusY, kMinusZ };
+inline constexpr auto kUpAxisNames = std::to_array<std::string_view>({"x", "y", "z", "-x", "-y", "-z"});
+
+inline Vec3 direction_of(UpAxis up) {
+  const int axis = static_cast<int>(up) % 3;
+  return Vec3{axis == 0 ? 1.0 : 0.0, axis == 1 ? 1.0 : 0.0, axis == 2 ? 1.0 : 0.0} *
+         (up > UpAxis::kZ ? -1 : 1);
+}
+
+struct ShapeOptions {
+  SolidOptions solid;
+  std::optional<double> density;  // In kg/m^3.
+  std::optional<double> mass;     // In kg.
+  std::optional<double> min_wall;
+  UpAxis up = UpAxis::kZ;
+  double overhang_degrees = 45;
+};
+
+}  // namespace meshgauge

@@ -1,0 +1,72 @@
+// What a mesh's numbers mean, and scaling them.
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "core/limits.h"
+#include "geometry/summary.h"
+#include "mesh/mesh.h"
+
+namespace meshgauge {
+
+enum class Unit : uint8_t { kMicrometre, kMillimetre, kCentimetre, kMetre, kInch, kFoot };
+inline constexpr auto kUnitNames = std::to_array<std::string_view>({"um", "mm", "cm", "m", "in", "ft"});
+
+// These are whole numbers, so that their ratios round only once.
+inline constexpr std::array kMicrometresInUnit{1.0, 1e3, 1e4, 1e6, 25400.0, 304800.0};
+
+inline double metres_in(Unit unit) { return kMicrometresInUnit.at(static_cast<size_t>(unit)) / 1e6; }
+
+inline Error unknown_unit(const std::string& option) {
+  return {ErrorCode::kUsage,
+          option + " needs to know the mesh's unit, which its format doesn't say: give --unit"};
+}
+
+struct UnitOptions {
+  std::optional<Unit> unit;  // It overrides the file's.
+  std::optional<Unit> to;
+  double scale = 1;
+
+  bool may_move_vertices() const { return to || scale != 1; }
+
+  // What they make of a file that is in a unit of so many metres.
+  struct Outcome {
+    std::optional<double> unit;
+    double factor;
+  };
+
+  Outcome applied_to(std::optional<double> of_file) const {
+    const std::optional<double> from = unit ? metres_in(*unit) : of_file;
+    if (!to) return {from, scale};
+    if (!from) throw unknown_unit("--to");
+    const double micrometres = unit ? kMicrometresInUnit.at(static_cast<size_t>(*unit)) : *from * 1e6;
+    return {metres_in(*to), micrometres / kMicrometresInUnit.at(static_cast<size_t>(*to)) * scale};
+  }
+};
+
+struct ScalePositions {
+  using Total = FirstFault;
+  static constexpr const char* kName = "scale_positions";
+  Vec3* positions;
+  double factor;
+
+  MG_HD void operator()(size_t vertex, FirstFault& fault) const {
+    const Vec3 scaled = positions[vertex] * factor;
+    if (!is_in_range(scaled)) fault.merge({vertex});
+    positions[vertex] = scaled;
+  }
+};
+
+template <class Executor>
+void apply_units(Executor& executor, MeshOf<Executor>& mesh, const UnitOptions& options) {
+  const auto [unit, factor] = options.applied_to(mesh.info.unit);
+  mesh.info.unit = unit;
+  mesh.info.scale = factor;
+  if (factor != 1 &&
+      executor.reduce(mesh.positions.size(), ScalePositions{mesh.positions.data(), factor}).found()) {
+    throw Error(ErrorCode::kLimit, "scaling takes a coordinate over the limit of 1e50");
+  }
+}
+
+}  // namespace meshgauge

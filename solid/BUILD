@@ -1,0 +1,12 @@
+cc_library(
+    name = "solid",
+    srcs = glob(["**/*.cc"]),
+    hdrs = glob(["**/*.h"]),
+    visibility = [
+        "//measure:__pkg__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//surface",
+    ],
+)

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "solid/hull/convex_hull.h"
+
+namespace meshgauge {
+
+struct TurnedBox {
+  Vec3 size{};  // Descending.
+  Vec3 center{};
+  Axes axes;  // Of unit length, right-handed, and in the order of `size`.
+
+  double volume() const { return size.x * size.y * size.z; }
+};
+
+// The least that is found, by volume and then by area. It is never larger than the axis-aligned one.
+TurnedBox least_box_around(const ConvexHull& hull);
+
+}  // namespace meshgauge

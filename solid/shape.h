@@ -1,0 +1,61 @@
+// A surface apart from its indexing: equal positions are one vertex. It keeps what the optional sections
+// share.
+#pragma once
+
+#include "solid/solid.h"
+
+namespace meshgauge {
+
+template <class Executor>
+class Shape {
+ public:
+  explicit Shape(Surface<Executor>& surface) : welded_(surface) {
+    if (surface.welding().was_done) return;
+    Executor& executor = surface.executor();
+    const PackedView& mesh = surface.view();
+    BufferOf<Executor, uint32_t> firsts;
+    if (count_duplicates(executor, mesh.vertex_count, SamePosition<PackedView>{mesh}, &firsts) == 0) return;
+    welded_.edit(0, [&](Triangle* triangles) {
+      executor.for_each(mesh.triangle_count, RenumberTriangles{firsts.data(), triangles});
+    });
+  }
+
+  static Shape& of(Surface<Executor>& surface) {
+    if (!surface.shape()) surface.shape() = std::make_shared<Shape>(surface);
+    return *static_cast<Shape*>(surface.shape().get());
+  }
+
+  // Triangles have the same numbers in it.
+  Surface<Executor>& welded() { return *welded_; }
+
+  const Intersections<Executor>& intersections() {
+    if (!intersections_)
+      intersections_ = find_intersections(*welded_, UnitFrame::around(welded_->surface_box()));
+    return *intersections_;
+  }
+
+  // It must have a triangle. The solid for the last options is kept.
+  const Solid<Executor>& solid(const SolidOptions& options) {
+    if (!solid_ || solid_options_ != options) {
+      solid_.emplace(*welded_, options,
+                     [this]() -> const Intersections<Executor>& { return intersections(); });
+      solid_options_ = options;
+    }
+    return *solid_;
+  }
+
+ private:
+  EditableSurface<Executor> welded_;
+  std::optional<Intersections<Executor>> intersections_;
+  std::optional<Solid<Executor>> solid_;
+  SolidOptions solid_options_;
+};
+
+// For a task that limits::search_steps() ended.
+inline Warning too_crowded(const std::string& result) {
+  return {"work_limit", result +
+                            " is missing: so many triangles crowd together that finding it would take "
+                            "quadratic time"};
+}
+
+}  // namespace meshgauge
