@@ -42,6 +42,7 @@ int meshgauge_measure(const meshgauge_mesh* mesh, const meshgauge_options* optio
   return guarded("", result, [&] {
     const meshgauge_options asked = options_or_defaults(options);
     require(asked.by == nullptr && asked.weld <= 0, "by and weld apply to files only");
+    require(!load_options_of(asked).units.may_move_vertices(), "to and scale apply to files only");
     const meshgauge_mesh whole = complete(mesh, "mesh");
     return run_in_place(
         {.kind = BufferJob::Kind::kMeasure, .request = request_of(asked), .mesh = arrays_of(whole)}, whole);

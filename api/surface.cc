@@ -126,11 +126,16 @@ int meshgauge_surface_diff(meshgauge_surface* a, meshgauge_surface* b, const mes
 
 int meshgauge_surface_field(meshgauge_surface* surface, const char* field, const char* weight,
                             meshgauge_result** result) {
+  return meshgauge_surface_field_with(surface, field, weight, nullptr, result);
+}
+
+int meshgauge_surface_field_with(meshgauge_surface* surface, const char* field, const char* weight,
+                                 const meshgauge_options* options, meshgauge_result** result) {
   return ask_in_turn(surface, result, [&](SurfaceHandle& handle, Timeline& timeline) {
     require(field != nullptr, "field is null");
     const auto known = enumerator_named<ArrayField>(kArrayFieldNames, field);
     if (!known) throw Error(ErrorCode::kUsage, unknown_name("field", field, kArrayFieldNames));
-    return table_of(handle, {{*known}}, weight, timeline);
+    return table_of(handle, {.fields = {*known}, .shape = request_of(options_or_defaults(options)).shape}, weight, timeline);
   });
 }
 

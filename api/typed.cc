@@ -90,6 +90,10 @@ Result SurfaceRef::field(const char* name, const char* weight) const {
   return call(meshgauge_surface_field, get(), name, weight);
 }
 
+Result SurfaceRef::field(const char* name, const Options& options, const char* weight) const {
+  return call(meshgauge_surface_field_with, get(), name, weight, options);
+}
+
 Result SurfaceRef::sample(std::uint64_t count, std::uint64_t seed, const char* weight) const {
   return call(meshgauge_surface_sample, get(), count, seed, weight);
 }

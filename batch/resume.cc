@@ -93,7 +93,8 @@ class Replay {
 
   bool bears_out(const EarlierOutcome& claim, const std::string& text) const {
     if (!claim.essence || text.empty()) return !claim.essence && text.empty();
-    return hash_of_essence(format_.parse(text).value()) == claim.essence;
+    // A record is parsed without its line end.
+    return hash_of_essence(format_.parse(std::string_view(text).substr(0, text.size() - 1)).value()) == claim.essence;
   }
 
   Error treated_differently(const EarlierOutcome& claim) const {
@@ -168,8 +169,7 @@ Status skip_what_is_done(StreamOutput& output, const RecordFormat& format, Found
       throw refusal("the output holds " + quote(text) + ", which is not a record in this format");
     }
   });
-  const std::string record_start = is_csv ? "1," : R"({"schema":1,"file":)";
-  if (!may_start(awaits_header ? format.header : record_start, torn)) {
+  if (!may_start(awaits_header ? format.header : format.record_start, torn)) {
     throw refusal("the output ends in " + quote(torn) + ", which is not part of a record");
   }
   replay.spot_check(batch);

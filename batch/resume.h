@@ -27,9 +27,14 @@ struct RecordFormat {
   // For records that don't show the options behind them: what must come out the same when some are made
   // again. It leaves out whatever a later release may add.
   std::function<Json(const Json& record)> essence;
+
+  // What every record starts with, so that a torn one can be told from another program's text.
+  std::string_view record_start = R"({"schema":1,"file":)";
 };
 
 std::optional<Json> parse_json_record(std::string_view text);
+
+inline Status status_of_report(const Json& record) { return record.contains("error") ? Status::kTrouble : Status::kFine; }
 
 // Whether --strict explains a difference between the record and what this run would write.
 bool differs_by_strictness(const Json& record, bool strict);

@@ -4,11 +4,14 @@
 
 #include <ranges>
 
+#include "cli/shape_options.h"
 #include "engine/option_text.h"
 #include "io/text.h"
 
 namespace meshgauge::cli {
 namespace {
+
+constexpr auto kOutputFormatNames = std::to_array<std::string_view>({"json", "csv", "table", "text", "urdf", "mjcf"});
 
 bool read_shard(std::string_view text, FileSelection& selection) {
   const size_t slash = text.find('/');
@@ -39,6 +42,9 @@ CLI::Option* add_sections(CLI::App& parser, SectionsOption option,
 
 }  // namespace
 
+constexpr OutputFormats kRecordFormats{std::span(kOutputFormatNames).first(3),
+                                       "Default: json, one object to a line; csv if -o ends in .csv"};
+
 // CLI11 acts on options in the order of their declaration, so --with comes after --only.
 void ReportOptions::bind(CLI::App& parser) {
   parser.option_defaults()->group("Report");
@@ -54,13 +60,17 @@ void ReportOptions::bind(CLI::App& parser) {
   parser.add_flag("--percentiles", request.percentiles, "Add p25, p50, p75, p90 and p95 to each summary");
   with_value(parser.add_option("--by", request.parts, "Add totals for each part (JSON only)"),
              enumerator_of(kPartKindNames));
+  bind_where(parser);
+  bind_section_options(parser, request);
+}
+
+void ReportOptions::bind_where(CLI::App& parser) {
   repeatable(parser.add_option("--where", where,
                                "Take only meshes that meet a rule such as 'counts.triangles>1000'"),
              "RULE");
 }
 
-void BatchOptions::bind(CLI::App& parser) {
-  static constexpr std::array<std::string_view, 3> kFormats = {"json", "csv", "table"};
+void BatchOptions::bind(CLI::App& parser, const OutputFormats& formats) {
   static constexpr std::array<std::string_view, 3> kProgressModes = {"auto", "always", "never"};
   parser.option_defaults()->group("Many files");
   parser.add_option("PATH", selection.paths, "A file, a folder to search, or - for standard input");
@@ -82,9 +92,11 @@ void BatchOptions::bind(CLI::App& parser) {
                  "--shard", [this](const std::string& text) { read_shard(text, selection); },
                  "Take part I of N (I from 0), by a stable hash of the path"),
              accepting("I/N with I from 0 to N-1", is_shard), "I/N");
-  with_value(parser.add_option("--format", chosen_format,
-                               "Default: json, one object to a line; csv if -o ends in .csv"),
-             enumerator_of(kFormats));
+  const auto choose = [this](const std::string& name) {
+    chosen_format = enumerator_named<OutputFormat>(kOutputFormatNames, name);
+  };
+  with_value(parser.add_option_function<std::string>("--format", choose, std::string(formats.help)),
+             one_of(formats.names));
   CLI::Option* file =
       parser.add_option("-o,--output", output, "Write to this file as results come")->option_text("FILE");
   parser.add_flag("--resume", resume, "Continue the -o file of a run that was cut short")->needs(file);

@@ -13,9 +13,19 @@ struct ReportOptions {
   std::vector<std::string> where;
 
   void bind(CLI::App& parser);
+  void bind_where(CLI::App& parser);
 };
 
-enum class OutputFormat : uint8_t { kJson, kCsv, kTable };
+enum class OutputFormat : uint8_t { kJson, kCsv, kTable, kText, kUrdf, kMjcf };
+
+// What a command's --format takes.
+struct OutputFormats {
+  std::span<const std::string_view> names;
+  std::string_view help;
+};
+
+// json, csv and table.
+extern const OutputFormats kRecordFormats;
 
 // The options of every command that takes many files, and writes a record for each.
 struct BatchOptions {
@@ -25,7 +35,9 @@ struct BatchOptions {
   bool resume = false;
   ProgressMode progress = ProgressMode::kAuto;
 
-  void bind(CLI::App& parser);
+  void bind(CLI::App& parser, const OutputFormats& formats = kRecordFormats);
+
+  // Of a command that takes kRecordFormats.
   OutputFormat format() const;
 };
 

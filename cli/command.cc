@@ -1,6 +1,9 @@
 #include "cli/command.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <map>
+#include <ranges>
 
 #include "cli/help.h"
 #include "core/version.h"
@@ -14,16 +17,28 @@ namespace {
 #define MG_ADDRESS_OF(row) &(row),
 constexpr std::array kCommands{MG_EACH_COMMAND(MG_ADDRESS_OF)};
 
-const Command& command_named(std::string_view name) {
-  std::vector<std::string_view> known;
-  for (const Command* command : kCommands) {
-    if (command->name == name) return *command;
-    known.push_back(command->name);
+std::string describe_unknown_command(std::string_view name) {
+  if (name.starts_with('-') || format_of_name(name) != nullptr) {
+    return "a command such as 'stats' must come before " + quote(name);
   }
-  const std::string message = name.starts_with('-') || format_of_name(name) != nullptr
-                                  ? "a command such as 'stats' must come before " + quote(name)
-                                  : unknown_name("command", name, known);
-  throw Error(ErrorCode::kUsage, message + "\nTry 'meshgauge --help'.");
+  std::vector<std::string_view> words;
+  std::map<std::string_view, std::string_view> command_of;
+  for (const Command* command : kCommands) words.push_back(command_of[command->name] = command->name);
+  const std::string all = fmt::format("the commands are {}", fmt::join(words, ", "));
+  for (const Command* command : kCommands) {
+    for (const auto guess : std::views::split(command->guesses, ' ')) {
+      command_of[words.emplace_back(guess.begin(), guess.end())] = command->name;
+    }
+  }
+  const std::optional<std::string_view> nearest = nearest_name(name, words);
+  return fmt::format("there is no command {}; {}", quote(name),
+                     nearest ? fmt::format("did you mean {}?", quote(command_of[*nearest])) : all);
+}
+
+const Command& command_named(std::string_view name) {
+  const auto* const found = std::ranges::find(kCommands, name, &Command::name);
+  if (found != kCommands.end()) return **found;
+  throw Error(ErrorCode::kUsage, describe_unknown_command(name) + "\nTry 'meshgauge --help'.");
 }
 
 std::string describe_extra(const CLI::App& parser, const std::string& extra) {

@@ -21,6 +21,7 @@ struct Command {
   std::string_view name;
   std::string_view arguments;  // As the usage line shows them.
   std::string_view summary;
+  std::string_view guesses;  // What else people might call it, with spaces between.
   std::string_view note;
   std::string_view examples;  // Each on a line of its own, after a first line end.
 
@@ -29,6 +30,7 @@ struct Command {
 };
 
 #define MG_EACH_COMMAND(ROW) \
+  ROW(kInspectCommand)       \
   ROW(kStatsCommand)         \
   ROW(kCheckCommand)         \
   ROW(kDiffCommand)          \

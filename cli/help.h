@@ -14,9 +14,10 @@ inline constexpr std::string_view kGeneralUsage = R"(meshgauge COMMAND [OPTIONS]
        meshgauge --version)";
 
 inline constexpr std::string_view kGeneralExamples = R"(
+  meshgauge inspect part.stl
   meshgauge stats part.obj
   meshgauge stats models/ -o stats.jsonl --resume
-  meshgauge check part.stl --expect 'topology.watertight==true'
+  meshgauge check part.stl --for print
   meshgauge diff before.obj after.obj --max-distance 0.1%)";
 
 inline constexpr std::string_view kExitStatuses = R"(

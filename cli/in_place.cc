@@ -103,6 +103,9 @@ std::vector<std::string> check_in_place(const Input& input, const LoadOptions& o
     refuse_any({"any UVs, groups, materials, polygons and comments, which only the native reader keeps"},
                input);
   }
+  if (is_obj && options.units.may_move_vertices()) {
+    refuse_any({"any UVs, groups, materials, polygons and comments, which a scaled OBJ doesn't keep"}, input);
+  }
   Losses losses;
   if (!input.warnings.sorted().empty()) losses.emplace_back("the bytes after its compressed data");
   const HostMesh mesh = read_whole(input, threads);

@@ -35,6 +35,14 @@ void MeshOptions::bind(CLI::App& parser) {
   parser.add_flag("--strict", load.strict,
                   "Treat a warning as an error, and a 3D file that a folder search skips too");
 
+  parser.option_defaults()->group("Units");
+  with_value(parser.add_option("--unit", load.units.unit, "What the file's numbers mean. It overrides the format"),
+             enumerator_of(kUnitNames));
+  with_value(parser.add_option("--to", load.units.to, "Convert to this unit before measuring"),
+             enumerator_of(kUnitNames));
+  with_value(parser.add_option("--scale", load.units.scale, "Multiply the coordinates before measuring"),
+             positive_number(), "S");
+
   parser.option_defaults()->group("Running");
   const auto is_device = [](const std::string& text) {
     DeviceOptions any;

@@ -6,6 +6,17 @@
 #include "io/text.h"
 
 namespace meshgauge::cli {
+namespace {
+
+CLI::Validator real_number(const std::string& expected, std::optional<double> (*read)(std::string_view)) {
+  return accepting(expected, [read](std::string& text) {
+    const std::optional<double> value = read(text);
+    if (value) text = fmt::format("{:a}", *value);
+    return value.has_value();
+  });
+}
+
+}  // namespace
 
 CLI::Validator accepting(const std::string& expected, const std::function<bool(std::string&)>& accepts,
                          const std::string& choices) {
@@ -24,13 +35,8 @@ CLI::Validator whole_number(uint64_t least, uint64_t most) {
   });
 }
 
-CLI::Validator non_negative_number() {
-  return accepting("a number from 0 up", [](std::string& text) {
-    const std::optional<double> value = read_non_negative(text);
-    if (value) text = fmt::format("{:a}", *value);
-    return value.has_value();
-  });
-}
+CLI::Validator non_negative_number() { return real_number("a number from 0 up", read_non_negative); }
+CLI::Validator positive_number() { return real_number("a number above 0", read_positive); }
 
 CLI::Validator one_of(std::span<const std::string_view> names) {
   const std::string choices = fmt::to_string(fmt::join(names, "|"));

@@ -17,6 +17,7 @@ Colour colour_of_defects(uint32_t defects) {
       {kOnMisorientedEdge, {204, 70, 200}},
       {kDuplicate | kUndefinedNormal | kCollapsedTriangle, {240, 160, 0}},
       {kOnBoundaryEdge, {0, 114, 220}},
+      {kInIntersectingPair, {110, 60, 20}},
       {kUnreferencedVertex | kFlippedUv | kUnmappedUv | kOpposedNormal, {0, 170, 120}},
   });
   for (const auto& [mask, colour] : kColours) {
@@ -78,7 +79,7 @@ Status write_table(const TableOptions& options) {
     const Input input = open_input(options.input, load);
     opening.lap("open");
     request.in_file_order =
-        format == ArrayFormat::kObj && input.format == &kObjFormat && !load.use_tinyobjloader;
+        format == ArrayFormat::kObj && input.format == &kObjFormat && !load.use_tinyobjloader && !load.units.may_move_vertices();
     request.with_mesh =
         format == ArrayFormat::kPly || (format == ArrayFormat::kObj && !request.in_file_order);
     std::vector<std::string> remarks;

@@ -21,11 +21,21 @@ std::optional<double> read_non_negative(std::string_view text) {
                  value);
 }
 
+std::optional<double> read_positive(std::string_view text) {
+  const double value = read_non_negative(text).value_or(0);
+  return only_if(value > 0, value);
+}
+
 std::optional<Length> read_length(std::string_view text) {
   const bool is_percentage = text.ends_with('%');
   const std::optional<double> value =
       read_non_negative(text.substr(0, text.size() - (is_percentage ? 1 : 0)));
   return only_if(value.has_value(), Length{value.value_or(0), is_percentage});
+}
+
+std::optional<double> read_share(std::string_view text) {
+  const double share = read_length(text).value_or(Length()).given(1);
+  return only_if(share > 0 && share < 1, share);
 }
 
 bool read_device(std::string_view text, DeviceOptions& device) {

@@ -7,9 +7,13 @@ namespace meshgauge {
 
 std::optional<uint64_t> read_whole_number(std::string_view text);
 std::optional<double> read_non_negative(std::string_view text);
+std::optional<double> read_positive(std::string_view text);
 
 // Such as 0.5 or 0.1%.
 std::optional<Length> read_length(std::string_view text);
+
+// Such as 0.001 or 0.1%, above 0 and below 1.
+std::optional<double> read_share(std::string_view text);
 
 // auto, cpu, gpu or gpu:N.
 bool read_device(std::string_view text, DeviceOptions& device);

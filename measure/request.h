@@ -60,7 +60,7 @@ struct Request {
   bool percentiles = false;
   std::optional<PartKind> parts;
   ShapeOptions shape;
-  std::optional<double> unit;  // In metres, in place of the mesh's own. A library's arrays have none.
+  std::optional<double> unit;  // In metres, for a mesh that has none, as a library's arrays don't.
 };
 
 }  // namespace meshgauge

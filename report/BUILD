@@ -1,7 +1,7 @@
 cc_library(
     name = "report",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
+    srcs = glob(["**/*.cc"]),
+    hdrs = glob(["**/*.h"]),
     implementation_deps = [
         "//core:fmt",
     ],

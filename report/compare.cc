@@ -6,67 +6,18 @@
 #include <map>
 #include <unordered_map>
 
+#include "report/noise.h"
+
 namespace meshgauge {
 namespace {
 
-double number_at(const Json& report, const std::string& pointer) {
-  const Json::json_pointer where(pointer);
-  return report.contains(where) && report[where].is_number() ? report[where].get<double>() : 0;
-}
-
-double trace_at(const Json& report, const std::string& tensor) {
-  return number_at(report, tensor + "/0/0") + number_at(report, tensor + "/1/1") +
-         number_at(report, tensor + "/2/2");
-}
-
-// What rounding can do to a value near zero. It goes by the value's dimension and the size of the mesh.
-class RoundingNoise {
- public:
-  explicit RoundingNoise(const Json& report)
-      : length_(number_at(report, "/bounds/diagonal")),
-        surface_length_(number_at(report, "/bounds/surface/diagonal")),
-        area_(number_at(report, "/area/total")),
-        inertia_(greater(trace_at(report, "/volume/inertia"), trace_at(report, "/solid/inertia"))),
-        mass_inertia_(trace_at(report, "/solid/mass_inertia")) {}
-
-  double of(Dimension dimension) const { return 1e-12 * scale_of(dimension); }
-
- private:
-  double scale_of(Dimension dimension) const {
-    switch (dimension) {
-      case Dimension::kLength:
-        return surface_length_;
-      case Dimension::kOverallLength:
-        return length_;
-      case Dimension::kArea:
-        return area_;
-      case Dimension::kVolume:  // A stray vertex can make the diagonal huge, so it counts for little here.
-        return area_ * (sqrt(area_) + 1e-3 * length_);
-      case Dimension::kInertia:
-        return inertia_;
-      case Dimension::kMassInertia:
-        return mass_inertia_;
-      case Dimension::kAngle:
-        return 180;
-      case Dimension::kUnrelated:
-        return 0;
-      case Dimension::kRatio:
-        break;
-    }
-    return 1;
-  }
-
-  double length_;
-  double surface_length_;
-  double area_;
-  double inertia_;
-  double mass_inertia_;
-};
-
 class Comparer {
  public:
-  Comparer(const Json& actual, const Tolerances& tolerances)
-      : tolerances_(tolerances), noise_(actual), by_component_(actual.value("parts_by", "") == "component") {}
+  Comparer(const Json& expected, const Json& actual, const Tolerances& tolerances)
+      : tolerances_(tolerances),
+        noise_(actual),
+        estimate_noise_(expected, actual),
+        by_component_(actual.value("parts_by", "") == "component") {}
 
   // `general` is the field's name without the number of a part, as options spell it.
   void compare(const std::string& field, const std::string& general, const Json& expected,
@@ -126,7 +77,7 @@ class Comparer {
       }
       return by_name;
     }();
-    return noise_.of(dimensions.at(general));
+    return noise_.of(dimensions.at(general)) + estimate_noise_.of(general);
   }
 
   // The order of parts follows the order of faces, so they are paired by name, and components by place.
@@ -171,6 +122,7 @@ class Comparer {
 
   const Tolerances& tolerances_;
   RoundingNoise noise_;
+  EstimateNoise estimate_noise_;
   bool by_component_;
 };
 
@@ -182,7 +134,7 @@ bool is_compared(std::string_view section) {
 }
 
 Differences compare_reports(const Json& expected, const Json& actual, const Tolerances& tolerances) {
-  Comparer comparer(actual, tolerances);
+  Comparer comparer(expected, actual, tolerances);
   for (const auto& [section, value] : expected.items()) {
     if (is_compared(section)) comparer.compare(section, section, value, actual.value(section, Json()));
   }

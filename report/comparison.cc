@@ -1,6 +1,7 @@
 #include "report/comparison.h"
 
 #include "report/compare.h"
+#include "report/unit_slip.h"
 
 namespace meshgauge {
 namespace {
@@ -45,8 +46,14 @@ void describe_distances(const Comparison& result, FieldSink& out) {
 
 Json comparison_json(const Comparison& result, const Timeline* run) {
   Json record = json_object([&](FieldSink& out) { describe_distances(result, out); });
+  const Json a = report_json(result.a);
+  const Json b = report_json(result.b);
+  if (const std::optional<UnitSlip> slip = unit_slip(a, b)) {
+    record["scaled_by"] = slip->factor;
+    record["hint"] = "B is " + slip->text;
+  }
   Json& changes = record["changes"] = Json::array();
-  for (const Difference& change : compare_reports(report_json(result.a), report_json(result.b), {}).list) {
+  for (const Difference& change : compare_reports(a, b, {}).list) {
     changes.push_back({{"field", change.field}, {"a", change.expected}, {"b", change.actual}});
   }
   record.update(json_object([&](FieldSink& out) {

@@ -58,8 +58,7 @@ std::string csv_text_cell(std::string text) {
 
 ReportCsv::ReportCsv(const Request& request, bool timing) {
   for (const ReportField* field : report_fields()) {
-    const bool fits_a_cell = !field->has_members() || field->name == "warnings";
-    if (fits_a_cell && field->is_shown_by(request) && (timing || field->section() != "run") &&
+    if (field->fits_a_cell() && field->is_shown_by(request) && (timing || field->section() != "run") &&
         field->name != "parts_by") {
       columns_.push_back(field);
     }
@@ -67,12 +66,17 @@ ReportCsv::ReportCsv(const Request& request, bool timing) {
   std::ranges::stable_sort(columns_, {}, order_added_of);
 }
 
+ReportCsv::ReportCsv(std::vector<const ReportField*> chosen) : columns_(std::move(chosen)), are_chosen_(true) {
+  const ReportField* path = &field_named("file.path");
+  if (std::ranges::count(columns_, path) == 0) columns_.insert(columns_.begin(), path);
+}
+
 std::optional<size_t> ReportCsv::adopt_header(std::string_view line) {
   const std::vector<std::string> names = split_cells(line);
   const auto [name, left_out] = std::ranges::mismatch(names, columns_, {}, {}, &ReportField::name);
   // An earlier release lacked some fields, but a section that is missing altogether wasn't asked for.
-  const auto came_later = [kept = std::span(columns_.begin(), left_out)](const ReportField* field) {
-    return order_added_of(field) > 0 && std::ranges::count(kept, field->section(), &ReportField::section) > 0;
+  const auto came_later = [&, kept = std::span(columns_.begin(), left_out)](const ReportField* field) {
+    return !are_chosen_ && order_added_of(field) > 0 && std::ranges::count(kept, field->section(), &ReportField::section) > 0;
   };
   if (name != names.end() || !std::all_of(left_out, columns_.end(), came_later)) return std::nullopt;
   const size_t count = columns_.end() - left_out;

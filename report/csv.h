@@ -15,6 +15,9 @@ class ReportCsv {
   // The columns depend on these options alone, never on the files.
   ReportCsv(const Request& request, bool timing);
 
+  // The file's path comes first, unless it is among them.
+  explicit ReportCsv(std::vector<const ReportField*> chosen);
+
   std::string header() const;
 
   // Takes the columns of an earlier release, if `line` is its header for these options. Returns how many of
@@ -29,6 +32,7 @@ class ReportCsv {
 
  private:
   std::vector<const ReportField*> columns_;
+  bool are_chosen_ = false;
 };
 
 }  // namespace meshgauge

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/text.h"
 #include "io/wording.h"
 
 namespace meshgauge {
@@ -107,6 +108,19 @@ void check_field_name(std::string_view name) {
   const bool is_of_parts =
       is_within(name, "parts") && std::ranges::count(all_fields(), name, &ReportField::name) > 0;
   if (!is_of_parts) field_named(name);
+}
+
+std::vector<const ReportField*> columns_named(std::span<const std::string> names) {
+  std::vector<const ReportField*> columns;
+  for (const std::string& typed : names) {
+    const ReportField& named = field_named(trimmed(typed));
+    if (named.name.starts_with("parts")) throw Error(ErrorCode::kUsage, "a row has no room for parts");
+    for (const ReportField* field : report_fields()) {
+      const bool is_meant = field == &named || (is_within(field->name, named.name) && !field->is_percentile());
+      if (is_meant && field->fits_a_cell() && std::ranges::count(columns, field) == 0) columns.push_back(field);
+    }
+  }
+  return columns;
 }
 
 bool is_within(std::string_view field, std::string_view other) {

@@ -22,6 +22,13 @@ struct ReportField {
   bool is_percentile() const { return shape.presence == Presence::kWithPercentiles; }
   bool has_members() const { return shape.type >= FieldType::kObject; }
 
+  bool is_list_of_words() const {
+    return shape.type == FieldType::kList && members[0]->shape.type == FieldType::kText;
+  }
+
+  // Whether a row has a place for it. Warnings go there as their codes.
+  bool fits_a_cell() const { return !has_members() || is_list_of_words() || name == "warnings"; }
+
   // Null if there is none of that name.
   const ReportField* member(std::string_view key) const;
 
@@ -47,6 +54,9 @@ const ReportField& field_named(std::string_view name);
 
 // The same, but it also knows the fields of a part, such as parts.area.
 void check_field_name(std::string_view name);
+
+// The fields of those names. A group stands for its members. Throws a usage error as field_named() does.
+std::vector<const ReportField*> columns_named(std::span<const std::string> names);
 
 // Whether `field` is `other`, or lies within it.
 bool is_within(std::string_view field, std::string_view other);

@@ -61,6 +61,11 @@ Json report_json(const Report& report) {
   return builder.take();
 }
 
+double number_at(const Json& record, const std::string& pointer) {
+  const Json::json_pointer where(pointer);
+  return record.contains(where) && record[where].is_number() ? record[where].get<double>() : 0;
+}
+
 Json path_json(std::string_view path) {
   return json_object([&](FieldSink& out) { describe_path(path, out); });
 }

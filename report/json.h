@@ -23,6 +23,9 @@ Json json_object(const std::function<void(FieldSink& out)>& describe);
 
 Json report_json(const Report& report);
 
+// 0 unless the record has a number at that pointer.
+double number_at(const Json& record, const std::string& pointer);
+
 // {"path": ...}, and back.
 Json path_json(std::string_view path);
 std::string path_from_json(const Json& file);

@@ -1,6 +1,8 @@
 #include "report/judge.h"
 
 #include "report/corrections.h"
+#include "report/inspection/findings.h"
+#include "report/unit_slip.h"
 
 namespace meshgauge {
 namespace {
@@ -41,6 +43,7 @@ Judge::Judge(Criteria criteria, const Request& asked, bool excludes_the_rest)
     request_.sections.add("bounds").add("area");  // The default tolerance scales with these.
   }
   for (const Rule& rule : criteria_.expectations) rule.field().add_to(request_);
+  if (criteria_.use.is_stated()) criteria_.use.add_to(request_);
 }
 
 Json Judge::baseline_failures(const std::string& path, const Json& record) const {
@@ -86,12 +89,18 @@ Judgement Judge::judge(const Report& report) const {
     result.new_entry = entry_text(path, record);
     failures.clear();
   }
+  std::optional<UnitSlip> slip;
+  if (!failures.empty()) slip = unit_slip(criteria_.baseline->find(path).value_or(Json::object()), record);
   for (const Rule& rule : criteria_.expectations) {
-    if (rule.holds_in(record)) continue;
-    failures.push_back(failure(rule.field().name, rule.value(), rule.field().value_in(record)));
-    failures.back()["comparison"] = rule.comparison();
+    if (!rule.holds_in(record)) failures.push_back(rule.failure_in(record));
+  }
+  if (criteria_.use.is_stated()) {
+    for (const Finding& finding : findings_of(Figures(record), criteria_.use)) {
+      if (finding.harm == Harm::kSerious) failures.push_back(finding.failure);
+    }
   }
   result.verdict = verdict_of(path, failures, result.new_entry.has_value());
+  if (slip) result.verdict.update({{"scaled_by", slip->factor}, {"hint", "it is " + slip->text}});
   if (!report.warnings.empty()) result.verdict["warnings"] = record["warnings"];
   if (report.run) result.verdict["run"] = record["run"];
   return result;

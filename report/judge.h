@@ -3,12 +3,14 @@
 
 #include "report/baseline.h"
 #include "report/compare.h"
+#include "report/inspection/use.h"
 #include "report/rule.h"
 
 namespace meshgauge {
 
 struct Criteria {
   std::vector<Rule> expectations;
+  Use use;
   const Baseline* baseline = nullptr;
   bool updates_baseline = false;  // A difference from it is then no failure.
   Tolerances tolerances;

@@ -54,6 +54,7 @@ Rule::Rule(const std::string& text) {
     if (is_within(name, section)) throw bad("names " + quote(section) + ", which rules can't use");
   }
   field_ = &field_named(name);
+  if (field_->is_list_of_words()) throw bad("names a list; the fields beside it have the counts");
   value_ = value_for(*field_, std::string(trimmed(text.substr(end))));
   if (value_.is_discarded()) {
     throw bad("can compare " + field_->name + " only with " + wanted_by(*field_));
@@ -67,6 +68,10 @@ bool Rule::holds_for(const Json& actual) const {
   if (!actual.is_number()) return false;
   if (actual == value_) return comparison_.size() == 2;
   return (actual < value_) == (comparison_[0] == '<');
+}
+
+Json Rule::failure_in(const Json& record) const {
+  return {{"field", field_->name}, {"expected", value_}, {"actual", field_->value_in(record)}, {"comparison", comparison_}};
 }
 
 std::vector<Rule> parse_rules(const std::vector<std::string>& texts) { return {texts.begin(), texts.end()}; }

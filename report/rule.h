@@ -16,9 +16,10 @@ class Rule {
   bool holds_for(const Json& actual) const;
   bool holds_in(const Json& record) const { return holds_for(field_->value_in(record)); }
 
+  // As a verdict of `check` lists it.
+  Json failure_in(const Json& record) const;
+
   const ReportField& field() const { return *field_; }
-  const std::string& comparison() const { return comparison_; }
-  const Json& value() const { return value_; }
 
  private:
   const ReportField* field_;

@@ -8,13 +8,14 @@ namespace meshgauge {
 class ReportTable {
  public:
   explicit ReportTable(const Sections& sections);
+  explicit ReportTable(std::span<const ReportField* const> chosen);
 
   std::string header() const;
   std::string row(const Report& report) const;
 
  private:
   struct Column {
-    const char* title;
+    std::string_view title;
     const ReportField* field;
     size_t width;
   };

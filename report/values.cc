@@ -22,14 +22,19 @@ class ValuePicker final : public FieldSink {
   }
 
   void put(const Field& field, FieldShape /*shape*/, const FieldValue& value) override {
-    if (const ReportField* known = next(field)) values_[known->number] = json_of(value);
+    if (!open_.empty() && open_.back().field->is_list_of_words()) {
+      auto& words = values_[open_.back().field->number].get_ref<std::string&>();
+      words.append(words.empty() ? "" : " ").append(std::get<std::string_view>(value));
+    } else if (const ReportField* known = next(field)) {
+      values_[known->number] = json_of(value);
+    }
   }
 
   bool open(const Field& field, FieldShape shape) override {
     const ReportField* known = next(field);
     MG_ASSERT(known != nullptr);
-    values_[known->number] = true;
-    if (shape.type == FieldType::kList) return false;
+    values_[known->number] = known->is_list_of_words() ? Json("") : Json(true);
+    if (shape.type == FieldType::kList && !known->is_list_of_words()) return false;
     open_.push_back({known});
     return true;
   }

@@ -9,7 +9,8 @@ class FieldValues {
  public:
   explicit FieldValues(const Report& report);
 
-  // Null if the report lacks it. A field with members is merely true.
+  // Null if the report lacks it. A list of words is one text, and any other field with members is
+  // merely true.
   const Json& operator[](const ReportField& field) const { return values_[field.number]; }
 
  private:

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "io/text.h"
+#include "io/wording.h"
 #include "report/csv.h"
 
 namespace meshgauge {
@@ -35,22 +36,6 @@ std::string failed_fields(const Json& verdict) {
   return fields;
 }
 
-// `text` must be printable. XML also forbids U+FFFE and U+FFFF.
-std::string xml_text(std::string_view text) {
-  std::string escaped;
-  for (size_t at = 0; at < text.size(); ++at) {
-    if (text.substr(at, 3) == "\xEF\xBF\xBE" || text.substr(at, 3) == "\xEF\xBF\xBF") {
-      escaped += "\xEF\xBF\xBD";
-      at += 2;
-    } else if (std::string_view("<>&\"").find(text[at]) != std::string_view::npos) {
-      escaped += fmt::format("&#{};", static_cast<int>(text[at]));
-    } else {
-      escaped += text[at];
-    }
-  }
-  return escaped;
-}
-
 }  // namespace
 
 std::string describe_failures(const Json& verdict) {
@@ -58,6 +43,7 @@ std::string describe_failures(const Json& verdict) {
   for (const Json& failure : verdict["failures"]) {
     text += fmt::format("{}: {}\n", path_of(verdict), describe(failure));
   }
+  if (verdict.contains("hint")) text += fmt::format("{}: {}\n", path_of(verdict), verdict["hint"].get<std::string>());
   return text;
 }
 

@@ -9,6 +9,7 @@
 #include "cli/batch_options.h"
 #include "cli/command.h"
 #include "cli/mesh_options.h"
+#include "cli/use_options.h"
 #include "engine/option_text.h"
 #include "io/text.h"
 #include "io/write/output_file.h"
@@ -20,6 +21,7 @@ namespace {
 
 struct CheckOptions {
   std::vector<std::string> expectations;
+  Use use;
   std::optional<std::string> baseline;
   bool update = false;
   Tolerances tolerances;
@@ -41,6 +43,7 @@ void bind(CLI::App& parser, CheckOptions& options) {
   repeatable(
       parser.add_option("--expect", options.expectations, "A rule such as 'topology.watertight==true'"),
       "RULE");
+  bind_use(parser, options.use);
   CLI::Option* baseline =
       parser.add_option("--baseline", options.baseline, "Compare with what 'stats' wrote, matched by path")
           ->option_text("FILE");
@@ -79,9 +82,9 @@ Status status_of(const Json& verdict) {
 }
 
 void check_usage(const BatchOptions& batch, const CheckOptions& options) {
-  if (options.expectations.empty() && !options.baseline) {
+  if (options.expectations.empty() && !options.baseline && !options.use.is_stated()) {
     throw Error(ErrorCode::kUsage,
-                "there is nothing to check against: give --expect RULE or --baseline FILE");
+                "there is nothing to check against: give --expect RULE, --baseline FILE or --for USE");
   }
   if (batch.resume && (options.update || batch.format() != OutputFormat::kJson)) {
     throw Error(ErrorCode::kUsage, "check --resume needs --format json, and doesn't go with --update");
@@ -110,7 +113,7 @@ class Check {
         batch_(options.batch),
         options_(options),
         filters_(parse_rules(options.report.where)) {
-    Criteria criteria{parse_rules(options.expectations), nullptr, options.update, options.tolerances};
+    Criteria criteria{parse_rules(options.expectations), options.use, nullptr, options.update, options.tolerances};
     check_usage(batch_, options);
     outputs_ = outputs_of(batch_, options);
     if (options.baseline) criteria.baseline = &baseline_.emplace(*options.baseline, options.update, complain);
@@ -262,7 +265,9 @@ Status run(const CheckOptions& options) {
 constexpr Command kCheckCommand{.name = "check",
                                 .arguments = "[OPTIONS] PATH...",
                                 .summary = "Hold meshes against rules or a baseline",
+.guesses = "validate verify test lint",
                                 .examples = R"(
+  meshgauge check part.stl --for print --bed 250x210x220 --min-wall 0.8
   meshgauge check part.stl --expect 'topology.watertight==true'
   meshgauge check models/ --baseline golden.jsonl --update
   meshgauge check models/ --baseline golden.jsonl --tolerance area=1e-6)",

@@ -22,17 +22,11 @@ struct DiffOptions {
 };
 
 void bind(CLI::App& parser, DiffOptions& options) {
-  const auto add_length = [&](const char* name, auto& target, const char* help) {
-    const auto take = [&target](const std::string& text) { target = *read_length(text); };
-    const auto is_length = [](const std::string& text) { return read_length(text).has_value(); };
-    with_value(parser.add_option_function<std::string>(name, take, help),
-               accepting("a length or a percentage", is_length), "D");
-  };
   parser.add_option("A", options.a, "The mesh to compare with")->required();
   parser.add_option("B", options.b, "The other mesh")->required();
-  add_length("--max-distance", options.request.max_distance,
+  add_length(parser, "--max-distance", options.request.max_distance,
              "Pass if the surfaces are at most this far apart. Default: only if identical");
-  add_length("--accuracy", options.request.accuracy, "How close the two bounds must come. Default: 0.01%");
+  add_length(parser, "--accuracy", options.request.accuracy, "How close the two bounds must come. Default: 0.01%");
   parser
       .add_option("--heatmap", options.heatmap,
                   "Write A, with its vertices coloured by their distance from B")
@@ -126,8 +120,10 @@ Status run(const DiffOptions& options) {
     return report_failure(blamed, current_error());
   }
   if (heatmap) write_heatmap(*heatmap, result);
-  print_json(comparison_json(result, load.timing ? &timeline : nullptr));
+  const Json record = comparison_json(result, load.timing ? &timeline : nullptr);
+  print_json(record);
   explain(result);
+  if (!result.passed && record.contains("hint")) complain(record["hint"].get<std::string>());
   if (load.strict && !result.warnings.empty()) leave(Status::kTrouble);
   leave(result.passed ? Status::kFine : Status::kDiffers);
 }
@@ -138,6 +134,7 @@ constexpr Command kDiffCommand{
     .name = "diff",
     .arguments = "[OPTIONS] A B",
     .summary = "Find how far two surfaces are apart",
+.guesses = "compare distance hausdorff",
     .note = "A length D is a number, or a percentage of the diagonal of A's surface: 0.1%.",
     .examples = R"(
   meshgauge diff before.obj after.obj

@@ -1,5 +1,6 @@
 #include <fmt/ranges.h>
 
+#include "cli/shape_options.h"
 #include "cli/table_command.h"
 #include "engine/option_text.h"
 #include "io/text.h"
@@ -31,6 +32,7 @@ void bind(CLI::App& parser, TableOptions& options) {
                  "--weight", take_weight,
                  "emission for triangle.probability; angle or uniform for vertex.normal. Default: area"),
              one_of(kWeights));
+  bind_surface_options(parser, request.shape);
   options.mesh.bind(parser);
 }
 
@@ -55,8 +57,10 @@ Status run(const TableOptions& options) {
 constexpr Command kExportCommand{.name = "export",
                                  .arguments = "[OPTIONS] IN --field F -o OUT",
                                  .summary = "Write values for each triangle or vertex",
+.guesses = "dump fields",
                                  .examples = R"(
   meshgauge export part.stl --field triangle.defects -o defects.ply
+  meshgauge export part.stl --field triangle.thickness,triangle.overhang -o walls.ply
   meshgauge export part.obj --field vertex.position,vertex.curvature -o out.csv)",
                                  .declare = declare_with<TableOptions, bind, run>};
 

@@ -7,6 +7,7 @@
 #include "cli/batch_options.h"
 #include "cli/command.h"
 #include "cli/mesh_options.h"
+#include "cli/record_options.h"
 #include "report/csv.h"
 #include "report/rule.h"
 #include "report/table.h"
@@ -17,6 +18,7 @@ namespace {
 struct StatsOptions {
   ReportOptions report;
   BatchOptions batch;
+  std::vector<std::string> columns;
   bool only_lists = false;
   MeshOptions mesh;
 };
@@ -24,16 +26,19 @@ struct StatsOptions {
 void bind(CLI::App& parser, StatsOptions& options) {
   options.report.bind(parser);
   options.batch.bind(parser);
+  repeatable(parser.add_option("--columns", options.columns, "The fields that a table or a CSV file gets"), "A,B")
+      ->delimiter(',')
+      ->excludes("--only")
+      ->excludes("--with");
   parser
       .add_flag("--list", options.only_lists,
                 "Print a record with the path of each chosen file, and measure nothing")
       ->excludes("--output")
       ->excludes("--where")
+      ->excludes("--columns")
       ->excludes("--format");
   options.mesh.bind(parser);
 }
-
-Status status_of(const Json& record) { return record.contains("error") ? Status::kTrouble : Status::kFine; }
 
 class Stats {
  public:
@@ -42,8 +47,10 @@ class Stats {
         options_(options.batch),
         only_lists_(options.only_lists),
         rules_(parse_rules(options.report.where)),
-        shown_(options.report.request),
-        measured_(shown_) {
+        columns_(columns_named(options.columns)),
+        shown_(options.report.request) {
+    if (!columns_.empty()) show_only_columns();
+    measured_ = shown_;
     if (shown_.parts && options_.format() != OutputFormat::kJson) {
       throw Error(ErrorCode::kUsage, "--by needs --format json, because a row has no room for a list");
     }
@@ -54,8 +61,11 @@ class Stats {
       rule.field().add_to(measured_);
       if (!options.report.has_only) shown_.sections.add(rule.field().section());
     }
-    if (options_.format() == OutputFormat::kCsv) csv_.emplace(shown_, load_.timing);
-    if (options_.format() == OutputFormat::kTable) table_.emplace(shown_.sections);
+    if (options_.format() == OutputFormat::kCsv) {
+      csv_ = columns_.empty() ? ReportCsv(shown_, load_.timing) : ReportCsv(columns_);
+    } else if (options_.format() == OutputFormat::kTable) {
+      table_ = columns_.empty() ? ReportTable(shown_.sections) : ReportTable(columns_);
+    }
   }
 
   Status run(Engine& engine) {
@@ -70,6 +80,20 @@ class Stats {
   }
 
  private:
+  void show_only_columns() {
+    if (options_.format() == OutputFormat::kJson) {
+      throw Error(ErrorCode::kUsage, "--columns needs --format csv or table; --only chooses the sections of JSON");
+    }
+    if (options_.resume && std::ranges::count(columns_, "error.code", &ReportField::name) == 0) {
+      throw Error(ErrorCode::kUsage, "--resume needs error.code among the --columns, to tell which files failed");
+    }
+    shown_.sections = Sections::none();
+    for (const ReportField* column : columns_) {
+      column->add_to(shown_);
+      load_.timing = load_.timing || column->section() == "run";
+    }
+  }
+
   static Status list(std::span<const Job> jobs) {
     std::string text;
     for (const Job& job : jobs) {
@@ -138,13 +162,9 @@ class Stats {
   }
 
   std::string objection(const Json& record) const {
-    if (differs_by_strictness(record, load_.strict)) return "--strict";
-    if (record.contains("error")) return "";
-    const Json& file = record.at("file");
-    const Format* format = format_named(file.at("format").get<std::string>());
-    if (format == nullptr || (load_.format != nullptr && load_.format != format)) return "--input-format";
-    if (file.at("welded") != load_.welds(*format)) return "--weld";
-    if (file.contains("reader") != (load_.use_tinyobjloader && format == &kObjFormat)) return "--reader";
+    if (!columns_.empty()) return "";  // They may lack what would tell, so some rows are made again instead.
+    std::string why = objection_to_reading(record, load_);
+    if (!why.empty() || record.contains("error")) return why;
     if (std::ranges::any_of(rules_, [&](const Rule& rule) {
           return rule.field().is_shown_by(shown_) && !rule.holds_in(record);
         })) {
@@ -160,18 +180,30 @@ class Stats {
   }
 
   RecordFormat record_format() {
-    return {header(),
+    RecordFormat format{header(),
             [this](std::string_view line) { return adopt_header(line); },
             [this](std::string_view text) { return csv_ ? csv_->parse(text) : parse_json_record(text); },
             [this](const Json& record) { return objection(record); },
-            status_of,
+            status_of_report,
             !rules_.empty()};
+    if (!columns_.empty()) {
+      format.essence = [](Json record) {
+        record.erase("run");
+        return record;
+      };
+      format.record_start = "";
+    } else {
+      if (csv_) format.record_start = "1,";
+      if (has_options_to_spot_check(load_, shown_)) format.essence = traces_of_options;
+    }
+    return format;
   }
 
   LoadOptions load_;
   const BatchOptions& options_;
   bool only_lists_;
   std::vector<Rule> rules_;
+  std::vector<const ReportField*> columns_;  // Those of --columns.
   Request shown_;
   Request measured_;  // Also what only the rules need.
   std::optional<ReportCsv> csv_;
@@ -190,11 +222,13 @@ Status run(const StatsOptions& options) {
 constexpr Command kStatsCommand{.name = "stats",
                                 .arguments = "[OPTIONS] PATH...",
                                 .summary = "Measure meshes: one report for each",
+.guesses = "measure statistics volume area",
                                 .examples = R"(
   meshgauge stats part.obj
   meshgauge stats part.stl --only area,volume --device cpu
   meshgauge stats scene.glb --by material --percentiles
   meshgauge stats models/ --where 'topology.watertight==false' --format table
+  meshgauge stats parts/ --unit mm --format csv --columns solid.volume,solid.error
   meshgauge stats models/ -o stats.jsonl --resume
   find . -name '*.ply' -print0 | meshgauge stats --files-from - -0 -o stats.csv)",
                                 .declare = declare_with<StatsOptions, bind, run>};

@@ -14,6 +14,8 @@ struct OverhangSection {
   static constexpr Needs kNeeds = needs::kShape;
   static constexpr bool kIsOptional = true;
 
+  UpAxis up = UpAxis::kZ;
+  double angle = 0;
   std::optional<double> area;
   std::optional<double> bed_area;
   std::optional<double> height;
@@ -26,16 +28,27 @@ struct OverhangSection {
       out.add({"bed_area", "The surface that lies flat in the lowest plane."}, bed_area);
       out.add({"height", "From there to the highest point.", Dimension::kLength}, height);
       out.add({"at", "The centre of the largest triangle that overhangs.", Dimension::kLength}, at);
+      out.add({.name = "up", .meaning = "What --up was.", .choices = kUpAxisNames},
+              kUpAxisNames.at(static_cast<size_t>(up)));
+      out.add({"angle", "What --overhang-angle was.", Dimension::kAngle}, angle);
     });
   }
 
   template <class Executor>
   static OverhangSection measure(Surface<Executor>& surface, const Request& request) {
-    if (surface.view().triangle_count == 0) return {};
+    OverhangSection section{request.shape.up, request.shape.overhang_degrees};
+    if (surface.view().triangle_count == 0) return section;
     const Solid<Executor>& solid = Shape<Executor>::of(surface).solid(request.shape.solid);
     const auto [total, height] = measure_overhang(solid, solid.mended().without_caps(), request.shape);
-    if (!total) return {.height = height, .warning = too_crowded("overhang")};
-    return {total->area, total->bed_area, height, only_if(total->triangles.count > 0, total->triangles.at)};
+    section.height = height;
+    if (total) {
+      section.area = total->area;
+      section.bed_area = total->bed_area;
+      section.at = only_if(total->triangles.count > 0, total->triangles.at);
+    } else {
+      section.warning = too_crowded("overhang");
+    }
+    return section;
   }
 };
 

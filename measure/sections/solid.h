@@ -19,6 +19,9 @@ struct SolidSection {
 
   bool has_triangles = false;
   SolidFigures figures;
+  double gap = 0;
+  double accuracy = 0;
+  std::optional<double> density;
   std::optional<double> mass;
   std::optional<Matrix> mass_inertia;
   std::optional<Warning> warning;
@@ -88,12 +91,16 @@ struct SolidSection {
       out.add({"mass_inertia", "The tensor for that mass, in kg m^2.", Dimension::kMassInertia},
               mass_inertia);
       out.group({"flaws", "What mending met."}, [&] { describe(figures.flaws, out); });
+      out.add({"gap", "What --gap came to.", Dimension::kLength}, only_if(has_triangles, gap));
+      out.add({"accuracy", "What --accuracy came to, as a share."}, only_if(has_triangles, accuracy));
+      out.add({"density", "What --density was.", Dimension::kUnrelated}, density);
     });
   }
 
   // `unit` is in metres.
   void weigh(const ShapeOptions& options, double unit) {
     const double volume = figures.mass.volume;
+    density = options.density;
     mass = options.mass ? *options.mass : *options.density * volume * (unit * unit * unit);
     if (figures.mass.inertia) mass_inertia = *figures.mass.inertia * (*mass / volume * (unit * unit));
   }
@@ -101,11 +108,13 @@ struct SolidSection {
   template <class Executor>
   static SolidSection measure(Surface<Executor>& surface, const Request& request) {
     const ShapeOptions& options = request.shape;
-    const std::optional<double> unit = request.unit ? request.unit : surface.mesh().info.unit;
+    const std::optional<double> unit = surface.mesh().info.unit ? surface.mesh().info.unit : request.unit;
     const bool is_weighed = options.density || options.mass;
     if (is_weighed && !unit) throw unknown_unit(options.density ? "--density" : "--mass");
     if (surface.view().triangle_count == 0) return {};
     SolidSection section{true, Shape<Executor>::of(surface).solid(options.solid).figures()};
+    section.gap = options.solid.gap.given(surface.surface_box().diagonal());
+    section.accuracy = options.solid.accuracy_for(section.figures.is_closed);
     if (is_weighed) section.weigh(options, *unit);
     if (section.figures.misses_accuracy) {
       section.warning = {"accuracy_not_reached",

@@ -27,6 +27,7 @@ struct ThicknessSection {
   double mean = 0;
   Vec3 at{};
   std::optional<double> thin_area;
+  std::optional<double> min_wall;
   std::optional<Warning> warning;
 
   void describe(FieldSink& out) const {
@@ -41,6 +42,7 @@ struct ThicknessSection {
       out.add({"samples", "The points that have the solid on one side."}, samples);
       out.add({"thin_area", "With --min-wall, an estimate of the area that is thinner.", Dimension::kArea},
               thin_area);
+      out.add({"min_wall", "What --min-wall was."}, min_wall);
     });
   }
 
@@ -65,6 +67,7 @@ struct ThicknessSection {
       // A wall that was drawn at the limit must not count by its rounding.
       const auto thin =
           std::ranges::lower_bound(sorted, *min_wall * (1 - 100 * kRoundingShare)) - sorted.begin();
+      section.min_wall = min_wall;
       section.thin_area = static_cast<double>(thin) / static_cast<double>(kDrawn) / drawn[0].pdf;
     }
     return section;

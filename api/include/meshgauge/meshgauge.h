@@ -63,8 +63,18 @@ typedef struct meshgauge_options {
   const char* device;
   const char* by;
   const char* asset_root;
-  /* This one applies to any mesh again. */
+  const char* to;
+  double scale;
+  /* The rest apply to any mesh again. As on the command line, each option of a section adds that section. */
   const char* with_sections;
+  const char* unit;
+  const char* gap;      /* A length, or a percentage such as "0.001%". */
+  const char* accuracy; /* Such as "0.1%". */
+  double density;
+  double mass;
+  double min_wall;
+  const char* up;
+  double overhang_angle; /* For an angle of 0, give a tiny one. */
 } meshgauge_options;
 
 /* These mean what the options of `meshgauge diff` do: each is a length, or a percentage such as "0.1%". */
@@ -108,7 +118,8 @@ MESHGAUGE_API int meshgauge_surface_copy(const meshgauge_mesh* mesh, meshgauge_s
                                          meshgauge_result** result);
 MESHGAUGE_API void meshgauge_surface_free(meshgauge_surface* surface);
 
-/* Of the options, this takes `only`, `with_sections`, `percentiles` and `by`. Opening took the rest. */
+/* Of the options, this takes `by` and those that apply to any mesh. Opening took the rest. `unit`
+ * counts here only if the surface has none yet. */
 MESHGAUGE_API int meshgauge_surface_measure(meshgauge_surface* surface, const meshgauge_options* options,
                                             meshgauge_result** result);
 
@@ -122,6 +133,10 @@ MESHGAUGE_API int meshgauge_surface_field(meshgauge_surface* surface, const char
                                           meshgauge_result** result);
 MESHGAUGE_API int meshgauge_surface_sample(meshgauge_surface* surface, uint64_t count, uint64_t seed,
                                            const char* weight, meshgauge_result** result);
+
+/* meshgauge_surface_field(), with `gap` and `up` for triangle.thickness and triangle.overhang. */
+MESHGAUGE_API int meshgauge_surface_field_with(meshgauge_surface* surface, const char* field, const char* weight,
+                                               const meshgauge_options* options, meshgauge_result** result);
 
 /* A table's values, row by row, in host memory that lives as long as the result. Null if it has none. */
 MESHGAUGE_API const double* meshgauge_result_values(const meshgauge_result* result);

@@ -65,6 +65,7 @@ class SurfaceRef {
   // Tables: a field of `meshgauge export`, such as "vertex.normal", and the rows of `meshgauge sample`.
   // `weight` is as their --weight.
   Result field(const char* name, const char* weight = nullptr) const;
+  Result field(const char* name, const Options& options, const char* weight = nullptr) const;
   Result sample(std::uint64_t count, std::uint64_t seed = 0, const char* weight = nullptr) const;
 
   meshgauge_surface* get() const { return surface_.get(); }

@@ -1,0 +1,157 @@
+#include <fmt/format.h>
+
+#include "batch/resume.h"
+#include "cli/batch_console.h"
+#include "cli/batch_options.h"
+#include "cli/command.h"
+#include "cli/mesh_options.h"
+#include "cli/record_options.h"
+#include "cli/shape_options.h"
+#include "cli/use_options.h"
+#include "io/text.h"
+#include "report/inspection/inertial.h"
+#include "report/inspection/inspection.h"
+#include "report/rule.h"
+
+namespace meshgauge::cli {
+namespace {
+
+struct InspectOptions {
+  Use use;
+  ReportOptions report;
+  BatchOptions batch;
+  MeshOptions mesh;
+};
+
+void bind(CLI::App& parser, InspectOptions& options) {
+  static constexpr auto kFormats = std::to_array<std::string_view>({"text", "json", "urdf", "mjcf"});
+  bind_use(parser, options.use);
+  options.report.bind_where(parser);
+  bind_section_options(parser, options.report.request);
+  options.batch.bind(parser, {kFormats, "Default: text. json is the whole report with its findings; urdf and mjcf are a link's <inertial>"});
+  options.mesh.bind(parser);
+}
+
+class Inspect {
+ public:
+  explicit Inspect(const InspectOptions& options)
+      : use_(options.use),
+        load_(options.mesh.load),
+        batch_(options.batch),
+        format_(batch_.chosen_format.value_or(OutputFormat::kText)),
+        filters_(parse_rules(options.report.where)),
+        request_(options.report.request),
+        list_(use_) {
+    if (batch_.resume && format_ != OutputFormat::kJson) throw Error(ErrorCode::kUsage, "inspect --resume needs --format json");
+    if (writes_inertial() && !request_.shape.density && !request_.shape.mass) {
+      throw Error(ErrorCode::kUsage, "an <inertial> needs --density KG_PER_M3 or --mass KG");
+    }
+  }
+
+  Status run(Engine& engine) {
+    Outputs outputs;
+    outputs.add_results("output", batch_.output.value_or("-"));
+    FoundFiles found = find_files(batch_.selection, outputs, load_);
+    protect_earlier_results(found, batch_.output, batch_.resume);
+    if (found.jobs.empty() && !found.has_mesh) complain("no mesh files were found");
+    is_of_one_file_ = found.folders.empty() && !batch_.selection.list && batch_.selection.paths.size() == 1;
+    choose_sections();
+
+    StreamOutput output(batch_.output);
+    for_terminal_ = output.is_terminal();
+    const Batch batch = measuring_batch(engine, load_, request_, [this](const Report& report) { return render(report); });
+    const Status earlier = batch_.resume ? skip_what_is_done(output, record_format(), found, batch) : Status::kFine;
+    output.start(writes_list() && !found.jobs.empty() ? InspectionList::header() : "");
+    const Status status = run_on_console(batch, found.jobs, batch_.progress, [&](std::span<const Outcome> outcomes) {
+      output.write(outcomes);
+      for (const Outcome& outcome : outcomes) list_.count(outcome.attachment);
+    });
+    output.write(std::array{Outcome{list_.summary()}});
+    output.finish();
+    if (!found.passed_over.empty()) complain(found.describe_passed_over());
+    return std::max(earlier, status);
+  }
+
+ private:
+  bool writes_inertial() const { return format_ == OutputFormat::kUrdf || format_ == OutputFormat::kMjcf; }
+  bool writes_list() const { return format_ == OutputFormat::kText && !is_of_one_file_; }
+
+  void choose_sections() {
+    use_.add_to(request_);
+    for (const Rule& rule : filters_) rule.field().add_to(request_);
+    Sections& sections = request_.sections;
+    if (format_ == OutputFormat::kJson) sections.merge(*read_sections("all", SectionsOption::kWith));
+    if (format_ != OutputFormat::kText || writes_list()) return;
+    sections.add("thickness");
+    if (use_.purpose == Purpose::kPrint) sections.add("overhang");
+    if (use_.purpose == Purpose::kSimulation) sections.add("hull");
+  }
+
+  Outcome render(const Report& report) const {
+    if (!report.error && !meets_all(filters_, report)) return {};
+    const Json record = report_json(report);
+    Outcome outcome{.status = report.error ? Status::kTrouble : Status::kFine};
+    if (format_ == OutputFormat::kJson) {
+      outcome.text = json_text(inspection_json(record, use_), for_terminal_);
+    } else if (writes_list()) {
+      InspectionList::Line line = list_.line_for(record);
+      outcome.text = std::move(line.text);
+      outcome.attachment = std::move(line.tally);
+    } else if (!report.error) {
+      outcome = writes_inertial() ? inertial_of(Figures(record), report.file->path) : Outcome{inspection_text(Figures(record), use_)};
+    }
+    return outcome;
+  }
+
+  Outcome inertial_of(const Figures& mesh, const std::string& path) const {
+    Outcome outcome{format_ == OutputFormat::kUrdf ? urdf_inertial(mesh) : mjcf_inertial(mesh)};
+    if (!is_of_one_file_) outcome.text.insert(0, xml_comment(path));
+    // The figures allow for every other flaw.
+    for (const Finding& finding : findings_of(mesh, {Purpose::kSimulation})) {
+      if (finding.code == "doubtful" || finding.code == "unit") {
+        outcome.message += fmt::format("{}: {}\n", printable(path), finding.message);
+      }
+    }
+    return outcome;
+  }
+
+  RecordFormat record_format() const {
+    return {.parse = parse_json_record,
+            .objection = [this](const Json& record) {
+              return record.contains("error") || record.contains("findings") ? objection_to_reading(record, load_) : "another command"; },
+            .status = status_of_report,
+            .filters = !filters_.empty(),
+            .essence = [](const Json& record) { return Json::array({record.at("for"), record.at("bed"), traces_of_options(record)}); }};
+  }
+
+  Use use_;
+  const LoadOptions& load_;
+  const BatchOptions& batch_;
+  OutputFormat format_;
+  std::vector<Rule> filters_;
+  Request request_;
+  InspectionList list_;
+  bool is_of_one_file_ = false;
+  bool for_terminal_ = false;
+};
+
+Status run(const InspectOptions& options) {
+  Engine engine(options.mesh.device, complain);
+  leave(Inspect(options).run(engine));
+}
+
+}  // namespace
+
+constexpr Command kInspectCommand{.name = "inspect",
+                                  .arguments = "[OPTIONS] PATH...",
+                                  .summary = "Say what a mesh is, what is wrong with it, and where",
+                                  .guesses = "info show describe summary analyze analyse examine diagnose",
+                                  .note = "It exits with 0 whatever it finds. 'check --for' is the gate.",
+                                  .examples = R"(
+  meshgauge inspect part.stl
+  meshgauge inspect part.stl --unit mm --for print --density 1240 --bed 250x210x220
+  meshgauge inspect link.stl --unit m --mass 1.2 --format urdf
+  meshgauge inspect models/ --for training)",
+                                  .declare = declare_with<InspectOptions, bind, run>};
+
+}  // namespace meshgauge::cli

@@ -1,0 +1,46 @@
+#include "cli/shape_options.h"
+
+namespace meshgauge::cli {
+namespace {
+
+std::optional<double> read_overhang_angle(std::string_view text) {
+  const std::optional<double> degrees = read_non_negative(text);
+  return degrees <= 90.0 ? degrees : std::nullopt;
+}
+
+}  // namespace
+
+void bind_surface_options(CLI::App& parser, ShapeOptions& shape) {
+  parser.option_defaults()->group("The solid");
+  add_length(parser, "--gap", shape.solid.gap,
+             "Close seams up to this wide: a length, or a percentage of the diagonal. Default: 0.0001%");
+  with_value(parser.add_option("--up", shape.up, "The axis that points up on the printer. Default: z"),
+             enumerator_of(kUpAxisNames));
+}
+
+void bind_section_options(CLI::App& parser, Request& request) {
+  ShapeOptions& shape = request.shape;
+  bind_surface_options(parser, shape);
+  add_read_by(read_overhang_angle, "an angle from 0 to 90", parser, "--overhang-angle", shape.overhang_degrees,
+              "What prints without support, in degrees from the vertical. Default: 45", "DEG");
+  with_value(parser.add_option("--min-wall", shape.min_wall, "Find the area where walls are thinner than this"),
+             positive_number(), "D");
+  add_read_by(read_share, "a share such as 0.001 or 0.1%", parser, "--accuracy", shape.solid.accuracy,
+              "The most that solid.error may be of the volume. Default: 0.1% if closed, else 1%", "SHARE");
+  CLI::Option* density = with_value(
+      parser.add_option("--density", shape.density, "Weigh the solid at this density. PLA has about 1240"),
+      positive_number(), "KG_PER_M3");
+  with_value(parser.add_option("--mass", shape.mass, "Or spread this mass over it"), positive_number(), "KG")
+      ->excludes(density);
+
+  static constexpr auto kSectionOf = std::to_array<std::pair<const char*, const char*>>({{"--gap", "solid"},
+      {"--accuracy", "solid"}, {"--density", "solid"}, {"--mass", "solid"}, {"--min-wall", "thickness"},
+      {"--up", "overhang"}, {"--overhang-angle", "overhang"}});
+  parser.parse_complete_callback([&parser, &request] {
+    for (const auto& [option, section] : kSectionOf) {
+      if (parser.count(option) > 0) request.sections.add(section);
+    }
+  });
+}
+
+}  // namespace meshgauge::cli

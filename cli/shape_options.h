@@ -1,0 +1,13 @@
+#pragma once
+
+#include "cli/option_kinds.h"
+
+namespace meshgauge::cli {
+
+// --gap and --up, which change what `export` writes too.
+void bind_surface_options(CLI::App& parser, ShapeOptions& shape);
+
+// Those two, and all the others of the optional sections. Each adds its section to the request.
+void bind_section_options(CLI::App& parser, Request& request);
+
+}  // namespace meshgauge::cli

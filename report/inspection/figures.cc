@@ -1,0 +1,64 @@
+#include "report/inspection/figures.h"
+
+#include <fmt/format.h>
+
+#include "io/wording.h"
+
+namespace meshgauge {
+
+std::string counted(uint64_t count, std::string_view one, std::string_view several) {
+  if (count == 1) return fmt::format("1 {}", one);
+  return fmt::format("{} {}{}", with_thousands(count), several.empty() ? one : several, several.empty() ? "s" : "");
+}
+
+std::string size_text(Vec3 size) {
+  return fmt::format("{} x {} x {}", rounded_text(size.x), rounded_text(size.y), rounded_text(size.z));
+}
+
+std::string percentage_text(double share) {
+  return share > 0 && share < 1e-4 ? "under 0.01%" : fmt::format("{:.{}f}%", 100 * share, share < 0.01 ? 2 : share < 0.1 ? 1 : 0);
+}
+
+Figures::Figures(const Json& record)
+    : record_(record),
+      metres_(only_if(number("file.unit") > 0, number("file.unit"))),
+      size_(vector("bounds.surface.size").value_or(vector("bounds.size").value_or(Vec3{}))) {
+  if (!metres_) return;
+  unit_name_ = "m";
+  factor_ = *metres_;
+  for (size_t unit = 0; unit < kUnitNames.size(); ++unit) {
+    if (metres_in(static_cast<Unit>(unit)) != *metres_) continue;
+    unit_name_ = kUnitNames.at(unit);
+    factor_ = 1;
+  }
+}
+
+double Figures::number(std::string_view name) const {
+  const Json& value = (*this)[name];
+  return value.is_number() ? value.get<double>() : 0;
+}
+
+std::optional<Vec3> Figures::vector(std::string_view name) const {
+  const Json& value = (*this)[name];
+  if (value.is_null()) return std::nullopt;
+  return Vec3{value[0].get<double>(), value[1].get<double>(), value[2].get<double>()};
+}
+
+std::string Figures::measure(double value, int power) const {
+  static constexpr std::array kExponents{"", "²", "³"};
+  const std::string digits = rounded_text(value * std::pow(factor_, power));
+  return metres_ ? fmt::format("{} {}{}", digits, unit_name_, kExponents.at(power - 1)) : digits;
+}
+
+std::string Figures::size(Vec3 value) const {
+  return fmt::format("{}{}{}", size_text(value * factor_), metres_ ? " " : "", unit_name_);
+}
+
+std::string Figures::place(Vec3 point) const {
+  const double longest = largest_of(size_);
+  const double step = longest > 0 ? std::pow(10.0, std::floor(std::log10(longest)) - 3) : 1e-3;
+  const auto text = [&](double value) { return fmt::format("{:.12g}", without_negative_zero(std::round(value / step) * step)); };
+  return fmt::format("({}, {}, {})", text(point.x), text(point.y), text(point.z));
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,39 @@
+// The kinds of finding: how each is spotted and put into words, and what harm it does.
+#pragma once
+
+#include "report/inspection/findings.h"
+
+namespace meshgauge {
+
+struct Sighting {
+  std::string message;
+  uint64_t count = 1;
+  std::optional<Vec3> at;
+  std::string arguments;  // That its command takes besides.
+};
+
+// A command that shows more. The mesh's path goes between its two parts.
+struct NextStep {
+  std::string_view command;
+  std::string_view arguments;
+  std::string_view colour;
+};
+
+struct FindingKind {
+  std::string_view code;
+
+  // For no stated purpose, and then for each: Serious, Moderate or minor (.), or a space to leave it out.
+  std::string_view harms;
+
+  // What a sound mesh meets. A null does too. Without a rule, `sight` alone decides.
+  std::string_view rule;
+
+  std::optional<Sighting> (*sight)(const Figures& mesh, const Use& use);
+  std::string_view effect;
+  NextStep next;
+};
+
+// Among findings that do the same harm, this is their order.
+std::span<const FindingKind> finding_kinds();
+
+}  // namespace meshgauge

@@ -1,0 +1,78 @@
+#include "report/inspection/findings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "io/wording.h"
+#include "report/inspection/finding_kinds.h"
+#include "report/rule.h"
+
+namespace meshgauge {
+namespace {
+
+std::optional<Harm> harm_of(const FindingKind& kind, std::optional<Purpose> purpose) {
+  const size_t harm = std::string_view("SM.").find(kind.harms[purpose ? 1 + static_cast<size_t>(*purpose) : 0]);
+  return only_if(harm != std::string_view::npos, static_cast<Harm>(harm));
+}
+
+// By kind.
+const std::vector<std::optional<Rule>>& rules() {
+  static const auto parsed = [] {
+    std::vector<std::optional<Rule>> all;
+    for (const FindingKind& kind : finding_kinds()) {
+      all.push_back(kind.rule.empty() ? std::nullopt : std::optional(Rule(std::string(kind.rule))));
+    }
+    return all;
+  }();
+  return parsed;
+}
+
+std::string command_for(const Figures& mesh, const NextStep& next, const Sighting& seen) {
+  const std::string path = path_from_json(mesh.record().at("file"));
+  std::string command = fmt::format("meshgauge {} {}", next.command, path == "-" ? "FILE" : shell_word(path));
+  for (const std::string_view arguments : {std::string_view(seen.arguments), next.arguments}) {
+    if (!arguments.empty()) command.append(" ").append(arguments);
+  }
+  return command;
+}
+
+Json failure_of(const Finding& finding, const std::optional<Rule>& rule, const Figures& mesh) {
+  Json failure = rule ? rule->failure_in(mesh.record()) : Json{{"field", finding.code}, {"expected", nullptr}, {"actual", nullptr}};
+  failure["code"] = finding.code;
+  failure["message"] = finding.message;
+  return failure;
+}
+
+}  // namespace
+
+std::vector<Finding> findings_of(const Figures& mesh, const Use& use) {
+  std::vector<Finding> findings;
+  for (size_t number = 0; number < rules().size(); ++number) {
+    const FindingKind& kind = finding_kinds()[number];
+    const std::optional<Rule>& rule = rules()[number];
+    const std::optional<Harm> harm = harm_of(kind, use.purpose);
+    if (!harm || (rule && (rule->field().value_in(mesh.record()).is_null() || rule->holds_in(mesh.record())))) continue;
+    const std::optional<Sighting> seen = kind.sight(mesh, use);
+    if (!seen) continue;
+    const std::string message = seen->message + (seen->at ? ", near " + mesh.place(*seen->at) : "");
+    Finding& finding = findings.emplace_back(kind.code, *harm, seen->count, seen->at, message, kind.effect,
+                                             command_for(mesh, kind.next, *seen), kind.next.colour);
+    finding.failure = failure_of(finding, rule, mesh);
+    if (kind.code == "no_surface") break;  // The others would all follow from it.
+  }
+  std::ranges::stable_sort(findings, {}, &Finding::harm);
+  return findings;
+}
+
+bool is_fit(std::span<const Finding> findings) { return findings.empty() || findings[0].harm != Harm::kSerious; }
+
+std::vector<std::string_view> purposes_served(const Figures& mesh, const Use& use) {
+  std::vector<std::string_view> names;
+  for (size_t purpose = 0; purpose < kPurposeNames.size(); ++purpose) {
+    if (is_fit(findings_of(mesh, {static_cast<Purpose>(purpose), use.bed}))) names.push_back(kPurposeNames.at(purpose));
+  }
+  return names;
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,33 @@
+// What is wrong with a mesh, and how much that matters for its use. docs/inspect.md has the same table.
+#pragma once
+
+#include "report/inspection/figures.h"
+#include "report/inspection/use.h"
+
+namespace meshgauge {
+
+// A serious finding makes a mesh unfit.
+enum class Harm : uint8_t { kSerious, kModerate, kMinor };
+inline constexpr auto kHarmNames = std::to_array<std::string_view>({"serious", "moderate", "minor"});
+
+struct Finding {
+  std::string_view code;
+  Harm harm;
+  uint64_t count;
+  std::optional<Vec3> at;
+  std::string message;      // What it is, and where.
+  std::string_view effect;  // Why that matters.
+  std::string command;      // What shows more.
+  std::string_view colour;  // That it has in the command's output, if any.
+  Json failure;             // As a verdict of `check` lists it.
+};
+
+// The worst come first. The record must have what use.add_to() asks for.
+std::vector<Finding> findings_of(const Figures& mesh, const Use& use);
+
+bool is_fit(std::span<const Finding> findings);
+
+// The purposes that it has no serious finding for.
+std::vector<std::string_view> purposes_served(const Figures& mesh, const Use& use);
+
+}  // namespace meshgauge

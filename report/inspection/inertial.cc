@@ -1,0 +1,73 @@
+#include "report/inspection/inertial.h"
+
+#include <fmt/format.h>
+
+#include "io/text.h"
+#include "io/wording.h"
+
+namespace meshgauge {
+namespace {
+
+// A simulator refuses moments of which one exceeds the sum of the others. Those of a thin plate come within a
+// hair of that, so four digits would not do.
+class Inertial {
+ public:
+  explicit Inertial(const Figures& mesh) : mesh_(mesh) {
+    if (mesh["solid.mass_inertia"].is_null()) {
+      throw Error(ErrorCode::kEmpty, "the mesh encloses no volume, so it has no inertia");
+    }
+  }
+
+  std::string mass() const { return text(mesh_.number("solid.mass"), 0); }
+
+  std::string centre() const {
+    const double unit = mesh_.metres_in_unit().value();
+    const Vec3 centre = mesh_.vector("solid.centroid").value() * unit;
+    const double size = largest_of(mesh_.size()) * unit;
+    return fmt::format("{} {} {}", text(centre.x, size), text(centre.y, size), text(centre.z, size));
+  }
+
+  std::string moment(size_t row, size_t column) const {
+    const double largest = greater(entry(0, 0), entry(1, 1));
+    return text(entry(row, column), row == column ? 0 : largest);
+  }
+
+ private:
+  double entry(size_t row, size_t column) const { return mesh_["solid.mass_inertia"][row][column].get<double>(); }
+
+  // What is only rounding beside `scale` becomes 0.
+  static std::string text(double value, double scale) { return fmt::format("{:.12g}", fabs(value) <= 1e-12 * scale ? 0 : value); }
+
+  const Figures& mesh_;
+};
+
+}  // namespace
+
+std::string urdf_inertial(const Figures& mesh) {
+  const Inertial link(mesh);
+  return fmt::format(R"(<inertial>
+  <origin xyz="{}" rpy="0 0 0"/>
+  <mass value="{}"/>
+  <inertia ixx="{}" ixy="{}" ixz="{}" iyy="{}" iyz="{}" izz="{}"/>
+</inertial>
+)",
+                     link.centre(), link.mass(), link.moment(0, 0), link.moment(0, 1), link.moment(0, 2),
+                     link.moment(1, 1), link.moment(1, 2), link.moment(2, 2));
+}
+
+std::string mjcf_inertial(const Figures& mesh) {
+  const Inertial link(mesh);
+  return fmt::format(R"(<inertial pos="{}" mass="{}" fullinertia="{} {} {} {} {} {}"/>
+)",
+                     link.centre(), link.mass(), link.moment(0, 0), link.moment(1, 1), link.moment(2, 2),
+                     link.moment(0, 1), link.moment(0, 2), link.moment(1, 2));
+}
+
+std::string xml_comment(std::string_view path) {
+  std::string text = xml_text(printable(path));
+  // Two hyphens would end it.
+  for (size_t at = 0; (at = text.find("--", at)) != std::string::npos;) text.replace(at + 1, 1, "&#45;");
+  return fmt::format("<!-- {} -->\n", text);
+}
+
+}  // namespace meshgauge

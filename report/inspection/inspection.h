@@ -1,0 +1,40 @@
+// What `inspect` writes of one mesh, in each of its forms, and of many together.
+#pragma once
+
+#include <map>
+
+#include "report/inspection/findings.h"
+
+namespace meshgauge {
+
+// The record with `findings`, `fit_for`, and the answers to `use`.
+Json inspection_json(Json record, const Use& use);
+
+// One screen.
+std::string inspection_text(const Figures& mesh, const Use& use);
+
+// One line for each mesh, and a summary.
+class InspectionList {
+ public:
+  explicit InspectionList(const Use& use) : use_(use) {}
+
+  static std::string header();
+
+  struct Line {
+    std::string text;
+    std::string tally;  // For count().
+  };
+
+  // Any thread may call this one. The record may be that of an error.
+  Line line_for(const Json& record) const;
+
+  void count(const std::string& tally);
+  std::string summary() const;
+
+ private:
+  Use use_;
+  std::map<std::string, uint64_t> by_verdict_;
+  std::map<std::string, uint64_t> by_finding_;
+};
+
+}  // namespace meshgauge

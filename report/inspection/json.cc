@@ -1,0 +1,34 @@
+#include "report/inspection/inspection.h"
+#include "report/inspection/size.h"
+
+namespace meshgauge {
+
+Json inspection_json(Json record, const Use& use) {
+  if (record.contains("error")) return record;
+  const Figures mesh(record);
+  const std::vector<Finding> findings = findings_of(mesh, use);
+  const Json added = json_object([&](FieldSink& out) {
+    out.list({"findings"}, findings, [&](const Finding& finding) {
+      out.add({"code"}, finding.code);
+      out.add({"harm"}, kHarmNames.at(static_cast<size_t>(finding.harm)));
+      out.add({"count"}, finding.count);
+      out.add({"at"}, finding.at);
+      out.add({"message"}, finding.message);
+      out.add({"effect"}, finding.effect);
+      out.add({"command"}, finding.command);
+    });
+    out.add_words({"fit_for"}, purposes_served(mesh, use), kPurposeNames);
+    out.group_or_null(use.bed.has_value(), {"bed"}, [&] {
+      const BedFit fit = fit_on(*use.bed, mesh);
+      out.add({"size"}, *use.bed);
+      out.add({"fits"}, fit != BedFit::kNot);
+      out.add({"fits_as_it_stands"}, fit == BedFit::kAsItStands);
+    });
+    out.add({"for"}, name_of(use.purpose, kPurposeNames));
+    out.add({"passed"}, only_if(use.is_stated(), is_fit(findings)));
+  });
+  record.update(added);
+  return record;
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,71 @@
+#include "report/inspection/size.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "io/wording.h"
+
+namespace meshgauge {
+namespace {
+
+// In metres. Few parts lie outside these.
+constexpr double kSmallestPart = 2e-3;
+constexpr double kLargestPart = 20;
+
+// A part that was drawn to the bed's size must not fail by its rounding.
+constexpr double kJustFits = 1 - kRoundingShare;
+
+Vec3 ascending(Vec3 size) {
+  std::array lengths{size.x, size.y, size.z};
+  std::ranges::sort(lengths);
+  return {lengths[0], lengths[1], lengths[2]};
+}
+
+double room_for(Vec3 size, Vec3 space) { return std::min({space.x / size.x, space.y / size.y, space.z / size.z}); }
+
+std::string metric_text(double metres) {
+  return metres < 1 ? rounded_text(1000 * metres) + " mm" : rounded_text(metres) + " m";
+}
+
+}  // namespace
+
+Unit likely_unit(const Figures& mesh) {
+  const double longest = largest_of(mesh.size());
+  if (longest < 3) return Unit::kMetre;
+  return longest < 10 ? Unit::kInch : longest < 1000 * kLargestPart ? Unit::kMillimetre : Unit::kMicrometre;
+}
+
+std::string doubt_about_unit(const Figures& mesh, const Use& use) {
+  const bool is_sliced = use.bed || use.purpose == Purpose::kPrint;
+  const std::optional<double> stated = mesh.metres_in_unit();
+  if (!stated && !is_sliced && use.purpose != Purpose::kSimulation) return "";
+  const double unit = stated.value_or(is_sliced ? 1e-3 : 1);
+  const double numbers = largest_of(mesh.size());
+  const double longest = numbers * unit;
+  // A slicer shows a part that was drawn in inches at a size that is merely odd.
+  const bool is_plausible = is_sliced ? longest >= 1e-2 && longest <= 3 : longest >= kSmallestPart && longest <= kLargestPart;
+  const Unit likely = likely_unit(mesh);
+  if (is_plausible || metres_in(likely) == unit) return "";
+  const char* reading = stated ? "it is" : is_sliced ? "a slicer would make it" : "a simulator would make it";
+  return fmt::format("{} {} long; if its numbers mean {}, it is {}", reading, metric_text(longest),
+                     kUnitNames.at(static_cast<size_t>(likely)), metric_text(numbers * metres_in(likely)));
+}
+
+Vec3 in_millimetres(const Figures& mesh, Vec3 size) { return size * (mesh.metres_in_unit().value_or(1e-3) / 1e-3); }
+
+double largest_scale_on(Vec3 bed, const Figures& mesh) {
+  const auto room = [&](Vec3 size) { return room_for(ascending(in_millimetres(mesh, size)), ascending(bed)); };
+  return greater(room(mesh.size()), room(mesh.vector("hull.box.size").value_or(mesh.size())));
+}
+
+BedFit fit_on(Vec3 bed, const Figures& mesh) {
+  const Json& up = mesh["overhang.up"];
+  const char axis = up.is_null() ? 'z' : up.get<std::string>().back();
+  const auto [x, y, z] = in_millimetres(mesh, mesh.size());
+  const Vec3 upright = axis == 'z' ? Vec3{x, y, z} : axis == 'y' ? Vec3{x, z, y} : Vec3{y, z, x};
+  if (greater(room_for(upright, bed), room_for(upright, {bed.y, bed.x, bed.z})) >= kJustFits) return BedFit::kAsItStands;
+  return largest_scale_on(bed, mesh) >= kJustFits ? BedFit::kTurned : BedFit::kNot;
+}
+
+}  // namespace meshgauge

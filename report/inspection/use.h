@@ -1,0 +1,27 @@
+// What a mesh is meant for.
+#pragma once
+
+#include "measure/request.h"
+
+namespace meshgauge {
+
+enum class Purpose : uint8_t { kPrint, kSimulation, kRender, kTraining };
+inline constexpr auto kPurposeNames = std::to_array<std::string_view>({"print", "simulation", "render", "training"});
+
+struct Use {
+  std::optional<Purpose> purpose;
+  std::optional<Vec3> bed;  // A printer's width, depth and height, in mm.
+
+  bool is_stated() const { return purpose || bed; }
+
+  // Widens `request` to what the findings come from.
+  void add_to(Request& request) const {
+    for (const char* name : {"counts", "bounds", "area", "normals", "topology", "intersections", "solid"}) {
+      request.sections.add(name);
+    }
+    if (request.shape.min_wall) request.sections.add("thickness");
+    if (bed) request.sections.add("hull");
+  }
+};
+
+}  // namespace meshgauge
