@@ -19,6 +19,20 @@ def obj(corners=CORNERS, faces=QUADS):
     )
 
 
+def boxes(*places):
+    """A box for each (scale, offset). A negative scale turns it inside out."""
+    corners = [
+        [scale * value + shift for value, shift in zip(corner, offset, strict=True)]
+        for scale, offset in places
+        for corner in CORNERS
+    ]
+    return obj(corners, [[8 * box + index for index in quad] for box in range(len(places)) for quad in QUADS])
+
+
+def scaled_box(scale):
+    return boxes((scale, (0, 0, 0)))
+
+
 def torus(around, across):
     def point(ring, step):
         u, v = math.tau * ring / around, math.tau * step / across

@@ -4,6 +4,7 @@
 #include "gpu/probes/count_visits.h"
 #include "tests/gpu/on_gpu.h"
 #include "tests/support/dialects.h"
+#include "tests/support/solids.h"
 
 namespace meshgauge::testing {
 namespace {
@@ -50,6 +51,28 @@ TEST_F(Parity, RandomAndAwkwardMeshesInEachPackedFormat) {
   }
 }
 
+TEST_F(Parity, PairsThatOnlyExactArithmeticDecides) {
+  Random random(4);
+  for (int round = 0; round < 45; ++round) {
+    const Soup soup = scaled(nearly_degenerate_soup(random), std::array{1.0, 0x1p150, 0x1p-150}.at(round % 3));
+    ASSERT_TRUE(same_on_both(gpu(), soup.obj(), with_only({"intersections"}))) << round;
+  }
+}
+
+TEST_F(Parity, SolidsThatOverlapOrAreOpen) {
+  Random random(5);
+  for (int round = 0; round < 20; ++round) {
+    Soup soup;
+    for (const Soup& body : convex_bodies(random)) soup.append(body);
+    soup.triangles.resize(soup.triangles.size() - round % 4);
+    ASSERT_TRUE(same_on_both(gpu(), soup.obj(), everything())) << round;
+  }
+}
+
+TEST_F(Parity, TheLimitOnWorkEndsTheSameSearches) {
+  EXPECT_TRUE(same_on_both(gpu(), triangles_through_a_point(20'000).ply(), with_only({"intersections"})));
+}
+
 TEST_F(Parity, SizesAroundEachTileBoundaryAtSeveralBlockSizes) {
   for (const int block : {1, 96, 1024}) {
     const auto backend = cuda_gpus().open(0, 1 + block % 5, block);
@@ -87,6 +110,7 @@ TEST_F(Parity, OneMeshOfEachKind) {
     EXPECT_TRUE(same_on_both(gpu(), bytes, everything()));
   }
   EXPECT_TRUE(same_on_both(gpu(), random_obj(1, Dialect::kCommon, random), everything(PartKind::kGroup)));
+  EXPECT_TRUE(same_on_both(gpu(), joined({box({3, 3, 3}), shifted(sphere(2), {3, 3, 3})}).obj(), everything()));
 }
 
 TEST_F(Parity, AHugeLineGoesToTheHost) {

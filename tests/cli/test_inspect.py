@@ -1,0 +1,190 @@
+"""inspect, and the presets that it shares with check."""
+
+import json
+import re
+import shlex
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from shapes import CORNERS, QUADS, TRIANGLES, boxes, obj, scaled_box
+
+PURPOSES = ["print", "simulation", "render", "training"]
+OPEN = obj(faces=QUADS[1:])
+SMALL_HOLE = obj(
+    [*CORNERS, (1.9, 1, 0), (1.9, 1.1, 0), (1.8, 1, 0)],
+    [*TRIANGLES[1:], (3, 2, 9), (2, 1, 9), (1, 8, 9), (1, 10, 8), (1, 3, 10), (3, 9, 10)],
+)
+
+# For each finding, a mesh and the options that bring it about.
+EXAMPLES = {
+    "no_surface": (obj(faces=[]), []),
+    "no_volume": (obj(faces=QUADS[:1]), []),
+    "too_large": (obj(), ["--bed", "3x3x3"]),
+    "doubtful": (OPEN, []),
+    "holes": (OPEN, []),
+    "inside_out": (scaled_box(-1), []),
+    "flipped": (obj(faces=[QUADS[0][::-1], *QUADS[1:]]), []),
+    "thin_walls": (obj(), ["--min-wall", "2.5"]),
+    "nonmanifold_edges": (boxes((1, (0, 0, 0)), (1, (2, 3, 0))), []),
+    "unit": (obj(), ["--unit", "um"]),
+    "crossings": (boxes((1, (0, 0, 0)), (1, (1, 1, 1))), []),
+    "buried": (boxes((3, (0, 0, 0)), (1, (1, 1, 1))), []),
+    "doubled": (obj(faces=[*QUADS, QUADS[0]]), []),
+    "two_sided": (obj([*CORNERS, (9, 0, 0), (9, 1, 0), (9, 0, 1)], [*QUADS, (8, 9, 10), (10, 9, 8)]), []),
+    "opposed_normals": (obj(faces=QUADS[1:]) + "vn 0 0 1\nf 4//1 3//1 2//1 1//1\n", []),
+    "far_from_origin": (boxes((1, (4e5, 5e6, 0))), []),
+    "seams": (obj([*CORNERS, (1e-7, 0, 0)], [(3, 2, 1, 8), *QUADS[1:]]), []),
+    "contacts": (boxes((3, (0, 0, 0)), (1, (1, 2, 12))), []),
+    "overhangs": (boxes((1, (0, 0, 0)), (1, (5, 0, 1))), ["--for", "print"]),
+    "degenerate": (obj(faces=[*QUADS, (0, 1, 1)]), []),
+    "unused_vertices": (obj([*CORNERS, (1, 1, 1)]), []),
+}
+
+
+def documented_harms():
+    """By finding, as the page has them: without --for, and then for each purpose."""
+    rows = re.findall(r"^\| `(\w+)` \|[^|]+\|((?: (?:serious|moderate|minor|-) \|){5})$", Path("docs/inspect.md").read_text(), re.MULTILINE)
+    return {code: cells.replace("|", " ").split() for code, cells in rows}
+
+
+def screen(tool, *arguments, **options):
+    return tool.run("inspect", *arguments, **options).stdout.decode()
+
+
+def inspection(tool, *arguments):
+    return json.loads(screen(tool, *arguments, "--format", "json"))
+
+
+def finding(record, code):
+    return next((each for each in record["findings"] if each["code"] == code), None)
+
+
+def test_a_sound_part(tool, write):
+    text = screen(tool, write("box.obj", scaled_box(10)), "--unit", "mm", "--density", "1240")
+    for line in ("Size      20 x 30 x 40 mm", "24,000 mm³ (24 cm³)", "29.76 g", "Bodies    1\n", "Findings  none"):
+        assert line in text
+    assert "NOT FIT" not in text
+
+
+def test_every_documented_finding_has_an_example():
+    assert {*documented_harms()} == {*EXAMPLES, "unchecked"}
+
+
+@pytest.mark.parametrize("code", EXAMPLES)
+def test_a_finding_has_the_documented_harm_and_a_command_that_works(tool, write, tmp_path, code):
+    text, options = EXAMPLES[code]
+    path = write("it's a part.obj", text)
+    found = finding(inspection(tool, path, *options), code)
+    assert found["message"] in screen(tool, path, *options)
+    tool.run(*shlex.split(found["command"])[1:], cwd=tmp_path)
+
+    for purpose, harm in zip([None, *PURPOSES], documented_harms()[code], strict=True):
+        use = [each for each in options if each not in ("--for", "print")] + (["--for", purpose] if purpose else [])
+        record = inspection(tool, path, *use)
+        assert (finding(record, code) or {"harm": "-"})["harm"] == harm, purpose
+        if purpose:
+            verdict = json.loads(tool.run("check", path, *use, status=0 if record["passed"] else 1).stdout)
+            assert (code in [failure["code"] for failure in verdict["failures"]]) == (harm == "serious")
+
+
+def test_findings_come_in_order_of_harm_and_say_where(tool, write):
+    record = inspection(tool, write("part.obj", obj([*CORNERS, (1, 1, 1)], [*QUADS[1:], QUADS[1]])))
+    assert [each["code"] for each in record["findings"]] == ["doubtful", "holes", "doubled", "unused_vertices"]
+    assert finding(record, "holes")["at"] == pytest.approx([1, 1.5, 0])
+    assert record["fit_for"] == ["render"]
+    assert {"intersections", "solid", "hull", "thickness", "overhang"} <= {*record}
+
+
+def test_a_volume_is_called_a_guess_only_if_holes_make_it_one(tool, write):
+    assert re.search(r"Volume +about 2\d.*a guess", screen(tool, write("open.obj", OPEN)))
+    assert re.search(r"Volume +2\d.*with the holes spanned", screen(tool, write("pricked.obj", SMALL_HOLE)))
+
+
+@pytest.mark.parametrize(
+    ("scale", "purpose", "hint"),
+    [(0.01, "print", "--unit m"), (1, "print", "--unit in"), (100, "simulation", "--unit mm"), (10, "print", None), (0.1, "simulation", None)],
+)
+def test_a_unit_that_looks_wrong_gets_a_hint(tool, write, scale, purpose, hint):
+    found = finding(inspection(tool, write("part.obj", scaled_box(scale)), "--for", purpose), "unit")
+    assert (found and " ".join(found["command"].split()[-2:])) == hint
+
+
+@pytest.mark.parametrize(
+    ("bed", "options", "fits", "as_it_stands"),
+    [
+        ("20x30x40", [], True, True),
+        ("30 X 20 X 40", [], True, True),
+        ("40x30x20", [], True, False),
+        ("40x20x30", ["--up", "y"], True, True),
+        ("39x39x39", [], False, False),
+        ("250x210x220", ["--unit", "in"], False, False),
+    ],
+)
+def test_the_bed(tool, write, bed, options, fits, as_it_stands):
+    path = write("part.obj", scaled_box(10))
+    found = inspection(tool, path, "--bed", bed, *options)["bed"]
+    assert (found["fits"], found["fits_as_it_stands"]) == (fits, as_it_stands)
+    tool.run("check", path, "--bed", bed, *options, status=0 if fits else 1)
+
+
+def test_the_scale_that_is_offered_makes_it_fit(tool, write):
+    path = write("part.obj", scaled_box(10))
+    for options in ([], ["--unit", "in"], ["--unit", "cm", "--scale", "3"]):
+        command = finding(inspection(tool, path, "--bed", "17x17x17", *options), "too_large")["command"]
+        assert inspection(tool, *shlex.split(command)[2:])["bounds"]["size"][2] * (25.4 if "in" in options else 10 if options else 1) == pytest.approx(17, rel=2e-3)
+
+
+def test_an_inertial_is_in_metres_and_kilograms(tool, write):
+    # Two boxes of 1 kg, 10 cm apart along both x and y.
+    path = write("link.obj", boxes((1, (0, 0, 0)), (1, (10, 10, 0))))
+    own = [2 * squares * 1e-4 / 12 for squares in (25, 20, 13)]
+    expected = {"ixx": own[0] + 0.005, "iyy": own[1] + 0.005, "izz": own[2] + 0.01, "ixy": -0.005, "ixz": 0, "iyz": 0}
+    urdf, mjcf = (ElementTree.fromstring(screen(tool, path, "--unit", "cm", "--mass", "2", "--format", name)) for name in ("urdf", "mjcf"))
+    assert {name: float(value) for name, value in urdf.find("inertia").items()} == pytest.approx(expected)
+    assert [*map(float, mjcf.get("fullinertia").split())] == pytest.approx([*expected.values()])
+    assert urdf.find("origin").get("xyz") == mjcf.get("pos") == "0.06 0.065 0.02"
+    assert urdf.find("mass").get("value") == mjcf.get("mass") == "2"
+
+
+def test_an_inertial_is_not_made_up(tool, write):
+    weighed = ("--unit", "m", "--mass", "1", "--format", "urdf")
+    assert "--density" in tool.usage("inspect", write("box.obj", obj()), "--format", "urdf")
+    assert "--unit" in tool.usage("inspect", write("box.obj", obj()), *weighed[2:])
+    assert "no volume" in tool.usage("inspect", write("sheet.obj", obj(faces=QUADS[:1])), *weighed)
+    assert b"a guess" in tool.run("inspect", write("open.obj", OPEN), *weighed).stderr
+
+
+def test_a_name_stays_text(tool, write, tmp_path):
+    write("a --> <b>\x1b[2J.obj", obj())
+    links = screen(tool, tmp_path, "--unit", "m", "--mass", "1", "--format", "urdf")
+    assert [each.tag for each in ElementTree.fromstring(f"<link>{links}</link>")] == ["inertial"]
+    [path] = tmp_path.iterdir()
+    path.write_text(OPEN)
+    assert "\x1b" not in links + screen(tool, tmp_path) + screen(tool, path)
+
+
+def test_a_folder_gets_a_line_a_mesh_and_a_summary(tool, write, tmp_path):
+    for name, text in {"a.obj": obj(), "b.obj": OPEN, "c.obj": "f 1 2 3\n"}.items():
+        write(name, text)
+    header, *lines = screen(tool, ".", cwd=tmp_path, status=2).splitlines()
+    assert [line.split()[0] for line in [header, *lines[:3]]] == ["verdict", "sound", "serious", "error"]
+    assert lines[1].endswith("b.obj  (doubtful, holes)")
+    assert "3 meshes: 1 sound, 1 serious, 1 unreadable" in lines
+
+
+def test_json_resumes(tool, write, tmp_path):
+    for number in range(3):
+        write(f"meshes/{number}.obj", scaled_box(number + 1))
+    run = ("inspect", tmp_path / "meshes", "--format", "json", "-o", output := tmp_path / "findings.jsonl")
+    tool.run(*run, "--for", "print")
+    whole = output.read_bytes()
+    output.write_bytes(whole[: len(whole) // 2])
+    assert "resume" in tool.usage(*run, "--for", "render", "--resume")
+    tool.run(*run, "--for", "print", "--resume")
+    assert output.read_bytes() == whole
+
+
+@pytest.mark.parametrize("options", [["--bed", "250x210"], ["--bed", "1x2x0"], ["--for", "fun"]])
+def test_a_bad_option_is_named(tool, options):
+    assert options[0] in tool.usage("inspect", "data/box.obj", *options)
