@@ -33,7 +33,31 @@ def with_trimesh(trimesh: Any, task: str, paths: list[str]) -> float:
         return seconds_for(lambda: pool.map(trimesh_report, paths, chunksize=1))
 
 
+def volume_by_winding(igl: Any, path: str, goal: float) -> float:
+    """Takes more Sobol points, up to 2^18, until three standard errors are within `goal`, and prints those."""
+    sobol = importlib.import_module("scipy.stats.qmc").Sobol
+    mesh = importlib.import_module("trimesh").load(path, force="mesh")
+    vertices, triangles = mesh.vertices.copy(), mesh.faces.copy()
+
+    def estimate(power: int, seed: int) -> tuple[float, float]:
+        points = mesh.bounds[0] + mesh.extents * sobol(3, seed=seed).random_base2(power)
+        start = time.perf_counter()
+        share = (abs(igl.fast_winding_number(vertices, triangles, points)) >= 0.5).mean()
+        return share * mesh.extents.prod(), time.perf_counter() - start
+
+    for power in range(10, 19):
+        volumes, seconds = zip(*(estimate(power, seed) for seed in range(8)), strict=True)
+        error = 3 * statistics.stdev(map(float, volumes))
+        if 0 < error <= goal:
+            break
+    print(error)
+    return float(statistics.median(seconds))
+
+
 def with_igl(igl: Any, task: str, paths: list[str]) -> float:
+    if task == "volume":
+        return volume_by_winding(igl, paths[0], float(paths[1]))
+
     def work() -> object:
         meshes = [igl.read_triangle_mesh(path) for path in paths]
         if task == "area":

@@ -13,11 +13,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from slivers import sliver_pairs
-from timing import PEERS, Command, race, show
-
-
-def has_gpu(tool: Path) -> bool:
-    return bool(json.loads(subprocess.check_output([tool, "devices"]))["gpus"])
+from solid import SolidSuite
+from timing import PEERS, Command, has_gpu, race, show
 
 
 class Suites:
@@ -26,6 +23,7 @@ class Suites:
         self.programs: Path = options.programs.absolute()
         self.peers: Path = options.peers
         self.rapidobj: Path = options.rapidobj
+        self.options = options
         self.folder = folder
         self.random = random.Random(1)
         self.two_cores = sorted(os.sched_getaffinity(0))[:2]
@@ -294,6 +292,15 @@ class Suites:
                     f"diff, {device}: {name}", f"{own.seconds:.3f} s, {ratio:.1f}x a torus, by triangle", "5x"
                 )
 
+    def solid(self) -> None:
+        if not self.options.parts and not self.options.scan:
+            sys.exit("the solid suite needs --parts FOLDER, --scan MESH or both")
+        suite = SolidSuite(self.tool, self.peers, self.options.cgal, self.folder)
+        if self.options.parts:
+            suite.on_parts(self.options.parts)
+        if self.options.scan:
+            suite.on_scan(self.options.scan)
+
     def sizes(self) -> None:
         devices = ["auto", "cpu", "gpu"][: 2 + has_gpu(self.tool)]
         for millions in (0.001, 0.1, 2, 5, 10, 15, 20, 35, 50, 200)[: None if "gpu" in devices else -3]:
@@ -320,7 +327,7 @@ def main() -> None:
     parser.add_argument(
         "suites",
         nargs="*",
-        choices=["cpu", "peers", "batch", "awkward", "slivers", "gpu", "sizes", "cold"],
+        choices=["cpu", "peers", "batch", "awkward", "slivers", "solid", "gpu", "sizes", "cold"],
         help="default: cpu, and gpu if there is one",
     )
     parser.add_argument("--tool", type=Path, required=True)
@@ -331,6 +338,9 @@ def main() -> None:
     parser.add_argument(
         "--rapidobj", type=Path, required=True, help="what build_rapidobj.sh makes; it may be missing"
     )
+    parser.add_argument("--cgal", type=Path, default="cgal_pairs", help="what build_cgal.sh makes; it may be missing")
+    parser.add_argument("--parts", type=Path, help="for solid: a folder of real parts, sound and flawed")
+    parser.add_argument("--scan", type=Path, help="for solid: a closed, curved mesh to subdivide")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:

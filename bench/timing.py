@@ -1,8 +1,10 @@
 """Times whole processes. Programs that are compared take turns, so that a busy machine slows all alike."""
 
+import json
 import os
 import random
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -18,6 +20,10 @@ PEERS = Path(__file__).with_name("peers.py")
 class Timing:
     seconds: float
     mebibytes: float
+
+
+def has_gpu(tool: Path) -> bool:
+    return bool(json.loads(subprocess.check_output([tool, "devices"]))["gpus"])
 
 
 def run_once(command: Command, cores: list[int] | None) -> Timing:

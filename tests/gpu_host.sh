@@ -23,7 +23,7 @@ parity() {
   for mesh in "50000000 plain" "3000000 "{quads,attributes,digits,shuffled,stl,ply} "80000000 digits"; do
     # shellcheck disable=SC2086
     ./make_torus $mesh >"$scratch/mesh"
-    [[ $mesh == 3* ]] && options=(--percentiles --by component) || options=()
+    [[ $mesh == 3* ]] && options=(--percentiles --by component --with all) || options=()
     same_bytes "$scratch/mesh" "${options[@]}"
     ./meshgauge stats "$scratch/mesh" --device gpu --timing | grep -q '"genus":1.*"reader":"gpu"'
     echo "same bytes, read on the GPU: $mesh, $(stat -c %s "$scratch/mesh") bytes"

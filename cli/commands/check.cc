@@ -114,6 +114,7 @@ class Check {
         options_(options),
         filters_(parse_rules(options.report.where)) {
     Criteria criteria{parse_rules(options.expectations), options.use, nullptr, options.update, options.tolerances};
+    criteria.use.units = load_.units;
     check_usage(batch_, options);
     outputs_ = outputs_of(batch_, options);
     if (options.baseline) criteria.baseline = &baseline_.emplace(*options.baseline, options.update, complain);

@@ -35,7 +35,7 @@ void bind(CLI::App& parser, InspectOptions& options) {
 class Inspect {
  public:
   explicit Inspect(const InspectOptions& options)
-      : use_(options.use),
+      : use_{options.use.purpose, options.use.bed, options.mesh.load.units},
         load_(options.mesh.load),
         batch_(options.batch),
         format_(batch_.chosen_format.value_or(OutputFormat::kText)),
@@ -107,7 +107,7 @@ class Inspect {
     Outcome outcome{format_ == OutputFormat::kUrdf ? urdf_inertial(mesh) : mjcf_inertial(mesh)};
     if (!is_of_one_file_) outcome.text.insert(0, xml_comment(path));
     // The figures allow for every other flaw.
-    for (const Finding& finding : findings_of(mesh, {Purpose::kSimulation})) {
+    for (const Finding& finding : findings_of(mesh, {Purpose::kSimulation, {}, use_.units})) {
       if (finding.code == "doubtful" || finding.code == "unit") {
         outcome.message += fmt::format("{}: {}\n", printable(path), finding.message);
       }

@@ -26,17 +26,19 @@ Seen no_volume(const Figures& /*mesh*/, const Use& /*use*/) { return Sighting{"i
 Seen too_large(const Figures& mesh, const Use& use) {
   if (!use.bed || fit_on(*use.bed, mesh) != BedFit::kNot) return std::nullopt;
   // Rounded down, so that it does fit then.
-  const double scale = largest_scale_on(*use.bed, mesh) * (1 - 5e-4);
+  UnitOptions smaller = use.units;
+  smaller.scale *= largest_scale_on(*use.bed, mesh) * (1 - 5e-4);
+  smaller.scale = std::stod(fmt::format("{:.4g}", smaller.scale));
   return Sighting{
       .message = fmt::format("{} mm doesn't fit a bed of {} mm", size_text(in_millimetres(mesh, mesh.size())), size_text(*use.bed)),
-      .arguments = fmt::format("--bed {}x{}x{} --scale {:.4g}", use.bed->x, use.bed->y, use.bed->z, scale)};
+      .arguments = fmt::format("--bed {}x{}x{}", use.bed->x, use.bed->y, use.bed->z), .units = smaller};
 }
 
 Seen unit(const Figures& mesh, const Use& use) {
   std::string doubt = doubt_about_unit(mesh, use);
   if (doubt.empty()) return std::nullopt;
   return Sighting{.message = std::move(doubt),
-                  .arguments = fmt::format("--unit {}", kUnitNames.at(static_cast<size_t>(likely_unit(mesh))))};
+                  .units = UnitOptions{likely_unit(mesh, use), use.units.to, use.units.scale}};
 }
 
 Seen holes(const Figures& mesh, const Use& /*use*/) {

@@ -10,6 +10,7 @@ struct Sighting {
   uint64_t count = 1;
   std::optional<Vec3> at;
   std::string arguments;  // That its command takes besides.
+  std::optional<UnitOptions> units;  // For its command, in place of those that the mesh was read with.
 };
 
 // A command that shows more. The mesh's path goes between its two parts.

@@ -28,9 +28,18 @@ const std::vector<std::optional<Rule>>& rules() {
   return parsed;
 }
 
-std::string command_for(const Figures& mesh, const NextStep& next, const Sighting& seen) {
+std::string as_arguments(const UnitOptions& units) {
+  std::string text;
+  if (units.unit) text += fmt::format(" --unit {}", kUnitNames.at(static_cast<size_t>(*units.unit)));
+  if (units.to) text += fmt::format(" --to {}", kUnitNames.at(static_cast<size_t>(*units.to)));
+  return units.scale == 1 ? text : fmt::format("{} --scale {}", text, units.scale);
+}
+
+std::string command_for(const Figures& mesh, const Use& use, const NextStep& next, const Sighting& seen) {
   const std::string path = path_from_json(mesh.record().at("file"));
   std::string command = fmt::format("meshgauge {} {}", next.command, path == "-" ? "FILE" : shell_word(path));
+  // Its output should have the coordinates that the finding has.
+  if (seen.units || use.units.may_move_vertices()) command += as_arguments(seen.units.value_or(use.units));
   for (const std::string_view arguments : {std::string_view(seen.arguments), next.arguments}) {
     if (!arguments.empty()) command.append(" ").append(arguments);
   }
@@ -57,7 +66,7 @@ std::vector<Finding> findings_of(const Figures& mesh, const Use& use) {
     if (!seen) continue;
     const std::string message = seen->message + (seen->at ? ", near " + mesh.place(*seen->at) : "");
     Finding& finding = findings.emplace_back(kind.code, *harm, seen->count, seen->at, message, kind.effect,
-                                             command_for(mesh, kind.next, *seen), kind.next.colour);
+                                             command_for(mesh, use, kind.next, *seen), kind.next.colour);
     finding.failure = failure_of(finding, rule, mesh);
     if (kind.code == "no_surface") break;  // The others would all follow from it.
   }
@@ -70,7 +79,7 @@ bool is_fit(std::span<const Finding> findings) { return findings.empty() || find
 std::vector<std::string_view> purposes_served(const Figures& mesh, const Use& use) {
   std::vector<std::string_view> names;
   for (size_t purpose = 0; purpose < kPurposeNames.size(); ++purpose) {
-    if (is_fit(findings_of(mesh, {static_cast<Purpose>(purpose), use.bed}))) names.push_back(kPurposeNames.at(purpose));
+    if (is_fit(findings_of(mesh, {static_cast<Purpose>(purpose), use.bed, use.units}))) names.push_back(kPurposeNames.at(purpose));
   }
   return names;
 }

@@ -43,7 +43,7 @@ class Screen {
     const std::string text = mesh_.size(mesh_.size());
     if (mesh_.metres_in_unit()) return text;
     return fmt::format("{}, in no stated unit; --unit {} would suit that size", text,
-                       kUnitNames.at(static_cast<size_t>(likely_unit(mesh_))));
+                       kUnitNames.at(static_cast<size_t>(likely_unit(mesh_, use_))));
   }
 
   std::string bed() const {

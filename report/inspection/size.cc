@@ -28,10 +28,16 @@ std::string metric_text(double metres) {
   return metres < 1 ? rounded_text(1000 * metres) + " mm" : rounded_text(metres) + " m";
 }
 
+// As it was before --to.
+double longest_in_own_unit(const Figures& mesh, const Use& use) {
+  const double factor = mesh.number("file.scale");
+  return largest_of(mesh.size()) * (factor > 0 ? use.units.scale / factor : 1);
+}
+
 }  // namespace
 
-Unit likely_unit(const Figures& mesh) {
-  const double longest = largest_of(mesh.size());
+Unit likely_unit(const Figures& mesh, const Use& use) {
+  const double longest = longest_in_own_unit(mesh, use);
   if (longest < 3) return Unit::kMetre;
   return longest < 10 ? Unit::kInch : longest < 1000 * kLargestPart ? Unit::kMillimetre : Unit::kMicrometre;
 }
@@ -41,15 +47,15 @@ std::string doubt_about_unit(const Figures& mesh, const Use& use) {
   const std::optional<double> stated = mesh.metres_in_unit();
   if (!stated && !is_sliced && use.purpose != Purpose::kSimulation) return "";
   const double unit = stated.value_or(is_sliced ? 1e-3 : 1);
-  const double numbers = largest_of(mesh.size());
-  const double longest = numbers * unit;
+  const double longest = largest_of(mesh.size()) * unit;
   // A slicer shows a part that was drawn in inches at a size that is merely odd.
   const bool is_plausible = is_sliced ? longest >= 1e-2 && longest <= 3 : longest >= kSmallestPart && longest <= kLargestPart;
-  const Unit likely = likely_unit(mesh);
-  if (is_plausible || metres_in(likely) == unit) return "";
+  const Unit likely = likely_unit(mesh, use);
+  const double likely_longest = longest_in_own_unit(mesh, use) * metres_in(likely);
+  if (is_plausible || fabs(likely_longest - longest) <= kRoundingShare * longest) return "";
   const char* reading = stated ? "it is" : is_sliced ? "a slicer would make it" : "a simulator would make it";
   return fmt::format("{} {} long; if its numbers mean {}, it is {}", reading, metric_text(longest),
-                     kUnitNames.at(static_cast<size_t>(likely)), metric_text(numbers * metres_in(likely)));
+                     kUnitNames.at(static_cast<size_t>(likely)), metric_text(likely_longest));
 }
 
 Vec3 in_millimetres(const Figures& mesh, Vec3 size) { return size * (mesh.metres_in_unit().value_or(1e-3) / 1e-3); }

@@ -7,7 +7,7 @@
 namespace meshgauge {
 
 // The unit in which the numbers would be those of an everyday object.
-Unit likely_unit(const Figures& mesh);
+Unit likely_unit(const Figures& mesh, const Use& use);
 
 // Why its unit may be wrong, or be misread for that use. Empty if there is no sign of that.
 std::string doubt_about_unit(const Figures& mesh, const Use& use);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "measure/request.h"
+#include "mesh/units.h"
 
 namespace meshgauge {
 
@@ -11,6 +12,7 @@ inline constexpr auto kPurposeNames = std::to_array<std::string_view>({"print", 
 struct Use {
   std::optional<Purpose> purpose;
   std::optional<Vec3> bed;  // A printer's width, depth and height, in mm.
+  UnitOptions units;        // That it was read with.
 
   bool is_stated() const { return purpose || bed; }
 

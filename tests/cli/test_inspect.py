@@ -110,6 +110,12 @@ def test_a_unit_that_looks_wrong_gets_a_hint(tool, write, scale, purpose, hint):
     assert (found and " ".join(found["command"].split()[-2:])) == hint
 
 
+def test_the_hint_is_about_the_unit_before_conversion(tool, write):
+    found = finding(inspection(tool, write("part.obj", scaled_box(100)), "--unit", "m", "--to", "mm"), "unit")
+    assert found["message"] == "it is 400 m long; if its numbers mean mm, it is 400 mm"
+    assert found["command"].endswith("--unit mm --to mm")
+
+
 @pytest.mark.parametrize(
     ("bed", "options", "fits", "as_it_stands"),
     [

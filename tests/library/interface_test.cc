@@ -7,6 +7,7 @@
 #include "gpu/executor.h"
 #include "tests/gpu/on_gpu.h"
 #include "tests/support/meshes.h"
+#include "tests/support/solids.h"
 #include "tests/support/tables.h"
 
 namespace meshgauge::testing {
@@ -76,6 +77,10 @@ void expect_same_as_the_file(const Soup& exact, gpu::Executor* gpu) {
   expected.erase("file");
   EXPECT_EQ(mesh.measure(options).json(), json_text(expected));
   EXPECT_EQ(mesh.copy_to_surface().measure(options).json(), json_text(expected));
+  options.only = "intersections,solid";
+  const Result in_place = mesh.measure(options);
+  EXPECT_EQ(in_place["solid.volume"], section_of(soup, "solid")["volume"]);
+  EXPECT_EQ(in_place["intersections.pairs"], section_of(soup, "intersections")["pairs"]);
 }
 
 void expect_every_layout_to_work(gpu::Executor* gpu) {
@@ -129,6 +134,49 @@ TEST(Library, BadBuffersAreRefused) {
   mesh.positions.stride = 14;
   EXPECT_EQ(failure_of([&] { mesh.measure(); }), "usage: positions is not aligned for its type");
   EXPECT_NE(meshgauge_measure(nullptr, nullptr, nullptr), 0);
+}
+
+TEST(Library, EachOptionOfASectionAddsIt) {
+  const Arrays<float, int32_t, 3> arrays(box({2, 3, 4}));
+  Options options;
+  options.density = 1000;
+  EXPECT_TRUE(failure_of([&] { arrays.view().measure(options); }).starts_with("usage: --density needs"));
+  options.unit = "cm";
+  options.min_wall = 2.5;
+  options.up = "-x";
+  for (const Result& result : {arrays.view().measure(options), arrays.view().copy_to_surface().measure(options)}) {
+    EXPECT_NEAR(result["solid.mass"], 0.024, 1e-15);
+    EXPECT_NEAR(result["thickness.thin_area"], 24, 0.5);
+    EXPECT_EQ(result["overhang.bed_area"], 12);
+    EXPECT_TRUE(std::isnan(result["hull.volume"]));
+  }
+  options.mass = 1;
+  EXPECT_EQ(failure_of([&] { arrays.view().measure(options); }), "usage: density and mass exclude each other");
+}
+
+TEST(Library, OnlyFilesAreConverted) {
+  Options options;
+  options.unit = "in";
+  options.to = "mm";
+  const char* path = "tests/cases/clean-box.obj";
+  const double inches = measure_file(path)["bounds.diagonal"];
+  EXPECT_NEAR(measure_file(path, options)["bounds.diagonal"], 25.4 * inches, 1e-12);
+  EXPECT_NEAR(open_surface(path, options).measure()["bounds.diagonal"], 25.4 * inches, 1e-12);
+  EXPECT_EQ(failure_of([&] { Arrays<float, int32_t, 3>(box({1, 1, 1})).view().measure(options); }),
+            "usage: to and scale apply to files only");
+}
+
+TEST(Library, AFieldTakesTheAxisThatIsUp) {
+  const Soup steps = joined({box({1, 1, 1}), shifted(box({1, 1, 1}), {3, 0, 0})});
+  const SurfaceRef surface = Arrays<float, int32_t, 3>(steps).view().copy_to_surface();
+  const auto flat_overhangs = [&](const char* up) {
+    Options options;
+    options.up = up;
+    const Result angles = surface.field("triangle.overhang", options);
+    return std::count(angles.values(), angles.values() + angles.rows(), 90.0);
+  };
+  EXPECT_EQ(flat_overhangs("z"), 0);
+  EXPECT_EQ(flat_overhangs("x"), 2);
 }
 
 TEST(Library, FilesWithOptionsAndErrors) {
