@@ -1,4 +1,5 @@
 exports_files([
+    "README.md",
     "dev",
     "environment.yml",
     "pyproject.toml",

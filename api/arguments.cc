@@ -32,18 +32,21 @@ void add_shape_options(const meshgauge_options& options, Request& request) {
   if (options.gap != nullptr) shape.solid.gap = length_of(options.gap);
   if (options.accuracy != nullptr) {
     shape.solid.accuracy = read_share(options.accuracy);
-    require(shape.solid.accuracy.has_value(), quote(options.accuracy) + " is not a share such as 0.001 or 0.1%");
+    require(shape.solid.accuracy.has_value(),
+            quote(options.accuracy) + " is not a share such as 0.001 or 0.1%");
   }
   shape.density = positive_or_unset(options.density, "density");
   shape.mass = positive_or_unset(options.mass, "mass");
   require(!shape.density || !shape.mass, "density and mass exclude each other");
-  if (options.gap != nullptr || shape.solid.accuracy || shape.density || shape.mass) request.sections.add("solid");
+  if (options.gap != nullptr || shape.solid.accuracy || shape.density || shape.mass)
+    request.sections.add("solid");
 
   shape.min_wall = positive_or_unset(options.min_wall, "min_wall");
   if (shape.min_wall) request.sections.add("thickness");
 
   shape.up = choice_of<UpAxis>(options.up, kUpAxisNames).value_or(shape.up);
-  shape.overhang_degrees = positive_or_unset(options.overhang_angle, "overhang_angle").value_or(shape.overhang_degrees);
+  shape.overhang_degrees =
+      positive_or_unset(options.overhang_angle, "overhang_angle").value_or(shape.overhang_degrees);
   require(shape.overhang_degrees <= 90, "overhang_angle must be at most 90");
   if (options.up != nullptr || options.overhang_angle > 0) request.sections.add("overhang");
 }

@@ -135,7 +135,8 @@ int meshgauge_surface_field_with(meshgauge_surface* surface, const char* field, 
     require(field != nullptr, "field is null");
     const auto known = enumerator_named<ArrayField>(kArrayFieldNames, field);
     if (!known) throw Error(ErrorCode::kUsage, unknown_name("field", field, kArrayFieldNames));
-    return table_of(handle, {.fields = {*known}, .shape = request_of(options_or_defaults(options)).shape}, weight, timeline);
+    return table_of(handle, {.fields = {*known}, .shape = request_of(options_or_defaults(options)).shape},
+                    weight, timeline);
   });
 }
 

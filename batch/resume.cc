@@ -94,7 +94,8 @@ class Replay {
   bool bears_out(const EarlierOutcome& claim, const std::string& text) const {
     if (!claim.essence || text.empty()) return !claim.essence && text.empty();
     // A record is parsed without its line end.
-    return hash_of_essence(format_.parse(std::string_view(text).substr(0, text.size() - 1)).value()) == claim.essence;
+    return hash_of_essence(format_.parse(std::string_view(text).substr(0, text.size() - 1)).value()) ==
+           claim.essence;
   }
 
   Error treated_differently(const EarlierOutcome& claim) const {

@@ -34,7 +34,9 @@ struct RecordFormat {
 
 std::optional<Json> parse_json_record(std::string_view text);
 
-inline Status status_of_report(const Json& record) { return record.contains("error") ? Status::kTrouble : Status::kFine; }
+inline Status status_of_report(const Json& record) {
+  return record.contains("error") ? Status::kTrouble : Status::kFine;
+}
 
 // Whether --strict explains a difference between the record and what this run would write.
 bool differs_by_strictness(const Json& record, bool strict);

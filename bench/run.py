@@ -338,7 +338,9 @@ def main() -> None:
     parser.add_argument(
         "--rapidobj", type=Path, required=True, help="what build_rapidobj.sh makes; it may be missing"
     )
-    parser.add_argument("--cgal", type=Path, default="cgal_pairs", help="what build_cgal.sh makes; it may be missing")
+    parser.add_argument(
+        "--cgal", type=Path, default="cgal_pairs", help="what build_cgal.sh makes; it may be missing"
+    )
     parser.add_argument("--parts", type=Path, help="for solid: a folder of real parts, sound and flawed")
     parser.add_argument("--scan", type=Path, help="for solid: a closed, curved mesh to subdivide")
     options = parser.parse_args()

@@ -45,11 +45,16 @@ class SolidSuite:
             if report["counts"]["faces"] != report["counts"]["triangles"]:
                 continue  # CGAL takes triangles only.
             runs = [
-                (self.seconds(path, "intersections", "--threads", "1"), subprocess.check_output([self.cgal, path]).split())
+                (
+                    self.seconds(path, "intersections", "--threads", "1"),
+                    subprocess.check_output([self.cgal, path]).split(),
+                )
                 for _ in range(ROUNDS)
             ]
             if int(runs[0][1][0]) != report["intersections"]["pairs"]:
-                print(f"  {path.name}: {report['intersections']['pairs']} pairs, and {int(runs[0][1][0])} by CGAL")
+                print(
+                    f"  {path.name}: {report['intersections']['pairs']} pairs, and {int(runs[0][1][0])} by CGAL"
+                )
             ours += statistics.median(own for own, _ in runs)
             theirs += statistics.median(float(other[1]) for _, other in runs)
             triangles += report["counts"]["triangles"]
@@ -64,7 +69,11 @@ class SolidSuite:
             for section in totals:
                 totals[section] += statistics.median(run[section] for run in runs)
         solid, intersections = totals.values()
-        show(f"{name}: solid; intersections", f"{solid:.3f} s and {intersections:.3f} s, {solid / intersections:.2f}x", "1.3x")
+        show(
+            f"{name}: solid; intersections",
+            f"{solid:.3f} s and {intersections:.3f} s, {solid / intersections:.2f}x",
+            "1.3x",
+        )
 
     def beside_libigl(self, paths: list[Path]) -> None:
         ratios = []
@@ -83,10 +92,16 @@ class SolidSuite:
         records = subprocess.check_output([self.tool, "stats", folder, "--only", "intersections,solid"])
         parts = {Path(record["file"]["path"]): record for record in map(json.loads, records.splitlines())}
         self.beside_cgal("parts", [*parts])
-        sound = [path for path, part in parts.items() if not part["solid"]["mended"] and part["intersections"]["pairs"] == 0]
+        sound = [
+            path
+            for path, part in parts.items()
+            if not part["solid"]["mended"] and part["intersections"]["pairs"] == 0
+        ]
         if sound:
             self.solid_beside_intersections(f"{len(sound)} sound parts", sound)
-        with_holes = [path for path, part in parts.items() if not part["solid"]["closed"] and part["solid"]["volume"]]
+        with_holes = [
+            path for path, part in parts.items() if not part["solid"]["closed"] and part["solid"]["volume"]
+        ]
         if with_holes:
             self.beside_libigl(with_holes)
 

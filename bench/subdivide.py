@@ -41,7 +41,10 @@ def lines(rows: Array) -> str:
 
 
 def main(tool: str, path: str, times: str, output: str) -> None:
-    points, triangles = read(tool, path, "vertex.position"), read(tool, path, "triangle.indices").astype(np.int64)
+    points, triangles = (
+        read(tool, path, "vertex.position"),
+        read(tool, path, "triangle.indices").astype(np.int64),
+    )
     for _ in range(int(times)):
         points, triangles = subdivide(points, triangles)
     with multiprocessing.Pool() as pool, open(output, "w") as file:

@@ -11,7 +11,8 @@
 namespace meshgauge::cli {
 namespace {
 
-constexpr auto kOutputFormatNames = std::to_array<std::string_view>({"json", "csv", "table", "text", "urdf", "mjcf"});
+constexpr auto kOutputFormatNames =
+    std::to_array<std::string_view>({"json", "csv", "table", "text", "urdf", "mjcf"});
 
 bool read_shard(std::string_view text, FileSelection& selection) {
   const size_t slash = text.find('/');

@@ -36,8 +36,9 @@ void MeshOptions::bind(CLI::App& parser) {
                   "Treat a warning as an error, and a 3D file that a folder search skips too");
 
   parser.option_defaults()->group("Units");
-  with_value(parser.add_option("--unit", load.units.unit, "What the file's numbers mean. It overrides the format"),
-             enumerator_of(kUnitNames));
+  with_value(
+      parser.add_option("--unit", load.units.unit, "What the file's numbers mean. It overrides the format"),
+      enumerator_of(kUnitNames));
   with_value(parser.add_option("--to", load.units.to, "Convert to this unit before measuring"),
              enumerator_of(kUnitNames));
   with_value(parser.add_option("--scale", load.units.scale, "Multiply the coordinates before measuring"),

@@ -30,10 +30,12 @@ bool has_options_to_spot_check(const LoadOptions& load, const Request& request) 
 
 Json traces_of_options(const Json& record) {
   Json traces = Json::array();
-  for (const char* name : {"file.scale", "solid.gap", "solid.accuracy", "solid.density", "thickness.min_wall", "overhang.up", "overhang.angle"}) {
+  for (const char* name : {"file.scale", "solid.gap", "solid.accuracy", "solid.density", "thickness.min_wall",
+                           "overhang.up", "overhang.angle"}) {
     traces.push_back(field_named(name).value_in(record));
   }
-  if (field_named("solid.density").value_in(record).is_null()) traces.push_back(field_named("solid.mass").value_in(record));
+  if (field_named("solid.density").value_in(record).is_null())
+    traces.push_back(field_named("solid.mass").value_in(record));
   return traces;
 }
 

@@ -21,10 +21,12 @@ void bind_surface_options(CLI::App& parser, ShapeOptions& shape) {
 void bind_section_options(CLI::App& parser, Request& request) {
   ShapeOptions& shape = request.shape;
   bind_surface_options(parser, shape);
-  add_read_by(read_overhang_angle, "an angle from 0 to 90", parser, "--overhang-angle", shape.overhang_degrees,
+  add_read_by(read_overhang_angle, "an angle from 0 to 90", parser, "--overhang-angle",
+              shape.overhang_degrees,
               "What prints without support, in degrees from the vertical. Default: 45", "DEG");
-  with_value(parser.add_option("--min-wall", shape.min_wall, "Find the area where walls are thinner than this"),
-             positive_number(), "D");
+  with_value(
+      parser.add_option("--min-wall", shape.min_wall, "Find the area where walls are thinner than this"),
+      positive_number(), "D");
   add_read_by(read_share, "a share such as 0.001 or 0.1%", parser, "--accuracy", shape.solid.accuracy,
               "The most that solid.error may be of the volume. Default: 0.1% if closed, else 1%", "SHARE");
   CLI::Option* density = with_value(
@@ -33,9 +35,14 @@ void bind_section_options(CLI::App& parser, Request& request) {
   with_value(parser.add_option("--mass", shape.mass, "Or spread this mass over it"), positive_number(), "KG")
       ->excludes(density);
 
-  static constexpr auto kSectionOf = std::to_array<std::pair<const char*, const char*>>({{"--gap", "solid"},
-      {"--accuracy", "solid"}, {"--density", "solid"}, {"--mass", "solid"}, {"--min-wall", "thickness"},
-      {"--up", "overhang"}, {"--overhang-angle", "overhang"}});
+  static constexpr auto kSectionOf =
+      std::to_array<std::pair<const char*, const char*>>({{"--gap", "solid"},
+                                                          {"--accuracy", "solid"},
+                                                          {"--density", "solid"},
+                                                          {"--mass", "solid"},
+                                                          {"--min-wall", "thickness"},
+                                                          {"--up", "overhang"},
+                                                          {"--overhang-angle", "overhang"}});
   parser.parse_complete_callback([&parser, &request] {
     for (const auto& [option, section] : kSectionOf) {
       if (parser.count(option) > 0) request.sections.add(section);

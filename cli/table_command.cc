@@ -78,8 +78,8 @@ Status write_table(const TableOptions& options) {
     Timeline opening;
     const Input input = open_input(options.input, load);
     opening.lap("open");
-    request.in_file_order =
-        format == ArrayFormat::kObj && input.format == &kObjFormat && !load.use_tinyobjloader && !load.units.may_move_vertices();
+    request.in_file_order = format == ArrayFormat::kObj && input.format == &kObjFormat &&
+                            !load.use_tinyobjloader && !load.units.may_move_vertices();
     request.with_mesh =
         format == ArrayFormat::kPly || (format == ArrayFormat::kObj && !request.in_file_order);
     std::vector<std::string> remarks;

@@ -20,7 +20,8 @@ std::optional<Vec3> read_bed(std::string_view text) {
 }  // namespace
 
 void bind_use(CLI::App& parser, Use& use) {
-  with_value(parser.add_option("--for", use.purpose, "Judge by the rules for this use"), enumerator_of(kPurposeNames));
+  with_value(parser.add_option("--for", use.purpose, "Judge by the rules for this use"),
+             enumerator_of(kPurposeNames));
   add_read_by(read_bed, "three lengths in mm, such as 250x210x220", parser, "--bed", use.bed,
               "See that it fits a printer of this width, depth and height, in mm", "WxDxH");
 }

@@ -1,3 +1,5 @@
+exports_files(["bracket.obj"])
+
 # A regression test of geometry, which is also the project's golden test.
 sh_test(
     name = "geometry_test",

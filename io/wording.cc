@@ -61,7 +61,8 @@ std::string duration_text(double seconds) {
 std::string shell_word(std::string_view path) {
   const std::string word = fmt::format("{}{}", path.starts_with('-') && path != "-" ? "./" : "", path);
   const auto is_plain = [](char letter) {
-    return (letter >= '+' && letter <= ':') || letter == '_' || ((letter | 32) >= 'a' && (letter | 32) <= 'z');
+    return (letter >= '+' && letter <= ':') || letter == '_' ||
+           ((letter | 32) >= 'a' && (letter | 32) <= 'z');
   };
   if (std::ranges::all_of(word, is_plain)) return word;
   // Only $'...' can spell a control character without holding it.

@@ -66,7 +66,8 @@ ReportCsv::ReportCsv(const Request& request, bool timing) {
   std::ranges::stable_sort(columns_, {}, order_added_of);
 }
 
-ReportCsv::ReportCsv(std::vector<const ReportField*> chosen) : columns_(std::move(chosen)), are_chosen_(true) {
+ReportCsv::ReportCsv(std::vector<const ReportField*> chosen)
+    : columns_(std::move(chosen)), are_chosen_(true) {
   const ReportField* path = &field_named("file.path");
   if (std::ranges::count(columns_, path) == 0) columns_.insert(columns_.begin(), path);
 }
@@ -76,7 +77,8 @@ std::optional<size_t> ReportCsv::adopt_header(std::string_view line) {
   const auto [name, left_out] = std::ranges::mismatch(names, columns_, {}, {}, &ReportField::name);
   // An earlier release lacked some fields, but a section that is missing altogether wasn't asked for.
   const auto came_later = [&, kept = std::span(columns_.begin(), left_out)](const ReportField* field) {
-    return !are_chosen_ && order_added_of(field) > 0 && std::ranges::count(kept, field->section(), &ReportField::section) > 0;
+    return !are_chosen_ && order_added_of(field) > 0 &&
+           std::ranges::count(kept, field->section(), &ReportField::section) > 0;
   };
   if (name != names.end() || !std::all_of(left_out, columns_.end(), came_later)) return std::nullopt;
   const size_t count = columns_.end() - left_out;

@@ -116,8 +116,10 @@ std::vector<const ReportField*> columns_named(std::span<const std::string> names
     const ReportField& named = field_named(trimmed(typed));
     if (named.name.starts_with("parts")) throw Error(ErrorCode::kUsage, "a row has no room for parts");
     for (const ReportField* field : report_fields()) {
-      const bool is_meant = field == &named || (is_within(field->name, named.name) && !field->is_percentile());
-      if (is_meant && field->fits_a_cell() && std::ranges::count(columns, field) == 0) columns.push_back(field);
+      const bool is_meant =
+          field == &named || (is_within(field->name, named.name) && !field->is_percentile());
+      if (is_meant && field->fits_a_cell() && std::ranges::count(columns, field) == 0)
+        columns.push_back(field);
     }
   }
   return columns;

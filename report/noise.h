@@ -61,7 +61,8 @@ class EstimateNoise {
     const double error = number_at(actual, "/solid/error");
     const double volume = number_at(actual, "/solid/volume");
     // An entry may have been cut down to a few fields.
-    const double earlier_error = expected.contains(Json::json_pointer("/solid/error")) ? number_at(expected, "/solid/error") : error;
+    const double earlier_error =
+        expected.contains(Json::json_pointer("/solid/error")) ? number_at(expected, "/solid/error") : error;
     if (volume > 0) share_ = (error + earlier_error) / volume;
   }
 

@@ -71,7 +71,10 @@ bool Rule::holds_for(const Json& actual) const {
 }
 
 Json Rule::failure_in(const Json& record) const {
-  return {{"field", field_->name}, {"expected", value_}, {"actual", field_->value_in(record)}, {"comparison", comparison_}};
+  return {{"field", field_->name},
+          {"expected", value_},
+          {"actual", field_->value_in(record)},
+          {"comparison", comparison_}};
 }
 
 std::vector<Rule> parse_rules(const std::vector<std::string>& texts) { return {texts.begin(), texts.end()}; }

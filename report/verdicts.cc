@@ -43,7 +43,8 @@ std::string describe_failures(const Json& verdict) {
   for (const Json& failure : verdict["failures"]) {
     text += fmt::format("{}: {}\n", path_of(verdict), describe(failure));
   }
-  if (verdict.contains("hint")) text += fmt::format("{}: {}\n", path_of(verdict), verdict["hint"].get<std::string>());
+  if (verdict.contains("hint"))
+    text += fmt::format("{}: {}\n", path_of(verdict), verdict["hint"].get<std::string>());
   return text;
 }
 

@@ -69,6 +69,7 @@ cc_binary(
             "cli/writers.py",
             ":cases",
             ":failing_disk.so",
+            "//:README.md",
             "//:dev",
             "//:environment.yml",
             "//:pyproject.toml",
@@ -76,6 +77,7 @@ cc_binary(
             "//cli:reference",
             "//data",
             "//docs",
+            "//examples:bracket.obj",
             "//tools:environments.sh",
         ] + glob(["releases/*/**"]),
     )

@@ -113,7 +113,8 @@ class Check {
         batch_(options.batch),
         options_(options),
         filters_(parse_rules(options.report.where)) {
-    Criteria criteria{parse_rules(options.expectations), options.use, nullptr, options.update, options.tolerances};
+    Criteria criteria{parse_rules(options.expectations), options.use, nullptr, options.update,
+                      options.tolerances};
     criteria.use.units = load_.units;
     check_usage(batch_, options);
     outputs_ = outputs_of(batch_, options);
@@ -266,7 +267,7 @@ Status run(const CheckOptions& options) {
 constexpr Command kCheckCommand{.name = "check",
                                 .arguments = "[OPTIONS] PATH...",
                                 .summary = "Hold meshes against rules or a baseline",
-.guesses = "validate verify test lint",
+                                .guesses = "validate verify test lint",
                                 .examples = R"(
   meshgauge check part.stl --for print --bed 250x210x220 --min-wall 0.8
   meshgauge check part.stl --expect 'topology.watertight==true'

@@ -34,7 +34,7 @@ Status run() {
 
 constexpr Command kDevicesCommand{.name = "devices",
                                   .summary = "List the back ends and GPUs found, as JSON",
-.guesses = "gpus",
+                                  .guesses = "gpus",
                                   .declare = [](CLI::App& /*parser*/) -> Runner { return run; }};
 
 }  // namespace meshgauge::cli

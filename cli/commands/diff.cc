@@ -26,7 +26,8 @@ void bind(CLI::App& parser, DiffOptions& options) {
   parser.add_option("B", options.b, "The other mesh")->required();
   add_length(parser, "--max-distance", options.request.max_distance,
              "Pass if the surfaces are at most this far apart. Default: only if identical");
-  add_length(parser, "--accuracy", options.request.accuracy, "How close the two bounds must come. Default: 0.01%");
+  add_length(parser, "--accuracy", options.request.accuracy,
+             "How close the two bounds must come. Default: 0.01%");
   parser
       .add_option("--heatmap", options.heatmap,
                   "Write A, with its vertices coloured by their distance from B")
@@ -134,7 +135,7 @@ constexpr Command kDiffCommand{
     .name = "diff",
     .arguments = "[OPTIONS] A B",
     .summary = "Find how far two surfaces are apart",
-.guesses = "compare distance hausdorff",
+    .guesses = "compare distance hausdorff",
     .note = "A length D is a number, or a percentage of the diagonal of A's surface: 0.1%.",
     .examples = R"(
   meshgauge diff before.obj after.obj

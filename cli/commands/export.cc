@@ -57,7 +57,7 @@ Status run(const TableOptions& options) {
 constexpr Command kExportCommand{.name = "export",
                                  .arguments = "[OPTIONS] IN --field F -o OUT",
                                  .summary = "Write values for each triangle or vertex",
-.guesses = "dump fields",
+                                 .guesses = "dump fields",
                                  .examples = R"(
   meshgauge export part.stl --field triangle.defects -o defects.ply
   meshgauge export part.stl --field triangle.thickness,triangle.overhang -o walls.ply

@@ -28,7 +28,10 @@ void bind(CLI::App& parser, InspectOptions& options) {
   bind_use(parser, options.use);
   options.report.bind_where(parser);
   bind_section_options(parser, options.report.request);
-  options.batch.bind(parser, {kFormats, "Default: text. json is the whole report with its findings; urdf and mjcf are a link's <inertial>"});
+  options.batch.bind(
+      parser,
+      {kFormats,
+       "Default: text. json is the whole report with its findings; urdf and mjcf are a link's <inertial>"});
   options.mesh.bind(parser);
 }
 
@@ -42,7 +45,8 @@ class Inspect {
         filters_(parse_rules(options.report.where)),
         request_(options.report.request),
         list_(use_) {
-    if (batch_.resume && format_ != OutputFormat::kJson) throw Error(ErrorCode::kUsage, "inspect --resume needs --format json");
+    if (batch_.resume && format_ != OutputFormat::kJson)
+      throw Error(ErrorCode::kUsage, "inspect --resume needs --format json");
     if (writes_inertial() && !request_.shape.density && !request_.shape.mass) {
       throw Error(ErrorCode::kUsage, "an <inertial> needs --density KG_PER_M3 or --mass KG");
     }
@@ -59,13 +63,16 @@ class Inspect {
 
     StreamOutput output(batch_.output);
     for_terminal_ = output.is_terminal();
-    const Batch batch = measuring_batch(engine, load_, request_, [this](const Report& report) { return render(report); });
-    const Status earlier = batch_.resume ? skip_what_is_done(output, record_format(), found, batch) : Status::kFine;
+    const Batch batch =
+        measuring_batch(engine, load_, request_, [this](const Report& report) { return render(report); });
+    const Status earlier =
+        batch_.resume ? skip_what_is_done(output, record_format(), found, batch) : Status::kFine;
     output.start(writes_list() && !found.jobs.empty() ? InspectionList::header() : "");
-    const Status status = run_on_console(batch, found.jobs, batch_.progress, [&](std::span<const Outcome> outcomes) {
-      output.write(outcomes);
-      for (const Outcome& outcome : outcomes) list_.count(outcome.attachment);
-    });
+    const Status status =
+        run_on_console(batch, found.jobs, batch_.progress, [&](std::span<const Outcome> outcomes) {
+          output.write(outcomes);
+          for (const Outcome& outcome : outcomes) list_.count(outcome.attachment);
+        });
     output.write(std::array{Outcome{list_.summary()}});
     output.finish();
     if (!found.passed_over.empty()) complain(found.describe_passed_over());
@@ -98,7 +105,8 @@ class Inspect {
       outcome.text = std::move(line.text);
       outcome.attachment = std::move(line.tally);
     } else if (!report.error) {
-      outcome = writes_inertial() ? inertial_of(Figures(record), report.file->path) : Outcome{inspection_text(Figures(record), use_)};
+      outcome = writes_inertial() ? inertial_of(Figures(record), report.file->path)
+                                  : Outcome{inspection_text(Figures(record), use_)};
     }
     return outcome;
   }
@@ -117,11 +125,18 @@ class Inspect {
 
   RecordFormat record_format() const {
     return {.parse = parse_json_record,
-            .objection = [this](const Json& record) {
-              return record.contains("error") || record.contains("findings") ? objection_to_reading(record, load_) : "another command"; },
+            .objection =
+                [this](const Json& record) {
+                  return record.contains("error") || record.contains("findings")
+                             ? objection_to_reading(record, load_)
+                             : "another command";
+                },
             .status = status_of_report,
             .filters = !filters_.empty(),
-            .essence = [](const Json& record) { return Json::array({record.at("for"), record.at("bed"), traces_of_options(record)}); }};
+            .essence =
+                [](const Json& record) {
+                  return Json::array({record.at("for"), record.at("bed"), traces_of_options(record)});
+                }};
   }
 
   Use use_;

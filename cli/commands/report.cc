@@ -96,7 +96,7 @@ Status run(const PageOptions& options) {
 constexpr Command kReportCommand{.name = "report",
                                  .arguments = "STATS -o OUT.html",
                                  .summary = "Write one HTML page about a whole collection",
-.guesses = "html page",
+                                 .guesses = "html page",
                                  .examples = R"(
   meshgauge report stats.jsonl -o report.html
   cat stats-*.jsonl | meshgauge report - -o report.html)",

@@ -24,7 +24,7 @@ constexpr Command kSampleCommand{
     .name = "sample",
     .arguments = "[OPTIONS] IN -n N -o OUT",
     .summary = "Write random points on the surface",
-.guesses = "points",
+    .guesses = "points",
     .note = "The columns are x y z nx ny nz triangle pdf, with the pdf per unit area.",
     .examples = R"(
   meshgauge sample part.obj -n 100000 --seed 7 -o points.npy

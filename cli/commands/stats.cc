@@ -26,7 +26,8 @@ struct StatsOptions {
 void bind(CLI::App& parser, StatsOptions& options) {
   options.report.bind(parser);
   options.batch.bind(parser);
-  repeatable(parser.add_option("--columns", options.columns, "The fields that a table or a CSV file gets"), "A,B")
+  repeatable(parser.add_option("--columns", options.columns, "The fields that a table or a CSV file gets"),
+             "A,B")
       ->delimiter(',')
       ->excludes("--only")
       ->excludes("--with");
@@ -82,10 +83,12 @@ class Stats {
  private:
   void show_only_columns() {
     if (options_.format() == OutputFormat::kJson) {
-      throw Error(ErrorCode::kUsage, "--columns needs --format csv or table; --only chooses the sections of JSON");
+      throw Error(ErrorCode::kUsage,
+                  "--columns needs --format csv or table; --only chooses the sections of JSON");
     }
     if (options_.resume && std::ranges::count(columns_, "error.code", &ReportField::name) == 0) {
-      throw Error(ErrorCode::kUsage, "--resume needs error.code among the --columns, to tell which files failed");
+      throw Error(ErrorCode::kUsage,
+                  "--resume needs error.code among the --columns, to tell which files failed");
     }
     shown_.sections = Sections::none();
     for (const ReportField* column : columns_) {
@@ -180,12 +183,13 @@ class Stats {
   }
 
   RecordFormat record_format() {
-    RecordFormat format{header(),
-            [this](std::string_view line) { return adopt_header(line); },
-            [this](std::string_view text) { return csv_ ? csv_->parse(text) : parse_json_record(text); },
-            [this](const Json& record) { return objection(record); },
-            status_of_report,
-            !rules_.empty()};
+    RecordFormat format{
+        header(),
+        [this](std::string_view line) { return adopt_header(line); },
+        [this](std::string_view text) { return csv_ ? csv_->parse(text) : parse_json_record(text); },
+        [this](const Json& record) { return objection(record); },
+        status_of_report,
+        !rules_.empty()};
     if (!columns_.empty()) {
       format.essence = [](Json record) {
         record.erase("run");
@@ -222,7 +226,7 @@ Status run(const StatsOptions& options) {
 constexpr Command kStatsCommand{.name = "stats",
                                 .arguments = "[OPTIONS] PATH...",
                                 .summary = "Measure meshes: one report for each",
-.guesses = "measure statistics volume area",
+                                .guesses = "measure statistics volume area",
                                 .examples = R"(
   meshgauge stats part.obj
   meshgauge stats part.stl --only area,volume --device cpu

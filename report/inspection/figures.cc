@@ -8,7 +8,8 @@ namespace meshgauge {
 
 std::string counted(uint64_t count, std::string_view one, std::string_view several) {
   if (count == 1) return fmt::format("1 {}", one);
-  return fmt::format("{} {}{}", with_thousands(count), several.empty() ? one : several, several.empty() ? "s" : "");
+  return fmt::format("{} {}{}", with_thousands(count), several.empty() ? one : several,
+                     several.empty() ? "s" : "");
 }
 
 std::string size_text(Vec3 size) {
@@ -16,7 +17,11 @@ std::string size_text(Vec3 size) {
 }
 
 std::string percentage_text(double share) {
-  return share > 0 && share < 1e-4 ? "under 0.01%" : fmt::format("{:.{}f}%", 100 * share, share < 0.01 ? 2 : share < 0.1 ? 1 : 0);
+  return share > 0 && share < 1e-4 ? "under 0.01%"
+                                   : fmt::format("{:.{}f}%", 100 * share,
+                                                 share < 0.01  ? 2
+                                                 : share < 0.1 ? 1
+                                                               : 0);
 }
 
 Figures::Figures(const Json& record)
@@ -57,7 +62,9 @@ std::string Figures::size(Vec3 value) const {
 std::string Figures::place(Vec3 point) const {
   const double longest = largest_of(size_);
   const double step = longest > 0 ? std::pow(10.0, std::floor(std::log10(longest)) - 3) : 1e-3;
-  const auto text = [&](double value) { return fmt::format("{:.12g}", without_negative_zero(std::round(value / step) * step)); };
+  const auto text = [&](double value) {
+    return fmt::format("{:.12g}", without_negative_zero(std::round(value / step) * step));
+  };
   return fmt::format("({}, {}, {})", text(point.x), text(point.y), text(point.z));
 }
 

@@ -29,9 +29,10 @@ Seen too_large(const Figures& mesh, const Use& use) {
   UnitOptions smaller = use.units;
   smaller.scale *= largest_scale_on(*use.bed, mesh) * (1 - 5e-4);
   smaller.scale = std::stod(fmt::format("{:.4g}", smaller.scale));
-  return Sighting{
-      .message = fmt::format("{} mm doesn't fit a bed of {} mm", size_text(in_millimetres(mesh, mesh.size())), size_text(*use.bed)),
-      .arguments = fmt::format("--bed {}x{}x{}", use.bed->x, use.bed->y, use.bed->z), .units = smaller};
+  return Sighting{.message = fmt::format("{} mm doesn't fit a bed of {} mm",
+                                         size_text(in_millimetres(mesh, mesh.size())), size_text(*use.bed)),
+                  .arguments = fmt::format("--bed {}x{}x{}", use.bed->x, use.bed->y, use.bed->z),
+                  .units = smaller};
 }
 
 Seen unit(const Figures& mesh, const Use& use) {
@@ -43,12 +44,14 @@ Seen unit(const Figures& mesh, const Use& use) {
 
 Seen holes(const Figures& mesh, const Use& /*use*/) {
   Sighting seen = flaw(mesh, "holes", "hole", "holes");
-  seen.message += fmt::format(", {}{} across", seen.count == 1 ? "" : "the largest ", mesh.length(mesh.number("solid.flaws.holes.width")));
+  seen.message += fmt::format(", {}{} across", seen.count == 1 ? "" : "the largest ",
+                              mesh.length(mesh.number("solid.flaws.holes.width")));
   return seen;
 }
 
 Seen doubtful(const Figures& mesh, const Use& /*use*/) {
-  return Sighting{fmt::format("the volume is a guess: holes leave {} of it in doubt", percentage_text(mesh.number("solid.doubt"))),
+  return Sighting{fmt::format("the volume is a guess: holes leave {} of it in doubt",
+                              percentage_text(mesh.number("solid.doubt"))),
                   mesh.count("solid.flaws.holes.count"), mesh.vector("solid.flaws.holes.at")};
 }
 
@@ -62,23 +65,28 @@ Seen flipped(const Figures& mesh, const Use& /*use*/) {
 
 Seen thin_walls(const Figures& mesh, const Use& /*use*/) {
   const double area = mesh.number("thickness.thin_area");
-  return Sighting{fmt::format("{} of the surface is thinner than {}, down to {}", percentage_text(area / mesh.number("area.total")),
-                              mesh.length(mesh.number("thickness.min_wall")), mesh.length(mesh.number("thickness.min"))),
-                  1, mesh.vector("thickness.at")};
+  return Sighting{
+      fmt::format("{} of the surface is thinner than {}, down to {}",
+                  percentage_text(area / mesh.number("area.total")),
+                  mesh.length(mesh.number("thickness.min_wall")), mesh.length(mesh.number("thickness.min"))),
+      1, mesh.vector("thickness.at")};
 }
 
 Seen nonmanifold_edges(const Figures& mesh, const Use& /*use*/) {
-  return flaw(mesh, "nonmanifold_edges", "edge has more than two triangles", "edges have more than two triangles");
+  return flaw(mesh, "nonmanifold_edges", "edge has more than two triangles",
+              "edges have more than two triangles");
 }
 
 Seen crossings(const Figures& mesh, const Use& /*use*/) {
   const uint64_t count = mesh.count("intersections.crossing_pairs");
-  return Sighting{counted(count, "pair of triangles crosses", "pairs of triangles cross"), count, mesh.vector("intersections.at")};
+  return Sighting{counted(count, "pair of triangles crosses", "pairs of triangles cross"), count,
+                  mesh.vector("intersections.at")};
 }
 
 Seen unchecked(const Figures& mesh, const Use& /*use*/) {
   for (const Json& warning : mesh["warnings"]) {
-    if (warning["code"] == "work_limit") return Sighting{"too many triangles crowd together to check them all"};
+    if (warning["code"] == "work_limit")
+      return Sighting{"too many triangles crowd together to check them all"};
   }
   return std::nullopt;
 }
@@ -101,14 +109,18 @@ Seen seams(const Figures& mesh, const Use& /*use*/) {
 
 // Crossings and seams bring contacts with them.
 Seen contacts(const Figures& mesh, const Use& /*use*/) {
-  if (mesh.count("intersections.crossing_pairs") + mesh.count("solid.flaws.seams.count") > 0) return std::nullopt;
+  if (mesh.count("intersections.crossing_pairs") + mesh.count("solid.flaws.seams.count") > 0)
+    return std::nullopt;
   const uint64_t count = mesh.count("intersections.pairs");
-  return Sighting{counted(count, "pair of triangles touches", "pairs of triangles touch"), count, mesh.vector("intersections.at")};
+  return Sighting{counted(count, "pair of triangles touches", "pairs of triangles touch"), count,
+                  mesh.vector("intersections.at")};
 }
 
 Seen opposed_normals(const Figures& mesh, const Use& /*use*/) {
   const uint64_t count = mesh.count("normals.stored.opposed_corners");
-  return Sighting{counted(count, "stored normal points against its triangle", "stored normals point against their triangles"), count};
+  return Sighting{counted(count, "stored normal points against its triangle",
+                          "stored normals point against their triangles"),
+                  count};
 }
 
 Seen far_from_origin(const Figures& mesh, const Use& /*use*/) {
@@ -119,7 +131,8 @@ Seen far_from_origin(const Figures& mesh, const Use& /*use*/) {
 }
 
 Seen overhangs(const Figures& mesh, const Use& /*use*/) {
-  return Sighting{fmt::format("{} of the surface overhangs with {} up", percentage_text(mesh.number("overhang.area") / mesh.number("area.total")),
+  return Sighting{fmt::format("{} of the surface overhangs with {} up",
+                              percentage_text(mesh.number("overhang.area") / mesh.number("area.total")),
                               mesh["overhang.up"].get<std::string>()),
                   1, mesh.vector("overhang.at"), "--up " + mesh["overhang.up"].get<std::string>()};
 }
@@ -141,28 +154,76 @@ constexpr NextStep kInspectAgain{"inspect"};
 constexpr NextStep kListShells{"stats", "--weld --only volume --by component"};
 
 constexpr auto kKinds = std::to_array<FindingKind>({
-    {"no_surface", "SSSSS", "area.total>0", no_surface, "There is nothing to make, weigh or draw.", {"stats", "--only counts,bounds"}},
-    {"no_volume", "SSS.S", "solid.volume>0", no_volume, "A sheet needs a thickness before it can be made or weighed.", defects_in("blue")},
+    {"no_surface",
+     "SSSSS",
+     "area.total>0",
+     no_surface,
+     "There is nothing to make, weigh or draw.",
+     {"stats", "--only counts,bounds"}},
+    {"no_volume", "SSS.S", "solid.volume>0", no_volume,
+     "A sheet needs a thickness before it can be made or weighed.", defects_in("blue")},
     {"too_large", "SSSSS", "", too_large, "It has to be scaled down, or cut into pieces.", kInspectAgain},
-    {"doubtful", "SSS.S", "solid.doubt<=0.05", doubtful, "Much of it has no clear inside.", defects_in("blue")},
-    {"holes", "SSS.M", "solid.closed==true", holes, "A slicer or a simulator has to guess what is inside.", defects_in("blue")},
-    {"inside_out", "SSSSM", "solid.flaws.inside_out.count==0", inside_out, "Other programs may take that for a hollow, or not draw it.", kListShells},
-    {"flipped", "SSSSM", "solid.flaws.flipped.count==0", flipped, "Other programs get a wrong volume, or draw gaps there.", defects_in("magenta")},
-    {"thin_walls", "SSSSS", "thickness.thin_area==0", thin_walls, "Such walls break, or are not printed at all.", {"export", "--field triangle.thickness -o thickness.ply"}},
-    {"nonmanifold_edges", "MSS..", "solid.flaws.nonmanifold_edges.count==0", nonmanifold_edges, "The solid has no thickness there, and many programs refuse that.", defects_in("red")},
-    {"unchecked", "MSS..", "", unchecked, "Flaws may have gone unseen.", {"stats", "--only quality,topology"}},
+    {"doubtful", "SSS.S", "solid.doubt<=0.05", doubtful, "Much of it has no clear inside.",
+     defects_in("blue")},
+    {"holes", "SSS.M", "solid.closed==true", holes, "A slicer or a simulator has to guess what is inside.",
+     defects_in("blue")},
+    {"inside_out", "SSSSM", "solid.flaws.inside_out.count==0", inside_out,
+     "Other programs may take that for a hollow, or not draw it.", kListShells},
+    {"flipped", "SSSSM", "solid.flaws.flipped.count==0", flipped,
+     "Other programs get a wrong volume, or draw gaps there.", defects_in("magenta")},
+    {"thin_walls",
+     "SSSSS",
+     "thickness.thin_area==0",
+     thin_walls,
+     "Such walls break, or are not printed at all.",
+     {"export", "--field triangle.thickness -o thickness.ply"}},
+    {"nonmanifold_edges", "MSS..", "solid.flaws.nonmanifold_edges.count==0", nonmanifold_edges,
+     "The solid has no thickness there, and many programs refuse that.", defects_in("red")},
+    {"unchecked",
+     "MSS..",
+     "",
+     unchecked,
+     "Flaws may have gone unseen.",
+     {"stats", "--only quality,topology"}},
     {"unit", "MMM..", "", unit, "The unit may be wrong.", kInspectAgain},
-    {"crossings", "MMS..", "intersections.crossing_pairs==0", crossings, "Slicers mostly cope. Meshers and simulators' own inertia don't.", defects_in("brown")},
-    {"buried", "MMS.M", "solid.flaws.buried.count==0", buried, "Other programs count that volume twice, or leave it hollow.", kListShells},
-    {"doubled", "MMMMM", "solid.flaws.doubled.count==0", doubled, "Other programs count them twice, and they flicker when drawn.", defects_in("red or orange")},
-    {"two_sided", "MMM.M", "solid.flaws.two_sided.count==0", two_sided, "They are sheets or inner walls, and add no volume.", defects_in("red or orange")},
-    {"opposed_normals", "...M.", "normals.stored.opposed_corners==0", opposed_normals, "They shade dark.", {"normals", "-o normals.ply"}},
-    {"far_from_origin", "M.MMM", "", far_from_origin, "Programs that use single precision will distort it.", {"stats", "--only bounds"}},
-    {"seams", ".MM..", "solid.flaws.seams.count==0", seams, "The shape is whole, but strict programs see holes.", defects_in("blue")},
-    {"contacts", ".....", "intersections.pairs==0", contacts, "That adds no volume, but meshers may refuse it.", defects_in("brown")},
-    {"overhangs", " .   ", "overhang.area==0", overhangs, "That needs support, or another way up.", {"export", "--field triangle.overhang -o overhang.ply"}},
-    {"degenerate", ".....", "solid.flaws.degenerate.count==0", degenerate, "Most programs ignore them.", defects_in("orange")},
-    {"unused_vertices", ".....", "topology.unreferenced_vertices==0", unused_vertices, "They can widen the box that other programs see.", {"export", "--field vertex.defects -o vertices.ply", "green"}},
+    {"crossings", "MMS..", "intersections.crossing_pairs==0", crossings,
+     "Slicers mostly cope. Meshers and simulators' own inertia don't.", defects_in("brown")},
+    {"buried", "MMS.M", "solid.flaws.buried.count==0", buried,
+     "Other programs count that volume twice, or leave it hollow.", kListShells},
+    {"doubled", "MMMMM", "solid.flaws.doubled.count==0", doubled,
+     "Other programs count them twice, and they flicker when drawn.", defects_in("red or orange")},
+    {"two_sided", "MMM.M", "solid.flaws.two_sided.count==0", two_sided,
+     "They are sheets or inner walls, and add no volume.", defects_in("red or orange")},
+    {"opposed_normals",
+     "...M.",
+     "normals.stored.opposed_corners==0",
+     opposed_normals,
+     "They shade dark.",
+     {"normals", "-o normals.ply"}},
+    {"far_from_origin",
+     "M.MMM",
+     "",
+     far_from_origin,
+     "Programs that use single precision will distort it.",
+     {"stats", "--only bounds"}},
+    {"seams", ".MM..", "solid.flaws.seams.count==0", seams,
+     "The shape is whole, but strict programs see holes.", defects_in("blue")},
+    {"contacts", ".....", "intersections.pairs==0", contacts,
+     "That adds no volume, but meshers may refuse it.", defects_in("brown")},
+    {"overhangs",
+     " .   ",
+     "overhang.area==0",
+     overhangs,
+     "That needs support, or another way up.",
+     {"export", "--field triangle.overhang -o overhang.ply"}},
+    {"degenerate", ".....", "solid.flaws.degenerate.count==0", degenerate, "Most programs ignore them.",
+     defects_in("orange")},
+    {"unused_vertices",
+     ".....",
+     "topology.unreferenced_vertices==0",
+     unused_vertices,
+     "They can widen the box that other programs see.",
+     {"export", "--field vertex.defects -o vertices.ply", "green"}},
 });
 
 }  // namespace

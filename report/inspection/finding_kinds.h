@@ -9,7 +9,7 @@ struct Sighting {
   std::string message;
   uint64_t count = 1;
   std::optional<Vec3> at;
-  std::string arguments;  // That its command takes besides.
+  std::string arguments;             // That its command takes besides.
   std::optional<UnitOptions> units;  // For its command, in place of those that the mesh was read with.
 };
 

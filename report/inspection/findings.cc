@@ -12,7 +12,8 @@ namespace meshgauge {
 namespace {
 
 std::optional<Harm> harm_of(const FindingKind& kind, std::optional<Purpose> purpose) {
-  const size_t harm = std::string_view("SM.").find(kind.harms[purpose ? 1 + static_cast<size_t>(*purpose) : 0]);
+  const size_t harm =
+      std::string_view("SM.").find(kind.harms[purpose ? 1 + static_cast<size_t>(*purpose) : 0]);
   return only_if(harm != std::string_view::npos, static_cast<Harm>(harm));
 }
 
@@ -47,7 +48,8 @@ std::string command_for(const Figures& mesh, const Use& use, const NextStep& nex
 }
 
 Json failure_of(const Finding& finding, const std::optional<Rule>& rule, const Figures& mesh) {
-  Json failure = rule ? rule->failure_in(mesh.record()) : Json{{"field", finding.code}, {"expected", nullptr}, {"actual", nullptr}};
+  Json failure = rule ? rule->failure_in(mesh.record())
+                      : Json{{"field", finding.code}, {"expected", nullptr}, {"actual", nullptr}};
   failure["code"] = finding.code;
   failure["message"] = finding.message;
   return failure;
@@ -61,7 +63,8 @@ std::vector<Finding> findings_of(const Figures& mesh, const Use& use) {
     const FindingKind& kind = finding_kinds()[number];
     const std::optional<Rule>& rule = rules()[number];
     const std::optional<Harm> harm = harm_of(kind, use.purpose);
-    if (!harm || (rule && (rule->field().value_in(mesh.record()).is_null() || rule->holds_in(mesh.record())))) continue;
+    if (!harm || (rule && (rule->field().value_in(mesh.record()).is_null() || rule->holds_in(mesh.record()))))
+      continue;
     const std::optional<Sighting> seen = kind.sight(mesh, use);
     if (!seen) continue;
     const std::string message = seen->message + (seen->at ? ", near " + mesh.place(*seen->at) : "");
@@ -74,12 +77,15 @@ std::vector<Finding> findings_of(const Figures& mesh, const Use& use) {
   return findings;
 }
 
-bool is_fit(std::span<const Finding> findings) { return findings.empty() || findings[0].harm != Harm::kSerious; }
+bool is_fit(std::span<const Finding> findings) {
+  return findings.empty() || findings[0].harm != Harm::kSerious;
+}
 
 std::vector<std::string_view> purposes_served(const Figures& mesh, const Use& use) {
   std::vector<std::string_view> names;
   for (size_t purpose = 0; purpose < kPurposeNames.size(); ++purpose) {
-    if (is_fit(findings_of(mesh, {static_cast<Purpose>(purpose), use.bed, use.units}))) names.push_back(kPurposeNames.at(purpose));
+    if (is_fit(findings_of(mesh, {static_cast<Purpose>(purpose), use.bed, use.units})))
+      names.push_back(kPurposeNames.at(purpose));
   }
   return names;
 }

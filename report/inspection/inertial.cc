@@ -33,10 +33,14 @@ class Inertial {
   }
 
  private:
-  double entry(size_t row, size_t column) const { return mesh_["solid.mass_inertia"][row][column].get<double>(); }
+  double entry(size_t row, size_t column) const {
+    return mesh_["solid.mass_inertia"][row][column].get<double>();
+  }
 
   // What is only rounding beside `scale` becomes 0.
-  static std::string text(double value, double scale) { return fmt::format("{:.12g}", fabs(value) <= 1e-12 * scale ? 0 : value); }
+  static std::string text(double value, double scale) {
+    return fmt::format("{:.12g}", fabs(value) <= 1e-12 * scale ? 0 : value);
+  }
 
   const Figures& mesh_;
 };

@@ -10,9 +10,11 @@
 namespace meshgauge {
 namespace {
 
-constexpr auto kVerdicts = std::to_array<std::string_view>({"fit", "unfit", "sound", "minor", "moderate", "serious", "error"});
+constexpr auto kVerdicts =
+    std::to_array<std::string_view>({"fit", "unfit", "sound", "minor", "moderate", "serious", "error"});
 
-std::string row(std::string_view verdict, std::string_view triangles, std::string_view size, std::string_view volume, std::string_view file) {
+std::string row(std::string_view verdict, std::string_view triangles, std::string_view size,
+                std::string_view volume, std::string_view file) {
   return fmt::format("{:<8} {:>11}  {:>30}  {:>15}  {}\n", verdict, triangles, size, volume, file);
 }
 
@@ -23,11 +25,14 @@ std::string InspectionList::header() { return row("verdict", "triangles", "size"
 InspectionList::Line InspectionList::line_for(const Json& record) const {
   const std::string path = printable(path_from_json(record.at("file")));
   if (record.contains("error")) {
-    return {row("error", "-", "-", "-", fmt::format("{}  ({})", path, record["error"]["code"].get<std::string>())), "error"};
+    return {row("error", "-", "-", "-",
+                fmt::format("{}  ({})", path, record["error"]["code"].get<std::string>())),
+            "error"};
   }
   const Figures mesh(record);
   const std::vector<Finding> findings = findings_of(mesh, use_);
-  std::string_view verdict = findings.empty() ? "sound" : kHarmNames.at(static_cast<size_t>(findings[0].harm));
+  std::string_view verdict =
+      findings.empty() ? "sound" : kHarmNames.at(static_cast<size_t>(findings[0].harm));
   if (use_.is_stated()) verdict = is_fit(findings) ? "fit" : "unfit";
   std::vector<std::string_view> codes;
   bool is_guess = false;
@@ -35,7 +40,8 @@ InspectionList::Line InspectionList::line_for(const Json& record) const {
     is_guess = is_guess || finding.code == "doubtful";
     if (finding.harm != Harm::kMinor || findings[0].harm == Harm::kMinor) codes.push_back(finding.code);
   }
-  const std::string volume = mesh["solid.volume"].is_null() ? "-" : (is_guess ? "~" : "") + mesh.volume(mesh.number("solid.volume"));
+  const std::string volume =
+      mesh["solid.volume"].is_null() ? "-" : (is_guess ? "~" : "") + mesh.volume(mesh.number("solid.volume"));
   return {row(verdict, with_thousands(mesh.count("counts.triangles")), mesh.size(mesh.size()), volume,
               codes.empty() ? path : fmt::format("{}  ({})", path, fmt::join(codes, ", "))),
           fmt::format("{} {}", verdict, fmt::join(codes, " "))};
@@ -55,18 +61,23 @@ std::string InspectionList::summary() const {
     const auto found = by_verdict_.find(std::string(verdict));
     if (found == by_verdict_.end()) continue;
     meshes += found->second;
-    verdicts.push_back(fmt::format("{} {}", with_thousands(found->second), verdict == "error" ? "unreadable" : verdict));
+    verdicts.push_back(
+        fmt::format("{} {}", with_thousands(found->second), verdict == "error" ? "unreadable" : verdict));
   }
   if (meshes == 0) return "";
-  const std::string purpose = use_.purpose ? fmt::format(", for {}", kPurposeNames.at(static_cast<size_t>(*use_.purpose))) : "";
-  std::string text = fmt::format("\n{}{}: {}\n", counted(meshes, "mesh", "meshes"), purpose, fmt::join(verdicts, ", "));
+  const std::string purpose =
+      use_.purpose ? fmt::format(", for {}", kPurposeNames.at(static_cast<size_t>(*use_.purpose))) : "";
+  std::string text =
+      fmt::format("\n{}{}: {}\n", counted(meshes, "mesh", "meshes"), purpose, fmt::join(verdicts, ", "));
   if (by_finding_.empty()) return text;
   std::vector<std::pair<std::string, uint64_t>> commonest(by_finding_.begin(), by_finding_.end());
   std::ranges::stable_sort(commonest, std::greater(), &std::pair<std::string, uint64_t>::second);
   std::vector<std::string> findings;
   findings.reserve(commonest.size());
-  for (const auto& [code, count] : commonest) findings.push_back(fmt::format("{} in {}", code, with_thousands(count)));
-  return text + fmt::format("Findings: {}\nTo see what and where, inspect one file by itself.\n", fmt::join(findings, ", "));
+  for (const auto& [code, count] : commonest)
+    findings.push_back(fmt::format("{} in {}", code, with_thousands(count)));
+  return text + fmt::format("Findings: {}\nTo see what and where, inspect one file by itself.\n",
+                            fmt::join(findings, ", "));
 }
 
 }  // namespace meshgauge

@@ -11,7 +11,9 @@
 namespace meshgauge {
 namespace {
 
-std::string line(std::string_view label, std::string_view text) { return fmt::format("{:<10}{}\n", label, text); }
+std::string line(std::string_view label, std::string_view text) {
+  return fmt::format("{:<10}{}\n", label, text);
+}
 
 std::string mass_text(double kilograms) {
   return kilograms < 1 ? rounded_text(1000 * kilograms) + " g" : rounded_text(kilograms) + " kg";
@@ -48,7 +50,8 @@ class Screen {
 
   std::string bed() const {
     static constexpr std::array kAnswers{"fits", "fits only if it is turned", "doesn't fit"};
-    return fmt::format("{} mm: it {}{}", size_text(*use_.bed), kAnswers.at(static_cast<size_t>(fit_on(*use_.bed, mesh_))),
+    return fmt::format("{} mm: it {}{}", size_text(*use_.bed),
+                       kAnswers.at(static_cast<size_t>(fit_on(*use_.bed, mesh_))),
                        mesh_.metres_in_unit() ? "" : ", if its numbers mean mm");
   }
 
@@ -57,11 +60,15 @@ class Screen {
     if (!mesh_["solid.mass"].is_null()) {
       text += line("Mass", mass());
     } else if (use_.purpose == Purpose::kPrint || use_.purpose == Purpose::kSimulation) {
-      text += line("Mass", mesh_.metres_in_unit() ? "needs --density, in kg/m³" : "needs --unit, and --density in kg/m³");
+      text += line("Mass", mesh_.metres_in_unit() ? "needs --density, in kg/m³"
+                                                  : "needs --unit, and --density in kg/m³");
     }
     if (use_.purpose == Purpose::kSimulation) {
-      text += line("Centre", mesh_.place(*mesh_.vector("solid.centroid")) + "; --format urdf or mjcf gives the inertia");
-      if (!mesh_["hull.convexity"].is_null()) text += line("Hull", "the solid fills " + percentage_text(mesh_.number("hull.convexity")) + " of its convex hull");
+      text += line("Centre", mesh_.place(*mesh_.vector("solid.centroid")) +
+                                 "; --format urdf or mjcf gives the inertia");
+      if (!mesh_["hull.convexity"].is_null())
+        text += line("Hull", "the solid fills " + percentage_text(mesh_.number("hull.convexity")) +
+                                 " of its convex hull");
     }
     text += line("Bodies", bodies());
     if (mesh_.count("thickness.samples") > 0) text += line("Walls", walls());
@@ -82,7 +89,8 @@ class Screen {
     const double unit = mesh_.metres_in_unit().value_or(0);
     const double millilitres = volume * std::pow(100 * unit, 3);
     // That is what materials are priced by.
-    const bool adds_millilitres = unit != metres_in(Unit::kCentimetre) && millilitres >= 1e-3 && millilitres < 1e6;
+    const bool adds_millilitres =
+        unit != metres_in(Unit::kCentimetre) && millilitres >= 1e-3 && millilitres < 1e6;
     return adds_millilitres ? fmt::format("{} ({} cm³)", text, rounded_text(millilitres)) : text;
   }
 
@@ -93,32 +101,39 @@ class Screen {
       return fmt::format("{}, which takes {} kg/m³", mass_text(mass), rounded_text(mass / cubic_metres));
     }
     const double error = mass * mesh_.number("solid.error") / mesh_.number("solid.volume");
-    return fmt::format("{}, if it is filled at {} kg/m³", qualified(mass_text(mass), mass_text(error)), rounded_text(mesh_.number("solid.density")));
+    return fmt::format("{}, if it is filled at {} kg/m³", qualified(mass_text(mass), mass_text(error)),
+                       rounded_text(mesh_.number("solid.density")));
   }
 
   std::string bodies() const {
     if (mesh_["solid.bodies"].is_null()) {
-      return mesh_["solid.closed"] == true ? "not counted, since the surface meets itself" : "not counted, since the surface is open";
+      return mesh_["solid.closed"] == true ? "not counted, since the surface meets itself"
+                                           : "not counted, since the surface is open";
     }
     const uint64_t cavities = mesh_.count("solid.cavities");
-    return with_thousands(mesh_.count("solid.bodies")) + (cavities == 0 ? "" : ", with " + counted(cavities, "closed cavity", "closed cavities"));
+    return with_thousands(mesh_.count("solid.bodies")) +
+           (cavities == 0 ? "" : ", with " + counted(cavities, "closed cavity", "closed cavities"));
   }
 
   // The least of all is mostly at some sharp edge, and says little.
   std::string walls() const {
-    return fmt::format("99% are at least {} thick, and half at least {}", mesh_.length(mesh_.number("thickness.p1")),
+    return fmt::format("99% are at least {} thick, and half at least {}",
+                       mesh_.length(mesh_.number("thickness.p1")),
                        mesh_.length(mesh_.number("thickness.p50")));
   }
 
   std::string support() const {
-    return fmt::format("with {} up, {} overhangs and {} lies on the bed", mesh_["overhang.up"].get<std::string>(),
-                       mesh_.area(mesh_.number("overhang.area")), mesh_.area(mesh_.number("overhang.bed_area")));
+    return fmt::format("with {} up, {} overhangs and {} lies on the bed",
+                       mesh_["overhang.up"].get<std::string>(), mesh_.area(mesh_.number("overhang.area")),
+                       mesh_.area(mesh_.number("overhang.bed_area")));
   }
 
   static std::string describe_warning(const Json& warning) {
-    const std::string where = warning["line"].is_null() ? "" : fmt::format("line {}: ", warning["line"].dump());
+    const std::string where =
+        warning["line"].is_null() ? "" : fmt::format("line {}: ", warning["line"].dump());
     const auto count = warning["count"].get<uint64_t>();
-    return where + printable(warning["message"].get<std::string>()) + (count > 1 ? fmt::format(" ({})", counted(count, "time")) : "");
+    return where + printable(warning["message"].get<std::string>()) +
+           (count > 1 ? fmt::format(" ({})", counted(count, "time")) : "");
   }
 
   // Many findings share a command, so those are listed once, at the end.
@@ -130,20 +145,24 @@ class Screen {
       if (std::ranges::count(commands, finding.command) == 0) commands.emplace_back(finding.command);
       const auto number = 1 + (std::ranges::find(commands, finding.command) - commands.begin());
       text += line(kHarmNames.at(static_cast<size_t>(finding.harm)), finding.message);
-      text += line("", fmt::format("{} See [{}]{}{}.", finding.effect, number, finding.colour.empty() ? "" : ", ", finding.colour));
+      text += line("", fmt::format("{} See [{}]{}{}.", finding.effect, number,
+                                   finding.colour.empty() ? "" : ", ", finding.colour));
     }
     text += '\n';
-    for (size_t number = 0; number < commands.size(); ++number) text += line(fmt::format("[{}]", number + 1), commands[number]);
+    for (size_t number = 0; number < commands.size(); ++number)
+      text += line(fmt::format("[{}]", number + 1), commands[number]);
     return text;
   }
 
   std::string verdict() const {
     if (use_.purpose) {
-      return fmt::format("{} for {}", is_fit(findings_) ? "fit" : "NOT FIT", kPurposeNames.at(static_cast<size_t>(*use_.purpose)));
+      return fmt::format("{} for {}", is_fit(findings_) ? "fit" : "NOT FIT",
+                         kPurposeNames.at(static_cast<size_t>(*use_.purpose)));
     }
     const std::vector<std::string_view> served = purposes_served(mesh_, use_);
     std::vector<std::string_view> others;
-    std::ranges::copy_if(kPurposeNames, std::back_inserter(others), [&](std::string_view name) { return std::ranges::count(served, name) == 0; });
+    std::ranges::copy_if(kPurposeNames, std::back_inserter(others),
+                         [&](std::string_view name) { return std::ranges::count(served, name) == 0; });
     const std::string fit = fmt::format("fit for {}", fmt::join(served, ", "));
     const std::string unfit = fmt::format("NOT FIT for {}", fmt::join(others, ", "));
     return others.empty() ? fit : served.empty() ? unfit : fit + "; " + unfit;

@@ -22,7 +22,9 @@ Vec3 ascending(Vec3 size) {
   return {lengths[0], lengths[1], lengths[2]};
 }
 
-double room_for(Vec3 size, Vec3 space) { return std::min({space.x / size.x, space.y / size.y, space.z / size.z}); }
+double room_for(Vec3 size, Vec3 space) {
+  return std::min({space.x / size.x, space.y / size.y, space.z / size.z});
+}
 
 std::string metric_text(double metres) {
   return metres < 1 ? rounded_text(1000 * metres) + " mm" : rounded_text(metres) + " m";
@@ -49,7 +51,8 @@ std::string doubt_about_unit(const Figures& mesh, const Use& use) {
   const double unit = stated.value_or(is_sliced ? 1e-3 : 1);
   const double longest = largest_of(mesh.size()) * unit;
   // A slicer shows a part that was drawn in inches at a size that is merely odd.
-  const bool is_plausible = is_sliced ? longest >= 1e-2 && longest <= 3 : longest >= kSmallestPart && longest <= kLargestPart;
+  const bool is_plausible =
+      is_sliced ? longest >= 1e-2 && longest <= 3 : longest >= kSmallestPart && longest <= kLargestPart;
   const Unit likely = likely_unit(mesh, use);
   const double likely_longest = longest_in_own_unit(mesh, use) * metres_in(likely);
   if (is_plausible || fabs(likely_longest - longest) <= kRoundingShare * longest) return "";
@@ -58,10 +61,14 @@ std::string doubt_about_unit(const Figures& mesh, const Use& use) {
                      kUnitNames.at(static_cast<size_t>(likely)), metric_text(likely_longest));
 }
 
-Vec3 in_millimetres(const Figures& mesh, Vec3 size) { return size * (mesh.metres_in_unit().value_or(1e-3) / 1e-3); }
+Vec3 in_millimetres(const Figures& mesh, Vec3 size) {
+  return size * (mesh.metres_in_unit().value_or(1e-3) / 1e-3);
+}
 
 double largest_scale_on(Vec3 bed, const Figures& mesh) {
-  const auto room = [&](Vec3 size) { return room_for(ascending(in_millimetres(mesh, size)), ascending(bed)); };
+  const auto room = [&](Vec3 size) {
+    return room_for(ascending(in_millimetres(mesh, size)), ascending(bed));
+  };
   return greater(room(mesh.size()), room(mesh.vector("hull.box.size").value_or(mesh.size())));
 }
 
@@ -70,7 +77,8 @@ BedFit fit_on(Vec3 bed, const Figures& mesh) {
   const char axis = up.is_null() ? 'z' : up.get<std::string>().back();
   const auto [x, y, z] = in_millimetres(mesh, mesh.size());
   const Vec3 upright = axis == 'z' ? Vec3{x, y, z} : axis == 'y' ? Vec3{x, z, y} : Vec3{y, z, x};
-  if (greater(room_for(upright, bed), room_for(upright, {bed.y, bed.x, bed.z})) >= kJustFits) return BedFit::kAsItStands;
+  if (greater(room_for(upright, bed), room_for(upright, {bed.y, bed.x, bed.z})) >= kJustFits)
+    return BedFit::kAsItStands;
   return largest_scale_on(bed, mesh) >= kJustFits ? BedFit::kTurned : BedFit::kNot;
 }
 

@@ -7,7 +7,8 @@
 namespace meshgauge {
 
 enum class Purpose : uint8_t { kPrint, kSimulation, kRender, kTraining };
-inline constexpr auto kPurposeNames = std::to_array<std::string_view>({"print", "simulation", "render", "training"});
+inline constexpr auto kPurposeNames =
+    std::to_array<std::string_view>({"print", "simulation", "render", "training"});
 
 struct Use {
   std::optional<Purpose> purpose;

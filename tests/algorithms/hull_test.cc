@@ -7,7 +7,8 @@ Json hull_of(const Soup& soup) { return section_of(soup, "hull"); }
 
 Soup cloud(Random& random, size_t count) {
   Soup soup;
-  for (; count > 0; --count) soup.positions.push_back({between(random, 0, 2), between(random, 0, 3), between(random, 0, 4)});
+  for (; count > 0; --count)
+    soup.positions.push_back({between(random, 0, 2), between(random, 0, 3), between(random, 0, 4)});
   return soup;
 }
 
@@ -44,13 +45,17 @@ TEST(Hull, PointsWithinItOrOnItsFacesAreNoCorners) {
   const Soup soup = joined({cloud(random, 30'000), {subdivided(subdivided(box({2, 3, 4}))).positions}});
   const Json expected{{"volume", 24.0}, {"area", 52.0}, {"vertices", 8}};
   EXPECT_TRUE(agrees(hull_of(soup.renumbered(random)), expected, 1e-12));
-  EXPECT_TRUE(agrees(record_from(shuffled_backend(), soup.obj(), with_only({"hull"}))["hull"], expected, 1e-12));
+  EXPECT_TRUE(
+      agrees(record_from(shuffled_backend(), soup.obj(), with_only({"hull"}))["hull"], expected, 1e-12));
 }
 
 TEST(Hull, AConvexBodyIsItsOwn) {
   for (const Soup& soup : {sphere(5), cylinder(3000, 0)}) {
     const Json report = cpu_record(soup.obj(), everything());
-    EXPECT_TRUE(agrees(report["hull"], {{"volume", report["volume"]["signed"]}, {"area", report["area"]["total"]}, {"convexity", 1.0}}, 1e-10));
+    EXPECT_TRUE(agrees(
+        report["hull"],
+        {{"volume", report["volume"]["signed"]}, {"area", report["area"]["total"]}, {"convexity", 1.0}},
+        1e-10));
   }
 }
 
@@ -81,14 +86,20 @@ TEST(Hull, TheBoxHoldsEveryPointAndIsNoLargerThanTheUprightOne) {
     const Axes axes{vector_in(found["axes"][0]), vector_in(found["axes"][1]), vector_in(found["axes"][2])};
     ASSERT_NEAR(dot(cross(axes.x, axes.y), axes.z), 1, 1e-12);
     for (const Vec3 point : soup.positions) {
-      ASSERT_LT(largest_of(magnitudes_of(axes(point - vector_in(found["center"]))) - vector_in(found["size"]) / 2), 1e-12);
+      ASSERT_LT(
+          largest_of(magnitudes_of(axes(point - vector_in(found["center"]))) - vector_in(found["size"]) / 2),
+          1e-12);
     }
   }
 }
 
 TEST(Hull, FlatInputHasNoVolume) {
   const auto flat = [](double area, int vertices, Vec3 size) {
-    return Json{{"volume", 0}, {"area", area}, {"vertices", vertices}, {"convexity", nullptr}, {"box", {{"size", {size.x, size.y, size.z}}}}};
+    return Json{{"volume", 0},
+                {"area", area},
+                {"vertices", vertices},
+                {"convexity", nullptr},
+                {"box", {{"size", {size.x, size.y, size.z}}}}};
   };
   EXPECT_TRUE(agrees(hull_of(striped_square(20, true)), flat(2, 4, {1, 1, 0}), 1e-12));
   EXPECT_TRUE(agrees(hull_of({{{0, 0, 0}, {3, 4, 0}, {6, 8, 0}}}), flat(0, 2, {10, 0, 0}), 1e-12));

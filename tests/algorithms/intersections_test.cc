@@ -12,10 +12,13 @@ int sign_of_wide(Wide value) { return (value > 0 ? 1 : 0) - (value < 0 ? 1 : 0);
 
 // For whole coordinates below 2^40.
 int side_in_integers(const Facet& facet, Vec3 point) {
-  const auto from_a = [&](Vec3 to, int axis) { return static_cast<Wide>(to[axis % 3]) - static_cast<Wide>(facet.a[axis % 3]); };
+  const auto from_a = [&](Vec3 to, int axis) {
+    return static_cast<Wide>(to[axis % 3]) - static_cast<Wide>(facet.a[axis % 3]);
+  };
   Wide sum = 0;
   for (int i = 0; i < 3; ++i) {
-    sum += from_a(point, i) * (from_a(facet.b, i + 1) * from_a(facet.c, i + 2) - from_a(facet.b, i + 2) * from_a(facet.c, i + 1));
+    sum += from_a(point, i) * (from_a(facet.b, i + 1) * from_a(facet.c, i + 2) -
+                               from_a(facet.b, i + 2) * from_a(facet.c, i + 1));
   }
   return sign_of_wide(sum);
 }
@@ -76,7 +79,8 @@ Json by_all_pairs(Soup soup) {
   std::map<size_t, double> areas;
   for (size_t one = 0; one < soup.triangles.size(); ++one) {
     for (size_t other = 0; other < one; ++other) {
-      if (!are_a_pair(soup.facet(one), soup.triangles[one], soup.facet(other), soup.triangles[other])) continue;
+      if (!are_a_pair(soup.facet(one), soup.triangles[one], soup.facet(other), soup.triangles[other]))
+        continue;
       ++pairs;
       for (const size_t each : {one, other}) areas[each] = soup.facet(each).area();
     }
@@ -113,21 +117,25 @@ TEST(Intersections, AFanThatWindsTwiceMeetsItself) {
 
 TEST(Intersections, SliversAreSearchedWithOrientedBoxes) {
   // A needle of a triangle goes through the wall of a tube of slivers.
-  Soup soup = tilted(joined({cylinder(6000, 0), {{{0.9, 1e-4, 0.5}, {1.1, 1e-4, 0.5}, {1.1, 1e-4, 0.50001}}, {{0, 1, 2}}}}));
+  Soup soup = tilted(
+      joined({cylinder(6000, 0), {{{0.9, 1e-4, 0.5}, {1.1, 1e-4, 0.5}, {1.1, 1e-4, 0.50001}}, {{0, 1, 2}}}}));
   const int before = shuffled_launches("fill_oriented_boxes");
-  const Json found = record_from(shuffled_backend(), soup.obj(), with_only({"intersections"}))["intersections"];
+  const Json found =
+      record_from(shuffled_backend(), soup.obj(), with_only({"intersections"}))["intersections"];
   EXPECT_GT(shuffled_launches("fill_oriented_boxes"), before);
   EXPECT_EQ(found["pairs"], 1);
   EXPECT_LT(length(vector_in(found["at"]) - tilted({{{1, 1e-4, 0.5}}}).positions[0]), 1e-4);
 }
 
 TEST(Intersections, BodiesThatTouchDontCross) {
-  const Json touching = section_of(joined({box({2, 2, 2}), shifted(box({1, 1, 1}), {0.5, 0.25, 2})}), "intersections");
+  const Json touching =
+      section_of(joined({box({2, 2, 2}), shifted(box({1, 1, 1}), {0.5, 0.25, 2})}), "intersections");
   EXPECT_GT(touching["pairs"], 0);
   EXPECT_EQ(touching["crossing_pairs"], 0);
   EXPECT_EQ(touching["at"][2], 2);
   const Vec3 just_above{0.5, 0.25, std::nextafter(2.0, 3.0)};
-  EXPECT_EQ(section_of(joined({box({2, 2, 2}), shifted(box({1, 1, 1}), just_above)}), "intersections")["pairs"], 0);
+  EXPECT_EQ(
+      section_of(joined({box({2, 2, 2}), shifted(box({1, 1, 1}), just_above)}), "intersections")["pairs"], 0);
 }
 
 TEST(Intersections, AllPairsAreCountedBelowTheLimitOnWork) {

@@ -3,7 +3,9 @@
 namespace meshgauge::testing {
 namespace {
 
-Json solid_of(const Soup& soup, const ShapeOptions& options = {}) { return section_of(soup, "solid", options); }
+Json solid_of(const Soup& soup, const ShapeOptions& options = {}) {
+  return section_of(soup, "solid", options);
+}
 
 double miss_of(const Json& solid, double truth) { return fabs(solid["volume"].get<double>() - truth); }
 
@@ -14,11 +16,14 @@ Soup all_of(const std::vector<Soup>& bodies) {
 }
 
 Soup without_triangles_near(Soup soup, Vec3 point, double reach) {
-  std::erase_if(soup.triangles, [&](Triangle each) { return length(soup.positions[each.a] - point) < reach; });
+  std::erase_if(soup.triangles,
+                [&](Triangle each) { return length(soup.positions[each.a] - point) < reach; });
   return soup;
 }
 
-Json words(std::initializer_list<const char*> list) { return std::vector<std::string>(list.begin(), list.end()); }
+Json words(std::initializer_list<const char*> list) {
+  return std::vector<std::string>(list.begin(), list.end());
+}
 
 TEST(Solid, TheOracleKnowsTwoBoxesThatOverlap) {
   const Weighed both = union_of({box({2, 2, 2}), shifted(box({2, 2, 2}), {1, 1, 1})});
@@ -112,10 +117,17 @@ TEST(Solid, NestedShellsAreExact) {
   const auto cube = [](double side) { return shifted(box({side, side, side}), Vec3{side, side, side} / -2); };
   const auto expect = [&](const Soup& soup, double volume, int bodies, int cavities, const Json& mended) {
     EXPECT_TRUE(agrees(solid_of(turned(soup, random).renumbered(random)),
-                       {{"volume", volume}, {"error", 0}, {"doubt", 0}, {"bodies", bodies}, {"cavities", cavities}, {"mended", mended}}, 1e-12));
+                       {{"volume", volume},
+                        {"error", 0},
+                        {"doubt", 0},
+                        {"bodies", bodies},
+                        {"cavities", cavities},
+                        {"mended", mended}},
+                       1e-12));
   };
   expect(joined({cube(4), inside_out(cube(3))}), 64 - 27, 1, 1, words({}));
-  expect(joined({cube(4), inside_out(cube(3)), cube(2), inside_out(cube(1))}), 64 - 27 + 8 - 1, 2, 2, words({}));
+  expect(joined({cube(4), inside_out(cube(3)), cube(2), inside_out(cube(1))}), 64 - 27 + 8 - 1, 2, 2,
+         words({}));
   expect(inside_out(joined({cube(4), inside_out(cube(3))})), 64 - 27, 1, 1, words({"flipped"}));
   expect(joined({cube(4), cube(3)}), 64, 1, 0, words({"overlaps"}));
   expect(joined({cube(4), shifted(inside_out(cube(1)), {9, 0, 0})}), 65, 2, 0, words({"flipped"}));
@@ -134,7 +146,8 @@ TEST(Solid, AFlippedMinorityIsTurnedBack) {
     ++flipped;
   }
   const Json solid = solid_of(soup);
-  EXPECT_TRUE(agrees(solid, {{"volume", expected["signed"]}, {"inertia", expected["inertia"]}, {"error", 0}}, 1e-12));
+  EXPECT_TRUE(
+      agrees(solid, {{"volume", expected["signed"]}, {"inertia", expected["inertia"]}, {"error", 0}}, 1e-12));
   EXPECT_EQ(solid["flaws"]["flipped"]["count"], flipped);
 }
 
@@ -158,7 +171,8 @@ TEST(Solid, TJunctionsAreClosed) {
   coarse.triangles.resize(10);
   const Soup soup = joined({coarse, lid});
   for (const std::string& bytes : {soup.obj(), turned(soup, random).obj(), turned(soup, random).stl()}) {
-    EXPECT_TRUE(agrees(cpu_record(bytes, with_only({"solid"}))["solid"], {{"volume", 24.0}, {"closed", true}, {"doubt", 0}, {"error", 0}}, 1e-6));
+    EXPECT_TRUE(agrees(cpu_record(bytes, with_only({"solid"}))["solid"],
+                       {{"volume", 24.0}, {"closed", true}, {"doubt", 0}, {"error", 0}}, 1e-6));
   }
 }
 
@@ -173,7 +187,8 @@ TEST(Solid, PrincipalAxesAreThoseOfATurnedBox) {
 }
 
 TEST(Solid, WhatEnclosesNothingHasNoCentroid) {
-  const Json none{{"volume", 0}, {"error", 0}, {"centroid", nullptr}, {"inertia", nullptr}, {"principal", nullptr}};
+  const Json none{
+      {"volume", 0}, {"error", 0}, {"centroid", nullptr}, {"inertia", nullptr}, {"principal", nullptr}};
   EXPECT_TRUE(agrees(solid_of(disc(40, 0)), none, 0));
   EXPECT_TRUE(agrees(solid_of(tilted(disc(40, 0))), none, 0));
   EXPECT_TRUE(agrees(solid_of({{{0, 0, 0}, {1, 1, 1}, {2, 2, 2}}, {{0, 1, 2}}}), none, 0));

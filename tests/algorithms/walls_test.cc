@@ -9,14 +9,17 @@ TEST(Thickness, ABoxIsAsThickAsItsSides) {
   Random random(1);
   // The faces across 2, 3 and 4 have areas of 24, 16 and 12.
   const Json found = section_of(turned(box({2, 3, 4}), random), "thickness", {.min_wall = 2.5});
-  EXPECT_TRUE(agrees(found, {{"min", 2.0}, {"p1", 2.0}, {"p5", 2.0}, {"p50", 3.0}, {"samples", 20'000}}, 1e-9));
+  EXPECT_TRUE(
+      agrees(found, {{"min", 2.0}, {"p1", 2.0}, {"p5", 2.0}, {"p50", 3.0}, {"samples", 20'000}}, 1e-9));
   EXPECT_NEAR(found["mean"], (24 * 2 + 16 * 3 + 12 * 4) / 52.0, 0.02);
   EXPECT_NEAR(found["thin_area"], 24, 0.6);
 }
 
 TEST(Thickness, AWallAtTheLimitIsNotThin) {
   Random random(2);
-  EXPECT_EQ(cpu_record(turned(box({0.8, 30, 40}), random).stl(), with_only({"thickness"}, {.min_wall = 0.8}))["thickness"]["thin_area"], 0);
+  EXPECT_EQ(cpu_record(turned(box({0.8, 30, 40}), random).stl(),
+                       with_only({"thickness"}, {.min_wall = 0.8}))["thickness"]["thin_area"],
+            0);
 }
 
 TEST(Thickness, ACavityEndsTheWallWhicheverWayTheShellsFace) {
@@ -30,7 +33,8 @@ TEST(Thickness, ACavityEndsTheWallWhicheverWayTheShellsFace) {
 
 TEST(Thickness, BuriedSurfaceNeitherStartsNorEndsAWall) {
   const Soup cube = box({4, 4, 4});
-  EXPECT_TRUE(agrees(section_of(joined({cube, shifted(box({1, 1, 0.1}), {1, 1, 1})}), "thickness"), {{"min", 4.0}, {"mean", 4.0}}, 1e-9));
+  EXPECT_TRUE(agrees(section_of(joined({cube, shifted(box({1, 1, 0.1}), {1, 1, 1})}), "thickness"),
+                     {{"min", 4.0}, {"mean", 4.0}}, 1e-9));
   // These make bars of 4 x 4 x 7 and 4 x 4 x 8.
   for (const double height : {3, 4}) {
     const Json found = section_of(joined({cube, shifted(subdivided(cube), {0, 0, height})}), "thickness");
@@ -46,11 +50,14 @@ TEST(Thickness, AHoleIsSpanned) {
 }
 
 TEST(Thickness, ASheetHasNone) {
-  EXPECT_TRUE(agrees(section_of(disc(30, 0), "thickness"), {{"min", nullptr}, {"at", nullptr}, {"samples", 0}}, 0));
+  EXPECT_TRUE(
+      agrees(section_of(disc(30, 0), "thickness"), {{"min", nullptr}, {"at", nullptr}, {"samples", 0}}, 0));
 }
 
 // A leg of 1 x 1 x 3 goes half a unit into a top of 4 x 4 x 1.
-Soup table() { return joined({shifted(box({1, 1, 3.5}), {1.2, 1.7, 0}), shifted(box({4, 4, 1}), {0, 0, 3})}); }
+Soup table() {
+  return joined({shifted(box({1, 1, 3.5}), {1.2, 1.7, 0}), shifted(box({4, 4, 1}), {0, 0, 3})});
+}
 
 TEST(Overhang, ATableOverhangsBesideItsLeg) {
   for (const Soup& soup : {table(), inside_out(table()), shifted(table(), {4e5, 5e6, 300})}) {
@@ -58,7 +65,8 @@ TEST(Overhang, ATableOverhangsBesideItsLeg) {
     EXPECT_TRUE(agrees(found, {{"bed_area", 1.0}, {"height", 4.0}}, 1e-8));
     EXPECT_NEAR(found["area"], 15, 0.15);
   }
-  EXPECT_TRUE(agrees(section_of(table(), "overhang", {.up = UpAxis::kMinusZ}), {{"area", 0}, {"bed_area", 16.0}, {"at", nullptr}}, 1e-9));
+  EXPECT_TRUE(agrees(section_of(table(), "overhang", {.up = UpAxis::kMinusZ}),
+                     {{"area", 0}, {"bed_area", 16.0}, {"at", nullptr}}, 1e-9));
 }
 
 TEST(Overhang, OfASphereIsACap) {

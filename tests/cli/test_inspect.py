@@ -44,7 +44,11 @@ EXAMPLES = {
 
 def documented_harms():
     """By finding, as the page has them: without --for, and then for each purpose."""
-    rows = re.findall(r"^\| `(\w+)` \|[^|]+\|((?: (?:serious|moderate|minor|-) \|){5})$", Path("docs/inspect.md").read_text(), re.MULTILINE)
+    rows = re.findall(
+        r"^\| `(\w+)` \|[^|]+\|((?: (?:serious|moderate|minor|-) \|){5})$",
+        Path("docs/inspect.md").read_text(),
+        re.MULTILINE,
+    )
     return {code: cells.replace("|", " ").split() for code, cells in rows}
 
 
@@ -62,7 +66,13 @@ def finding(record, code):
 
 def test_a_sound_part(tool, write):
     text = screen(tool, write("box.obj", scaled_box(10)), "--unit", "mm", "--density", "1240")
-    for line in ("Size      20 x 30 x 40 mm", "24,000 mm³ (24 cm³)", "29.76 g", "Bodies    1\n", "Findings  none"):
+    for line in (
+        "Size      20 x 30 x 40 mm",
+        "24,000 mm³ (24 cm³)",
+        "29.76 g",
+        "Bodies    1\n",
+        "Findings  none",
+    ):
         assert line in text
     assert "NOT FIT" not in text
 
@@ -80,7 +90,9 @@ def test_a_finding_has_the_documented_harm_and_a_command_that_works(tool, write,
     tool.run(*shlex.split(found["command"])[1:], cwd=tmp_path)
 
     for purpose, harm in zip([None, *PURPOSES], documented_harms()[code], strict=True):
-        use = [each for each in options if each not in ("--for", "print")] + (["--for", purpose] if purpose else [])
+        use = [each for each in options if each not in ("--for", "print")] + (
+            ["--for", purpose] if purpose else []
+        )
         record = inspection(tool, path, *use)
         assert (finding(record, code) or {"harm": "-"})["harm"] == harm, purpose
         if purpose:
@@ -90,7 +102,12 @@ def test_a_finding_has_the_documented_harm_and_a_command_that_works(tool, write,
 
 def test_findings_come_in_order_of_harm_and_say_where(tool, write):
     record = inspection(tool, write("part.obj", obj([*CORNERS, (1, 1, 1)], [*QUADS[1:], QUADS[1]])))
-    assert [each["code"] for each in record["findings"]] == ["doubtful", "holes", "doubled", "unused_vertices"]
+    assert [each["code"] for each in record["findings"]] == [
+        "doubtful",
+        "holes",
+        "doubled",
+        "unused_vertices",
+    ]
     assert finding(record, "holes")["at"] == pytest.approx([1, 1.5, 0])
     assert record["fit_for"] == ["render"]
     assert {"intersections", "solid", "hull", "thickness", "overhang"} <= {*record}
@@ -103,7 +120,13 @@ def test_a_volume_is_called_a_guess_only_if_holes_make_it_one(tool, write):
 
 @pytest.mark.parametrize(
     ("scale", "purpose", "hint"),
-    [(0.01, "print", "--unit m"), (1, "print", "--unit in"), (100, "simulation", "--unit mm"), (10, "print", None), (0.1, "simulation", None)],
+    [
+        (0.01, "print", "--unit m"),
+        (1, "print", "--unit in"),
+        (100, "simulation", "--unit mm"),
+        (10, "print", None),
+        (0.1, "simulation", None),
+    ],
 )
 def test_a_unit_that_looks_wrong_gets_a_hint(tool, write, scale, purpose, hint):
     found = finding(inspection(tool, write("part.obj", scaled_box(scale)), "--for", purpose), "unit")
@@ -138,15 +161,27 @@ def test_the_scale_that_is_offered_makes_it_fit(tool, write):
     path = write("part.obj", scaled_box(10))
     for options in ([], ["--unit", "in"], ["--unit", "cm", "--scale", "3"]):
         command = finding(inspection(tool, path, "--bed", "17x17x17", *options), "too_large")["command"]
-        assert inspection(tool, *shlex.split(command)[2:])["bounds"]["size"][2] * (25.4 if "in" in options else 10 if options else 1) == pytest.approx(17, rel=2e-3)
+        assert inspection(tool, *shlex.split(command)[2:])["bounds"]["size"][2] * (
+            25.4 if "in" in options else 10 if options else 1
+        ) == pytest.approx(17, rel=2e-3)
 
 
 def test_an_inertial_is_in_metres_and_kilograms(tool, write):
     # Two boxes of 1 kg, 10 cm apart along both x and y.
     path = write("link.obj", boxes((1, (0, 0, 0)), (1, (10, 10, 0))))
     own = [2 * squares * 1e-4 / 12 for squares in (25, 20, 13)]
-    expected = {"ixx": own[0] + 0.005, "iyy": own[1] + 0.005, "izz": own[2] + 0.01, "ixy": -0.005, "ixz": 0, "iyz": 0}
-    urdf, mjcf = (ElementTree.fromstring(screen(tool, path, "--unit", "cm", "--mass", "2", "--format", name)) for name in ("urdf", "mjcf"))
+    expected = {
+        "ixx": own[0] + 0.005,
+        "iyy": own[1] + 0.005,
+        "izz": own[2] + 0.01,
+        "ixy": -0.005,
+        "ixz": 0,
+        "iyz": 0,
+    }
+    urdf, mjcf = (
+        ElementTree.fromstring(screen(tool, path, "--unit", "cm", "--mass", "2", "--format", name))
+        for name in ("urdf", "mjcf")
+    )
     assert {name: float(value) for name, value in urdf.find("inertia").items()} == pytest.approx(expected)
     assert [*map(float, mjcf.get("fullinertia").split())] == pytest.approx([*expected.values()])
     assert urdf.find("origin").get("xyz") == mjcf.get("pos") == "0.06 0.065 0.02"

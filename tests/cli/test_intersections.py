@@ -63,17 +63,29 @@ def expected_for(points, faces):
     exact = [tuple(map(Fraction, point)) for point in points]
     triangles = [each for face in faces if any(normal(*(each := [exact[index] for index in face])))]
     pairs = [
-        (i, j) for (i, one), (j, other) in itertools.combinations(enumerate(triangles), 2) if are_a_pair(one, other)
+        (i, j)
+        for (i, one), (j, other) in itertools.combinations(enumerate(triangles), 2)
+        if are_a_pair(one, other)
     ]
     return len(pairs), len({index for pair in pairs for index in pair})
 
 
 DISTORTIONS = {
     "on a grid": lambda point, _: point,
-    "in thirds and tenths": lambda point, _: [point[0] / 3 + point[1] / 10, point[1] / 3 + 0.1, point[2] / 3 - point[0] / 10],
-    "off by a last place": lambda point, pick: [math.nextafter(x + 1, x + 1 + pick.choice((-1, 0, 0, 1))) for x in point],
+    "in thirds and tenths": lambda point, _: [
+        point[0] / 3 + point[1] / 10,
+        point[1] / 3 + 0.1,
+        point[2] / 3 - point[0] / 10,
+    ],
+    "off by a last place": lambda point, pick: [
+        math.nextafter(x + 1, x + 1 + pick.choice((-1, 0, 0, 1))) for x in point
+    ],
     "off by a subnormal": lambda point, pick: [x * 1e40 + pick.choice((-5e-324, 0, 5e-324)) for x in point],
-    "in map coordinates": lambda point, _: [4e5 + (point[0] + point[2]) / 10, 5e6 + point[1] / 10, point[2] / 7],
+    "in map coordinates": lambda point, _: [
+        4e5 + (point[0] + point[2]) / 10,
+        5e6 + point[1] / 10,
+        point[2] / 7,
+    ],
     "nearly flat": lambda point, _: [point[0], point[1], (point[0] + point[1]) / 3 + point[2] * 1e-16],
 }
 

@@ -28,7 +28,9 @@ def meets(value, expected):
 
 
 def rows_of(tool, *arguments, **options):
-    return list(csv.reader(io.StringIO(tool.run("stats", "--format", "csv", *arguments, **options).stdout.decode())))
+    return list(
+        csv.reader(io.StringIO(tool.run("stats", "--format", "csv", *arguments, **options).stdout.decode()))
+    )
 
 
 @pytest.fixture
@@ -139,8 +141,13 @@ def test_columns_are_chosen_and_bring_their_sections(tool, box):
         ["file.path", "solid.volume", "bounds.size.x", "bounds.size.y", "bounds.size.z", "counts.triangles"],
         [str(box), "24.0", "2.0", "3.0", "4.0", "12"],
     ]
-    table = tool.run("stats", box, "--format", "table", "--columns", "hull.vertices,solid.closed").stdout.decode()
-    assert [line.split() for line in table.splitlines()] == [["hull.vertices", "solid.closed", "file"], ["8", "yes", str(box)]]
+    table = tool.run(
+        "stats", box, "--format", "table", "--columns", "hull.vertices,solid.closed"
+    ).stdout.decode()
+    assert [line.split() for line in table.splitlines()] == [
+        ["hull.vertices", "solid.closed", "file"],
+        ["8", "yes", str(box)],
+    ]
 
 
 def test_a_list_of_words_is_one_cell(tool, write):
@@ -167,7 +174,9 @@ def test_a_run_resumes(tool, write, tmp_path, options):
     assert output.read_bytes() == whole
 
 
-@pytest.mark.parametrize("other", [["--unit", "cm", "--density", "900"], ["--unit", "mm", "--density", "800"]])
+@pytest.mark.parametrize(
+    "other", [["--unit", "cm", "--density", "900"], ["--unit", "mm", "--density", "800"]]
+)
 def test_a_run_doesnt_resume_with_other_options(tool, box, tmp_path, other):
     output = tmp_path / "results.jsonl"
     tool.run("stats", box, "--unit", "mm", "--density", "900", "-o", output)
@@ -186,7 +195,9 @@ def test_a_baseline_allows_for_the_error_of_an_estimate(tool, write, tmp_path):
     assert b"solid.volume" in tool.run("check", path, "--baseline", baseline, status=1).stdout
 
 
-@pytest.mark.parametrize(("scale", "words"), [(1000, "1,000 times as large"), (1 / 25.4, "25.4 times as small")])
+@pytest.mark.parametrize(
+    ("scale", "words"), [(1000, "1,000 times as large"), (1 / 25.4, "25.4 times as small")]
+)
 def test_a_slip_of_the_unit_is_named(tool, write, box, tmp_path, scale, words):
     baseline = tmp_path / "baseline.jsonl"
     tool.run("stats", box, "-o", baseline)
@@ -200,10 +211,15 @@ def test_a_slip_of_the_unit_is_named(tool, write, box, tmp_path, scale, words):
 
 
 def test_another_scale_is_no_slip(tool, write, box):
-    assert json.loads(tool.run("diff", box, write("other.obj", scaled_box(3)), status=1).stdout).get("hint") is None
+    assert (
+        json.loads(tool.run("diff", box, write("other.obj", scaled_box(3)), status=1).stdout).get("hint")
+        is None
+    )
 
 
-@pytest.mark.parametrize(("typed", "meant"), [("info", "inspect"), ("stat", "stats"), ("inspcet", "inspect"), ("compare", "diff")])
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("info", "inspect"), ("stat", "stats"), ("inspcet", "inspect"), ("compare", "diff")]
+)
 def test_a_mistyped_command_gets_a_suggestion(tool, typed, meant):
     assert f"'{meant}'" in tool.usage(typed, "part.stl")
 

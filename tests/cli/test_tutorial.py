@@ -1,7 +1,7 @@
 """Runs the `console` blocks of the tutorial and of the reference pages, and holds them against what they show.
 
-A page is one bash session on a terminal, which starts in a folder with a copy of data/. A line that starts with
-`$ ` is a command, and the lines after it are its output, where `...` stands for any number of lines.
+A page is one bash session on a terminal, which starts in a folder with a copy of the sample meshes. A line that
+starts with `$ ` is a command, and the lines after it are its output, where `...` stands for any number of lines.
 """
 
 import contextlib
@@ -15,7 +15,18 @@ from pathlib import Path
 import pytest
 
 # install.md and performance.md are left out: what they show depends on the machine.
-PAGES = ["tutorial", "arrays", "collections", "formats", "report", "testing-geometry"]
+PAGES = [
+    "../README",
+    "tutorial",
+    "print-and-urdf",
+    "arrays",
+    "collections",
+    "formats",
+    "inspect",
+    "report",
+    "solid",
+    "testing-geometry",
+]
 
 # Ends a command's output with a NUL, and leaves its status for `echo $?`.
 SEPARATOR = "\nstatus=$?; printf '\\0'; (exit $status)\n"
@@ -70,6 +81,8 @@ def test_the_commands_print_what_the_page_shows(tool, tmp_path, page):
     examples = examples_in(Path(f"docs/{page}.md").read_text())
     assert examples
     shutil.copytree("data", tmp_path / "clone/data", copy_function=shutil.copyfile)
+    (tmp_path / "clone/examples").mkdir()
+    shutil.copyfile("examples/bracket.obj", tmp_path / "clone/examples/bracket.obj")
     (tmp_path / "bin").mkdir()
     (tmp_path / "bin/meshgauge").symlink_to(tool.path)
     environment = {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}", "TMPDIR": str(tmp_path), "LC_ALL": "C"}

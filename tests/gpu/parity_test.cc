@@ -54,7 +54,8 @@ TEST_F(Parity, RandomAndAwkwardMeshesInEachPackedFormat) {
 TEST_F(Parity, PairsThatOnlyExactArithmeticDecides) {
   Random random(4);
   for (int round = 0; round < 45; ++round) {
-    const Soup soup = scaled(nearly_degenerate_soup(random), std::array{1.0, 0x1p150, 0x1p-150}.at(round % 3));
+    const Soup soup =
+        scaled(nearly_degenerate_soup(random), std::array{1.0, 0x1p150, 0x1p-150}.at(round % 3));
     ASSERT_TRUE(same_on_both(gpu(), soup.obj(), with_only({"intersections"}))) << round;
   }
 }
@@ -110,7 +111,8 @@ TEST_F(Parity, OneMeshOfEachKind) {
     EXPECT_TRUE(same_on_both(gpu(), bytes, everything()));
   }
   EXPECT_TRUE(same_on_both(gpu(), random_obj(1, Dialect::kCommon, random), everything(PartKind::kGroup)));
-  EXPECT_TRUE(same_on_both(gpu(), joined({box({3, 3, 3}), shifted(sphere(2), {3, 3, 3})}).obj(), everything()));
+  EXPECT_TRUE(
+      same_on_both(gpu(), joined({box({3, 3, 3}), shifted(sphere(2), {3, 3, 3})}).obj(), everything()));
 }
 
 TEST_F(Parity, AHugeLineGoesToTheHost) {

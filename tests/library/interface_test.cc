@@ -144,14 +144,16 @@ TEST(Library, EachOptionOfASectionAddsIt) {
   options.unit = "cm";
   options.min_wall = 2.5;
   options.up = "-x";
-  for (const Result& result : {arrays.view().measure(options), arrays.view().copy_to_surface().measure(options)}) {
+  for (const Result& result :
+       {arrays.view().measure(options), arrays.view().copy_to_surface().measure(options)}) {
     EXPECT_NEAR(result["solid.mass"], 0.024, 1e-15);
     EXPECT_NEAR(result["thickness.thin_area"], 24, 0.5);
     EXPECT_EQ(result["overhang.bed_area"], 12);
     EXPECT_TRUE(std::isnan(result["hull.volume"]));
   }
   options.mass = 1;
-  EXPECT_EQ(failure_of([&] { arrays.view().measure(options); }), "usage: density and mass exclude each other");
+  EXPECT_EQ(failure_of([&] { arrays.view().measure(options); }),
+            "usage: density and mass exclude each other");
 }
 
 TEST(Library, OnlyFilesAreConverted) {

@@ -125,7 +125,8 @@ Weighed union_of(const std::vector<Soup>& bodies) {
   for (uint32_t chosen = 1; chosen < 1U << bodies.size(); ++chosen) {
     const double sign = std::popcount(chosen) % 2 == 1 ? 1 : -1;
     for (size_t own = 0; own < bodies.size(); ++own) {
-      for (size_t triangle = 0; (chosen >> own & 1) != 0 && triangle < bodies[own].triangles.size(); ++triangle) {
+      for (size_t triangle = 0; (chosen >> own & 1) != 0 && triangle < bodies[own].triangles.size();
+           ++triangle) {
         const auto [a, b, c] = bodies[own].facet(triangle);
         const Polygon face = part_within({a, b, c}, bodies, chosen, own);
         for (size_t corner = 2; corner < face.size(); ++corner) {
@@ -145,7 +146,8 @@ double volume_by_solid_angles(const Soup& soup) {
   double cubes = 0;
   for (int number = 0; number < kDirections; ++number) {
     const double z = 1 - (2 * number + 1.0) / kDirections;
-    const Vec3 direction{sqrt(1 - z * z) * cos(number * golden_angle), sqrt(1 - z * z) * sin(number * golden_angle), z};
+    const Vec3 direction{sqrt(1 - z * z) * cos(number * golden_angle),
+                         sqrt(1 - z * z) * sin(number * golden_angle), z};
     double radius = 1;
     for (int halving = 1; halving <= 12; ++halving) {
       radius += std::ldexp(winding_number(soup, direction * radius) >= 0.5 ? 1 : -1, -halving);

@@ -135,8 +135,9 @@ MESHGAUGE_API int meshgauge_surface_sample(meshgauge_surface* surface, uint64_t 
                                            const char* weight, meshgauge_result** result);
 
 /* meshgauge_surface_field(), with `gap` and `up` for triangle.thickness and triangle.overhang. */
-MESHGAUGE_API int meshgauge_surface_field_with(meshgauge_surface* surface, const char* field, const char* weight,
-                                               const meshgauge_options* options, meshgauge_result** result);
+MESHGAUGE_API int meshgauge_surface_field_with(meshgauge_surface* surface, const char* field,
+                                               const char* weight, const meshgauge_options* options,
+                                               meshgauge_result** result);
 
 /* A table's values, row by row, in host memory that lives as long as the result. Null if it has none. */
 MESHGAUGE_API const double* meshgauge_result_values(const meshgauge_result* result);
