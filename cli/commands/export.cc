@@ -60,7 +60,7 @@ constexpr Command kExportCommand{.name = "export",
                                  .guesses = "dump fields",
                                  .examples = R"(
   meshgauge export part.stl --field triangle.defects -o defects.ply
-  meshgauge export part.stl --field triangle.thickness,triangle.overhang -o walls.ply
+  meshgauge export part.stl --field triangle.thickness -o walls.ply
   meshgauge export part.obj --field vertex.position,vertex.curvature -o out.csv)",
                                  .declare = declare_with<TableOptions, bind, run>};
 

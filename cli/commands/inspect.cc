@@ -164,7 +164,7 @@ constexpr Command kInspectCommand{.name = "inspect",
                                   .note = "It exits with 0 whatever it finds. 'check --for' is the gate.",
                                   .examples = R"(
   meshgauge inspect part.stl
-  meshgauge inspect part.stl --unit mm --for print --density 1240 --bed 250x210x220
+  meshgauge inspect part.stl --unit mm --for print --bed 250x210x220
   meshgauge inspect link.stl --unit m --mass 1.2 --format urdf
   meshgauge inspect models/ --for training)",
                                   .declare = declare_with<InspectOptions, bind, run>};

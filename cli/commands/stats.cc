@@ -232,7 +232,7 @@ constexpr Command kStatsCommand{.name = "stats",
   meshgauge stats part.stl --only area,volume --device cpu
   meshgauge stats scene.glb --by material --percentiles
   meshgauge stats models/ --where 'topology.watertight==false' --format table
-  meshgauge stats parts/ --unit mm --format csv --columns solid.volume,solid.error
+  meshgauge stats parts/ --format csv --columns solid.volume,solid.error
   meshgauge stats models/ -o stats.jsonl --resume
   find . -name '*.ply' -print0 | meshgauge stats --files-from - -0 -o stats.csv)",
                                 .declare = declare_with<StatsOptions, bind, run>};

@@ -45,7 +45,7 @@ class Screen {
     const std::string text = mesh_.size(mesh_.size());
     if (mesh_.metres_in_unit()) return text;
     return fmt::format("{}, in no stated unit; --unit {} would suit that size", text,
-                       kUnitNames.at(static_cast<size_t>(likely_unit(mesh_, use_))));
+                       suitable_units(mesh_, use_));
   }
 
   std::string bed() const {
@@ -105,11 +105,16 @@ class Screen {
                        rounded_text(mesh_.number("solid.density")));
   }
 
+  std::string uncounted_bodies() const {
+    const std::string text = fmt::format("not counted, since the surface {}",
+                                         mesh_["solid.closed"] == true ? "meets itself" : "is open");
+    // Otherwise the components go by the file's numbering, and not by the shape.
+    if (mesh_.count("topology.duplicate_vertices") + mesh_.count("solid.flaws.seams.count") > 0) return text;
+    return fmt::format("{}; it is in {}", text, counted(mesh_.count("topology.components"), "piece"));
+  }
+
   std::string bodies() const {
-    if (mesh_["solid.bodies"].is_null()) {
-      return mesh_["solid.closed"] == true ? "not counted, since the surface meets itself"
-                                           : "not counted, since the surface is open";
-    }
+    if (mesh_["solid.bodies"].is_null()) return uncounted_bodies();
     const uint64_t cavities = mesh_.count("solid.cavities");
     return with_thousands(mesh_.count("solid.bodies")) +
            (cavities == 0 ? "" : ", with " + counted(cavities, "closed cavity", "closed cavities"));

@@ -44,6 +44,12 @@ Unit likely_unit(const Figures& mesh, const Use& use) {
   return longest < 10 ? Unit::kInch : longest < 1000 * kLargestPart ? Unit::kMillimetre : Unit::kMicrometre;
 }
 
+std::string suitable_units(const Figures& mesh, const Use& use) {
+  const double longest = longest_in_own_unit(mesh, use);
+  if (longest >= 1 && longest < 10) return "m or in";  // Furniture, or a machined part.
+  return std::string(kUnitNames.at(static_cast<size_t>(likely_unit(mesh, use))));
+}
+
 std::string doubt_about_unit(const Figures& mesh, const Use& use) {
   const bool is_sliced = use.bed || use.purpose == Purpose::kPrint;
   const std::optional<double> stated = mesh.metres_in_unit();

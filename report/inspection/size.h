@@ -9,6 +9,9 @@ namespace meshgauge {
 // The unit in which the numbers would be those of an everyday object.
 Unit likely_unit(const Figures& mesh, const Use& use);
 
+// Its name, and that of any other that would do as well: "m or in".
+std::string suitable_units(const Figures& mesh, const Use& use);
+
 // Why its unit may be wrong, or be misread for that use. Empty if there is no sign of that.
 std::string doubt_about_unit(const Figures& mesh, const Use& use);
 

@@ -1,4 +1,6 @@
 // All that comes from the declarations of fields. A new section is held to these without a line here.
+#include <fmt/ranges.h>
+
 #include "report/values.h"
 #include "tests/support/meshes.h"
 #include "tests/support/reports.h"
@@ -37,7 +39,11 @@ TEST(Fields, HaveTheSameValuesInARowAsInJson) {
     const FieldValues values(report);
     for (const ReportField* field : report_fields()) {
       const Json& expected = field->value_in(record);
-      ASSERT_EQ(values[*field], expected.is_structured() ? Json(true) : expected) << field->name;
+      if (field->is_list_of_words() && expected.is_array()) {
+        ASSERT_EQ(values[*field], fmt::to_string(fmt::join(expected.get<std::vector<std::string>>(), " ")));
+      } else {
+        ASSERT_EQ(values[*field], expected.is_structured() ? Json(true) : expected) << field->name;
+      }
     }
   }
 }

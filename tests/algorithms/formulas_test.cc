@@ -258,9 +258,9 @@ TEST(Invariants, TheBytesDependNeitherOnThreadsNorOnTheOrderOfItems) {
   }
   for (const auto& [name, soup] : soups) {
     for (const std::string& bytes : {soup.obj(), soup.stl(), soup.ply()}) {
-      const std::string expected = cpu_record(bytes, everything()).dump();
-      ASSERT_TRUE(cpu_record(bytes, everything(), 5).dump() == expected) << name;
-      ASSERT_TRUE(record_from(shuffled_backend(), bytes, everything()).dump() == expected) << name;
+      const std::string expected = cpu_record(bytes, in_detail()).dump();
+      ASSERT_TRUE(cpu_record(bytes, in_detail(), 5).dump() == expected) << name;
+      ASSERT_TRUE(record_from(shuffled_backend(), bytes, in_detail()).dump() == expected) << name;
     }
   }
 }

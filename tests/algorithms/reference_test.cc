@@ -195,7 +195,7 @@ TEST(Reference, AgreesOnRandomSoups) {
   Random random(1);
   for (int round = 0; round < 300; ++round) {
     const Soup soup = random_soup(random);
-    const Json report = cpu_record(soup.obj(), everything());
+    const Json report = cpu_record(soup.obj(), in_detail());
     ASSERT_TRUE(agrees(report, Reference(soup).report(), 1e-10)) << "round " << round;
     ASSERT_EQ(report["parts"].size(), report["topology"]["components"]);
   }
@@ -203,7 +203,7 @@ TEST(Reference, AgreesOnRandomSoups) {
 
 TEST(Reference, AgreesOnAwkwardMeshes) {
   for (const auto& [name, soup] : awkward_meshes(3000)) {
-    EXPECT_TRUE(agrees(cpu_record(soup.obj(), everything()), Reference(soup).report(), 1e-9)) << name;
+    EXPECT_TRUE(agrees(cpu_record(soup.obj(), in_detail()), Reference(soup).report(), 1e-9)) << name;
   }
 }
 

@@ -210,5 +210,16 @@ TEST(Solid, EverySectionHasTheSameBytesInAnyOrderOfWork) {
   }
 }
 
+TEST(Solid, SoDoThoseOfRandomAndAwkwardMeshes) {
+  Random random(12);
+  std::map<std::string, Soup> soups = awkward_meshes(300);
+  for (int round = 0; round < 20; ++round) soups[std::to_string(round)] = random_soup(random);
+  for (const auto& [name, soup] : soups) {
+    const Json expected = cpu_record(soup.obj(), everything());
+    ASSERT_FALSE(expected.contains("error")) << name << expected;
+    ASSERT_EQ(record_from(shuffled_backend(), soup.obj(), everything()).dump(), expected.dump()) << name;
+  }
+}
+
 }  // namespace
 }  // namespace meshgauge::testing

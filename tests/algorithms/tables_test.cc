@@ -59,7 +59,7 @@ TEST(Tables, DefectsAndComponentsAreTheOnesThatTheReportCounts) {
   Random random(1);
   for (int round = 0; round < 100; ++round) {
     const std::string text = random_soup(random).obj();
-    const Json report = cpu_record(text, everything());
+    const Json report = cpu_record(text, in_detail());
     const Table triangles = table_of(text, {{kTriangleDefects, kTriangleComponent}});
     const Table vertices = table_of(text, {{kVertexDefects}});
     const Json counted = {{"normals",

@@ -229,3 +229,12 @@ def test_json_resumes(tool, write, tmp_path):
 @pytest.mark.parametrize("options", [["--bed", "250x210"], ["--bed", "1x2x0"], ["--for", "fun"]])
 def test_a_bad_option_is_named(tool, options):
     assert options[0] in tool.usage("inspect", "data/box.obj", *options)
+
+
+@pytest.mark.parametrize(("scale", "units"), [(0.1, "m"), (1, "m or in"), (20, "mm")])
+def test_the_units_that_would_suit_a_size(tool, write, scale, units):
+    assert f"--unit {units} would suit" in screen(tool, write("box.obj", scaled_box(scale)))
+
+
+def test_bodies_that_cross_are_told_as_pieces(tool):
+    assert "meets itself; it is in 2 pieces" in screen(tool, "tests/solids/overlap.obj")

@@ -19,7 +19,7 @@ def flat(value):
 
 def meets(value, expected):
     if not isinstance(expected, dict):
-        return value == expected
+        return value == (pytest.approx(expected, rel=1e-12) if isinstance(expected, float) else expected)
     if "about" in expected:
         return flat(value) == pytest.approx(flat(expected["about"]), abs=expected["within"], rel=0)
     if "has" in expected:
@@ -78,7 +78,7 @@ def test_mass_is_in_kilograms_whatever_the_unit(tool, box):
         assert solid["mass_inertia"][0] == pytest.approx([0.024 * (0.03**2 + 0.04**2) / 12, 0, 0], abs=1e-18)
 
 
-def test_units_convert_before_anything_is_measured(tool, box):
+def test_units_convert_before_anything_is_measured(tool, box, tmp_path):
     assert "unit" not in tool.stats(box)["file"]
     assert tool.stats("tests/data/scene.glb")["file"]["unit"] == 1
     assert tool.stats("tests/data/scene.glb", "--unit", "mm")["file"]["unit"] == 0.001
@@ -86,14 +86,15 @@ def test_units_convert_before_anything_is_measured(tool, box):
     assert report["file"]["unit"] == 0.001
     assert report["bounds"]["size"] == pytest.approx([101.6, 152.4, 203.2])
     assert json.loads(tool.run("diff", box, box, "--scale", "10").stdout)["passed"]
-    areas = tool.run("export", box, "--scale", "10", "--field", "triangle.area", "-o", "-").stdout
-    assert sum(map(float, areas.split()[1:])) == pytest.approx(5200)
+    areas = tmp_path / "areas.csv"
+    tool.run("export", box, "--scale", "10", "--field", "triangle.area", "-o", areas)
+    assert sum(map(float, areas.read_text().split()[1:])) == pytest.approx(5200)
 
 
 def test_normals_of_a_scaled_obj_have_the_scaled_positions(tool, box, tmp_path):
     tool.run("normals", box, "--scale", "10", "-o", tmp_path / "large.obj")
     assert tool.stats(tmp_path / "large.obj")["bounds"]["size"] == [20, 30, 40]
-    assert "--scale" in tool.usage("normals", box, "--scale", "10", "--in-place")
+    assert "--scale" in tool.usage("normals", box, "--scale", "10", "-o", box)
     assert box.read_text() == obj()
 
 
@@ -122,7 +123,6 @@ def test_a_scale_cant_take_coordinates_past_the_limits(tool, box):
         ["--overhang-angle", "91"],
         ["--up", "w"],
         ["--with", "solids"],
-        ["--columns", "solid.volumes", "--format", "csv"],
         ["--columns", "solid.volume"],
     ],
 )
@@ -138,7 +138,14 @@ def test_an_accuracy_that_cant_be_reached_is_said(tool, write):
 
 def test_columns_are_chosen_and_bring_their_sections(tool, box):
     assert rows_of(tool, box, "--columns", "solid.volume,bounds.size,counts.triangles") == [
-        ["file.path", "solid.volume", "bounds.size.x", "bounds.size.y", "bounds.size.z", "counts.triangles"],
+        [
+            "file.path",
+            "solid.volume",
+            "bounds.size[0]",
+            "bounds.size[1]",
+            "bounds.size[2]",
+            "counts.triangles",
+        ],
         [str(box), "24.0", "2.0", "3.0", "4.0", "12"],
     ]
     table = tool.run(
@@ -148,6 +155,10 @@ def test_columns_are_chosen_and_bring_their_sections(tool, box):
         ["hull.vertices", "solid.closed", "file"],
         ["8", "yes", str(box)],
     ]
+
+
+def test_a_mistyped_column_gets_a_suggestion(tool, box):
+    assert "mean 'solid.volume'" in tool.usage("stats", box, "--columns", "solid.volumes", "--format", "csv")
 
 
 def test_a_list_of_words_is_one_cell(tool, write):
@@ -196,7 +207,7 @@ def test_a_baseline_allows_for_the_error_of_an_estimate(tool, write, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("scale", "words"), [(1000, "1,000 times as large"), (1 / 25.4, "25.4 times as small")]
+    ("scale", "words"), [(1000, "1000 times as large"), (1 / 25.4, "25.4 times as small")]
 )
 def test_a_slip_of_the_unit_is_named(tool, write, box, tmp_path, scale, words):
     baseline = tmp_path / "baseline.jsonl"

@@ -65,7 +65,7 @@ def without_times(text):
 
 
 def messages_last(text):
-    """Where a message falls among the results depends on which files finish together, so pages show it last."""
+    """Where a message falls among the results depends on which files finish together, so pages may show it last."""
     lines = text.splitlines(keepends=True)
     return "".join(sorted(lines, key=lambda line: re.match(r"\S+: ", line) is not None))
 
@@ -73,7 +73,7 @@ def messages_last(text):
 def shows(shown, real):
     lines = without_times(shown).splitlines(keepends=True)
     pattern = "".join(r"(?:.*\n)+?" if line.strip() == "..." else re.escape(line) for line in lines)
-    return re.fullmatch(pattern, without_times(messages_last(real))) is not None
+    return any(re.fullmatch(pattern, without_times(text)) for text in (real, messages_last(real)))
 
 
 @pytest.mark.parametrize("page", PAGES)

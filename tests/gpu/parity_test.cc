@@ -19,6 +19,18 @@ using Parity = OnGpu;
   return ::testing::AssertionFailure() << Json::diff(expected, actual).dump().substr(0, 1000);
 }
 
+// It needs every step of mending.
+Soup flawed_solid() {
+  Soup sides = box({2, 3, 4});
+  const Soup lid = subdivided({sides.positions, {sides.triangles[10], sides.triangles[11]}});
+  sides.triangles.resize(10);
+  std::swap(sides.triangles[0].a, sides.triangles[0].b);
+  sides.triangles.push_back(sides.triangles[2]);
+  Soup ball = sphere(2);
+  ball.triangles.pop_back();
+  return joined({sides, shifted(lid, {1e-7, 0, 0}), ball});
+}
+
 TEST_F(Parity, SamplesAndTheirErrors) {
   for (const auto& [name, bytes] : sample_files()) {
     Asked asked = everything(PartKind::kMaterial);
@@ -30,7 +42,7 @@ TEST_F(Parity, SamplesAndTheirErrors) {
 TEST_F(Parity, DialectsWithTheCommonOnesParsedOnTheDevice) {
   Random style(1);
   for (uint64_t seed = 0; seed < 40; ++seed) {
-    const Asked asked = everything(static_cast<PartKind>(seed % 4));
+    const Asked asked = in_detail(static_cast<PartKind>(seed % 4));
     std::string reader;
     ASSERT_TRUE(same_on_both(gpu(), random_obj(seed, Dialect::kCommon, style), asked, &reader));
     ASSERT_EQ(reader, "gpu");
@@ -46,9 +58,16 @@ TEST_F(Parity, RandomAndAwkwardMeshesInEachPackedFormat) {
   for (int round = 0; round < 20; ++round) soups[std::to_string(round)] = random_soup(random);
   for (const auto& [name, soup] : soups) {
     for (const std::string& bytes : {soup.obj(), soup.stl(), soup.ply()}) {
-      ASSERT_TRUE(same_on_both(gpu(), bytes, everything())) << name;
+      ASSERT_TRUE(same_on_both(gpu(), bytes, in_detail())) << name;
     }
   }
+}
+
+TEST_F(Parity, TheOptionalSectionsOfRandomAndAwkwardMeshes) {
+  Random random(6);
+  std::map<std::string, Soup> soups = awkward_meshes(2000);
+  for (int round = 0; round < 20; ++round) soups[std::to_string(round)] = random_soup(random);
+  for (const auto& [name, soup] : soups) ASSERT_TRUE(same_on_both(gpu(), soup.obj(), everything())) << name;
 }
 
 TEST_F(Parity, PairsThatOnlyExactArithmeticDecides) {
@@ -78,13 +97,14 @@ TEST_F(Parity, SizesAroundEachTileBoundaryAtSeveralBlockSizes) {
   for (const int block : {1, 96, 1024}) {
     const auto backend = cuda_gpus().open(0, 1 + block % 5, block);
     for (const size_t size : {0, 1, 30, 31, 32, 33, 1022, 1023, 1024, 1025, 2049}) {
-      ASSERT_TRUE(same_on_both(*backend, strip(size).obj(), everything()))
+      ASSERT_TRUE(same_on_both(*backend, strip(size).obj(), in_detail()))
           << size << " triangles, block " << block;
     }
+    ASSERT_TRUE(same_on_both(*backend, flawed_solid().obj(), everything())) << "block " << block;
   }
   for (const size_t size :
        {kTileItems * kTileItems - 1, kTileItems * kTileItems, kTileItems * kTileItems + 1}) {
-    ASSERT_TRUE(same_on_both(gpu(), strip(size).ply(), everything())) << size;
+    ASSERT_TRUE(same_on_both(gpu(), strip(size).ply(), in_detail())) << size;
   }
 }
 
@@ -108,11 +128,12 @@ TEST_F(Parity, OneMeshOfEachKind) {
   soup.append(awkward_meshes(9000)["book"]);
   soup.append(random_soup(random));
   for (const std::string& bytes : {soup.obj(), soup.stl(), soup.ply()}) {
-    EXPECT_TRUE(same_on_both(gpu(), bytes, everything()));
+    EXPECT_TRUE(same_on_both(gpu(), bytes, in_detail()));
   }
-  EXPECT_TRUE(same_on_both(gpu(), random_obj(1, Dialect::kCommon, random), everything(PartKind::kGroup)));
+  EXPECT_TRUE(same_on_both(gpu(), random_obj(1, Dialect::kCommon, random), in_detail(PartKind::kGroup)));
   EXPECT_TRUE(
       same_on_both(gpu(), joined({box({3, 3, 3}), shifted(sphere(2), {3, 3, 3})}).obj(), everything()));
+  EXPECT_TRUE(same_on_both(gpu(), flawed_solid().obj(), everything()));
 }
 
 TEST_F(Parity, AHugeLineGoesToTheHost) {

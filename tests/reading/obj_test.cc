@@ -41,7 +41,7 @@ std::string reading_of(const std::string& text, const ReadOptions& options, Work
 TEST(Obj, EveryDialectGivesOneReportAndCommonOnesStayOnTheDevice) {
   Random style(1);
   for (uint64_t seed = 0; seed < 150; ++seed) {
-    const Asked asked = everything(static_cast<PartKind>(seed % 4));
+    const Asked asked = in_detail(static_cast<PartKind>(seed % 4));
     const Json expected = without_size(cpu_record(random_obj(seed, Dialect::kClean, style), asked));
     ASSERT_EQ(expected["warnings"], Json::array()) << expected;
     for (const Dialect dialect : {Dialect::kCommon, Dialect::kRare}) {
@@ -66,7 +66,7 @@ TEST(Obj, ChunksOfAnySizeGiveOneMeshOrOneError) {
     for (const size_t largest : {8, 100, 3000}) {
       ASSERT_TRUE(reading_of(text, {.chunk_bytes = 1 + below(random, largest)}, workers) == expected) << text;
     }
-    ASSERT_EQ(record_from(shuffled_backend(), text, everything()), cpu_record(text, everything()));
+    ASSERT_EQ(record_from(shuffled_backend(), text, in_detail()), cpu_record(text, in_detail()));
   }
 }
 
@@ -180,7 +180,7 @@ TEST(Obj, PartsAreNamesThatOwnAFaceInOrderOfTheirFirst) {
   const Json report =
       cpu_record(std::string(kTriangle) +
                      "f 1 2 3\ng unused\ng b c\nf 1 2 3\ng caf\xE9\nf 1 2 3\ng b c # again\nf 1 2 3\n",
-                 everything(PartKind::kGroup));
+                 in_detail(PartKind::kGroup));
   EXPECT_TRUE(agrees(report,
                      Json::parse(R"({"counts": {"groups": 2}, "parts": [{"name": null, "triangles": 1},
     {"name": "b c", "triangles": 2, "area": 1}, {"name": "café", "triangles": 1}]})"),

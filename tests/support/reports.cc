@@ -8,8 +8,11 @@ Input input_of(std::string_view bytes, const std::string& name) {
   return identify(Source(HostBuffer<char>(std::span(bytes))), name);
 }
 
+Asked in_detail(PartKind parts) { return {{{}, true, parts}}; }
+
 Asked everything(PartKind parts) {
-  Asked asked{{{}, true, parts}};
+  Asked asked = in_detail(parts);
+  asked.request.shape.solid.accuracy = 0.25;
   for (const SectionType& type : section_types()) asked.request.sections.add(type.name);
   return asked;
 }

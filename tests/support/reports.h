@@ -16,7 +16,10 @@ struct Asked {
   std::string name = "mesh";
 };
 
-// Every section, with percentiles and parts.
+// The default sections, with percentiles and parts.
+Asked in_detail(PartKind parts = PartKind::kComponent);
+
+// The optional ones too. The solid's accuracy is coarse, since a random soup takes a second to measure well.
 Asked everything(PartKind parts = PartKind::kComponent);
 
 // `reader`, if given, gets the name of the one that ran.
