@@ -34,6 +34,8 @@ inline double search_steps(uint64_t items) { return 1e9 + 2000 * static_cast<dou
 
 // For the volume of a solid at the default accuracy. A finer one gets up to 32 times as many.
 inline constexpr double kVolumeSamples = 8e6;
+// A sample that takes more steps than this counts for several.
+inline constexpr double kStepsPerVolumeSample = 100;
 
 }  // namespace limits
 

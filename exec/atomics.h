@@ -58,13 +58,6 @@ MG_HD void shared_store(uint32_t* place, uint32_t value) {
 #endif
 }
 
-// A GPU has other threads to run while one waits.
-MG_HD void prefetch_to_write([[maybe_unused]] const uint32_t* place) {
-#ifndef __CUDA_ARCH__
-  __builtin_prefetch(place, 1);
-#endif
-}
-
 MG_HD void atomic_lower(uint32_t* place, uint32_t value) {
 #ifdef __CUDA_ARCH__
   if (value < stale_load(place)) atomicMin(place, value);

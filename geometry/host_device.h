@@ -78,6 +78,13 @@ MG_HD int leading_zeros(uint64_t bits) {
 #endif
 }
 
+// A GPU has other threads to run while one waits.
+MG_HD void prefetch([[maybe_unused]] const void* place) {
+#ifndef __CUDA_ARCH__
+  __builtin_prefetch(place);
+#endif
+}
+
 // The upper half of the 128-bit product.
 MG_HD uint64_t multiply_high(uint64_t a, uint64_t b) {
 #ifdef __CUDA_ARCH__

@@ -12,6 +12,8 @@ namespace meshgauge::gpu {
 namespace {
 
 constexpr size_t kSmallestBlock = size_t{64} << 10;
+// One of these is likely to set the peak, and freeing others costs little beside the work that fills it.
+constexpr size_t kHugeBlock = size_t{1} << 30;
 constexpr size_t kAlwaysAffordableSpare = size_t{1} << 30;
 
 // Sixteen sizes to each doubling, so that similar meshes share blocks.
@@ -31,9 +33,8 @@ MemoryPool::Block MemoryPool::take(size_t bytes) {
     spare_bytes_ -= block.bytes;
     spare_.erase(spare);
   } else {
-    if (block.bytes > kSmallestBlock && spare_bytes_ > std::max(kAlwaysAffordableSpare, 2 * used_bytes_)) {
-      release_spare();
-    }
+    const bool has_much_to_spare = spare_bytes_ > std::max(kAlwaysAffordableSpare, 2 * used_bytes_);
+    if (block.bytes >= kHugeBlock || (block.bytes > kSmallestBlock && has_much_to_spare)) release_spare();
     if (cudaMalloc(&block.address, block.bytes) != cudaSuccess) {
       cudaGetLastError();
       release_spare();

@@ -57,7 +57,7 @@ struct InsertItems {
   MG_HD Probe gather(size_t item) const {
     const uint64_t hash = Equality::hash(equality.key(item));
     const size_t slot = multiply_high(hash, slot_count);
-    prefetch_to_write(slots + slot);
+    prefetch(slots + slot);
     return {slot, (static_cast<uint32_t>(hash) & ~item_mask) | item};
   }
 

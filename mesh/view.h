@@ -54,4 +54,21 @@ MG_HD Facet facet_of(const View& mesh, size_t triangle) {
   return facet_of(mesh, mesh.triangle(triangle));
 }
 
+// How many items ahead a loop asks for what lies scattered in memory.
+inline constexpr size_t kPrefetchDistance = 16;
+
+template <class T>
+MG_HD void prefetch_corners(const T* by_vertex, Triangle corners) {
+  prefetch(by_vertex + corners.a);
+  prefetch(by_vertex + corners.b);
+  prefetch(by_vertex + corners.c);
+}
+
+// For a loop that is at `index` of an order of all the triangles.
+MG_HD void prefetch_facets(const PackedView& mesh, const uint32_t* order, size_t index) {
+  if (index + 2 * kPrefetchDistance >= mesh.triangle_count) return;
+  prefetch(mesh.triangles + order[index + 2 * kPrefetchDistance]);
+  prefetch_corners(mesh.positions, mesh.triangles[order[index + kPrefetchDistance]]);
+}
+
 }  // namespace meshgauge

@@ -34,8 +34,8 @@ struct SolidRays {
     return {gap, start.winding + caster.sum_of_signs(ray, {-gap, gap}, steps)};
   }
 
-  MG_HD bool is_solid(const Ray& ray, Place place) const {
-    return caps.magnitude_at(ray.at(place.depth), place.winding) >= 0.5;
+  MG_HD bool is_solid(const Ray& ray, Place place, uint64_t& steps) const {
+    return caps.magnitude_at(ray.at(place.depth), place.winding, steps) >= 0.5;
   }
 
   // From a place in the solid. Infinite if it fades out and doesn't end at a face.
@@ -45,7 +45,7 @@ struct SolidRays {
       if (depth == kInfinity) return depth;
       const Range crossed{greater(place.depth, depth - gap), depth + gap};
       place = {crossed.max, place.winding - caster.sum_of_signs(ray, crossed, steps)};
-      if (!is_solid(ray, place)) return depth;
+      if (!is_solid(ray, place, steps)) return depth;
     }
   }
 
@@ -56,8 +56,8 @@ struct SolidRays {
     const Ray backward = Ray::along(point, normal * -1);
     const Place in_front = start_of(forward, steps);
     const Place behind = start_behind(forward, in_front, steps);
-    const bool lies_in_front = is_solid(forward, in_front);
-    if (lies_in_front == is_solid(backward, behind)) return quiet_nan();
+    const bool lies_in_front = is_solid(forward, in_front, steps);
+    if (lies_in_front == is_solid(backward, behind, steps)) return quiet_nan();
     return depth_of_exit(lies_in_front ? forward : backward, lies_in_front ? in_front : behind, steps);
   }
 };

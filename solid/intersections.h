@@ -23,6 +23,7 @@ struct BoxTriangles {
   BoxedTriangle* boxed;
 
   MG_HD void operator()(size_t index) const {
+    prefetch_facets(surface.mesh, order, index);
     const Triangle corners = surface.mesh.triangle(order[index]);
     const Facet facet = facet_of(surface.mesh, corners);
     const Box box = facet.bounds();
@@ -135,6 +136,8 @@ struct FindPairs {
     uint32_t node_count = 0;
     uint32_t leaf_count = 0;
     const auto add = [&](Pending child) {
+      prefetch(child.link.count == 0 ? static_cast<const void*>(bvh.nodes + child.link.first)
+                                     : boxed + child.link.first);
       nodes[node_count] = leaves[leaf_count] = child;
       node_count += static_cast<uint32_t>(child.lanes != 0) & static_cast<uint32_t>(child.link.count == 0);
       leaf_count += static_cast<uint32_t>(child.lanes != 0) & static_cast<uint32_t>(child.link.count != 0);

@@ -34,7 +34,6 @@ struct OverhangTotal {
 struct MeasureOverhang {
   using Total = OverhangTotal;
   static constexpr const char* kName = "overhang";
-  static constexpr size_t kRun = 8;
   // A chamfer that was drawn at the limit must not count by its rounding.
   static constexpr double kSlackDegrees = 0.01;
   PackedView mesh;
@@ -42,6 +41,7 @@ struct MeasureOverhang {
   Vec3 up;
   double bed_height;
   double limit_degrees;
+  size_t run_size;
 
   // Where parts touch or cross, these tell which side of a triangle is solid, and how much of it is buried.
   bool casts_rays;
@@ -61,9 +61,9 @@ struct MeasureOverhang {
       const Vec3 point = probes == 1 ? facet.center() : facet.at(random_in_triangle(triangle, 2 * probe));
       const Ray down = Ray::along(point, dot(normal, up) < 0 ? normal : normal * -1);
       const SolidRays::Place below = rays.start_of(down, steps);
-      if (rays.is_solid(down, below)) continue;
+      if (rays.is_solid(down, below, steps)) continue;
       const Ray back = Ray::along(point, down.axes.z * -1);
-      exposed += faces_down || rays.is_solid(back, rays.start_behind(down, below, steps)) ? 1 : 0;
+      exposed += faces_down || rays.is_solid(back, rays.start_behind(down, below, steps), steps) ? 1 : 0;
     }
     return static_cast<double>(exposed) / static_cast<double>(probes);
   }
@@ -90,7 +90,8 @@ struct MeasureOverhang {
   }
 
   MG_HD void operator()(size_t run, OverhangTotal& total) const {
-    for (size_t triangle = run * kRun; triangle < lesser((run + 1) * kRun, mesh.triangle_count); ++triangle) {
+    for (size_t triangle = run * run_size; triangle < lesser((run + 1) * run_size, mesh.triangle_count);
+         ++triangle) {
       const double tilt = add(triangle, total);
       if (degrees != nullptr) degrees[triangle] = tilt;
     }
@@ -113,14 +114,16 @@ Overhang measure_overhang(const Solid<Executor>& solid, const PackedView& mesh, 
   const Vec3 up = direction_of(options.up);
   const Range heights = executor.reduce(mesh.triangle_count, FindHeights{mesh, up});
   const double bed_height = heights.min + kRoundingShare * surface.surface_box().diagonal();
-  MeasureOverhang measure{mesh, solid.outward(), up, bed_height, options.overhang_degrees};
+  // Each of a few large triangles takes many probes, and needs a thread of its own.
+  const size_t run_size = static_cast<double>(mesh.triangle_count) < kProbes ? 1 : 8;
+  MeasureOverhang measure{mesh, solid.outward(), up, bed_height, options.overhang_degrees, run_size};
   if (!solid.bounds_exactly() && surface.areas().area() > 0) {
     measure.casts_rays = true;
     measure.rays = SolidRays::of(solid);
     measure.probes_per_area = kProbes / surface.areas().area();
   }
   Overhang overhang{std::nullopt, heights.max - heights.min};
-  const size_t runs = divide_up(mesh.triangle_count, MeasureOverhang::kRun);
+  const size_t runs = divide_up(mesh.triangle_count, run_size);
   if (would_exceed(executor, runs, measure, limits::search_steps(mesh.triangle_count))) return overhang;
   measure.degrees = degrees;
   overhang.total = reduce_slow(executor, runs, measure);

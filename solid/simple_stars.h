@@ -20,6 +20,10 @@ struct CountStarTurns {
   uint32_t* turns;
 
   MG_HD void operator()(size_t index) const {
+    const Triangle later = mesh.triangle(lesser(index + kPrefetchDistance, mesh.triangle_count - 1));
+    prefetch_corners(mesh.positions, later);
+    prefetch_corners(normals, later);
+    prefetch_corners(turns, later);
     const Triangle triangle = mesh.triangle(index);
     if (triangle.collapsed()) return;
     const Facet facet = facet_of(mesh, triangle);

@@ -72,6 +72,7 @@ struct PlaceFacets {
   FacetRun* runs;
 
   MG_HD void operator()(size_t index) const {
+    prefetch_facets(mesh, order, index);
     const Facet facet = frame.local(facet_of(mesh, order[index]));
     if (facets != nullptr) facets[index] = facet;
     const bool is_guide = facets != nullptr && facet.is_sliver();

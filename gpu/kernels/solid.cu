@@ -23,6 +23,7 @@ MG_REDUCE(MergeTotals<Correction>);
 MG_FOR_EACH(PlaceDipoles);
 MG_FOR_EACH(MergeRunPairs<Dipole>);
 MG_REDUCE_SLOW(ProbeSides);
+MG_REDUCE_SLOW(ProbeCost);
 MG_REDUCE_SLOW(IntegrateNearHoles);
 
 }  // namespace meshgauge::gpu

@@ -66,10 +66,14 @@ struct CapWinding {
     double error = 0;
   };
 
+  static constexpr double kFineTolerance = 1.0 / 8192;
+
   // Each dipole errs by `tolerance` at most.
-  MG_HD_CALLED Bounded at(Vec3 point, double tolerance) const {
+  MG_HD_CALLED Bounded at(Vec3 point, double tolerance, uint64_t& steps) const {
+    constexpr uint64_t kStepsPerFacet = 4;
     Bounded sum;
-    for (uint64_t run = 1; size > 0;) {
+
+    for (uint64_t run = 1; size > 0; ++steps) {
       const Dipole& dipole = runs[run];
       const double squared_gap = dipole.squared_gap_to(point);
       // Within the box, the field of a unit of area changes by at most 2 / gap^3 per length, and 2 / gap^2 in
@@ -85,6 +89,7 @@ struct CapWinding {
         continue;
       } else if (dipole.area > 0) {
         sum.value += winding_about(facets[run - size], point);
+        steps += kStepsPerFacet;
       }
       run = (run + 1) >> trailing_zeros(run + 1);  // The next to the right, at this level or above.
       if (run == 1) break;
@@ -93,13 +98,13 @@ struct CapWinding {
   }
 
   // The magnitude of the open surface's winding number, as closely as telling it from 1/2 takes.
-  MG_HD double magnitude_at(Vec3 point, int capped_winding) const {
-    constexpr double kCoarsest = 1.0 / 16;
-    constexpr double kFinest = 1e-4;
-    for (double tolerance = kCoarsest;; tolerance /= 8) {
-      const Bounded caps = at(point, tolerance);
+  MG_HD double magnitude_at(Vec3 point, int capped_winding, uint64_t& steps) const {
+    constexpr double kCloseEnough = 1.0 / 64;  // The errors of very many dipoles can add up.
+    for (double tolerance = 512 * kFineTolerance;; tolerance /= 8) {
+      const Bounded caps = at(point, tolerance, steps);
       const double magnitude = fabs(capped_winding - caps.value);
-      if (fabs(magnitude - 0.5) >= caps.error || tolerance < 8 * kFinest) return magnitude;
+      if (fabs(magnitude - 0.5) >= caps.error || (tolerance <= kFineTolerance && caps.error < kCloseEnough))
+        return magnitude;
     }
   }
 };

@@ -1,6 +1,7 @@
 // Refines the corrections of solid/volume/integrals.h until the volume is as accurate as was asked.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 
 #include "exec/slow_items.h"
@@ -26,7 +27,10 @@ class RefinedEstimate {
 
   RefinedEstimate() = default;
   RefinedEstimate(Sample sample, double samples)
-      : sample_(std::move(sample)), samples_(samples), estimate_(sample_(samples, 0)) {}
+      : sample_(std::move(sample)),
+        samples_(samples),
+        estimate_(sample_(samples, 0)),
+        price_(price_of(estimate_)) {}
 
   const Estimate& operator*() const { return estimate_; }
   const Estimate* operator->() const { return &estimate_; }
@@ -38,14 +42,18 @@ class RefinedEstimate {
     const double excess = estimate_.error() / goal;
     const double wanted = samples_ * 1.5 * excess * sqrt(excess);
     // The solid of a sheet may be next to nothing. That is worth one closer look, but not the whole budget.
-    const bool is_hopeless = !(wanted < 16 * budget);
-    if (budget <= 0 || (is_hopeless && seed_ > 0)) return false;
+    const double affordable = budget / price_;
+    const bool is_hopeless = !(wanted < 16 * affordable);
+    if (is_hopeless && seed_ > 0) return false;
     const double next =
-        lesser(is_hopeless ? 16 * samples_ : greater(wanted, 2 * samples_), kMostSamplesAtOnce);
+        std::min({is_hopeless ? lesser(16 * samples_, affordable / 16) : greater(wanted, 2 * samples_),
+                  affordable, kMostSamplesAtOnce});
+    if (next < samples_) return false;
     const Estimate fresh = sample_(next, ++seed_);
-    budget -= next;
     rounds_ = next == samples_ ? rounds_ + 1 : 1;
     samples_ = next;
+    price_ = price_of(fresh);
+    budget -= next * price_;
     Correction mean = estimate_.correction.times((rounds_ - 1) / rounds_);
     mean.merge(fresh.correction.times(1 / rounds_));
     estimate_ = {mean, fresh.unseen / rounds_};
@@ -53,11 +61,18 @@ class RefinedEstimate {
   }
 
  private:
+  // Among crowded caps, one sample counts for several.
+  double price_of(const Estimate& round) const {
+    return greater(static_cast<double>(round.correction.steps) / samples_ / limits::kStepsPerVolumeSample,
+                   1.0);
+  }
+
   Sample sample_;
   double samples_ = 0;
   double rounds_ = 1;
   uint64_t seed_ = 0;
   Estimate estimate_;
+  double price_ = 1;
 };
 
 // All in the coordinates of the frame.
@@ -95,13 +110,14 @@ class VolumeEstimator {
     // The caps' winding number is at most their area over 4 pi r^2, which bounds where it can reach 1/2.
     const double most_affected = 1.4 * winding.area() * sqrt(winding.area());
     if (winding.area() == 0) return;
-    holes_ = {sampler_of_holes(SampledBox::around(executor_, caps), winding, true, most_affected),
-              kFirstSamples};
+    const SampledBox around_caps = SampledBox::around(executor_, caps);
+    const double affordable = affordable_at_first(around_caps, winding);
+    holes_ = {sampler_of_holes(around_caps, winding, true, most_affected), lesser(kFirstSamples, affordable)};
     // Of a sheet, the capped solid is mostly wrong, and the solid itself is the smaller thing to measure.
     if (volume() > holes_->volume() / -3 + kRoundingShare * implied_.magnitude) return;
     implied_ = {};
     overlaps_ = {};
-    holes_ = {sampler_of_holes(box_, winding, false, kInfinity), 4 * kFirstSamples};
+    holes_ = {sampler_of_holes(box_, winding, false, kInfinity), lesser(4 * kFirstSamples, affordable)};
   }
 
   // Whether it got there.
@@ -143,6 +159,14 @@ class VolumeEstimator {
     return executor_.reduce(capped_.mesh.triangle_count, SumCastingCost{capped_, RayGrid(box, 2, 0)});
   }
 
+  // The first round has no earlier one to tell its cost.
+  double affordable_at_first(const SampledBox& box, const BuiltCapWinding<Executor>& winding) {
+    constexpr double kFewest = 64;
+    const Steps probed = reduce_slow(executor_, ProbeCost::kProbes, ProbeCost{box, winding.view()});
+    const double steps_each = static_cast<double>(probed.steps + 1) / ProbeCost::kProbes;
+    return greater(limits::kVolumeSamples * limits::kStepsPerVolumeSample / 8 / steps_each, kFewest);
+  }
+
   // Away from the caps their winding number is harmonic, so if it is small on the sides of a box around them,
   // it is small everywhere outside.
   SampledBox with_room_for(const BuiltCapWinding<Executor>& winding, const SampledBox& box) {
@@ -166,10 +190,12 @@ class VolumeEstimator {
       while (cells * cells * cells < points) ++cells;
       const RayGrid grid(box, cells, seed);
       constexpr double kUsualLayers = 8;
+      constexpr uint64_t kStepsPerCrossing = 64;  // More than it takes, which bounds their memory too.
       const Crossings<Executor> found(executor_, capped_, outward_, grid, kUsualLayers * cells * cells);
       Estimate estimate =
           estimate_of(grid, reduce_slow(executor_, grid.block_count(),
                                         IntegrateNearHoles{grid, found.list(), caps, starts_from_capped}));
+      estimate.correction.steps += kStepsPerCrossing * found.list().size;
       estimate.unseen = lesser(estimate.unseen, most_affected);
       return estimate;
     };

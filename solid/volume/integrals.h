@@ -2,6 +2,7 @@
 // zero nearly everywhere, so a few samples measure it well. Volumes count in those that one ray stands for.
 #pragma once
 
+#include "exec/slow_items.h"
 #include "solid/volume/cap_winding.h"
 #include "solid/volume/crossings.h"
 
@@ -13,6 +14,7 @@ struct Correction {
   double doubtful = 0;  // The volumes where the winding number is near 1/2,
   double negative = 0;  // where it is below 0,
   double multiple = 0;  // and where it is beyond 1 or -1.
+  uint64_t steps = 0;
 
   MG_HD void merge(const Correction& other) {
     moments.merge(other.moments);
@@ -20,6 +22,7 @@ struct Correction {
     doubtful += other.doubtful;
     negative += other.negative;
     multiple += other.multiple;
+    steps += other.steps;
   }
 
   // integrate(ray, correction) adds a ray. The contrast of the four has no linear trend in it, and its square
@@ -37,8 +40,8 @@ struct Correction {
   }
 
   Correction times(double factor) const {
-    return {moments.times(factor), variance * factor * factor, doubtful * factor, negative * factor,
-            multiple * factor};
+    return {moments.times(factor), variance * factor * factor, doubtful * factor,
+            negative * factor,     multiple * factor,          steps};
   }
 };
 
@@ -101,7 +104,7 @@ struct IntegrateNearHoles {
           winding += PackedCrossing(list.crossings[next]).winding_step();
         }
         const Vec3 point = grid.box().point(place);
-        const double magnitude = caps.magnitude_at(point, winding);
+        const double magnitude = caps.magnitude_at(point, winding, own.steps);
         const int missing = (magnitude >= 0.5 ? 1 : 0) - (starts_from_capped && winding != 0 ? 1 : 0);
         if (missing != 0) own.moments.merge(Moments::of_rod(point, {}, missing * step));
         if (fabs(magnitude - 0.5) < 0.25) own.doubtful += step;
@@ -125,7 +128,22 @@ struct ProbeSides {
     const Vec3 place{static_cast<double>(probe % 2), share(probe / 6), share(probe / 6 / kSteps)};
     const auto axis = static_cast<int>(probe % 6 / 2);
     const Vec3 turned{place[axis], place[(axis + 1) % 3], place[(axis + 2) % 3]};
-    magnitudes.add(fabs(caps.at(box.point(turned), 1.0 / 32).value));
+    uint64_t steps = 0;
+    magnitudes.add(fabs(caps.at(box.point(turned), 1.0 / 32, steps).value));
+  }
+};
+
+// What the caps' winding number can cost at a few points in a box.
+struct ProbeCost {
+  using Total = Steps;
+  static constexpr const char* kName = "probe_cost";
+  static constexpr size_t kProbes = 8;
+  SampledBox box;
+  CapWinding caps;
+
+  MG_HD void operator()(size_t probe, Steps& total) const {
+    const Vec3 place{random_fraction(0, probe), random_fraction(1, probe), random_fraction(2, probe)};
+    caps.at(box.point(place), CapWinding::kFineTolerance, total.steps);
   }
 };
 

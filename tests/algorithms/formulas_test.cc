@@ -218,7 +218,8 @@ TEST(Invariants, NoValueDependsOnTheOtherSections) {
   const std::string text = lumpy_torus().obj();
   const Json whole = cpu_record(text, everything());
   for (const SectionType& section : section_types()) {
-    const Asked asked{{Sections::none().add(section.name)}};
+    Asked asked{{Sections::none().add(section.name)}};
+    asked.request.shape = everything().request.shape;
     const Json part = cpu_record(text, asked);
     EXPECT_EQ(part.size(), 4);
     EXPECT_TRUE(agrees(whole, part, 0));

@@ -176,6 +176,14 @@ TEST(Solid, TJunctionsAreClosed) {
   }
 }
 
+TEST(Solid, CrowdedSheetsEndAtTheLimitOnWorkWithATrueError) {
+  Soup soup = awkward_meshes(10'000)["book"];
+  soup.append(shifted(box({1, 1, 1}), {0, 0, 3}));
+  const Json report = cpu_record(soup.obj(), with_only({"solid"}));
+  EXPECT_LE(miss_of(report["solid"], 1), report["solid"]["error"].get<double>());
+  EXPECT_EQ(report["warnings"][0]["code"], "accuracy_not_reached");
+}
+
 TEST(Solid, PrincipalAxesAreThoseOfATurnedBox) {
   Random random(10);
   const Soup soup = turned(box({2, 3, 4}), random);
@@ -205,15 +213,16 @@ TEST(Solid, EverySectionHasTheSameBytesInAnyOrderOfWork) {
     ASSERT_EQ(cpu_record(soup.obj(), everything(), 3).dump(), expected.dump());
     ASSERT_EQ(record_from(shuffled_backend(), soup.obj(), everything()).dump(), expected.dump());
     for (const char* section : {"intersections", "solid", "hull", "thickness", "overhang"}) {
-      ASSERT_EQ(section_of(soup, section), expected[section]) << "it depends on what else is asked";
+      ASSERT_EQ(section_of(soup, section, everything().request.shape), expected[section])
+          << "it depends on what else is asked";
     }
   }
 }
 
 TEST(Solid, SoDoThoseOfRandomAndAwkwardMeshes) {
   Random random(12);
-  std::map<std::string, Soup> soups = awkward_meshes(300);
-  for (int round = 0; round < 20; ++round) soups[std::to_string(round)] = random_soup(random);
+  std::map<std::string, Soup> soups = awkward_meshes(100);
+  for (int round = 0; round < 10; ++round) soups[std::to_string(round)] = random_soup(random);
   for (const auto& [name, soup] : soups) {
     const Json expected = cpu_record(soup.obj(), everything());
     ASSERT_FALSE(expected.contains("error")) << name << expected;

@@ -149,6 +149,8 @@ TEST(Tables, TheBytesDoNotDependOnTheOrderOfItems) {
       EXPECT_TRUE(Table(shuffled_backend(), text, request).has_bytes_of(table_of(text, request)));
     }
   }
+  const std::string& open = sample_files().at("pinhole.obj");
+  EXPECT_TRUE(Table(shuffled_backend(), open, wall_table()).has_bytes_of(table_of(open, wall_table())));
 }
 
 }  // namespace

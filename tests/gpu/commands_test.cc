@@ -36,6 +36,11 @@ TEST_F(Commands, Tables) {
       EXPECT_TRUE(Table(gpu(), bytes, request).has_bytes_of(Table(*make_cpu_backend(4), bytes, request)));
     }
   }
+  for (const char* name : {"overhang.obj", "pinhole.obj", "walls.obj"}) {
+    const std::string& bytes = sample_files().at(name);
+    EXPECT_TRUE(
+        Table(gpu(), bytes, wall_table()).has_bytes_of(Table(*make_cpu_backend(4), bytes, wall_table())));
+  }
   const TableRequest lights{.sample_weight = SampleWeight::kEmission, .samples = 1'100'000};
   const std::string& scene = sample_files().at("scene.glb");
   EXPECT_TRUE(Table(gpu(), scene, lights).has_bytes_of(Table(*make_cpu_backend(4), scene, lights)));

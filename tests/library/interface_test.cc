@@ -78,8 +78,9 @@ void expect_same_as_the_file(const Soup& exact, gpu::Executor* gpu) {
   EXPECT_EQ(mesh.measure(options).json(), json_text(expected));
   EXPECT_EQ(mesh.copy_to_surface().measure(options).json(), json_text(expected));
   options.only = "intersections,solid";
+  options.accuracy = "25%";
   const Result in_place = mesh.measure(options);
-  EXPECT_EQ(in_place["solid.volume"], section_of(soup, "solid")["volume"]);
+  EXPECT_EQ(in_place["solid.volume"], section_of(soup, "solid", {.solid = {.accuracy = 0.25}})["volume"]);
   EXPECT_EQ(in_place["intersections.pairs"], section_of(soup, "intersections")["pairs"]);
 }
 

@@ -59,7 +59,8 @@ const std::map<std::string, std::string>& sample_files() {
       for (const auto& entry : std::filesystem::directory_iterator(folder)) {
         const Source source = Source::open(entry.path());
         if (format_of_name(entry.path().string()) != nullptr) {
-          found[entry.path().filename()] = source.peek(0, source.size());
+          const std::string name = entry.path().filename();
+          found[found.contains(name) ? "another-" + name : name] = source.peek(0, source.size());
         }
       }
     }

@@ -50,11 +50,15 @@ class Table final : public TableSink {
   std::vector<double> values_;
 };
 
+// These need the solid, which is slow to find for a random soup. So every_table() leaves them out.
+inline TableRequest wall_table() { return {{ArrayField::kTriangleThickness, ArrayField::kTriangleOverhang}}; }
+
 // Every field, every weighting of normals, and samples.
 inline std::vector<TableRequest> every_table() {
   std::vector<TableRequest> requests(2);
   for (size_t number = 0; number < kArrayFieldNames.size(); ++number) {
     const auto field = static_cast<ArrayField>(number);
+    if (std::ranges::count(wall_table().fields, field) > 0) continue;
     requests[row_kind_of(field) == RowKind::kVertex ? 1 : 0].fields.push_back(field);
   }
   requests.push_back({{ArrayField::kVertexNormal}, NormalWeight::kAngle});
