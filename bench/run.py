@@ -13,8 +13,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from slivers import sliver_pairs
-from solid import SolidSuite
 from timing import PEERS, Command, has_gpu, race, show
+
+from solid import SolidSuite
 
 
 class Suites:

@@ -4,11 +4,11 @@ import multiprocessing
 import subprocess
 import sys
 import tempfile
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
-Array = np.ndarray[Any, Any]
+Array: TypeAlias = np.ndarray[Any, Any]  # noqa: UP040, since a GPU host may have Python 3.11.
 
 
 def read(tool: str, path: str, field: str) -> Array:

@@ -22,6 +22,7 @@ std::string describe_unknown_command(std::string_view name) {
     return "a command such as 'stats' must come before " + quote(name);
   }
   std::vector<std::string_view> words;
+  words.reserve(kCommands.size());
   std::map<std::string_view, std::string_view> command_of;
   for (const Command* command : kCommands) words.push_back(command_of[command->name] = command->name);
   const std::string all = fmt::format("the commands are {}", fmt::join(words, ", "));

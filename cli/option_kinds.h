@@ -35,7 +35,10 @@ template <class Target, class Value>
 CLI::Option* add_read_by(std::optional<Value> (*read)(std::string_view), const std::string& expected,
                          CLI::App& parser, const std::string& name, Target& target, const std::string& help,
                          const std::string& placeholder) {
-  const auto take = [read, &target](const std::string& text) { target = *read(text); };
+  const auto take = [read, &target](const std::string& text) {
+    const Value value = read(text).value();
+    target = value;
+  };
   return with_value(parser.add_option_function<std::string>(name, take, help),
                     accepting(expected, [read](const std::string& text) { return read(text).has_value(); }),
                     placeholder);

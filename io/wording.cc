@@ -36,7 +36,7 @@ size_t edit_distance(std::string_view from, std::string_view to) {
 std::string with_thousands(uint64_t count) { return fmt::to_string(fmt::group_digits(count)); }
 
 std::string rounded_text(double value) {
-  const std::string text = fmt::format("{:.4g}", value + 0.0);  // Adding zero drops the sign of -0.
+  std::string text = fmt::format("{:.4g}", value + 0.0);  // Adding zero drops the sign of -0.
   double rounded = 0;
   std::from_chars(text.data(), text.data() + text.size(), rounded);
   if (std::abs(rounded) < 1e4 || !(std::abs(rounded) < 1e12)) return text;
@@ -59,7 +59,7 @@ std::string duration_text(double seconds) {
 }
 
 std::string shell_word(std::string_view path) {
-  const std::string word = fmt::format("{}{}", path.starts_with('-') && path != "-" ? "./" : "", path);
+  std::string word = fmt::format("{}{}", path.starts_with('-') && path != "-" ? "./" : "", path);
   const auto is_plain = [](char letter) {
     return (letter >= '+' && letter <= ':') || letter == '_' ||
            ((letter | 32) >= 'a' && (letter | 32) <= 'z');

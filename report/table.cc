@@ -26,10 +26,10 @@ size_t width_of(const ReportField& field) {
 
 }  // namespace
 
-ReportTable::ReportTable(const Sections& sections) {
+ReportTable::ReportTable(const Request& request) {
   const auto add = [&](const char* title, const char* name, size_t width) {
     const ReportField& field = field_named(name);
-    if (sections.shows(field.section())) columns_.push_back({title, &field, width});
+    if (request.sections.shows(field.section())) columns_.push_back({title, &field, width});
   };
   add("triangles", "counts.triangles", 11);
   add("diagonal", "bounds.diagonal", 10);
@@ -42,6 +42,7 @@ ReportTable::ReportTable(const Sections& sections) {
   add("pairs", "intersections.pairs", 9);
   add("solid", "solid.volume", 10);
   add("error", "solid.error", 10);
+  if (request.shape.density || request.shape.mass) add("kg", "solid.mass", 10);
   add("hull", "hull.volume", 10);
   add("thinnest", "thickness.min", 10);
   add("overhang", "overhang.area", 10);

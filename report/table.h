@@ -7,7 +7,7 @@ namespace meshgauge {
 
 class ReportTable {
  public:
-  explicit ReportTable(const Sections& sections);
+  explicit ReportTable(const Request& request);
   explicit ReportTable(std::span<const ReportField* const> chosen);
 
   std::string header() const;

@@ -50,22 +50,38 @@ struct MeasureOverhang {
 
   double* degrees;  // By triangle. May be null.
 
+  // How many triangles lie where this one does at the ray's origin, and face as it does. They share that
+  // area.
+  MG_HD int layers_at(size_t triangle, const Ray& ray, uint64_t& steps) const {
+    int layers[2] = {0, 0};
+    int own_side = 0;
+    const auto count = [&](uint32_t other, RayCrossing crossing) {
+      const int side = crossing.sign > 0 ? 1 : 0;
+      layers[side] += other < mesh.triangle_count ? 1 : 0;
+      if (other == triangle) own_side = side;
+    };
+    rays.caster.for_each_crossing(ray, {-rays.gap, rays.gap}, count, steps);
+    return greater(layers[own_side], 1);
+  }
+
   // The share of the triangle that has the solid above it, or is a sheet, and nothing right below.
   MG_HD_CALLED double exposed_share(size_t triangle, bool faces_down, uint64_t& steps) const {
     const Facet original = facet_of(mesh, triangle);
     const Facet facet = rays.caster.surface.frame.local(original);
     const Vec3 normal = normalized(facet.scaled_normal());
     const auto probes = static_cast<uint64_t>(original.area() * probes_per_area) + 1;
-    uint64_t exposed = 0;
+    double exposed = 0;
     for (uint64_t probe = 0; probe < probes; ++probe) {
       const Vec3 point = probes == 1 ? facet.center() : facet.at(random_in_triangle(triangle, 2 * probe));
       const Ray down = Ray::along(point, dot(normal, up) < 0 ? normal : normal * -1);
       const SolidRays::Place below = rays.start_of(down, steps);
       if (rays.is_solid(down, below, steps)) continue;
       const Ray back = Ray::along(point, down.axes.z * -1);
-      exposed += faces_down || rays.is_solid(back, rays.start_behind(down, below, steps), steps) ? 1 : 0;
+      if (faces_down || rays.is_solid(back, rays.start_behind(down, below, steps), steps)) {
+        exposed += 1.0 / layers_at(triangle, down, steps);
+      }
     }
-    return static_cast<double>(exposed) / static_cast<double>(probes);
+    return exposed / static_cast<double>(probes);
   }
 
   // Returns how steeply it faces down, or 0.

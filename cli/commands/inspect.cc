@@ -35,13 +35,18 @@ void bind(CLI::App& parser, InspectOptions& options) {
   options.mesh.bind(parser);
 }
 
+OutputFormat format_by_name(std::string_view output) {
+  const std::string name = lower_case(output);
+  return name.ends_with(".json") || name.ends_with(".jsonl") ? OutputFormat::kJson : OutputFormat::kText;
+}
+
 class Inspect {
  public:
   explicit Inspect(const InspectOptions& options)
       : use_{options.use.purpose, options.use.bed, options.mesh.load.units},
         load_(options.mesh.load),
         batch_(options.batch),
-        format_(batch_.chosen_format.value_or(OutputFormat::kText)),
+        format_(batch_.chosen_format.value_or(format_by_name(batch_.output.value_or("")))),
         filters_(parse_rules(options.report.where)),
         request_(options.report.request),
         list_(use_) {

@@ -78,7 +78,7 @@ Status run(const PageOptions& options) {
           as_script_text(kColumns) + R"(,"rows":[)";
   const char* separator = "\n";
   read_saved_reports(stats, true, complain, [&](const SavedReport& saved) {
-    if (saved.record.contains("passed")) {
+    if (saved.record.contains("passed") && !saved.record.contains("findings")) {
       throw Error(ErrorCode::kUsage, "this is a verdict of 'check', not a report of 'stats'");
     }
     Json row = Json::array();

@@ -65,7 +65,7 @@ class Stats {
     if (options_.format() == OutputFormat::kCsv) {
       csv_ = columns_.empty() ? ReportCsv(shown_, load_.timing) : ReportCsv(columns_);
     } else if (options_.format() == OutputFormat::kTable) {
-      table_ = columns_.empty() ? ReportTable(shown_.sections) : ReportTable(columns_);
+      table_ = columns_.empty() ? ReportTable(shown_) : ReportTable(columns_);
     }
   }
 

@@ -17,11 +17,9 @@ std::string size_text(Vec3 size) {
 }
 
 std::string percentage_text(double share) {
-  return share > 0 && share < 1e-4 ? "under 0.01%"
-                                   : fmt::format("{:.{}f}%", 100 * share,
-                                                 share < 0.01  ? 2
-                                                 : share < 0.1 ? 1
-                                                               : 0);
+  if (share > 0 && share < 1e-4) return "under 0.01%";
+  const int decimals = (share < 0.1 ? 1 : 0) + (share < 0.01 ? 1 : 0);
+  return fmt::format("{:.{}f}%", 100 * share, decimals);
 }
 
 Figures::Figures(const Json& record)

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "io/wording.h"
 #include "report/inspection/size.h"
 
@@ -46,6 +48,11 @@ Seen holes(const Figures& mesh, const Use& /*use*/) {
   Sighting seen = flaw(mesh, "holes", "hole", "holes");
   seen.message += fmt::format(", {}{} across", seen.count == 1 ? "" : "the largest ",
                               mesh.length(mesh.number("solid.flaws.holes.width")));
+  if (seen.count >= 100 && mesh.number("solid.flaws.holes.area") > mesh.number("area.total") / 2) {
+    seen.message += " (if they are cracks, a larger --gap closes them)";
+  } else if (mesh.count("solid.flaws.nonmanifold_edges.count") > 0) {
+    seen.message += " (or the rim of a fin or an inner wall)";
+  }
   return seen;
 }
 
@@ -83,6 +90,17 @@ Seen crossings(const Figures& mesh, const Use& /*use*/) {
                   mesh.vector("intersections.at")};
 }
 
+bool has_overlaps(const Figures& mesh) {
+  return std::ranges::count(mesh["solid.mended"], Json("overlaps")) > 0;
+}
+
+// Where all their faces are flush, no two triangles cross.
+Seen flush_overlaps(const Figures& mesh, const Use& /*use*/) {
+  const uint64_t told = mesh.count("intersections.crossing_pairs") + mesh.count("solid.flaws.buried.count");
+  if (told > 0 || !has_overlaps(mesh)) return std::nullopt;
+  return Sighting{"bodies overlap", 1, mesh.vector("intersections.at")};
+}
+
 Seen unchecked(const Figures& mesh, const Use& /*use*/) {
   for (const Json& warning : mesh["warnings"]) {
     if (warning["code"] == "work_limit")
@@ -107,8 +125,9 @@ Seen seams(const Figures& mesh, const Use& /*use*/) {
   return flaw(mesh, "seams", "vertex lies on an unjoined seam", "vertices lie on unjoined seams");
 }
 
-// Crossings and seams bring contacts with them.
+// Overlaps, crossings and seams bring contacts with them.
 Seen contacts(const Figures& mesh, const Use& /*use*/) {
+  if (has_overlaps(mesh)) return std::nullopt;
   if (mesh.count("intersections.crossing_pairs") + mesh.count("solid.flaws.seams.count") > 0)
     return std::nullopt;
   const uint64_t count = mesh.count("intersections.pairs");
@@ -188,6 +207,8 @@ constexpr auto kKinds = std::to_array<FindingKind>({
     {"unit", "MMM..", "", unit, "The unit may be wrong.", kInspectAgain},
     {"crossings", "MMS..", "intersections.crossing_pairs==0", crossings,
      "Slicers mostly cope. Meshers and simulators' own inertia don't.", defects_in("brown")},
+    {"overlaps", "MMS..", "", flush_overlaps, "Other programs count the shared volume twice.",
+     defects_in("brown")},
     {"buried", "MMS.M", "solid.flaws.buried.count==0", buried,
      "Other programs count that volume twice, or leave it hollow.", kListShells},
     {"doubled", "MMMMM", "solid.flaws.doubled.count==0", doubled,

@@ -42,7 +42,7 @@ class Screen {
   }
 
   std::string size() const {
-    const std::string text = mesh_.size(mesh_.size());
+    std::string text = mesh_.size(mesh_.size());
     if (mesh_.metres_in_unit()) return text;
     return fmt::format("{}, in no stated unit; --unit {} would suit that size", text,
                        suitable_units(mesh_, use_));
@@ -66,9 +66,10 @@ class Screen {
     if (use_.purpose == Purpose::kSimulation) {
       text += line("Centre", mesh_.place(*mesh_.vector("solid.centroid")) +
                                  "; --format urdf or mjcf gives the inertia");
-      if (!mesh_["hull.convexity"].is_null())
+      if (!mesh_["hull.convexity"].is_null()) {
         text += line("Hull", "the solid fills " + percentage_text(mesh_.number("hull.convexity")) +
                                  " of its convex hull");
+      }
     }
     text += line("Bodies", bodies());
     if (mesh_.count("thickness.samples") > 0) text += line("Walls", walls());
@@ -106,8 +107,8 @@ class Screen {
   }
 
   std::string uncounted_bodies() const {
-    const std::string text = fmt::format("not counted, since the surface {}",
-                                         mesh_["solid.closed"] == true ? "meets itself" : "is open");
+    std::string text = fmt::format("not counted, since the surface {}",
+                                   mesh_["solid.closed"] == true ? "meets itself" : "is open");
     // Otherwise the components go by the file's numbering, and not by the shape.
     if (mesh_.count("topology.duplicate_vertices") + mesh_.count("solid.flaws.seams.count") > 0) return text;
     return fmt::format("{}; it is in {}", text, counted(mesh_.count("topology.components"), "piece"));
@@ -169,8 +170,9 @@ class Screen {
     std::ranges::copy_if(kPurposeNames, std::back_inserter(others),
                          [&](std::string_view name) { return std::ranges::count(served, name) == 0; });
     const std::string fit = fmt::format("fit for {}", fmt::join(served, ", "));
-    const std::string unfit = fmt::format("NOT FIT for {}", fmt::join(others, ", "));
-    return others.empty() ? fit : served.empty() ? unfit : fit + "; " + unfit;
+    std::string unfit = fmt::format("NOT FIT for {}", fmt::join(others, ", "));
+    if (served.empty()) return unfit;
+    return others.empty() ? fit : fit + "; " + unfit;
   }
 
   const Figures& mesh_;

@@ -41,7 +41,8 @@ double longest_in_own_unit(const Figures& mesh, const Use& use) {
 Unit likely_unit(const Figures& mesh, const Use& use) {
   const double longest = longest_in_own_unit(mesh, use);
   if (longest < 3) return Unit::kMetre;
-  return longest < 10 ? Unit::kInch : longest < 1000 * kLargestPart ? Unit::kMillimetre : Unit::kMicrometre;
+  if (longest < 10) return Unit::kInch;
+  return longest < 1000 * kLargestPart ? Unit::kMillimetre : Unit::kMicrometre;
 }
 
 std::string suitable_units(const Figures& mesh, const Use& use) {
@@ -57,14 +58,15 @@ std::string doubt_about_unit(const Figures& mesh, const Use& use) {
   const double unit = stated.value_or(is_sliced ? 1e-3 : 1);
   const double longest = largest_of(mesh.size()) * unit;
   // A slicer shows a part that was drawn in inches at a size that is merely odd.
-  const bool is_plausible =
-      is_sliced ? longest >= 1e-2 && longest <= 3 : longest >= kSmallestPart && longest <= kLargestPart;
+  const bool is_plausible = is_sliced ? longest >= 1e-2 * kJustFits && longest <= 3
+                                      : longest >= kSmallestPart && longest <= kLargestPart;
   const Unit likely = likely_unit(mesh, use);
   const double likely_longest = longest_in_own_unit(mesh, use) * metres_in(likely);
   if (is_plausible || fabs(likely_longest - longest) <= kRoundingShare * longest) return "";
-  const char* reading = stated ? "it is" : is_sliced ? "a slicer would make it" : "a simulator would make it";
-  return fmt::format("{} {} long; if its numbers mean {}, it is {}", reading, metric_text(longest),
-                     kUnitNames.at(static_cast<size_t>(likely)), metric_text(likely_longest));
+  const char* guessed = is_sliced ? "a slicer would make it" : "a simulator would make it";
+  return fmt::format("{} {} long; if its numbers mean {}, it is {}", stated ? "it is" : guessed,
+                     metric_text(longest), kUnitNames.at(static_cast<size_t>(likely)),
+                     metric_text(likely_longest));
 }
 
 Vec3 in_millimetres(const Figures& mesh, Vec3 size) {
@@ -81,8 +83,9 @@ double largest_scale_on(Vec3 bed, const Figures& mesh) {
 BedFit fit_on(Vec3 bed, const Figures& mesh) {
   const Json& up = mesh["overhang.up"];
   const char axis = up.is_null() ? 'z' : up.get<std::string>().back();
-  const auto [x, y, z] = in_millimetres(mesh, mesh.size());
-  const Vec3 upright = axis == 'z' ? Vec3{x, y, z} : axis == 'y' ? Vec3{x, z, y} : Vec3{y, z, x};
+  const Vec3 size = in_millimetres(mesh, mesh.size());
+  const int height = axis - 'x';
+  const Vec3 upright{size[(height + 1) % 3], size[(height + 2) % 3], size[height]};
   if (greater(room_for(upright, bed), room_for(upright, {bed.y, bed.x, bed.z})) >= kJustFits)
     return BedFit::kAsItStands;
   return largest_scale_on(bed, mesh) >= kJustFits ? BedFit::kTurned : BedFit::kNot;

@@ -50,12 +50,13 @@ class MendedSurface {
     const DroppedCopies dropped = drop_copies(surface_);
     flaws_.doubled = dropped.doubled;
     flaws_.two_sided = dropped.two_sided;
-    flaws_.flipped = orient_patches(surface_);
+    const size_t first_stitch = welded.view().triangle_count;
+    flaws_.flipped = orient_patches(surface_, first_stitch);
     const HalfEdgeList list = surface_->edges().list();
     flaws_.nonmanifold_edges = executor.reduce(list.size, FindNonmanifoldEdges{surface_->view(), list});
     if (const Flaw junctions = stitch_junctions(surface_, frame, gap); junctions.count > 0) {
       flaws_.seams.merge(junctions);
-      flaws_.flipped.merge(orient_patches(surface_));
+      flaws_.flipped.merge(orient_patches(surface_, first_stitch));
     }
     first_cap_ = surface_->view().triangle_count;
     flaws_.holes = add_caps(surface_);

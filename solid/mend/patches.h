@@ -80,6 +80,7 @@ struct TurnMinority {
   const uint64_t* keys;
   const Series* agreeing_areas;
   size_t patch_count;
+  size_t first_stitch;
   Triangle* triangles;
 
   MG_HD void operator()(size_t index, Flaw& turned) const {
@@ -88,13 +89,13 @@ struct TurnMinority {
     if (patches.opposes_first(index) == (agreeing_areas[patch].sum < 0)) return;
     const auto [a, b, c] = mesh.triangle(index);
     triangles[index] = {a, c, b};
-    turned.add(facet_of(mesh, index));
+    if (index < first_stitch) turned.add(facet_of(mesh, index));
   }
 };
 
-// In each patch, turns the minority by area to agree with the rest.
+// In each patch, turns the minority by area to agree with the rest. Stitches are no flaw of the file's.
 template <class Executor>
-Flaw orient_patches(EditableSurface<Executor>& surface) {
+Flaw orient_patches(EditableSurface<Executor>& surface, size_t first_stitch) {
   if (surface->edges().total.misoriented == 0) return {};
   Executor& executor = surface->executor();
   const PackedView mesh = surface->view();
@@ -108,7 +109,7 @@ Flaw orient_patches(EditableSurface<Executor>& surface) {
   Flaw turned;
   surface.edit(0, [&](Triangle* triangles) {
     turned = executor.reduce(count, TurnMinority{mesh, patches, areas.keys.data(), areas.totals.data(),
-                                                 areas.keys.size(), triangles});
+                                                 areas.keys.size(), first_stitch, triangles});
   });
   return turned;
 }

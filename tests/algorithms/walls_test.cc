@@ -1,4 +1,6 @@
 // The sections thickness and overhang, and their fields.
+#include <numbers>
+
 #include "tests/support/solids.h"
 #include "tests/support/tables.h"
 
@@ -69,6 +71,13 @@ TEST(Overhang, ATableOverhangsBesideItsLeg) {
                      {{"area", 0}, {"bed_area", 16.0}, {"at", nullptr}}, 1e-9));
 }
 
+TEST(Overhang, FlushFacesOfBodiesThatOverlapCountOnce) {
+  const Soup pair = joined({box({10, 10, 1}), shifted(box({10, 10, 1}), {5, 0, 0})});
+  const Json overhang = section_of(joined({pair, shifted(pair, {0, 0, 3})}), "overhang");
+  EXPECT_NEAR(overhang["bed_area"], 150, 2);
+  EXPECT_NEAR(overhang["area"], 150, 2);
+}
+
 TEST(Overhang, OfASphereIsACap) {
   for (const double degrees : {20, 45, 70}) {
     const Json found = section_of(sphere(6), "overhang", {.up = UpAxis::kY, .overhang_degrees = degrees});
@@ -84,7 +93,8 @@ TEST(Overhang, AChamferAtTheLimitNeedsNoSupport) {
 }
 
 TEST(Overhang, TheFieldIsTheAngleOfWhatFacesDownOffTheBed) {
-  const Soup leaning = box({1, 1, 1}).moved([](Vec3 p) { return Vec3{p.x + p.z / sqrt(3.0), p.y, p.z}; });
+  const Soup leaning =
+      box({1, 1, 1}).moved([](Vec3 p) { return Vec3{p.x + p.z / std::numbers::sqrt3, p.y, p.z}; });
   const Table degrees(*make_cpu_backend(1), leaning.obj(), {{ArrayField::kTriangleOverhang}});
   for (size_t row = 0; row < 12; ++row) EXPECT_NEAR(degrees.at(row), row >= 10 ? 30 : 0, 1e-9) << row;
 }

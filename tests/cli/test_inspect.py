@@ -29,6 +29,7 @@ EXAMPLES = {
     "nonmanifold_edges": (boxes((1, (0, 0, 0)), (1, (2, 3, 0))), []),
     "unit": (obj(), ["--unit", "um"]),
     "crossings": (boxes((1, (0, 0, 0)), (1, (1, 1, 1))), []),
+    "overlaps": (boxes((1, (0, 0, 0)), (1, (1, 0, 0))), []),
     "buried": (boxes((3, (0, 0, 0)), (1, (1, 1, 1))), []),
     "doubled": (obj(faces=[*QUADS, QUADS[0]]), []),
     "two_sided": (obj([*CORNERS, (9, 0, 0), (9, 1, 0), (9, 0, 1)], [*QUADS, (8, 9, 10), (10, 9, 8)]), []),
@@ -238,3 +239,14 @@ def test_the_units_that_would_suit_a_size(tool, write, scale, units):
 
 def test_bodies_that_cross_are_told_as_pieces(tool):
     assert "meets itself; it is in 2 pieces" in screen(tool, "tests/solids/overlap.obj")
+
+
+def test_its_json_is_chosen_by_the_name_and_makes_a_page(tool, tmp_path):
+    tool.run("inspect", "data", "-o", tmp_path / "all.jsonl")
+    tool.run("report", tmp_path / "all.jsonl", "-o", tmp_path / "all.html")
+    assert "data/torus.obj" in (tmp_path / "all.html").read_text()
+
+
+def test_converting_changes_no_finding(tool, write):
+    path = write("box.obj", scaled_box(2.5))
+    assert inspection(tool, path, "--unit", "mm", "--to", "in", "--for", "print")["findings"] == []

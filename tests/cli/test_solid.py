@@ -237,3 +237,8 @@ def test_a_mistyped_command_gets_a_suggestion(tool, typed, meant):
 
 def test_nonsense_gets_no_suggestion(tool):
     assert "did you mean" not in tool.usage("frobnicate").lower()
+
+
+def test_a_table_shows_the_mass_that_was_asked_for(tool, box):
+    table = tool.run("stats", box, "--only", "solid", "--unit", "m", "--density", "2", "--format", "table")
+    assert table.stdout.split()[:7] == [b"solid", b"error", b"kg", b"file", b"24", b"0", b"48"]
