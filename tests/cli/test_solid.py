@@ -94,7 +94,7 @@ def test_units_convert_before_anything_is_measured(tool, box, tmp_path):
 def test_normals_of_a_scaled_obj_have_the_scaled_positions(tool, box, tmp_path):
     tool.run("normals", box, "--scale", "10", "-o", tmp_path / "large.obj")
     assert tool.stats(tmp_path / "large.obj")["bounds"]["size"] == [20, 30, 40]
-    assert "--scale" in tool.usage("normals", box, "--scale", "10", "-o", box)
+    assert "a scaled OBJ" in tool.usage("normals", box, "--scale", "10", "-o", box)
     assert box.read_text() == obj()
 
 
