@@ -45,8 +45,17 @@ BufferOf<Executor, uint64_t> sort_in_space(Executor& executor, const PackedView&
   return codes;
 }
 
-// What is known of a run of facets.
+// All that upright boxes need to know of a run of facets.
+struct BoxRun {
+  static constexpr bool kIsFull = false;
+  FloatBox box;
+
+  MG_HD void merge(const BoxRun& other) { box.merge(other.box); }
+};
+
+// What the full tree needs.
 struct FacetRun {
+  static constexpr bool kIsFull = true;
   FloatBox box;
   float sliver_length;  // Of the longest sliver; 0 if there is none.
   uint32_t sliver;
@@ -63,22 +72,25 @@ struct FacetRun {
 };
 
 // The runs form a segment tree: facet i has run size + i, and run j covers runs 2j and 2j + 1.
+template <class Run>
 struct PlaceFacets {
   static constexpr const char* kName = "place_facets";
   PackedView mesh;
   UnitFrame frame;
   const uint32_t* order;
-  Facet* facets;  // May be null.
-  FacetRun* runs;
+  Facet* facets;  // Only for the full tree.
+  Run* runs;
 
   MG_HD void operator()(size_t index) const {
     prefetch_facets(mesh, order, index);
     const Facet facet = frame.local(facet_of(mesh, order[index]));
-    if (facets != nullptr) facets[index] = facet;
-    const bool is_guide = facets != nullptr && facet.is_sliver();
-    const auto sliver_length = static_cast<float>(is_guide ? sqrt(facet.squared_longest_edge()) : 0);
-    runs[mesh.triangle_count + index] = {FloatBox::around(facet.bounds()), sliver_length,
-                                         static_cast<uint32_t>(index)};
+    Run run{FloatBox::around(facet.bounds())};
+    if constexpr (Run::kIsFull) {
+      facets[index] = facet;
+      run.sliver_length = static_cast<float>(facet.is_sliver() ? sqrt(facet.squared_longest_edge()) : 0);
+      run.sliver = static_cast<uint32_t>(index);
+    }
+    runs[mesh.triangle_count + index] = run;
   }
 };
 
@@ -104,10 +116,11 @@ void merge_runs(Executor& executor, Run* runs, size_t size) {
 }
 
 // Each node finds its own range and boxes, so none waits for another.
+template <class Run>
 struct BuildNodes {
   static constexpr const char* kName = "build_bvh";
   const uint64_t* codes;
-  const FacetRun* runs;
+  const Run* runs;
   int64_t size;
   Bvh::Node* nodes;
   uint32_t* guides;  // For each child. May be null.
@@ -129,8 +142,8 @@ struct BuildNodes {
     return static_cast<int64_t>(first_failing(beyond / 2, beyond, shares)) - 1;
   }
 
-  MG_HD FacetRun run_of(int64_t first, int64_t last) const {
-    FacetRun run = runs[size + first];
+  MG_HD Run run_of(int64_t first, int64_t last) const {
+    Run run = runs[size + first];
     for (int64_t low = size + first + 1, high = size + last + 1; low < high; low /= 2, high /= 2) {
       if (low % 2 == 1) run.merge(runs[low++]);
       if (high % 2 == 1) run.merge(runs[--high]);
@@ -152,12 +165,14 @@ struct BuildNodes {
     const int64_t last = greater(own, other);
     if (last - first < Bvh::kLeafFacets) return;
     const int64_t split = first + extent(first, 1, common_prefix(first, last));
-    const FacetRun left = run_of(first, split);
-    const FacetRun right = run_of(split + 1, last);
+    const Run left = run_of(first, split);
+    const Run right = run_of(split + 1, last);
     nodes[own] = {{left.box, right.box}, {link_to(split, first, split), link_to(split + 1, split + 1, last)}};
-    if (guides == nullptr) return;
-    guides[2 * own] = left.guide();
-    guides[2 * own + 1] = right.guide();
+    if constexpr (Run::kIsFull) {
+      if (guides == nullptr) return;
+      guides[2 * own] = left.guide();
+      guides[2 * own + 1] = right.guide();
+    }
   }
 };
 
@@ -208,7 +223,11 @@ class BuiltBvh {
         order_(numbered(executor, mesh.triangle_count)),
         nodes_(executor.template allocate<Bvh::Node>(mesh.triangle_count)) {
     MG_ASSERT(mesh.triangle_count > 0);
-    build_nodes(executor, mesh, box, frame);
+    if (detail == BvhDetail::kFull) {
+      build_nodes<FacetRun>(executor, mesh, box, frame);
+    } else {
+      build_nodes<BoxRun>(executor, mesh, box, frame);
+    }
     if (!oriented_numbers_.empty()) orient_boxes(executor);
   }
 
@@ -221,17 +240,20 @@ class BuiltBvh {
   bool has(BvhDetail detail) const { return detail != BvhDetail::kFull || !facets_.empty(); }
 
  private:
+  template <class Run>
   void build_nodes(Executor& executor, const PackedView& mesh, const Box& box, const UnitFrame& frame) {
     const size_t size = mesh.triangle_count;
     const auto codes = sort_in_space(executor, mesh, box, order_);
-    auto runs = executor.template allocate<FacetRun>(2 * size);
-    executor.for_each(size, PlaceFacets{mesh, frame, order_.data(), facets_.data(), runs.data()});
+    auto runs = executor.template allocate<Run>(2 * size);
+    executor.for_each(size, PlaceFacets<Run>{mesh, frame, order_.data(), facets_.data(), runs.data()});
     merge_runs(executor, runs.data(), size);
-    if (download_one(executor, runs.data() + 1).sliver_length > 0) {
-      oriented_numbers_ = executor.template filled<uint32_t>(2 * size, 0xFF);
+    if constexpr (Run::kIsFull) {
+      if (download_one(executor, runs.data() + 1).sliver_length > 0) {
+        oriented_numbers_ = executor.template filled<uint32_t>(2 * size, 0xFF);
+      }
     }
-    executor.for_each(size - 1, BuildNodes{codes.data(), runs.data(), static_cast<int64_t>(size),
-                                           nodes_.data(), oriented_numbers_.data()});
+    executor.for_each(size - 1, BuildNodes<Run>{codes.data(), runs.data(), static_cast<int64_t>(size),
+                                                nodes_.data(), oriented_numbers_.data()});
   }
 
   void orient_boxes(Executor& executor) {

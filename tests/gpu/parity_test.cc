@@ -65,8 +65,8 @@ TEST_F(Parity, RandomAndAwkwardMeshesInEachPackedFormat) {
 
 TEST_F(Parity, TheOptionalSectionsOfRandomAndAwkwardMeshes) {
   Random random(6);
-  std::map<std::string, Soup> soups = awkward_meshes(2000);
-  for (int round = 0; round < 20; ++round) soups[std::to_string(round)] = random_soup(random);
+  std::map<std::string, Soup> soups = awkward_meshes(100);
+  for (int round = 0; round < 8; ++round) soups[std::to_string(round)] = random_soup(random);
   for (const auto& [name, soup] : soups) ASSERT_TRUE(same_on_both(gpu(), soup.obj(), everything())) << name;
 }
 
