@@ -115,7 +115,7 @@ def test_the_manual_completions_schema_and_licences(prefix):
         ("ch", "check"),
         ("check --ba", "--baseline"),
         ("stats --w", "--with --where --weld"),
-        ("stats --only t", "topology"),
+        ("stats --only t", "topology thickness"),
         ("stats --device g", "gpu"),
         ("stats --ou", "--output"),
         ("stats --n", "--null --no-weld"),
@@ -135,10 +135,10 @@ def test_the_manual_completions_schema_and_licences(prefix):
 
 
 def test_a_clone_runs_the_readmes_first_command(tmp_path):
-    command = "./dev run stats data/box.obj"
+    command = "./dev run inspect examples/bracket.obj"
     assert command in Path("README.md").read_text()
     subprocess.run(["git", "clone", "--quiet", Path.cwd().as_uri(), tmp_path / "clone"], check=True)
     try:
-        assert subprocess.check_output(command.split(), cwd=tmp_path / "clone").startswith(b'{"schema":1,')
+        assert b"Volume    14,110" in subprocess.check_output(command.split(), cwd=tmp_path / "clone")
     finally:
         subprocess.run(["./dev", "bazel", "clean", "--expunge"], cwd=tmp_path / "clone", check=True)
