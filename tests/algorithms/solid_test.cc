@@ -9,12 +9,6 @@ Json solid_of(const Soup& soup, const ShapeOptions& options = {}) {
 
 double miss_of(const Json& solid, double truth) { return fabs(solid["volume"].get<double>() - truth); }
 
-Soup all_of(const std::vector<Soup>& bodies) {
-  Soup soup;
-  for (const Soup& body : bodies) soup.append(body);
-  return soup;
-}
-
 Soup without_triangles_near(Soup soup, Vec3 point, double reach) {
   std::erase_if(soup.triangles,
                 [&](Triangle each) { return length(soup.positions[each.a] - point) < reach; });
@@ -39,7 +33,7 @@ TEST(Solid, TheTruthLiesWithinTheErrorAtTheStatedRate) {
   for (int round = 0; round < kUnions; ++round) {
     const std::vector<Soup> bodies = convex_bodies(random);
     const Weighed truth = union_of(bodies);
-    const Json solid = solid_of(all_of(bodies));
+    const Json solid = solid_of(joined(bodies));
     const double error = solid["error"].get<double>() + 1e-12;
     ASSERT_LE(error, 1e-3 * solid["volume"].get<double>()) << round;
     ASSERT_LE(miss_of(solid, truth.volume), 2 * error) << round;
@@ -55,7 +49,7 @@ TEST(Solid, TheTruthLiesWithinTheErrorAtTheStatedRate) {
 TEST(Solid, MovingTurningScalingRenumberingAndSubdividingStayWithinTheErrors) {
   Random random(2);
   for (int round = 0; round < 16; ++round) {
-    Soup soup = all_of(convex_bodies(random));
+    Soup soup = joined(convex_bodies(random));
     if (round % 2 == 1) soup = without_triangles_near(subdivided(soup), soup.positions[0], 0.3);
     const Json first = solid_of(soup);
     const auto expect_same = [&](const char* change, const Soup& changed, double scale) {
@@ -79,7 +73,7 @@ TEST(Solid, MovingTurningScalingRenumberingAndSubdividingStayWithinTheErrors) {
 TEST(Solid, AFinerAccuracyIsReached) {
   Random random(3);
   const std::vector bodies{turned(box({1, 2, 3}), random), turned(sphere(2), random)};
-  const Json solid = solid_of(all_of(bodies), {.solid = {.accuracy = 2e-5}});
+  const Json solid = solid_of(joined(bodies), {.solid = {.accuracy = 2e-5}});
   const double truth = union_of(bodies).volume;
   EXPECT_LE(solid["error"], 2e-5 * truth);
   EXPECT_LE(miss_of(solid, truth), solid["error"]);
@@ -207,7 +201,7 @@ TEST(Solid, WhatEnclosesNothingHasNoCentroid) {
 TEST(Solid, EverySectionHasTheSameBytesInAnyOrderOfWork) {
   Random random(11);
   for (int round = 0; round < 12; ++round) {
-    Soup soup = all_of(convex_bodies(random));
+    Soup soup = joined(convex_bodies(random));
     if (round % 2 == 1) soup = without_triangles_near(soup, soup.positions[0], 0.3);
     const Json expected = cpu_record(soup.obj(), everything());
     ASSERT_EQ(cpu_record(soup.obj(), everything(), 3).dump(), expected.dump());

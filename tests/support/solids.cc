@@ -103,7 +103,7 @@ Soup turned(const Soup& soup, Random& random) {
   return soup.moved([=](Vec3 point) { return x * point.x + y * point.y + cross(x, y) * point.z; });
 }
 
-Soup joined(std::initializer_list<Soup> soups) {
+Soup joined(const std::vector<Soup>& soups) {
   Soup all;
   for (const Soup& soup : soups) all.append(soup);
   return all;

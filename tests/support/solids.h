@@ -23,7 +23,7 @@ Soup inside_out(Soup soup);
 Soup shifted(const Soup& soup, Vec3 by);
 Soup scaled(const Soup& soup, double by);
 Soup turned(const Soup& soup, Random& random);
-Soup joined(std::initializer_list<Soup> soups);
+Soup joined(const std::vector<Soup>& soups);
 
 // Two to four turned boxes or spheres, most of which overlap.
 std::vector<Soup> convex_bodies(Random& random);
