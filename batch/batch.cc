@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 #include <shared_mutex>
 
+#include "batch/piped_tar.h"
 #include "batch/scheduler.h"
 #include "core/machine.h"
 #include "io/wording.h"
@@ -12,6 +14,8 @@
 
 namespace meshgauge {
 namespace {
+
+constexpr std::chrono::milliseconds kPatience(50);
 
 // One core to a file wastes least. A file gets more when others would idle, or it would hold up the output.
 Resources cpu_needs(uint64_t bytes, size_t jobs_left, Resources budget) {
@@ -23,29 +27,58 @@ Resources cpu_needs(uint64_t bytes, size_t jobs_left, Resources budget) {
   return {static_cast<unsigned>(std::min<uint64_t>(cores, budget.cores)), memory};
 }
 
+Archive* archive_of(const Job& job) { return job.origin ? job.origin->archive.get() : nullptr; }
+
 class BatchRun {
  public:
-  BatchRun(const Batch& batch, std::span<const Job> jobs, BatchObserver& observer)
-      : batch_(batch), jobs_(jobs), observer_(observer) {}
+  BatchRun(const Batch& batch, BatchObserver& observer) : batch_(batch), observer_(observer) {}
 
-  Status run() {
+  Status run(std::span<const Job> jobs) {
     constexpr uint64_t kQuickBytes = uint64_t{8} << 20;
-    if (jobs_.size() == 1 && (!observer_.wants_progress() || jobs_[0].bytes < kQuickBytes)) {
-      const Outcome outcome = batch_.process(jobs_[0]);
+    if (jobs.size() == 1 && !jobs[0].piped_tar && (!observer_.wants_progress() || jobs[0].bytes < kQuickBytes)) {
+      jobs_ = jobs;
+      const Outcome outcome = batch_.process(jobs[0]);
       deliver({&outcome, 1});
-    } else if (!jobs_.empty()) {
-      run_side_by_side();
+      return worst_;
+    }
+    while (!jobs.empty() && goes_on()) {
+      const size_t known = std::ranges::find_if(jobs, [](const Job& job) { return job.piped_tar != nullptr; }) - jobs.begin();
+      if (known > 0) {
+        run_side_by_side(jobs.first(known));
+      } else {
+        run_piped(*jobs[0].piped_tar);
+      }
+      jobs = jobs.subspan(std::max<size_t>(known, 1));
     }
     return worst_;
   }
 
  private:
-  void run_side_by_side() {
+  bool goes_on() { return goes_on_ = goes_on_ && observer_.wants_to_go_on(); }
+
+  // The next jobs are read while these run.
+  void run_piped(PipedTar& tar) {
+    for (std::vector<Job> jobs; goes_on_;) {
+      std::future<std::vector<Job>> next = std::async([&tar] { return tar.next_jobs(); });
+      if (!jobs.empty()) run_side_by_side(jobs);
+      while (goes_on() && next.wait_for(kPatience) == std::future_status::timeout) {
+      }
+      jobs = next.get();
+      if (jobs.empty()) return;
+    }
+  }
+
+  void run_side_by_side(std::span<const Job> jobs) {
+    jobs_ = jobs;
+    done_ = 0;
+    for (const Job& job : jobs_) {
+      if (Archive* archive = archive_of(job)) archive->expect(job.origin->member);
+    }
     Engine& engine = batch_.engine;
     std::vector<Workload> workloads(jobs_.size());
     std::ranges::transform(jobs_, workloads.begin(), batch_.guess_workload);
     engine.expect(workloads);
-    if (!observer_.wants_to_go_on()) return;
+    if (!goes_on()) return;
 
     const Resources budget{engine.threads(), usable_memory() / 2};
     const auto on_cpu = [&](size_t job) {
@@ -57,11 +90,13 @@ class BatchRun {
           return engine.prefers_gpu(workloads[job]) ? Resources{1, on_cpu(job).memory} : on_cpu(job);
         },
         [&](size_t job, std::atomic<uint64_t>& bytes_read) {
-          return process_beside_others(jobs_[job], on_cpu(job).cores, bytes_read);
+          Outcome outcome = process_beside_others(jobs_[job], on_cpu(job).cores, bytes_read);
+if (Archive* archive = archive_of(jobs_[job])) archive->release(jobs_[job].origin->member);
+return outcome;
         });
     while (done_ < jobs_.size()) {
-      deliver(scheduler.take(std::chrono::milliseconds(50)));
-      if (!observer_.wants_to_go_on()) return;
+      deliver(scheduler.take(kPatience));
+      if (!goes_on()) return;
       if (observer_.wants_progress()) tell_progress(scheduler);
     }
   }
@@ -84,13 +119,14 @@ class BatchRun {
     if (outcomes.empty()) return;
     observer_.take(jobs_.subspan(done_, outcomes.size()), outcomes);
     for (const Outcome& outcome : outcomes) {
+      ++files_done_;
       bytes_done_ += jobs_[done_++].bytes;
       worst_ = std::max(worst_, outcome.status);
     }
   }
 
   void tell_progress(Scheduler& scheduler) {
-    uint64_t files = done_;
+    uint64_t files = files_done_;
     uint64_t bytes = bytes_done_;
     // Reading is about half of a file's time.
     scheduler.for_each_pending([&](size_t job, uint64_t bytes_read, bool is_finished) {
@@ -101,10 +137,12 @@ class BatchRun {
   }
 
   const Batch& batch_;
-  std::span<const Job> jobs_;
   BatchObserver& observer_;
   std::shared_mutex memory_;
-  size_t done_ = 0;
+  bool goes_on_ = true;
+  std::span<const Job> jobs_;  // Those that are now run side by side.
+  size_t done_ = 0;  // Of those.
+  uint64_t files_done_ = 0;
   uint64_t bytes_done_ = 0;
   Status worst_ = Status::kFine;
 };
@@ -113,9 +151,7 @@ class BatchRun {
 
 Outcome Batch::process(const Job& job, const JobAllowance& allowance) const {
   try {
-    if (job.passed_over != nullptr) throw job.passed_over->refusal();
-    errno = job.folder_errno;
-    if (errno != 0) throw errno_error(ErrorCode::kUnreadable, "cannot read the folder");
+    if (job.fault) throw Error(*job.fault);
     return work(job, allowance);
   } catch (...) {
     const Error error = current_error();
@@ -127,7 +163,7 @@ Outcome Batch::process(const Job& job, const JobAllowance& allowance) const {
 }
 
 Status Batch::run(std::span<const Job> jobs, BatchObserver& observer) const {
-  return BatchRun(*this, jobs, observer).run();
+  return BatchRun(*this, observer).run(jobs);
 }
 
 Batch measuring_batch(Engine& engine, const LoadOptions& load, const Request& request,
@@ -136,7 +172,7 @@ Batch measuring_batch(Engine& engine, const LoadOptions& load, const Request& re
     return guess_workload(job.path, job.bytes, load, needs);
   };
   const auto measure = [&engine, load, request, render](const Job& job, const JobAllowance& allowance) {
-    Report report = engine.measure(job.path, load, request, allowance.threads, allowance.bytes_read);
+    Report report = engine.measure(job.path, load, request, allowance.threads, {job.origin.get(), allowance.bytes_read});
     const bool was_corrected = shows_a_correction(report);
     Outcome outcome = render(std::move(report));
     outcome.was_corrected = was_corrected;

@@ -2,7 +2,6 @@
 
 #include <dirent.h>
 #include <fmt/format.h>
-#include <fnmatch.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -12,31 +11,14 @@
 #include <ranges>
 #include <set>
 
+#include "batch/archive_search.h"
 #include "batch/path_list.h"
 #include "core/error.h"
-#include "geometry/hash.h"
-#include "io/side_files.h"
 #include "io/text.h"
 #include "io/wording.h"
 
 namespace meshgauge {
 namespace {
-
-// A glob matches the whole path, or its end from any slash on. "**/" also stands for no folder at all.
-bool glob_matches(const std::string& glob, const std::string& path) {
-  const int flags = glob.find('/') == std::string::npos ? FNM_PATHNAME : 0;
-  for (size_t start = 0;; ++start) {
-    if (fnmatch(glob.c_str(), path.c_str() + start, flags) == 0) return true;
-    start = path.find('/', start);
-    if (start == std::string::npos) break;
-  }
-  const size_t any_depth = glob.find("**/");
-  return any_depth != std::string::npos && glob_matches(std::string(glob).erase(any_depth, 3), path);
-}
-
-bool matches_any(const std::vector<std::string>& globs, const std::string& path) {
-  return std::ranges::any_of(globs, [&](const std::string& glob) { return glob_matches(glob, path); });
-}
 
 bool any_has_slash(const std::vector<std::string>& globs) {
   return std::ranges::any_of(globs,
@@ -54,13 +36,6 @@ bool runs_in_a_circle(const std::string& folder, FileIdentity identity) {
   return false;
 }
 
-// 64-bit FNV-1a, mixed. Shards of runs that are under way depend on it, so it never changes.
-uint64_t stable_hash(std::string_view path) {
-  uint64_t hash = 0xCBF29CE484222325;
-  for (const char byte : path) hash = (hash ^ static_cast<uint8_t>(byte)) * 0x100000001B3;
-  return mix(hash);
-}
-
 class Finder {
  public:
   Finder(const FileSelection& selection, const Outputs& outputs, bool strict,
@@ -69,6 +44,7 @@ class Finder {
         expected_(expected),
         outputs_(outputs),
         strict_(strict),
+        archives_(selection, strict, found),
         globs_see_folders_(any_has_slash(selection.includes) || any_has_slash(selection.excludes)) {}
 
   void add_named(const std::string& path) {
@@ -77,11 +53,18 @@ class Finder {
     if (exists && S_ISDIR(status.st_mode)) return search_named(path.ends_with('/') ? path : path + '/');
     // Also one that this run leaves to another shard.
     if (!exists || outputs_.includes(identity_of(status))) outputs_.protect(path, "an input");
-    if (!selection_.matches(path, false)) return;
-    found.has_mesh = found.has_mesh || exists || path == "-";
-    if (selection_.is_in_shard(path)) {
-      found.jobs.push_back({path, exists ? static_cast<uint64_t>(status.st_size) : 0});
+    Job job{path, exists ? static_cast<uint64_t>(status.st_size) : 0};
+    if (const std::optional<PathInFile> within = exists ? std::nullopt : split_at_file(path)) {
+      outputs_.protect(within->file, "an input");
+      if (archives_.add_within(*within, job)) return;
+    } else if (path == "-" || (exists && S_ISFIFO(status.st_mode))) {
+      if (archives_.add_piped(job)) return;
+    } else if (S_ISREG(status.st_mode) && format_of_name(path) == nullptr && archives_.add_whole(path, false)) {
+      return;
     }
+    if (!selection_.matches(path, false)) return;
+    found.has_mesh = found.has_mesh || exists || path == "-" || job.bytes > 0;
+    if (selection_.is_in_shard(path)) found.jobs.push_back(std::move(job));
   }
 
   FoundFiles found;
@@ -117,6 +100,20 @@ class Finder {
     const auto own = std::ranges::subrange(found.jobs.begin() + first, found.jobs.end());
     std::ranges::sort(own, {}, &Job::path);
     found.jobs.erase(std::ranges::unique(own, {}, &Job::path).begin(), found.jobs.end());
+    if (!found_archives_.empty()) open_found_archives(first);
+  }
+
+  // Each one's meshes take its place, in its own order, which is the only quick one for a compressed tar.
+  void open_found_archives(size_t first) {
+    const std::vector<Job> files(found.jobs.begin() + first, found.jobs.end());
+    found.jobs.resize(first);
+    auto file = files.begin();
+    for (const std::string& archive : std::exchange(found_archives_, {})) {
+      for (; file != files.end() && file->path < archive; ++file) found.jobs.push_back(*file);
+      outputs_.protect(archive, "an input");
+      if (!archives_.add_whole(archive, true) && selection_.matches(archive, false)) add_chosen(archive, true);
+    }
+    found.jobs.insert(found.jobs.end(), file, files.end());
   }
 
   void add_expected(const std::string& folder) {
@@ -142,7 +139,10 @@ class Finder {
         search_or_put_off(path);
       }
     }
-    if (failure != 0 && selection_.is_in_shard(folder)) found.jobs.push_back({folder, 0, failure});
+    if (failure == 0 || !selection_.is_in_shard(folder)) return;
+    errno = failure;
+    const Error fault = errno_error(ErrorCode::kUnreadable, "cannot read the folder");
+    found.jobs.push_back(Job::failed(folder, fault));
   }
 
   void search_or_put_off(const std::string& folder) {
@@ -160,24 +160,29 @@ class Finder {
   }
 
   void add_found(const std::string& path, FileIdentity folder) {
+    if (selection_.opens_archives && has_archive_extension(path)) {
+      if (is_first_choice(path, folder)) found_archives_.insert(path);
+      return;
+    }
     if (!selection_.matches(path, true)) return pass_over(path, folder);
     if (is_first_choice(path, folder)) add_chosen(path);
   }
 
-  void add_chosen(const std::string& path) {
+  void add_chosen(const std::string& path, bool is_new = false) {
+is_new = is_new || is_new_to_searches(path);
     if (!selection_.is_in_shard(path)) {
       found.has_mesh = true;
       return;
     }
     struct stat status{};
     if (stat(path.c_str(), &status) != 0) {
-      found.jobs.push_back({path});  // A broken link gets its error record.
+      found.jobs.push_back({.path = path, .is_new = is_new});  // A broken link gets its error record.
     } else if (outputs_.includes(identity_of(status))) {
       // An earlier run's results may match --include.
       if (format_of_name(path) != nullptr || !holds_results(path)) outputs_.protect(path, "an input");
     } else if (S_ISREG(status.st_mode)) {
       found.has_mesh = true;
-      found.jobs.push_back({path, static_cast<uint64_t>(status.st_size)});
+      found.jobs.push_back({.path = path, .bytes = static_cast<uint64_t>(status.st_size), .is_new = is_new});
     }
   }
 
@@ -188,47 +193,40 @@ class Finder {
         !is_first_choice(path, folder) || !selection_.is_in_shard(path)) {
       return;
     }
-    ++found.passed_over[format->name];
-    if (strict_) found.jobs.push_back({.path = path, .passed_over = format});
+    found.pass_over(path, *format, strict_);
   }
 
   const FileSelection& selection_;
   std::span<const std::string> expected_;
   const Outputs& outputs_;
   bool strict_;
+  ArchiveSearch archives_;
   bool globs_see_folders_;
   std::set<FileIdentity> searched_;
   std::set<FileIdentity> followed_;                        // Links.
   std::set<std::pair<FileIdentity, std::string>> chosen_;  // By folder and name, if globs see folders.
   std::set<std::string> links_;                            // To folders that are yet to be searched.
+  std::set<std::string> found_archives_;
 };
 
 }  // namespace
 
-bool FileSelection::matches(const std::string& path, bool found_in_folder) const {
-  const bool included =
-      includes.empty() ? !found_in_folder || format_of_name(path) != nullptr : matches_any(includes, path);
-  return included && !matches_any(excludes, path);
-}
-
-bool FileSelection::excludes_folder(const std::string& path) const {
-  return matches_any(excludes, path) || matches_any(excludes, path + '/');
-}
-
-bool FileSelection::is_in_shard(const std::string& path) const { return stable_hash(path) % shards == shard; }
-
-std::optional<std::string> FileSelection::as_found_in(const std::string& folder,
-                                                      const std::string& file) const {
+bool FoundFiles::lacks(const std::string& path) const {
   namespace fs = std::filesystem;
-  const auto below = way_down(fs::absolute(folder).lexically_normal(), fs::absolute(file).lexically_normal());
-  if (file == "-" || !below) return std::nullopt;
-  fs::path path = folder;
-  for (const fs::path& step : below->parent_path()) {
-    path /= step;
-    if (excludes_folder(path)) return std::nullopt;
-  }
-  path /= below->filename();
-  return matches(path, false) ? std::optional(path.string()) : std::nullopt;
+  std::error_code ignored;
+  if (fs::exists(fs::symlink_status(path, ignored))) return false;
+  const std::optional<PathInFile> within = split_at_file(path);
+  if (!within) return true;
+  const auto opened = archives.find(fs::absolute(within->file).lexically_normal());
+  if (opened == archives.end()) return !has_archive_extension(within->file);
+  return !opened->second->damage() && !opened->second->holds(within->rest);
+}
+
+void FoundFiles::pass_over(const std::string& path, const OtherFormat& format, bool strict) {
+  ++passed_over[format.name];
+  if (!strict) return;
+  Job& job = jobs.emplace_back(Job::failed(path, format.refusal()));
+  job.is_passed_over = job.is_new = true;
 }
 
 bool FoundFiles::is_in_repeated_folder(const std::string& path) const {
@@ -250,11 +248,11 @@ std::string FoundFiles::describe_passed_over() const {
   }
   if (total == 0) return "";
   return fmt::format("skipped {} {} not read: {}", with_thousands(total),
-                     total == 1 ? "file in a format that is" : "files in formats that are", list);
+                     total == 1 ? "file in a format that is" : "files in formats that are", list) + (passed_over.contains("archive") ? " (--archives opens those in folders)" : "");
 }
 
 std::string FoundFiles::describe_lack() const {
-  const bool names_one = !jobs.empty() && jobs[0].passed_over == nullptr;
+  const bool names_one = !jobs.empty() && !jobs[0].is_passed_over;
   return "no mesh files were found" + (names_one ? " at " + quote(jobs[0].path) : "") +
          (passed_over.empty() ? "" : " (" + describe_passed_over() + ")");
 }
@@ -276,7 +274,7 @@ FoundFiles find_files(const FileSelection& selection, const Outputs& outputs, co
     }
   }
   for (const Job& job : finder.found.jobs) {
-    if (job.bytes > 0) outputs.protect_side_files_of(job.path, load);
+    if (job.bytes > 0 && !job.origin) outputs.protect_side_files_of(job.path, load);
   }
   return std::move(finder.found);
 }

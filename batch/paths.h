@@ -8,44 +8,25 @@
 #include <string>
 #include <vector>
 
+#include "batch/job.h"
 #include "batch/outputs.h"
-#include "io/other_formats.h"
+#include "batch/selection.h"
 
 namespace meshgauge {
 
-struct FileSelection {
-  std::vector<std::string> paths;
-  std::optional<std::string> list;
-  bool nul_separated = false;
-  std::vector<std::string> includes;
-  std::vector<std::string> excludes;
-  std::uint64_t shard = 0;
-  std::uint64_t shards = 1;
-
-  // Whether the globs admit a file. In a folder it needs a mesh's extension, unless includes decide.
-  bool matches(const std::string& path, bool found_in_folder) const;
-  bool excludes_folder(const std::string& path) const;
-  bool is_in_shard(const std::string& path) const;
-
-  // How a search of `folder` would spell the file, whether or not it is there. Nothing if it would leave it
-  // out.
-  std::optional<std::string> as_found_in(const std::string& folder, const std::string& file) const;
-};
-
-struct Job {
-  std::string path;
-  std::uint64_t bytes = 0;
-  int folder_errno = 0;                      // If this is a folder that couldn't be read.
-  const OtherFormat* passed_over = nullptr;  // If it is only here to get an error record.
-};
-
 struct FoundFiles {
   std::vector<Job> jobs;
-  std::vector<std::string> folders;        // Those that were named, each ending in a slash.
+  std::vector<std::string> folders;        // Those that were named, and archives, each ending in a slash.
   std::set<std::string> repeated_folders;  // Other ways to folders that were searched, likewise.
   std::map<std::string_view, std::uint64_t> passed_over;  // 3D files in folders, by the name of their format.
   bool has_mesh = false;                                  // Whether a chosen file exists, in whatever shard.
 
+  std::map<std::string, std::shared_ptr<ListedArchive>> archives;  // Those that were opened, by absolute path.
+
+  // Whether a file is known not to be there. Of an archive that wasn't opened, nothing is known.
+  bool lacks(const std::string& path) const;
+
+  void pass_over(const std::string& path, const OtherFormat& format, bool strict);
   bool is_in_repeated_folder(const std::string& path) const;
 
   // One line that counts those by kind. Empty if there are none.

@@ -1,8 +1,9 @@
 #include "batch/resume.h"
 
 #include <algorithm>
-#include <deque>
+#include <map>
 
+#include "batch/piped_tar.h"
 #include "io/text.h"
 #include "report/saved_reports.h"
 
@@ -28,16 +29,14 @@ bool blames_the_device(const Json& record) {
   return code == name_of(ErrorCode::kNoDevice) || code == name_of(ErrorCode::kDeviceFault);
 }
 
-// An earlier release's search didn't choose these. They are done when the run goes on, so their records may
-// come later than their places.
-bool may_be_new(const Job& job) { return job.passed_over != nullptr; }
-
 // Follows an output's records through the jobs.
 class Replay {
  public:
   Replay(const RecordFormat& format, const FoundFiles& found)
-      : format_(format), found_(found), jobs_(found.jobs), is_done_(jobs_.size()) {
+      : format_(format), found_(found), jobs_(found.jobs), is_done_(jobs_.size()), archives_(found.folders.begin(), found.folders.end()) {
     for (const Job& job : jobs_) {
+      if (job.piped_tar) piped_tars_.push_back(job.piped_tar.get());
+      if (job.fault) faulty_.insert(job.path);
       if (found_.is_in_repeated_folder(job.path)) chosen_in_repeated_folders_.insert(job.path);
     }
   }
@@ -105,18 +104,18 @@ class Replay {
 
   // Nothing for a record that this run wouldn't write, but that may stay.
   std::optional<size_t> job_of(const std::string& path) {
-    if (!put_off_.empty() && jobs_[put_off_.front()].path == path) {
-      const size_t job = put_off_.front();
-      put_off_.pop_front();
-      return job;
-    }
+    if (const auto late = put_off_.find(path); late != put_off_.end()) return put_off_.extract(late).mapped();
+    if (std::ranges::any_of(piped_tars_, [&](PipedTar* tar) { return tar->leave_out(path); })) return std::nullopt;
+    // Release 0.1.0 refused an archive, and its meshes are yet to be done.
+    if (archives_.contains(path + '/') && !faulty_.contains(path)) return std::nullopt;
     // Release 0.1.0 chose a folder's files again by each link to it.
     if (found_.is_in_repeated_folder(path) && !chosen_in_repeated_folders_.contains(path)) {
       return std::nullopt;
     }
     for (; next_ < jobs_.size() && jobs_[next_].path != path; ++next_) {
-      if (may_be_new(jobs_[next_])) {
-        put_off_.push_back(next_);
+      // An earlier release didn't choose it. It is done when the run goes on, so its record may come late.
+      if (jobs_[next_].is_new) {
+        put_off_.emplace(jobs_[next_].path, next_);
       } else if (!format_.filters) {
         throw refusal("the output has " + quote(path) + " where this run has " + quote(jobs_[next_].path));
       } else if (!is_dropping_) {
@@ -136,7 +135,10 @@ class Replay {
   std::vector<bool> is_done_;
   std::set<std::string_view> chosen_in_repeated_folders_;
   size_t next_ = 0;
-  std::deque<size_t> put_off_;
+  std::multimap<std::string_view, size_t> put_off_;
+  std::vector<PipedTar*> piped_tars_;
+  std::set<std::string_view> archives_;  // Named ones, with a slash. Folders are among them.
+  std::set<std::string_view> faulty_;
   std::vector<EarlierOutcome> claims_;
   bool is_dropping_ = false;
 };

@@ -79,6 +79,11 @@ def with_rapidobj(rapidobj: Any, _task: str, paths: list[str]) -> float:
     return seconds_for(work)
 
 
+def with_lib3mf(lib3mf: Any, _task: str, paths: list[str]) -> float:
+    model = lib3mf.get_wrapper().CreateModel()
+    return seconds_for(lambda: model.QueryReader("3mf").ReadFromFile(paths[0]))
+
+
 def with_torch(torch: Any, task: str, arguments: list[str]) -> float:
     """On a torus like that of bench/torus.h, which is already on the GPU."""
     side = math.isqrt(int(arguments[0]) // 2)
@@ -109,5 +114,5 @@ def with_torch(torch: Any, task: str, arguments: list[str]) -> float:
 
 if __name__ == "__main__":
     name = sys.argv[1]
-    runners = {"trimesh": with_trimesh, "igl": with_igl, "rapidobj": with_rapidobj, "torch": with_torch}
+    runners = {"trimesh": with_trimesh, "igl": with_igl, "lib3mf": with_lib3mf, "rapidobj": with_rapidobj, "torch": with_torch}
     print(runners[name](importlib.import_module(name), sys.argv[2], sys.argv[3:]))

@@ -12,6 +12,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from formats import FormatSuite
 from slivers import sliver_pairs
 from timing import PEERS, Command, has_gpu, race, show
 
@@ -302,6 +303,17 @@ class Suites:
         if self.options.scan:
             suite.on_scan(self.options.scan)
 
+    def formats(self) -> None:
+        if not self.options.scan:
+            sys.exit("the formats suite needs --scan MESH")
+        on_gpu = has_gpu(self.tool)
+        maker = SolidSuite(self.tool, self.peers, self.options.cgal, self.folder)
+        suite = FormatSuite(self.tool, self.peers, maker.subdivided(self.options.scan, 22.6e6 if on_gpu else 5.6e6))
+        if on_gpu:
+            suite.on_gpu()
+        else:
+            suite.on_cpu(self.two_cores)
+
     def sizes(self) -> None:
         devices = ["auto", "cpu", "gpu"][: 2 + has_gpu(self.tool)]
         for millions in (0.001, 0.1, 2, 5, 10, 15, 20, 35, 50, 200)[: None if "gpu" in devices else -3]:
@@ -328,7 +340,7 @@ def main() -> None:
     parser.add_argument(
         "suites",
         nargs="*",
-        choices=["cpu", "peers", "batch", "awkward", "slivers", "solid", "gpu", "sizes", "cold"],
+        choices=["cpu", "peers", "batch", "awkward", "slivers", "solid", "formats", "gpu", "sizes", "cold"],
         help="default: cpu, and gpu if there is one",
     )
     parser.add_argument("--tool", type=Path, required=True)
@@ -343,7 +355,7 @@ def main() -> None:
         "--cgal", type=Path, default="cgal_pairs", help="what build_cgal.sh makes; it may be missing"
     )
     parser.add_argument("--parts", type=Path, help="for solid: a folder of real parts, sound and flawed")
-    parser.add_argument("--scan", type=Path, help="for solid: a closed, curved mesh to subdivide")
+    parser.add_argument("--scan", type=Path, help="for solid and formats: a closed, curved mesh to subdivide")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:

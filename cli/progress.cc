@@ -35,7 +35,7 @@ double Progress::seconds() const {
 }
 
 std::string Progress::line(uint64_t files_done, uint64_t bytes_done) const {
-  // AngleBetween a file costs about as much as reading this much of one.
+  // Opening a file costs about as much as reading this much of one.
   constexpr double kBytesPerFile = 20'000;
   const auto work = [](uint64_t files, uint64_t bytes) {
     return static_cast<double>(bytes) + kBytesPerFile * static_cast<double>(files);
@@ -44,7 +44,7 @@ std::string Progress::line(uint64_t files_done, uint64_t bytes_done) const {
   const auto filled = static_cast<size_t>(share * kBarWidth);
   std::string text =
       fmt::format("[{}{}] {:3}%  {}/{} files", std::string(filled, '#'), std::string(kBarWidth - filled, '.'),
-                  static_cast<int>(100 * share), with_thousands(files_done), with_thousands(files_));
+                  static_cast<int>(100 * share), with_thousands(files_done), with_thousands(std::max(files_, files_done)));
   if (share == 0) return text;
   return text + fmt::format("  {}/s  {} left", bytes_text(static_cast<double>(bytes_done) / seconds()),
                             duration_text(seconds() * (1 - share) / share));

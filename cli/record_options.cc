@@ -13,11 +13,13 @@ std::string objection_to_reading(const Json& record, const LoadOptions& load) {
   const Json& file = record.at("file");
   const Format* format = format_named(file.at("format").get<std::string>());
   if (format == nullptr || (load.format != nullptr && load.format != format)) return "--input-format";
-  if (file.at("welded") != load.welds(*format)) return "--weld";
+  const bool seems_soup = format->may_be_soup && file.at("welded") == true;
+  if (file.at("welded") != load.welds(*format, seems_soup)) return "--weld";
   if (file.contains("reader") != (load.use_tinyobjloader && format == &kObjFormat)) return "--reader";
   const UnitOptions& units = load.units;
   if (!units.to && file.value("scale", 1.0) != units.scale) return "--scale or --to";
   const std::optional<Unit> unit = units.to ? units.to : units.unit;
+  if (!unit && format->states_unit) return "";
   const double expected = unit ? metres_in(*unit) : format->unit.value_or(0);
   // The first release wrote no unit.
   return file.value("unit", unit ? 0 : expected) == expected ? "" : "--unit or --to";

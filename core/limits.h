@@ -27,6 +27,18 @@ inline constexpr uint64_t kJsonValues = 25'000'000;
 inline constexpr int kJsonDepth = 128;
 inline constexpr int kNodeDepth = 10'000;
 inline constexpr uint64_t kInstancedElements = 500'000'000;
+// Of 3MF, COLLADA and FBX. A placed node takes about as long as ten triangles.
+inline constexpr uint64_t kInstancedNodes = 20'000'000;
+// An XML element or an FBX record takes about 150 bytes, apart from its numbers.
+inline constexpr uint64_t kDocumentRecords = 10'000'000;
+
+// Data in an archive or a model may expand to this many bytes, or else to this many times its size. Meshes
+// reach about 30 times.
+inline constexpr uint64_t kFreeExpansionBytes = uint64_t{256} << 20;
+inline constexpr uint64_t kExpansion = 200;
+inline constexpr uint64_t kArchiveMembers = 20'000'000;
+// What is held of a compressed or piped tar: so much of its side files, and so much of the meshes before one.
+inline constexpr uint64_t kHeldTarBytes = uint64_t{128} << 20;
 
 // For all the searches of one task through a BVH, where crowded triangles could make them quadratic. A step
 // takes a core about ten nanoseconds.

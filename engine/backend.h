@@ -23,7 +23,11 @@ struct LoadOptions {
   std::optional<std::string> asset_root;
   UnitOptions units;
 
-  bool welds(const Format& found) const { return weld.value_or(found.welds_by_default); }
+  ReadOptions reading_for(Needs needed) const {
+    return {.use_tinyobjloader = use_tinyobjloader, .keep_attributes = (needed & needs::kUvsAndNormals) != 0, .keep_colours = (needed & needs::kColours) != 0};
+  }
+
+  bool welds(const Format& found, bool is_soup = false) const { return weld.value_or(found.welds_by_default || is_soup); }
 };
 
 // For --strict: throws the first, if there is one.

@@ -9,23 +9,24 @@ namespace {
 constexpr size_t kHeadBytes = 1024;
 
 bool host_reads(const Format& format, bool is_packed, const LoadOptions& options) {
-  return &format == &kObjFormat ? options.use_tinyobjloader : !is_packed;
+  return &format == &kObjFormat ? options.use_tinyobjloader : !is_packed && format.line_layout_of == nullptr;
 }
 
 }  // namespace
 
 Workload workload_of(const Input& input, const LoadOptions& options, Needs needs) {
   const Format& format = *input.format;
+  if (input.streamed_mesh) return {input.streamed_bytes, &format, needs, true};
   const bool is_packed =
       input.is_binary_stl ||
       (format.packed && format.packed->recognises(input.source.peek(0, kHeadBytes), input.source.size()));
-  return {input.source.size(), &format, needs, host_reads(format, is_packed, options), &input.source};
+  return {input.source.size(), &format, needs, host_reads(format, is_packed, options), &input.source, is_packed};
 }
 
 Workload guess_workload(const std::string& path, uint64_t bytes, const LoadOptions& options, Needs needs) {
   constexpr uint64_t kUsualCompression = 5;
   constexpr uint64_t kWorthALook = uint64_t{1} << 20;
-  const bool compressed = path.ends_with(".gz") || path.ends_with(".zst");
+  const bool compressed = plain_name(path).size() < path.size();
   const Format* format = options.format != nullptr ? options.format : format_of_name(path);
   if (format == nullptr) format = &kObjFormat;
   std::string head;
@@ -36,14 +37,14 @@ Workload guess_workload(const std::string& path, uint64_t bytes, const LoadOptio
   }
   const bool is_packed = head.size() == kHeadBytes && format->packed->recognises(head, bytes);
   return {bytes * (compressed ? kUsualCompression : 1), format, needs,
-          host_reads(*format, is_packed, options)};
+          compressed || host_reads(*format, is_packed, options), nullptr, is_packed};
 }
 
 double seconds_saved_by_gpu(const Workload& workload, unsigned threads, double double_lanes) {
   constexpr double kGpuSecondsPerFile = 0.004;
   const Format& format = *workload.format;
   const double gigabytes = static_cast<double>(workload.bytes) / 1e9;
-  const double density = format.packed && !workload.host_reads ? format.packed->density : format.density;
+  const double density = workload.is_packed ? format.packed->density : format.density;
   const bool is_full = (workload.needs & needs::kAdjacency) != 0;
   // All in seconds for a gigabyte.
   const double reading = workload.host_reads ? 0 : 1.2;

@@ -17,6 +17,7 @@ struct Workload {
   Needs needs;
   bool host_reads = false;         // Whichever back end measures, so a GPU saves nothing on reading.
   const Source* source = nullptr;  // If given, the disk works on it while the first GPU starts.
+  bool is_packed = false;
 };
 
 Workload workload_of(const Input& input, const LoadOptions& options, Needs needs);

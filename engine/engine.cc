@@ -15,23 +15,30 @@ using Kind = DeviceOptions::Kind;
 
 namespace {
 
-// Until the thread is dropped. `source` may be null.
-std::jthread start_reading_ahead(const Source* source) {
-  if (source == nullptr) return {};
+// For work that only saves time.
+template <class Work>
+std::jthread in_the_background(Work work) {
   try {
-    return std::jthread([source](const std::stop_token& stop) { source->read_ahead(stop); });
+    return std::jthread(std::move(work));
   } catch (const std::system_error&) {
     return {};  // Under a process limit, it is merely slower.
   }
 }
 
+// Until the thread is dropped. `source` may be null.
+std::jthread start_reading_ahead(const Source* source) {
+  if (source == nullptr) return {};
+  return in_the_background([source](const std::stop_token& stop) { source->read_ahead(stop); });
+}
+
 }  // namespace
 
-Input open_input(const std::string& path, const LoadOptions& options, std::atomic<uint64_t>* progress) {
-  Source source = Source::open(path);
-  source.count_reads_into(progress);
-  Input input = identify(std::move(source), path, options.format);
-  input.asset_root = options.asset_root;
+Input open_input(const std::string& path, const LoadOptions& options, const Opening& opening, const Streaming* streaming) {
+  const Origin origin = opening.origin != nullptr ? *opening.origin : locate(path);
+  OpenedFile file = origin.open();
+  if (file.source) file.source->count_reads_into(opening.progress);
+  Input input{.path = path, .asset_root = options.asset_root, .archive = origin.archive, .member = origin.member};
+  identify(file, options.format, streaming, input);
   return input;
 }
 
@@ -81,8 +88,8 @@ bool Engine::gpu_saves_over(double seconds, std::span<const Workload> files) {
 }
 
 void Engine::expect(std::span<const Workload> files) {
-  is_batch_ = files.size() > 1;
-  start_is_paid_ = is_batch_ && options_.kind == Kind::kAuto && gpu_saves_over(kGpuStartSeconds, files);
+  is_batch_ = is_batch_ || files.size() > 1;
+  if (files.size() > 1 && options_.kind == Kind::kAuto && gpu_saves_over(kGpuStartSeconds, files)) start_is_paid_ = true;
 }
 
 bool Engine::prefers_gpu(const Workload& workload) {
@@ -169,14 +176,37 @@ void Engine::run(const Workload& workload, unsigned cpu_threads, const std::func
   work(*make_cpu_backend(cpu_threads == 0 ? threads_ : cpu_threads));
 }
 
+// The length of a stream is known only at its end, and by then the GPU should be ready.
+std::jthread Engine::start_gpu_once_it_pays(Workload workload, std::shared_ptr<const std::atomic<uint64_t>> bytes) {
+  if (options_.kind == Kind::kCpu || start_is_paid_) return {};
+  return in_the_background([=, this](const std::stop_token& stop) mutable {
+    std::mutex own;
+    std::unique_lock lock(own);
+    try {
+      for (; !stop.stop_requested(); workload.bytes = *bytes) {
+        if (prefers_gpu(workload)) return static_cast<void>(try_gpus(nullptr, [](Backend&) {}));
+        std::condition_variable_any().wait_for(lock, stop, std::chrono::milliseconds(10), [] { return false; });
+      }
+    } catch (const std::exception&) {
+      return;  // The run itself will meet the cause again.
+    }
+  });
+}
+
 Report Engine::measure(const std::string& path, const LoadOptions& options, const Request& request,
-                       unsigned cpu_threads, std::atomic<uint64_t>* progress) {
-  Timeline opening;
-  const Input input = open_input(path, options, progress);
-  opening.lap("open");
+                       unsigned cpu_threads, const Opening& opening) {
+  const Needs needs = request.sections.needs();
+  Timeline start;
+  std::jthread starting_gpu;
+  const Streaming streaming{options.reading_for(needs), cpu_threads == 0 ? threads_ : cpu_threads, [&](const Format& format, auto bytes) {
+    starting_gpu = start_gpu_once_it_pays({0, &format, needs, true}, std::move(bytes));
+  }};
+  const Input input = open_input(path, options, opening, streaming.options.keep_colours ? nullptr : &streaming);
+  starting_gpu = {};
+  start.lap("open");
   Report report;
-  run(workload_of(input, options, request.sections.needs()), cpu_threads, [&](Backend& backend) {
-    Timeline timeline = opening;
+  run(workload_of(input, options, needs), cpu_threads, [&](Backend& backend) {
+    Timeline timeline = start;
     report = backend.measure(input, options, request, timeline);
     if (options.timing) report.run = std::move(timeline);
   });

@@ -6,8 +6,10 @@
 #include <mutex>
 #include <set>
 #include <span>
+#include <thread>
 
 #include "engine/cost.h"
+#include "io/origin.h"
 
 namespace meshgauge {
 
@@ -20,9 +22,13 @@ struct DeviceOptions {
   int block_size = 0;
 };
 
-// Counts the bytes read into `progress`, if that is given.
-Input open_input(const std::string& path, const LoadOptions& options,
-                 std::atomic<uint64_t>* progress = nullptr);
+// What a batch may add to a path.
+struct Opening {
+  const Origin* origin = nullptr;  // By default, as locate() finds it.
+  std::atomic<uint64_t>* progress = nullptr;  // Counts the bytes read.
+};
+
+Input open_input(const std::string& path, const LoadOptions& options, const Opening& opening = {}, const Streaming* streaming = nullptr);
 
 // Any number of threads may use one Engine at once.
 class Engine {
@@ -32,7 +38,7 @@ class Engine {
 
   unsigned threads() const { return threads_; }
 
-  // Announces many files, which together may repay the start of a GPU. Call before any run().
+  // Announces many files, which together may repay the start of a GPU. Call while nothing runs.
   void expect(std::span<const Workload> files);
 
   // Whether run() would try a GPU.
@@ -42,7 +48,7 @@ class Engine {
   void run(const Workload& workload, unsigned cpu_threads, const std::function<void(Backend&)>& work);
 
   Report measure(const std::string& path, const LoadOptions& options, const Request& request,
-                 unsigned cpu_threads = 0, std::atomic<uint64_t>* progress = nullptr);
+                 unsigned cpu_threads = 0, const Opening& opening = {});
 
  private:
   // One stream of a GPU. With two, one file is uploaded while another is measured.
@@ -56,6 +62,7 @@ class Engine {
   double best_double_lanes();
   bool gpu_saves_over(double seconds, std::span<const Workload> files);
   bool try_gpus(const Source* source, const std::function<void(Backend&)>& work);
+  std::jthread start_gpu_once_it_pays(Workload workload, std::shared_ptr<const std::atomic<uint64_t>> bytes);
   void start(Lane& lane, const Source* source);
   Lane* acquire_lane(const std::set<int>& tried, const Source* source);
   void release_lane(Lane& lane);

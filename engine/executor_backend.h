@@ -38,6 +38,7 @@ class ExecutorSurface final : public SurfaceHandle {
   }
 
   void set_file(FileReport file) {
+    file.welded = surface_->welding().was_done;
     file.unit = surface_->mesh().info.unit;
     file.scale = surface_->mesh().info.scale;
     file_ = std::move(file);
@@ -106,7 +107,7 @@ class ExecutorBackend final : public Backend {
     auto surface = std::make_unique<ExecutorSurface<Host>>(host_, timeline, [&](Executor& executor) {
       return load_surface(executor, input, options, needs, timeline);
     });
-    surface->set_file({input.path, input.format->name, input.stored_bytes, options.welds(*input.format),
+    surface->set_file({input.path, input.format->name, input.stored_bytes, false,
                        timeline.reader == "tinyobjloader"});
     return surface;
   }

@@ -25,9 +25,7 @@ template <class Executor>
 std::unique_ptr<Surface<Executor>> load_surface(Executor& executor, const Input& input,
                                                 const LoadOptions& options, Needs needed,
                                                 Timeline& timeline) {
-  const ReadOptions reading{.use_tinyobjloader = options.use_tinyobjloader,
-                            .keep_attributes = (needed & needs::kUvsAndNormals) != 0,
-                            .keep_colours = (needed & needs::kColours) != 0};
+  const ReadOptions reading = options.reading_for(needed);
   auto mesh = read_mesh(executor, input, reading, timeline);
   mesh.info.warnings.merge(input.warnings);
   if (!mesh.info.unit) mesh.info.unit = input.format->unit;
@@ -36,7 +34,7 @@ std::unique_ptr<Surface<Executor>> load_surface(Executor& executor, const Input&
   if (options.strict) refuse_warnings(mesh.info.warnings.sorted());
   apply_units(executor, mesh, options.units);
   if (reading.keep_colours) complete_colours(executor, input, mesh);
-  Welding<Executor> welding{options.welds(*input.format)};
+  Welding<Executor> welding{options.welds(*input.format, mesh.info.is_soup)};
   if (welding.was_done) {
     auto numbers = weld(executor, mesh);
     if ((needed & needs::kWeldedNumbers) != 0) welding.numbers = std::move(numbers);

@@ -30,16 +30,30 @@ cuda_library(
     name = "kernels",
     srcs = glob(
         ["kernels/*.cu"],
-        exclude = ["kernels/caller_buffers.cu"],
+        exclude = [
+            "kernels/caller_buffers.cu",
+            "kernels/read.cu",
+        ],
     ),
     hdrs = glob(["*.cuh"]),
     visibility = ["//visibility:private"],
     deps = [
         ":runtime",
         "//distance",
-        "//io",
         "//tables",
         "@env//:cuda",
+    ],
+)
+
+# Apart, so that a change to a reader compiles no other kernel.
+cuda_library(
+    name = "read_kernels",
+    srcs = ["kernels/read.cu"],
+    hdrs = glob(["*.cuh"]),
+    visibility = ["//visibility:private"],
+    deps = [
+        ":kernels",
+        "//io",
     ],
 )
 
@@ -50,7 +64,7 @@ cc_library(
         ["*.h"],
         exclude = ["check.h"],
     ),
-    implementation_deps = [":kernels"],
+    implementation_deps = [":read_kernels"],
     deps = [
         ":runtime",
         "//io",

@@ -12,8 +12,6 @@
 namespace meshgauge {
 namespace {
 
-using namespace std::string_view_literals;
-
 constexpr size_t kStep = size_t{1} << 16;
 
 struct WideEncoding {
@@ -107,7 +105,7 @@ uint64_t count_widened_line_ends(const Source& source, uint64_t offset) {
 bool normalize_encoding(Source& source, std::string_view head) {
   const auto encoding = wide_encoding_of(head);
   if (encoding) source = transcoded(source, *encoding);
-  const bool marked = encoding ? source.peek(0, 3) == "\xEF\xBB\xBF"sv : head.starts_with("\xEF\xBB\xBF");
+  const bool marked = encoding ? source.peek(0, 3) == kByteOrderMark : head.starts_with(kByteOrderMark);
   if (marked) source.narrow(3, source.size());
   return encoding || marked;
 }

@@ -4,6 +4,8 @@
 
 namespace meshgauge {
 
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
 // Whether it starts like UTF-16 or UTF-32.
 bool is_wide_text(std::string_view head);
 

@@ -1,11 +1,11 @@
-// The formats that are read. A row is all that one needs. OBJ alone is known elsewhere too, for its readers
-// on the GPU and through tinyobjloader.
+// The formats that are read. A row is all that one needs.
 #pragma once
 
 #include <span>
 #include <string_view>
 
 #include "core/workers.h"
+#include "io/lines/layout.h"
 #include "io/packed_layout.h"
 #include "io/read_options.h"
 #include "mesh/mesh.h"
@@ -26,8 +26,11 @@ struct Format {
   std::string_view title;       // As people do.
   std::string_view extensions;  // In lower case, each followed by a space.
   bool welds_by_default = false;
+  bool may_be_soup = false;  // Then a file that is one is welded by default. See MeshInfo::is_soup.
   bool has_side_files = false;
-  std::optional<double> unit;  // In metres, if all its files have one.
+  std::optional<double> unit;  // In metres, if all its files have the same.
+  bool states_unit = false;    // Each file has its own.
+  bool is_new = false;         // The first release's search of a folder didn't choose its files.
   double density = 1;  // Triangles to the byte, beside those of an OBJ. The choice of a back end uses it.
 
   // By the first few kilobytes. No two formats may claim one file. Null if only the name can tell.
@@ -37,6 +40,9 @@ struct Format {
   HostMesh (*read)(const Input& input, const ReadOptions& options, Workers& workers) = nullptr;
 
   std::optional<Packed> packed;
+
+  // For a text whose plain lines all cores or the GPU read. It needs only the file's start.
+  std::optional<lines::Layout> (*line_layout_of)(const Input& input, const ReadOptions& options) = nullptr;
 
   // A second pass, for a format whose fast readers leave colours out.
   Colours (*read_colours)(const Input& input, Workers& workers) = nullptr;
@@ -48,7 +54,10 @@ struct Format {
   ROW(kStlFormat)           \
   ROW(kPlyFormat)           \
   ROW(kOffFormat)           \
-  ROW(kGltfFormat)
+  ROW(kGltfFormat) \
+  ROW(kThreeMfFormat) \
+  ROW(kColladaFormat) \
+  ROW(kFbxFormat)
 
 #define MG_DECLARE_FORMAT(row) extern const Format row;
 MG_EACH_FORMAT(MG_DECLARE_FORMAT)
@@ -60,9 +69,12 @@ std::span<const std::string_view> format_names();
 // Each is null if nothing matches.
 const Format* format_named(std::string_view name);
 const Format* format_of_content(std::string_view head);
-const Format* format_of_name(std::string_view path);  // By the extension, under any .gz or .zst.
+const Format* format_of_name(std::string_view path);  // By the extension, under that of any compression.
 
-// In lower case, and without any .gz or .zst.
+// Whether a search of a folder chooses it, but that of the first release didn't.
+bool is_new_to_searches(std::string_view path);
+
+// In lower case, and without the extension of any compression.
 std::string plain_name(std::string_view path);
 
 // `extensions` are as a Format has them.

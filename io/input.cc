@@ -1,15 +1,21 @@
 #include "io/input.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "core/error.h"
+#include "io/archive/tar.h"
+#include "io/archive/zip.h"
 #include "io/compression.h"
 #include "io/encoding.h"
 #include "io/head.h"
+#include "io/lines/read.h"
 #include "io/other_formats.h"
 #include "io/stl/stl.h"
 #include "io/text.h"
+#include "io/three_mf/package.h"
 
 namespace meshgauge {
 namespace {
@@ -19,16 +25,17 @@ using namespace std::string_view_literals;
 constexpr size_t kHeadBytes = 4096;
 constexpr int kMostCompressionLayers = 3;
 
+bool is_web_page(std::string_view head) {
+  return lower_case(head).find("html") != std::string::npos && format_of_content(head) != &kColladaFormat;
+}
+
 // Things that end up under a mesh's name.
-void refuse_impostors(std::string_view head) {
+void refuse_impostors(std::string_view head, const Format* format) {
   static constexpr auto kSignatures = std::to_array<std::pair<std::string_view, std::string_view>>({
       {"version https://git-lfs", "a Git LFS pointer, not the mesh itself; run 'git lfs pull'"},
       {"/annex/objects/", "a git-annex pointer, not the mesh itself; run 'git annex get'"},
-      {"PK\x03\x04", "a binary zip archive; unpack it first"},
       {"Rar!\x1A", "a binary RAR archive; unpack it first"},
       {"7z\xBC\xAF", "a binary 7-Zip archive; unpack it first"},
-      {"\xFD\x37zXZ", "compressed with xz; pipe it through 'xz -dc'"},
-      {"BZh", "compressed with bzip2; pipe it through 'bzip2 -dc'"},
       {"\177ELF", "a binary ELF program or object file, not a mesh"},
       {"\x64\x86", "a compiler's binary object file (COFF), not a mesh"},
       {"\x4C\x01", "a compiler's binary object file (COFF), not a mesh"},
@@ -37,14 +44,13 @@ void refuse_impostors(std::string_view head) {
   for (const auto& [signature, what] : kSignatures) {
     if (head.starts_with(signature)) throw Error(ErrorCode::kNotAMesh, "the file is " + std::string(what));
   }
-  constexpr size_t kTarMark = 257;
-  if (head.size() > kTarMark && head.substr(kTarMark).starts_with("ustar") && has_control_bytes(head)) {
-    throw Error(ErrorCode::kNotAMesh, "the file is a binary tar archive; unpack it first");
+  const bool is_zip = starts_like_zip(head) && format != &kThreeMfFormat;
+  if (is_zip || starts_like_tar(head)) {
+    throw Error(ErrorCode::kNotAMesh, fmt::format("the file is a binary {0} archive; name a mesh in it, as in parts.{0}/lid.stl", is_zip ? "zip" : "tar"));
   }
-  if (trim_front(head).starts_with('<')) {
-    const bool is_page = lower_case(head).find("html") != std::string::npos;
+  if (trim_front(head).starts_with('<') && (format != &kColladaFormat || is_web_page(head))) {
     throw Error(ErrorCode::kNotAMesh,
-                is_page ? "the file is an HTML page, not a mesh; the download may have failed"
+is_web_page(head) ? "the file is an HTML page, not a mesh; the download may have failed"
                         : "the file is XML or HTML, not a mesh in a supported format");
   }
 }
@@ -86,30 +92,76 @@ const Format* format_by_default(const Input& input, std::string_view head) {
   return named != nullptr ? named : &kObjFormat;
 }
 
-}  // namespace
+// Only the directory at its end tells a 3MF from another zip.
+const Format* format_of_zip(const Input& input) {
+  const bool is_3mf = format_of_name(input.path) == &kThreeMfFormat || three_mf::is_package(read_zip_directory(input.source));
+  return is_3mf ? &kThreeMfFormat : nullptr;
+}
 
-Input identify(Source source, const std::string& path, const Format* format) {
-  const uint64_t stored_bytes = source.size();
-  Input input{std::move(source), path, stored_bytes};
-  std::string head = input.source.peek(0, kHeadBytes);
-  const bool may_be_stl = format == nullptr || format == &kStlFormat;
-  for (int layer = 0;; ++layer) {
-    // The header of a binary STL is free to look like anything else, so its length decides.
-    if (may_be_stl && take_if_binary_stl(input, head)) return input;
-    auto content =
-        layer < kMostCompressionLayers ? decompressed(input.source, head, input.warnings) : std::nullopt;
-    if (!content) break;
-    input.source = std::move(*content);
-    head = input.source.peek(0, kHeadBytes);
-  }
+void settle_format(Input& input, std::string head, const Format* format) {
   if (normalize_encoding(input.source, head)) head = input.source.peek(0, kHeadBytes);
   if (input.source.size() == 0) throw Error(ErrorCode::kEmpty, "the file is empty");
-  if (format == nullptr) format = format_of_content(head);
+  if (format == nullptr) format = starts_like_zip(head) ? format_of_zip(input) : format_of_content(head);
   refuse_other_formats(input, head, format);
-  refuse_impostors(head);
+  // Comments may push the first element of XML out of sight.
+  refuse_impostors(head, format != nullptr ? format : format_of_name(input.path));
   input.format = format != nullptr ? format : format_by_default(input, head);
   input.is_binary_stl = input.format == &kStlFormat && !is_text_stl(head) && has_control_bytes(head);
   if (input.format == &kObjFormat) drop_trailing_padding(input.source);
+}
+
+enum class Streamed : uint8_t { kUntouched, kRead, kDeclined };
+
+// Only OBJ's reader never declines, so the others are tried only on a text that can be had again.
+Streamed try_streaming(Stream& text, bool can_restart, const Format* format, const Streaming& streaming, Input& input) {
+  const std::string_view start = text.peek(streaming.least_bytes);
+  const std::string head(start.substr(0, kHeadBytes));
+  if (start.size() < streaming.least_bytes || has_control_bytes(head) || is_wide_text(head) || compression_of(head)) {
+    return Streamed::kUntouched;
+  }
+  input.source = Source(HostBuffer<char>(std::span(start)));
+  settle_format(input, head, format);
+  const std::optional<lines::Layout> layout = lines::layout_of(input, streaming.options);
+  if (!layout || (!can_restart && input.format != &kObjFormat)) return Streamed::kUntouched;
+  if (head.starts_with(kByteOrderMark)) text.consume(kByteOrderMark.size());
+  const auto bytes = std::make_shared<std::atomic<uint64_t>>(0);
+  if (streaming.on_start) streaming.on_start(*input.format, bytes);
+  Workers workers(streaming.threads);
+  std::optional<HostMesh> mesh = lines::read_chunks(*layout, {.stream = &text, .bytes_read = bytes.get()}, input, streaming.options, workers);
+  if (!mesh) return Streamed::kDeclined;
+  input.streamed_mesh = std::make_unique<HostMesh>(std::move(*mesh));
+  input.streamed_bytes = text.position();
+  return Streamed::kRead;
+}
+
+}  // namespace
+
+void identify(const OpenedFile& file, const Format* format, const Streaming* streaming, Input& input) {
+  if (file.pipe && streaming != nullptr && try_streaming(*file.pipe, false, format, *streaming, input) == Streamed::kRead) {
+    input.stored_bytes = file.pipe->position();
+    return;
+  }
+  Source source = file.whole();
+  input.stored_bytes = source.size();
+  const bool may_be_stl = format == nullptr || format == &kStlFormat;
+  for (int layer = 0;; ++layer) {
+    input.source = source;
+    std::string head = source.peek(0, kHeadBytes);
+    // The header of a binary STL is free to look like anything else, so its length decides.
+    if (may_be_stl && take_if_binary_stl(input, head)) return;
+    if (layer == kMostCompressionLayers || !compression_of(head)) return settle_format(input, std::move(head), format);
+    std::shared_ptr<Stream> content = decompressing(stream_of(source));
+    const Streamed streamed = streaming == nullptr ? Streamed::kUntouched : try_streaming(*content, true, format, *streaming, input);
+    if (streamed == Streamed::kDeclined) content = decompressing(stream_of(source));
+    if (streamed != Streamed::kRead) source = content->hold_rest();
+    input.warnings.merge(content->warnings());
+    if (streamed == Streamed::kRead) return;
+  }
+}
+
+Input identify(Source source, const std::string& path, const Format* format) {
+  Input input{.path = path};
+  identify({std::move(source)}, format, nullptr, input);
   return input;
 }
 

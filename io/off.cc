@@ -90,7 +90,40 @@ class OffReader {
   OffReader(std::string_view bytes, bool keep_colours)
       : bytes_(bytes), text_(bytes, mesh_.info.warnings), keep_colours_(keep_colours) {}
 
+  // Nothing unless it is text whose vertices' lines are all laid out like the first.
+  std::optional<lines::RecordLayout> line_layout() {
+    if (read_keyword() == Body::kBinary) return std::nullopt;
+    const TextCounts counts = read_text_counts();
+    seek("its vertices");
+    const char* line = text_.position();
+    while (line > bytes_.data() && is_blank(line[-1])) --line;
+    lines::RecordLayout layout{static_cast<uint64_t>(line - bytes_.data()), counts.vertices, counts.faces, {static_cast<uint32_t>(text_.fields_left())}, 0, lines::RecordLayout::kAnyNumber};
+    if (variant_.normals) std::tie(layout.columns.nx, layout.columns.ny, layout.columns.nz) = std::tuple(3, 4, 5);
+    const bool is_simple = !variant_.texcoords && !variant_.homogeneous && !(variant_.normals && variant_.colours) && !keep_colours_;
+    const bool has_all_columns = layout.columns.count >= (variant_.normals ? 6 : 3);
+    if (!is_simple || !has_all_columns || !is_line_end(line[-1]) || !mesh_.info.warnings.sorted().empty()) return std::nullopt;
+    return layout;
+  }
+
   HostMesh read() {
+    read_keyword() == Body::kBinary ? read_binary() : read_text();
+    mesh_.info.colours = {vertex_colours_.finish(mesh_.positions.size()), face_colours_.finish(mesh_.info.faces)};
+    if (mesh_.info.faces + mesh_.info.lines + mesh_.info.points == 0) drop_missing_points(mesh_);
+    index_attributes_by_vertex(mesh_);
+    finish_mesh(mesh_);
+    return std::move(mesh_);
+  }
+
+ private:
+  enum class Body : uint8_t { kText, kBinary };
+
+  struct TextCounts {
+    uint64_t vertices;
+    uint64_t faces;
+    double edges;
+  };
+
+  Body read_keyword() {
     if (!text_.seek_field()) throw no_vertices();
     const std::string_view keyword = TextCursor(text_).word("OFF");
     if (const auto variant = variant_of(keyword)) {
@@ -99,20 +132,9 @@ class OffReader {
     } else if (!is_digit(keyword[0])) {
       throw Error(ErrorCode::kSyntax, quote(keyword) + " stands where the file needs 'OFF'", text_.line());
     }
-    if (text_.has_field() && TextCursor(text_).word("BINARY") == "BINARY") {
-      read_binary();
-    } else {
-      read_text();
-    }
-    mesh_.info.colours = {vertex_colours_.finish(mesh_.positions.size()),
-                          face_colours_.finish(mesh_.info.faces)};
-    if (mesh_.info.faces + mesh_.info.lines + mesh_.info.points == 0) drop_missing_points(mesh_);
-    index_attributes_by_vertex(mesh_);
-    finish_mesh(mesh_);
-    return std::move(mesh_);
+    return text_.has_field() && TextCursor(text_).word("BINARY") == "BINARY" ? Body::kBinary : Body::kText;
   }
 
- private:
   static void check_dimension(uint64_t dimension, Line line) {
     if (dimension != 3) {
       throw Error(ErrorCode::kUnsupported, fmt::format("the vertices have {} dimensions, not 3", dimension),
@@ -127,7 +149,7 @@ class OffReader {
     }
   }
 
-  void read_text() {
+  TextCounts read_text_counts() {
     seek("its counts");
     if (variant_.states_dimension) {
       check_dimension(text_.count("the dimension"), text_.line());
@@ -143,6 +165,11 @@ class OffReader {
       edges = read_number(text_.position(), number_tables()).value;
       text_.rest_of_line();
     }
+    return {vertices, faces, edges};
+  }
+
+  void read_text() {
+    const auto [vertices, faces, edges] = read_text_counts();
     for (uint64_t vertex = 0; vertex < vertices; ++vertex) {
       seek("all the vertices that its header counts");
       read_text_vertex(faces == 0);
@@ -314,6 +341,12 @@ bool recognises(std::string_view head) {
   return variant_of(first_word(without_leading_comments(head))).has_value();
 }
 
+std::optional<lines::Layout> line_layout_of(const Input& input, const ReadOptions& options) {
+  constexpr uint64_t kLongestHeader = 8192;
+  const HostBuffer<char> head = input.source.part(0, std::min(kLongestHeader, input.source.size())).read_all();
+  return OffReader({head.data(), head.size()}, options.keep_colours).line_layout();
+}
+
 HostMesh read(const Input& input, const ReadOptions& options, Workers& /*workers*/) {
   const HostBuffer<char> bytes = input.source.read_all();
   return OffReader({bytes.data(), bytes.size()}, options.keep_colours).read();
@@ -322,6 +355,6 @@ HostMesh read(const Input& input, const ReadOptions& options, Workers& /*workers
 }  // namespace
 
 constexpr Format kOffFormat{
-    .name = "off", .title = "OFF", .extensions = ".off ", .recognises = recognises, .read = read};
+    .name = "off", .title = "OFF", .extensions = ".off ", .recognises = recognises, .read = read, .line_layout_of = line_layout_of};
 
 }  // namespace meshgauge

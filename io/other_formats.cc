@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "io/archive/archive.h"
 #include "io/format.h"
 #include "io/text.h"
 
@@ -15,6 +16,7 @@ constexpr std::string_view kFromSlicer = "export it from a slicer or a CAD progr
 constexpr std::string_view kFromCloud = "export it as PLY";
 constexpr std::string_view kFromVolume = "export its surface as PLY or STL";
 constexpr std::string_view kNameIt = "a folder search takes them only with --include";
+constexpr std::string_view kOpenIt = "--archives opens those in folders, but not those in other archives";
 constexpr std::string_view kUnpack = "unpack it first";
 
 constexpr auto kOtherFormats = std::to_array<OtherFormat>({
@@ -34,11 +36,7 @@ constexpr auto kOtherFormats = std::to_array<OtherFormat>({
     {"Rhino", ".3dm ", "3D Geometry File Format", kFromCad},
     {"AutoCAD", ".dxf .dwg ", "AC10", kFromCad},
     {"SketchUp", ".skp ", "", kFromScene},
-    {"3MF", ".3mf ", "", kFromSlicer},
     {"AMF", ".amf ", "", kFromSlicer},
-    {"COLLADA", ".dae .zae .kmz ", "", kFromScene},
-    {"FBX", ".fbx ", "Kaydara FBX", kFromScene},
-    {"FBX", "", "; FBX ", kFromScene},
     {"USD", ".usd .usda .usdc .usdz ", "PXR-USDC", kFromScene},
     {"USD", "", "#usda ", kFromScene},
     {"Blender", ".blend ", "BLENDER", kFromScene},
@@ -67,8 +65,9 @@ constexpr auto kOtherFormats = std::to_array<OtherFormat>({
 });
 
 // These only may hold meshes. Their content has messages of its own.
-constexpr OtherFormat kArchive{"archive", ".zip .tar .tgz .txz .7z .rar ", "", kUnpack};
-constexpr OtherFormat kPacked{"otherwise compressed", ".xz .lzma .bz2 .lz4 .br ", "", kUnpack};
+constexpr OtherFormat kArchive{"archive", "", "", kOpenIt};
+constexpr OtherFormat kOtherArchive{"7-Zip or RAR", ".7z .rar ", "", kUnpack};
+constexpr OtherFormat kPacked{"otherwise compressed", ".lzma .lz4 .br ", "", kUnpack};
 
 const OtherFormat* named(std::string_view name) {
   return &*std::ranges::find(kOtherFormats, name, &OtherFormat::name);
@@ -82,7 +81,7 @@ bool is_iges(std::string_view head) {
 }  // namespace
 
 Error OtherFormat::refusal() const {
-  return {advice == kUnpack ? ErrorCode::kNotAMesh : ErrorCode::kUnsupported,
+  return {advice == kUnpack || advice == kOpenIt ? ErrorCode::kNotAMesh : ErrorCode::kUnsupported,
           std::string(name) + " files are not read; " + std::string(advice)};
 }
 
@@ -93,7 +92,8 @@ const OtherFormat* other_format_of_name(std::string_view path) {
     const std::string_view inner = std::string_view(name).substr(0, name.rfind('.'));
     return format_of_name(inner) != nullptr || other_format_of_name(inner) != nullptr ? &kPacked : nullptr;
   }
-  if (has_extension(name, kArchive.extensions)) return &kArchive;
+  if (has_archive_extension(name)) return &kArchive;
+  if (has_extension(name, kOtherArchive.extensions)) return &kOtherArchive;
   const auto* found = std::ranges::find_if(
       kOtherFormats, [&](const OtherFormat& each) { return has_extension(name, each.extensions); });
   return found == kOtherFormats.end() ? nullptr : found;
@@ -102,8 +102,6 @@ const OtherFormat* other_format_of_name(std::string_view path) {
 const OtherFormat* other_format_of_content(std::string_view head) {
   const auto holds = [&](std::string_view text) { return head.find(text) != std::string_view::npos; };
   if (head.starts_with("ISO-10303-21") && holds("('IFC")) return named("IFC");
-  if (head.starts_with('<') && holds("<COLLADA")) return named("COLLADA");
-  if (head.starts_with("PK\3\4") && holds("3D/3dmodel.model")) return named("3MF");
   if (is_iges(head)) return named("IGES");
   const auto* found = std::ranges::find_if(kOtherFormats, [&](const OtherFormat& each) {
     return !each.signature.empty() && head.starts_with(each.signature);

@@ -1,4 +1,4 @@
-// Binary STL and PLY whose records all have one size. Every record is decoded on its own, so all cores, or
+// Binary STL, PLY and glTF whose records all have one size. Every record is decoded on its own, so all cores, or
 // the GPU, share the work.
 #pragma once
 
@@ -10,6 +10,7 @@
 #include "exec/executor.h"
 #include "geometry/summary.h"
 #include "io/faults.h"
+#include "io/gltf/packed.h"
 #include "io/input.h"
 #include "io/read_options.h"
 #include "io/scalar.h"
@@ -21,6 +22,12 @@ namespace meshgauge {
 inline std::optional<PackedLayout> packed_layout(const Input& input, const ReadOptions& options) {
   const std::optional<Format::Packed>& packed = input.format->packed;
   return packed ? packed->layout_of(input, options) : std::nullopt;
+}
+
+// What the layout's offsets count in.
+inline const Source& packed_bytes(const PackedLayout& layout, const Input& input) {
+  const auto* gltf = std::get_if<GltfLayout>(&layout);
+  return gltf != nullptr ? gltf->bytes : input.source;
 }
 
 // A decoder stores one record, and returns whether it was sound. Arrays that aren't kept are null.
@@ -142,8 +149,11 @@ struct StreamedRecords {
       const size_t first = chunk * per_chunk;
       const size_t count = lesser<size_t>(per_chunk, records.count - first);
       HostBuffer<char>& bytes = buffers[worker];
-      bytes.resize(count * records.stride + kTextPadding);
-      source.read(records.offset + first * records.stride, std::span(bytes).first(count * records.stride));
+      const uint64_t offset = records.offset + first * records.stride;
+      // Of the last of interleaved records, only its own fields need be there.
+      const size_t size = lesser<uint64_t>(count * records.stride, source.size() - offset);
+      bytes.resize(size + kTextPadding);
+      source.read(offset, std::span(bytes).first(size));
       const Decoder local = decoder;
       for (size_t index = 0; index < count; ++index) {
         if (!local(bytes.data() + index * records.stride, first + index)) {

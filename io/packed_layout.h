@@ -1,11 +1,14 @@
-// Where the values lie in a binary STL or PLY whose records all have one size. io/packed.h decodes them.
+// Where the values lie in a binary file whose records all have one size. io/packed.h decodes them.
 #pragma once
 
 #include <variant>
 
 #include "core/warnings.h"
 #include "geometry/triangle.h"
+#include "io/gltf/values.h"
 #include "io/scalar.h"
+#include "io/source.h"
+#include "mesh/mesh.h"
 
 namespace meshgauge {
 
@@ -59,6 +62,36 @@ struct PlyLayout {
   PlyFaceFields face_fields;
 };
 
-using PackedLayout = std::variant<StlLayout, PlyLayout>;
+struct GltfValues {
+  RecordField field;
+  gltf::Normalization normalization;
+
+  MG_HD double load(const char* record, size_t item) const { return normalization(field.load(record, item)); }
+  MG_HD Vec3 vector(const char* record) const { return {load(record, 0), load(record, 1), load(record, 2)}; }
+};
+
+struct GltfAccessor {
+  RecordRun run;
+  GltfValues values;
+};
+
+// One instance of a primitive.
+struct GltfPiece {
+  GltfAccessor positions, normals, texcoords, indices;
+  gltf::TexcoordRange texcoord_range;
+  Transform placement;
+  MeshSize before{};
+
+  const RecordRun& corners() const { return indices.run.count > 0 ? indices.run : positions.run; }
+};
+
+struct GltfLayout {
+  Source bytes{HostBuffer<char>()};  // Of the buffer, which may be a file of its own.
+  std::vector<GltfPiece> pieces;
+  MeshSize size{};
+  MeshInfo info;
+};
+
+using PackedLayout = std::variant<StlLayout, PlyLayout, GltfLayout>;
 
 }  // namespace meshgauge

@@ -7,8 +7,17 @@
 
 #include "core/limits.h"
 #include "io/faults.h"
+#include "io/lines/read.h"
 
 namespace meshgauge {
+
+HostMesh read_on_host(const Input& input, const ReadOptions& options, Workers& workers) {
+  if (input.streamed_mesh) return std::move(*input.streamed_mesh);
+  if (const std::optional<lines::Layout> layout = lines::layout_of(input, options)) {
+    if (auto mesh = lines::read_chunks(*layout, {&input.source}, input, options, workers)) return std::move(*mesh);
+  }
+  return input.format->read(input, options, workers);
+}
 
 std::string_view host_reader_name(const Input& input, const ReadOptions& options) {
   return input.format == &kObjFormat && options.use_tinyobjloader ? "tinyobjloader" : "host";
@@ -73,6 +82,14 @@ void finish_mesh(HostMesh& mesh) {
   mesh.info.texcoords = mesh.texcoords.size();
   mesh.info.normals = mesh.normals.size();
   mesh.info.end_labels(mesh.triangles.size());
+}
+
+void finish_pieced_mesh(HostMesh& mesh) {
+  if (!mesh.texcoords.empty()) mesh.triangle_texcoords.resize(mesh.triangles.size(), kNoIndices);
+  if (!mesh.normals.empty()) mesh.triangle_normals.resize(mesh.triangles.size(), kNoIndices);
+  std::vector<Rgba>& colours = mesh.info.colours.of_file_vertices;
+  if (!colours.empty()) colours.resize(mesh.positions.size());
+  finish_mesh(mesh);
 }
 
 }  // namespace meshgauge

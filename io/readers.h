@@ -11,9 +11,7 @@
 namespace meshgauge {
 
 // Any input but a binary STL, which is always packed (io/packed.h).
-inline HostMesh read_on_host(const Input& input, const ReadOptions& options, Workers& workers) {
-  return input.format->read(input, options, workers);
-}
+HostMesh read_on_host(const Input& input, const ReadOptions& options, Workers& workers);
 
 // What --timing calls the reader that read_on_host() uses.
 std::string_view host_reader_name(const Input& input, const ReadOptions& options);
@@ -34,5 +32,8 @@ void drop_missing_points(HostMesh& mesh);
 
 // Checks a whole mesh against the limits, and closes its labels.
 void finish_mesh(HostMesh& mesh);
+
+// The same for one that was joined from pieces, whose optional arrays end with the last piece that had them.
+void finish_pieced_mesh(HostMesh& mesh);
 
 }  // namespace meshgauge

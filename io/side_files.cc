@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "io/archive/archive.h"
+
 namespace meshgauge {
 namespace {
 
@@ -12,6 +14,12 @@ fs::path with_slashes(std::string_view name) {
   std::ranges::replace(text, '\\', '/');
   return text;
 }
+
+fs::path folder_of(const std::string& path) {
+  return path.find('/') == std::string::npos ? "./" : path.substr(0, path.rfind('/') + 1);
+}
+
+std::string normal(const fs::path& path) { return path.lexically_normal(); }
 
 // A folder as it is written, and where it really is.
 std::array<fs::path, 2> spellings_of(const fs::path& folder) {
@@ -31,8 +39,8 @@ std::optional<fs::path> way_down(const fs::path& folder, const fs::path& path) {
 }
 
 SideFiles::SideFiles(const Input& mesh, std::vector<std::string>& opened)
-    : folder_(mesh.path.find('/') == std::string::npos ? "./"
-                                                       : mesh.path.substr(0, mesh.path.rfind('/') + 1)),
+    : archive_(mesh.archive.get()),
+      folder_(folder_of(mesh.archive ? mesh.member : mesh.path)),
       asset_root_(mesh.asset_root),
       opened_(opened) {}
 
@@ -40,6 +48,10 @@ SideFiles::SideFiles(const Input& mesh, std::vector<std::string>& opened)
 std::string SideFiles::locate_data(std::string_view name) const {
   if (name.find('\0') != std::string_view::npos) throw not_a_local_file();
   const fs::path named = with_slashes(name).lexically_normal();
+  if (archive_ != nullptr) {
+    if (way_down(".", normal(folder_ / named))) return normal(folder_ / named);
+    throw Error(ErrorCode::kUnreadable, "it lies outside the archive");
+  }
   if (named.is_relative() && way_down(".", named)) return folder_ / named;
   for (const fs::path& folder : spellings_of(folder_)) {
     const fs::path path = (folder / named).lexically_normal();
@@ -59,16 +71,19 @@ std::string SideFiles::locate_appearance(std::string_view name) const {
 }
 
 bool SideFiles::exists(const std::string& path) const {
+  if (archive_ != nullptr) return archive_->holds(normal(path));
   std::error_code ignored;
   return fs::exists(path, ignored);
 }
 
 std::string SideFiles::identity_of(const std::string& path) const {
+  if (archive_ != nullptr) return normal(path);
   std::error_code ignored;
   return fs::canonical(path, ignored);
 }
 
 Source SideFiles::open(const std::string& path) {
+  if (archive_ != nullptr) return archive_->open(normal(path));
   Source source = Source::open_regular(path);
   opened_.push_back(path);
   return source;

@@ -9,7 +9,7 @@
 
 namespace meshgauge {
 
-// Names may have backslashes for slashes.
+// Names may have backslashes for slashes. Those of a mesh in an archive lead only to members of that.
 class SideFiles {
  public:
   // The path of each file that is opened is added to `opened`.
@@ -28,6 +28,7 @@ class SideFiles {
   Source open(const std::string& path);
 
  private:
+  Archive* archive_;
   std::filesystem::path folder_;
   const std::optional<std::string>& asset_root_;
   std::vector<std::string>& opened_;

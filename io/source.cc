@@ -10,6 +10,7 @@
 #include "core/limits.h"
 #include "core/machine.h"
 #include "io/scan.h"
+#include "io/stream.h"
 
 namespace meshgauge {
 namespace {
@@ -29,22 +30,6 @@ Source::Version version_of(const struct stat& status) {
 
 Error shrank_while_read() { return {ErrorCode::kTruncated, "the file shrank while it was being read"}; }
 
-HostBuffer<char> read_stream(const Descriptor& file) {
-  constexpr size_t kStep = size_t{1} << 20;
-  HostBuffer<char> bytes;
-  while (true) {
-    const size_t size = bytes.size();
-    bytes.resize(size + kStep);
-    const ssize_t count = ::read(file.number(), bytes.data() + size, kStep);
-    if (count < 0 && !await_retry(file.number(), POLLIN)) {
-      throw errno_error(ErrorCode::kUnreadable, "cannot read the file");
-    }
-    bytes.resize(size + std::max<ssize_t>(count, 0));
-    if (count == 0) return bytes;
-    check_stream_size(bytes.size());
-  }
-}
-
 }  // namespace
 
 Error changed_while_read() { return {ErrorCode::kUnreadable, "the file changed while it was being read"}; }
@@ -62,15 +47,20 @@ void check_stream_size(uint64_t bytes) {
   }
 }
 
-Source Source::open(const std::string& path) {
-  Descriptor file(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                              : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+Source::Source(HostBuffer<char> bytes)
+    : storage_(std::make_shared<Storage>(Storage{Descriptor(), std::move(bytes)})), size_(storage_->memory.size()) {}
+
+Source::Source(Descriptor file, uint64_t start, const Version& version)
+    : storage_(std::make_shared<Storage>(Storage{std::move(file)})), start_(start), size_(version.bytes - start), version_(version) {}
+
+Source Source::open(const std::string& path) { return OpenedFile::at(path).whole(); }
+
+std::optional<Source> Source::take_if_regular(Descriptor& file, bool from_its_position) {
   const struct stat status = status_of(file);
   // Files in /proc say that they are empty.
-  if (!S_ISREG(status.st_mode) || status.st_size == 0) return Source(read_stream(file));
-  const off_t start =
-      path == "-" ? std::clamp<off_t>(lseek(file.number(), 0, SEEK_CUR), 0, status.st_size) : 0;
-  return {std::move(file), static_cast<uint64_t>(start), version_of(status)};
+  if (!S_ISREG(status.st_mode) || status.st_size == 0) return std::nullopt;
+  const off_t start = from_its_position ? std::clamp<off_t>(lseek(file.number(), 0, SEEK_CUR), 0, status.st_size) : 0;
+  return Source(std::move(file), static_cast<uint64_t>(start), version_of(status));
 }
 
 Source Source::open_regular(const std::string& path) {
@@ -86,14 +76,15 @@ Source Source::open_regular(const std::string& path) {
 }
 
 void Source::read(uint64_t offset, std::span<char> into) const {
+  const Descriptor& file = storage_->file;
   offset += start_;
   if (bytes_read_ != nullptr) *bytes_read_ += into.size();
-  if (!file_.is_open()) {
-    std::copy_n(memory_.data() + offset, into.size(), into.data());
+  if (!file.is_open()) {
+    std::copy_n(storage_->memory.data() + offset, into.size(), into.data());
     return;
   }
   while (!into.empty()) {
-    const ssize_t count = pread(file_.number(), into.data(), into.size(), static_cast<off_t>(offset));
+    const ssize_t count = pread(file.number(), into.data(), into.size(), static_cast<off_t>(offset));
     if (count == 0) throw shrank_while_read();
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) throw errno_error(ErrorCode::kUnreadable, "cannot read the file");
@@ -101,17 +92,18 @@ void Source::read(uint64_t offset, std::span<char> into) const {
     offset += count;
   }
   if (!version_) return;
-  const Version now = version_of(status_of(file_));
+  const Version now = version_of(status_of(file));
   if (now != *version_) throw now.bytes < version_->bytes ? shrank_while_read() : changed_while_read();
 }
 
 void Source::read_ahead(const std::stop_token& stop) const {
+  const Descriptor& file = storage_->file;
   // The kernel cuts a longer request short.
   constexpr off_t kStep = off_t{128} << 10;
   const auto end = static_cast<off_t>(start_ + std::min(size_, uint64_t{1} << 30));
-  for (auto offset = static_cast<off_t>(start_); file_.is_open() && offset < end && !stop.stop_requested();
+  for (auto offset = static_cast<off_t>(start_); file.is_open() && offset < end && !stop.stop_requested();
        offset += kStep) {
-    posix_fadvise(file_.number(), offset, kStep, POSIX_FADV_WILLNEED);
+    posix_fadvise(file.number(), offset, kStep, POSIX_FADV_WILLNEED);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <stop_token>
@@ -15,7 +16,7 @@
 namespace meshgauge {
 
 // Bytes that any thread can read at any offset. A regular file is read where it lies, and never mapped, so
-// one that changes gives an error and no signal. A pipe is first copied into memory.
+// one that changes gives an error and no signal. Copies share the bytes.
 class Source {
  public:
   struct Version {
@@ -26,15 +27,21 @@ class Source {
     bool operator==(const Version&) const = default;
   };
 
-  explicit Source(HostBuffer<char> bytes) : memory_(std::move(bytes)), size_(memory_.size()) {}
+  explicit Source(HostBuffer<char> bytes);
 
-  // "-" is standard input.
+  // "-" is standard input. A pipe is first copied into memory.
   static Source open(const std::string& path);
+
+  // Leaves `file` as it is if that can only be read in order. `file` may have failed to open.
+  static std::optional<Source> take_if_regular(Descriptor& file, bool from_its_position);
 
   // For files that a mesh names: refuses pipes and devices, and never blocks on one.
   static Source open_regular(const std::string& path);
 
   std::uint64_t size() const { return size_; }
+
+  // Of the file when it was opened. Nothing for bytes in memory.
+  const std::optional<Version>& version() const { return version_; }
 
   // Fills all of `into`.
   void read(std::uint64_t offset, std::span<char> into) const;
@@ -54,21 +61,31 @@ class Source {
   // For a file that a writer only appends to. What it held when it was opened is read.
   void allow_growth() { version_.reset(); }
 
+  Source part(std::uint64_t offset, std::uint64_t bytes) const {
+    Source part = *this;
+    part.narrow(offset, offset + bytes);
+    return part;
+  }
+
   // Hides all but [begin, end).
   void narrow(std::uint64_t begin, std::uint64_t end) {
+    MG_ASSERT(begin <= end && end <= size_);
     start_ += begin;
     size_ = end - begin;
   }
 
  private:
-  Source(Descriptor file, std::uint64_t start, const Version& version)
-      : file_(std::move(file)), start_(start), size_(version.bytes - start), version_(version) {}
+  struct Storage {
+    Descriptor file;
+    HostBuffer<char> memory;
+  };
 
-  Descriptor file_;
-  HostBuffer<char> memory_;
+  Source(Descriptor file, std::uint64_t start, const Version& version);
+
+  std::shared_ptr<const Storage> storage_;
   std::uint64_t start_ = 0;
   std::uint64_t size_;
-  std::optional<Version> version_;  // Of the file when it was opened.
+  std::optional<Version> version_;
   std::atomic<std::uint64_t>* bytes_read_ = nullptr;
 };
 

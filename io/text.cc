@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <utf8.h>
 
+#include <charconv>
 #include <cstdint>
 
 #include "io/scan.h"
@@ -57,6 +58,30 @@ std::string lower_case(std::string_view text) {
     if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
   }
   return lower;
+}
+
+std::string without_percent_escapes(std::string_view uri) {
+  std::string text;
+  for (size_t at = 0; at < uri.size(); ++at) {
+    uint8_t byte = 0;
+    const bool escaped = uri[at] == '%' && at + 2 < uri.size() &&
+                         std::from_chars(&uri[at + 1], &uri[at] + 3, byte, 16).ptr == &uri[at] + 3;
+    text += escaped ? static_cast<char>(byte) : uri[at];
+    if (escaped) at += 2;
+  }
+  return text;
+}
+
+uint64_t count_line_feeds(std::string_view text) {
+  // Blocks of a fixed size become vector code.
+  constexpr size_t kBlock = 128;
+  uint64_t total = 0;
+  for (; text.size() >= kBlock; text.remove_prefix(kBlock)) {
+    uint8_t count = 0;
+    for (size_t at = 0; at < kBlock; ++at) count += text[at] == '\n' ? 1 : 0;
+    total += count;
+  }
+  return total + std::ranges::count(text, '\n');
 }
 
 std::string_view trimmed(std::string_view text) {

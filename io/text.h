@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -24,6 +25,10 @@ std::string printable(std::string_view text);
 std::string quote(std::string_view text);
 
 std::string lower_case(std::string_view text);
+
+std::string without_percent_escapes(std::string_view uri);
+
+std::uint64_t count_line_feeds(std::string_view text);
 
 // Without the blanks at either end.
 std::string_view trimmed(std::string_view text);

@@ -21,6 +21,7 @@ struct MeshInfo {
   uint64_t points = 0;
   std::optional<double> unit;  // In metres, if it is known.
   double scale = 1;            // What the file's coordinates were multiplied by.
+  bool is_soup = false;        // Its format has indices, but no two triangles share a vertex.
   Labels objects;
   Labels groups;
   Labels materials;

@@ -117,9 +117,11 @@ void read_saved_reports(const std::string& path, bool forgive_torn_end, const No
   try {
     Source source = Source::open(path);
     if (forgive_torn_end) source.allow_growth();
-    Warnings warnings;
-    if (auto content = decompressed(source, source.peek(0, 4), warnings)) source = std::move(*content);
-    for (const Warning& each : warnings.sorted()) notify(printable(path) + ": " + each.message);
+    if (compression_of(source.peek(0, kCompressionMarkBytes))) {
+      const std::shared_ptr<Stream> content = decompressing(stream_of(source));
+      source = content->hold_rest();
+      for (const Warning& each : content->warnings().sorted()) notify(printable(path) + ": " + each.message);
+    }
     normalize_encoding(source, source.peek(0, 64));
     ObjectSplitter splitter(take);
     for (uint64_t offset = 0; offset < source.size(); offset += kStep) {

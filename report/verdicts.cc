@@ -43,6 +43,9 @@ std::string describe_failures(const Json& verdict) {
   for (const Json& failure : verdict["failures"]) {
     text += fmt::format("{}: {}\n", path_of(verdict), describe(failure));
   }
+  for (const Json& warning : verdict.value("warnings", Json::array())) {
+    if (warning["code"] == kNotInBaseline) text += fmt::format("{}: warning: {}\n", path_of(verdict), describe(warning));
+  }
   if (verdict.contains("hint"))
     text += fmt::format("{}: {}\n", path_of(verdict), verdict["hint"].get<std::string>());
   return text;

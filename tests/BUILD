@@ -65,6 +65,7 @@ cc_binary(
         data = [
             script,
             "cli/conftest.py",
+            "cli/scene_writers.py",
             "cli/shapes.py",
             "cli/writers.py",
             ":cases",

@@ -8,12 +8,16 @@ package(default_visibility = ["//visibility:public"])
         includes = [name],
     )
     for name, archives in {
+        "bzip2": ["lib/libbz2.a"],
         "draco": ["lib/libdraco.a"],
+        "expat": ["lib/libexpat.a"],
         "fast_float": [],
         "fmt": [],
+        "isal": ["lib/libisal.a"],
         "json": [],
+        "libarchive": ["lib/libarchive.a"],
+        "lzma": ["lib/liblzma.a"],
         "utfcpp": [],
-        "zlib": ["lib/libz.a"],
         "zstd": ["lib/libzstd.a"],
     }.items()
 ]

@@ -15,17 +15,21 @@ TOOLCHAIN = Path(os.environ["MESHGAUGE_TOOLCHAIN"])
 
 # The packages whose code ends up in the binaries.
 LINKED = [
+    "bzip2",
     "cli11",
     "cccl",
     "cuda-cudart-static_linux-64",
     "draco",
+    "expat",
     "fast_float",
     "fmt",
+    "isa-l",
+    "libarchive",
+    "liblzma-static",
     "libstdcxx",
     "libtinyobjloader",
     "nlohmann_json",
     "utfcpp",
-    "zlib",
     "zstd",
 ]
 # Where some have their licences instead of in their packages' records.

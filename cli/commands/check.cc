@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 
 #include "batch/resume.h"
@@ -130,6 +129,7 @@ class Check {
     FoundFiles found = find_files(batch_.selection, outputs_, load_, entries);
     protect_earlier_results(found, batch_.output, batch_.resume);
     if (options_.update) protect_earlier_results(found, options_.baseline, false);
+    if (baseline_ && !load_.strict) excuse_new_formats(entries, found.jobs);
     add_gone_meshes(entries, found);
     if (found.jobs.empty() && !found.has_mesh) {
       throw Error(ErrorCode::kUsage, found.describe_lack() + ", so nothing was checked");
@@ -162,24 +162,38 @@ class Check {
  private:
   // An entry under a checked folder whose file is missing becomes a job, and so gets its verdict in turn.
   void add_gone_meshes(std::span<const std::string> entries, FoundFiles& found) {
-    namespace fs = std::filesystem;
     for (const std::string& mesh : entries) {
       const auto holds_it = [&](const std::string& folder) {
         return batch_.selection.as_found_in(folder, mesh).has_value();
       };
-      std::error_code ignored;
       if (std::ranges::any_of(found.folders, holds_it) && batch_.selection.is_in_shard(mesh) &&
-          !fs::exists(fs::symlink_status(mesh, ignored))) {
+          found.lacks(mesh)) {
         found.jobs.push_back({mesh});
         gone_.insert(mesh);
       }
     }
   }
 
+  // A baseline from before a format was read must not fail because a folder now yields its files.
+  void excuse_new_formats(std::span<const std::string> entries, std::span<const Job> jobs) {
+    const auto is_of_new_format = [&](const std::string& mesh) {
+      return is_new_to_searches(mesh) && !baseline_->find(mesh).value_or(Json()).contains("error");
+    };
+    if (std::ranges::any_of(entries, is_of_new_format)) return;
+    for (const Job& job : jobs) {
+      if (job.is_new && !job.origin && is_new_to_searches(job.path)) excused_.insert(job.path);
+    }
+  }
+
+  Judgement judgement_of(const Report& report) const {
+    const std::string& path = report.file->path;
+    if (gone_.contains(path)) return judge_->judge_gone(path);
+    return excused_.contains(path) ? judge_->judge_excused(report) : judge_->judge(report);
+  }
+
   Outcome render(const Report& report) const {
     if (!report.error && !meets_all(filters_, report)) return {};
-    const std::string& path = report.file->path;
-    const auto [verdict, new_entry] = gone_.contains(path) ? judge_->judge_gone(path) : judge_->judge(report);
+    const auto [verdict, new_entry] = judgement_of(report);
     Json kept;
     kept["verdict"] = verdict;
     if (new_entry) kept["entry"] = *new_entry;
@@ -249,6 +263,7 @@ class Check {
   std::optional<Baseline> baseline_;
   std::optional<Judge> judge_;
   std::set<std::string> gone_;
+  std::set<std::string> excused_;
   std::optional<OutputFile> updated_baseline_;
   std::vector<std::pair<std::string, std::string>> replacements_;
   std::optional<OutputFile> junit_file_;

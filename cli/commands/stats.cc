@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "batch/piped_tar.h"
 #include "batch/resume.h"
 #include "cli/batch_console.h"
 #include "cli/batch_options.h"
@@ -99,8 +100,10 @@ class Stats {
 
   static Status list(std::span<const Job> jobs) {
     std::string text;
+    const auto add = [&](const Job& job) { text += json_text(Json{{"schema", kSchemaVersion}, {"file", path_json(job.path)}}); };
     for (const Job& job : jobs) {
-      text += json_text(Json{{"schema", kSchemaVersion}, {"file", path_json(job.path)}});
+      if (!job.piped_tar) add(job);
+      for (std::vector<Job> members; job.piped_tar && !(members = job.piped_tar->next_jobs()).empty();) std::ranges::for_each(members, add);
     }
     print(text);
     return Status::kFine;

@@ -1,17 +1,22 @@
 #include "gpu/launchers.cuh"
-#include "io/obj/slice_reader.h"
-#include "io/packed.h"
+#include "io/read_resident.h"
 #include "mesh/triangulate.h"
 #include "mesh/weld.h"
 
 namespace meshgauge::gpu {
 
-MG_EMIT(obj::ParseSlices);
-MG_EMIT(MergeTotals<obj::Counts>);
+MG_EMIT(lines::ParseSlices<lines::ObjLine>);
+MG_EMIT(lines::ParseSlices<lines::RecordLine>);
+MG_EMIT(lines::ParseSlices<lines::FacetLine>);
+MG_EMIT(MergeTotals<lines::Counts>);
 
 MG_REDUCE(DecodeRecords<DecodeStlFacet>);
 MG_REDUCE(DecodeRecords<DecodePlyVertex>);
 MG_REDUCE(DecodeRecords<DecodePlyFace>);
+MG_REDUCE(DecodeRecords<gltf::DecodePosition>);
+MG_REDUCE(DecodeRecords<gltf::DecodeNormal>);
+MG_REDUCE(DecodeRecords<gltf::DecodeTexcoord>);
+MG_REDUCE(DecodeRecords<gltf::DecodeTriangle>);
 MG_REDUCE(MergeTotals<FirstFault>);
 
 MG_REDUCE(SplitQuads);

@@ -38,37 +38,33 @@ size_t width_of(const Json& accessor) {
   throw invalid("an accessor has a type that can't hold geometry");
 }
 
-// Elements in a buffer view, known to lie within it.
+Place place_in_view(Document& document, const Json& holder, Scalar type, size_t width, uint64_t count) {
+  const BufferView view = document.view(member(holder, "bufferView"));
+  const size_t size = width * size_of(type);
+  const uint64_t offset = whole_member(holder, "byteOffset", 0);
+  const size_t stride = view.stride == 0 ? size : view.stride;
+  if (stride < size) throw invalid("a bufferView's byteStride is smaller than its accessor's elements");
+  if (offset > view.size || (count > 0 && (view.size - offset < size || count - 1 > (view.size - offset - size) / stride))) {
+    throw Error(ErrorCode::kTruncated, fmt::format("an accessor counts {} elements, which is more than its buffer holds", count));
+  }
+  return {view.buffer, {view.offset + offset, count, stride}, type, width};
+}
+
 class Elements {
  public:
-  Elements(Document& document, const Json& holder, Scalar type, size_t width, uint64_t count) : type_(type) {
-    const BufferView view = document.view(member(holder, "bufferView"));
-    const size_t size = width * size_of(type);
-    const uint64_t offset = whole_member(holder, "byteOffset", 0);
-    stride_ = view.stride == 0 ? size : view.stride;
-    if (stride_ < size) throw invalid("a bufferView's byteStride is smaller than its accessor's elements");
-    if (offset > view.bytes.size() ||
-        (count > 0 &&
-         (view.bytes.size() - offset < size || count - 1 > (view.bytes.size() - offset - size) / stride_))) {
-      throw Error(ErrorCode::kTruncated,
-                  fmt::format("an accessor counts {} elements, which is more than its buffer holds", count));
-    }
-    first_ = view.bytes.data() + offset;
-    bytes_ = count == 0 ? 0 : (count - 1) * stride_ + size;
-  }
-
-  std::string_view bytes() const { return {first_, bytes_}; }
+  explicit Elements(const Place& place) : first_(place.buffer->bytes().data() + place.run.offset), stride_(place.run.stride), type_(place.type) {}
 
   double at(size_t element, size_t component) const {
     return load_scalar(first_ + element * stride_ + component * size_of(type_), type_);
   }
 
  private:
+  const char* first_;
+  size_t stride_;
   Scalar type_;
-  const char* first_ = nullptr;
-  size_t stride_ = 0;
-  size_t bytes_ = 0;
 };
+
+uint64_t claimed_count(const Json& accessor) { return whole_number(member(accessor, "count"), "an accessor's count"); }
 
 void apply_sparse(Document& document, const Json& accessor, Selection selection,
                   std::vector<double>& values) {
@@ -77,8 +73,8 @@ void apply_sparse(Document& document, const Json& accessor, Selection selection,
   const size_t width = width_of(accessor);
   const uint64_t count = whole_number(member(sparse, "count"), "sparse.count");
   const Json& index_holder = member(sparse, "indices");
-  const Elements indices(document, index_holder, component_type(index_holder), 1, count);
-  const Elements replacements(document, member(sparse, "values"), type, width, count);
+  const Elements indices(place_in_view(document, index_holder, component_type(index_holder), 1, count));
+  const Elements replacements(place_in_view(document, member(sparse, "values"), type, width, count));
   for (size_t entry = 0; entry < count; ++entry) {
     size_t element = as_index(indices.at(entry, 0), whole_member(accessor, "count", 0));
     if (element == kNone) {
@@ -97,34 +93,31 @@ void apply_sparse(Document& document, const Json& accessor, Selection selection,
 
 }  // namespace
 
-void normalize_if_marked(const Json& accessor, std::vector<double>& values) {
+Normalization normalization_of(const Json& accessor) {
   const Scalar type = component_type(accessor);
-  if (type == Scalar::kFloat32 || member(accessor, "normalized") != true) return;
+  if (type == Scalar::kFloat32 || member(accessor, "normalized") != true) return {};
   const bool is_signed = type == Scalar::kInt8 || type == Scalar::kInt16;
-  const auto largest = static_cast<double>((uint64_t{1} << (8 * size_of(type) - (is_signed ? 1 : 0))) - 1);
-  for (double& value : values) value = std::max(value / largest, -1.0);
+  return {static_cast<double>((uint64_t{1} << (8 * size_of(type) - (is_signed ? 1 : 0))) - 1)};
+}
+
+void normalize_if_marked(const Json& accessor, std::vector<double>& values) {
+  std::ranges::transform(values, values.begin(), normalization_of(accessor));
+}
+
+std::optional<Place> place_of(Document& document, const Json& index) {
+  const Json& accessor = document.item("accessors", index);
+  const uint64_t count = claimed_count(accessor);
+  if (!accessor.contains("bufferView")) return std::nullopt;
+  return place_in_view(document, accessor, component_type(accessor), width_of(accessor), count);
 }
 
 uint64_t checked_count(Document& document, const Json& index) {
   constexpr uint64_t kAlwaysPlausible = uint64_t{1} << 20;
-  const Json& accessor = document.item("accessors", index);
-  const uint64_t count = whole_number(member(accessor, "count"), "an accessor's count");
-  if (accessor.contains("bufferView")) {
-    const Elements checked(document, accessor, component_type(accessor), width_of(accessor), count);
-  } else if (count > std::max(kAlwaysPlausible, document.largest_plausible_count())) {
-    throw Error(
-        ErrorCode::kLimit,
-        fmt::format("an accessor without a buffer counts {} elements, which is over the limit", count));
+  const uint64_t count = claimed_count(document.item("accessors", index));
+  if (!place_of(document, index) && count > std::max(kAlwaysPlausible, document.largest_plausible_count())) {
+    throw Error(ErrorCode::kLimit, fmt::format("an accessor without a buffer counts {} elements, which is over the limit", count));
   }
   return count;
-}
-
-std::string_view stored_bytes(Document& document, const Json& index) {
-  const Json& accessor = document.item("accessors", index);
-  if (!accessor.contains("bufferView")) return {};
-  return Elements(document, accessor, component_type(accessor), width_of(accessor),
-                  checked_count(document, index))
-      .bytes();
 }
 
 double largest_value(const Json& accessor) {
@@ -142,11 +135,10 @@ std::vector<double> read_accessor(Document& document, const Json& index, size_t 
     throw invalid("accessor " + index.dump() + " has the wrong type for its use");
   }
   const uint64_t count = checked_count(document, index);
-  const Scalar type = component_type(accessor);
   const size_t rows = selection.empty() ? count : selection.size();
   std::vector<double> values(rows * width);
-  if (accessor.contains("bufferView")) {
-    const Elements elements(document, accessor, type, width, count);
+  if (const std::optional<Place> place = place_of(document, index)) {
+    const Elements elements(*place);
     for (size_t row = 0; row < rows; ++row) {
       for (size_t component = 0; component < width; ++component) {
         values[row * width + component] = elements.at(selection.empty() ? row : selection[row], component);

@@ -4,19 +4,31 @@
 #include <vector>
 
 #include "io/gltf/document.h"
+#include "io/gltf/values.h"
+#include "io/packed_layout.h"
 
 namespace meshgauge::gltf {
 
 // Checks that the accessor lies within its buffer, and returns its number of elements. Allocates nothing.
 uint64_t checked_count(Document& document, const Json& index);
 
-// From its first element to its last, in the loaded buffer. Empty if it has none.
-std::string_view stored_bytes(Document& document, const Json& index);
+// Where elements lie. They are known to be within their buffer.
+struct Place {
+  Buffer* buffer;
+  RecordRun run;
+  Scalar type;
+  size_t width;
+
+  uint64_t end() const { return run.offset + (run.count == 0 ? 0 : (run.count - 1) * run.stride + width * size_of(type)); }
+};
+
+// Nothing for an accessor without a buffer.
+std::optional<Place> place_of(Document& document, const Json& index);
 
 // Of its type, which must be unsigned.
 double largest_value(const Json& accessor);
 
-// Maps integers to [0, 1] or [-1, 1], if the accessor says so.
+Normalization normalization_of(const Json& accessor);
 void normalize_if_marked(const Json& accessor, std::vector<double>& values);
 
 // Whether the primitive has that attribute, and in an integer type.

@@ -3,21 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "core/limits.h"
-#include "io/scalar.h"
+#include "io/compression.h"
+#include "io/gltf/compressed_view.h"
+#include "io/gltf/container.h"
+#include "io/scan.h"
 #include "io/text.h"
 
 namespace meshgauge::gltf {
 namespace {
-
-constexpr size_t kContainerHeaderBytes = 12;
-constexpr size_t kChunkHeaderBytes = 8;
-
-uint64_t word_at(std::string_view bytes, size_t offset) {
-  return static_cast<uint64_t>(load_scalar(&bytes[offset], Scalar::kUint32));
-}
 
 // An extension's name is its vendor, then its topic.
 bool leaves_geometry_alone(std::string_view extension) {
@@ -49,26 +44,8 @@ bool leaves_geometry_alone(std::string_view extension) {
 bool can_honour(std::string_view extension) {
   static constexpr auto kRead = std::to_array<std::string_view>(
       {"KHR_draco_mesh_compression", "KHR_mesh_quantization", "EXT_mesh_gpu_instancing",
-       "KHR_node_visibility", "KHR_mesh_primitive_restart", "CESIUM_RTC"});
+       "KHR_node_visibility", "KHR_mesh_primitive_restart", "CESIUM_RTC", "EXT_meshopt_compression", "KHR_meshopt_compression"});
   return std::ranges::count(kRead, extension) > 0 || leaves_geometry_alone(extension);
-}
-
-// A .gltf is all JSON, so one that is over the limit needn't be read.
-HostBuffer<char> read_file(const Source& source) {
-  if (source.peek(0, 4) != "glTF") check_limit(source.size(), limits::kJsonBytes, "bytes of JSON");
-  return source.read_all();
-}
-
-std::string without_percent_escapes(std::string_view uri) {
-  std::string text;
-  for (size_t at = 0; at < uri.size(); ++at) {
-    uint8_t byte = 0;
-    const bool escaped = uri[at] == '%' && at + 2 < uri.size() &&
-                         std::from_chars(&uri[at + 1], &uri[at] + 3, byte, 16).ptr == &uri[at] + 3;
-    text += escaped ? static_cast<char>(byte) : uri[at];
-    if (escaped) at += 2;
-  }
-  return text;
 }
 
 HostBuffer<char> decode_base64(std::string_view text) {
@@ -90,7 +67,6 @@ HostBuffer<char> decode_base64(std::string_view text) {
     bit_count += 6;
     if (bit_count >= 8) bytes.push_back(static_cast<char>(bits >> (bit_count -= 8)));
   }
-  bytes.reserve(bytes.size() + kTextPadding);
   return bytes;
 }
 
@@ -134,13 +110,21 @@ std::string name_or(const Json& item, const std::string& otherwise) {
                                                                          : otherwise;
 }
 
+std::string_view Buffer::bytes() {
+  if (source_) loaded_ = source_->read_all();
+  source_.reset();
+  return {loaded_.data(), loaded_.size()};
+}
+
 Document::Document(const Input& input, MeshInfo& info)
     : side_files_(input, info.side_files),
       warnings_(info.warnings),
-      file_(read_file(input.source)),
-      content_bytes_(file_.size()) {
-  const std::string_view json = split_container();
-  root_ = parse_json(json, json.data() == file_.data(), warnings_);
+      content_bytes_(input.source.size()) {
+  const Container container = split_container(input.source);
+  check_limit(container.json.size(), limits::kJsonBytes, "bytes of JSON");
+  const HostBuffer<char> json = container.json.read_all();
+  root_ = parse_json({json.data(), json.size()}, !container.is_binary, warnings_);
+  kept_.emplace_back(container.binary);
   const Json& version = member(list("asset"), "version");
   if (version.is_null()) {
     throw Error(ErrorCode::kNotAMesh, "the file is JSON, but not glTF 2.0: it has no asset.version");
@@ -166,33 +150,6 @@ Document::Document(const Input& input, MeshInfo& info)
   }
 }
 
-// Returns the JSON text.
-std::string_view Document::split_container() {
-  std::string_view rest(file_.data(), file_.size());
-  if (!rest.starts_with("glTF")) return rest;
-  const Error truncated(ErrorCode::kTruncated,
-                        "the GLB is truncated: its header claims more bytes than the file holds");
-  if (rest.size() < kContainerHeaderBytes + kChunkHeaderBytes) throw Error(truncated);
-  if (word_at(rest, 4) != 2) {
-    throw Error(ErrorCode::kUnsupported,
-                fmt::format("GLB version {} is not supported, only 2", word_at(rest, 4)));
-  }
-  const uint64_t length = word_at(rest, 8);
-  if (length > rest.size()) throw Error(truncated);
-  std::string_view json;
-  for (size_t offset = kContainerHeaderBytes; offset + kChunkHeaderBytes <= length;) {
-    const uint64_t size = word_at(rest, offset);
-    const std::string_view type = rest.substr(offset + 4, 4);
-    offset += kChunkHeaderBytes;
-    if (size > rest.size() - offset) throw Error(truncated);
-    if (type == "JSON" && json.empty()) json = rest.substr(offset, size);
-    if (type.starts_with("BIN") && binary_chunk_.empty()) binary_chunk_ = rest.substr(offset, size);
-    offset += size;
-  }
-  if (json.empty()) throw invalid("the GLB has no JSON chunk");
-  return json;
-}
-
 size_t Document::checked_index(const char* list_name, const Json& index) const {
   const Json& items = list(list_name);
   const uint64_t number = whole_number(index, (std::string("an index into ") + list_name).c_str());
@@ -203,52 +160,69 @@ size_t Document::checked_index(const char* list_name, const Json& index) const {
   return number;
 }
 
-std::string_view Document::load(std::string_view uri) {
-  const auto keep = [this](HostBuffer<char> bytes) {
-    content_bytes_ += bytes.size();
-    const HostBuffer<char>& kept = loaded_.emplace_back(std::move(bytes));
-    return std::string_view(kept.data(), kept.size());
-  };
+Buffer& Document::keep(Source source) {
+  content_bytes_ += source.size();
+  Buffer& kept = kept_.emplace_back(std::move(source));
+  // There may be more files than can be open at once.
+  if (list("buffers").size() > 1) kept.bytes();
+  return kept;
+}
+
+Buffer& Document::open(std::string_view uri) {
   if (uri.starts_with("data:")) {
     const size_t mark = uri.find(";base64,");
     if (mark == std::string_view::npos) throw invalid("an embedded buffer is not base64");
-    return keep(decode_base64(uri.substr(mark + 8)));
+    return keep(Source(decode_base64(uri.substr(mark + 8))));
   }
   try {
     if (uri.find("://") != std::string_view::npos) throw not_a_local_file();
     const std::string path = side_files_.locate_data(without_percent_escapes(uri));
-    if (!files_.contains(path)) files_.emplace(path, keep(side_files_.open(path).read_all()));
-    return files_[path];
+    if (!files_.contains(path)) files_.emplace(path, &keep(side_files_.open(path)));
+    return *files_[path];
   } catch (const Error& error) {
     throw Error(ErrorCode::kUnreadable, "buffer " + quote(uri) + " was not read: " + error.what());
   }
 }
 
-std::string_view Document::buffer(const Json& index) {
+Buffer& Document::buffer(const Json& index) {
+  const Json& description = item("buffers", index);
+  if (buffers_.contains(&description)) return *buffers_[&description];
   const size_t number = checked_index("buffers", index);
-  const Json& description = list("buffers")[number];
-  std::string_view bytes = number == 0 ? binary_chunk_ : std::string_view();
+  Buffer* found = &kept_.front();
   if (const Json& uri = member(description, "uri"); !uri.is_null()) {
-    if (!buffers_.contains(number)) buffers_.emplace(number, load(uri.get_ref<const std::string&>()));
-    bytes = buffers_[number];
+    found = &open(uri.get_ref<const std::string&>());
+  } else if (number != 0) {
+    found = &kept_.emplace_back(HostBuffer<char>());
   }
-  const uint64_t length = whole_member(description, "byteLength", bytes.size());
-  if (length > bytes.size()) {
-    throw Error(ErrorCode::kTruncated, fmt::format("buffer {} is truncated: it claims {} bytes and holds {}",
-                                                   number, length, bytes.size()));
+  if (const uint64_t length = whole_member(description, "byteLength", 0); length > found->size()) {
+    throw Error(ErrorCode::kTruncated, fmt::format("buffer {} is truncated: it claims {} bytes and holds {}", number, length, found->size()));
   }
-  return bytes.substr(0, length);
+  return *(buffers_[&description] = found);
+}
+
+BufferView Document::stored_view(const Json& description, const Json& index) {
+  const Json& buffer_index = member(description, "buffer");
+  const BufferView view{&buffer(buffer_index), whole_member(description, "byteOffset", 0), whole_number(member(description, "byteLength"), "byteLength"), whole_member(description, "byteStride", 0)};
+  if (view.offset + view.size > whole_member(item("buffers", buffer_index), "byteLength", view.buffer->size())) {
+    throw invalid("bufferView " + index.dump() + " reaches past the end of its buffer");
+  }
+  return view;
+}
+
+Buffer& Document::decoded(const Json& compression, const Json& index) {
+  if (buffers_.contains(&compression)) return *buffers_[&compression];
+  const BufferView packed = stored_view(compression, index);
+  decoded_bytes_ += decoded_size(compression);
+  check_expansion(content_bytes_, decoded_bytes_, "the meshopt data");
+  return *(buffers_[&compression] = &kept_.emplace_back(decode_view(compression, packed.bytes())));
 }
 
 BufferView Document::view(const Json& index) {
   const Json& description = item("bufferViews", index);
-  const std::string_view bytes = buffer(member(description, "buffer"));
-  const uint64_t offset = whole_member(description, "byteOffset", 0);
-  const uint64_t length = whole_number(member(description, "byteLength"), "byteLength");
-  if (offset + length > bytes.size()) {
-    throw invalid("bufferView " + index.dump() + " reaches past the end of its buffer");
-  }
-  return {bytes.substr(offset, length), whole_member(description, "byteStride", 0)};
+  const Json& compression = meshopt_of(description);
+  if (compression.is_null()) return stored_view(description, index);
+  Buffer& bytes = decoded(compression, index);
+  return {&bytes, 0, bytes.size(), whole_member(description, "byteStride", 0)};
 }
 
 }  // namespace meshgauge::gltf

@@ -1,6 +1,7 @@
 // A glTF file's JSON and its buffers.
 #pragma once
 
+#include <deque>
 #include <map>
 #include <set>
 #include <string>
@@ -27,9 +28,33 @@ std::vector<double> numbers_of(const Json& object, const char* name, std::vector
 
 std::string name_or(const Json& item, const std::string& otherwise);
 
+// Its bytes are loaded when they are first needed.
+class Buffer {
+ public:
+  explicit Buffer(Source source) : size_(source.size()), source_(std::move(source)) {}
+  explicit Buffer(HostBuffer<char> padded) : size_(padded.size()), loaded_(std::move(padded)) {}
+
+  uint64_t size() const { return size_; }
+
+  // Nothing once it is loaded.
+  const std::optional<Source>& source() const { return source_; }
+
+  // Followed by at least a word that may be read.
+  std::string_view bytes();
+
+ private:
+  uint64_t size_;
+  std::optional<Source> source_;
+  HostBuffer<char> loaded_;
+};
+
 struct BufferView {
-  std::string_view bytes;  // Followed by at least a word that may be read.
+  Buffer* buffer = nullptr;
+  uint64_t offset = 0;
+  uint64_t size = 0;
   size_t stride = 0;
+
+  std::string_view bytes() const { return buffer->bytes().substr(offset, size); }
 };
 
 class Document {
@@ -47,26 +72,26 @@ class Document {
 
   bool uses(const char* extension_name) const { return extensions_.contains(extension_name); }
 
-  // Loads the buffer when it is first needed.
   BufferView view(const Json& index);
 
   // No accessor that the file really holds has more elements than this.
-  uint64_t largest_plausible_count() const { return content_bytes_; }
+  uint64_t largest_plausible_count() const { return content_bytes_ + decoded_bytes_; }
 
  private:
-  std::string_view split_container();
-  std::string_view buffer(const Json& index);
-  std::string_view load(std::string_view uri);
+  Buffer& buffer(const Json& index);
+  Buffer& open(std::string_view uri);
+  Buffer& keep(Source source);
+  BufferView stored_view(const Json& description, const Json& index);
+  Buffer& decoded(const Json& compression, const Json& index);
 
   SideFiles side_files_;
   Warnings& warnings_;
-  HostBuffer<char> file_;
-  std::string_view binary_chunk_;
   Json root_;
   std::set<std::string> extensions_;
-  std::vector<HostBuffer<char>> loaded_;
-  std::map<uint64_t, std::string_view> buffers_;
-  std::map<std::string, std::string_view> files_;  // Many buffers may name one.
+  std::deque<Buffer> kept_;  // The first is the GLB's own.
+  std::map<const Json*, Buffer*> buffers_;  // By the description of a buffer, or of a view's compression.
+  std::map<std::string, Buffer*> files_;  // Many buffers may name one.
+  uint64_t decoded_bytes_ = 0;
   uint64_t content_bytes_;
 };
 

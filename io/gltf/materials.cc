@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "core/limits.h"
 #include "io/gltf/accessor.h"
+#include "io/scene/scene.h"
 #include "io/text.h"
 
 namespace meshgauge::gltf {
@@ -55,9 +55,7 @@ std::vector<std::string> name_materials(const Document& document, MeshInfo& info
     }
     const Vec3 emission = vector_from(factor.get<std::vector<double>>().data()) *
                           (strength.is_null() ? 1 : strength.get<double>());
-    if (emission != Vec3{} && is_in_range(emission) && std::min({emission.x, emission.y, emission.z}) >= 0) {
-      info.materials_by_name[name].emission = emission;
-    }
+scene::set_emission(name, emission, info);
   }
   return names;
 }
@@ -77,7 +75,7 @@ void colour_materials(const Document& document, std::span<const std::string> nam
 }
 
 std::vector<Rgba> vertex_colours(const Document& document, Primitive& primitive) {
-  const Json& accessor = member(member(primitive.description(), "attributes"), "COLOR_0");
+  const Json& accessor = attribute_of(primitive.description(), "COLOR_0");
   if (accessor.is_null() || primitive.vertex_count() == 0) return {};
   const size_t width = member(document.item("accessors", accessor), "type") == "VEC4" ? 4 : 3;
   const std::vector<double>& levels = primitive.attribute("COLOR_0", width);

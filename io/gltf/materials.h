@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "io/gltf/primitive.h"
+#include "io/gltf/values.h"
 #include "mesh/mesh.h"
 
 namespace meshgauge::gltf {
@@ -15,13 +16,6 @@ void colour_materials(const Document& document, std::span<const std::string> nam
 
 // Empty if it has none.
 std::vector<Rgba> vertex_colours(const Document& document, Primitive& primitive);
-
-struct TexcoordRange {
-  Vec2 offset{0, 0};
-  Vec2 scale{1, 1};
-
-  bool operator==(const TexcoordRange&) const = default;
-};
 
 // KHR_mesh_quantization keeps the range of integer texture coordinates in the transforms of the material's
 // textures.

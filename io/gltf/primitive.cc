@@ -15,8 +15,6 @@
 namespace meshgauge::gltf {
 namespace {
 
-enum Mode : uint8_t { kPoints, kLines, kLineLoop, kLineStrip, kTriangles, kTriangleStrip, kTriangleFan };
-
 constexpr const char* kRestartExtension = "KHR_mesh_primitive_restart";
 
 const Json& draco_of(const Json& primitive) { return extension(primitive, "KHR_draco_mesh_compression"); }
@@ -34,7 +32,7 @@ void require_data(const Document& document, const Json& index, const char* what)
 bool is_compressed(const Json& primitive) { return !draco_of(primitive).is_null(); }
 
 PrimitiveSize size_of_primitive(Document& document, const Json& primitive, bool shares_vertices) {
-  const Json& positions = member(member(primitive, "attributes"), "POSITION");
+  const Json& positions = attribute_of(primitive, "POSITION");
   if (positions.is_null()) return {};
   const auto count = [&](const Json& accessor) {
     if (!is_compressed(primitive)) return checked_count(document, accessor);
@@ -50,7 +48,7 @@ PrimitiveSize size_of_primitive(Document& document, const Json& primitive, bool 
 
 Primitive::Primitive(Document& document, const Json& description, bool shares_vertices)
     : document_(document), description_(description) {
-  const Json& positions = member(member(description, "attributes"), "POSITION");
+  const Json& positions = attribute_of(description, "POSITION");
   if (positions.is_null()) return;
   if (!member(draco_of(description), "attributes").contains("POSITION")) {
     require_data(document, positions, "positions");
@@ -71,7 +69,7 @@ Primitive::~Primitive() = default;
 
 const std::vector<double>& Primitive::attribute(const std::string& name, size_t width) {
   const auto [entry, is_new] = attributes_.try_emplace(name);
-  const Json& accessor = member(member(description_, "attributes"), name.c_str());
+  const Json& accessor = attribute_of(description_, name.c_str());
   if (!is_new || accessor.is_null()) return entry->second;
   const bool is_in_draco = draco_ && member(draco_of(description_), "attributes").contains(name);
   entry->second = is_in_draco ? draco_attribute(name, width) : read_by_vertex(accessor, width, name);
@@ -97,7 +95,7 @@ void Primitive::select_vertices(std::vector<uint32_t>& indices) {
 }
 
 void Primitive::decode_draco(const Json& compression) {
-  const std::string_view bytes = document_.view(member(compression, "bufferView")).bytes;
+  const std::string_view bytes = document_.view(member(compression, "bufferView")).bytes();
   draco::DecoderBuffer buffer;
   buffer.Init(bytes.data(), bytes.size());
   auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);

@@ -14,12 +14,17 @@ class Mesh;
 
 namespace meshgauge::gltf {
 
+enum Mode : uint8_t { kPoints, kLines, kLineLoop, kLineStrip, kTriangles, kTriangleStrip, kTriangleFan };
+
 struct PrimitiveSize {
   uint64_t vertices = 0;
   uint64_t triangles = 0;  // At most.
 };
 
 bool is_compressed(const Json& primitive);
+
+// The index of an attribute's accessor. Null if the primitive has none.
+inline const Json& attribute_of(const Json& primitive, const char* name) { return member(member(primitive, "attributes"), name); }
 
 // What the primitive claims, without reading it.
 PrimitiveSize size_of_primitive(Document& document, const Json& primitive, bool shares_vertices);

@@ -5,7 +5,7 @@
 
 #include "core/warnings.h"
 #include "io/obj/chunks.h"
-#include "io/obj/counts.h"
+#include "io/lines/counts.h"
 
 namespace meshgauge::obj {
 

@@ -1,20 +1,17 @@
-// Cuts OBJ text into chunks of whole statements, which threads can find and parse on their own.
+// OBJ text in chunks of whole statements.
 #pragma once
 
-#include <string_view>
-
+#include "io/lines/chunks.h"
 #include "io/obj/grammar.h"
-#include "io/source.h"
 
 namespace meshgauge::obj {
 
-struct ChunkText {
-  std::string_view text;  // Padded.
-  bool overlong = false;  // The line after `text` is over the limit.
-};
+// A line after a backslash may continue a statement. Only the parser can tell, so no chunk starts there.
+inline bool ends_statement(std::string_view line) { return !line.ends_with('\\'); }
 
-// The statements that start in bytes [number * chunk_bytes, (number + 1) * chunk_bytes), held in `buffer`.
-ChunkText read_chunk(const Source& source, size_t number, size_t chunk_bytes, HostBuffer<char>& buffer);
+inline ChunkText read_chunk(const Source& source, size_t number, size_t chunk_bytes, HostBuffer<char>& buffer) {
+  return lines::read_chunk(source, number, chunk_bytes, ends_statement, buffer);
+}
 
 // Parses the statements that start in `text`, and returns where the next one starts. The sink also needs
 // end_line().

@@ -1,25 +1,15 @@
-#include "io/obj/describe.h"
-
+// Turns what an OBJ reader counted into a MeshInfo.
 #include <vector>
 
-namespace meshgauge::obj {
+#include "io/lines/read.h"
+#include "io/obj/materials.h"
 
-void check_limits(const Counts& counts) {
-  check_limit(counts.positions, limits::kVertices, "vertices");
-  check_limit(counts.texcoords, limits::kVertices, "texture coordinates");
-  check_limit(counts.normals, limits::kVertices, "normals");
-  check_limit(counts.triangles, limits::kTriangles, "triangles");
-}
+namespace meshgauge {
 
-void describe(const Counts& counts, std::span<const NameRecord> records, std::string_view names,
-              const Input& input, const ReadOptions& options, MeshInfo& info) {
-  info.faces = counts.faces;
-  info.texcoords = counts.texcoords;
-  info.normals = counts.normals;
-  info.lines = counts.polylines;
-  info.points = counts.points;
-  std::vector<LibraryLine> libraries;
-  for (const NameRecord& record : records) {
+bool lines::describe(const ObjLayout& /*layout*/, const Tally& tally, const Input& input, const ReadOptions& options, MeshInfo& info) {
+  std::string_view names = tally.names;
+  std::vector<obj::LibraryLine> libraries;
+  for (const NameRecord& record : tally.records) {
     const std::string_view name = names.substr(0, record.length);
     names.remove_prefix(record.length);
     switch (record.kind) {
@@ -37,8 +27,9 @@ void describe(const Counts& counts, std::span<const NameRecord> records, std::st
         break;
     }
   }
-  info.end_labels(counts.triangles);
-  read_material_libraries(libraries, input, options, info);
+  describe_counts(tally.counts, info);
+  obj::read_material_libraries(libraries, input, options, info);
+  return true;
 }
 
-}  // namespace meshgauge::obj
+}  // namespace meshgauge

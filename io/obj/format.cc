@@ -1,7 +1,7 @@
 #include "io/colour_list.h"
 #include "io/head.h"
 #include "io/obj/chunks.h"
-#include "io/obj/counts.h"
+#include "io/lines/counts.h"
 #include "io/obj/readers.h"
 
 namespace meshgauge {
@@ -12,7 +12,11 @@ bool recognises(std::string_view head) { return starts_like_obj(without_leading_
 
 HostMesh read(const Input& input, const ReadOptions& options, Workers& workers) {
   return options.use_tinyobjloader ? read_with_tinyobjloader(input, options)
-                                   : read_natively(input, options, workers);
+                                   : read_natively({&input.source}, input, options, workers);
+}
+
+std::optional<Layout> line_layout_of(const Input& /*input*/, const ReadOptions& options) {
+  return options.use_tinyobjloader ? std::nullopt : std::optional<Layout>(ObjLayout());
 }
 
 // A colour follows the position on its line.
@@ -53,6 +57,7 @@ constexpr Format kObjFormat{.name = "obj",
                             .has_side_files = true,
                             .recognises = obj::recognises,
                             .read = obj::read,
+.line_layout_of = obj::line_layout_of,
                             .read_colours = obj::read_colours};
 
 }  // namespace meshgauge

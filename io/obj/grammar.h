@@ -1,57 +1,12 @@
-// The grammar of an OBJ line, for the host and the device. It checks form; a Sink gives it meaning:
-//
-//   kReadsValues                   if false, v, vt and vn are only counted
-//   position(value, begin, end)    texcoord(value)    normal(value)
-//   Corner resolve(indices, at)    triangle(a, b, c, continues_face)    element(corner, kind)
-//   name(kind, begin, end)         note(what, at)
+// The grammar of an OBJ line, for the host and the device.
 #pragma once
 
-#include "core/limits.h"
+#include "io/lines/sink.h"
 #include "io/number.h"
 
 namespace meshgauge::obj {
 
-// Anything that keeps a line from being plain. `at` points to the field in question.
-enum class Note : uint8_t {
-  kContinuation,
-  kPadding,
-  kDecimalComma,
-  kGroupingComma,
-  kBadTexcoord,
-  kBadNormal,
-  kCurve,
-  kSurface,
-  kUnknownStatement,
-  kShortFace,
-  // The rest are always errors.
-  kNoStatement,
-  kNotANumber,
-  kCoordinateOutOfRange,
-  kShortVertex,
-  kBadCorner,
-  kLongFace,
-};
-
-enum class NameKind : uint8_t { kObject, kGroup, kMaterial, kLibrary };
-enum class ElementKind : uint8_t { kPoint, kLineStart, kLineRest };
-
-// An index as written, clamped to just beyond any valid one.
-using Index = int32_t;
-inline constexpr Index kAbsent = INT32_MIN;
-static_assert(limits::kVertices < INT32_MAX);
-
-struct Indices {
-  Index position;
-  Index texcoord;
-  Index normal;
-};
-
-// Zero-based, with kNone for none.
-struct Corner {
-  uint32_t position;
-  uint32_t texcoord;
-  uint32_t normal;
-};
+using namespace lines;
 
 // Up to eight letters as one number, to switch on.
 MG_HD constexpr uint64_t keyword(const char* letters) {

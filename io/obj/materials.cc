@@ -5,7 +5,8 @@
 #include <set>
 
 #include "io/encoding.h"
-#include "io/obj/describe.h"
+#include "io/obj/materials.h"
+#include "core/limits.h"
 #include "io/obj/mtl.h"
 #include "io/side_files.h"
 #include "io/text.h"

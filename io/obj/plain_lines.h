@@ -3,7 +3,8 @@
 #include <string_view>
 
 #include "core/instructions.h"
-#include "io/obj/collector.h"
+#include "io/lines/collector.h"
+#include "io/obj/grammar.h"
 
 namespace meshgauge::obj {
 

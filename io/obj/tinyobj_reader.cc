@@ -5,7 +5,7 @@
 
 #include "core/limits.h"
 #include "io/faults.h"
-#include "io/obj/describe.h"
+#include "io/obj/materials.h"
 #include "io/obj/readers.h"
 #include "io/text.h"
 

@@ -84,4 +84,7 @@ Header read_header(const Source& source);
 // Nothing unless it is binary, with vertices and then faces of one size.
 std::optional<PackedLayout> layout_of(const Input& input, const ReadOptions& options);
 
+// Nothing unless it is text, with vertices and then faces that have no other lists.
+std::optional<lines::Layout> line_layout_of(const Input& input, const ReadOptions& options);
+
 }  // namespace meshgauge::ply

@@ -1,4 +1,4 @@
-// Finds out whether a PLY file is packed: binary, with vertices and then faces of one size.
+// Finds out whether a PLY file is regular enough for all cores or the GPU to read.
 #include <array>
 
 #include "io/packed.h"
@@ -11,6 +11,8 @@ using ply::Role;
 
 // Larger faces are rarely all alike, and would be slow for one thread each.
 constexpr uint32_t kMostCorners = 16;
+
+bool is_list(const ply::Property& property) { return property.count_type.has_value(); }
 
 bool lay_out_vertices(const ply::Element& element, bool big_endian, PlyLayout& layout) {
   if (!element.has_positions()) return false;
@@ -50,7 +52,38 @@ bool lay_out_faces(const ply::Element& element, bool big_endian, const Source& s
   return true;
 }
 
+bool lay_out_vertex_line(const ply::Element& element, lines::VertexColumns& columns) {
+  const std::vector<ply::Property>& all = element.properties;
+  const auto column = [&](Role role) { return static_cast<uint32_t>(std::ranges::find(all, role, &ply::Property::role) - all.begin()); };
+  columns = {static_cast<uint32_t>(all.size()), column(Role::kX), column(Role::kY), column(Role::kZ)};
+  if (element.has_normals()) std::tie(columns.nx, columns.ny, columns.nz) = std::tuple(column(Role::kNx), column(Role::kNy), column(Role::kNz));
+  if (element.has_texcoords()) std::tie(columns.u, columns.v) = std::tuple(column(Role::kU), column(Role::kV));
+  return element.has_positions() && std::ranges::none_of(all, is_list);
+}
+
+bool lay_out_face_line(const ply::Element& element, lines::RecordLayout& layout) {
+  const std::vector<ply::Property>& all = element.properties;
+  layout.faces = element.count;
+  layout.numbers_before_corners = std::ranges::find(all, Role::kIndices, &ply::Property::role) - all.begin();
+  layout.numbers_after_corners = all.size() - 1 - layout.numbers_before_corners;
+  return std::ranges::count_if(all, is_list) == 1;
+}
+
 }  // namespace
+
+std::optional<lines::Layout> ply::line_layout_of(const Input& input, const ReadOptions& options) {
+  const Header header = read_header(input.source);
+  if (header.encoding != Encoding::kText) return std::nullopt;
+  lines::RecordLayout layout{header.bytes, header.vertices};
+  int elements = 0;
+  for (const Element& element : header.elements) {
+    if (element.count == 0) continue;
+    const bool fits = ++elements == 1 ? element.kind == ElementKind::kVertex && lay_out_vertex_line(element, layout.columns)
+                                      : elements == 2 && element.kind == ElementKind::kFace && lay_out_face_line(element, layout);
+    if (!fits || (options.keep_colours && element.has_colours())) return std::nullopt;
+  }
+  return layout;
+}
 
 std::optional<PackedLayout> ply::layout_of(const Input& input, const ReadOptions& options) {
   const Source& source = input.source;

@@ -239,6 +239,6 @@ constexpr Format kPlyFormat{
     .extensions = ".ply ",
     .recognises = [](std::string_view head) { return lower_case(first_word(head)) == "ply"; },
     .read = ply::read,
-    .packed = Format::Packed{ply::layout_of, ply::seems_binary, 2}};
+    .packed = Format::Packed{ply::layout_of, ply::seems_binary, 2}, .line_layout_of = ply::line_layout_of};
 
 }  // namespace meshgauge

@@ -13,6 +13,11 @@ std::optional<PackedLayout> layout_of(const Input& input, const ReadOptions& /*o
   return stl_layout(input.source);
 }
 
+std::optional<lines::Layout> line_layout_of(const Input& input, const ReadOptions& /*options*/) {
+  if (input.is_binary_stl) return std::nullopt;
+  return lines::FacetLayout();
+}
+
 Colours read_colours(const Input& input, Workers& /*workers*/) {
   return input.is_binary_stl ? read_binary_stl_colours(input.source) : Colours();
 }
@@ -27,6 +32,7 @@ constexpr Format kStlFormat{.name = "stl",
                             .recognises = is_text_stl,
                             .read = read_text,
                             .packed = Format::Packed{layout_of, stl_count_matches, 1},
-                            .read_colours = read_colours};
+                            .line_layout_of = line_layout_of,
+.read_colours = read_colours};
 
 }  // namespace meshgauge

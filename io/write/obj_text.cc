@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "io/obj/chunks.h"
-#include "io/obj/counts.h"
+#include "io/lines/counts.h"
 
 namespace meshgauge {
 namespace {

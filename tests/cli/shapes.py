@@ -52,6 +52,14 @@ def field(report, name):
     return report
 
 
+def extent(report):
+    return report["bounds"]["min"] + report["bounds"]["max"]
+
+
+def part_areas(report):
+    return {part["name"]: part["area"] for part in report["parts"]}
+
+
 def assert_box(report, warnings=()):
     assert report["area"]["total"] == pytest.approx(52)
     assert report["volume"]["signed"] == pytest.approx(24)

@@ -39,8 +39,6 @@ TOLERATED = {
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
 def test_case(tool, case):
     path = Path(case["folder"], case["file"])
-    if case["file"] == "meshopt.glb":
-        case = {"file": case["file"], "error": {"mentions": "ext_meshopt_compression", "line": None}}
     status = 2 if "error" in case else 0
     report = tool.stats(path, status=status)
     if "error" in case:

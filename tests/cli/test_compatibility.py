@@ -6,9 +6,12 @@ Each folder of tests/releases was written by that release's make_fixtures.sh, an
 import csv
 import json
 import re
+import shutil
 from pathlib import Path
 
 import pytest
+from scene_writers import collada, three_mf, zip_of
+from shapes import obj
 
 RELEASES = sorted(path.absolute() for path in Path("tests/releases").iterdir() if path.is_dir())
 RULE = ["--expect", "topology.watertight==true"]
@@ -68,6 +71,54 @@ def test_partial_output_resumes(tool, write, name, command):
     else:
         paths = [record["file"]["path"] for record in records(output)]
     assert paths == [old["file"]["path"] for old in records("report.jsonl")]
+
+
+NEW_FILES = {"meshes/a.3mf": three_mf(), "meshes/box.dae": collada(), "meshes/cut.fbx": "; FBX 7.4.0\n"}
+
+
+@pytest.fixture
+def grown_folder(release, tmp_path, monkeypatch, write):
+    """The release's files, beside some in formats that its search passed over."""
+    shutil.copytree(".", tmp_path, dirs_exist_ok=True, copy_function=shutil.copyfile)
+    monkeypatch.chdir(tmp_path)
+    for name, content in NEW_FILES.items():
+        write(name, content)
+
+
+def test_files_in_new_formats_fail_no_baseline_until_it_has_one(tool, grown_folder, write):
+    def check(*options, status=0):
+        arguments = ["meshes", "--exclude", "broken*", "--baseline", "baseline.jsonl", *options]
+        done = tool.run("check", *arguments, status=status)
+        return [line.split(":")[0] for line in done.stderr.decode().splitlines() if ": warning: " in line]
+
+    assert check() == list(NEW_FILES)
+    assert check("--expect", "counts.triangles>0") == list(NEW_FILES)
+    tool.run("check", "meshes/a.3mf", "--baseline", "baseline.jsonl", status=1)
+    assert check("--update") == ["meshes/cut.fbx"]
+    assert {"meshes/a.3mf", "meshes/box.dae"} < {each["file"]["path"] for each in records("baseline.jsonl")}
+    write("meshes/later.dae", collada())
+    assert check("--exclude", "cut.fbx", status=1) == []
+
+
+@pytest.mark.parametrize("stops_again", [False, True])
+def test_partial_output_resumes_in_a_folder_that_yields_more(tool, grown_folder, stops_again):
+    command = ["stats", "meshes", "-o", "partial.jsonl", "--resume"]
+    tool.run(*command, status=2)
+    if stops_again:
+        lines = Path("partial.jsonl").read_text().splitlines(keepends=True)
+        last = next(at for at, line in enumerate(lines) if "a.3mf" in line)
+        Path("partial.jsonl").write_text("".join(lines[: last + 1]))
+        tool.run(*command, status=2)
+    expected = [*NEW_FILES, *(old["file"]["path"] for old in records("report.jsonl"))]
+    assert sorted(each["file"]["path"] for each in records("partial.jsonl")) == sorted(expected)
+
+
+def test_output_that_refused_an_archive_resumes_with_its_meshes(tool, grown_folder, write):
+    write("a.zip", zip_of({"a.obj": obj()}))
+    refusal = {"schema": 1, "file": {"path": "a.zip"}, "error": {"code": "not_a_mesh", "message": "", "line": None}}
+    write("out.jsonl", json.dumps(refusal) + "\n")
+    tool.run("stats", "a.zip", "meshes/box.obj", "-o", "out.jsonl", "--resume", status=2)
+    assert [each["file"]["path"] for each in records("out.jsonl")] == ["a.zip", "a.zip/a.obj", "meshes/box.obj"]
 
 
 def test_columns_never_move_and_only_a_releases_header_resumes(tool, write):

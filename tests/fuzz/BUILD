@@ -16,5 +16,8 @@ cc_binary(
     testonly = True,
     srcs = ["fuzzer.cc"],
     tags = ["manual"],
-    deps = [":target"],
+    deps = [
+        ":target",
+        "//io:write",
+    ],
 )

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # run.sh FUZZER FOLDER [SECONDS] [FORMAT...]: fuzzes each parser in turn. The corpus and any finding stay in FOLDER.
-# The format "any" leaves the choice to the content, and so covers detection and decompression.
+# The format "any" leaves the choice to the content, and so covers detection, decompression and archives.
 set -euo pipefail
 fuzzer=$1 folder=$2 seconds=${3:-300}
 formats=("${@:4}")
-((${#formats[@]} > 0)) || formats=(obj stl ply off gltf any)
+((${#formats[@]} > 0)) || formats=(obj stl ply off gltf 3mf collada fbx any)
 tests=$(dirname "$0")/..
 
 for format in "${formats[@]}"; do
@@ -12,6 +12,8 @@ for format in "${formats[@]}"; do
   case $format in
     any) pattern='*' ;;
     gltf) pattern='*.gl*' ;;
+    collada) pattern='*.dae' ;;
+    3mf) pattern='*.parts' ;; # See fuzzer.cc.
     obj) pattern='*.[om][bt][jl]' ;; # With material libraries.
     *) pattern="*.$format" ;;
   esac

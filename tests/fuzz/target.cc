@@ -3,8 +3,9 @@
 #include <cstdio>
 
 #include "cpu/load.h"
+#include "io/archive/archive.h"
 #include "io/obj/mtl.h"
-#include "io/obj/slice_reader.h"
+#include "io/read_resident.h"
 #include "io/readers.h"
 #include "io/write/obj_text.h"
 #include "mesh/triangulate.h"
@@ -93,35 +94,55 @@ void verify_rewriting(const Input& input, const HostMesh& mesh, bool per_vertex,
   }
 }
 
-}  // namespace
+// The readers that the GPU has, and the general one that they stand in for.
+void verify_short_cuts(cpu::Executor& executor, const Input& input) {
+  const auto upload = [](const Source& source, bool /*is_text*/) { return std::optional(source.read_all()); };
+  const std::optional<HostMesh> quick = read_resident(executor, input, {}, upload);
+  if (!quick || input.is_binary_stl) return;
+  HostMesh general;
+  try {
+    general = input.format->read(input, {}, executor.workers());
+  } catch (const Error&) {
+    require(false, "only the general reader refuses the file");
+  }
+  require(same_bytes(quick->positions, general.positions) && same_bytes(quick->triangles, general.triangles) &&
+              quick->info.faces == general.info.faces && quick->info.normals == general.info.normals &&
+              quick->info.texcoords == general.info.texcoords && quick->info.objects.names() == general.info.objects.names() &&
+              quick->info.warnings.sorted().size() == general.info.warnings.sorted().size(),
+          "two readers disagree");
+}
 
-bool read_and_verify(std::string_view bytes, const Format* format) {
+void verify_mesh(const Source& bytes, const Format* format) {
   Workers workers(1);
   cpu::Executor executor(workers);
   Timeline timeline;
-  std::optional<HostMesh> sliced;
+  // The folder doesn't exist, so names in the input lead to no file beside it.
+  const Input input = identify(bytes, "/nonexistent/input", format);
+  if (input.format == &kObjFormat) verify_as_material_library(input.source.read_all());
+  verify_short_cuts(executor, input);
+  const ReadOptions options{.keep_colours = bytes.size() % 3 == 0, .chunk_bytes = 16 + bytes.size() % 200};
+  HostMesh mesh = cpu::read_mesh(executor, input, options, timeline);
+  if (options.keep_colours && input.format->read_colours != nullptr) {
+    mesh.info.colours = input.format->read_colours(input, workers);
+  }
+  verify(mesh);
+  if (input.format == &kObjFormat) verify_rewriting(input, mesh, bytes.size() % 2 == 0, options);
+  triangulate(executor, mesh);
+  verify(mesh);
+}
+
+}  // namespace
+
+bool read_and_verify(std::string_view bytes, const Format* format) {
   try {
-    // The folder doesn't exist, so names in the input lead to no file beside it.
-    const Input input = identify(Source(HostBuffer<char>(std::span(bytes))), "/nonexistent/input", format);
-    if (input.format == &kObjFormat) {
-      verify_as_material_library(input.source.read_all());
-      sliced = obj::read_slices(executor, input.source.read_all().data(), input, {});
+    const Source source{HostBuffer<char>(std::span(bytes))};
+    if (const std::shared_ptr<ListedArchive> archive = format == nullptr ? list_archive(source, "-") : nullptr) {
+      for (const ListedArchive::Member& member : archive->members()) verify_mesh(archive->open(member.name), nullptr);
+    } else {
+      verify_mesh(source, format);
     }
-    const ReadOptions options{.keep_colours = bytes.size() % 3 == 0, .chunk_bytes = 16 + bytes.size() % 200};
-    HostMesh mesh = cpu::read_mesh(executor, input, options, timeline);
-    if (options.keep_colours && input.format->read_colours != nullptr) {
-      mesh.info.colours = input.format->read_colours(input, workers);
-    }
-    verify(mesh);
-    require(!sliced || (same_bytes(sliced->positions, mesh.positions) &&
-                        same_bytes(sliced->triangles, mesh.triangles)),
-            "the two OBJ readers disagree");
-    if (input.format == &kObjFormat) verify_rewriting(input, mesh, bytes.size() % 2 == 0, options);
-    triangulate(executor, mesh);
-    verify(mesh);
     return true;
   } catch (const Error&) {
-    require(!sliced, "only one OBJ reader refuses the file");
     return false;
   } catch (const std::bad_alloc&) {
     return false;

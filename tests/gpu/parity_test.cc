@@ -63,6 +63,20 @@ TEST_F(Parity, RandomAndAwkwardMeshesInEachPackedFormat) {
   }
 }
 
+TEST_F(Parity, PlainTextsAndGlbAreReadOnTheDevice) {
+  Random random(7);
+  for (int round = 0; round < 12; ++round) {
+    const Soup soup = joined({torus(3 + 17 * round, 40), random_soup(random)});
+    for (std::string bytes : {soup.off(), soup.text_ply(), soup.text_stl(), soup.glb()}) {
+      std::string reader;
+      ASSERT_TRUE(same_on_both(gpu(), bytes, in_detail(PartKind::kObject), &reader)) << round;
+      ASSERT_EQ(reader, "gpu");
+      bytes[below(random, bytes.size())] = "9x\n-"[below(random, 4)];
+      ASSERT_TRUE(same_on_both(gpu(), bytes, in_detail())) << round;
+    }
+  }
+}
+
 TEST_F(Parity, TheOptionalSectionsOfRandomAndAwkwardMeshes) {
   Random random(6);
   std::map<std::string, Soup> soups = awkward_meshes(100);
@@ -130,6 +144,8 @@ TEST_F(Parity, OneMeshOfEachKind) {
   for (const std::string& bytes : {soup.obj(), soup.stl(), soup.ply()}) {
     EXPECT_TRUE(same_on_both(gpu(), bytes, in_detail()));
   }
+  const Soup ring = torus(30, 20);
+  for (const std::string& bytes : {ring.off(), ring.text_stl(), ring.glb()}) EXPECT_TRUE(same_on_both(gpu(), bytes, {}));
   EXPECT_TRUE(same_on_both(gpu(), random_obj(1, Dialect::kCommon, random), in_detail(PartKind::kGroup)));
   EXPECT_TRUE(
       same_on_both(gpu(), joined({box({3, 3, 3}), shifted(sphere(2), {3, 3, 3})}).obj(), everything()));

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "io/obj/readers.h"
+#include "io/readers.h"
 #include "tests/support/dialects.h"
 #include "tests/support/reports.h"
 
@@ -17,7 +17,7 @@ Json without_size(Json record) {
 // All that the host's reader gives for a text, or its error.
 std::string reading_of(const std::string& text, const ReadOptions& options, Workers& workers) {
   try {
-    const HostMesh mesh = obj::read_natively(input_of(text, "mesh.obj"), options, workers);
+    const HostMesh mesh = read_on_host(input_of(text, "mesh.obj"), options, workers);
     std::string all = warnings_json(mesh.info.warnings.sorted()).dump();
     const auto add = [&](const auto& values) {
       all.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(values[0])) += '|';

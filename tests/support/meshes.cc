@@ -12,6 +12,13 @@
 namespace meshgauge::testing {
 namespace {
 
+std::string text_records(const Soup& soup, std::string_view after_position) {
+  std::string text;
+  for (const auto [x, y, z] : soup.positions) text += fmt::format("{} {} {}{}\n", x, y, z, after_position);
+  for (const auto [a, b, c] : soup.triangles) text += fmt::format("3 {} {} {}\n", a, b, c);
+  return text;
+}
+
 void add_floats(std::string& bytes, Vec3 v) {
   for (const double value : {v.x, v.y, v.z}) append_binary(bytes, static_cast<float>(value));
 }
@@ -47,6 +54,57 @@ std::string Soup::ply() const {
   for (const Vec3 position : positions) add_floats(bytes, position);
   for (const Triangle triangle : triangles) append_binary(bytes += '\3', triangle);
   return bytes;
+}
+
+std::string Soup::off() const { return fmt::format("OFF\n{} {} 0\n{}", positions.size(), triangles.size(), text_records(*this, "")); }
+
+std::string Soup::text_ply() const {
+  return fmt::format(
+      "ply\nformat ascii 1.0\nelement vertex {}\nproperty double x\nproperty double y\nproperty double z\n"
+      "property float s\nproperty float t\nelement face {}\nproperty list uchar uint vertex_indices\nend_header\n{}",
+      positions.size(), triangles.size(), text_records(*this, " 0.25 1"));
+}
+
+std::string Soup::text_stl() const {
+  std::string text = "solid soup\n";
+  for (const Triangle triangle : triangles) {
+    text += " facet normal 0 0 1\n  outer loop\n";
+    for (uint32_t side = 0; side < 3; ++side) {
+      const auto [x, y, z] = positions[triangle[side]];
+      text += fmt::format("   vertex {} {} {}\n", x, y, z);
+    }
+    text += "  endloop\n endfacet\n";
+  }
+  return text + "endsolid soup\n";
+}
+
+std::string Soup::glb() const {
+  std::string data;
+  for (const Triangle triangle : triangles) append_binary(data, triangle);
+  for (const Triangle triangle : triangles) {
+    for (uint32_t side = 0; side < 3; ++side) add_floats(data, positions[triangle[side]]);
+  }
+  const size_t vertex_offset = data.size();
+  for (size_t vertex = 0; vertex < positions.size(); ++vertex) {
+    add_floats(data, positions[vertex]);
+    append_binary(data, std::array<std::uint8_t, 8>{static_cast<std::uint8_t>(vertex), 200, 0, 0, 3, static_cast<std::uint8_t>(vertex), 90});
+  }
+  const std::string json = fmt::format(
+      R"({{"asset":{{"version":"2.0"}},"buffers":[{{"byteLength":{0}}}],"scenes":[{{"nodes":[0,1,2]}}],
+"nodes":[{{"mesh":0}},{{"mesh":1,"translation":[0,9,0]}},{{"mesh":0,"scale":[-1,2,1],"rotation":[0,0.6,0,0.8]}}],
+"meshes":[{{"primitives":[{{"attributes":{{"POSITION":2,"TEXCOORD_0":3,"NORMAL":4}},"indices":0}}]}},
+{{"primitives":[{{"attributes":{{"POSITION":1}}}}]}}],
+"bufferViews":[{{"buffer":0,"byteLength":{1}}},{{"buffer":0,"byteOffset":{1},"byteLength":{2},"byteStride":20}}],
+"accessors":[{{"bufferView":0,"componentType":5125,"count":{3},"type":"SCALAR"}},
+{{"bufferView":0,"byteOffset":{4},"componentType":5126,"count":{3},"type":"VEC3"}},
+{{"bufferView":1,"componentType":5126,"count":{5},"type":"VEC3"}},
+{{"bufferView":1,"byteOffset":12,"componentType":5121,"normalized":true,"count":{5},"type":"VEC2"}},
+{{"bufferView":1,"byteOffset":16,"componentType":5120,"normalized":true,"count":{5},"type":"VEC3"}}]}})",
+      data.size(), vertex_offset, data.size() - vertex_offset, 3 * triangles.size(), 12 * triangles.size(), positions.size());
+  std::string bytes = "glTF";
+  append_binary(bytes, std::array<uint32_t, 3>{2, static_cast<uint32_t>(28 + json.size() + data.size()), static_cast<uint32_t>(json.size())});
+  append_binary(bytes += "JSON" + json, static_cast<uint32_t>(data.size()));
+  return bytes.append("BIN").append(1, '\0') + data;
 }
 
 Soup Soup::renumbered(Random& random) const {

@@ -23,10 +23,16 @@ struct Soup {
 
   // Reads back exactly.
   std::string obj() const;
+  std::string off() const;
+  std::string text_ply() const;
+  std::string text_stl() const;
 
   // With positions rounded to float.
   std::string stl() const;
   std::string ply() const;
+
+  // Three instances, one mirrored: two with interleaved normals and UVs, and one without them or indices.
+  std::string glb() const;
 
   Facet facet(size_t index) const {
     return {positions[triangles[index].a], positions[triangles[index].b], positions[triangles[index].c]};

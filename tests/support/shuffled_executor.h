@@ -11,8 +11,7 @@
 
 #include "core/workers.h"
 #include "exec/executor.h"
-#include "io/obj/slice_reader.h"
-#include "io/packed.h"
+#include "io/read_resident.h"
 #include "io/readers.h"
 #include "tests/support/meshes.h"
 
@@ -162,14 +161,11 @@ class ShuffledExecutor {
 // Reads as the GPU does.
 inline Mesh<GuardedBuffer> read_mesh(ShuffledExecutor& executor, const Input& input,
                                      const ReadOptions& options, Timeline& timeline) {
-  const HostBuffer<char> all = input.source.read_all();
-  const auto bytes = executor.upload(std::span(all.data(), all.size() + kTextPadding));
-  std::optional<Mesh<GuardedBuffer>> mesh;
-  if (const auto layout = packed_layout(input, options)) {
-    mesh = read_packed(executor, ResidentRecords<ShuffledExecutor>{executor, bytes.data()}, *layout, options);
-  } else if (input.format == &kObjFormat) {
-    mesh = obj::read_slices(executor, bytes.data(), input, options);
-  }
+  const auto upload = [&](const Source& source, bool /*is_text*/) {
+    const HostBuffer<char> all = source.read_all();
+    return std::optional(executor.upload(std::span(all.data(), all.size() + kTextPadding)));
+  };
+  std::optional<Mesh<GuardedBuffer>> mesh = read_resident(executor, input, options, upload);
   timeline.reader = mesh ? "gpu" : "host";
   return mesh ? std::move(*mesh) : adopt_mesh(executor, read_on_host(input, options, executor.workers()));
 }

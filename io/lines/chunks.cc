@@ -1,17 +1,19 @@
-#include "io/obj/chunks.h"
+#include "io/lines/chunks.h"
 
 #include <algorithm>
 
-namespace meshgauge::obj {
-namespace {
+#include "core/limits.h"
+#include "io/lines/stream_chunks.h"
+#include "io/scan.h"
 
-constexpr size_t kLookBack = 64;
+namespace meshgauge::lines {
+namespace {
 
 // A window of the source that grows on demand.
 class Window {
  public:
-  Window(const Source& source, uint64_t begin, HostBuffer<char>& buffer)
-      : source_(source), begin_(begin), buffer_(buffer) {
+  Window(const Source& source, uint64_t begin, MayEnd may_end, HostBuffer<char>& buffer)
+      : source_(source), begin_(begin), may_end_(may_end), buffer_(buffer) {
     buffer_.clear();
   }
 
@@ -44,31 +46,33 @@ class Window {
   }
 
  private:
-  char at(uint64_t offset) const { return buffer_[offset - begin_]; }
-
-  // A line after a backslash may continue a statement. Only the parser can tell, so no chunk starts there.
   bool is_start(uint64_t offset) const {
-    if (offset == 0) return true;
-    if (!is_line_end(at(offset - 1)) || (at(offset - 1) == '\r' && at(offset) == '\n')) return false;
-    const uint64_t floor = offset - std::min(offset, kLookBack);
-    uint64_t end = offset - 1;
-    if (end > floor && at(end) == '\n' && at(end - 1) == '\r') --end;
-    while (end > floor && is_blank(at(end - 1))) --end;
-    return end == floor ? floor == 0 : at(end - 1) != '\\';
+    return offset == 0 || is_chunk_start(buffer_.data(), &buffer_[offset - begin_], may_end_);
   }
 
   const Source& source_;
   uint64_t begin_;
+  MayEnd may_end_;
   HostBuffer<char>& buffer_;
 };
 
 }  // namespace
 
-ChunkText read_chunk(const Source& source, size_t number, size_t chunk_bytes, HostBuffer<char>& buffer) {
-  constexpr size_t kUsualOverhang = 256;
+bool is_chunk_start(const char* known, const char* at, MayEnd may_end) {
+  if (!is_line_end(at[-1]) || (at[-1] == '\r' && *at == '\n')) return false;
+  const char* floor = at - std::min<size_t>(at - known, kLookBack);
+  const char* end = at - 1;
+  if (end > floor && *end == '\n' && end[-1] == '\r') --end;
+  while (end > floor && is_blank(end[-1])) --end;
+  // So many blanks may hide anything.
+  return (end > floor || static_cast<size_t>(at - floor) < kLookBack) && may_end({floor, end});
+}
+
+ChunkText read_chunk(const Source& source, size_t number, size_t chunk_bytes, MayEnd may_end, HostBuffer<char>& buffer) {
+  constexpr size_t kUsualOverhang = 512;
   const uint64_t first = number * chunk_bytes;
   const uint64_t last = std::min(first + chunk_bytes, source.size());
-  Window window(source, first - std::min(first, kLookBack), buffer);
+  Window window(source, first - std::min(first, kLookBack), may_end, buffer);
   window.extend_to(last + kUsualOverhang);
   const uint64_t begin = window.find_start(first, last);
   if (begin == last) return {};
@@ -80,4 +84,16 @@ ChunkText read_chunk(const Source& source, size_t number, size_t chunk_bytes, Ho
   return {window.padded_text(begin, end)};
 }
 
-}  // namespace meshgauge::obj
+void for_each_chunk(const Text& text, size_t chunk_bytes, MayEnd may_end, Workers& workers, const VisitChunk& visit) {
+  if (text.stream != nullptr) return for_each_stream_chunk(text, chunk_bytes, may_end, workers, visit);
+  struct alignas(128) Own {
+    HostBuffer<char> buffer;
+  };
+  std::vector<Own> own(workers.size());
+  workers.run(divide_up(text.source->size(), chunk_bytes), [&](size_t number, unsigned worker) {
+    HostBuffer<char>& buffer = own[worker].buffer;
+    visit(number, read_chunk(*text.source, number, chunk_bytes, may_end, buffer), buffer, worker);
+  });
+}
+
+}  // namespace meshgauge::lines

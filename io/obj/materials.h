@@ -1,4 +1,3 @@
-// Turns what an OBJ reader counted into a MeshInfo.
 #pragma once
 
 #include <span>
@@ -6,15 +5,8 @@
 #include <string_view>
 
 #include "io/input.h"
-#include "io/obj/counts.h"
 
 namespace meshgauge::obj {
-
-void check_limits(const Counts& counts);
-
-// Also reads the material libraries.
-void describe(const Counts& counts, std::span<const NameRecord> records, std::string_view names,
-              const Input& input, const ReadOptions& options, MeshInfo& info);
 
 struct LibraryLine {
   std::string_view names;  // What follows mtllib.

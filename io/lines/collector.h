@@ -1,10 +1,10 @@
 // The sink that gathers one chunk's arrays. It doesn't yet know what comes before the chunk.
 #pragma once
 
-#include "io/obj/counts.h"
+#include "io/lines/counts.h"
 #include "mesh/mesh.h"
 
-namespace meshgauge::obj {
+namespace meshgauge::lines {
 
 // The indices of one kind in a chunk.
 class IndexLayer {
@@ -161,4 +161,4 @@ class Collector {
   size_t continued_ = 0;
 };
 
-}  // namespace meshgauge::obj
+}  // namespace meshgauge::lines

@@ -1,4 +1,4 @@
-// Reads OBJ text that lies in an executor's memory: the GPU's reader. Each item takes the lines that start in
+// Reads text that lies in an executor's memory: the GPU's reader. Each item takes the lines that start in
 // its slice of the text. One pass counts them, and a second parses into place.
 #pragma once
 
@@ -6,10 +6,12 @@
 
 #include "exec/atomics.h"
 #include "exec/executor.h"
-#include "io/obj/describe.h"
-#include "io/read_options.h"
+#include "io/lines/facet_grammar.h"
+#include "io/lines/read.h"
+#include "io/lines/record_grammar.h"
+#include "io/obj/grammar.h"
 
-namespace meshgauge::obj {
+namespace meshgauge::lines {
 
 inline constexpr size_t kSliceBytes = 64;
 static_assert(kSliceBytes + 16 <= kTextPadding);
@@ -79,9 +81,50 @@ class WritingSink : public CountingSink {
   const Destination& to_;
 };
 
+// These three take any line of a text on its own.
+struct ObjLine {
+  static constexpr const char* kName = "parse_obj";
+
+  template <class Sink>
+  MG_HD void parse(const char* line, Sink& sink, const NumberTables& tables) const {
+    obj::LineParser(sink, tables).parse(line);
+  }
+};
+
+struct RecordLine {
+  static constexpr const char* kName = "parse_records";
+  RecordLayout layout;
+  const char* first_vertex;
+  const char* first_face;
+
+  template <class Sink>
+  MG_HD void parse(const char* line, Sink& sink, const NumberTables& tables) const {
+    if (line >= first_face) {
+      parse_face(layout, line, sink, tables);
+    } else if (line >= first_vertex) {
+      parse_vertex(layout, line, sink, tables);
+    }
+  }
+};
+
+struct FacetLine {
+  static constexpr const char* kName = "parse_facets";
+  const char* first_line;
+
+  // A facet's first line reads all seven. So no line is left out if each statement is followed by another.
+  template <class Sink>
+  MG_HD void parse(const char* line, Sink& sink, const NumberTables& tables) const {
+    if (line != first_line && continues_facet(line, tables)) return;
+    const char* end = parse_stl_statement(line, sink, tables);
+    if (Sink::kReadsValues && continues_facet(after_line_end(end), tables)) sink.note(Note::kNoStatement, end);
+  }
+};
+
+template <class AnyLine>
 struct ParseSlices {
   using Total = Counts;
-  static constexpr const char* kName = "parse_obj";
+  static constexpr const char* kName = AnyLine::kName;
+  AnyLine any_line;
   const char* text;
   size_t size;
   const NumberTables* tables;
@@ -105,9 +148,8 @@ struct ParseSlices {
   template <class Sink>
   MG_HD void parse(size_t slice, Sink& sink) const {
     const size_t begin = slice * kSliceBytes;
-    LineParser parser(sink, *tables);
     for (uint64_t starts = line_starts(begin); starts != 0; starts &= starts - 1) {
-      parser.parse(text + begin + trailing_zeros(starts));
+      any_line.parse(text + begin + trailing_zeros(starts), sink, *tables);
       ++sink.counts.lines;
     }
   }
@@ -124,14 +166,11 @@ struct ParseSlices {
   }
 };
 
-// `text` holds the input's bytes and the padding. Gives nothing unless every line is plain; the host's reader
-// handles rare forms, and finds the words for faults.
-template <class Executor>
-std::optional<MeshOf<Executor>> read_slices(Executor& executor, const char* text, const Input& input,
-                                            const ReadOptions& options) {
+template <class Executor, class AnyLine, class OwnLayout>
+std::optional<MeshOf<Executor>> read_slices(Executor& executor, const char* text, const AnyLine& any_line, const OwnLayout& layout, const Input& input, const ReadOptions& options) {
   const size_t size = input.source.size();
   const auto tables = executor.upload(std::span(&number_tables(), 1));
-  ParseSlices parse{text, size, tables.data()};
+  ParseSlices<AnyLine> parse{any_line, text, size, tables.data()};
   const auto scan = executor.scan(divide_up(size, kSliceBytes), parse);
   const Counts& total = scan.total;
   if (total.positions == 0 ||
@@ -161,9 +200,21 @@ std::optional<MeshOf<Executor>> read_slices(Executor& executor, const char* text
   if (download_one(executor, is_odd.data()) != 0) return std::nullopt;
 
   const HostBuffer<char> host_names = executor.download(names.data(), names.size());
-  describe(total, executor.download(records.data(), records.size()), {host_names.data(), host_names.size()},
-           input, options, mesh.info);
+  const HostBuffer<NameRecord> host_records = executor.download(records.data(), records.size());
+  if (!describe(layout, {total, host_records, {host_names.data(), host_names.size()}}, input, options, mesh.info)) return std::nullopt;
   return mesh;
 }
 
-}  // namespace meshgauge::obj
+// `text` holds the input's bytes and the padding. Gives nothing unless every line is plain; the host's readers
+// handle rare forms, and find the words for faults.
+template <class Executor>
+std::optional<MeshOf<Executor>> read_slices(Executor& executor, const char* text, const Layout& layout, const Input& input, const ReadOptions& options) {
+  if (const auto* records = std::get_if<RecordLayout>(&layout)) {
+    const uint64_t faces_offset = find_faces(*records, input.source, options.chunk_bytes, executor.workers());
+    return read_slices(executor, text, RecordLine{*records, text + records->header_bytes, text + faces_offset}, *records, input, options);
+  }
+  if (std::holds_alternative<FacetLayout>(layout)) return read_slices(executor, text, FacetLine{text}, FacetLayout(), input, options);
+  return read_slices(executor, text, ObjLine(), ObjLayout(), input, options);
+}
+
+}  // namespace meshgauge::lines

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "geometry/triangle.h"
-#include "io/obj/grammar.h"
+#include "io/lines/sink.h"
 
-namespace meshgauge::obj {
+namespace meshgauge::lines {
 
-// How much of each thing a stretch of OBJ text holds.
+// How much of each thing a stretch of text holds.
 struct Counts {
   uint64_t positions = 0;
   uint64_t texcoords = 0;
@@ -63,7 +63,7 @@ class CountingSink {
   Counts counts;
 };
 
-// An o, g, usemtl or mtllib line. The texts of all of them lie end to end in one array.
+// A line that names an object, a group, a material or a library. The texts of all of them lie end to end in one array.
 struct NameRecord {
   uint64_t first_triangle;
   uint64_t line;
@@ -77,4 +77,4 @@ MG_HD uint32_t resolve_index(Index index, uint64_t so_far, uint64_t total) {
   return index != 0 && index != kAbsent && place < total ? static_cast<uint32_t>(place) : kNone;
 }
 
-}  // namespace meshgauge::obj
+}  // namespace meshgauge::lines

@@ -1,0 +1,173 @@
+#include "io/archive/zip.h"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include "core/limits.h"
+#include "io/compression.h"
+#include "io/text.h"
+
+namespace meshgauge {
+namespace {
+
+constexpr size_t kLocalHeaderBytes = 30;
+constexpr size_t kEntryBytes = 46;
+constexpr size_t kEndBytes = 22;
+constexpr size_t kZip64LocatorBytes = 20;
+constexpr size_t kZip64EndBytes = 56;
+
+Error damaged(const std::string& why) { return {ErrorCode::kCorrupt, "the zip archive is damaged: " + why}; }
+
+template <class T>
+T field(std::string_view record, size_t offset) {
+  if (offset + sizeof(T) > record.size()) throw damaged("a record of its directory is cut short");
+  T value = 0;
+  std::memcpy(&value, &record[offset], sizeof value);
+  return value;
+}
+
+struct DirectoryPlace {
+  uint64_t offset;
+  uint64_t bytes;
+};
+
+DirectoryPlace find_directory(const Source& zip) {
+  // Only a comment follows the end record.
+  const uint64_t tail_offset = zip.size() - std::min<uint64_t>(zip.size(), kZip64LocatorBytes + kEndBytes + UINT16_MAX);
+  const std::string tail = zip.peek(tail_offset, SIZE_MAX);
+  for (size_t at = tail.size(); at > 0 && (at = tail.rfind("PK\5\6", at - 1)) != std::string::npos;) {
+    if (at + kEndBytes > tail.size()) continue;
+    const std::string_view end = std::string_view(tail).substr(at);
+    DirectoryPlace place{field<uint32_t>(end, 16), field<uint32_t>(end, 12)};
+    uint64_t limit = tail_offset + at;
+    uint32_t disk = field<uint16_t>(end, 4);
+    if (at >= kZip64LocatorBytes && tail.substr(at - kZip64LocatorBytes, 4) == "PK\6\7") {
+      limit = field<uint64_t>(tail, at - kZip64LocatorBytes + 8);
+      const std::string wide = zip.peek(limit, kZip64EndBytes);
+      if (!wide.starts_with("PK\6\6")) continue;
+      place = {field<uint64_t>(wide, 48), field<uint64_t>(wide, 40)};
+      disk = field<uint32_t>(wide, 16);
+    }
+    // The mark may also stand in the comment, or end an archive that this one stores.
+    if (place.offset > limit || place.bytes > limit - place.offset) continue;
+    if (disk != 0) throw Error(ErrorCode::kUnsupported, "the zip archive is split into several files; join them first");
+    if (place.bytes == 0 ? limit == place.offset : zip.peek(place.offset, 4) == "PK\1\2") return place;
+  }
+  throw Error(ErrorCode::kTruncated, "the zip archive is truncated: the directory at its end is missing");
+}
+
+// A number that doesn't fit its 32 bits stands in an extra field.
+void read_wide_numbers(std::string_view extra, ZipEntry& entry) {
+  constexpr uint16_t kZip64 = 1;
+  while (extra.size() >= 4) {
+    const std::string_view body = extra.substr(4, field<uint16_t>(extra, 2));
+    if (field<uint16_t>(extra, 0) == kZip64) {
+      size_t at = 0;
+      for (uint64_t* number : {&entry.bytes, &entry.packed_bytes, &entry.header_offset}) {
+        if (*number == UINT32_MAX) *number = field<uint64_t>(body, std::exchange(at, at + sizeof(uint64_t)));
+      }
+      return;
+    }
+    extra.remove_prefix(4 + body.size());
+  }
+}
+
+ZipEntry read_entry(Stream& directory) {
+  std::string_view record = directory.peek(kEntryBytes);
+  const size_t name_bytes = field<uint16_t>(record, 28);
+  const size_t extra_bytes = field<uint16_t>(record, 30);
+  const size_t size = kEntryBytes + name_bytes + extra_bytes + field<uint16_t>(record, 32);
+  record = directory.peek(size);
+  if (!record.starts_with("PK\1\2") || record.size() < size) throw damaged("its directory holds what is no entry");
+  constexpr uint8_t kMadeOnUnix = 3;
+  ZipEntry entry{.name = std::string(record.substr(kEntryBytes, name_bytes)),
+                 .header_offset = field<uint32_t>(record, 42),
+                 .packed_bytes = field<uint32_t>(record, 20),
+                 .bytes = field<uint32_t>(record, 24),
+                 .crc = field<uint32_t>(record, 16),
+                 .method = field<uint16_t>(record, 10),
+                 .is_encrypted = (field<uint16_t>(record, 8) & 1) != 0,
+                 .is_link = field<uint8_t>(record, 5) == kMadeOnUnix && S_ISLNK(field<uint16_t>(record, 40))};
+  read_wide_numbers(record.substr(kEntryBytes + name_bytes, extra_bytes), entry);
+  directory.consume(size);
+  return entry;
+}
+
+std::optional<Compression> compression_of(const ZipEntry& entry) {
+  switch (entry.method) {
+    case 0:
+      return std::nullopt;
+    case 8:
+      return Compression::kDeflate;
+    case 12:
+      return Compression::kBzip2;
+    case 93:
+      return Compression::kZstd;
+    case 95:
+      return Compression::kXz;
+    default:
+      const char* name = entry.method == 9 ? " (Deflate64)" : "";
+      throw Error(ErrorCode::kUnsupported,
+                  fmt::format("{} is compressed by zip's method {}{}, which is not read; unpack the archive first",
+                              quote(entry.name), entry.method, entry.method == 14 ? " (LZMA)" : name));
+  }
+}
+
+class VerifiedStream final : public Stream {
+ public:
+  VerifiedStream(std::shared_ptr<Stream> content, ZipEntry entry) : content_(std::move(content)), entry_(std::move(entry)) {}
+
+ private:
+  size_t produce(std::span<char> into) override {
+    const size_t count = content_->read(into);
+    crc_ = extend_crc(crc_, into.first(count));
+    const bool has_ended = count < into.size();
+    if (has_ended ? content_->position() != entry_.bytes : content_->position() > entry_.bytes) {
+      throw damaged(quote(entry_.name) + " doesn't have the length that the directory gives");
+    }
+    if (has_ended && crc_ != entry_.crc) throw damaged("the checksum of " + quote(entry_.name) + " is wrong");
+    return count;
+  }
+
+  std::shared_ptr<Stream> content_;
+  ZipEntry entry_;
+  uint32_t crc_ = 0;
+};
+
+}  // namespace
+
+bool starts_like_zip(std::string_view head) {
+  return head.starts_with("PK\3\4") || head.starts_with("PK\5\6") || head.starts_with("PK\7\10");
+}
+
+std::vector<ZipEntry> read_zip_directory(const Source& zip) {
+  const DirectoryPlace place = find_directory(zip);
+  const std::shared_ptr<Stream> directory = stream_of(zip.part(place.offset, place.bytes));
+  std::vector<ZipEntry> entries;
+  uint64_t room = place.offset;
+  while (!directory->peek(1).empty()) {
+    const ZipEntry& entry = entries.emplace_back(read_entry(*directory));
+    check_limit(entries.size(), limits::kArchiveMembers, "members of an archive");
+    // Members that share their data would make a small file expand without bound.
+    if (entry.packed_bytes > room) throw damaged("its members claim more bytes than it holds");
+    room -= entry.packed_bytes;
+  }
+  return entries;
+}
+
+std::shared_ptr<Stream> open_zip_entry(const Source& zip, const ZipEntry& entry) {
+  if (entry.is_encrypted) throw Error(ErrorCode::kUnsupported, quote(entry.name) + " is encrypted");
+  const std::optional<Compression> compression = compression_of(entry);
+  check_expansion(entry.packed_bytes, entry.bytes, quote(entry.name));
+  const std::string header = zip.peek(entry.header_offset, kLocalHeaderBytes);
+  if (header.size() < kLocalHeaderBytes || !header.starts_with("PK\3\4")) {
+    throw damaged(quote(entry.name) + " is not where the directory says");
+  }
+  const uint64_t offset = entry.header_offset + kLocalHeaderBytes + field<uint16_t>(header, 26) + field<uint16_t>(header, 28);
+  if (offset > zip.size() || entry.packed_bytes > zip.size() - offset) throw damaged(quote(entry.name) + " is cut short");
+  std::shared_ptr<Stream> content = stream_of(zip.part(offset, entry.packed_bytes));
+  if (compression && entry.packed_bytes > 0) content = decompressing(*compression, std::move(content));
+  return std::make_shared<VerifiedStream>(std::move(content), entry);
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+
+#include "geometry/vector.h"
+#include "io/fbx/document.h"
+
+namespace meshgauge::fbx {
+
+// The named settings of an object. Those that it lacks come from the template for its class.
+class Properties {
+ public:
+  Properties(const Document& document, const Record& holder, const Properties* defaults = nullptr);
+
+  // These throw for a value that is no finite number.
+  double number(std::string_view name, double otherwise) const;
+  Vec3 vector(std::string_view name, Vec3 otherwise = {}) const;
+
+  bool has(std::string_view name) const { return find(name) != nullptr; }
+
+ private:
+  const Record* find(std::string_view name) const;
+  Vec3 numbers(const Record& property, size_t count) const;
+
+  const Document& document_;
+  const Properties* defaults_;
+  std::map<std::string, const Record*, std::less<>> by_name_;
+};
+
+}  // namespace meshgauge::fbx

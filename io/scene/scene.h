@@ -1,0 +1,50 @@
+// What 3MF, COLLADA and FBX share: nodes that place geometries and each other, and the one mesh that results.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "geometry/transform.h"
+#include "io/scene/geometry.h"
+
+namespace meshgauge::scene {
+
+struct Node {
+  std::string object;  // The innermost that isn't empty counts.
+  std::string group;   // The outermost that isn't empty counts, unless the geometry names its own.
+  Transform transform;
+  const Geometry* geometry = nullptr;
+  std::map<std::string, std::string> materials;  // By slot.
+  bool has_only_bound_materials = false;  // Otherwise a slot that isn't bound is its own name.
+  std::vector<size_t> children;                  // A node may have many parents.
+  Line line;
+};
+
+struct Scene {
+  std::deque<Geometry> geometries;
+  std::deque<Node> nodes{1};  // The first is the root.
+
+  // Returns its number.
+  size_t add_child(size_t parent, Node node) {
+    nodes[parent].children.push_back(nodes.size());
+    nodes.push_back(std::move(node));
+    return nodes.size() - 1;
+  }
+};
+
+// Refuses a cycle, and a scene that is over the limits, before it places anything. `info` has what the file says of
+// itself.
+HostMesh flatten(const Scene& scene, MeshInfo info);
+
+// A name from a file as a label: UTF-8, and short enough to be repeated for each instance.
+std::string as_label(std::string_view name);
+
+// Exact at right angles.
+Transform rotation_about(Vec3 axis, double degrees);
+
+inline Transform scaling(Vec3 factors) { return {{factors.x, 0, 0}, {0, factors.y, 0}, {0, 0, factors.z}}; }
+
+// Keeps an emission that is a colour other than black.
+void set_emission(const std::string& material, Vec3 emission, MeshInfo& info);
+
+}  // namespace meshgauge::scene

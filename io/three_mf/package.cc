@@ -1,0 +1,58 @@
+#include "io/three_mf/package.h"
+
+#include <fmt/format.h>
+
+#include "io/archive/archive.h"
+#include "io/text.h"
+#include "io/xml/tree.h"
+
+namespace meshgauge::three_mf {
+namespace {
+
+constexpr std::string_view kRelationships = "_rels/.rels";
+constexpr std::string_view kUsualModel = "3d/3dmodel.model";
+
+}  // namespace
+
+bool is_package(std::span<const ZipEntry> entries) {
+  bool has_relationships = false;
+  bool has_model = false;
+  for (const ZipEntry& entry : entries) {
+    const std::string name = lower_case(entry.name);
+    has_model = has_model || name.ends_with(".model");
+    has_relationships = has_relationships || (name.ends_with(".rels") && part_key(name) == kRelationships) || name == kUsualModel;
+  }
+  return has_relationships && has_model;
+}
+
+std::string part_key(std::string_view name) { return lower_case(member_name(without_percent_escapes(name))); }
+
+Package::Package(const Source& zip) : zip_(zip) {
+  if (!starts_like_zip(zip.peek(0, 4))) throw Error(ErrorCode::kNotAMesh, "the file is no zip archive, as a 3MF must be");
+  for (const ZipEntry& entry : read_zip_directory(zip)) entries_.insert_or_assign(part_key(entry.name), entry);
+}
+
+std::string Package::root_model() const {
+  if (holds(kRelationships)) {
+    xml::Tree tree;
+    read(kRelationships, tree);
+    for (const xml::Element& relationship : tree.root().all("Relationship")) {
+      if (relationship["Type"].ends_with("/3dmodel")) return std::string(relationship["Target"]);
+    }
+  }
+  if (holds(kUsualModel)) return std::string(kUsualModel);
+  throw Error(ErrorCode::kNotAMesh, "the zip archive is no 3MF: its _rels/.rels names no model");
+}
+
+void Package::read(std::string_view part, xml::Reader& reader) const {
+  const auto found = entries_.find(part_key(part));
+  if (found == entries_.end()) throw Error(ErrorCode::kCorrupt, "the 3MF lacks its part " + quote(part));
+  try {
+    reader.read(*open_zip_entry(zip_, found->second));
+  } catch (const Error& error) {
+    if (!error.line()) throw;
+    throw Error(error.code(), fmt::format("{} (line {} of {})", error.what(), *error.line(), quote(found->second.name)));
+  }
+}
+
+}  // namespace meshgauge::three_mf

@@ -1,0 +1,60 @@
+// XML through expat. Elements are known by their local names. A document that declares entities is refused.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "io/stream.h"
+
+struct XML_ParserStruct;
+
+namespace meshgauge::xml {
+
+inline std::string_view local_name(std::string_view name) { return name.substr(name.find(':') + 1); }
+
+struct Tag {
+  std::string_view name;  // With its prefix.
+  const char** attributes;
+
+  // Empty if it has none of that name.
+  std::string_view operator[](std::string_view attribute) const;
+
+  // The same, with any prefix.
+  std::string_view prefixed(std::string_view attribute) const;
+};
+
+class Reader {
+ public:
+  virtual ~Reader() = default;
+
+  // `encoding` overrides what the document declares. It may be null.
+  void read(Stream& text, const char* encoding = nullptr);
+
+ protected:
+  virtual void open(const Tag& tag) = 0;
+  virtual void close() = 0;
+  virtual void take_text(std::string_view text) = 0;
+
+  // A short cut past expat, for long lists. It is offered the padded text after each start tag that ends in
+  // skim_mark(), and returns how much of it were whole elements that it has read.
+  virtual size_t skim(std::string_view /*text*/) { return 0; }
+  virtual std::string_view skim_mark() const { return {}; }
+
+  uint64_t line() const;
+
+ private:
+  template <class Work>
+  static void guarded(void* self, const Work& work) noexcept;
+  void set_handlers();
+  void feed(std::string_view piece, bool is_last);
+  void pass(std::string_view& text, size_t bytes);
+
+  XML_ParserStruct* parser_ = nullptr;
+  std::exception_ptr failure_;
+  uint64_t depth_ = 0;
+  uint64_t bytes_fed_ = 0;
+  uint64_t end_of_start_tag_ = 0;
+  uint64_t lines_passed_ = 0;  // That expat hasn't seen.
+};
+
+}  // namespace meshgauge::xml

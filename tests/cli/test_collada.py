@@ -1,0 +1,104 @@
+import pytest
+from scene_writers import VERTEX_INPUT, collada, flat, polylist
+from shapes import CORNERS, QUADS, TRIANGLES, assert_box, extent, part_areas, words
+
+BOX = '<instance_geometry url="#box"/>'
+
+
+def lists(kind, rows, count=None):
+    return f'<{kind} count="{count or len(rows)}">{VERTEX_INPUT}{"".join(f"<p>{words(row)}</p>" for row in rows)}</{kind}>'
+
+
+@pytest.mark.parametrize(
+    "primitives",
+    [
+        polylist(),
+        lists("triangles", [flat(TRIANGLES)], 12),
+        lists("polygons", QUADS),
+        lists("trifans", QUADS),
+        lists("tristrips", [(4, 0, 5, 1, 6, 2, 7, 3, 4, 0), (3, 2, 0, 1), (4, 5, 7, 6)]),
+    ],
+    ids=lambda text: text[1:9],
+)
+def test_each_primitive(tool, primitives):
+    report = tool.stats("-", input=collada(primitives=primitives).encode())
+    assert_box(report)
+    assert (report["file"]["format"], report["file"]["unit"], report["topology"]["oriented"]) == ("collada", 1, True)
+
+
+def test_a_polygon_with_a_hole(tool):
+    corners = [(0, 0, 0), (4, 0, 0), (4, 4, 0), (0, 4, 0), (1, 1, 0), (1, 2, 0), (2, 2, 0), (2, 1, 0)]
+    plate = f'<polygons count="1">{VERTEX_INPUT}<ph><p>0 1 2 3</p><h>4 5 6 7</h></ph></polygons>'
+    assert tool.stats("-", input=collada(primitives=plate, corners=corners).encode())["area"]["total"] == 15
+
+
+def test_transforms_apply_from_the_last_to_the_first(tool):
+    inner = f"<node><translate>10 0 0</translate><rotate>0 0 1 90</rotate><scale>-1 1 2</scale>{BOX}</node>"
+    nodes = f"<node><matrix>1 0 0 0 0 1 0 100 0 0 1 0 0 0 0 1</matrix>{inner}</node>"
+    report = tool.stats("-", input=collada(nodes).encode())
+    assert extent(report) == [7, 98, 0, 10, 100, 8]
+    assert report["volume"]["signed"] == pytest.approx(48)
+
+
+def test_instances_of_nodes_and_their_names(tool):
+    library = f'<library_nodes><node id="part">{BOX}</node><node id="spare">{BOX}</node></library_nodes>'
+    nodes = "".join(f'<node name="n{x}"><translate>{x} 0 0</translate><instance_node url="#part"/></node>' for x in (0, 5))
+    content = collada(nodes, libraries=library).encode()
+    assert tool.stats("-", input=content)["volume"]["signed"] == pytest.approx(48)
+    assert part_areas(tool.stats("-", "--by", "group", input=content)) == {"Box": 104}
+
+
+def test_materials_are_bound_by_each_instance(tool):
+    library = '<library_materials><material id="m" name="Steel"/></library_materials>'
+    binding = '<bind_material><technique_common><instance_material symbol="lid" target="#m"/></technique_common></bind_material>'
+    primitives = polylist(QUADS[:2], 'material="lid"') + polylist(QUADS[2:])
+    content = collada(f'<node><instance_geometry url="#box">{binding}</instance_geometry></node>', primitives, libraries=library)
+    assert part_areas(tool.stats("-", "--by", "material", input=content.encode())) == {"Steel": 12, None: 40}
+
+
+def test_the_unit_and_the_axis_are_not_applied(tool):
+    report = tool.stats("-", input=collada(libraries='<asset><unit meter="0.0254"/><up_axis>Z_UP</up_axis></asset>').encode())
+    assert (report["file"]["unit"], extent(report)) == (0.0254, [0, 0, 0, 2, 3, 4])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        collada().replace("utf-8", "utf-16").encode("utf-16"),
+        b"\n\n" + collada().encode() + bytes(100),
+        collada().replace("Box", "Gehäuse").encode("latin-1"),
+        collada(corners=[*CORNERS, (99, 99, 99)]).encode(),
+    ],
+    ids=["utf-16", "padded", "latin-1", "unused vertex"],
+)
+def test_quirks(tool, content):
+    report = tool.stats("-", input=content)
+    assert_box(report)
+    assert extent(report) == [0, 0, 0, 2, 3, 4]
+
+
+def doublings(count):
+    levels = "".join(f'<node id="n{level + 1}">' + f'<instance_node url="#n{level}"/>' * 2 + "</node>" for level in range(count))
+    return collada(f'<node><instance_node url="#n{count}"/></node>', libraries=f'<library_nodes><node id="n0">{BOX}</node>{levels}</library_nodes>')
+
+
+@pytest.mark.parametrize(
+    "text, code, line",
+    [
+        (collada().replace("<p>3", "<p>8"), "bad_index", 9),
+        (collada().replace("<vcount>4", "<vcount>5"), "corrupt", 8),
+        (collada().replace(">0 0 0 2", ">0 0 x 2"), "bad_number", 4),
+        (collada().replace(">0 0 0 2", ">0 0 NaN 2"), "non_finite", 9),
+        (collada()[:-20], "truncated", 12),
+        (collada('<node><instance_geometry url="other.dae#box"/></node>'), "unsupported", 11),
+        (collada('<node id="a"><instance_node url="#a"/></node>'), "corrupt", 11),
+        (collada("<node/>"), "empty", None),
+        (collada().replace("<COLLADA", '<!DOCTYPE COLLADA [<!ENTITY a SYSTEM "a.txt">]><COLLADA'), "unsupported", 2),
+        (collada("<node>" * 20_000), "limit", 11),
+        (doublings(100), "limit", None),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_faults_are_named_quickly(tool, text, code, line):
+    error = tool.error("-", input=text.encode(), memory=500 << 20, timeout=20)
+    assert (error["code"], error["line"]) == (code, line)

@@ -1,0 +1,67 @@
+"""Long texts from pipes and decoders, which are read as they come."""
+
+import bz2
+import gzip
+import lzma
+
+import pytest
+from shapes import obj, torus, words
+from writers import faces, ply, vertices, zstd
+
+CORNERS, QUADS = torus(300, 200)
+
+
+def facets():
+    loops = ("".join(f"vertex {words(CORNERS[index])}\n" for index in quad[:3]) for quad in QUADS[:30_000])
+    return "solid\n" + "".join(f"facet normal 0 0 1\nouter loop\n{each}endloop\nendfacet\n" for each in loops) + "endsolid\n"
+
+
+TEXTS = {
+    "obj": obj(CORNERS, QUADS).encode(),
+    "ply": ply("ascii", vertices("float64", CORNERS), faces(QUADS)),
+    "off": "\n".join([f"OFF\n{len(CORNERS)} {len(QUADS)} 0", *map(words, CORNERS), *(words([4, *quad]) for quad in QUADS), ""]).encode(),
+    "stl": facets().encode(),
+}
+PACKERS = {"pipe": bytes, "gzip": lambda text: gzip.compress(text, 1), "zstd": zstd}
+
+
+def without_file(report):
+    return {**report, "file": None}
+
+
+def with_late_line(text, line):
+    place = text.index(b"\n", len(text) - 2000) + 1
+    return text[:place] + line + text[place:]
+
+
+@pytest.mark.parametrize("packer", PACKERS)
+@pytest.mark.parametrize("name", TEXTS)
+@pytest.mark.parametrize("line", [b"", b"# a remark\n", b"f 1 2 0,5\n"])
+def test_a_stream_gives_the_record_of_the_file(tool, write, name, packer, line):
+    text = with_late_line(TEXTS[name], line)
+    assert len(text) > 4 << 20
+    status = 0 if line == b"" or (line.startswith(b"#") and name in ("obj", "off")) else 2
+    expected = without_file(tool.stats(write("a." + name, text), status=status))
+    for threads in ("1", "3"):
+        assert without_file(tool.stats("-", "--threads", threads, input=PACKERS[packer](text), status=status)) == expected
+
+
+@pytest.mark.parametrize("pack", [lzma.compress, bz2.compress])
+def test_xz_and_bzip2(tool, pack):
+    text = obj().encode()
+    assert without_file(tool.stats("-", input=pack(text[:50]) + pack(text[50:]))) == without_file(tool.stats("-", input=text))
+    assert tool.error("-", input=pack(text)[:-9])["code"] == "truncated"
+
+
+@pytest.mark.parametrize("packer", ["gzip", "zstd"])
+def test_damage_at_the_end_is_still_noticed(tool, packer):
+    packed = PACKERS[packer](TEXTS["obj"])
+    assert tool.error("-", input=packed[:-3])["code"] == "truncated"
+    assert tool.error("-", input=packed[:-1] + bytes([packed[-1] ^ 1]))["code"] == "corrupt"
+
+
+@pytest.mark.parametrize("packer", PACKERS)
+def test_the_text_is_not_held(tool, packer):
+    text = (b"#" * 1023 + b"\n") * 600_000 + TEXTS["obj"]
+    report = tool.stats("-", "--threads", "2", input=PACKERS[packer](text), memory=500 << 20)
+    assert report["topology"]["genus"] == 1
