@@ -1,6 +1,7 @@
 """The suite for readers: one real shape in each format, compressed, and through a pipe."""
 
 import json
+import os
 import shlex
 import shutil
 import subprocess
@@ -15,7 +16,7 @@ ROUNDS = 7
 @dataclass
 class FormatSuite:
     tool: Path
-    python: Path  # It has NumPy, and for the CPU lib3mf, with igzip beside it.
+    python: Path  # It has NumPy, and for the CPU lib3mf.
     mesh: Path  # An OBJ.
 
     def encoded(self, *names: str) -> list[Path]:
@@ -34,6 +35,7 @@ class FormatSuite:
             target = "" if path == self.mesh else "0.45 s"
             show(f"{run['gpu_name']}, {millions:.1f}M: {path.name}", f"{timing.seconds:.3f} s", target)
             print("  ms by stage:", {name: round(each) for name, each in run["milliseconds"].items()})
+        self.streams()
 
     def by_the_byte(self, paths: list[Path], cores: list[int]) -> None:
         for name, options in (("full report", []), ("reading", ["--only", "counts", "--no-weld"])):
@@ -42,24 +44,32 @@ class FormatSuite:
             for path, rate in zip(paths[1:], rates[1:], strict=True):
                 show(f"two cores, {name}: {path.name} beside {paths[0].name}", f"{rate / rates[0]:.2f}x the time a byte", "1.5x")
 
-    def beside_its_supply(self, case: str, supply: str, source: str, cores: list[int]) -> None:
+    def beside_its_supply(self, case: str, supply: str, source: str, cores: list[int] | None) -> None:
         """`supply` is a shell command that only delivers the text. `source` is one with {} for the tool."""
         shell = shutil.which("sh") or "sh"
-        ours = [source.format(shlex.join(map(str, self.stats("-", "cpu", *options)))) for options in (["--only", "counts"], [])]
-        alone, reading, full = race([[shell, "-c", each] for each in (supply, *ours)], ROUNDS, cores)
+        ours = [source.format(shlex.join(map(str, self.stats("-", "auto", *options)))) for options in (["--only", "counts"], [])]
+        alone, reading, full = race([[shell, "-c", each] for each in (supply, *ours)], 5 if cores else 3, cores)
         ratios = f"{reading.seconds / alone.seconds:.2f}x reading, {full.seconds / alone.seconds:.2f}x in full"
-        show(f"two cores, {case}, {alone.seconds:.3f} s", f"{ratios}, {reading.mebibytes:.0f} MiB", "1.2x")
+        show(f"{case}, {alone.seconds:.3f} s", f"{ratios}, {reading.mebibytes:.0f} MiB", "1.2x")
+
+    def streams(self, cores: list[int] | None = None) -> None:
+        mesh = shlex.quote(str(self.mesh))
+        self.beside_its_supply("a pipe beside cat", f"cat {mesh} | cat >/dev/null", f"cat {mesh} | {{}}", cores)
+        folders = os.pathsep.join([str(self.python.parent), *os.get_exec_path()])
+        for name, extension in (("igzip", "gz"), ("zstd", "zst")):
+            program = shutil.which(name, path=folders)
+            if not program:
+                show(name, "skipped: it is not installed")
+                continue
+            subprocess.run([program, "-q", "-f", "-k", "-3", self.mesh], check=True)
+            packed = f"{mesh}.{extension}"
+            self.beside_its_supply(f".{extension} beside {name} -t", f"{shlex.quote(program)} -q -t {packed}", f"{{}} <{packed}", cores)
 
     def on_cpu(self, cores: list[int]) -> None:
         *texts, ply, glb, model = self.encoded("text.off", "text.ply", "text.stl", "binary.ply", "binary.glb", "scan.3mf")
         self.by_the_byte([self.mesh, *texts], cores)
         self.by_the_byte([ply, glb], cores)
-        mesh = shlex.quote(str(self.mesh))
-        subprocess.run(f"gzip -k {mesh} && zstd -q {mesh}", shell=True, check=True)
-        igzip = shlex.quote(str(self.python.with_name("igzip")))
-        self.beside_its_supply("gzip beside igzip", f"{igzip} -dc {mesh}.gz >/dev/null", f"{{}} <{mesh}.gz", cores)
-        self.beside_its_supply("zstd beside zstd -t", f"zstd -qt {mesh}.zst", f"{{}} <{mesh}.zst", cores)
-        self.beside_its_supply("a pipe beside cat", f"cat {mesh} | cat >/dev/null", f"cat {mesh} | {{}}", cores)
+        self.streams(cores)
         ours, theirs = race([self.stats(model, "cpu"), [self.python, PEERS, "lib3mf", "load", model]], 3, cores)
         result = f"{ours.seconds:.3f} s and {theirs.seconds:.3f} s, {theirs.seconds / ours.seconds:.1f}x"
         show("two cores, 3MF: full report; load (lib3mf)", result, "3x")

@@ -20,6 +20,8 @@ Error damaged(std::string_view name, std::string_view why) {
   return {ErrorCode::kCorrupt, fmt::format("the {} data is damaged: {}", name, why)};
 }
 
+Error truncated(std::string_view name) { return {ErrorCode::kTruncated, fmt::format("the {} data is truncated", name)}; }
+
 // The libraries share these four names.
 template <class State>
 void attach(State& state, std::string_view input, std::span<char> output) {
@@ -46,10 +48,7 @@ class Inflate {
   void start_frame(Stream& packed) {
     isal_inflate_init(&state_);
     if (wrapper_ == Compression::kZlib) state_.crc_flag = ISAL_ZLIB;
-    if (wrapper_ != Compression::kGzip) return;
-    state_.crc_flag = ISAL_GZIP;
-    // The library must see a header in one piece. Its extra field alone may have 64 KiB.
-    packed.peek(size_t{96} << 10);
+    if (wrapper_ == Compression::kGzip) read_gzip_header(packed);
   }
 
   bool decode(std::string_view& input, std::span<char>& output) {
@@ -62,8 +61,21 @@ class Inflate {
   }
 
  private:
+  // Left to itself, the library copies the file's name through a pointer that it never set.
+  void read_gzip_header(Stream& packed) {
+    state_.crc_flag = ISAL_GZIP;
+    isal_gzip_header header{};
+    // It must come in one piece. Its extra field alone may have 64 KiB.
+    const std::string_view start = packed.peek(size_t{96} << 10);
+    attach(state_, start, {});
+    const int status = isal_read_gzip_header(&state_, &header);
+    if (status == ISAL_END_INPUT) throw truncated(name());
+    if (status != ISAL_DECOMP_OK) throw damaged(name(), "its header is invalid");
+    packed.consume(start.size() - state_.avail_in);
+  }
+
   Compression wrapper_;
-  inflate_state state_;
+  inflate_state state_{};
 };
 
 class Zstd {
@@ -170,7 +182,7 @@ class Decoder final : public Stream {
       is_between_frames_ = codec_.decode(input, room);
       packed_->consume(offered - input.size());
       if (!is_between_frames_ && input.size() == offered && room.size() == into.size()) {
-        throw Error(ErrorCode::kTruncated, fmt::format("the {} data is truncated", codec_.name()));
+        throw truncated(codec_.name());
       }
     }
     produced_ += into.size() - room.size();

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 from shapes import obj
 
-SKIPPED = ["a.dae", "b.DAE", "c.fbx.gz", "d.step", "e.zip", "f.stl.xz"]
-SUMMARY = b"meshgauge: skipped 6 files in formats that are not read: 2 COLLADA, 1 FBX, 1 STEP, 1 archive, 1 otherwise compressed\n"
+SKIPPED = ["a.usd", "b.USD", "c.blend.gz", "d.step", "e.zip", "f.stl.lz4"]
+SUMMARY = b"meshgauge: skipped 6 files in formats that are not read: 2 USD, 1 Blender, 1 STEP, 1 archive, 1 otherwise compressed (--archives opens those in folders)\n"
 RULE = ["--expect", "area.total>0"]
 
 
@@ -24,7 +24,7 @@ def models(write, tmp_path, monkeypatch):
 
 @pytest.fixture
 def others(write):
-    for name in [*SKIPPED, "notes.txt", "wood.png", "b.mtl", "log.xz"]:
+    for name in [*SKIPPED, "notes.txt", "wood.png", "b.mtl", "log.xz", "log.lz4"]:
         write(f"models/{name}", "x")
 
 
@@ -45,10 +45,10 @@ def test_a_search_ends_by_counting_what_it_skipped(tool, others, command):
 
 def test_globs_and_shards_decide_what_counts_as_skipped(tool, others):
     assert tool.run("stats", "models", "--include", "*.obj", "--strict").stderr == b""
-    assert b"skipped 4 files" in tool.run("stats", "models", "--exclude", "*.[dD][aA][eE]").stderr
+    assert b"skipped 4 files" in tool.run("stats", "models", "--exclude", "*.[uU][sS][dD]").stderr
     shards = [listed(tool, "models", "--strict", "--shard", f"{index}/3") for index in range(3)]
     assert sorted(path for shard in shards for path in shard) == listed(tool, "models", "--strict")
-    assert "2 COLLADA" in tool.usage("check", "models", "--exclude", "*.obj", *RULE)
+    assert "2 USD" in tool.usage("check", "models", "--exclude", "*.obj", *RULE)
 
 
 def test_folders_that_link_to_one_another_are_searched_once_by_their_own_names(tool, write):

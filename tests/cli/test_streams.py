@@ -3,9 +3,11 @@
 import bz2
 import gzip
 import lzma
+import struct
+import zlib
 
 import pytest
-from shapes import obj, torus, words
+from shapes import assert_box, obj, torus, words
 from writers import faces, ply, vertices, zstd
 
 CORNERS, QUADS = torus(300, 200)
@@ -40,10 +42,20 @@ def with_late_line(text, line):
 def test_a_stream_gives_the_record_of_the_file(tool, write, name, packer, line):
     text = with_late_line(TEXTS[name], line)
     assert len(text) > 4 << 20
-    status = 0 if line == b"" or (line.startswith(b"#") and name in ("obj", "off")) else 2
+    status = 2 if line.startswith(b"f") else 0
     expected = without_file(tool.stats(write("a." + name, text), status=status))
     for threads in ("1", "3"):
         assert without_file(tool.stats("-", "--threads", threads, input=PACKERS[packer](text), status=status)) == expected
+
+
+@pytest.mark.parametrize("flags", range(0, 32, 2))
+def test_each_optional_field_of_a_gzip_header(tool, flags):
+    packed = gzip.compress(obj().encode())
+    fields = {4: b"\6\0BC\2\0ab", 8: b"box.obj\0", 16: b"A comment\0"}
+    header = packed[:3] + bytes([flags]) + packed[4:10] + b"".join(fields[bit] for bit in fields if flags & bit)
+    header += struct.pack("<H", zlib.crc32(header) & 0xFFFF) if flags & 2 else b""
+    assert gzip.decompress(header + packed[10:]) == obj().encode()
+    assert_box(tool.stats("-", input=header + packed[10:]))
 
 
 @pytest.mark.parametrize("pack", [lzma.compress, bz2.compress])

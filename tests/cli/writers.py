@@ -23,7 +23,7 @@ ENCODINGS = ["ascii", *ORDERS]
 
 def ply(encoding, *elements):
     """An element is its name, its properties such as 'list uchar int vertex_indices', and its rows."""
-    header, body = f"ply\nformat {encoding} 1.0\ncomment end_header\n", b""
+    header, body = f"ply\nformat {encoding} 1.0\ncomment end_header\n", bytearray()
     for name, properties, rows in elements:
         header += f"element {name} {len(rows)}\n" + "".join(f"property {each}\n" for each in properties)
         for row in rows:
