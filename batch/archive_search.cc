@@ -11,22 +11,26 @@
 namespace meshgauge {
 namespace {
 
-// Opening a FIFO waits for its writer, who may be waiting for an earlier one to be read. A shell's own pipes each
-// have a writer to themselves.
+// Opening a FIFO waits for its writer, who may be waiting for an earlier one to be read. A shell's own pipes
+// each have a writer to themselves.
 bool may_open_early(const std::string& path) {
   if (path == "-") return isatty(STDIN_FILENO) == 0;
   return path.starts_with("/dev/") || path.starts_with("/proc/") || has_archive_extension(path);
 }
 
+std::string key_of(const std::string& path) { return std::filesystem::absolute(path).lexically_normal(); }
+
 Job member_job(const std::shared_ptr<ListedArchive>& archive, const std::string& member, std::string path) {
   const ListedArchive::Member* found = archive->find(member);
-  return {.path = std::move(path), .bytes = found == nullptr ? 0 : found->bytes, .origin = std::make_shared<Origin>(Origin{archive, member})};
+  return {.path = std::move(path),
+          .bytes = found == nullptr ? 0 : found->bytes,
+          .origin = std::make_shared<Origin>(Origin{archive, member})};
 }
 
 }  // namespace
 
 std::shared_ptr<ListedArchive> ArchiveSearch::listed(const std::string& path) {
-  const std::string key = std::filesystem::absolute(path).lexically_normal();
+  const std::string key = key_of(path);
   if (found_.archives.contains(key)) return found_.archives[key];
   std::shared_ptr<ListedArchive> archive = list_archive(Source::open_regular(path), path);
   if (archive) found_.archives[key] = archive;
@@ -38,7 +42,8 @@ void ArchiveSearch::add_fault(const std::string& path, const Error& fault) {
   if (selection_.is_in_shard(path)) found_.jobs.emplace_back(Job::failed(path, fault)).is_new = true;
 }
 
-void ArchiveSearch::add_members(const std::shared_ptr<ListedArchive>& archive, const std::string& path, const std::string& folder, bool was_in_folder) {
+void ArchiveSearch::add_members(const std::shared_ptr<ListedArchive>& archive, const std::string& path,
+                                const std::string& folder, bool was_in_folder) {
   if (!was_in_folder) found_.folders.push_back(path + '/' + folder);
   bool has_any = false;
   for (const ListedArchive::Member& member : archive->members()) {
@@ -50,7 +55,8 @@ void ArchiveSearch::add_members(const std::shared_ptr<ListedArchive>& archive, c
     if (!selection_.is_in_shard(whole)) continue;
     if (is_chosen) {
       found_.jobs.emplace_back(member_job(archive, member.name, whole)).is_new = true;
-    } else if (const OtherFormat* other = other_format_of_name(whole); other != nullptr && selection_.includes.empty() && selection_.matches(whole, false)) {
+    } else if (const OtherFormat* other = other_format_of_name(whole);
+               other != nullptr && selection_.includes.empty() && selection_.matches(whole, false)) {
       found_.pass_over(whole, *other, strict_);
     }
   }
@@ -82,8 +88,11 @@ bool ArchiveSearch::add_within(const PathInFile& within, Job& job) {
     job = Job::failed(job.path, error);
   }
   if (!archive) return false;
-  const std::string folder = within.rest.empty() || within.rest.ends_with('/') ? within.rest : within.rest + '/';
-  const auto lies_in_it = [&](const ListedArchive::Member& member) { return member.name.starts_with(folder); };
+  const std::string folder =
+      within.rest.empty() || within.rest.ends_with('/') ? within.rest : within.rest + '/';
+  const auto lies_in_it = [&](const ListedArchive::Member& member) {
+    return member.name.starts_with(folder);
+  };
   if (archive->holds(within.rest) || std::ranges::none_of(archive->members(), lies_in_it)) {
     job = member_job(archive, within.rest, job.path);
     return false;
@@ -98,14 +107,16 @@ bool ArchiveSearch::add_piped(Job& job) {
     OpenedFile file = OpenedFile::at(job.path);
     if (file.pipe && holds_tar(*file.pipe)) {
       found_.has_mesh = true;
-      found_.jobs.push_back({.path = job.path, .piped_tar = std::make_shared<PipedTar>(job.path, file.pipe, selection_), .is_new = true});
+      found_.jobs.push_back({.path = job.path,
+                             .piped_tar = std::make_shared<PipedTar>(job.path, file.pipe, selection_),
+                             .is_new = true});
       return true;
     }
     // A zip's directory is at its end.
     if (file.pipe && starts_like_zip(file.pipe->peek(4))) file = {file.whole()};
     job.origin = std::make_shared<Origin>(Origin{.opened = file});
     const std::shared_ptr<ListedArchive> archive = file.source ? list_archive(*file.source, "-") : nullptr;
-    if (archive) add_members(archive, job.path, "", false);
+    if (archive) add_members(found_.archives[key_of(job.path)] = archive, job.path, "", false);
     return archive != nullptr;
   } catch (...) {
     job = Job::failed(job.path, current_error());

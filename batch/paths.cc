@@ -59,7 +59,8 @@ class Finder {
       if (archives_.add_within(*within, job)) return;
     } else if (path == "-" || (exists && S_ISFIFO(status.st_mode))) {
       if (archives_.add_piped(job)) return;
-    } else if (S_ISREG(status.st_mode) && format_of_name(path) == nullptr && archives_.add_whole(path, false)) {
+    } else if (S_ISREG(status.st_mode) && format_of_name(path) == nullptr && !has_unread_extension(path) &&
+               archives_.add_whole(path, false)) {
       return;
     }
     if (!selection_.matches(path, false)) return;
@@ -111,7 +112,8 @@ class Finder {
     for (const std::string& archive : std::exchange(found_archives_, {})) {
       for (; file != files.end() && file->path < archive; ++file) found.jobs.push_back(*file);
       outputs_.protect(archive, "an input");
-      if (!archives_.add_whole(archive, true) && selection_.matches(archive, false)) add_chosen(archive, true);
+      if (!archives_.add_whole(archive, true) && selection_.matches(archive, false))
+        add_chosen(archive, true);
     }
     found.jobs.insert(found.jobs.end(), file, files.end());
   }
@@ -169,7 +171,7 @@ class Finder {
   }
 
   void add_chosen(const std::string& path, bool is_new = false) {
-is_new = is_new || is_new_to_searches(path);
+    is_new = is_new || is_new_to_searches(path);
     if (!selection_.is_in_shard(path)) {
       found.has_mesh = true;
       return;
@@ -215,11 +217,14 @@ bool FoundFiles::lacks(const std::string& path) const {
   namespace fs = std::filesystem;
   std::error_code ignored;
   if (fs::exists(fs::symlink_status(path, ignored))) return false;
+  const std::string whole = fs::absolute(path).lexically_normal();
+  for (size_t slash = 0; (slash = whole.find('/', slash + 1)) != std::string::npos;) {
+    const auto opened = archives.find(whole.substr(0, slash));
+    if (opened != archives.end())
+      return !opened->second->damage() && !opened->second->holds(whole.substr(slash + 1));
+  }
   const std::optional<PathInFile> within = split_at_file(path);
-  if (!within) return true;
-  const auto opened = archives.find(fs::absolute(within->file).lexically_normal());
-  if (opened == archives.end()) return !has_archive_extension(within->file);
-  return !opened->second->damage() && !opened->second->holds(within->rest);
+  return !within || !has_archive_extension(within->file);
 }
 
 void FoundFiles::pass_over(const std::string& path, const OtherFormat& format, bool strict) {
@@ -248,7 +253,8 @@ std::string FoundFiles::describe_passed_over() const {
   }
   if (total == 0) return "";
   return fmt::format("skipped {} {} not read: {}", with_thousands(total),
-                     total == 1 ? "file in a format that is" : "files in formats that are", list) + (passed_over.contains("archive") ? " (--archives opens those in folders)" : "");
+                     total == 1 ? "file in a format that is" : "files in formats that are", list) +
+         (passed_over.contains("archive") ? " (--archives opens those in folders)" : "");
 }
 
 std::string FoundFiles::describe_lack() const {

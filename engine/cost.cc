@@ -20,7 +20,8 @@ Workload workload_of(const Input& input, const LoadOptions& options, Needs needs
   const bool is_packed =
       input.is_binary_stl ||
       (format.packed && format.packed->recognises(input.source.peek(0, kHeadBytes), input.source.size()));
-  return {input.source.size(), &format, needs, host_reads(format, is_packed, options), &input.source, is_packed};
+  return {input.source.size(), &format,  needs, host_reads(format, is_packed, options),
+          &input.source,       is_packed};
 }
 
 Workload guess_workload(const std::string& path, uint64_t bytes, const LoadOptions& options, Needs needs) {
@@ -35,8 +36,9 @@ Workload guess_workload(const std::string& path, uint64_t bytes, const LoadOptio
   } catch (const Error&) {
     head.clear();  // Its own record will say what is wrong.
   }
-  const bool is_packed = head.size() == kHeadBytes && format->packed->recognises(head, bytes);
-  return {bytes * (compressed ? kUsualCompression : 1), format, needs,
+  const bool is_packed =
+      head.size() == kHeadBytes ? format->packed->recognises(head, bytes) : format->packed && !compressed;
+  return {bytes * (compressed ? kUsualCompression : 1),          format,  needs,
           compressed || host_reads(*format, is_packed, options), nullptr, is_packed};
 }
 

@@ -33,11 +33,13 @@ std::jthread start_reading_ahead(const Source* source) {
 
 }  // namespace
 
-Input open_input(const std::string& path, const LoadOptions& options, const Opening& opening, const Streaming* streaming) {
+Input open_input(const std::string& path, const LoadOptions& options, const Opening& opening,
+                 const Streaming* streaming) {
   const Origin origin = opening.origin != nullptr ? *opening.origin : locate(path);
   OpenedFile file = origin.open();
   if (file.source) file.source->count_reads_into(opening.progress);
-  Input input{.path = path, .asset_root = options.asset_root, .archive = origin.archive, .member = origin.member};
+  Input input{
+      .path = path, .asset_root = options.asset_root, .archive = origin.archive, .member = origin.member};
   identify(file, options.format, streaming, input);
   return input;
 }
@@ -89,7 +91,8 @@ bool Engine::gpu_saves_over(double seconds, std::span<const Workload> files) {
 
 void Engine::expect(std::span<const Workload> files) {
   is_batch_ = is_batch_ || files.size() > 1;
-  if (files.size() > 1 && options_.kind == Kind::kAuto && gpu_saves_over(kGpuStartSeconds, files)) start_is_paid_ = true;
+  if (files.size() > 1 && options_.kind == Kind::kAuto && gpu_saves_over(kGpuStartSeconds, files))
+    start_is_paid_ = true;
 }
 
 bool Engine::prefers_gpu(const Workload& workload) {
@@ -176,16 +179,19 @@ void Engine::run(const Workload& workload, unsigned cpu_threads, const std::func
   work(*make_cpu_backend(cpu_threads == 0 ? threads_ : cpu_threads));
 }
 
-// The length of a stream is known only at its end, and by then the GPU should be ready.
-std::jthread Engine::start_gpu_once_it_pays(Workload workload, std::shared_ptr<const std::atomic<uint64_t>> bytes) {
+// The length of a stream is known only at its end, and by then the GPU should be ready. The best guess is
+// that half of it has come.
+std::jthread Engine::start_gpu_once_it_pays(Workload workload,
+                                            std::shared_ptr<const std::atomic<uint64_t>> bytes) {
   if (options_.kind == Kind::kCpu || start_is_paid_) return {};
   return in_the_background([=, this](const std::stop_token& stop) mutable {
     std::mutex own;
     std::unique_lock lock(own);
     try {
-      for (; !stop.stop_requested(); workload.bytes = *bytes) {
+      for (; !stop.stop_requested(); workload.bytes = 2 * *bytes) {
         if (prefers_gpu(workload)) return static_cast<void>(try_gpus(nullptr, [](Backend&) {}));
-        std::condition_variable_any().wait_for(lock, stop, std::chrono::milliseconds(10), [] { return false; });
+        std::condition_variable_any().wait_for(lock, stop, std::chrono::milliseconds(10),
+                                               [] { return false; });
       }
     } catch (const std::exception&) {
       return;  // The run itself will meet the cause again.
@@ -198,10 +204,13 @@ Report Engine::measure(const std::string& path, const LoadOptions& options, cons
   const Needs needs = request.sections.needs();
   Timeline start;
   std::jthread starting_gpu;
-  const Streaming streaming{options.reading_for(needs), cpu_threads == 0 ? threads_ : cpu_threads, [&](const Format& format, auto bytes) {
-    starting_gpu = start_gpu_once_it_pays({0, &format, needs, true}, std::move(bytes));
-  }};
-  const Input input = open_input(path, options, opening, streaming.options.keep_colours ? nullptr : &streaming);
+  const Streaming streaming{options.reading_for(needs), cpu_threads == 0 ? threads_ : cpu_threads,
+                            [&](const Format& format, auto bytes) {
+                              starting_gpu =
+                                  start_gpu_once_it_pays({0, &format, needs, true}, std::move(bytes));
+                            }};
+  const Input input =
+      open_input(path, options, opening, streaming.options.keep_colours ? nullptr : &streaming);
   starting_gpu = {};
   start.lap("open");
   Report report;

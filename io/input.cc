@@ -46,12 +46,14 @@ void refuse_impostors(std::string_view head, const Format* format) {
   }
   const bool is_zip = starts_like_zip(head) && format != &kThreeMfFormat;
   if (is_zip || starts_like_tar(head)) {
-    throw Error(ErrorCode::kNotAMesh, fmt::format("the file is a binary {0} archive; name a mesh in it, as in parts.{0}/lid.stl", is_zip ? "zip" : "tar"));
+    throw Error(ErrorCode::kNotAMesh,
+                fmt::format("the file is a binary {0} archive; name a mesh in it, as in parts.{0}/lid.stl",
+                            is_zip ? "zip" : "tar"));
   }
   if (trim_front(head).starts_with('<') && (format != &kColladaFormat || is_web_page(head))) {
     throw Error(ErrorCode::kNotAMesh,
-is_web_page(head) ? "the file is an HTML page, not a mesh; the download may have failed"
-                        : "the file is XML or HTML, not a mesh in a supported format");
+                is_web_page(head) ? "the file is an HTML page, not a mesh; the download may have failed"
+                                  : "the file is XML or HTML, not a mesh in a supported format");
   }
 }
 
@@ -94,7 +96,9 @@ const Format* format_by_default(const Input& input, std::string_view head) {
 
 // Only the directory at its end tells a 3MF from another zip.
 const Format* format_of_zip(const Input& input) {
-  const bool is_3mf = format_of_name(input.path) == &kThreeMfFormat || three_mf::is_package(read_zip_directory(input.source));
+  if (has_unread_extension(input.path)) return nullptr;
+  const bool is_3mf =
+      format_of_name(input.path) == &kThreeMfFormat || three_mf::is_package(read_zip_directory(input.source));
   return is_3mf ? &kThreeMfFormat : nullptr;
 }
 
@@ -113,10 +117,12 @@ void settle_format(Input& input, std::string head, const Format* format) {
 enum class Streamed : uint8_t { kUntouched, kRead, kDeclined };
 
 // Only OBJ's reader never declines, so the others are tried only on a text that can be had again.
-Streamed try_streaming(Stream& text, bool can_restart, const Format* format, const Streaming& streaming, Input& input) {
+Streamed try_streaming(Stream& text, bool can_restart, const Format* format, const Streaming& streaming,
+                       Input& input) {
   const std::string_view start = text.peek(streaming.least_bytes);
   const std::string head(start.substr(0, kHeadBytes));
-  if (start.size() < streaming.least_bytes || has_control_bytes(head) || is_wide_text(head) || compression_of(head)) {
+  if (start.size() < streaming.least_bytes || has_control_bytes(head) || is_wide_text(head) ||
+      compression_of(head)) {
     return Streamed::kUntouched;
   }
   input.source = Source(HostBuffer<char>(std::span(start)));
@@ -127,7 +133,8 @@ Streamed try_streaming(Stream& text, bool can_restart, const Format* format, con
   const auto bytes = std::make_shared<std::atomic<uint64_t>>(0);
   if (streaming.on_start) streaming.on_start(*input.format, bytes);
   Workers workers(streaming.threads);
-  std::optional<HostMesh> mesh = lines::read_chunks(*layout, {.stream = &text, .bytes_read = bytes.get()}, input, streaming.options, workers);
+  std::optional<HostMesh> mesh = lines::read_chunks(*layout, {.stream = &text, .bytes_read = bytes.get()},
+                                                    input, streaming.options, workers);
   if (!mesh) return Streamed::kDeclined;
   input.streamed_mesh = std::make_unique<HostMesh>(std::move(*mesh));
   input.streamed_bytes = text.position();
@@ -137,7 +144,8 @@ Streamed try_streaming(Stream& text, bool can_restart, const Format* format, con
 }  // namespace
 
 void identify(const OpenedFile& file, const Format* format, const Streaming* streaming, Input& input) {
-  if (file.pipe && streaming != nullptr && try_streaming(*file.pipe, false, format, *streaming, input) == Streamed::kRead) {
+  if (file.pipe && streaming != nullptr &&
+      try_streaming(*file.pipe, false, format, *streaming, input) == Streamed::kRead) {
     input.stored_bytes = file.pipe->position();
     return;
   }
@@ -149,9 +157,11 @@ void identify(const OpenedFile& file, const Format* format, const Streaming* str
     std::string head = source.peek(0, kHeadBytes);
     // The header of a binary STL is free to look like anything else, so its length decides.
     if (may_be_stl && take_if_binary_stl(input, head)) return;
-    if (layer == kMostCompressionLayers || !compression_of(head)) return settle_format(input, std::move(head), format);
+    if (layer == kMostCompressionLayers || !compression_of(head))
+      return settle_format(input, std::move(head), format);
     std::shared_ptr<Stream> content = decompressing(stream_of(source));
-    const Streamed streamed = streaming == nullptr ? Streamed::kUntouched : try_streaming(*content, true, format, *streaming, input);
+    const Streamed streamed = streaming == nullptr ? Streamed::kUntouched
+                                                   : try_streaming(*content, true, format, *streaming, input);
     if (streamed == Streamed::kDeclined) content = decompressing(stream_of(source));
     if (streamed != Streamed::kRead) source = content->hold_rest();
     input.warnings.merge(content->warnings());

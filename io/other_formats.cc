@@ -99,6 +99,11 @@ const OtherFormat* other_format_of_name(std::string_view path) {
   return found == kOtherFormats.end() ? nullptr : found;
 }
 
+bool has_unread_extension(std::string_view path) {
+  const OtherFormat* other = other_format_of_name(path);
+  return other != nullptr && other->refusal().code() == ErrorCode::kUnsupported;
+}
+
 const OtherFormat* other_format_of_content(std::string_view head) {
   const auto holds = [&](std::string_view text) { return head.find(text) != std::string_view::npos; };
   if (head.starts_with("ISO-10303-21") && holds("('IFC")) return named("IFC");

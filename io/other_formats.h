@@ -16,6 +16,9 @@ struct OtherFormat {
   Error refusal() const;
 };
 
+// Whether the name is that of a 3D format that isn't read. Many of those are zips, but no archives of meshes.
+bool has_unread_extension(std::string_view path);
+
 // Each is null if nothing matches.
 const OtherFormat* other_format_of_name(std::string_view path);
 const OtherFormat* other_format_of_content(std::string_view head);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "batch/piped_tar.h"
 #include "batch/resume.h"
 #include "cli/batch_console.h"
 #include "cli/batch_options.h"
@@ -144,7 +145,10 @@ class Check {
     const Status earlier =
         batch_.resume ? skip_what_is_done(output, record_format(), found, batch) : Status::kFine;
     output.start(batch_.format() == OutputFormat::kCsv ? kVerdictCsvHeader : "");
-    const Status status = std::max(earlier, run_on_console(batch, found.jobs, batch_.progress, write));
+    Status status = std::max(earlier, run_on_console(batch, found.jobs, batch_.progress, write));
+    if (const std::vector<Job> late = gone_from_pipes(found.jobs); !late.empty()) {
+      status = std::max(status, run_on_console(batch, late, ProgressMode::kNever, write));
+    }
     output.finish();
     if (verdicts_ == 0 && batch_.selection.shards == 1) {
       if (!found.passed_over.empty()) complain(found.describe_passed_over());
@@ -162,6 +166,9 @@ class Check {
  private:
   // An entry under a checked folder whose file is missing becomes a job, and so gets its verdict in turn.
   void add_gone_meshes(std::span<const std::string> entries, FoundFiles& found) {
+    for (const Job& job : found.jobs) {
+      if (job.piped_tar) job.piped_tar->await(entries);
+    }
     for (const std::string& mesh : entries) {
       const auto holds_it = [&](const std::string& folder) {
         return batch_.selection.as_found_in(folder, mesh).has_value();
@@ -174,15 +181,26 @@ class Check {
     }
   }
 
+  std::vector<Job> gone_from_pipes(std::span<const Job> jobs) {
+    std::vector<Job> gone;
+    for (const Job& job : jobs) {
+      if (!job.piped_tar) continue;
+      for (const std::string& mesh : job.piped_tar->missing()) gone.push_back({*gone_.insert(mesh).first});
+    }
+    return gone;
+  }
+
   // A baseline from before a format was read must not fail because a folder now yields its files.
   void excuse_new_formats(std::span<const std::string> entries, std::span<const Job> jobs) {
     const auto is_of_new_format = [&](const std::string& mesh) {
       return is_new_to_searches(mesh) && !baseline_->find(mesh).value_or(Json()).contains("error");
     };
-    if (std::ranges::any_of(entries, is_of_new_format)) return;
+    if (entries.empty() || std::ranges::any_of(entries, is_of_new_format)) return;
     for (const Job& job : jobs) {
       if (job.is_new && !job.origin && is_new_to_searches(job.path)) excused_.insert(job.path);
     }
+    // A run that has nothing else to check never passed.
+    if (excused_.size() == jobs.size() && batch_.selection.shards == 1) excused_.clear();
   }
 
   Judgement judgement_of(const Report& report) const {

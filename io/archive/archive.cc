@@ -5,7 +5,9 @@
 #include "io/archive/tar.h"
 #include "io/archive/zip.h"
 #include "io/compression.h"
+#include "io/encoding.h"
 #include "io/format.h"
+#include "io/text.h"
 #include "io/three_mf/package.h"
 
 namespace meshgauge {
@@ -71,7 +73,8 @@ Source ListedArchive::open(const std::string& name) {
   throw damage_.value_or(no_such_member());
 }
 
-ArchiveFile::ArchiveFile(const Source& source, const std::string& path) : path_(path), version_(source.version()) {
+ArchiveFile::ArchiveFile(const Source& source, const std::string& path)
+    : path_(path), version_(source.version()) {
   if (path == "-" || !version_) kept_ = source;
 }
 
@@ -84,7 +87,11 @@ Source ArchiveFile::open() const {
 
 std::string member_name(std::string_view stored) {
   std::string name(stored);
-  std::ranges::replace(name, '\\', '/');
+  // In Shift-JIS and its like, a backslash may be the second half of a letter.
+  const bool is_utf8 = as_utf8(stored) == stored;
+  for (size_t at = 0; at < name.size(); ++at) {
+    if (name[at] == '\\' && (is_utf8 || at == 0 || (name[at - 1] & 0x80) == 0)) name[at] = '/';
+  }
   return ("/" / fs::path(name)).lexically_normal().relative_path();
 }
 
@@ -99,7 +106,9 @@ bool has_archive_extension(std::string_view path) {
 
 Error no_such_member() { return {ErrorCode::kUnreadable, "the archive holds no such file"}; }
 
-Error archive_without_meshes() { return {ErrorCode::kNotAMesh, "the archive holds no file with the extension of a mesh"}; }
+Error archive_without_meshes() {
+  return {ErrorCode::kNotAMesh, "the archive holds no file with the extension of a mesh"};
+}
 
 std::shared_ptr<ListedArchive> list_archive(const Source& source, const std::string& path) {
   if (starts_like_zip(source.peek(0, 4))) {

@@ -5,6 +5,7 @@
 
 #include <charconv>
 #include <numeric>
+#include <utility>
 
 #include "core/limits.h"
 #include "io/compression.h"
@@ -19,6 +20,8 @@ namespace {
 bool is_usable(int status) { return status == ARCHIVE_OK || status == ARCHIVE_WARN; }
 
 std::string_view text_or_empty(const char* text) { return text == nullptr ? "" : text; }
+
+Error truncated() { return {ErrorCode::kTruncated, "the tar archive is truncated"}; }
 
 uint64_t cost_of_holding(const Source& content) { return content.size() + kTarBlockBytes; }
 
@@ -35,7 +38,8 @@ bool starts_like_tar(std::string_view head) {
   std::string header(head.substr(0, kTarBlockBytes));
   header.replace(kSumOffset, kSumBytes, kSumBytes, ' ');
   const auto add = [](uint32_t sum, char byte) { return sum + static_cast<uint8_t>(byte); };
-  return header.find('\0') != std::string::npos && std::accumulate(header.begin(), header.end(), 0U, add) == stated;
+  return header.find('\0') != std::string::npos &&
+         std::accumulate(header.begin(), header.end(), 0U, add) == stated;
 }
 
 bool holds_tar(Stream& stream) {
@@ -45,7 +49,8 @@ bool holds_tar(Stream& stream) {
   if (!compression) return starts_like_tar(stream.peek(kTarBlockBytes));
   const Source start(HostBuffer<char>(std::span(stream.peek(kLargestBlock))));
   try {
-    return starts_like_tar(decompressing(*compression, stream_of(start))->peek(kTarBlockBytes));
+    std::array<char, kTarBlockBytes> header{};
+    return starts_like_tar({header.data(), decompressing(*compression, stream_of(start))->read(header)});
   } catch (const Error&) {
     return false;  // The header of a binary STL may look like anything.
   }
@@ -62,7 +67,8 @@ int64_t TarWalk::guarded(const Work& work) noexcept {
   }
 }
 
-TarWalk::TarWalk(std::shared_ptr<Stream> stream) : stream_(std::move(stream)), reader_(archive_read_new(), archive_read_free) {
+TarWalk::TarWalk(std::shared_ptr<Stream> stream)
+    : stream_(std::move(stream)), reader_(archive_read_new(), archive_read_free) {
   if (!reader_) throw std::bad_alloc();
   const auto read = [](archive* /*reader*/, void* self, const void** bytes) -> la_ssize_t {
     auto& walk = *static_cast<TarWalk*>(self);
@@ -77,13 +83,14 @@ TarWalk::TarWalk(std::shared_ptr<Stream> stream) : stream_(std::move(stream)), r
     return static_cast<la_int64_t>(static_cast<TarWalk*>(self)->stream_->skip(count));
   };
   archive_read_support_format_tar(reader_.get());
+  archive_read_set_format_option(reader_.get(), "tar", "read_concatenated_archives", "1");
   if (archive_read_open2(reader_.get(), this, nullptr, read, skip, nullptr) != ARCHIVE_OK) fail();
 }
 
 void TarWalk::fail() const {
   if (failure_) std::rethrow_exception(failure_);
   const std::string why = lower_case(text_or_empty(archive_error_string(reader_.get())));
-  if (why.find("truncated") != std::string::npos) throw Error(ErrorCode::kTruncated, "the tar archive is truncated");
+  if (why.find("truncated") != std::string::npos) throw truncated();
   throw Error(ErrorCode::kCorrupt, "the tar archive is damaged: " + printable(why));
 }
 
@@ -104,9 +111,8 @@ std::optional<TarWalk::Entry> TarWalk::next() {
     }
     if (!entry.name.empty()) return entry;
   }
-  // The checksum of a compressed tar comes after its end, and a pipe's writer waits to be rid of the rest.
-  stream_->skip(UINT64_MAX);
-  while (!stream_->peek(1).empty()) stream_->consume(stream_->peek(1).size());
+  // A whole tar ends in blocks of zeros.
+  if (std::cmp_equal(archive_read_header_position(reader_.get()), stream_->position())) throw truncated();
   return std::nullopt;
 }
 
@@ -124,7 +130,8 @@ Source TarWalk::read(const Entry& entry) {
 }
 
 bool HeldSideFiles::may_be_wanted(const TarWalk::Entry& entry) {
-  constexpr std::string_view kNeverOpened = ".png .jpg .jpeg .webp .tga .tif .tiff .exr .hdr .dds .ktx2 .bmp .psd .mp4 .pdf ";
+  constexpr std::string_view kNeverOpened =
+      ".png .jpg .jpeg .webp .tga .tif .tiff .exr .hdr .dds .ktx2 .bmp .psd .mp4 .pdf ";
   return entry.link.empty() && entry.bytes < limits::kHeldTarBytes && format_of_name(entry.name) == nullptr &&
          other_format_of_name(entry.name) == nullptr && !has_extension(plain_name(entry.name), kNeverOpened);
 }

@@ -13,7 +13,8 @@ namespace {
 class TarFile final : public ListedArchive {
  public:
   TarFile(const Source& source, const std::string& path)
-      : file_(source, path), is_compressed_(compression_of(source.peek(0, kCompressionMarkBytes)).has_value()) {
+      : file_(source, path),
+        is_compressed_(compression_of(source.peek(0, kCompressionMarkBytes)).has_value()) {
     std::vector<Member> members;
     std::optional<Error> damage;
     try {
@@ -26,6 +27,7 @@ class TarFile final : public ListedArchive {
     } catch (const Error& error) {
       damage = error;
     }
+    if (is_compressed_ && damage && damage->code() == ErrorCode::kCorrupt) doubt_ = damage;
     set_members(std::move(members), std::move(damage));
   }
 
@@ -55,8 +57,8 @@ class TarFile final : public ListedArchive {
     size_t next = 0;
   };
 
-  // What a run holds while it is at this archive. Side files have a cursor of their own, since they may all lie
-  // far from their meshes.
+  // What a run holds while it is at this archive. Side files have a cursor of their own, since they may all
+  // lie far from their meshes.
   struct Progress {
     Cursor for_meshes;
     Cursor for_side_files;
@@ -66,6 +68,7 @@ class TarFile final : public ListedArchive {
   };
 
   Source open_content(size_t content) override {
+    if (doubt_) throw Error(*doubt_);
     if (const auto [offset, bytes] = places_[content]; offset) {
       const Source tar = file_.open();
       if (bytes > tar.size() - *offset) throw Error(ErrorCode::kTruncated, "the tar archive is truncated");
@@ -88,12 +91,14 @@ class TarFile final : public ListedArchive {
   // Threads ask in nearly the archive's order, so the expected members on the way are kept for them.
   Source walk_to(size_t content, Cursor& cursor, bool keeps_meshes) {
     static const uint64_t most_mesh_bytes = usable_memory() / 8;
-    if (!cursor.walk || cursor.next > content) cursor = {std::make_unique<TarWalk>(decompressing(stream_of(file_.open())))};
+    if (!cursor.walk || cursor.next > content)
+      cursor = {std::make_unique<TarWalk>(decompressing(stream_of(file_.open())))};
     while (true) {
       const size_t number = cursor.next++;
       const std::optional<TarWalk::Entry> entry = cursor.walk->next();
       if (!entry) throw changed_while_read();
-      const bool is_kept_mesh = keeps_meshes && expected_.contains(number) && !progress_->meshes.contains(number) &&
+      const bool is_kept_mesh = keeps_meshes && expected_.contains(number) &&
+                                !progress_->meshes.contains(number) &&
                                 progress_->mesh_bytes + entry->bytes <= most_mesh_bytes;
       const bool is_side_file = !expected_.contains(number) && HeldSideFiles::may_be_wanted(*entry);
       if (number != content && !is_kept_mesh && !is_side_file) continue;
@@ -109,6 +114,7 @@ class TarFile final : public ListedArchive {
 
   ArchiveFile file_;
   bool is_compressed_;
+  std::optional<Error> doubt_;  // Damage to compressed data shows late, so it may lie in any member.
   std::vector<Place> places_;
   std::mutex mutex_;
   std::map<size_t, size_t> expected_;  // How often, by content.

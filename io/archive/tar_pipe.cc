@@ -30,12 +30,14 @@ std::vector<TarPipe::Member> TarPipe::take_next_members() {
 
 Source TarPipe::open(const std::string& name) {
   if (std::optional<Source> content = find(name)) return *content;
-  throw Error(ErrorCode::kUnreadable, "it is missing, or not within the 128 MiB that are held of a piped archive");
+  throw Error(ErrorCode::kUnreadable,
+              "it is missing, or not within the 128 MiB that are held of a piped archive");
 }
 
 std::optional<Source> TarPipe::find(const std::string& name) {
   const std::scoped_lock lock(mutex_);
-  while (!side_files_.find(name) && !has_ended_ && waiting_bytes_ + side_bytes_ < limits::kHeldTarBytes) advance();
+  while (!side_files_.find(name) && !has_ended_ && waiting_bytes_ + side_bytes_ < limits::kHeldTarBytes)
+    advance();
   return side_files_.find(name);
 }
 
@@ -46,8 +48,19 @@ void TarPipe::advance() {
     if (entry) take(*entry);
   } catch (...) {
     has_ended_ = true;
-    waiting_bytes_ += cost_of(waiting_.emplace_back(Member{.fault = current_error()}));
+    end_with(current_error());
   }
+}
+
+// Damage to compressed data shows late, so it may lie in any member.
+void TarPipe::end_with(Error fault) {
+  if (fault.code() == ErrorCode::kCorrupt) {
+    for (Member& member : waiting_) member = {member.name, std::nullopt, fault};
+    fault = Error(fault.code(), std::string(fault.what()) + "; its earlier records may be wrong too");
+  }
+  waiting_.push_back({.fault = fault});
+  waiting_bytes_ = 0;
+  for (const Member& member : waiting_) waiting_bytes_ += cost_of(member);
 }
 
 void TarPipe::take(const TarWalk::Entry& entry) {
@@ -57,7 +70,8 @@ void TarPipe::take(const TarWalk::Entry& entry) {
   if (!entry.link.empty()) {
     member.content = side_files_.find(entry.link);
     if (member.content) side_files_.add(entry.name, *member.content);
-    member.fault = Error(ErrorCode::kUnreadable, "it is a link, which a piped archive can't follow; name the archive as a file");
+    member.fault = Error(ErrorCode::kUnreadable,
+                         "it is a link, which a piped archive can't follow; name the archive as a file");
   } else if (is_chosen || is_side_file) {
     try {
       member.content = walk_.read(entry);

@@ -7,8 +7,8 @@
 
 namespace meshgauge {
 
-// A tar that passes only once. It hands out its meshes a few at a time. As an Archive it holds their side files:
-// those that it has passed, and those that it finds by reading ahead.
+// A tar that passes only once. It hands out its meshes a few at a time. As an Archive it holds their side
+// files: those that it has passed, and those that it finds by reading ahead.
 class TarPipe final : public Archive {
  public:
   struct Member {
@@ -30,6 +30,7 @@ class TarPipe final : public Archive {
  private:
   std::optional<Source> find(const std::string& name);
   void advance();
+  void end_with(Error fault);
   void take(const TarWalk::Entry& entry);
 
   std::mutex mutex_;
@@ -39,7 +40,7 @@ class TarPipe final : public Archive {
   std::deque<Member> waiting_;
   uint64_t waiting_bytes_ = 0;
   HeldSideFiles side_files_;
-  uint64_t side_bytes_ = 0;      // Since members were last taken.
+  uint64_t side_bytes_ = 0;  // Since members were last taken.
 };
 
 }  // namespace meshgauge

@@ -32,13 +32,20 @@ std::unique_ptr<xml::Tree> parse(Source source) {
 
 Document::Document(const Source& source, Warnings& warnings) : tree_(parse(source)), warnings_(warnings) {
   if (root().name != "COLLADA") {
-    throw Error(ErrorCode::kNotAMesh, "the file is XML, but " + quote(root().name) + " stands where it needs 'COLLADA'", root().line);
+    throw Error(ErrorCode::kNotAMesh,
+                "the file is XML, but " + quote(root().name) + " stands where it needs 'COLLADA'",
+                root().line);
   }
   for (const Element& parent : elements()) {
     for (const Element* element : parent.children) {
       const std::string_view id = (*element)["id"];
       if (id.empty()) continue;
-      by_id_.try_emplace({element->name, id, nullptr}, element);
+      const bool is_first = by_id_.try_emplace({element->name, id, nullptr}, element).second;
+      if (!is_first && element->name == "geometry") {
+        warnings.add({"duplicate_id",
+                      "two geometries have the id " + quote(id) + ", and the first was taken for both",
+                      element->line});
+      }
       by_id_.try_emplace({element->name, id, &parent}, element);
     }
   }
@@ -55,24 +62,32 @@ const Element* Document::find(std::string_view kind, std::string_view url, const
   return nullptr;
 }
 
-const Element& Document::target(std::string_view kind, const Element& from, std::string_view attribute, const Element* near) const {
+const Element& Document::target(std::string_view kind, const Element& from, std::string_view attribute,
+                                const Element* near) const {
   const std::string_view url = from[attribute];
   if (const Element* found = find(kind, url, near)) return *found;
   if (!url.starts_with('#') && url.find('#') != std::string_view::npos) {
-    throw Error(ErrorCode::kUnsupported, fmt::format("the {} {} lies in another file, which is not followed", kind, quote(url)), from.line);
+    throw Error(ErrorCode::kUnsupported,
+                fmt::format("the {} {} lies in another file, which is not followed", kind, quote(url)),
+                from.line);
   }
   throw Error(ErrorCode::kBadIndex, fmt::format("the file holds no {} {}", kind, quote(url)), from.line);
 }
 
-HostBuffer<double> Document::numbers(const Element& element) const { return xml::read_number_list(element.text, element.text_line, warnings_); }
+HostBuffer<double> Document::numbers(const Element& element) const {
+  return xml::read_number_list(element.text, element.text_line, warnings_);
+}
 
 HostBuffer<double> Document::numbers(const Element& element, size_t count) const {
   HostBuffer<double> found = numbers(element);
   if (found.size() != count) {
-    throw Error(ErrorCode::kBadNumber, fmt::format("a <{}> has {} numbers, not {}", element.name, found.size(), count), element.line);
+    throw Error(ErrorCode::kBadNumber,
+                fmt::format("a <{}> has {} numbers, not {}", element.name, found.size(), count),
+                element.line);
   }
   if (!std::ranges::all_of(found, [](double value) { return is_finite(value); })) {
-    throw Error(ErrorCode::kBadNumber, fmt::format("a <{}> has a number that is NaN or infinite", element.name), element.line);
+    throw Error(ErrorCode::kBadNumber,
+                fmt::format("a <{}> has a number that is NaN or infinite", element.name), element.line);
   }
   return found;
 }
@@ -81,7 +96,9 @@ uint64_t Document::whole_attribute(const Element& element, std::string_view name
   const HostBuffer<double> found = xml::read_number_list(element[name], element.line, warnings_);
   if (found.empty()) return otherwise;
   if (found.size() == 1 && as_index(found[0], kNone) != kNone) return as_index(found[0], kNone);
-  throw Error(ErrorCode::kBadNumber, fmt::format("{} can't be the {} of a <{}>", quote(element[name]), name, element.name), element.line);
+  throw Error(ErrorCode::kBadNumber,
+              fmt::format("{} can't be the {} of a <{}>", quote(element[name]), name, element.name),
+              element.line);
 }
 
 std::string name_of(const Element& element, std::string_view otherwise) {

@@ -4,9 +4,11 @@
 
 namespace meshgauge::fbx {
 
-Properties::Properties(const Document& document, const Record& holder, const Properties* defaults) : document_(document), defaults_(defaults) {
+Properties::Properties(const Document& document, const Record& holder, const Properties* defaults)
+    : document_(document), defaults_(defaults) {
   for (const char* list : {"Properties60", "Properties70"}) {
-    for (const Record& property : holder.child(list).children) by_name_[document.values(property)[0].text] = &property;
+    for (const Record& property : holder.child(list).children)
+      by_name_[document.values(property)[0].text] = &property;
   }
 }
 
@@ -23,8 +25,15 @@ Vec3 Properties::numbers(const Record& property, size_t count) const {
   for (size_t index = 0; index < count; ++index) {
     found[index] = values[first + index].number.value_or(kInfinity);
     if (!is_finite(found[index])) {
-      throw Error(ErrorCode::kBadNumber, "the property " + quote(values[0].text) + " lacks a finite number", document_.line_of(property));
+      throw Error(ErrorCode::kBadNumber, "the property " + quote(values[0].text) + " lacks a finite number",
+                  document_.line_of(property));
     }
+  }
+  // Others may go on with their ranges. In these, more numbers would be the halves of decimal commas.
+  if ((values[0].text.starts_with("Lcl ") || values[0].text == "UnitScaleFactor") &&
+      values[first + count].number) {
+    throw Error(ErrorCode::kBadNumber, "the property " + quote(values[0].text) + " has too many numbers",
+                document_.line_of(property));
   }
   return vector_from(found.data());
 }

@@ -12,7 +12,9 @@ namespace three_mf {
 namespace {
 
 // Cura writes an STL's triangles as they came.
-bool is_soup(const HostMesh& mesh) { return mesh.triangles.size() > 1 && mesh.positions.size() == 3 * mesh.triangles.size(); }
+bool is_soup(const HostMesh& mesh) {
+  return mesh.triangles.size() > 1 && mesh.positions.size() == 3 * mesh.triangles.size();
+}
 
 class Builder {
  public:
@@ -22,16 +24,25 @@ class Builder {
     root_ = &model_at(package_.root_model());
     notes_ = read_slicer_notes(package_);
     info_.unit = root_->unit.value_or(metres_in(Unit::kMillimetre));
-    if (root_->items.empty()) throw Error(ErrorCode::kEmpty, "the 3MF is empty: its build places no object");
+    if (root_->items.empty()) {
+      const bool is_sliced = package_.holds("metadata/plate_1.gcode");
+      throw Error(ErrorCode::kEmpty, is_sliced
+                                         ? "the 3MF is empty apart from G-code; save the project instead"
+                                         : "the 3MF is empty: its build places no object");
+    }
     for (const Reference& item : root_->items) {
       const Placed placed = find(item, *root_);
-      if (!item.is_printable) warn("not_printable", name_of(placed), "is marked as not printable, but was measured");
+      if (!item.is_printable)
+        warn("not_printable", name_of(placed), "is marked as not printable, but was measured");
       place(placed, 0, {.object = name_of(placed), .transform = item.transform});
     }
     for (; !unbuilt_.empty(); unbuilt_.pop_front()) build(unbuilt_.front());
-    if (std::ranges::all_of(scene_.geometries, [](const scene::Geometry& each) { return each.mesh.triangles.empty(); })) refuse_as_empty();
+    if (std::ranges::all_of(scene_.geometries,
+                            [](const scene::Geometry& each) { return each.mesh.triangles.empty(); }))
+      refuse_as_empty();
     for (const auto& [key, model] : models_) {
-      if (model.unit.value_or(*info_.unit) != *info_.unit) warn("mixed_units", key, "states another unit than the root model, whose unit was taken for all");
+      if (model.unit.value_or(*info_.unit) != *info_.unit)
+        warn("mixed_units", key, "states another unit than the root model, whose unit was taken for all");
     }
     return scene::flatten(scene_, std::move(info_));
   }
@@ -53,8 +64,9 @@ class Builder {
     Model& model = reference.path.empty() ? from : model_at(reference.path);
     const auto found = model.objects.find(reference.object);
     if (found != model.objects.end()) return {&model, reference.object, &found->second};
-    throw Error(ErrorCode::kBadIndex, fmt::format("the 3MF places object {}, which {} doesn't hold", reference.object,
-                                                  reference.path.empty() ? "its model" : quote(reference.path)));
+    throw Error(ErrorCode::kBadIndex,
+                fmt::format("the 3MF places object {}, which {} doesn't hold", reference.object,
+                            reference.path.empty() ? "its model" : quote(reference.path)));
   }
 
   const ObjectNotes& notes_on(const Placed& placed) const {
@@ -78,7 +90,8 @@ class Builder {
   }
 
   void warn_of_modifier(std::string_view name) {
-    warn("modifier_left_out", name, "is a slicer's modifier, negative volume, or support blocker or enforcer, and was left out");
+    warn("modifier_left_out", name,
+         "is a slicer's modifier, negative volume, or support blocker or enforcer, and was left out");
   }
 
   void place(const Placed& placed, size_t parent, scene::Node where) {
@@ -103,7 +116,9 @@ class Builder {
     for (const Reference& component : placed.object->components) {
       const Placed part = find(component, *placed.model);
       const auto pieces = marked.find(component.object);
-      const Piece piece = pieces == marked.end() ? Piece() : pieces->second[std::min(seen[component.object]++, pieces->second.size() - 1)];
+      const Piece piece = pieces == marked.end()
+                              ? Piece()
+                              : pieces->second[std::min(seen[component.object]++, pieces->second.size() - 1)];
       if (piece.is_modifier) {
         warn_of_modifier(piece.name.empty() ? name_of(part) : piece.name);
       } else {
@@ -115,23 +130,30 @@ class Builder {
   void add_mesh(const Placed& placed, size_t node) {
     Object& object = *placed.object;
     const std::string name = name_of(placed);
-    if (object.is_support) warn("support_object", name, "is support that is modelled in the file, and was measured with the rest");
+    if (object.is_support)
+      warn("support_object", name, "is support that is modelled in the file, and was measured with the rest");
     if (object.has_beams) warn("ignored_element", name, "has a beam lattice, which was not measured");
-    if (object.is_rough) warn("ignored_element", name, "has slices, which were not read; its triangles are only a rough stand-in");
+    if (object.is_rough)
+      warn("ignored_element", name,
+           "has slices, which were not read; its triangles are only a rough stand-in");
     has_beams_ = has_beams_ || object.has_beams;
     if (object.positions.empty()) return;
     const std::vector<Volume>& volumes = notes_on(placed).volumes;
     for (const Volume& volume : volumes) {
       if (volume.piece.is_modifier) warn_of_modifier(volume.piece.name.empty() ? name : volume.piece.name);
     }
-    const scene::Geometry& geometry = scene_.geometries.emplace_back(make_geometry(object, volumes, *placed.model, keep_colours_, info_));
+    const scene::Geometry& geometry =
+        scene_.geometries.emplace_back(make_geometry(object, volumes, *placed.model, keep_colours_, info_));
     info_.is_soup = info_.is_soup || is_soup(geometry.mesh);
     scene_.add_child(node, {.group = name, .geometry = &geometry});
   }
 
   void refuse_as_empty() {
-    if (has_beams_) throw Error(ErrorCode::kUnsupported, "the 3MF has only a beam lattice, which is not read; export it as triangles");
-    if (info_.warnings.repeat("modifier_left_out")) throw Error(ErrorCode::kEmpty, "the 3MF is empty: its build has only a slicer's modifiers");
+    if (has_beams_)
+      throw Error(ErrorCode::kUnsupported,
+                  "the 3MF has only a beam lattice, which is not read; export it as triangles");
+    if (info_.warnings.repeat("modifier_left_out"))
+      throw Error(ErrorCode::kEmpty, "the 3MF is empty: its build has only a slicer's modifiers");
   }
 
   Package package_;
@@ -146,7 +168,9 @@ class Builder {
   bool has_beams_ = false;
 };
 
-HostMesh read(const Input& input, const ReadOptions& options, Workers& /*workers*/) { return Builder(input, options.keep_colours).read(); }
+HostMesh read(const Input& input, const ReadOptions& options, Workers& /*workers*/) {
+  return Builder(input, options.keep_colours).read();
+}
 
 }  // namespace
 }  // namespace three_mf

@@ -40,8 +40,10 @@ void Reader::set_handlers() {
   XML_SetUserData(parser_, this);
   XML_SetStartElementHandler(parser_, [](void* self, const char* name, const char** attributes) {
     guarded(self, [&](Reader& reader) {
-      if (++reader.depth_ > limits::kNodeDepth) check_limit(reader.depth_, limits::kNodeDepth, "levels of XML nesting", reader.line());
-      reader.end_of_start_tag_ = XML_GetCurrentByteIndex(reader.parser_) + XML_GetCurrentByteCount(reader.parser_);
+      if (++reader.depth_ > limits::kNodeDepth)
+        check_limit(reader.depth_, limits::kNodeDepth, "levels of XML nesting", reader.line());
+      reader.end_of_start_tag_ =
+          XML_GetCurrentByteIndex(reader.parser_) + XML_GetCurrentByteCount(reader.parser_);
       reader.open({name, attributes});
     });
   });
@@ -55,15 +57,18 @@ void Reader::set_handlers() {
     guarded(self, [&](Reader& reader) { reader.take_text({text, static_cast<size_t>(size)}); });
   });
   // Defaults for attributes multiply a text just as entities do, and both are declared there.
-  XML_SetStartDoctypeDeclHandler(parser_, [](void* self, const char*, const char*, const char*, int has_declarations) {
+  XML_SetStartDoctypeDeclHandler(parser_, [](void* self, const char*, const char*, const char*,
+                                             int has_declarations) {
     guarded(self, [&](const Reader& reader) {
       if (has_declarations == 0) return;
-      throw Error(ErrorCode::kUnsupported, "the XML has a DOCTYPE that may declare entities, which are not expanded", reader.line());
+      throw Error(ErrorCode::kUnsupported,
+                  "the XML has a DOCTYPE that may declare entities, which are not expanded", reader.line());
     });
   });
   XML_SetSkippedEntityHandler(parser_, [](void* self, const char* name, int /*is_parameter*/) {
     guarded(self, [&](const Reader& reader) {
-      throw Error(ErrorCode::kUnsupported, "the XML uses " + quote(name) + ", but entities are not expanded", reader.line());
+      throw Error(ErrorCode::kUnsupported, "the XML uses " + quote(name) + ", but entities are not expanded",
+                  reader.line());
     });
   });
 }
@@ -72,14 +77,18 @@ uint64_t Reader::line() const { return XML_GetCurrentLineNumber(parser_) + lines
 
 void Reader::feed(std::string_view piece, bool is_last) {
   bytes_fed_ += piece.size();
-  if (XML_Parse(parser_, piece.data(), static_cast<int>(piece.size()), is_last ? 1 : 0) == XML_STATUS_OK) return;
+  if (XML_Parse(parser_, piece.data(), static_cast<int>(piece.size()), is_last ? 1 : 0) == XML_STATUS_OK)
+    return;
   if (failure_) std::rethrow_exception(failure_);
   const XML_Error code = XML_GetErrorCode(parser_);
   if (code == XML_ERROR_NO_MEMORY) throw std::bad_alloc();
   if (code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN || code == XML_ERROR_PARTIAL_CHAR) {
     throw Error(ErrorCode::kTruncated, "the XML is truncated", line());
   }
-  throw Error(ErrorCode::kSyntax, std::string("the XML is damaged: ") + XML_ErrorString(code), line());
+  throw Error(ErrorCode::kSyntax,
+              std::string("the XML is damaged: ") + XML_ErrorString(code) +
+                  (code == XML_ERROR_INVALID_TOKEN ? "; a name may hold a bare < or &" : ""),
+              line());
 }
 
 void Reader::pass(std::string_view& text, size_t bytes) {
@@ -90,7 +99,8 @@ void Reader::pass(std::string_view& text, size_t bytes) {
 void Reader::read(Stream& text, const char* encoding) {
   constexpr size_t kStep = size_t{128} << 10;
   constexpr size_t kLongestSkimmed = 4096;
-  const std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser(XML_ParserCreate(encoding), XML_ParserFree);
+  const std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser(XML_ParserCreate(encoding),
+                                                                            XML_ParserFree);
   if (!parser) throw std::bad_alloc();
   parser_ = parser.get();
   set_handlers();

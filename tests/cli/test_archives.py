@@ -167,3 +167,41 @@ def test_a_baseline_follows_the_members(tool, write):
     for arguments in (["models", "--archives"], ["models/a.zip"]):
         assert failures(*arguments, status=1) == ["models/a.zip/changed.obj", "models/a.zip/gone.obj"]
     assert failures("models", status=0) == []
+
+
+@pytest.mark.parametrize("pack", [zip_of, tar_of])
+def test_a_baseline_follows_the_members_of_a_pipe(tool, pack):
+    both, one = pack({"a.obj": obj(), "b.obj": obj()}), pack({"a.obj": obj()})
+    tool.run("stats", "-", "-o", "golden.jsonl", input=both)
+    check = ["check", "-", "--baseline", "golden.jsonl"]
+    assert len(tool.run(*check, input=both).stdout.splitlines()) == 2
+    assert b"missing_mesh" in tool.run(*check, input=one, status=1).stdout
+    tool.run(*check, "--update", input=one)
+    tool.run(*check, input=one)
+
+
+def test_no_member_of_a_damaged_compressed_tar_is_measured(tool, write):
+    content = gzip.compress(tar_of({"a.obj": obj(), "b.obj": obj(), "notes": bytes(300_000)}), 0).replace(b"v 2", b"v 3", 1)
+    write("a.tgz", content)
+    for name, count in (("a.tgz", 3), ("a.tgz/a.obj", 1), ("-", 3)):
+        records = tool.records(name, status=2, input=content)
+        assert [record["error"]["code"] for record in records] == ["corrupt"] * count
+
+
+def test_a_tar_is_read_to_its_very_end(tool, write):
+    first, second = tar_of({"a.obj": obj()}), tar_of({"b.obj": obj()})
+    assert paths(tool.records(write("a.tar", first + second).name)) == ["a.tar/a.obj", "a.tar/b.obj"]
+    assert tool.records(write("a.tar", first[:1024]), status=2)[1]["error"]["code"] == "truncated"
+
+
+def test_a_piped_tar_with_a_name_twice_resumes(tool, write):
+    content = tar_of({"a.obj": obj()}) + tar_of({"a.obj": scaled_box(2)})
+    whole = tool.run("stats", "-", input=content).stdout
+    output = write("out.jsonl", whole.splitlines(keepends=True)[0])
+    tool.run("stats", "-", "-o", output, "--resume", input=content)
+    assert (output.read_bytes(), len(whole.splitlines())) == (whole, 2)
+
+
+def test_backslashes_separate_folders_unless_they_are_half_a_letter(tool, write):
+    content = zip_of({"a\\b.obj": obj(), "QQ.obj": obj()}).replace(b"QQ", "表".encode("shift-jis"))
+    assert [path.count("/") for path in paths(tool.records("-", input=content))] == [2, 1]

@@ -102,3 +102,8 @@ def doublings(count):
 def test_faults_are_named_quickly(tool, text, code, line):
     error = tool.error("-", input=text.encode(), memory=500 << 20, timeout=20)
     assert (error["code"], error["line"]) == (code, line)
+
+
+def test_two_geometries_with_one_id_are_a_warning(tool):
+    text = collada().replace("</library_geometries>", '<geometry id="box"/></library_geometries>')
+    assert_box(tool.stats("-", input=text.encode()), ["duplicate_id"])

@@ -93,6 +93,8 @@ def test_files_in_new_formats_fail_no_baseline_until_it_has_one(tool, grown_fold
 
     assert check() == list(NEW_FILES)
     assert check("--expect", "counts.triangles>0") == list(NEW_FILES)
+    assert check("--junit", "results.xml") and Path("results.xml").read_text().count("<skipped") == 3
+    tool.run("check", "meshes", "--include", "*.dae", "--baseline", write("none.jsonl", ""), status=1)
     tool.run("check", "meshes/a.3mf", "--baseline", "baseline.jsonl", status=1)
     assert check("--update") == ["meshes/cut.fbx"]
     assert {"meshes/a.3mf", "meshes/box.dae"} < {each["file"]["path"] for each in records("baseline.jsonl")}

@@ -84,3 +84,4 @@ def test_text_faults_have_their_lines(tool):
     error = tool.error("-", input=text.replace("a: 0.0,", "a: zero,").encode())
     assert (error["code"], error["line"]) == ("bad_number", 1 + text[: text.index("a: 0.0,")].count("\n"))
     assert "counts 24 numbers, but holds 25" in tool.error("-", input=text.replace("a: 0.0,", "a: 0,0,").encode())["message"]
+    assert "too many numbers" in tool.error("-", input=text.replace('"", 1.0', '"", 2,54').encode())["message"]

@@ -1,14 +1,12 @@
 """STL, PLY, OFF, encodings and compression."""
 
-import bz2
 import gzip
-import io
 import os
 import struct
-import tarfile
 import threading
 
 import pytest
+from scene_writers import tar_of, zip_of
 from shapes import CORNERS, QUADS, TRIANGLES, assert_box, obj, words
 from writers import ENCODINGS, ORDERS, PLY_TYPES, faces, off, ply, stl, text_stl, vertices, zstd
 
@@ -217,12 +215,9 @@ def test_compression(tool, write, compress):
     assert tool.error("-", input=packed[:-3] + b"bad")["code"] == "corrupt"
 
 
-def test_archives_are_named(tool):
-    archive = io.BytesIO()
-    with tarfile.open(fileobj=archive, mode="w:gz") as packed:
-        packed.add("data/box.obj")
-    assert "tar archive" in tool.error("-", input=archive.getvalue())["message"]
-    assert "bzip2" in tool.error("-", input=bz2.compress(obj().encode(), 1))["message"]
+def test_an_archive_under_a_meshs_name_is_named(tool, write):
+    assert "tar archive" in tool.error(write("a.obj.gz", tar_of({"a.obj": obj()}, "gz")))["message"]
+    assert "zip archive" in tool.error(write("a.stl", zip_of({"a.stl": stl()})))["message"]
 
 
 def test_content_beats_the_extension_and_the_option_beats_both(tool, write):

@@ -260,7 +260,6 @@ def chain(length):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda m: m.json.update(extensionsRequired=["EXT_meshopt_compression"]), "EXT_meshopt_compression"),
         (lambda m: m.json.update(extensionsRequired=["EXT_lightweight_mesh"]), "EXT_lightweight_mesh"),
         (lambda m: m.json.update(asset={"version": "1.0"}), "version '1.0'"),
         (lambda m: m.json["accessors"][0].update(count=2**40), "more than its buffer holds"),

@@ -120,18 +120,22 @@ TEST_F(Scheduling, ACardWithLittleDoublePrecisionNeedsALargerFile) {
 TEST_F(Scheduling, TheGpuGetsNoCreditForWhatTheHostReads) {
   const Soup soup = torus(200, 100);
   const std::string padding(size_t{1} << 20, '\n');
-  const std::string text_ply = "ply\nformat ascii 1.0\nelement vertex 1\n" + padding;
+  const std::string draco = R"({"extensionsUsed":["KHR_draco_mesh_compression"]})" + padding;
   for (const auto& [name, bytes, host_reads] : {std::tuple("a.stl", soup.stl(), false),
-                                                {"b.stl", "solid\nfacet normal 0 0 1" + padding, true},
                                                 {"a.ply", soup.ply() + padding, false},
-                                                {"b.ply", text_ply, true}}) {
+                                                {"b.ply", soup.text_ply(), false},
+                                                {"a.glb", soup.glb(), false},
+                                                {"b.gltf", draco, true},
+                                                {"a.dae", "<COLLADA>" + padding, true}}) {
     const std::string path = ::testing::TempDir() + name;
     std::ofstream(path) << bytes;
-    Workload workload = workload_of(input_of(bytes), {}, {});
-    EXPECT_EQ(workload.host_reads, host_reads) << name;
+    EXPECT_EQ(workload_of(input_of(bytes), {}, {}).host_reads, host_reads) << name;
     EXPECT_EQ(guess_workload(path, bytes.size(), {}, {}).host_reads, host_reads) << name;
-    workload = {600'000'000, workload.format, Sections().needs(), workload.host_reads};
-    EXPECT_EQ(Engine({.threads = 16}, {}, gpus).prefers_gpu(workload), !host_reads) << name;
+  }
+  Workload workload = full_report_of(600'000'000);
+  for (const bool host_reads : {false, true}) {
+    workload.host_reads = host_reads;
+    EXPECT_EQ(Engine({.threads = 16}, {}, gpus).prefers_gpu(workload), !host_reads);
   }
 }
 
