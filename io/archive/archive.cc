@@ -1,5 +1,6 @@
 #include "io/archive/archive.h"
 
+#include <climits>
 #include <filesystem>
 
 #include "io/archive/tar.h"

@@ -132,7 +132,7 @@ TEST_F(Scheduling, TheGpuGetsNoCreditForWhatTheHostReads) {
     EXPECT_EQ(workload_of(input_of(bytes), {}, {}).host_reads, host_reads) << name;
     EXPECT_EQ(guess_workload(path, bytes.size(), {}, {}).host_reads, host_reads) << name;
   }
-  Workload workload = full_report_of(600'000'000);
+  Workload workload = full_report_of(700'000'000);
   for (const bool host_reads : {false, true}) {
     workload.host_reads = host_reads;
     EXPECT_EQ(Engine({.threads = 16}, {}, gpus).prefers_gpu(workload), !host_reads);
