@@ -6,6 +6,7 @@
 #include <future>
 #include <shared_mutex>
 
+#include "batch/group_runner.h"
 #include "batch/piped_tar.h"
 #include "batch/scheduler.h"
 #include "core/machine.h"
@@ -27,22 +28,22 @@ Resources cpu_needs(uint64_t bytes, size_t jobs_left, Resources budget) {
   return {static_cast<unsigned>(std::min<uint64_t>(cores, budget.cores)), memory};
 }
 
-Archive* archive_of(const Job& job) { return job.origin ? job.origin->archive.get() : nullptr; }
-
 class BatchRun {
  public:
   BatchRun(const Batch& batch, BatchObserver& observer) : batch_(batch), observer_(observer) {}
 
   Status run(std::span<const Job> jobs) {
     constexpr uint64_t kQuickBytes = uint64_t{8} << 20;
-    if (jobs.size() == 1 && !jobs[0].piped_tar && (!observer_.wants_progress() || jobs[0].bytes < kQuickBytes)) {
+    if (jobs.size() == 1 && !jobs[0].piped_tar &&
+        (!observer_.wants_progress() || jobs[0].bytes < kQuickBytes)) {
       jobs_ = jobs;
       const Outcome outcome = batch_.process(jobs[0]);
       deliver({&outcome, 1});
       return worst_;
     }
     while (!jobs.empty() && goes_on()) {
-      const size_t known = std::ranges::find_if(jobs, [](const Job& job) { return job.piped_tar != nullptr; }) - jobs.begin();
+      const size_t known =
+          std::ranges::find_if(jobs, [](const Job& job) { return job.piped_tar != nullptr; }) - jobs.begin();
       if (known > 0) {
         run_side_by_side(jobs.first(known));
       } else {
@@ -71,9 +72,7 @@ class BatchRun {
   void run_side_by_side(std::span<const Job> jobs) {
     jobs_ = jobs;
     done_ = 0;
-    for (const Job& job : jobs_) {
-      if (Archive* archive = archive_of(job)) archive->expect(job.origin->member);
-    }
+    std::ranges::for_each(jobs_, &Job::expect);
     Engine& engine = batch_.engine;
     std::vector<Workload> workloads(jobs_.size());
     std::ranges::transform(jobs_, workloads.begin(), batch_.guess_workload);
@@ -91,14 +90,26 @@ class BatchRun {
         },
         [&](size_t job, std::atomic<uint64_t>& bytes_read) {
           Outcome outcome = process_beside_others(jobs_[job], on_cpu(job).cores, bytes_read);
-if (Archive* archive = archive_of(jobs_[job])) archive->release(jobs_[job].origin->member);
-return outcome;
-        });
+          jobs_[job].release();
+          return outcome;
+        },
+        groups_for(workloads, budget));
     while (done_ < jobs_.size()) {
       deliver(scheduler.take(kPatience));
       if (!goes_on()) return;
       if (observer_.wants_progress()) tell_progress(scheduler);
     }
+  }
+
+  Groups groups_for(std::span<const Workload> workloads, Resources budget) {
+    const unsigned threads = batch_.may_gather ? batch_.engine.gathering_threads(workloads) : 0;
+    return {threads, !batch_.engine.may_use_cpu(),
+            [workloads](size_t job) { return gathered_memory(workloads[job]); },
+            [=, this](unsigned number, Scheduler& scheduler) {
+              GroupRunner{batch_, jobs_,  workloads, scheduler, memory_, budget.memory / threads,
+                          number, threads}
+                  .serve();
+            }};
   }
 
   // The file that runs out of memory needn't be the one that took it, so it gets another try alone.
@@ -141,7 +152,7 @@ return outcome;
   std::shared_mutex memory_;
   bool goes_on_ = true;
   std::span<const Job> jobs_;  // Those that are now run side by side.
-  size_t done_ = 0;  // Of those.
+  size_t done_ = 0;            // Of those.
   uint64_t files_done_ = 0;
   uint64_t bytes_done_ = 0;
   Status worst_ = Status::kFine;
@@ -157,7 +168,10 @@ Outcome Batch::process(const Job& job, const JobAllowance& allowance) const {
     const Error error = current_error();
     Outcome outcome = outcome_of_failure(job, error);
     if (outcome.status == Status::kTrouble) outcome.message = describe_error(job.path, error) + '\n';
-    outcome.lacked_memory = error.code() == ErrorCode::kOutOfMemory;
+    const ErrorCode code = error.code();
+    if (code == ErrorCode::kNoDevice || code == ErrorCode::kDeviceFault || code == ErrorCode::kDeviceMemory)
+      outcome.device_error = error;
+    outcome.lacked_memory = code == ErrorCode::kOutOfMemory;
     return outcome;
   }
 }
@@ -168,19 +182,25 @@ Status Batch::run(std::span<const Job> jobs, BatchObserver& observer) const {
 
 Batch measuring_batch(Engine& engine, const LoadOptions& load, const Request& request,
                       const std::function<Outcome(Report)>& render) {
-  const auto guess = [load, needs = request.sections.needs()](const Job& job) {
-    return guess_workload(job.path, job.bytes, load, needs);
+  const auto guess = [load, needs = request.sections.needs(),
+                      has_walls = request.sections.shows("thickness")](const Job& job) {
+    Workload workload = guess_workload(job.path, job.bytes, load, needs);
+    workload.samples_walls = has_walls;
+    return workload;
   };
   const auto measure = [&engine, load, request, render](const Job& job, const JobAllowance& allowance) {
-    Report report = engine.measure(job.path, load, request, allowance.threads, {job.origin.get(), allowance.bytes_read});
+    Report report = engine.measure(job.path, load, request, allowance.threads,
+                                   {job.origin.get(), allowance.bytes_read}, allowance.backend);
     const bool was_corrected = shows_a_correction(report);
     Outcome outcome = render(std::move(report));
     outcome.was_corrected = was_corrected;
     return outcome;
   };
-  return {engine, guess, measure, [render](const Job& job, const Error& error) {
-            return render(Report::of_failure(job.path, error));
-          }};
+  const auto render_failure = [render](const Job& job, const Error& error) {
+    return render(Report::of_failure(job.path, error));
+  };
+  // The meshes of a group have no times of their own.
+  return {engine, guess, measure, render_failure, !load.timing};
 }
 
 }  // namespace meshgauge

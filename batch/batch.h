@@ -31,6 +31,7 @@ class BatchObserver {
 struct JobAllowance {
   unsigned threads = 0;                         // Of the CPU. 0 for all.
   std::atomic<uint64_t>* bytes_read = nullptr;  // For it to count into.
+  Backend* backend = nullptr;  // That of the group that it is in, if any. Work must then use no other.
 };
 
 // The three functions run on any thread.
@@ -39,6 +40,8 @@ struct Batch {
   std::function<Workload(const Job& job)> guess_workload;
   std::function<Outcome(const Job& job, const JobAllowance& allowance)> work;
   std::function<Outcome(const Job& job, const Error& error)> outcome_of_failure;
+
+  bool may_gather = false;  // Whether `work` heeds its allowance's back end.
 
   // Throws only if there is no memory even for a failure's outcome.
   Outcome process(const Job& job, const JobAllowance& allowance = {}) const;

@@ -16,7 +16,17 @@ struct Job {
   bool is_passed_over = false;           // Its fault is its format, which only --strict minds.
   bool is_new = false;                   // The first release didn't choose it.
 
-  static Job failed(std::string path, const Error& fault) { return {.path = std::move(path), .fault = std::make_shared<Error>(fault)}; }
+  // Tell its archive, if it has one, that a run will open it, and that the run is done with it.
+  void expect() const {
+    if (origin && origin->archive) origin->archive->expect(origin->member);
+  }
+  void release() const {
+    if (origin && origin->archive) origin->archive->release(origin->member);
+  }
+
+  static Job failed(std::string path, const Error& fault) {
+    return {.path = std::move(path), .fault = std::make_shared<Error>(fault)};
+  }
 };
 
 }  // namespace meshgauge

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+
+#include "core/error.h"
 
 namespace meshgauge {
 
@@ -14,6 +17,7 @@ struct Outcome {
   std::string message;  // For standard error.
   Status status = Status::kFine;
   std::string attachment;  // For the command's own use.
+  std::optional<Error> device_error;
   bool lacked_memory = false;
   bool was_corrected = false;  // An earlier release gave this file other numbers.
 };

@@ -20,6 +20,20 @@ struct Resources {
   uint64_t memory = 0;
 };
 
+class Scheduler;
+
+// Threads of their own, which take small jobs many at a time.
+struct Groups {
+  unsigned threads = 0;
+  bool take_all = false;  // Otherwise small jobs also run alone, on the cores that these threads leave idle.
+
+  // 0 for a job that only runs alone.
+  std::function<uint64_t(size_t job)> weight;
+
+  // The life of one thread. It must finish each job that it claims.
+  std::function<void(unsigned number, Scheduler& scheduler)> serve;
+};
+
 class Scheduler {
  public:
   // No job may need more than the budget.
@@ -27,7 +41,7 @@ class Scheduler {
   // Runs on any thread. Counts the bytes that it has read.
   using Work = std::function<Outcome(size_t job, std::atomic<uint64_t>& bytes_read)>;
 
-  Scheduler(size_t jobs, Resources budget, Plan plan, Work work);
+  Scheduler(size_t jobs, Resources budget, Plan plan, Work work, Groups groups = {});
   Scheduler(const Scheduler&) = delete;
   Scheduler& operator=(const Scheduler&) = delete;
   ~Scheduler();  // Waits for the jobs that are running, and starts no more.
@@ -36,8 +50,20 @@ class Scheduler {
   // next job threw.
   std::vector<Outcome> take(std::chrono::milliseconds patience);
 
-  // Calls visit(job, bytes_read, is_finished) for each job that has started but hasn't been taken.
+  // Calls visit(job, bytes_read, is_finished) for each job that may have started but hasn't been taken.
   void for_each_pending(const std::function<void(size_t, uint64_t, bool)>& visit);
+
+  // The rest is for the threads of Groups. This gives the next small jobs, or none at the end.
+  std::vector<size_t> claim_group(uint64_t most_weight);
+
+  // Such a thread never waits for a core. It says when it has one, so that fewer jobs start alone.
+  void count_busy_core(bool is_busy);
+
+  std::atomic<uint64_t>& bytes_read(size_t job) { return slot_of(job).bytes_read; }
+  void finish(size_t job, Outcome outcome);
+
+  // Finishes the job by the ordinary Work.
+  void run_alone(size_t job);
 
  private:
   struct Slot {
@@ -48,20 +74,32 @@ class Scheduler {
     bool is_finished() const { return outcome || failure; }
   };
 
+  void start_threads(unsigned cores);
   void serve();
+  void serve_groups(unsigned number);
   Slot& slot_of(size_t job) { return slots_[job % slots_.size()]; }
-  bool can_start(Resources& need) const;
+  bool is_small(size_t job) const { return groups_.threads > 0 && groups_.weight(job) > 0; }
+  size_t first_from(size_t job, bool small) const;
+  size_t next_alone() const;
+  void pass(size_t job);
+  bool can_start(size_t job, Resources& need) const;
+  std::vector<size_t> next_group(uint64_t most_weight) const;
 
   size_t jobs_;
-  std::vector<Slot> slots_;  // A ring, so that a thread needs no memory to start a job.
-  Resources free_;
   Plan plan_;
   Work work_;
+  Groups groups_;
+  std::vector<Slot> slots_;  // A ring, so that a thread needs no memory to start a job.
+  int64_t free_cores_;
+  uint64_t free_memory_;
   std::mutex mutex_;
-  std::condition_variable changed_;
+  std::condition_variable may_start_;
+  std::condition_variable may_claim_;
   std::condition_variable ready_;
-  size_t started_ = 0;
+  size_t next_small_;  // Each kind starts in order.
+  size_t next_large_;
   size_t taken_ = 0;
+  unsigned serving_groups_ = 0;
   bool stopping_ = false;
   std::vector<std::thread> threads_;
 };

@@ -3,15 +3,14 @@
 import argparse
 import json
 import os
-import random
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
+from collection import CollectionSuite
 from formats import FormatSuite
 from slivers import sliver_pairs
 from timing import PEERS, Command, has_gpu, race, show
@@ -27,7 +26,6 @@ class Suites:
         self.rapidobj: Path = options.rapidobj
         self.options = options
         self.folder = folder
-        self.random = random.Random(1)
         self.two_cores = sorted(os.sched_getaffinity(0))[:2]
 
     def torus(self, triangles: int, style: str = "plain") -> Path:
@@ -105,7 +103,6 @@ class Suites:
     def against_peers(self) -> None:
         mesh, first, second = self.torus(2_000_000), self.torus(200_000), self.torus(210_000)
         binary, output = self.torus(2_000_000, "ply"), self.folder / "normals.ply"
-        files = self.collection("subset", 200, self.log_uniform)
         area, counts = ("--only", "area"), ("--only", "counts")
         pairs: list[tuple[str, Command, Command]] = [
             ("2M: full report; load in Python", self.stats(mesh), ["rapidobj", "load", mesh]),
@@ -122,13 +119,11 @@ class Suites:
                 [self.tool, "diff", first, second, "--max-distance", "1"],
                 ["igl", "distance", first, second],
             ),
-            ("200 files: full report; as above", self.stats(files), ["trimesh", "report", *files.iterdir()]),
         ]
 
         targets = {
             "2M: normals to PLY": "25x",
             "200,000: diff; distances of vertices": "over 1x",
-            "200 files: full report; as above": "25x",
         }
 
         def compare(case: str, ours: Command, theirs: Command, target: str = "") -> None:
@@ -164,26 +159,26 @@ class Suites:
                 f"{full.seconds:.2f} s and {plain.seconds:.2f} s",
             )
 
-    def collection(self, name: str, count: int, pick: Callable[[], Path]) -> Path:
+    def linked(self, name: str, count: int, mesh: Path) -> Path:
         folder = self.folder / name
         folder.mkdir()
         for index in range(count):
-            os.link(pick(), folder / f"{index:05}.obj")
+            os.link(mesh, folder / f"{index:05}.obj")
         return folder
 
-    def log_uniform(self) -> Path:
-        return self.torus(round(100 * 10 ** (self.random.randrange(100) / 33)))
+    def stand_in_parts(self) -> Path:
+        """As collections of printed parts, robots and game assets have them: mostly STL, and smaller OBJ."""
+        folder = self.folder / "parts"
+        folder.mkdir()
+        for number in range(50):
+            style, least, most = ("attributes", 100, 1500) if number % 5 == 0 else ("stl", 300, 18_000)
+            mesh = self.torus(round(least * (most / least) ** (number / 49)), style)
+            os.link(mesh, folder / mesh.name)
+        return folder
 
     def batch(self) -> None:
-        cores = len(os.sched_getaffinity(0))
-        folder = self.collection("small", 10_000, self.log_uniform)
-        [one] = race([self.stats(folder, "--device", "cpu", "--threads", "1")], 1)
-        [every] = race([self.stats(folder, "--device", "cpu")], 3 if cores > 2 else 1)
-        show(
-            f"10,000 files: one core, and {cores}",
-            f"{one.seconds:.1f} s and {every.seconds:.2f} s, {one.seconds / every.seconds:.1f}x, {every.mebibytes:.0f} MiB",
-            "12x on 16",
-        )
+        suite = CollectionSuite(self.tool, self.peers, self.options.parts or self.stand_in_parts(), self.folder)
+        suite.run(self.has_peer("trimesh"))
 
     def gpu(self) -> None:
         on_gpu = ("--device", "gpu")
@@ -212,7 +207,7 @@ class Suites:
                 "" if len(style) == 3 else "1.3x",
             )
             other.unlink()
-        folder = self.collection("large", 100, lambda: self.torus(5_000_000))
+        folder = self.linked("large", 100, self.torus(5_000_000))
         [many] = race([self.stats(folder)], 3)
         show(
             "100 files of 5M",
@@ -354,7 +349,7 @@ def main() -> None:
     parser.add_argument(
         "--cgal", type=Path, default="cgal_pairs", help="what build_cgal.sh makes; it may be missing"
     )
-    parser.add_argument("--parts", type=Path, help="for solid: a folder of real parts, sound and flawed")
+    parser.add_argument("--parts", type=Path, help="for batch and solid: a folder of real parts, sound and flawed")
     parser.add_argument("--scan", type=Path, help="for solid and formats: a closed, curved mesh to subdivide")
     options = parser.parse_args()
 

@@ -89,6 +89,16 @@ class Console final : public BatchObserver {
   std::array<uint64_t, 3> by_status_{};
 };
 
+void print_profile(const GatherProfile& profile) {
+  const Json figures{{"meshes", profile.meshes},
+                     {"groups", profile.groups},
+                     {"rounds", profile.rounds},
+                     {"launches", profile.launches},
+                     {"device_bytes", profile.device_bytes},
+                     {"seconds", profile.seconds}};
+  print_message(json_text(figures));
+}
+
 }  // namespace
 
 Status run_on_console(const Batch& batch, std::span<const Job> jobs, ProgressMode progress,
@@ -96,6 +106,7 @@ Status run_on_console(const Batch& batch, std::span<const Job> jobs, ProgressMod
   Console console(jobs, progress, write, advice);
   const Status status = batch.run(jobs, console);
   console.finish();
+  if (std::getenv("MESHGAUGE_PROFILE") != nullptr) print_profile(batch.engine.gathering_profile());
   return status;
 }
 

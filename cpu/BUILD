@@ -5,6 +5,7 @@ cc_library(
     visibility = [
         "//api:__pkg__",
         "//engine:__pkg__",
+        "//gather:__pkg__",
         "//tests:__subpackages__",
     ],
     deps = [

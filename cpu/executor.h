@@ -81,14 +81,13 @@ class Executor {
   template <class Op>
   Scan<HostBuffer, typename Op::Total> scan(size_t count, const Op& op) {
     using Total = typename Op::Total;
-    Scan<HostBuffer, Total> result{count, {}, Buffer<Total>(divide_up(count, kTileItems))};
+    Buffer<Total> tiles(divide_up(count, kTileItems));
     for_each_tile(count, [&](size_t tile, size_t begin, size_t end) {
       Total total{};
       for (size_t item = begin; item < end; ++item) op(item, total);
-      result.before_tile[tile] = total;
+      tiles[tile] = total;
     });
-    for (Total& tile : result.before_tile) result.total.merge(std::exchange(tile, result.total));
-    return result;
+    return Scan<HostBuffer, Total>::from_tiles(count, std::move(tiles));
   }
 
   template <class Op>

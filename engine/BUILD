@@ -15,6 +15,7 @@ CPU_SOURCES = [
 
 CPU_HEADERS = [
     "backend.h",
+    "device_gathering.h",
     "executor_backend.h",
     "load.h",
 ]
@@ -27,6 +28,7 @@ cc_library(
     implementation_deps = ["//cpu"],
     deps = [
         "//distance",
+        "//gather",
         "//io",
         "//tables",
     ],

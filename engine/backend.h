@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/gather_profile.h"
 #include "distance/comparison.h"
 #include "io/input.h"
 #include "io/read_options.h"
@@ -24,10 +25,14 @@ struct LoadOptions {
   UnitOptions units;
 
   ReadOptions reading_for(Needs needed) const {
-    return {.use_tinyobjloader = use_tinyobjloader, .keep_attributes = (needed & needs::kUvsAndNormals) != 0, .keep_colours = (needed & needs::kColours) != 0};
+    return {.use_tinyobjloader = use_tinyobjloader,
+            .keep_attributes = (needed & needs::kUvsAndNormals) != 0,
+            .keep_colours = (needed & needs::kColours) != 0};
   }
 
-  bool welds(const Format& found, bool is_soup = false) const { return weld.value_or(found.welds_by_default || is_soup); }
+  bool welds(const Format& found, bool is_soup = false) const {
+    return weld.value_or(found.welds_by_default || is_soup);
+  }
 };
 
 // For --strict: throws the first, if there is one.
@@ -82,6 +87,29 @@ class Backend {
 
 std::unique_ptr<Backend> make_cpu_backend(unsigned threads);
 
+// One thread's way to put many meshes through a GPU at once, so that they share its launches.
+class Gathering {
+ public:
+  // Must not throw. It may do all with the back end but compare.
+  using Work = std::function<void(size_t mesh, Backend& backend)>;
+
+  virtual ~Gathering() = default;
+
+  // On the device, for the meshes of one run() together. One that finds no room fails with kDeviceMemory.
+  virtual uint64_t memory() const = 0;
+
+  // The works take turns on the calling thread. `on_waiting` hears when that starts and stops waiting for the
+  // GPU.
+  virtual void run(size_t meshes, const Work& work, const std::function<void(bool)>& on_waiting) = 0;
+
+  virtual GatherProfile profile() const = 0;
+};
+
+struct GatheringOptions {
+  unsigned sharers = 1;  // Of the GPU's memory.
+  int block_size = 0;
+};
+
 struct GpuDescription {
   std::string name;
   std::string compute_capability;
@@ -104,6 +132,8 @@ class Gpus {
 
   // `threads` feed it. A `block_size` of 0 is the one with the best occupancy.
   virtual std::unique_ptr<Backend> open(int ordinal, unsigned threads, int block_size) = 0;
+
+  virtual std::unique_ptr<Gathering> open_gathering(int ordinal, const GatheringOptions& options) = 0;
 };
 
 // Starts nothing until it is asked something.

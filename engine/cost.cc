@@ -12,6 +12,19 @@ bool host_reads(const Format& format, bool is_packed, const LoadOptions& options
   return &format == &kObjFormat ? options.use_tinyobjloader : !is_packed && format.line_layout_of == nullptr;
 }
 
+double density_of(const Workload& workload) {
+  return workload.is_packed ? workload.format->packed->density : workload.format->density;
+}
+bool is_full(const Workload& workload) { return (workload.needs & needs::kAdjacency) != 0; }
+bool has_shape(const Workload& workload) { return (workload.needs & needs::kShape) != 0; }
+
+// For a gigabyte. Memory bounds the measured card, which hides its arithmetic. Most cards have 30 to 100
+// times fewer lanes.
+double seconds_of_arithmetic(const Workload& workload, double double_lanes) {
+  return density_of(workload) * ((is_full(workload) ? 0.002 : 0.0002) + (has_shape(workload) ? 0.02 : 0)) *
+         kMeasuredDoubleLanes / double_lanes;
+}
+
 }  // namespace
 
 Workload workload_of(const Input& input, const LoadOptions& options, Needs needs) {
@@ -46,19 +59,48 @@ double seconds_saved_by_gpu(const Workload& workload, unsigned threads, double d
   constexpr double kGpuSecondsPerFile = 0.004;
   const Format& format = *workload.format;
   const double gigabytes = static_cast<double>(workload.bytes) / 1e9;
-  const double density = workload.is_packed ? format.packed->density : format.density;
-  const bool is_full = (workload.needs & needs::kAdjacency) != 0;
+  const double density = density_of(workload);
   // All in seconds for a gigabyte.
   const double reading = workload.host_reads ? 0 : 1.2;
   const double welding = format.welds_by_default ? 3 * std::min(density, 1.0) : 0;
-  const bool has_shape = (workload.needs & needs::kShape) != 0;
-  const double measuring = (is_full ? 3.7 : 0.3) + (has_shape ? 18 : 0);
+  const double measuring = (is_full(workload) ? 3.7 : 0.3) + (has_shape(workload) ? 18 : 0);
   const double cpu = (reading + density * measuring + welding) / std::pow(threads, 0.85);
   const double uploading = (workload.host_reads ? std::min(density, 1.0) : 1) / std::min(45.0, 4.0 * threads);
-  // Memory bounds the measured card, which hides its arithmetic. Most cards have 30 to 100 times fewer lanes.
-  const double arithmetic =
-      density * ((is_full ? 0.002 : 0.0002) + (has_shape ? 0.02 : 0)) * kMeasuredDoubleLanes / double_lanes;
-  return gigabytes * (cpu - uploading - std::max(0.015, arithmetic)) - kGpuSecondsPerFile;
+  return gigabytes * (cpu - uploading - std::max(0.015, seconds_of_arithmetic(workload, double_lanes))) -
+         kGpuSecondsPerFile;
+}
+
+uint64_t gathered_memory(const Workload& workload) {
+  constexpr double kLargest = 16e6;
+  const auto bytes = static_cast<double>(workload.bytes);
+  const double as_obj = bytes * density_of(workload);
+  if (bytes == 0 || std::max(bytes, as_obj) > kLargest) return 0;
+  const double besides = workload.samples_walls ? 2e6 : 32e3;
+  return static_cast<uint64_t>(bytes + as_obj * (has_shape(workload) ? 30 : 8) + besides);
+}
+
+double seconds_saved_by_gathering(std::span<const Workload> files, unsigned threads, double double_lanes) {
+  constexpr double kStartSeconds = 0.25;
+  constexpr double kExitSeconds = 0.15;
+  // Seconds of one core, and of the GPU's arithmetic. Real parts take longer for their size than large scans.
+  double alone = 0;
+  double feeding = 0;
+  double arithmetic = 0;
+  for (const Workload& file : files) {
+    if (gathered_memory(file) == 0) continue;
+    const double gigabytes = static_cast<double>(file.bytes) / 1e9;
+    const double reading = file.host_reads ? 8 * gigabytes : 0;
+    const double measuring = (is_full(file) ? 6 : 2) + (has_shape(file) ? 35 : 0);
+    alone += 50e-6 + reading + gigabytes * density_of(file) * measuring + (file.samples_walls ? 0.06 : 0);
+    feeding += 120e-6 + reading + gigabytes * (has_shape(file) ? 5 : 0.4) + (file.samples_walls ? 0.002 : 0);
+    arithmetic += gigabytes * seconds_of_arithmetic(file, double_lanes) +
+                  (file.samples_walls ? 1e-4 * kMeasuredDoubleLanes / double_lanes : 0);
+  }
+  if (alone <= feeding) return -kExitSeconds;
+  // The cores do what the GPU leaves, in the time that they don't spend feeding it.
+  const double together =
+      std::max(feeding / threads, alone * arithmetic / (threads * arithmetic + alone - feeding));
+  return (alone / threads - kStartSeconds) * (1 - together * threads / alone) - kExitSeconds;
 }
 
 }  // namespace meshgauge

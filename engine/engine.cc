@@ -72,21 +72,26 @@ double Engine::best_double_lanes() {
   return best;
 }
 
+double Engine::double_lanes(const Source* source) {
+  std::call_once(cards_asked_, [&] {
+    const std::jthread reading_ahead = start_reading_ahead(source);
+    double_lanes_ = best_double_lanes();
+  });
+  return double_lanes_;
+}
+
 // Asking about the cards loads the driver, so that waits until the best of cards would pay.
 bool Engine::gpu_saves_over(double seconds, std::span<const Workload> files) {
-  const auto saved_with = [&](double double_lanes) {
+  const auto saved_with = [&](double lanes) {
     double saved = 0;
     for (const Workload& file : files) {
-      saved += std::max(0.0, seconds_saved_by_gpu(file, threads_, double_lanes));
+      saved += std::max(0.0, seconds_saved_by_gpu(file, threads_, lanes));
     }
     return saved;
   };
   if (saved_with(kMeasuredDoubleLanes) <= seconds) return false;
-  std::call_once(cards_asked_, [&] {
-    const std::jthread reading_ahead = start_reading_ahead(files[0].source);
-    double_lanes_ = best_double_lanes();
-  });
-  return double_lanes_ > 0 && saved_with(double_lanes_) > seconds;
+  const double best = double_lanes(files[0].source);
+  return best > 0 && saved_with(best) > seconds;
 }
 
 void Engine::expect(std::span<const Workload> files) {
@@ -100,14 +105,18 @@ bool Engine::prefers_gpu(const Workload& workload) {
   return !gave_up_ && gpu_saves_over(start_is_paid_ ? 0 : kGpuStartSeconds, {&workload, 1});
 }
 
+void Engine::list_lanes() {
+  for (int round = 0; round < (is_batch_ ? 2 : 1); ++round) {
+    for (const int ordinal : ordinals()) lanes_.push_back({ordinal});
+  }
+}
+
 // Null if every GPU is retired or has been tried.
 Engine::Lane* Engine::acquire_lane(const std::set<int>& tried, const Source* source) {
   std::unique_lock lock(mutex_);
   if (lanes_.empty()) {
     const std::jthread reading_ahead = start_reading_ahead(source);
-    for (int round = 0; round < (is_batch_ ? 2 : 1); ++round) {
-      for (const int ordinal : ordinals()) lanes_.push_back({ordinal});
-    }
+    list_lanes();
   }
   const auto may_serve = [&](const Lane& lane) {
     return !retired_.contains(lane.ordinal) && !tried.contains(lane.ordinal);
@@ -200,26 +209,97 @@ std::jthread Engine::start_gpu_once_it_pays(Workload workload,
 }
 
 Report Engine::measure(const std::string& path, const LoadOptions& options, const Request& request,
-                       unsigned cpu_threads, const Opening& opening) {
+                       unsigned cpu_threads, const Opening& opening, Backend* backend) {
   const Needs needs = request.sections.needs();
   Timeline start;
   std::jthread starting_gpu;
   const Streaming streaming{options.reading_for(needs), cpu_threads == 0 ? threads_ : cpu_threads,
                             [&](const Format& format, auto bytes) {
-                              starting_gpu =
-                                  start_gpu_once_it_pays({0, &format, needs, true}, std::move(bytes));
+                              if (backend == nullptr)
+                                starting_gpu =
+                                    start_gpu_once_it_pays({0, &format, needs, true}, std::move(bytes));
                             }};
   const Input input =
       open_input(path, options, opening, streaming.options.keep_colours ? nullptr : &streaming);
   starting_gpu = {};
   start.lap("open");
   Report report;
-  run(workload_of(input, options, needs), cpu_threads, [&](Backend& backend) {
+  const auto measure_on = [&](Backend& chosen) {
     Timeline timeline = start;
-    report = backend.measure(input, options, request, timeline);
+    report = chosen.measure(input, options, request, timeline);
     if (options.timing) report.run = std::move(timeline);
-  });
+  };
+  if (backend != nullptr) {
+    measure_on(*backend);
+  } else {
+    run(workload_of(input, options, needs), cpu_threads, measure_on);
+  }
   return report;
+}
+
+unsigned Engine::gathering_threads(std::span<const Workload> files) const {
+  // More only wait for the driver's locks.
+  constexpr size_t kMostThreads = 16;
+  constexpr size_t kFilesForAThread = 32;
+  const size_t small =
+      std::ranges::count_if(files, [](const Workload& file) { return gathered_memory(file) > 0; });
+  if (options_.kind == Kind::kCpu || gave_up_ || small < 2) return 0;
+  if (options_.kind == Kind::kAuto && seconds_saved_by_gathering(files, threads_, kMeasuredDoubleLanes) <= 0)
+    return 0;
+  return static_cast<unsigned>(
+      std::min({size_t{threads_}, kMostThreads, divide_up(small, kFilesForAThread)}));
+}
+
+std::vector<int> Engine::working_ordinals() {
+  const std::scoped_lock lock(mutex_);
+  try {
+    if (lanes_.empty()) list_lanes();
+    std::vector<int> working = ordinals();
+    std::erase_if(working, [&](int ordinal) { return retired_.contains(ordinal); });
+    return working;
+  } catch (const Error&) {
+    return {};  // Each file's own record will say that there is no GPU.
+  }
+}
+
+Engine::GatheringLane& Engine::gathering_lane(unsigned number) {
+  const std::scoped_lock lock(mutex_);
+  return gatherings_[number];
+}
+
+Gathering* Engine::gathering(unsigned number, unsigned threads, std::span<const Workload> files) {
+  if (options_.kind == Kind::kAuto) {
+    const double best = double_lanes(nullptr);
+    if (best == 0 || (best < kMeasuredDoubleLanes && seconds_saved_by_gathering(files, threads_, best) <= 0))
+      return nullptr;
+  }
+  GatheringLane& lane = gathering_lane(number);
+  for (std::vector<int> working; !(working = working_ordinals()).empty();) {
+    if (lane.gathering && std::ranges::count(working, lane.ordinal) > 0) return lane.gathering.get();
+    lane = {working[number % working.size()]};
+    try {
+      const auto sharers = static_cast<unsigned>(divide_up(threads, working.size()));
+      lane.gathering = gpus_.open_gathering(lane.ordinal, {sharers, options_.block_size});
+      start_is_paid_ = true;
+    } catch (const Error& error) {
+      // The other threads may have taken the memory.
+      if (error.code() == ErrorCode::kDeviceMemory) break;
+      retire(lane.ordinal, error);
+    }
+  }
+  return nullptr;
+}
+
+void Engine::retire_gathering(unsigned number, const Error& cause) {
+  retire(gathering_lane(number).ordinal, cause);
+}
+
+GatherProfile Engine::gathering_profile() const {
+  GatherProfile all;
+  for (const auto& [number, lane] : gatherings_) {
+    if (lane.gathering) all.merge(lane.gathering->profile());
+  }
+  return all;
 }
 
 }  // namespace meshgauge

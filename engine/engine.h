@@ -24,11 +24,12 @@ struct DeviceOptions {
 
 // What a batch may add to a path.
 struct Opening {
-  const Origin* origin = nullptr;  // By default, as locate() finds it.
+  const Origin* origin = nullptr;             // By default, as locate() finds it.
   std::atomic<uint64_t>* progress = nullptr;  // Counts the bytes read.
 };
 
-Input open_input(const std::string& path, const LoadOptions& options, const Opening& opening = {}, const Streaming* streaming = nullptr);
+Input open_input(const std::string& path, const LoadOptions& options, const Opening& opening = {},
+                 const Streaming* streaming = nullptr);
 
 // Any number of threads may use one Engine at once.
 class Engine {
@@ -47,8 +48,23 @@ class Engine {
   // Calls work(backend), and perhaps again with the CPU's. That one gets `cpu_threads`, or all if it is 0.
   void run(const Workload& workload, unsigned cpu_threads, const std::function<void(Backend&)>& work);
 
+  // With a `backend`, that is used, whatever comes of it.
   Report measure(const std::string& path, const LoadOptions& options, const Request& request,
-                 unsigned cpu_threads = 0, const Opening& opening = {});
+                 unsigned cpu_threads = 0, const Opening& opening = {}, Backend* backend = nullptr);
+
+  bool may_use_cpu() const { return options_.kind != DeviceOptions::Kind::kGpu; }
+
+  // How many threads should put the small ones among the files through Gatherings. It starts nothing.
+  unsigned gathering_threads(std::span<const Workload> files) const;
+
+  // For one of those threads. Null if no GPU is left, or if the cards turn out not to be worth their start.
+  Gathering* gathering(unsigned number, unsigned threads, std::span<const Workload> files);
+
+  // After a fault that no later run would get past.
+  void retire_gathering(unsigned number, const Error& cause);
+
+  // Call while nothing runs.
+  GatherProfile gathering_profile() const;
 
  private:
   // One stream of a GPU. With two, one file is uploaded while another is measured.
@@ -58,7 +74,16 @@ class Engine {
     bool busy = false;
   };
 
+  struct GatheringLane {
+    int ordinal = 0;
+    std::unique_ptr<Gathering> gathering;
+  };
+
   std::vector<int> ordinals();
+  void list_lanes();
+  GatheringLane& gathering_lane(unsigned number);
+  std::vector<int> working_ordinals();
+  double double_lanes(const Source* source);
   double best_double_lanes();
   bool gpu_saves_over(double seconds, std::span<const Workload> files);
   bool try_gpus(const Source* source, const std::function<void(Backend&)>& work);
@@ -78,6 +103,7 @@ class Engine {
   std::mutex mutex_;
   std::condition_variable lane_freed_;
   std::vector<Lane> lanes_;
+  std::map<unsigned, GatheringLane> gatherings_;
   std::set<int> retired_;
   std::optional<Error> last_retirement_;
   std::once_flag cards_asked_;

@@ -4,6 +4,7 @@
 //   with_executor(timeline, work)  calls work(executor) with the device ready
 //   dispose(free)                  calls free(), which drops buffers, even if the device has failed
 //   rest()                         gives back threads and scratch memory
+//   kGathers                       only if it runs many meshes at once, which leaves out comparisons
 #pragma once
 
 #include "distance/compare.h"
@@ -62,6 +63,24 @@ class ExecutorSurface final : public SurfaceHandle {
   }
 
   Comparison compare(SurfaceHandle& other, const ComparisonRequest& request, Timeline& timeline) override {
+    if constexpr (requires { Host::kGathers; }) {
+      throw Error(ErrorCode::kInternal, "meshes of a group can't be compared");
+    } else {
+      return compare_with(other, request, timeline);
+    }
+  }
+
+  HostMesh download(Timeline& timeline) override {
+    HostMesh mesh;
+    host_->with_executor(timeline,
+                         [&](Executor& executor) { mesh = download_mesh(executor, surface_->mesh()); });
+    return mesh;
+  }
+
+  void rest() override { host_->rest(); }
+
+ private:
+  Comparison compare_with(SurfaceHandle& other, const ComparisonRequest& request, Timeline& timeline) {
     require_triangles_to_compare();
     other.require_triangles_to_compare();
     Comparison result{measure({}, timeline), other.measure({}, timeline)};
@@ -77,16 +96,6 @@ class ExecutorSurface final : public SurfaceHandle {
     return result;
   }
 
-  HostMesh download(Timeline& timeline) override {
-    HostMesh mesh;
-    host_->with_executor(timeline,
-                         [&](Executor& executor) { mesh = download_mesh(executor, surface_->mesh()); });
-    return mesh;
-  }
-
-  void rest() override { host_->rest(); }
-
- private:
   std::shared_ptr<Host> host_;
   std::unique_ptr<Surface<Executor>> surface_;
   std::string device_;
@@ -107,8 +116,8 @@ class ExecutorBackend final : public Backend {
     auto surface = std::make_unique<ExecutorSurface<Host>>(host_, timeline, [&](Executor& executor) {
       return load_surface(executor, input, options, needs, timeline);
     });
-    surface->set_file({input.path, input.format->name, input.stored_bytes, false,
-                       timeline.reader == "tinyobjloader"});
+    surface->set_file(
+        {input.path, input.format->name, input.stored_bytes, false, timeline.reader == "tinyobjloader"});
     return surface;
   }
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "engine/executor_backend.h"
+#include "engine/gpu_gathering.h"
 #include "gpu/devices.h"
 #include "gpu/load.h"
 
@@ -82,6 +83,10 @@ class CudaGpus final : public Gpus {
 
   std::unique_ptr<Backend> open(int ordinal, unsigned threads, int block_size) override {
     return std::make_unique<ExecutorBackend<GpuHost>>(ordinal, threads, block_size);
+  }
+
+  std::unique_ptr<Gathering> open_gathering(int ordinal, const GatheringOptions& options) override {
+    return open_gpu_gathering(ordinal, options);
   }
 };
 

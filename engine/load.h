@@ -29,7 +29,9 @@ std::unique_ptr<Surface<Executor>> load_surface(Executor& executor, const Input&
   auto mesh = read_mesh(executor, input, reading, timeline);
   mesh.info.warnings.merge(input.warnings);
   if (!mesh.info.unit) mesh.info.unit = input.format->unit;
+  regroup(executor);
   triangulate(executor, mesh);
+  regroup(executor);
   timeline.lap("triangulate");
   if (options.strict) refuse_warnings(mesh.info.warnings.sorted());
   apply_units(executor, mesh, options.units);
@@ -40,6 +42,7 @@ std::unique_ptr<Surface<Executor>> load_surface(Executor& executor, const Input&
     if ((needed & needs::kWeldedNumbers) != 0) welding.numbers = std::move(numbers);
     timeline.lap("weld");
   }
+  regroup(executor);
   return std::make_unique<Surface<Executor>>(executor, std::move(mesh), needed, std::move(welding));
 }
 

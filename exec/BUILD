@@ -3,6 +3,7 @@ cc_library(
     hdrs = glob(["*.h"]),
     visibility = [
         "//cpu:__pkg__",
+        "//gather:__pkg__",
         "//gpu:__pkg__",
         "//mesh:__pkg__",
         "//tests:__subpackages__",

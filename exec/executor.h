@@ -28,6 +28,8 @@
 // l + 8, ... l + 1. While there is more than one tile, their totals are reduced again as items.
 #pragma once
 
+#include <utility>
+
 #include "geometry/host_device.h"
 
 namespace meshgauge {
@@ -44,6 +46,13 @@ struct Scan {
   size_t items = 0;
   Total total{};
   Buffer<Total> before_tile;
+
+  // From the total of each tile, on the host.
+  static Scan from_tiles(size_t items, Buffer<Total> tiles) {
+    Scan scan{items, {}, std::move(tiles)};
+    for (Total& tile : scan.before_tile) scan.total.merge(std::exchange(tile, scan.total));
+    return scan;
+  }
 };
 
 // The operation of reduce()'s later rounds. Its emit() turns totals into running totals in place.
@@ -56,6 +65,13 @@ struct MergeTotals {
   MG_HD void operator()(size_t tile, Total& total) const { total.merge(totals[tile]); }
   MG_HD void emit(size_t tile, const Total& before) const { totals[tile] = before; }
 };
+
+// For an executor that runs many meshes at once: lets those that took a longer way catch up, so that they
+// share launches again. Every mesh must come here equally often. It changes no result.
+template <class Executor>
+void regroup(Executor& executor) {
+  if constexpr (requires { executor.regroup(); }) executor.regroup();
+}
 
 template <class Executor, class T>
 T download_one(Executor& executor, const T* element) {

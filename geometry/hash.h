@@ -25,4 +25,14 @@ MG_HD uint64_t hash_position(Vec3 p) {
                        bits_as<uint64_t>(without_negative_zero(p.z)));
 }
 
+// The same promise in a third of the steps, for a table. Nothing that is stored depends on it.
+MG_HD uint64_t quick_hash_position(Vec3 p) {
+  // A coordinate that was a float ends in zeros, and a product carries bits only upward.
+  const auto folded = [](double coordinate) {
+    const auto bits = bits_as<uint64_t>(without_negative_zero(coordinate));
+    return bits ^ (bits >> 29);
+  };
+  return mix(folded(p.x) * kGoldenRatioBits + folded(p.y) * 0xD1B54A32D192ED03 + folded(p.z));
+}
+
 }  // namespace meshgauge

@@ -23,7 +23,10 @@ cc_library(
         "@env//:cuda",
     ],
     visibility = ["//visibility:private"],
-    deps = ["//exec"],
+    deps = [
+        "//exec",
+        "//gather:device",
+    ],
 )
 
 cuda_library(

@@ -114,6 +114,14 @@ class Executor {
   template <class Op>
   Buffer<typename Op::Total> tile_totals(size_t count, const Op& op);
 
+  // A kernel that strides over the work of so many threads.
+  template <class... Parameters>
+  void launch(const char* name, size_t threads, void (*kernel)(Parameters...),
+              const std::type_identity_t<Parameters>&... arguments);
+
+  // Times what `enqueue` launches, if kernels are being recorded.
+  void run(KernelRun kernel, const std::function<void()>& enqueue);
+
  private:
   struct OwnedStream {
     explicit OwnedStream(bool is_needed);
@@ -130,11 +138,6 @@ class Executor {
     double occupancy;
   };
 
-  template <class... Parameters>
-  void launch(const char* name, size_t threads, void (*kernel)(Parameters...),
-              const std::type_identity_t<Parameters>&... arguments);
-
-  void run(KernelRun kernel, const std::function<void()>& enqueue);
   void fill_bytes(char* destination, size_t bytes, uint8_t byte) const;
   void copy_in(char* destination, const char* source, size_t bytes);
   void copy_out(char* destination, const char* source, size_t bytes);

@@ -7,13 +7,16 @@
 #include <tuple>
 
 #include "gpu/check.h"
-#include "gpu/executor.h"
+#include "gpu/gather_device.h"
 #include "gpu/launch_size.h"
 
 namespace meshgauge::gpu {
 
 __device__ inline size_t thread_number() { return size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
 __device__ inline size_t thread_count() { return size_t{gridDim.x} * blockDim.x; }
+
+__device__ inline size_t warp_number() { return thread_number() / kLanes; }
+__device__ inline size_t warp_count() { return thread_count() / kLanes; }
 
 // The `value` of another lane of the warp. All lanes must call it.
 template <class T>
@@ -91,42 +94,80 @@ __device__ __forceinline__ void reduce_lane(const Op& op, size_t begin, size_t e
 
 // A warp takes a whole tile, so the shape of the sum doesn't depend on the block or the grid.
 template <class Op>
-__global__ void reduce_kernel(size_t count, const __grid_constant__ Op op, typename Op::Total* totals) {
+__device__ __forceinline__ void reduce_tile(const Op& op, size_t count, size_t tile,
+                                            typename Op::Total* totals) {
   const unsigned lane = threadIdx.x % kLanes;
-  for (size_t tile = thread_number() / kLanes; tile * kTileItems < count; tile += thread_count() / kLanes) {
-    const size_t end = lesser(count, (tile + 1) * kTileItems);
-    typename Op::Total total{};
-    reduce_lane(op, tile * kTileItems, end, lane, total);
-    // Only the lanes below `distance` matter after each step.
-    for (unsigned distance = kLanes / 2; distance > 0; distance /= 2) {
-      total.merge(from_lane(total, lane ^ distance));
-    }
-    if (lane == 0) totals[tile] = total;
+  typename Op::Total total{};
+  reduce_lane(op, tile * kTileItems, lesser(count, (tile + 1) * kTileItems), lane, total);
+  // Only the lanes below `distance` matter after each step.
+  for (unsigned distance = kLanes / 2; distance > 0; distance /= 2) {
+    total.merge(from_lane(total, lane ^ distance));
   }
+  if (lane == 0) totals[tile] = total;
+}
+
+template <class Op>
+__device__ __forceinline__ void emit_tile(const Op& op, size_t count, size_t tile,
+                                          const typename Op::Total* before_tile) {
+  using Total = typename Op::Total;
+  const unsigned lane = threadIdx.x % kLanes;
+  const size_t end = lesser(count, (tile + 1) * kTileItems);
+  Total before_round = before_tile[tile];
+  for (size_t round = tile * kTileItems; round < end; round += kLanes) {
+    Total through_own{};
+    if (round + lane < end) op(round + lane, through_own);
+    for (unsigned distance = 1; distance < kLanes; distance *= 2) {
+      const Total earlier = from_lane(through_own, lane - distance);
+      if (lane >= distance) through_own.merge(earlier);
+    }
+    Total before = before_round;
+    const Total through_previous = from_lane(through_own, lane - 1);
+    if (lane > 0) before.merge(through_previous);
+    before_round.merge(from_lane(through_own, kLanes - 1));
+    if (round + lane < end) op.emit(round + lane, before);
+    __syncwarp();
+  }
+}
+
+template <class Op>
+__global__ void reduce_kernel(size_t count, const __grid_constant__ Op op, typename Op::Total* totals) {
+  for (size_t tile = warp_number(); tile * kTileItems < count; tile += warp_count())
+    reduce_tile(op, count, tile, totals);
 }
 
 template <class Op>
 __global__ void emit_kernel(size_t count, const __grid_constant__ Op op,
                             const typename Op::Total* before_tile) {
-  using Total = typename Op::Total;
-  const unsigned lane = threadIdx.x % kLanes;
-  for (size_t tile = thread_number() / kLanes; tile * kTileItems < count; tile += thread_count() / kLanes) {
-    const size_t end = lesser(count, (tile + 1) * kTileItems);
-    Total before_round = before_tile[tile];
-    for (size_t round = tile * kTileItems; round < end; round += kLanes) {
-      Total through_own{};
-      if (round + lane < end) op(round + lane, through_own);
-      for (unsigned distance = 1; distance < kLanes; distance *= 2) {
-        const Total earlier = from_lane(through_own, lane - distance);
-        if (lane >= distance) through_own.merge(earlier);
-      }
-      Total before = before_round;
-      const Total through_previous = from_lane(through_own, lane - 1);
-      if (lane > 0) before.merge(through_previous);
-      before_round.merge(from_lane(through_own, kLanes - 1));
-      if (round + lane < end) op.emit(round + lane, before);
-      __syncwarp();
-    }
+  for (size_t tile = warp_number(); tile * kTileItems < count; tile += warp_count())
+    emit_tile(op, count, tile, before_tile);
+}
+
+// The same three for many meshes at once.
+template <class Op>
+__global__ void gathered_for_each_kernel(gather::Launch launch) {
+  for (size_t number = warp_number(); number < launch.unit_count; number += warp_count()) {
+    const auto [task, unit] = launch.unit<Op>(number);
+    const size_t end = lesser(task.count, (unit + 1) * gather::kItemsPerUnit<Op>);
+#pragma unroll 1
+    for (size_t item = unit * gather::kItemsPerUnit<Op> + threadIdx.x % kLanes; item < end; item += kLanes)
+      task.op(item);
+    __syncwarp();
+  }
+}
+
+template <class Op>
+__global__ void gathered_reduce_kernel(gather::Launch launch) {
+  for (size_t number = warp_number(); number < launch.unit_count; number += warp_count()) {
+    const auto [task, tile] = launch.unit<Op>(number);
+    reduce_tile(task.op, task.count, tile, static_cast<typename Op::Total*>(task.tiles));
+  }
+}
+
+template <class Op>
+__global__ void gathered_emit_kernel(gather::Launch launch) {
+  for (size_t number = warp_number(); number < launch.unit_count; number += warp_count()) {
+    const auto [task, tile] = launch.unit<Op>(number);
+    emit_tile(task.op, task.count, tile, static_cast<const typename Op::Total*>(task.tiles));
   }
 }
 
@@ -185,14 +226,41 @@ void Executor::emit(const Scan<DeviceBuffer, typename Op::Total>& scan, const Op
          scan.before_tile.data());
 }
 
+template <class Op>
+void GatherDevice::for_each(Device& device, const gather::Launch& launch) {
+  launch_warps(device, launch, gathered_for_each_kernel<Op>);
+}
+
+template <class Op>
+void GatherDevice::tile_totals(Device& device, const gather::Launch& launch) {
+  launch_warps(device, launch, gathered_reduce_kernel<Op>);
+}
+
+template <class Op>
+void GatherDevice::emit(Device& device, const gather::Launch& launch) {
+  launch_warps(device, launch, gathered_emit_kernel<Op>);
+}
+
 }  // namespace meshgauge::gpu
 
+// A file whose operations never run for many meshes at once says so before it includes this one.
+#ifdef MG_NEVER_GATHERED
+#define MG_GATHERED(kernel, ...) static_assert(true)
+#else
+#define MG_GATHERED(kernel, ...) \
+  template void GatherDevice::kernel<__VA_ARGS__>(gather::Device&, const gather::Launch&)
+#endif
+
 // Each of these instantiates the launchers for one operation. A missing one is a link error.
-#define MG_FOR_EACH(...) template void Executor::for_each(size_t, const __VA_ARGS__&)
-#define MG_REDUCE(...) \
+#define MG_FOR_EACH(...)              \
+  MG_GATHERED(for_each, __VA_ARGS__); \
+  template void Executor::for_each(size_t, const __VA_ARGS__&)
+#define MG_REDUCE(...)                   \
+  MG_GATHERED(tile_totals, __VA_ARGS__); \
   template DeviceBuffer<__VA_ARGS__::Total> Executor::tile_totals(size_t, const __VA_ARGS__&)
-#define MG_EMIT(...)      \
-  MG_REDUCE(__VA_ARGS__); \
+#define MG_EMIT(...)              \
+  MG_REDUCE(__VA_ARGS__);         \
+  MG_GATHERED(emit, __VA_ARGS__); \
   template void Executor::emit(const Scan<DeviceBuffer, __VA_ARGS__::Total>&, const __VA_ARGS__&)
 #define MG_REDUCE_SLOW(...) MG_FOR_EACH(StoreTotals<__VA_ARGS__>)
 #define MG_VERTEX_SUMS(...)                              \

@@ -17,15 +17,7 @@ constexpr size_t kMostThreads = 16;
 void PinnedRing::pin(Workers& workers, size_t slots) {
   if (slots <= events_.size()) return;
   unpin();
-  // Registering huge pages that are already there is quicker than cudaHostAlloc.
-  HostBuffer<char> memory(slots * kSlotBytes);
-  workers.run_ranges(memory.size(), 2 * kSlotBytes, [&](size_t begin, size_t end) {
-    for (size_t at = begin; at < end; at += 4096) memory[at] = 0;
-  });
-  // Not every system can. Copies from pageable memory are as right, and only slower.
-  is_pinned_ = cudaHostRegister(memory.data(), memory.size(), register_flags_) == cudaSuccess;
-  if (!is_pinned_) cudaGetLastError();
-  memory_ = std::move(memory);
+  memory_.emplace(workers, slots * kSlotBytes, register_flags_);
   while (events_.size() < slots) {
     cudaEvent_t event = nullptr;
     check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "creating an event");
@@ -34,12 +26,11 @@ void PinnedRing::pin(Workers& workers, size_t slots) {
 }
 
 void PinnedRing::unpin() {
-  if (memory_.empty()) return;
+  if (!memory_) return;
   cudaStreamSynchronize(stream_);
   for (cudaEvent_t event : events_) cudaEventDestroy(event);
   events_.clear();
-  if (is_pinned_) cudaHostUnregister(memory_.data());
-  memory_ = {};
+  memory_.reset();
 }
 
 void PinnedRing::for_each_piece(Workers& workers, size_t bytes, const Transfer& transfer) {
@@ -53,7 +44,7 @@ void PinnedRing::for_each_piece(Workers& workers, size_t bytes, const Transfer& 
       const size_t slot = 2 * thread + turn % 2;
       const size_t offset = piece * kSlotBytes;
       check(cudaEventSynchronize(events_[slot]), "copying");
-      transfer(offset, {memory_.data() + slot * kSlotBytes, std::min(kSlotBytes, bytes - offset)},
+      transfer(offset, {memory_->data() + slot * kSlotBytes, std::min(kSlotBytes, bytes - offset)},
                events_[slot]);
     }
   });

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "core/host_buffer.h"
-#include "core/workers.h"
+#include "gpu/pinned_memory.h"
 
 struct CUstream_st;
 struct CUevent_st;
@@ -33,7 +33,7 @@ class PinnedRing {
   void upload(Workers& workers, char* destination, std::size_t bytes, const Visit& fill);
   void download(Workers& workers, const char* source, std::size_t bytes, const Visit& drain);
 
-  bool is_pinned() const { return is_pinned_; }
+  bool is_pinned() const { return memory_ && memory_->is_pinned(); }
 
  private:
   using Transfer = std::function<void(std::size_t offset, std::span<char> slot, CUevent_st* done)>;
@@ -45,8 +45,7 @@ class PinnedRing {
   int device_;
   Stream stream_;
   unsigned register_flags_;
-  bool is_pinned_ = false;
-  HostBuffer<char> memory_;
+  std::optional<PinnedMemory> memory_;
   std::vector<CUevent_st*> events_;  // One for each slot.
 };
 

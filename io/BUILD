@@ -4,6 +4,7 @@ package(default_visibility = [
     "//cli:__pkg__",
     "//cpu:__pkg__",
     "//engine:__pkg__",
+    "//gather:__pkg__",
     "//gpu:__pkg__",
     "//report:__pkg__",
     "//tests:__subpackages__",

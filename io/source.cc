@@ -48,19 +48,24 @@ void check_stream_size(uint64_t bytes) {
 }
 
 Source::Source(HostBuffer<char> bytes)
-    : storage_(std::make_shared<Storage>(Storage{Descriptor(), std::move(bytes)})), size_(storage_->memory.size()) {}
+    : storage_(std::make_shared<Storage>(Storage{Descriptor(), std::move(bytes)})),
+      size_(storage_->memory.size()) {}
 
-Source::Source(Descriptor file, uint64_t start, const Version& version)
-    : storage_(std::make_shared<Storage>(Storage{std::move(file)})), start_(start), size_(version.bytes - start), version_(version) {}
+Source::Source(Descriptor file, std::string path, uint64_t start, const Version& version)
+    : storage_(std::make_shared<Storage>(Storage{std::move(file), {}, std::move(path)})),
+      start_(start),
+      size_(version.bytes - start),
+      version_(version) {}
 
 Source Source::open(const std::string& path) { return OpenedFile::at(path).whole(); }
 
-std::optional<Source> Source::take_if_regular(Descriptor& file, bool from_its_position) {
+std::optional<Source> Source::take_if_regular(Descriptor& file, const std::string& path) {
   const struct stat status = status_of(file);
   // Files in /proc say that they are empty.
   if (!S_ISREG(status.st_mode) || status.st_size == 0) return std::nullopt;
-  const off_t start = from_its_position ? std::clamp<off_t>(lseek(file.number(), 0, SEEK_CUR), 0, status.st_size) : 0;
-  return Source(std::move(file), static_cast<uint64_t>(start), version_of(status));
+  if (path != "-") return Source(std::move(file), path, 0, version_of(status));
+  const off_t start = std::clamp<off_t>(lseek(file.number(), 0, SEEK_CUR), 0, status.st_size);
+  return Source(std::move(file), "", static_cast<uint64_t>(start), version_of(status));
 }
 
 Source Source::open_regular(const std::string& path) {
@@ -70,13 +75,19 @@ Source Source::open_regular(const std::string& path) {
   if (S_ISREG(status.st_mode)) {
     Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
     status = status_of(file);
-    if (S_ISREG(status.st_mode)) return {std::move(file), 0, version_of(status)};
+    if (S_ISREG(status.st_mode)) return {std::move(file), path, 0, version_of(status)};
   }
   throw Error(ErrorCode::kUnreadable, "it is not a regular file");
 }
 
+void Source::close_between_reads() const {
+  if (!storage_->path.empty()) storage_->file = Descriptor();
+}
+
 void Source::read(uint64_t offset, std::span<char> into) const {
-  const Descriptor& file = storage_->file;
+  const bool was_closed = !storage_->file.is_open() && !storage_->path.empty();
+  const std::shared_ptr<Storage> reopened = was_closed ? open_regular(storage_->path).storage_ : nullptr;
+  const Descriptor& file = (was_closed ? reopened : storage_)->file;
   offset += start_;
   if (bytes_read_ != nullptr) *bytes_read_ += into.size();
   if (!file.is_open()) {

@@ -33,7 +33,7 @@ class Source {
   static Source open(const std::string& path);
 
   // Leaves `file` as it is if that can only be read in order. `file` may have failed to open.
-  static std::optional<Source> take_if_regular(Descriptor& file, bool from_its_position);
+  static std::optional<Source> take_if_regular(Descriptor& file, const std::string& path);
 
   // For files that a mesh names: refuses pipes and devices, and never blocks on one.
   static Source open_regular(const std::string& path);
@@ -54,6 +54,9 @@ class Source {
 
   // Asks the kernel to bring the file's first gigabyte from the disk, until `stop` is requested.
   void read_ahead(const std::stop_token& stop) const;
+
+  // Gives back the descriptor. Each later read opens the file again. No copy may be reading meanwhile.
+  void close_between_reads() const;
 
   // For a progress bar. `counter` may be null.
   void count_reads_into(std::atomic<std::uint64_t>* counter) { bytes_read_ = counter; }
@@ -78,11 +81,12 @@ class Source {
   struct Storage {
     Descriptor file;
     HostBuffer<char> memory;
+    std::string path;  // Empty unless the file can be opened by it.
   };
 
-  Source(Descriptor file, std::uint64_t start, const Version& version);
+  Source(Descriptor file, std::string path, std::uint64_t start, const Version& version);
 
-  std::shared_ptr<const Storage> storage_;
+  std::shared_ptr<Storage> storage_;
   std::uint64_t start_ = 0;
   std::uint64_t size_;
   std::optional<Version> version_;

@@ -44,7 +44,8 @@ class PipeStream final : public Stream {
     while (true) {
       const ssize_t count = ::read(file_.number(), into.data(), into.size());
       if (count >= 0) return count;
-      if (!await_retry(file_.number(), POLLIN)) throw errno_error(ErrorCode::kUnreadable, "cannot read the file");
+      if (!await_retry(file_.number(), POLLIN))
+        throw errno_error(ErrorCode::kUnreadable, "cannot read the file");
     }
   }
 
@@ -114,8 +115,9 @@ Source Stream::hold_rest() {
 std::shared_ptr<Stream> stream_of(Source source) { return std::make_shared<SourceStream>(std::move(source)); }
 
 OpenedFile OpenedFile::at(const std::string& path) {
-  Descriptor file(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (std::optional<Source> source = Source::take_if_regular(file, path == "-")) return {std::move(source)};
+  Descriptor file(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                              : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (std::optional<Source> source = Source::take_if_regular(file, path)) return {std::move(source)};
   return {.pipe = std::make_shared<PipeStream>(std::move(file))};
 }
 

@@ -17,7 +17,7 @@ struct SamePosition {
 
   MG_HD bool takes_part(size_t /*vertex*/) const { return true; }
   MG_HD Vec3 key(size_t vertex) const { return mesh.position(vertex); }
-  static MG_HD uint64_t hash(Vec3 position) { return hash_position(position); }
+  static MG_HD uint64_t hash(Vec3 position) { return quick_hash_position(position); }
   static MG_HD bool equal(Vec3 a, Vec3 b) { return a == b; }
 };
 

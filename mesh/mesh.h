@@ -105,6 +105,14 @@ HostMesh download_mesh(Executor& executor, const MeshOf<Executor>& mesh) {
       copy(mesh.triangle_texcoords), copy(mesh.normals),   copy(mesh.triangle_normals), mesh.info};
 }
 
+template <class Executor>
+MeshOf<Executor> upload_mesh(Executor& executor, const HostMesh& mesh) {
+  const auto copy = [&]<class T>(const HostBuffer<T>& values) { return executor.template upload<T>(values); };
+  return {
+      copy(mesh.positions),          copy(mesh.triangles), copy(mesh.continues_face),   copy(mesh.texcoords),
+      copy(mesh.triangle_texcoords), copy(mesh.normals),   copy(mesh.triangle_normals), mesh.info};
+}
+
 // Moves a mesh that was read on the host into an executor's memory.
 template <class Executor>
 MeshOf<Executor> adopt_mesh(Executor& executor, HostMesh mesh) {

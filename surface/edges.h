@@ -81,9 +81,11 @@ struct VisitRegularEdges {
       return;
     }
     for (unsigned index = 0; index < star.size; ++index) {
-      if (fan.ahead[index] < vertex) continue;
-      ++total.edges;
-      if (partners != nullptr) partners[star.descending[index]] = star.descending[fan.across[index]];
+      // Which end is the lower is a toss-up, so a branch would cost more than storing the kNone again.
+      const uint32_t is_other_ends = fan.ahead[index] < vertex ? 1 : 0;
+      total.edges += 1 - is_other_ends;
+      if (partners != nullptr)
+        partners[star.descending[index]] = star.descending[fan.across[index]] | (0 - is_other_ends);
     }
   }
 };

@@ -28,6 +28,13 @@ parity() {
     ./meshgauge stats "$scratch/mesh" --device gpu --timing | grep -q '"genus":1.*"reader":"gpu"'
     echo "same bytes, read on the GPU: $mesh, $(stat -c %s "$scratch/mesh") bytes"
   done
+  # With broken files among them, so the status is 2.
+  local samples=(tests/{cases,data,reported,solids})
+  for device in cpu gpu; do
+    ./meshgauge stats "${samples[@]}" "${samples[@]}" --archives --with all --device $device >"$scratch/$device" 2>/dev/null || (($? == 2))
+  done
+  cmp "$scratch/cpu" "$scratch/gpu"
+  echo "same bytes in groups: $(wc -l <"$scratch/gpu") files"
 }
 
 examples() {
@@ -45,7 +52,7 @@ sanitize() {
   # The tests that are left out make failing calls on purpose.
   gpu_test compute-sanitizer --tool memcheck --error-exitcode 1 ./gpu_test --gtest_filter='-Device.*'
   gpu_test compute-sanitizer --tool racecheck --error-exitcode 1 ./gpu_test \
-    --gtest_filter='Parity.OneMeshOfEachKind:Commands.*:LibraryOnGpu.*'
+    --gtest_filter='*.OneMeshOfEachKind:Commands.*:LibraryOnGpu.*'
 }
 
 (($# > 0)) || set -- tests parity sanitize bench

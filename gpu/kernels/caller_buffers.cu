@@ -1,4 +1,5 @@
 // The kernels of the library's interface. The command line doesn't link these.
+#define MG_NEVER_GATHERED
 #include "gpu/launchers.cuh"
 #include "measure/section_list.h"
 #include "mesh/caller_buffers.h"

@@ -1,3 +1,4 @@
+#define MG_NEVER_GATHERED
 #include "distance/surface_distance.h"
 #include "gpu/launchers.cuh"
 

@@ -1,22 +1,9 @@
-// CUB's sorts are slow to compile, so this file holds all of them.
+// CUB's sorts are slow to compile, so this file holds all those of one mesh.
 #include <cub/device/device_radix_sort.cuh>
 
-#include "gpu/check.h"
-#include "gpu/executor.h"
+#include "gpu/cub_scratch.cuh"
 
 namespace meshgauge::gpu {
-namespace {
-
-// CUB is called twice: first to learn how much scratch memory it needs.
-template <class Sort>
-void with_scratch(Executor& executor, const Sort& sort) {
-  size_t bytes = 0;
-  check(sort(nullptr, bytes), "sorting");
-  auto scratch = executor.allocate<char>(bytes);
-  check(sort(scratch.data(), bytes), "sorting");
-}
-
-}  // namespace
 
 void Executor::sort(Buffer<uint64_t>& keys, int bits) {
   if (keys.size() <= 1) return;

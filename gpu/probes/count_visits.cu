@@ -1,3 +1,4 @@
+#define MG_NEVER_GATHERED
 #include "gpu/launchers.cuh"
 #include "gpu/probes/count_visits.h"
 

@@ -96,9 +96,11 @@ def main() -> int:
     parser.add_argument("--gpus", action="store_true", help="one worker for each GPU, instead of CPU workers")
     parser.add_argument("--cores", type=int, default=1, help="for each worker (default: 1)")
     parser.add_argument(
-        "--batch", type=int, default=256, help="files for each run of the tool (default: 256)"
+        "--batch", type=int, help="files for each run of the tool (default: 256; with --gpus 16384)"
     )
     options, passed_on = parser.parse_known_args()
+    # It takes thousands of small files to repay the start of a GPU.
+    options.batch = options.batch or (16384 if options.gpus else 256)
     if options.output.exists() and any(options.output.iterdir()):
         parser.error(f"{options.output} is not empty, and files would appear twice")
     if dropping := [

@@ -174,9 +174,10 @@ class TextStlReader {
 }  // namespace
 
 bool is_text_stl(std::string_view head) {
+  const std::string start = lower_case(trim_front(head).substr(0, 8));
+  if (!start.starts_with("solid") && !start.starts_with("facet") && start != "endsolid") return false;
   const std::string lower = lower_case(trim_front(head));
   const size_t facet = std::min(lower.find("facet"), lower.find("endsolid"));
-  if (!lower.starts_with("solid") && facet != 0) return false;
   // A binary file's header may say anything, but the count after it holds control bytes.
   return !has_control_bytes(head.substr(0, kStlHeaderBytes + kStlFacetBytes)) ||
          (facet != std::string::npos && lower.find("vertex", facet) != std::string::npos);

@@ -96,7 +96,7 @@ struct CountOpposedCorners {
     const Vec3 normal = facet_of(mesh, triangle).scaled_normal();
     for (uint32_t side = 0; side < 3; ++side) {
       const uint32_t stored = triangle_normals[triangle][side];
-      if (stored != kNone && has_direction(normals[stored]) && dot(normals[stored], normal) < 0) {
+      if (stored != kNone && dot(normals[stored], normal) < 0 && has_direction(normals[stored])) {
         ++count.value;
       }
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 
 #include "measure/request.h"
@@ -46,9 +47,9 @@ struct ThicknessSection {
     });
   }
 
-  // `thicknesses` has NaN where there is none.
-  static ThicknessSection of(std::span<const double> thicknesses, std::span<const Sample> drawn,
-                             std::optional<double> min_wall) {
+  // `thicknesses` has NaN where there is none. Of the samples, which may be far away, only one is asked for.
+  static ThicknessSection of(std::span<const double> thicknesses,
+                             const std::function<Sample(size_t)>& sample_at, std::optional<double> min_wall) {
     std::vector<double> sorted;
     std::ranges::copy_if(thicknesses, std::back_inserter(sorted), [](double each) { return each >= 0; });
     if (sorted.empty()) return {};
@@ -56,19 +57,16 @@ struct ThicknessSection {
     const auto percentile = [&](size_t rank) { return sorted[divide_up(rank * sorted.size(), 100) - 1]; };
     const double mean =
         std::accumulate(sorted.begin(), sorted.end(), 0.0) / static_cast<double>(sorted.size());
-    ThicknessSection section{sorted.size(),
-                             sorted[0],
-                             percentile(1),
-                             percentile(5),
-                             percentile(50),
-                             std::clamp(mean, sorted[0], sorted.back()),
-                             drawn[std::ranges::find(thicknesses, sorted[0]) - thicknesses.begin()].position};
+    const Sample thinnest = sample_at(std::ranges::find(thicknesses, sorted[0]) - thicknesses.begin());
+    ThicknessSection section{sorted.size(),    sorted[0],      percentile(1),
+                             percentile(5),    percentile(50), std::clamp(mean, sorted[0], sorted.back()),
+                             thinnest.position};
     if (min_wall) {
       // A wall that was drawn at the limit must not count by its rounding.
       const auto thin =
           std::ranges::lower_bound(sorted, *min_wall * (1 - 100 * kRoundingShare)) - sorted.begin();
       section.min_wall = min_wall;
-      section.thin_area = static_cast<double>(thin) / static_cast<double>(kDrawn) / drawn[0].pdf;
+      section.thin_area = static_cast<double>(thin) / static_cast<double>(kDrawn) / thinnest.pdf;
     }
     return section;
   }
@@ -84,8 +82,8 @@ struct ThicknessSection {
     Sampler<Executor>(executor, mesh, {}, SampleWeight::kArea).draw(0, 0, kDrawn, drawn.data());
     const auto thicknesses = measure_thickness(solid, mesh, drawn.data(), kDrawn);
     if (!thicknesses) return {.warning = too_crowded("thickness")};
-    return of(executor.download(thicknesses->data(), kDrawn), executor.download(drawn.data(), kDrawn),
-              request.shape.min_wall);
+    const auto sample_at = [&](size_t number) { return download_one(executor, drawn.data() + number); };
+    return of(executor.download(thicknesses->data(), kDrawn), sample_at, request.shape.min_wall);
   }
 };
 

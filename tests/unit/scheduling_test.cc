@@ -1,4 +1,6 @@
 // The choice of a back end and the scheduling of files, against fake GPUs.
+#include <sys/resource.h>
+
 #include <filesystem>
 #include <fstream>
 #include <latch>
@@ -7,6 +9,7 @@
 #include "batch/scheduler.h"
 #include "gpu/devices.h"
 #include "tests/support/forwarding_backend.h"
+#include "tests/support/gathering.h"
 #include "tests/support/meshes.h"
 #include "tests/support/reports.h"
 
@@ -38,6 +41,19 @@ class FakeGpus final : public Gpus {
     });
   }
 
+  std::unique_ptr<Gathering> open_gathering(int ordinal, const GatheringOptions& /*options*/) override {
+    on_opening(ordinal);
+    FakeCard own = card;
+    own.before_fetch = [this, ordinal] {
+      ++fetches.at(ordinal);
+      on_fetching(ordinal);
+    };
+    return shuffled_gathering(own);
+  }
+
+  FakeCard card{.memory = 64 << 20};
+  std::function<void(int ordinal)> on_fetching = [](int) {};
+  std::array<std::atomic<int>, 3> fetches{};
   int present = 1;
   double double_lanes = kMeasuredDoubleLanes;
   std::function<void()> before = [] {};
@@ -79,12 +95,32 @@ class Scheduling : public ::testing::Test {
     Engine engine(options, [&](const std::string& message) { messages.push_back(message); }, gpus);
     Collector collector;
     batch_of(engine).run(jobs, collector);
+    profile = engine.gathering_profile();
     return collector.records;
+  }
+
+  // Sound and broken ones, of which `auto` is told that each has `claimed_bytes`.
+  static std::vector<Job> small_files(size_t count, uint64_t claimed_bytes = 1000) {
+    static constexpr std::array kNames{"clean-box.obj",     "cut-short.stl", "fin.obj",
+                                       "facet-colours.stl", "colours.off",   "past-last-vertex.obj",
+                                       "none.obj"};
+    std::vector<Job> jobs;
+    while (jobs.size() < count)
+      jobs.push_back({std::string("tests/cases/") + kNames.at(jobs.size() % kNames.size()), claimed_bytes});
+    return jobs;
+  }
+
+  // Returns how many of the files went through groups, counting each try.
+  uint64_t expect_records_of_cpu(const DeviceOptions& options, const std::vector<Job>& jobs) {
+    const std::vector<std::string> expected = run({Kind::kCpu}, jobs);
+    EXPECT_EQ(run(options, jobs), expected);
+    return profile.meshes;
   }
 
   static constexpr size_t kLarge = size_t{20} << 20;
   FakeGpus gpus;
   std::vector<std::string> messages;
+  GatherProfile profile;
 };
 
 TEST_F(Scheduling, AutoNeverAsksForAGpuForSmallFiles) {
@@ -241,6 +277,86 @@ TEST_F(Scheduling, WithoutAGpuAutoIsQuietAndGpuFails) {
   EXPECT_EQ(run({.threads = 2}, jobs), run({Kind::kCpu}, jobs));
   EXPECT_TRUE(messages.empty());
   EXPECT_EQ(Json::parse(run({Kind::kGpu}, large_files(1))[0])["error"]["code"], "no_device");
+}
+
+TEST_F(Scheduling, SmallFilesGoInGroupsAndLargeOnesAloneAndAllStayInOrder) {
+  std::vector<Job> jobs = small_files(6000);
+  for (const size_t place : {0, 17, 18, 5999}) jobs[place] = large_files(1)[0];
+  for (const unsigned threads : {1, 3}) {
+    gpus.uses[0] = 0;
+    EXPECT_EQ(expect_records_of_cpu({Kind::kGpu, {}, threads}, jobs), 5996);
+    EXPECT_LT(profile.groups, 40);
+    EXPECT_EQ(gpus.uses[0], 4);
+  }
+}
+
+TEST_F(Scheduling, AGroupHoldsNoFilesOpen) {
+  rlimit usual{};
+  getrlimit(RLIMIT_NOFILE, &usual);
+  const rlimit few{50, usual.rlim_max};
+  setrlimit(RLIMIT_NOFILE, &few);
+  EXPECT_EQ(expect_records_of_cpu({Kind::kGpu, {}, 1}, small_files(500)), 500);
+  setrlimit(RLIMIT_NOFILE, &usual);
+}
+
+TEST_F(Scheduling, AGroupThatDoesNotFitIsSplitAndAFileThatFitsNoneGoesAlone) {
+  const auto written = [](const char* name, const Soup& soup) {
+    std::ofstream(::testing::TempDir() + name) << soup.stl();
+    return Job{::testing::TempDir() + name, 1};
+  };
+  std::vector<Job> jobs(60, written("medium.stl", torus(30, 20)));
+  jobs[7] = written("huge.stl", torus(300, 100));
+  for (const FakeCard& card :
+       {FakeCard{.memory = 4 << 20}, FakeCard{.memory = 16 << 20, .free_memory = 4 << 20}}) {
+    gpus.card = card;
+    gpus.uses[0] = 0;
+    EXPECT_GT(expect_records_of_cpu({Kind::kGpu, {}, 1}, jobs), jobs.size());
+    EXPECT_EQ(gpus.uses[0], 1);
+  }
+}
+
+TEST_F(Scheduling, GroupsUseEveryGpuAndOutliveTheFaultOfOne) {
+  gpus.present = 3;
+  std::latch all_at_work(3);
+  gpus.on_fetching = [&](int ordinal) {
+    if (gpus.fetches.at(ordinal) == 1) all_at_work.arrive_and_wait();
+    if (ordinal == 1 && gpus.fetches[1] > 5) throw Error(ErrorCode::kDeviceFault, "failed");
+  };
+  expect_records_of_cpu({Kind::kGpu, {}, 3}, small_files(3000));
+  EXPECT_EQ(messages, std::vector<std::string>{"failed; going on without GPU 1"});
+}
+
+TEST_F(Scheduling, WithAutoTheCoresGoOnWhileTheGpuIsSlowOrHasFailed) {
+  gpus.on_fetching = [&](int) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    if (gpus.fetches[0] > 50) throw Error(ErrorCode::kDeviceFault, "failed");
+  };
+  const uint64_t gathered = expect_records_of_cpu({.threads = 2}, small_files(20'000, 100'000));
+  EXPECT_GT(gathered, 0);
+  EXPECT_LT(gathered, 5000);
+  EXPECT_EQ(messages, std::vector<std::string>{"failed; going on with the CPU"});
+}
+
+TEST_F(Scheduling, WithoutAGpuSmallFilesFareAsLargeOnes) {
+  gpus.present = 0;
+  EXPECT_EQ(expect_records_of_cpu({.threads = 2}, small_files(200, 4'000'000)), 0);
+  EXPECT_GT(gpus.questions, 0);
+  EXPECT_TRUE(messages.empty());
+  EXPECT_EQ(Json::parse(run({Kind::kGpu}, small_files(5))[0])["error"]["code"], "no_device");
+}
+
+TEST_F(Scheduling, AutoJudgesTheWholeCollectionByTheCard) {
+  const auto gathers = [&](size_t count, unsigned threads) {
+    const std::vector<Workload> files(count, full_report_of(200'000));
+    Engine engine({.threads = threads}, {}, gpus);
+    return engine.gathering_threads(files) > 0 && engine.gathering(0, 1, files) != nullptr;
+  };
+  EXPECT_FALSE(gathers(1000, 16));
+  EXPECT_TRUE(gathers(2000, 2));
+  EXPECT_TRUE(gathers(8000, 16));
+  gpus.double_lanes = 20;
+  EXPECT_FALSE(gathers(8000, 16));
+  EXPECT_TRUE(gathers(100'000, 16));
 }
 
 TEST(Scheduler, KeepsOrderAndStaysWithinItsBudget) {
