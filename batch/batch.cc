@@ -106,8 +106,8 @@ class BatchRun {
     return {threads, !batch_.engine.may_use_cpu(),
             [workloads](size_t job) { return gathered_memory(workloads[job]); },
             [=, this](unsigned number, Scheduler& scheduler) {
-              GroupRunner{batch_, jobs_,  workloads, scheduler, memory_, budget.memory / threads,
-                          number, threads}
+              GroupRunner({batch_, jobs_, workloads, memory_, budget.memory / threads, threads}, number,
+                          scheduler)
                   .serve();
             }};
   }

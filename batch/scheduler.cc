@@ -14,7 +14,8 @@ namespace {
 constexpr size_t kPendingPerCore = 256;
 constexpr size_t kPendingPerGroupThread = 4096;
 
-const size_t kLargestGroup = getenv("MG_GROUP") ? atoi(getenv("MG_GROUP")) : 512;
+// With fewer the launches cost more, and with more the fibres leave the cache.
+constexpr size_t kLargestGroup = 400;
 constexpr size_t kSmallestGroup = 32;
 
 }  // namespace

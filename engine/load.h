@@ -42,7 +42,6 @@ std::unique_ptr<Surface<Executor>> load_surface(Executor& executor, const Input&
     if ((needed & needs::kWeldedNumbers) != 0) welding.numbers = std::move(numbers);
     timeline.lap("weld");
   }
-  regroup(executor);
   return std::make_unique<Surface<Executor>>(executor, std::move(mesh), needed, std::move(welding));
 }
 

@@ -39,13 +39,16 @@ const Format* format_of_content(std::string_view head) {
 }
 
 const Format* format_of_name(std::string_view path) {
-  const std::string name = plain_name(path);
+  // This runs several times for each file of a collection, and a string so short needs no memory of its own.
+  constexpr size_t kLongestEnding = 15;
+  const std::string name = plain_name(path.substr(path.size() - std::min(path.size(), kLongestEnding)));
   return find_format([&](const Format* format) { return has_extension(name, format->extensions); });
 }
 
 bool is_new_to_searches(std::string_view path) {
   const Format* format = format_of_name(path);
-  return format != nullptr && (format->is_new || has_extension(lower_case(path), ".xz .bz2 "));
+  return format != nullptr &&
+         (format->is_new || has_extension(lower_case(path.substr(path.rfind('.'))), ".xz .bz2 "));
 }
 
 std::string plain_name(std::string_view path) {

@@ -64,7 +64,8 @@ void measure_sections(Surface<Executor, View>& surface, Report& report, Timeline
     Needs still_to_come = afterwards;
     for (const size_t number : std::span(next, numbers.end())) still_to_come |= section_types()[number].needs;
     surface.expect(still_to_come);
-    regroup(surface.executor());
+    // The sections without needs take few steps, and come last.
+    if (type.needs != 0) regroup(surface.executor());
     if ((type.needs & needs::kEdges) != 0) {
       surface.edges();  // Sections share them, so their time is shown apart.
       timeline.lap("edges");
