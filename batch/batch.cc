@@ -76,10 +76,14 @@ class BatchRun {
     Engine& engine = batch_.engine;
     std::vector<Workload> workloads(jobs_.size());
     std::ranges::transform(jobs_, workloads.begin(), batch_.guess_workload);
+    const Resources budget{engine.threads(), usable_memory() / 2};
+    const Groups groups = groups_for(workloads, budget);
+    // The searches of the optional sections are long kernels with few threads.
+    if (groups.threads > 1)
+      observer_.expect_concurrent_kernels((workloads[0].needs & needs::kShape) != 0 ? 8 : 2);
     engine.expect(workloads);
     if (!goes_on()) return;
 
-    const Resources budget{engine.threads(), usable_memory() / 2};
     const auto on_cpu = [&](size_t job) {
       return cpu_needs(workloads[job].bytes, jobs_.size() - job, budget);
     };
@@ -93,7 +97,7 @@ class BatchRun {
           jobs_[job].release();
           return outcome;
         },
-        groups_for(workloads, budget));
+        groups);
     while (done_ < jobs_.size()) {
       deliver(scheduler.take(kPatience));
       if (!goes_on()) return;

@@ -22,6 +22,10 @@ class BatchObserver {
   // for the jobs that are running, and drops their outcomes.
   virtual bool wants_to_go_on() { return true; }
 
+  // Before a GPU is started for groups of small files: how many of their kernels should be able to run at
+  // once.
+  virtual void expect_concurrent_kernels(unsigned /*count*/) {}
+
   // These figures count work that is under way too.
   virtual bool wants_progress() const { return false; }
   virtual void take_progress(uint64_t /*files*/, uint64_t /*bytes*/) {}

@@ -118,8 +118,7 @@ void Scheduler::finish(size_t job, Outcome outcome) {
 void Scheduler::serve_groups(unsigned number) {
   try {
     groups_.serve(number, *this);
-  } catch (const std::bad_alloc&) {
-    // It holds no job then, and the other threads go on without it.
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): it holds no job, and the others go on.
   }
   const std::scoped_lock lock(mutex_);
   --serving_groups_;

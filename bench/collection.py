@@ -48,7 +48,12 @@ class CollectionSuite:
 
     def show_profile(self, command: Command, kind: str) -> None:
         start = time.perf_counter()
-        done = subprocess.run(command, env=os.environ | {"MESHGAUGE_PROFILE": kind}, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        done = subprocess.run(
+            command,
+            env=os.environ | {"MESHGAUGE_PROFILE": kind},
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+        )
         figures = json.loads(done.stderr.splitlines()[-1])
         seconds = sorted(figures.pop("seconds").items(), key=lambda item: -item[1])
         print(f"  in {time.perf_counter() - start:.2f} s:", figures)
@@ -57,8 +62,14 @@ class CollectionSuite:
     def whole(self, folders: list[Path], on_gpu: bool) -> None:
         tenth = folders[: len(folders) // 10]
         auto, part = race([self.stats(folders, "auto"), self.stats(tenth, "auto")], 5)
-        show(f"{self.title(folders)}: auto", f"{auto.seconds:.2f} s, {auto.mebibytes:.0f} MiB", "2.5 s for 20 GB" if on_gpu else "")
-        growth = f"{auto.seconds / part.seconds:.1f}x the time, {auto.mebibytes / part.mebibytes:.2f}x the memory"
+        show(
+            f"{self.title(folders)}: auto",
+            f"{auto.seconds:.2f} s, {auto.mebibytes:.0f} MiB",
+            "2.5 s for 20 GB" if on_gpu else "",
+        )
+        growth = (
+            f"{auto.seconds / part.seconds:.1f}x the time, {auto.mebibytes / part.mebibytes:.2f}x the memory"
+        )
         show("beside a tenth of them", growth, "11x, the same")
         if on_gpu:
             [cpu] = race([self.stats(folders, "cpu")], 1)
@@ -68,17 +79,24 @@ class CollectionSuite:
 
     def choice(self, folders: list[Path]) -> None:
         files = [file for folder in folders for file in sorted(folder.iterdir())]
-        for count in (10, 100, 1000, 2000, 3000, 5000, 10_000, 30_000):
+        for count in (10, 100, 1000, 3000, 5000, 7000, 10_000, 30_000):
             listed = self.folder / "list.txt"
             listed.write_text("".join(f"{file}\n" for file in files[:count]))
-            commands = [self.stats([], device, "--files-from", str(listed)) for device in ("auto", "cpu", "gpu")]
+            commands = [
+                self.stats([], device, "--files-from", str(listed)) for device in ("auto", "cpu", "gpu")
+            ]
             auto, cpu, gpu = (each.seconds for each in race(commands, 9 if count < 1000 else 3))
-            show(f"{count:,} files", f"auto {auto:.3f}, cpu {cpu:.3f}, gpu {gpu:.3f} s: {auto / min(cpu, gpu):.2f}x", "1.2x")
+            show(
+                f"{count:,} files",
+                f"auto {auto:.3f}, cpu {cpu:.3f}, gpu {gpu:.3f} s: {auto / min(cpu, gpu):.2f}x",
+                "1.2x",
+            )
 
     def every_section(self, folders: list[Path]) -> None:
-        gpu, cpu = race([self.stats(folders, device, "--with", "all") for device in ("auto", "cpu")], 1)
-        result = f"{gpu.seconds:.1f} s and {cpu.seconds:.1f} s, {cpu.seconds / gpu.seconds:.1f}x"
-        show(f"{self.title(folders)}, --with all: auto; the cores alone", result, "5x")
+        commands = [self.stats(folders, device, "--with", "all") for device in ("auto", "gpu", "cpu")]
+        auto, gpu, cpu = (each.seconds for each in race(commands, 1))
+        result = f"auto {auto:.1f}, gpu {gpu:.1f}, cpu {cpu:.1f} s: {cpu / auto:.1f}x"
+        show(f"{self.title(folders)}, --with all", result, "5x")
 
     def beside_trimesh(self) -> None:
         cores = sorted(os.sched_getaffinity(0))[:2]

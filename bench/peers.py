@@ -114,5 +114,11 @@ def with_torch(torch: Any, task: str, arguments: list[str]) -> float:
 
 if __name__ == "__main__":
     name = sys.argv[1]
-    runners = {"trimesh": with_trimesh, "igl": with_igl, "lib3mf": with_lib3mf, "rapidobj": with_rapidobj, "torch": with_torch}
+    runners = {
+        "trimesh": with_trimesh,
+        "igl": with_igl,
+        "lib3mf": with_lib3mf,
+        "rapidobj": with_rapidobj,
+        "torch": with_torch,
+    }
     print(runners[name](importlib.import_module(name), sys.argv[2], sys.argv[3:]))

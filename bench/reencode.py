@@ -110,7 +110,9 @@ def write_3mf(path: Path, points: Array, triangles: Array) -> None:
             model.writelines(lines('     <vertex x="%.9g" y="%.9g" z="%.9g"/>\n', points))
             model.write(b"</vertices>\n<triangles>\n")
             model.writelines(lines('     <triangle v1="%d" v2="%d" v3="%d"/>\n', triangles))
-            model.write(b'</triangles></mesh></object></resources><build><item objectid="1"/></build></model>\n')
+            model.write(
+                b'</triangles></mesh></object></resources><build><item objectid="1"/></build></model>\n'
+            )
 
 
 ENCODERS: dict[str, Callable[[Array, Array], Iterator[bytes]]] = {

@@ -177,7 +177,9 @@ class Suites:
         return folder
 
     def batch(self) -> None:
-        suite = CollectionSuite(self.tool, self.peers, self.options.parts or self.stand_in_parts(), self.folder)
+        suite = CollectionSuite(
+            self.tool, self.peers, self.options.parts or self.stand_in_parts(), self.folder
+        )
         suite.run(self.has_peer("trimesh"))
 
     def gpu(self) -> None:
@@ -303,7 +305,9 @@ class Suites:
             sys.exit("the formats suite needs --scan MESH")
         on_gpu = has_gpu(self.tool)
         maker = SolidSuite(self.tool, self.peers, self.options.cgal, self.folder)
-        suite = FormatSuite(self.tool, self.peers, maker.subdivided(self.options.scan, 22.6e6 if on_gpu else 5.6e6))
+        suite = FormatSuite(
+            self.tool, self.peers, maker.subdivided(self.options.scan, 22.6e6 if on_gpu else 5.6e6)
+        )
         if on_gpu:
             suite.on_gpu()
         else:
@@ -349,7 +353,9 @@ def main() -> None:
     parser.add_argument(
         "--cgal", type=Path, default="cgal_pairs", help="what build_cgal.sh makes; it may be missing"
     )
-    parser.add_argument("--parts", type=Path, help="for batch and solid: a folder of real parts, sound and flawed")
+    parser.add_argument(
+        "--parts", type=Path, help="for batch and solid: a folder of real parts, sound and flawed"
+    )
     parser.add_argument("--scan", type=Path, help="for solid and formats: a closed, curved mesh to subdivide")
     options = parser.parse_args()
 

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "cli/console.h"
+#include "cli/gpu_connections.h"
 #include "io/wording.h"
 
 namespace meshgauge::cli {
@@ -59,6 +60,8 @@ class Console final : public BatchObserver {
     std::raise(caught_signal);
     leave(Status::kTrouble);
   }
+
+  void expect_concurrent_kernels(unsigned count) override { ask_for_gpu_connections(count); }
 
   bool wants_progress() const override { return progress_.is_shown(); }
   void take_progress(uint64_t files, uint64_t bytes) override { progress_.update(files, bytes); }

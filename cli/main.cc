@@ -2,13 +2,12 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <cstdlib>
 
 #include "cli/command.h"
+#include "cli/gpu_connections.h"
 
 int main(int argc, char** argv) {
-  // Every further connection adds to the start of a CUDA context, and the copies gain nothing from it.
-  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
+  meshgauge::cli::ask_for_gpu_connections(1);  // One mesh gains nothing from more.
   // Keep freed memory for the next file, instead of faulting it in again.
   mallopt(M_MMAP_THRESHOLD, 4 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);

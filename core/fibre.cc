@@ -37,7 +37,7 @@ Fibre::Fibre() : mapping_(map_stack()), inside_{.stack = mapping_ + kGuardBytes,
   getcontext(&inside_.registers);
   inside_.registers.uc_stack = {.ss_sp = mapping_ + kGuardBytes, .ss_size = kStackBytes};
   // makecontext passes only ints.
-  const auto address = bits_as<uint64_t>(this);
+  const auto address = reinterpret_cast<uint64_t>(this);
   makecontext(&inside_.registers, reinterpret_cast<void (*)()>(serve), 2,
               static_cast<unsigned>(address >> 32), static_cast<unsigned>(address));
 #ifdef __SANITIZE_THREAD__
@@ -54,7 +54,7 @@ Fibre::~Fibre() {
 }
 
 void Fibre::serve(unsigned high, unsigned low) noexcept {
-  Fibre& fibre = *bits_as<Fibre*>(uint64_t{high} << 32 | low);
+  Fibre& fibre = *reinterpret_cast<Fibre*>(uint64_t{high} << 32 | low);  // NOLINT(performance-no-int-to-ptr)
 #ifdef __SANITIZE_ADDRESS__
   __sanitizer_finish_switch_fiber(nullptr, &fibre.outside_.stack, &fibre.outside_.stack_bytes);
 #endif

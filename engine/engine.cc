@@ -191,7 +191,7 @@ void Engine::run(const Workload& workload, unsigned cpu_threads, const std::func
 // The length of a stream is known only at its end, and by then the GPU should be ready. The best guess is
 // that half of it has come.
 std::jthread Engine::start_gpu_once_it_pays(Workload workload,
-                                            std::shared_ptr<const std::atomic<uint64_t>> bytes) {
+                                            const std::shared_ptr<const std::atomic<uint64_t>>& bytes) {
   if (options_.kind == Kind::kCpu || start_is_paid_) return {};
   return in_the_background([=, this](const std::stop_token& stop) mutable {
     std::mutex own;
@@ -213,12 +213,10 @@ Report Engine::measure(const std::string& path, const LoadOptions& options, cons
   const Needs needs = request.sections.needs();
   Timeline start;
   std::jthread starting_gpu;
-  const Streaming streaming{options.reading_for(needs), cpu_threads == 0 ? threads_ : cpu_threads,
-                            [&](const Format& format, auto bytes) {
-                              if (backend == nullptr)
-                                starting_gpu =
-                                    start_gpu_once_it_pays({0, &format, needs, true}, std::move(bytes));
-                            }};
+  const auto on_start = [&](const Format& format, const auto& bytes) {
+    if (backend == nullptr) starting_gpu = start_gpu_once_it_pays({0, &format, needs, true}, bytes);
+  };
+  const Streaming streaming{options.reading_for(needs), cpu_threads == 0 ? threads_ : cpu_threads, on_start};
   const Input input =
       open_input(path, options, opening, streaming.options.keep_colours ? nullptr : &streaming);
   starting_gpu = {};

@@ -87,7 +87,8 @@ class Engine {
   double best_double_lanes();
   bool gpu_saves_over(double seconds, std::span<const Workload> files);
   bool try_gpus(const Source* source, const std::function<void(Backend&)>& work);
-  std::jthread start_gpu_once_it_pays(Workload workload, std::shared_ptr<const std::atomic<uint64_t>> bytes);
+  std::jthread start_gpu_once_it_pays(Workload workload,
+                                      const std::shared_ptr<const std::atomic<uint64_t>>& bytes);
   void start(Lane& lane, const Source* source);
   Lane* acquire_lane(const std::set<int>& tried, const Source* source);
   void release_lane(Lane& lane);

@@ -63,7 +63,7 @@ struct CopyBytes {
   size_t bytes;
 
   MG_HD void operator()(size_t item) const {
-    if ((bits_as<size_t>(from) | bits_as<size_t>(to) | bytes) % sizeof(uint32_t) == 0) {
+    if ((reinterpret_cast<size_t>(from) | reinterpret_cast<size_t>(to) | bytes) % sizeof(uint32_t) == 0) {
       reinterpret_cast<uint32_t*>(to)[item] = reinterpret_cast<const uint32_t*>(from)[item];
       return;
     }

@@ -17,9 +17,9 @@ void GatherDevice::sort(const gather::Segments& segments) {
   cub::DoubleBuffer<uint32_t> values(segments.values, segments.spare_values);
   const Stream stream = executor_.stream();
   const auto put_back = [&]<class T>(T* home, const T* sorted) {
-    if (sorted != home)
-      check(cudaMemcpyAsync(home, sorted, segments.items * sizeof(T), cudaMemcpyDeviceToDevice, stream),
-            "sorting");
+    if (sorted == home) return;
+    check(cudaMemcpyAsync(home, sorted, segments.items * sizeof(T), cudaMemcpyDeviceToDevice, stream),
+          "sorting");
   };
   executor_.run({"sort"}, [&] {
     with_scratch(executor_, [&](char* scratch, size_t& bytes) {

@@ -11,7 +11,10 @@
 namespace meshgauge::fbx {
 namespace {
 
-bool ends_word(char letter) { return is_space(letter) || letter == ',' || letter == ';' || letter == '{' || letter == '}' || letter == '"'; }
+bool ends_word(char letter) {
+  return is_space(letter) || letter == ',' || letter == ';' || letter == '{' || letter == '}' ||
+         letter == '"';
+}
 
 const char* end_of_line(const char* at) {
   while (!is_line_end(*at)) ++at;
@@ -21,10 +24,12 @@ const char* end_of_line(const char* at) {
 // Takes the next of `values`, with its quotes if it has any. Empty at the end.
 std::string_view take_word(std::string_view& values) {
   const char* at = values.begin();
-  while (at < values.end() && (is_space(*at) || *at == ',' || *at == ';')) at = *at == ';' ? end_of_line(at) : at + 1;
+  while (at < values.end() && (is_space(*at) || *at == ',' || *at == ';'))
+    at = *at == ';' ? end_of_line(at) : at + 1;
   at = std::min(at, values.end());
   const bool is_quoted = at < values.end() && *at == '"';
-  const char* end = is_quoted ? std::find(at + 1, values.end(), '"') : std::find_if(at, values.end(), ends_word);
+  const char* end =
+      is_quoted ? std::find(at + 1, values.end(), '"') : std::find_if(at, values.end(), ends_word);
   if (is_quoted && end < values.end()) ++end;
   values = {end, values.end()};
   return {at, end};
@@ -36,7 +41,8 @@ std::optional<double> number_in(std::string_view word) {
   if (word.starts_with('"')) return std::nullopt;
   const std::string padded = std::string(word).append(kTextPadding, '\n');
   const SpelledNumber rare = read_rare_number(padded.data());
-  return rare.spelling == Spelling::kNumber && rare.end == &padded[word.size()] ? std::optional(rare.value) : std::nullopt;
+  return rare.spelling == Spelling::kNumber && rare.end == &padded[word.size()] ? std::optional(rare.value)
+                                                                                : std::nullopt;
 }
 
 class TextDocument final : public Document {
@@ -48,22 +54,27 @@ class TextDocument final : public Document {
       if (open != nullptr) open->values = {open->values.data(), end};
     };
     const char* word_floor = bytes().begin();
-    for (const char* at = next_mark(bytes().begin()); at < bytes().end(); word_floor = ++at, at = next_mark(at)) {
+    for (const char* at = next_mark(bytes().begin()); at < bytes().end();
+         word_floor = ++at, at = next_mark(at)) {
       if (*at == ':') {
         const char* name = at;
         while (name > word_floor && !ends_word(name[-1])) --name;
         end_values(name);
         count_record(static_cast<int>(path.size()));
-        open = &path.back()->children.emplace_back(Record{{name, at}, {at + 1, 0}});
+        open = &path.back()->children.emplace_back(Record{{name, at}, {at + 1, at + 1}});
         continue;
       }
       end_values(at);
-      if (*at == '{' ? open == nullptr : path.size() == 1) throw Error(ErrorCode::kSyntax, fmt::format("a '{}' of the FBX belongs to no record", *at), line_at(at));
+      if (*at == '{' ? open == nullptr : path.size() == 1)
+        throw Error(ErrorCode::kSyntax, fmt::format("a '{}' of the FBX belongs to no record", *at),
+                    line_at(at));
       *at == '{' ? path.push_back(open) : path.pop_back();
       open = nullptr;
     }
     end_values(bytes().end());
-    if (path.size() > 1) throw Error(ErrorCode::kTruncated, "the FBX is truncated within " + quote(path.back()->name), line_at(bytes().end()));
+    if (path.size() > 1)
+      throw Error(ErrorCode::kTruncated, "the FBX is truncated within " + quote(path.back()->name),
+                  line_at(bytes().end()));
   }
 
   Values values(const Record& record) const override {
@@ -72,7 +83,8 @@ class TextDocument final : public Document {
     for (Value& value : found) {
       const std::string_view word = take_word(rest);
       if (word.empty()) break;
-      value = word.starts_with('"') ? Value{.text = std::string(word.substr(1, word.size() - 2))} : Value{number_in(word), std::string(word)};
+      value = word.starts_with('"') ? Value{.text = std::string(word.substr(1, word.size() - 2))}
+                                    : Value{number_in(word), std::string(word)};
     }
     return found;
   }
@@ -91,12 +103,17 @@ class TextDocument final : public Document {
     }
     // Decimal commas would show here too.
     if (is_counted && first.substr(1) != fmt::to_string(found.size())) {
-      throw Error(ErrorCode::kCorrupt, fmt::format("the array {} counts {} numbers, but holds {}", quote(record.name), printable(first.substr(1, 30)), found.size()), line_of(record));
+      throw Error(ErrorCode::kCorrupt,
+                  fmt::format("the array {} counts {} numbers, but holds {}", quote(record.name),
+                              printable(first.substr(1, 30)), found.size()),
+                  line_of(record));
     }
     return found;
   }
 
-  Line line_of(const Record& record) const override { return record.exists() ? line_at(record.name.data()) : Line(); }
+  Line line_of(const Record& record) const override {
+    return record.exists() ? line_at(record.name.data()) : Line();
+  }
 
   std::string_view own_name(std::string_view full_name) const override {
     const size_t mark = full_name.find("::");
@@ -113,7 +130,8 @@ class TextDocument final : public Document {
       if (*at == ';') at = end_of_line(at);
       if (*at != '"') continue;
       const char* opening = std::exchange(at, std::find(at + 1, end, '"'));
-      if (at == end) throw Error(ErrorCode::kTruncated, "the FBX is truncated within a text in quotes", line_at(opening));
+      if (at == end)
+        throw Error(ErrorCode::kTruncated, "the FBX is truncated within a text in quotes", line_at(opening));
     }
     return bytes().end();
   }

@@ -79,11 +79,11 @@ size_t skim_triangles(std::string_view text, Object& object) {
     const size_t done = scanner.position() - text.data();
     scanner.skip_spaces();
     Triangle triangle;
-    if (!(scanner.take("<triangle v1=\"") && scanner.take_index(triangle.a) && scanner.take("\" v2=\"") &&
-          scanner.take_index(triangle.b) && scanner.take("\" v3=\"") && scanner.take_index(triangle.c) &&
-          greater(triangle.a, greater(triangle.b, triangle.c)) < object.positions.size())) {
+    const bool is_plain = scanner.take("<triangle v1=\"") && scanner.take_index(triangle.a) &&
+                          scanner.take("\" v2=\"") && scanner.take_index(triangle.b) &&
+                          scanner.take("\" v3=\"") && scanner.take_index(triangle.c);
+    if (!is_plain || greater(triangle.a, greater(triangle.b, triangle.c)) >= object.positions.size())
       return done;
-    }
     Properties properties;
     while (!scanner.take_end_of_tag()) {
       if (!scanner.take_attribute(properties)) return done;

@@ -133,9 +133,10 @@ class Builder {
     if (object.is_support)
       warn("support_object", name, "is support that is modelled in the file, and was measured with the rest");
     if (object.has_beams) warn("ignored_element", name, "has a beam lattice, which was not measured");
-    if (object.is_rough)
+    if (object.is_rough) {
       warn("ignored_element", name,
            "has slices, which were not read; its triangles are only a rough stand-in");
+    }
     has_beams_ = has_beams_ || object.has_beams;
     if (object.positions.empty()) return;
     const std::vector<Volume>& volumes = notes_on(placed).volumes;
@@ -149,9 +150,10 @@ class Builder {
   }
 
   void refuse_as_empty() {
-    if (has_beams_)
+    if (has_beams_) {
       throw Error(ErrorCode::kUnsupported,
                   "the 3MF has only a beam lattice, which is not read; export it as triangles");
+    }
     if (info_.warnings.repeat("modifier_left_out"))
       throw Error(ErrorCode::kEmpty, "the 3MF is empty: its build has only a slicer's modifiers");
   }

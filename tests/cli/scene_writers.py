@@ -48,7 +48,9 @@ PRODUCTION = "http://schemas.microsoft.com/3dmanufacturing/production/2015/06"
 
 def mesh_object(number=1, attributes="", corners=CORNERS, triangles=TRIANGLES, marks=lambda _: "", extra=""):
     vertices = "".join(f'<vertex x="{x}" y="{y}" z="{z}"/>\n' for x, y, z in corners)
-    faces = "".join(f'<triangle v1="{a}" v2="{b}" v3="{c}"{marks(at)}/>\n' for at, (a, b, c) in enumerate(triangles))
+    faces = "".join(
+        f'<triangle v1="{a}" v2="{b}" v3="{c}"{marks(at)}/>\n' for at, (a, b, c) in enumerate(triangles)
+    )
     return (
         f'<object id="{number}" {attributes}>{extra}<mesh>\n<vertices>\n{vertices}</vertices>\n'
         f"<triangles>\n{faces}</triangles>\n</mesh></object>\n"
@@ -88,7 +90,9 @@ def polylist(polygons=QUADS, attributes=""):
     return f'<polylist count="{len(polygons)}" {attributes}>{VERTEX_INPUT}<vcount>{sizes}</vcount>\n<p>{words(flat(polygons))}</p></polylist>'
 
 
-def collada(nodes='<node><instance_geometry url="#box"/></node>', primitives=None, corners=CORNERS, libraries=""):
+def collada(
+    nodes='<node><instance_geometry url="#box"/></node>', primitives=None, corners=CORNERS, libraries=""
+):
     return f"""<?xml version="1.0" encoding="utf-8"?>
 <COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">{libraries}
 <library_geometries><geometry id="box" name="Box"><mesh><source id="xyz">
@@ -109,7 +113,10 @@ class Named(tuple):
 
 def fbx_properties(**values):
     """Underscores stand for spaces."""
-    rows = [("P", [name.replace("_", " "), "", "", "", *map(float, numbers)], []) for name, numbers in values.items()]
+    rows = [
+        ("P", [name.replace("_", " "), "", "", "", *map(float, numbers)], [])
+        for name, numbers in values.items()
+    ]
     return ("Properties70", [], rows)
 
 
@@ -119,7 +126,10 @@ def fbx_node(number, name="node", **properties):
 
 def fbx_geometry(number=10, polygons=QUADS, layers=()):
     indices = flat([*polygon[:-1], ~polygon[-1]] for polygon in polygons)
-    arrays = [("Vertices", [[float(value) for value in flat(CORNERS)]], []), ("PolygonVertexIndex", [indices], [])]
+    arrays = [
+        ("Vertices", [[float(value) for value in flat(CORNERS)]], []),
+        ("PolygonVertexIndex", [indices], []),
+    ]
     return ("Geometry", [number, Named(("Geometry", "box")), "Mesh"], [*arrays, *layers])
 
 
@@ -162,7 +172,9 @@ def binary_fbx(records, version=7400):
             value = "\0\1".join(reversed(value))
         if isinstance(value, str):
             return b"S" + struct.pack("<I", len(value.encode())) + value.encode()
-        return b"D" + struct.pack("<d", value) if isinstance(value, float) else b"L" + struct.pack("<q", value)
+        return (
+            b"D" + struct.pack("<d", value) if isinstance(value, float) else b"L" + struct.pack("<q", value)
+        )
 
     def listed(records, offset):
         out = b""
@@ -170,7 +182,12 @@ def binary_fbx(records, version=7400):
             data = b"".join(map(packed, values))
             end = offset + len(out) + header.size + len(name) + len(data)
             below = listed(inner, end) if inner else b""
-            out += header.pack(end + len(below), len(values), len(data), len(name)) + name.encode() + data + below
+            out += (
+                header.pack(end + len(below), len(values), len(data), len(name))
+                + name.encode()
+                + data
+                + below
+            )
         return out + bytes(header.size)
 
     start = b"Kaydara FBX Binary  \0\x1a\0" + struct.pack("<I", version)

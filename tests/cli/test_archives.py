@@ -78,14 +78,21 @@ def test_a_member_serves_every_command(tool, write):
 
 
 def test_folders_yield_archives_only_on_request(tool, write):
-    for name, content in {"a.obj": obj(), "m.zip": zip_of({"2.stl": stl(), "1.obj": obj(), "in.zip": b""}), "n.tar": tar_of({"a.txt": ""}), "z.obj": obj()}.items():
+    for name, content in {
+        "a.obj": obj(),
+        "m.zip": zip_of({"2.stl": stl(), "1.obj": obj(), "in.zip": b""}),
+        "n.tar": tar_of({"a.txt": ""}),
+        "z.obj": obj(),
+    }.items():
         write("models/" + name, content)
     assert b"--archives" in tool.run("stats", "models").stderr
     assert paths(tool.records("models")) == ["models/a.obj", "models/z.obj"]
     every = ["models/a.obj", "models/m.zip/2.stl", "models/m.zip/1.obj", "models/z.obj"]
     assert paths(tool.records("models", "--archives")) == every
     assert paths(tool.records("models", "--archives", "--include", "*.stl")) == every[1:2]
-    assert paths(tool.records("models", "--archives", "--include", "*.zip", "--exclude", "in.zip")) == every[1:3]
+    assert (
+        paths(tool.records("models", "--archives", "--include", "*.zip", "--exclude", "in.zip")) == every[1:3]
+    )
     assert paths(tool.records("models", "--archives", "--exclude", "m.zip")) == every[::3]
     shards = [paths(tool.records("models", "--archives", "--shard", f"{index}/3")) for index in range(3)]
     assert sorted(sum(shards, [])) == sorted(every)
@@ -101,14 +108,21 @@ def test_side_files_stay_inside(tool, write):
 
 def test_links_lead_only_to_members(tool, write):
     outside = str(write("outside.obj", obj()))
-    links = [("hard.obj", tarfile.LNKTYPE, "a/b.obj"), ("a/soft.obj", tarfile.SYMTYPE, "b.obj"), ("out.obj", tarfile.SYMTYPE, outside), ("loop.obj", tarfile.SYMTYPE, "loop.obj")]
+    links = [
+        ("hard.obj", tarfile.LNKTYPE, "a/b.obj"),
+        ("a/soft.obj", tarfile.SYMTYPE, "b.obj"),
+        ("out.obj", tarfile.SYMTYPE, outside),
+        ("loop.obj", tarfile.SYMTYPE, "loop.obj"),
+    ]
     records = tool.records(write("a.tgz", tar_of({"a/b.obj": obj()}, "gz", links)), status=2)
     assert ["error" in record for record in records] == [False, False, False, True, True]
 
 
 @pytest.mark.parametrize("compression", ["", "gz"])
 def test_a_tar_cut_short_keeps_its_meshes_and_says_so(tool, write, compression):
-    content = tar_of({"a.obj": obj(), "noise": random.Random(1).randbytes(400_000), "b.obj": obj()}, compression)[:300_000]
+    content = tar_of(
+        {"a.obj": obj(), "noise": random.Random(1).randbytes(400_000), "b.obj": obj()}, compression
+    )[:300_000]
     for name, options in (("a.tar", {}), ("-", {"input": content})):
         write("a.tar", content)
         mesh, archive = tool.records(name, status=2, **options)
@@ -122,7 +136,9 @@ def test_a_damaged_member_costs_one_record(tool, write):
     assert "checksum" in damaged["error"]["message"]
     assert_box(sound)
     assert tool.error(write("b.zip", content[:-10]))["code"] == "truncated"
-    assert "no file with the extension of a mesh" in tool.error(write("c.zip", zip_of({"a.txt": ""})))["message"]
+    assert (
+        "no file with the extension of a mesh" in tool.error(write("c.zip", zip_of({"a.txt": ""})))["message"]
+    )
     assert "LZMA" in tool.error(write("d.zip", zip_of({"a.obj": obj()}, zipfile.ZIP_LZMA)))["message"]
 
 
@@ -181,7 +197,9 @@ def test_a_baseline_follows_the_members_of_a_pipe(tool, pack):
 
 
 def test_no_member_of_a_damaged_compressed_tar_is_measured(tool, write):
-    content = gzip.compress(tar_of({"a.obj": obj(), "b.obj": obj(), "notes": bytes(300_000)}), 0).replace(b"v 2", b"v 3", 1)
+    content = gzip.compress(tar_of({"a.obj": obj(), "b.obj": obj(), "notes": bytes(300_000)}), 0).replace(
+        b"v 2", b"v 3", 1
+    )
     write("a.tgz", content)
     for name, count in (("a.tgz", 3), ("a.tgz/a.obj", 1), ("-", 3)):
         records = tool.records(name, status=2, input=content)

@@ -23,7 +23,11 @@ def lists(kind, rows, count=None):
 def test_each_primitive(tool, primitives):
     report = tool.stats("-", input=collada(primitives=primitives).encode())
     assert_box(report)
-    assert (report["file"]["format"], report["file"]["unit"], report["topology"]["oriented"]) == ("collada", 1, True)
+    assert (report["file"]["format"], report["file"]["unit"], report["topology"]["oriented"]) == (
+        "collada",
+        1,
+        True,
+    )
 
 
 def test_a_polygon_with_a_hole(tool):
@@ -42,7 +46,9 @@ def test_transforms_apply_from_the_last_to_the_first(tool):
 
 def test_instances_of_nodes_and_their_names(tool):
     library = f'<library_nodes><node id="part">{BOX}</node><node id="spare">{BOX}</node></library_nodes>'
-    nodes = "".join(f'<node name="n{x}"><translate>{x} 0 0</translate><instance_node url="#part"/></node>' for x in (0, 5))
+    nodes = "".join(
+        f'<node name="n{x}"><translate>{x} 0 0</translate><instance_node url="#part"/></node>' for x in (0, 5)
+    )
     content = collada(nodes, libraries=library).encode()
     assert tool.stats("-", input=content)["volume"]["signed"] == pytest.approx(48)
     assert part_areas(tool.stats("-", "--by", "group", input=content)) == {"Box": 104}
@@ -52,12 +58,18 @@ def test_materials_are_bound_by_each_instance(tool):
     library = '<library_materials><material id="m" name="Steel"/></library_materials>'
     binding = '<bind_material><technique_common><instance_material symbol="lid" target="#m"/></technique_common></bind_material>'
     primitives = polylist(QUADS[:2], 'material="lid"') + polylist(QUADS[2:])
-    content = collada(f'<node><instance_geometry url="#box">{binding}</instance_geometry></node>', primitives, libraries=library)
+    content = collada(
+        f'<node><instance_geometry url="#box">{binding}</instance_geometry></node>',
+        primitives,
+        libraries=library,
+    )
     assert part_areas(tool.stats("-", "--by", "material", input=content.encode())) == {"Steel": 12, None: 40}
 
 
 def test_the_unit_and_the_axis_are_not_applied(tool):
-    report = tool.stats("-", input=collada(libraries='<asset><unit meter="0.0254"/><up_axis>Z_UP</up_axis></asset>').encode())
+    report = tool.stats(
+        "-", input=collada(libraries='<asset><unit meter="0.0254"/><up_axis>Z_UP</up_axis></asset>').encode()
+    )
     assert (report["file"]["unit"], extent(report)) == (0.0254, [0, 0, 0, 2, 3, 4])
 
 
@@ -78,8 +90,14 @@ def test_quirks(tool, content):
 
 
 def doublings(count):
-    levels = "".join(f'<node id="n{level + 1}">' + f'<instance_node url="#n{level}"/>' * 2 + "</node>" for level in range(count))
-    return collada(f'<node><instance_node url="#n{count}"/></node>', libraries=f'<library_nodes><node id="n0">{BOX}</node>{levels}</library_nodes>')
+    levels = "".join(
+        f'<node id="n{level + 1}">' + f'<instance_node url="#n{level}"/>' * 2 + "</node>"
+        for level in range(count)
+    )
+    return collada(
+        f'<node><instance_node url="#n{count}"/></node>',
+        libraries=f'<library_nodes><node id="n0">{BOX}</node>{levels}</library_nodes>',
+    )
 
 
 @pytest.mark.parametrize(
@@ -93,7 +111,11 @@ def doublings(count):
         (collada('<node><instance_geometry url="other.dae#box"/></node>'), "unsupported", 11),
         (collada(f'<node id="a">{BOX}<instance_node url="#a"/></node>'), "corrupt", 11),
         (collada("<node/>"), "empty", None),
-        (collada().replace("<COLLADA", '<!DOCTYPE COLLADA [<!ENTITY a SYSTEM "a.txt">]><COLLADA'), "unsupported", 2),
+        (
+            collada().replace("<COLLADA", '<!DOCTYPE COLLADA [<!ENTITY a SYSTEM "a.txt">]><COLLADA'),
+            "unsupported",
+            2,
+        ),
         (collada("<node>" * 20_000), "limit", 11),
         (doublings(100), "limit", None),
     ],

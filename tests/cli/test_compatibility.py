@@ -117,10 +117,18 @@ def test_partial_output_resumes_in_a_folder_that_yields_more(tool, grown_folder,
 
 def test_output_that_refused_an_archive_resumes_with_its_meshes(tool, grown_folder, write):
     write("a.zip", zip_of({"a.obj": obj()}))
-    refusal = {"schema": 1, "file": {"path": "a.zip"}, "error": {"code": "not_a_mesh", "message": "", "line": None}}
+    refusal = {
+        "schema": 1,
+        "file": {"path": "a.zip"},
+        "error": {"code": "not_a_mesh", "message": "", "line": None},
+    }
     write("out.jsonl", json.dumps(refusal) + "\n")
     tool.run("stats", "a.zip", "meshes/box.obj", "-o", "out.jsonl", "--resume", status=2)
-    assert [each["file"]["path"] for each in records("out.jsonl")] == ["a.zip", "a.zip/a.obj", "meshes/box.obj"]
+    assert [each["file"]["path"] for each in records("out.jsonl")] == [
+        "a.zip",
+        "a.zip/a.obj",
+        "meshes/box.obj",
+    ]
 
 
 def test_columns_never_move_and_only_a_releases_header_resumes(tool, write):

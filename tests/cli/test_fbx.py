@@ -2,7 +2,11 @@ import pytest
 from scene_writers import Named, binary_fbx, fbx_geometry, fbx_node, fbx_records, text_fbx
 from shapes import QUADS, assert_box, extent, part_areas
 
-ENCODINGS = {"text": lambda records: text_fbx(records).encode(), "7400": binary_fbx, "7500": lambda records: binary_fbx(records, 7500)}
+ENCODINGS = {
+    "text": lambda records: text_fbx(records).encode(),
+    "7400": binary_fbx,
+    "7500": lambda records: binary_fbx(records, 7500),
+}
 
 
 @pytest.fixture(params=ENCODINGS)
@@ -23,8 +27,14 @@ def test_the_box_and_its_unit(tool, encode):
         ({"Lcl_Translation": (1, 2, 3), "Lcl_Scaling": (-1, 1, 1)}, [-1, 2, 3, 1, 5, 7]),
         ({"Lcl_Rotation": (90, 0, 90)}, [0, 0, 0, 4, 2, 3]),
         ({"Lcl_Rotation": (90, 0, 90), "RotationOrder": [5], "RotationActive": [1]}, [-3, -4, 0, 0, 0, 2]),
-        ({"Lcl_Rotation": (0, 0, 90), "RotationPivot": (2, 0, 0), "RotationOffset": (0, 0, 1)}, [-1, -2, 1, 2, 0, 5]),
-        ({"Lcl_Scaling": (2, 1, 0.5), "ScalingPivot": (2, 0, 4), "ScalingOffset": (0, 1, 0)}, [-2, 1, 2, 2, 4, 4]),
+        (
+            {"Lcl_Rotation": (0, 0, 90), "RotationPivot": (2, 0, 0), "RotationOffset": (0, 0, 1)},
+            [-1, -2, 1, 2, 0, 5],
+        ),
+        (
+            {"Lcl_Scaling": (2, 1, 0.5), "ScalingPivot": (2, 0, 4), "ScalingOffset": (0, 1, 0)},
+            [-2, 1, 2, 2, 4, 4],
+        ),
         ({"PreRotation": (0, 0, 90), "RotationActive": [1]}, [-3, 0, 0, 0, 2, 4]),
         ({"PostRotation": (0, 0, 90), "RotationActive": [1]}, [0, -2, 0, 3, 0, 4]),
         ({"Lcl_Rotation": (0, 0, 90), "GeometricTranslation": (5, 0, 0)}, [-3, 5, 0, 0, 7, 4]),
@@ -40,14 +50,23 @@ def test_pivots_and_rotations(tool, encode, properties, expected):
 def test_instances_inherit_all_but_the_geometric_transform(tool, encode):
     parent = fbx_node(1, "parent", Lcl_Scaling=(2, 2, 2), GeometricTranslation=(0, 0, 50))
     objects = [fbx_geometry(), parent, fbx_node(2, "child", Lcl_Translation=(10, 0, 0)), fbx_geometry(11)]
-    report = tool.stats("-", "--by", "object", input=encode(fbx_records(objects, [(10, 1), (10, 2), (2, 1), (1, 0)])))
+    report = tool.stats(
+        "-", "--by", "object", input=encode(fbx_records(objects, [(10, 1), (10, 2), (2, 1), (1, 0)]))
+    )
     assert part_areas(report) == {"parent": 208, "child": 208}
     assert extent(report) == [0, 0, 0, 24, 6, 108]
 
 
 def test_materials_are_numbered_by_their_connections(tool, encode):
-    layer = [("MappingInformationType", ["ByPolygon"], []), ("ReferenceInformationType", ["IndexToDirect"], []), ("Materials", [[1, 1, 0, 0, 0, 0]], [])]
-    materials = [("Material", [number, Named(("Material", name)), ""], []) for number, name in ((20, "lid"), (21, "wall"))]
+    layer = [
+        ("MappingInformationType", ["ByPolygon"], []),
+        ("ReferenceInformationType", ["IndexToDirect"], []),
+        ("Materials", [[1, 1, 0, 0, 0, 0]], []),
+    ]
+    materials = [
+        ("Material", [number, Named(("Material", name)), ""], [])
+        for number, name in ((20, "lid"), (21, "wall"))
+    ]
     objects = [fbx_geometry(layers=[("LayerElementMaterial", [0], layer)]), fbx_node(1), *materials]
     content = encode(fbx_records(objects, [(10, 1), (21, 1), (20, 1), (1, 0)]))
     assert part_areas(tool.stats("-", "--by", "material", input=content)) == {"lid": 12, "wall": 40}
@@ -83,5 +102,10 @@ def test_text_faults_have_their_lines(tool):
     text = text_fbx(fbx_records())
     error = tool.error("-", input=text.replace("a: 0.0,", "a: zero,").encode())
     assert (error["code"], error["line"]) == ("bad_number", 1 + text[: text.index("a: 0.0,")].count("\n"))
-    assert "counts 24 numbers, but holds 25" in tool.error("-", input=text.replace("a: 0.0,", "a: 0,0,").encode())["message"]
-    assert "too many numbers" in tool.error("-", input=text.replace('"", 1.0', '"", 2,54').encode())["message"]
+    assert (
+        "counts 24 numbers, but holds 25"
+        in tool.error("-", input=text.replace("a: 0.0,", "a: 0,0,").encode())["message"]
+    )
+    assert (
+        "too many numbers" in tool.error("-", input=text.replace('"", 1.0', '"", 2,54').encode())["message"]
+    )

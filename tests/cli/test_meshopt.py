@@ -84,7 +84,10 @@ def test_attributes(tool, tmp_path, version, level, code, padding, rows):
 
 @pytest.mark.parametrize("code", "HI")
 @pytest.mark.parametrize("order", ["grid", "shuffled", "optimised", "twice"])
-@pytest.mark.parametrize("mode, codec, version", [("TRIANGLES", "Buffer", 0), ("TRIANGLES", "Buffer", 1), ("INDICES", "Sequence", 1)])
+@pytest.mark.parametrize(
+    "mode, codec, version",
+    [("TRIANGLES", "Buffer", 0), ("TRIANGLES", "Buffer", 1), ("INDICES", "Sequence", 1)],
+)
 def test_indices(tool, tmp_path, code, order, mode, codec, version):
     corners, quads = torus(40, 20)
     triangles = [each for a, b, c, d in quads for each in ((a, b, c), (a, c, d))]
@@ -125,7 +128,13 @@ COLOURS = [[abs(value) for value in row] for row in directions(4)]
         ("OCTAHEDRAL", "Oct", "b", 8, directions(3)),
         ("OCTAHEDRAL", "Oct", "h", 11, directions(3)),
         ("QUATERNION", "Quat", "h", 12, directions(4)),
-        ("EXPONENTIAL", "Exp", "f", 15, [[value * 10 ** (at % 9 - 4) for value in row] for at, row in enumerate(directions(4))]),
+        (
+            "EXPONENTIAL",
+            "Exp",
+            "f",
+            15,
+            [[value * 10 ** (at % 9 - 4) for value in row] for at, row in enumerate(directions(4))],
+        ),
         ("COLOR", "Color", "B", 6, COLOURS),
         ("COLOR", "Color", "H", 12, COLOURS),
     ],

@@ -15,13 +15,24 @@ CORNERS, QUADS = torus(300, 200)
 
 def facets():
     loops = ("".join(f"vertex {words(CORNERS[index])}\n" for index in quad[:3]) for quad in QUADS[:30_000])
-    return "solid\n" + "".join(f"facet normal 0 0 1\nouter loop\n{each}endloop\nendfacet\n" for each in loops) + "endsolid\n"
+    return (
+        "solid\n"
+        + "".join(f"facet normal 0 0 1\nouter loop\n{each}endloop\nendfacet\n" for each in loops)
+        + "endsolid\n"
+    )
 
 
 TEXTS = {
     "obj": obj(CORNERS, QUADS).encode(),
     "ply": ply("ascii", vertices("float64", CORNERS), faces(QUADS)),
-    "off": "\n".join([f"OFF\n{len(CORNERS)} {len(QUADS)} 0", *map(words, CORNERS), *(words([4, *quad]) for quad in QUADS), ""]).encode(),
+    "off": "\n".join(
+        [
+            f"OFF\n{len(CORNERS)} {len(QUADS)} 0",
+            *map(words, CORNERS),
+            *(words([4, *quad]) for quad in QUADS),
+            "",
+        ]
+    ).encode(),
     "stl": facets().encode(),
 }
 PACKERS = {"pipe": bytes, "gzip": lambda text: gzip.compress(text, 1), "zstd": zstd}
@@ -45,14 +56,19 @@ def test_a_stream_gives_the_record_of_the_file(tool, write, name, packer, line):
     status = 2 if line.startswith(b"f") else 0
     expected = without_file(tool.stats(write("a." + name, text), status=status))
     for threads in ("1", "3"):
-        assert without_file(tool.stats("-", "--threads", threads, input=PACKERS[packer](text), status=status)) == expected
+        assert (
+            without_file(tool.stats("-", "--threads", threads, input=PACKERS[packer](text), status=status))
+            == expected
+        )
 
 
 @pytest.mark.parametrize("flags", range(0, 32, 2))
 def test_each_optional_field_of_a_gzip_header(tool, flags):
     packed = gzip.compress(obj().encode())
     fields = {4: b"\6\0BC\2\0ab", 8: b"box.obj\0", 16: b"A comment\0"}
-    header = packed[:3] + bytes([flags]) + packed[4:10] + b"".join(fields[bit] for bit in fields if flags & bit)
+    header = (
+        packed[:3] + bytes([flags]) + packed[4:10] + b"".join(fields[bit] for bit in fields if flags & bit)
+    )
     header += struct.pack("<H", zlib.crc32(header) & 0xFFFF) if flags & 2 else b""
     assert gzip.decompress(header + packed[10:]) == obj().encode()
     assert_box(tool.stats("-", input=header + packed[10:]))
@@ -61,7 +77,9 @@ def test_each_optional_field_of_a_gzip_header(tool, flags):
 @pytest.mark.parametrize("pack", [lzma.compress, bz2.compress])
 def test_xz_and_bzip2(tool, pack):
     text = obj().encode()
-    assert without_file(tool.stats("-", input=pack(text[:50]) + pack(text[50:]))) == without_file(tool.stats("-", input=text))
+    assert without_file(tool.stats("-", input=pack(text[:50]) + pack(text[50:]))) == without_file(
+        tool.stats("-", input=text)
+    )
     assert tool.error("-", input=pack(text)[:-9])["code"] == "truncated"
 
 

@@ -38,7 +38,9 @@ def test_the_tool_runs_with_an_empty_environment(prefix):
 
 @pytest.mark.parametrize("name", ["scene.3mf", "scene.dae", "binary.fbx", "box-meshopt.glb", "parts.zip"])
 def test_the_tool_needs_nothing_else_for_any_format(prefix, name):
-    assert b'"triangles":' in subprocess.check_output([prefix / "bin/meshgauge", "stats", f"tests/data/{name}"], env={})
+    assert b'"triangles":' in subprocess.check_output(
+        [prefix / "bin/meshgauge", "stats", f"tests/data/{name}"], env={}
+    )
 
 
 def test_the_examples_build_and_pass_with_cmake(prefix, tmp_path):
