@@ -8,7 +8,8 @@ namespace meshgauge {
 // Each function returns whether it has dealt with the path. If not, that is a job like any other.
 class ArchiveSearch {
  public:
-  ArchiveSearch(const FileSelection& selection, bool strict, FoundFiles& found) : selection_(selection), strict_(strict), found_(found) {}
+  ArchiveSearch(const FileSelection& selection, bool strict, FoundFiles& found)
+      : selection_(selection), strict_(strict), found_(found) {}
 
   // A regular file.
   bool add_whole(const std::string& path, bool was_in_folder);
@@ -21,7 +22,8 @@ class ArchiveSearch {
 
  private:
   std::shared_ptr<ListedArchive> listed(const std::string& path);
-  void add_members(const std::shared_ptr<ListedArchive>& archive, const std::string& path, const std::string& folder, bool was_in_folder);
+  void add_members(const std::shared_ptr<ListedArchive>& archive, const std::string& path,
+                   const std::string& folder, bool was_in_folder);
   void add_fault(const std::string& path, const Error& fault);
 
   const FileSelection& selection_;

@@ -21,7 +21,8 @@ struct FoundFiles {
   std::map<std::string_view, std::uint64_t> passed_over;  // 3D files in folders, by the name of their format.
   bool has_mesh = false;                                  // Whether a chosen file exists, in whatever shard.
 
-  std::map<std::string, std::shared_ptr<ListedArchive>> archives;  // Those that were opened, by absolute path.
+  std::map<std::string, std::shared_ptr<ListedArchive>>
+      archives;  // Those that were opened, by absolute path.
 
   // Whether a file is known not to be there. Of an archive that wasn't opened, nothing is known.
   bool lacks(const std::string& path) const;

@@ -33,7 +33,11 @@ bool blames_the_device(const Json& record) {
 class Replay {
  public:
   Replay(const RecordFormat& format, const FoundFiles& found)
-      : format_(format), found_(found), jobs_(found.jobs), is_done_(jobs_.size()), archives_(found.folders.begin(), found.folders.end()) {
+      : format_(format),
+        found_(found),
+        jobs_(found.jobs),
+        is_done_(jobs_.size()),
+        archives_(found.folders.begin(), found.folders.end()) {
     for (const Job& job : jobs_) {
       if (job.piped_tar) piped_tars_.push_back(job.piped_tar.get());
       if (job.fault) faulty_.insert(job.path);
@@ -105,7 +109,9 @@ class Replay {
   // Nothing for a record that this run wouldn't write, but that may stay.
   std::optional<size_t> job_of(const std::string& path) {
     if (const auto late = put_off_.find(path); late != put_off_.end()) return put_off_.extract(late).mapped();
-    if (std::ranges::any_of(piped_tars_, [&](PipedTar* tar) { return tar->leave_out(path); })) return std::nullopt;
+    if (std::ranges::any_of(piped_tars_, [&](PipedTar* tar) { return tar->leave_out(path); })) {
+      return std::nullopt;
+    }
     // Release 0.1.0 refused an archive, and its meshes are yet to be done.
     if (archives_.contains(path + '/') && !faulty_.contains(path)) return std::nullopt;
     // Release 0.1.0 chose a folder's files again by each link to it.

@@ -49,7 +49,8 @@ bool FileSelection::matches_member(const std::string& archive, const std::string
   for (size_t slash = archive.size(); (slash = path.find('/', slash + 1)) != std::string::npos;) {
     if (excludes_folder(path.substr(0, slash))) return false;
   }
-  return matches(path, true) || (format_of_name(path) != nullptr && matches(archive, false) && !matches_any(excludes, path));
+  return matches(path, true) ||
+         (format_of_name(path) != nullptr && matches(archive, false) && !matches_any(excludes, path));
 }
 
 bool FileSelection::excludes_folder(const std::string& path) const {

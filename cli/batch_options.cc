@@ -74,7 +74,8 @@ void ReportOptions::bind_where(CLI::App& parser) {
 void BatchOptions::bind(CLI::App& parser, const OutputFormats& formats) {
   static constexpr std::array<std::string_view, 3> kProgressModes = {"auto", "always", "never"};
   parser.option_defaults()->group("Many files");
-  parser.add_option("PATH", selection.paths, "A file, a folder or archive to search, or - for standard input");
+  parser.add_option("PATH", selection.paths,
+                    "A file, a folder or archive to search, or - for standard input");
   CLI::Option* list = parser
                           .add_option("--files-from", selection.list,
                                       "Read paths from this file, one to a line; - for standard input")

@@ -42,9 +42,9 @@ std::string Progress::line(uint64_t files_done, uint64_t bytes_done) const {
   };
   const double share = std::min(1.0, work(files_done, bytes_done) / std::max(1.0, work(files_, bytes_)));
   const auto filled = static_cast<size_t>(share * kBarWidth);
-  std::string text =
-      fmt::format("[{}{}] {:3}%  {}/{} files", std::string(filled, '#'), std::string(kBarWidth - filled, '.'),
-                  static_cast<int>(100 * share), with_thousands(files_done), with_thousands(std::max(files_, files_done)));
+  std::string text = fmt::format("[{}{}] {:3}%  {}/{} files", std::string(filled, '#'),
+                                 std::string(kBarWidth - filled, '.'), static_cast<int>(100 * share),
+                                 with_thousands(files_done), with_thousands(std::max(files_, files_done)));
   if (share == 0) return text;
   return text + fmt::format("  {}/s  {} left", bytes_text(static_cast<double>(bytes_done) / seconds()),
                             duration_text(seconds() * (1 - share) / share));

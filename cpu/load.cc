@@ -9,7 +9,8 @@ HostMesh read_mesh(Executor& executor, const Input& input, const ReadOptions& op
   timeline.reader = host_reader_name(input, options);
   std::optional<HostMesh> mesh;
   if (const auto layout = packed_layout(input, options)) {
-    mesh = read_packed(executor, StreamedRecords{executor.workers(), packed_bytes(*layout, input), options.chunk_bytes},
+    mesh = read_packed(executor,
+                       StreamedRecords{executor.workers(), packed_bytes(*layout, input), options.chunk_bytes},
                        *layout, options);
   }
   if (!mesh) mesh = read_on_host(input, options, executor.workers());

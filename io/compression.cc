@@ -20,7 +20,9 @@ Error damaged(std::string_view name, std::string_view why) {
   return {ErrorCode::kCorrupt, fmt::format("the {} data is damaged: {}", name, why)};
 }
 
-Error truncated(std::string_view name) { return {ErrorCode::kTruncated, fmt::format("the {} data is truncated", name)}; }
+Error truncated(std::string_view name) {
+  return {ErrorCode::kTruncated, fmt::format("the {} data is truncated", name)};
+}
 
 // The libraries share these four names.
 template <class State>
@@ -156,14 +158,16 @@ class Bzip2 {
 template <class Codec>
 class Decoder final : public Stream {
  public:
-  Decoder(Compression kind, std::shared_ptr<Stream> packed) : kind_(kind), packed_(std::move(packed)), codec_(kind) {
+  Decoder(Compression kind, std::shared_ptr<Stream> packed)
+      : kind_(kind), packed_(std::move(packed)), codec_(kind) {
     codec_.start_frame(*packed_);
   }
 
   Warnings warnings() const override {
     Warnings all = packed_->warnings();
     if (junk_bytes_ > 0) {
-      all.add({"trailing_bytes", fmt::format("{} bytes after the {} data were ignored", junk_bytes_, codec_.name())});
+      all.add({"trailing_bytes",
+               fmt::format("{} bytes after the {} data were ignored", junk_bytes_, codec_.name())});
     }
     return all;
   }
@@ -186,7 +190,9 @@ class Decoder final : public Stream {
       }
     }
     produced_ += into.size() - room.size();
-    if (produced_ > limits::kStreamBytes) check_expansion(packed_->position(), produced_, "the compressed data");
+    if (produced_ > limits::kStreamBytes) {
+      check_expansion(packed_->position(), produced_, "the compressed data");
+    }
     return into.size() - room.size();
   }
 
@@ -199,7 +205,9 @@ class Decoder final : public Stream {
     const std::string_view next = packed_->peek(kCompressionMarkBytes);
     // Only gzip's own tool passes over what is no frame.
     if (kind_ == Compression::kGzip && compression_of(next) != kind_) {
-      for (size_t count = 0; (count = packed_->peek(1).size()) > 0; packed_->consume(count)) junk_bytes_ += count;
+      for (size_t count = 0; (count = packed_->peek(1).size()) > 0; packed_->consume(count)) {
+        junk_bytes_ += count;
+      }
       return false;
     }
     if (!next.empty()) codec_.start_frame(*packed_);
@@ -246,8 +254,9 @@ std::shared_ptr<Stream> decompressing(std::shared_ptr<Stream> stream) {
 
 void check_expansion(uint64_t packed_bytes, uint64_t bytes, std::string_view what) {
   if (bytes <= limits::kFreeExpansionBytes || bytes / limits::kExpansion <= packed_bytes) return;
-  throw Error(ErrorCode::kLimit, fmt::format("{} expands from {} bytes to {}, which is over the limit of {} times", what,
-                                             packed_bytes, bytes, limits::kExpansion));
+  throw Error(ErrorCode::kLimit,
+              fmt::format("{} expands from {} bytes to {}, which is over the limit of {} times", what,
+                          packed_bytes, bytes, limits::kExpansion));
 }
 
 uint32_t extend_crc(uint32_t crc, std::span<const char> bytes) {

@@ -54,9 +54,9 @@ struct Format {
   ROW(kStlFormat)           \
   ROW(kPlyFormat)           \
   ROW(kOffFormat)           \
-  ROW(kGltfFormat) \
-  ROW(kThreeMfFormat) \
-  ROW(kColladaFormat) \
+  ROW(kGltfFormat)          \
+  ROW(kThreeMfFormat)       \
+  ROW(kColladaFormat)       \
   ROW(kFbxFormat)
 
 #define MG_DECLARE_FORMAT(row) extern const Format row;

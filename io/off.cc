@@ -97,17 +97,28 @@ class OffReader {
     seek("its vertices");
     const char* line = text_.position();
     while (line > bytes_.data() && is_blank(line[-1])) --line;
-    lines::RecordLayout layout{static_cast<uint64_t>(line - bytes_.data()), counts.vertices, counts.faces, {static_cast<uint32_t>(text_.fields_left())}, 0, lines::RecordLayout::kAnyNumber};
-    if (variant_.normals) std::tie(layout.columns.nx, layout.columns.ny, layout.columns.nz) = std::tuple(3, 4, 5);
-    const bool is_simple = !variant_.texcoords && !variant_.homogeneous && !(variant_.normals && variant_.colours) && !keep_colours_;
+    lines::RecordLayout layout{static_cast<uint64_t>(line - bytes_.data()),
+                               counts.vertices,
+                               counts.faces,
+                               {static_cast<uint32_t>(text_.fields_left())},
+                               0,
+                               lines::RecordLayout::kAnyNumber};
+    if (variant_.normals) {
+      std::tie(layout.columns.nx, layout.columns.ny, layout.columns.nz) = std::tuple(3, 4, 5);
+    }
+    const bool is_simple = !variant_.texcoords && !variant_.homogeneous &&
+                           !(variant_.normals && variant_.colours) && !keep_colours_;
     const bool has_all_columns = layout.columns.count >= (variant_.normals ? 6 : 3);
-    if (!is_simple || !has_all_columns || !is_line_end(line[-1]) || !mesh_.info.warnings.sorted().empty()) return std::nullopt;
+    if (!is_simple || !has_all_columns || !is_line_end(line[-1]) || !mesh_.info.warnings.sorted().empty()) {
+      return std::nullopt;
+    }
     return layout;
   }
 
   HostMesh read() {
     read_keyword() == Body::kBinary ? read_binary() : read_text();
-    mesh_.info.colours = {vertex_colours_.finish(mesh_.positions.size()), face_colours_.finish(mesh_.info.faces)};
+    mesh_.info.colours = {vertex_colours_.finish(mesh_.positions.size()),
+                          face_colours_.finish(mesh_.info.faces)};
     if (mesh_.info.faces + mesh_.info.lines + mesh_.info.points == 0) drop_missing_points(mesh_);
     index_attributes_by_vertex(mesh_);
     finish_mesh(mesh_);
@@ -343,7 +354,8 @@ bool recognises(std::string_view head) {
 
 std::optional<lines::Layout> line_layout_of(const Input& input, const ReadOptions& options) {
   constexpr uint64_t kLongestHeader = 8192;
-  const HostBuffer<char> head = input.source.part(0, std::min(kLongestHeader, input.source.size())).read_all();
+  const HostBuffer<char> head =
+      input.source.part(0, std::min(kLongestHeader, input.source.size())).read_all();
   return OffReader({head.data(), head.size()}, options.keep_colours).line_layout();
 }
 
@@ -354,7 +366,11 @@ HostMesh read(const Input& input, const ReadOptions& options, Workers& /*workers
 
 }  // namespace
 
-constexpr Format kOffFormat{
-    .name = "off", .title = "OFF", .extensions = ".off ", .recognises = recognises, .read = read, .line_layout_of = line_layout_of};
+constexpr Format kOffFormat{.name = "off",
+                            .title = "OFF",
+                            .extensions = ".off ",
+                            .recognises = recognises,
+                            .read = read,
+                            .line_layout_of = line_layout_of};
 
 }  // namespace meshgauge

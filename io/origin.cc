@@ -19,7 +19,8 @@ Origin locate(const std::string& path) {
     return {.opened = OpenedFile::at(path)};
   } catch (const Error&) {
     const std::optional<PathInFile> within = split_at_file(path);
-    std::shared_ptr<Archive> archive = within ? list_archive(Source::open_regular(within->file), within->file) : nullptr;
+    std::shared_ptr<Archive> archive =
+        within ? list_archive(Source::open_regular(within->file), within->file) : nullptr;
     if (!archive) throw;
     return {std::move(archive), within->rest};
   }

@@ -1,5 +1,5 @@
-// Binary STL, PLY and glTF whose records all have one size. Every record is decoded on its own, so all cores, or
-// the GPU, share the work.
+// Binary STL, PLY and glTF whose records all have one size. Every record is decoded on its own, so all cores,
+// or the GPU, share the work.
 #pragma once
 
 #include <optional>

@@ -14,7 +14,9 @@ namespace meshgauge {
 HostMesh read_on_host(const Input& input, const ReadOptions& options, Workers& workers) {
   if (input.streamed_mesh) return std::move(*input.streamed_mesh);
   if (const std::optional<lines::Layout> layout = lines::layout_of(input, options)) {
-    if (auto mesh = lines::read_chunks(*layout, {&input.source}, input, options, workers)) return std::move(*mesh);
+    if (auto mesh = lines::read_chunks(*layout, {&input.source}, input, options, workers)) {
+      return std::move(*mesh);
+    }
   }
   return input.format->read(input, options, workers);
 }
@@ -77,8 +79,9 @@ void finish_mesh(HostMesh& mesh) {
     }
   }
   if (!mesh.continues_face.empty()) mesh.continues_face.resize(mesh.triangles.size(), 0);
-  if (std::vector<Rgba>& colours = mesh.info.colours.of_faces; !colours.empty())
+  if (std::vector<Rgba>& colours = mesh.info.colours.of_faces; !colours.empty()) {
     colours.resize(mesh.info.faces);
+  }
   mesh.info.texcoords = mesh.texcoords.size();
   mesh.info.normals = mesh.normals.size();
   mesh.info.end_labels(mesh.triangles.size());

@@ -50,8 +50,9 @@ class Inspect {
         filters_(parse_rules(options.report.where)),
         request_(options.report.request),
         list_(use_) {
-    if (batch_.resume && format_ != OutputFormat::kJson)
+    if (batch_.resume && format_ != OutputFormat::kJson) {
       throw Error(ErrorCode::kUsage, "inspect --resume needs --format json");
+    }
     if (writes_inertial() && !request_.shape.density && !request_.shape.mass) {
       throw Error(ErrorCode::kUsage, "an <inertial> needs --density KG_PER_M3 or --mass KG");
     }
@@ -63,7 +64,8 @@ class Inspect {
     FoundFiles found = find_files(batch_.selection, outputs, load_);
     protect_earlier_results(found, batch_.output, batch_.resume);
     if (found.jobs.empty() && !found.has_mesh) complain("no mesh files were found");
-    is_of_one_file_ = found.folders.empty() && !batch_.selection.list && batch_.selection.paths.size() == 1 && (found.jobs.empty() || !found.jobs[0].piped_tar);
+    is_of_one_file_ = found.folders.empty() && !batch_.selection.list && batch_.selection.paths.size() == 1 &&
+                      (found.jobs.empty() || !found.jobs[0].piped_tar);
     choose_sections();
 
     StreamOutput output(batch_.output);

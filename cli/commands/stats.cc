@@ -100,10 +100,14 @@ class Stats {
 
   static Status list(std::span<const Job> jobs) {
     std::string text;
-    const auto add = [&](const Job& job) { text += json_text(Json{{"schema", kSchemaVersion}, {"file", path_json(job.path)}}); };
+    const auto add = [&](const Job& job) {
+      text += json_text(Json{{"schema", kSchemaVersion}, {"file", path_json(job.path)}});
+    };
     for (const Job& job : jobs) {
       if (!job.piped_tar) add(job);
-      for (std::vector<Job> members; job.piped_tar && !(members = job.piped_tar->next_jobs()).empty();) std::ranges::for_each(members, add);
+      for (std::vector<Job> members; job.piped_tar && !(members = job.piped_tar->next_jobs()).empty();) {
+        std::ranges::for_each(members, add);
+      }
     }
     print(text);
     return Status::kFine;
@@ -153,12 +157,14 @@ class Stats {
   // The header of a CSV file settles its sections, but each JSON record has its own.
   std::string objection_to_sections(const Json& record) const {
     for (const SectionType& type : section_types()) {
-      if (shown_.sections.shows(type.name) != record.contains(type.name))
+      if (shown_.sections.shows(type.name) != record.contains(type.name)) {
         return type.is_optional ? "--with" : "--only";
+      }
     }
     for (const ReportField* field : report_fields()) {
-      if (field->is_percentile() && field->is_shown_by(shown_) != record.contains(field->pointer))
+      if (field->is_percentile() && field->is_shown_by(shown_) != record.contains(field->pointer)) {
         return "--percentiles";
+      }
     }
     const auto& parts = shown_.parts;
     if (record.value("parts_by", "") != (parts ? kPartKindNames.at(static_cast<size_t>(*parts)) : "")) {

@@ -33,7 +33,8 @@ struct DirectoryPlace {
 
 DirectoryPlace find_directory(const Source& zip) {
   // Only a comment follows the end record.
-  const uint64_t tail_offset = zip.size() - std::min<uint64_t>(zip.size(), kZip64LocatorBytes + kEndBytes + UINT16_MAX);
+  const uint64_t tail_offset =
+      zip.size() - std::min<uint64_t>(zip.size(), kZip64LocatorBytes + kEndBytes + UINT16_MAX);
   const std::string tail = zip.peek(tail_offset, SIZE_MAX);
   for (size_t at = tail.size(); at > 0 && (at = tail.rfind("PK\5\6", at - 1)) != std::string::npos;) {
     if (at + kEndBytes > tail.size()) continue;
@@ -50,7 +51,9 @@ DirectoryPlace find_directory(const Source& zip) {
     }
     // The mark may also stand in the comment, or end an archive that this one stores.
     if (place.offset > limit || place.bytes > limit - place.offset) continue;
-    if (disk != 0) throw Error(ErrorCode::kUnsupported, "the zip archive is split into several files; join them first");
+    if (disk != 0) {
+      throw Error(ErrorCode::kUnsupported, "the zip archive is split into several files; join them first");
+    }
     if (place.bytes == 0 ? limit == place.offset : zip.peek(place.offset, 4) == "PK\1\2") return place;
   }
   throw Error(ErrorCode::kTruncated, "the zip archive is truncated: the directory at its end is missing");
@@ -78,7 +81,9 @@ ZipEntry read_entry(Stream& directory) {
   const size_t extra_bytes = field<uint16_t>(record, 30);
   const size_t size = kEntryBytes + name_bytes + extra_bytes + field<uint16_t>(record, 32);
   record = directory.peek(size);
-  if (!record.starts_with("PK\1\2") || record.size() < size) throw damaged("its directory holds what is no entry");
+  if (!record.starts_with("PK\1\2") || record.size() < size) {
+    throw damaged("its directory holds what is no entry");
+  }
   constexpr uint8_t kMadeOnUnix = 3;
   ZipEntry entry{.name = std::string(record.substr(kEntryBytes, name_bytes)),
                  .header_offset = field<uint32_t>(record, 42),
@@ -107,15 +112,17 @@ std::optional<Compression> compression_of(const ZipEntry& entry) {
       return Compression::kXz;
     default:
       const char* name = entry.method == 9 ? " (Deflate64)" : "";
-      throw Error(ErrorCode::kUnsupported,
-                  fmt::format("{} is compressed by zip's method {}{}, which is not read; unpack the archive first",
-                              quote(entry.name), entry.method, entry.method == 14 ? " (LZMA)" : name));
+      throw Error(
+          ErrorCode::kUnsupported,
+          fmt::format("{} is compressed by zip's method {}{}, which is not read; unpack the archive first",
+                      quote(entry.name), entry.method, entry.method == 14 ? " (LZMA)" : name));
   }
 }
 
 class VerifiedStream final : public Stream {
  public:
-  VerifiedStream(std::shared_ptr<Stream> content, ZipEntry entry) : content_(std::move(content)), entry_(std::move(entry)) {}
+  VerifiedStream(std::shared_ptr<Stream> content, ZipEntry entry)
+      : content_(std::move(content)), entry_(std::move(entry)) {}
 
  private:
   size_t produce(std::span<char> into) override {
@@ -163,8 +170,11 @@ std::shared_ptr<Stream> open_zip_entry(const Source& zip, const ZipEntry& entry)
   if (header.size() < kLocalHeaderBytes || !header.starts_with("PK\3\4")) {
     throw damaged(quote(entry.name) + " is not where the directory says");
   }
-  const uint64_t offset = entry.header_offset + kLocalHeaderBytes + field<uint16_t>(header, 26) + field<uint16_t>(header, 28);
-  if (offset > zip.size() || entry.packed_bytes > zip.size() - offset) throw damaged(quote(entry.name) + " is cut short");
+  const uint64_t offset =
+      entry.header_offset + kLocalHeaderBytes + field<uint16_t>(header, 26) + field<uint16_t>(header, 28);
+  if (offset > zip.size() || entry.packed_bytes > zip.size() - offset) {
+    throw damaged(quote(entry.name) + " is cut short");
+  }
   std::shared_ptr<Stream> content = stream_of(zip.part(offset, entry.packed_bytes));
   if (compression && entry.packed_bytes > 0) content = decompressing(*compression, std::move(content));
   return std::make_shared<VerifiedStream>(std::move(content), entry);

@@ -18,11 +18,13 @@ class Document {
   const std::deque<Element>& elements() const { return tree_->elements(); }
   Warnings& warnings() const { return warnings_; }
 
-  // The element of this kind that `url` names, or null. Exporters repeat ids, so a child of `near` comes first.
+  // The element of this kind that `url` names, or null. Exporters repeat ids, so a child of `near` comes
+  // first.
   const Element* find(std::string_view kind, std::string_view url, const Element* near = nullptr) const;
 
   // The same for the url in an attribute, which must name one.
-  const Element& target(std::string_view kind, const Element& from, std::string_view attribute, const Element* near = nullptr) const;
+  const Element& target(std::string_view kind, const Element& from, std::string_view attribute,
+                        const Element* near = nullptr) const;
 
   HostBuffer<double> numbers(const Element& element) const;
 

@@ -48,7 +48,9 @@ class MeshReader {
     if (kind == "POSITION") bind(channels.position, input, offset, mesh.positions);
     if (kind == "NORMAL") bind(channels.normal, input, offset, mesh.normals);
     if (kind == "TEXCOORD") bind(channels.texcoord, input, offset, mesh.texcoords);
-    if (kind == "COLOR" && keep_colours_ && channels.colour.rows == nullptr) channels.colour = {rows_named_by(input), offset};
+    if (kind == "COLOR" && keep_colours_ && channels.colour.rows == nullptr) {
+      channels.colour = {rows_named_by(input), offset};
+    }
   }
 
   void add_inputs(const Element& vertices, size_t offset, Channels& channels) {
@@ -57,7 +59,9 @@ class MeshReader {
 
   // Only positions are indispensable.
   const Rows* rows_named_by(const Element& input) {
-    if (input["semantic"] != "POSITION" && document_.find("source", input["source"], &element_) == nullptr) return nullptr;
+    if (input["semantic"] != "POSITION" && document_.find("source", input["source"], &element_) == nullptr) {
+      return nullptr;
+    }
     return &sources_.rows_of(document_.target("source", input, "source", &element_));
   }
 
@@ -69,7 +73,8 @@ class MeshReader {
     channel = {rows, offset, entry->second};
     if (!is_new) return;
     if (input["semantic"] == "POSITION" && rows->width() < 3 && rows->size() > 0) {
-      throw Error(ErrorCode::kUnsupported, fmt::format("the positions have {} coordinates, not 3", rows->width()), input.line);
+      throw Error(ErrorCode::kUnsupported,
+                  fmt::format("the positions have {} coordinates, not 3", rows->width()), input.line);
     }
     check_limit(values.size() + rows->size(), limits::kInstancedElements, "vertices", input.line);
     for (size_t row = 0; row < rows->size(); ++row) {
@@ -92,19 +97,24 @@ class MeshReader {
     for (const Element& input : primitive.all("input")) {
       if (input["semantic"] != "VERTEX") continue;
       const Element* vertices = document_.find("vertices", input["source"], &element_);
-      add_inputs(vertices != nullptr ? *vertices : element_.child("vertices"), document_.whole_attribute(input, "offset", 0), channels);
+      add_inputs(vertices != nullptr ? *vertices : element_.child("vertices"),
+                 document_.whole_attribute(input, "offset", 0), channels);
     }
-    if (channels.position.rows == nullptr) throw Error(ErrorCode::kCorrupt, "a <" + primitive.name + "> has no positions", primitive.line);
+    if (channels.position.rows == nullptr) {
+      throw Error(ErrorCode::kCorrupt, "a <" + primitive.name + "> has no positions", primitive.line);
+    }
     return channels;
   }
 
-  uint32_t attribute_at(const Channel& channel, const double* indices, const char* code, const char* what, Line line) const {
+  uint32_t attribute_at(const Channel& channel, const double* indices, const char* code, const char* what,
+                        Line line) const {
     if (channel.rows == nullptr) return kNone;
     const uint32_t row = as_index(indices[channel.offset], channel.rows->size());
     if (row != kNone) return static_cast<uint32_t>(channel.base + row);
     // -1 is the usual way to say that a corner has none.
     if (indices[channel.offset] != -1 && !document_.warnings().repeat(code)) {
-      document_.warnings().add({code, fmt::format("a corner names {} that the file doesn't hold", what), line});
+      document_.warnings().add(
+          {code, fmt::format("a corner names {} that the file doesn't hold", what), line});
     }
     return kNone;
   }
@@ -112,7 +122,10 @@ class MeshReader {
   std::vector<Corner> corners_of(const Element& list, const Channels& channels) const {
     const HostBuffer<double> numbers = document_.numbers(list);
     if (numbers.size() % channels.stride != 0) {
-      throw Error(ErrorCode::kCorrupt, fmt::format("a <{}> has {} indices, but each corner takes {}", list.name, numbers.size(), channels.stride), list.line);
+      throw Error(ErrorCode::kCorrupt,
+                  fmt::format("a <{}> has {} indices, but each corner takes {}", list.name, numbers.size(),
+                              channels.stride),
+                  list.line);
     }
     std::vector<Corner> corners;
     corners.reserve(numbers.size() / channels.stride);
@@ -127,34 +140,48 @@ class MeshReader {
           attribute_at(channels.texcoord, indices, "missing_texcoord", "a texture coordinate", list.line),
           attribute_at(channels.normal, indices, "missing_normal", "a normal", list.line)});
       const Rows* colours = channels.colour.rows;
-      const uint32_t colour = colours == nullptr ? kNone : as_index(indices[channels.colour.offset], colours->size());
-      if (colour != kNone) corner.colour = Rgba::from_levels(colours->vector(colour), colours->at(colour, 3, 1));
+      const uint32_t colour =
+          colours == nullptr ? kNone : as_index(indices[channels.colour.offset], colours->size());
+      if (colour != kNone) {
+        corner.colour = Rgba::from_levels(colours->vector(colour), colours->at(colour, 3, 1));
+      }
     }
     return corners;
   }
 
   void read_primitive(const Element& primitive) {
-    static constexpr auto kKinds = std::to_array<std::string_view>({"triangles", "polylist", "polygons", "tristrips", "trifans", "lines", "linestrips"});
+    static constexpr auto kKinds = std::to_array<std::string_view>(
+        {"triangles", "polylist", "polygons", "tristrips", "trifans", "lines", "linestrips"});
     const std::string& kind = primitive.name;
     if (std::ranges::count(kKinds, kind) == 0) return;
-    const auto has_indices = [](const Element* list) { return list->name == "ph" || (list->name == "p" && !list->text.empty()); };
+    const auto has_indices = [](const Element* list) {
+      return list->name == "ph" || (list->name == "p" && !list->text.empty());
+    };
     uint64_t count = 0;
     if (std::ranges::any_of(primitive.children, has_indices)) {
       const Channels channels = channels_of(primitive);
-      geometry_.mesh.info.materials.begin(scene::as_label(primitive["material"]), geometry_.mesh.triangles.size());
+      geometry_.mesh.info.materials.begin(scene::as_label(primitive["material"]),
+                                          geometry_.mesh.triangles.size());
       count = kind == "polylist" ? read_polylist(primitive, channels) : read_lists(primitive, channels);
     }
     if (const uint64_t stated = document_.whole_attribute(primitive, "count", count); stated > count) {
-      document_.warnings().add({"wrong_count", fmt::format("a <{}> counts {}, but holds {}", kind, stated, count), primitive.line});
+      document_.warnings().add({"wrong_count",
+                                fmt::format("a <{}> counts {}, but holds {}", kind, stated, count),
+                                primitive.line});
     }
   }
 
   uint64_t read_polylist(const Element& primitive, const Channels& channels) {
     std::vector<Corner> corners;
-    for (const Element& list : primitive.all("p")) std::ranges::move(corners_of(list, channels), std::back_inserter(corners));
+    for (const Element& list : primitive.all("p")) {
+      std::ranges::move(corners_of(list, channels), std::back_inserter(corners));
+    }
     const HostBuffer<double> sizes = document_.numbers(primitive.child("vcount"));
     std::span<const Corner> rest = corners;
-    const Error mismatch(ErrorCode::kCorrupt, fmt::format("the <vcount> of a <polylist> doesn't add up to its {} corners", corners.size()), primitive.line);
+    const Error mismatch(
+        ErrorCode::kCorrupt,
+        fmt::format("the <vcount> of a <polylist> doesn't add up to its {} corners", corners.size()),
+        primitive.line);
     for (const double each : sizes) {
       const uint32_t size = as_index(each, rest.size() + 1);
       if (size == kNone) throw Error(mismatch);
@@ -173,7 +200,9 @@ class MeshReader {
       if (list->name != "ph") continue;
       std::vector<std::vector<Corner>> holes;
       for (const Element& hole : list->all("h")) holes.push_back(corners_of(hole, channels));
-      geometry_.add_face(joined_with_holes(corners_of(list->child("p"), channels), std::move(holes), geometry_.mesh.positions, list->line), list->line);
+      geometry_.add_face(joined_with_holes(corners_of(list->child("p"), channels), std::move(holes),
+                                           geometry_.mesh.positions, list->line),
+                         list->line);
       ++count;
     }
     return count;
@@ -183,9 +212,14 @@ class MeshReader {
     if (kind == "triangles" || kind == "lines") {
       const size_t size = kind == "lines" ? 2 : 3;
       if (corners.size() % size != 0) {
-        throw Error(ErrorCode::kCorrupt, fmt::format("a list of {} has {} corners, which is not a multiple of {}", kind, corners.size(), size), line);
+        throw Error(ErrorCode::kCorrupt,
+                    fmt::format("a list of {} has {} corners, which is not a multiple of {}", kind,
+                                corners.size(), size),
+                    line);
       }
-      for (size_t first = 0; first < corners.size(); first += size) geometry_.add_face(corners.subspan(first, size));
+      for (size_t first = 0; first < corners.size(); first += size) {
+        geometry_.add_face(corners.subspan(first, size));
+      }
       return corners.size() / size;
     }
     if (kind == "polygons") {
@@ -203,7 +237,8 @@ class MeshReader {
     std::vector<uint32_t> order(corners.size());
     std::iota(order.begin(), order.end(), 0);
     for (size_t step = 0; step + 2 < corners.size(); ++step) {
-      const auto [a, b, c] = is_strip ? strip_triangle(order.data(), step) : Triangle{0, order[step + 1], order[step + 2]};
+      const auto [a, b, c] =
+          is_strip ? strip_triangle(order.data(), step) : Triangle{0, order[step + 1], order[step + 2]};
       geometry_.add_face(std::array{corners[a], corners[b], corners[c]});
     }
   }
@@ -216,11 +251,14 @@ class MeshReader {
   std::map<std::pair<const Rows*, const void*>, size_t> bases_;  // By the array that they were added to.
 };
 
-const Element& accessor_of(const Element& source) { return source.child("technique_common").child("accessor"); }
+const Element& accessor_of(const Element& source) {
+  return source.child("technique_common").child("accessor");
+}
 
 }  // namespace
 
-// A <param> without a name is passed over. The array's length counts for more than what the accessor says of it.
+// A <param> without a name is passed over. The array's length counts for more than what the accessor says of
+// it.
 Rows::Rows(const Document& document, const Element& source, const HostBuffer<double>& numbers)
     : numbers_(numbers), offset_(document.whole_attribute(accessor_of(source), "offset", 0)) {
   size_t parameters = 0;
@@ -228,7 +266,8 @@ Rows::Rows(const Document& document, const Element& source, const HostBuffer<dou
     if (!parameter["name"].empty()) columns_.push_back(parameters);
     ++parameters;
   }
-  stride_ = greater<size_t>(document.whole_attribute(accessor_of(source), "stride", parameters == 0 ? 3 : parameters), 1);
+  stride_ = greater<size_t>(
+      document.whole_attribute(accessor_of(source), "stride", parameters == 0 ? 3 : parameters), 1);
   std::erase_if(columns_, [&](size_t column) { return column >= stride_; });
   // One parameter may also stand for a whole vector or matrix.
   constexpr size_t kMostColumns = 16;
@@ -236,7 +275,9 @@ Rows::Rows(const Document& document, const Element& source, const HostBuffer<dou
     columns_.resize(lesser(stride_, kMostColumns));
     std::iota(columns_.begin(), columns_.end(), 0);
   }
-  if (numbers.size() > offset_ + columns_.back()) size_ = (numbers.size() - offset_ - columns_.back() - 1) / stride_ + 1;
+  if (numbers.size() > offset_ + columns_.back()) {
+    size_ = (numbers.size() - offset_ - columns_.back() - 1) / stride_ + 1;
+  }
 }
 
 const Rows& GeometryReader::rows_of(const Element& source) {
@@ -252,7 +293,8 @@ const Rows& GeometryReader::rows_of(const Element& source) {
 scene::Geometry GeometryReader::read(const Element& mesh) {
   scene::Geometry geometry = MeshReader(document_, *this, mesh, keep_colours_).read();
   // Many small meshes may each name one large source.
-  rows_copied_ += geometry.mesh.positions.size() + geometry.mesh.normals.size() + geometry.mesh.texcoords.size();
+  rows_copied_ +=
+      geometry.mesh.positions.size() + geometry.mesh.normals.size() + geometry.mesh.texcoords.size();
   check_limit(rows_copied_, limits::kInstancedElements, "instanced vertices", mesh.line);
   if (!keeps_unused_) geometry.drop_unused_vertices();
   return geometry;

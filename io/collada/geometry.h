@@ -28,7 +28,8 @@ class Rows {
 // Reads each <mesh> and each array once, however many name it.
 class GeometryReader {
  public:
-  GeometryReader(const Document& document, bool keep_colours) : document_(document), keep_colours_(keep_colours) {}
+  GeometryReader(const Document& document, bool keep_colours)
+      : document_(document), keep_colours_(keep_colours) {}
 
   // Its materials are the symbols that an instance binds. It has only the vertices that its primitives use.
   scene::Geometry read(const Element& mesh);

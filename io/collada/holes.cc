@@ -23,7 +23,8 @@ class Joiner {
   Loop join(std::vector<Loop> holes) {
     for (Loop& hole : holes) {
       if (dot(normal_of(hole), normal_) > 0) std::ranges::reverse(hole);
-      std::ranges::rotate(hole, std::ranges::max_element(hole, {}, [&](const Corner& corner) { return how_far_right(corner); }));
+      std::ranges::rotate(hole, std::ranges::max_element(
+                                    hole, {}, [&](const Corner& corner) { return how_far_right(corner); }));
     }
     std::ranges::stable_sort(holes, std::greater(), [&](const Loop& hole) { return how_far_right(hole[0]); });
     for (Loop& hole : holes) {
@@ -42,25 +43,32 @@ class Joiner {
 
   Vec3 normal_of(const Loop& loop) const {
     Vec3 sum{};
-    for (size_t last = 2; last < loop.size(); ++last) sum += cross(at(loop[last - 1]) - at(loop[0]), at(loop[last]) - at(loop[0]));
+    for (size_t last = 2; last < loop.size(); ++last) {
+      sum += cross(at(loop[last - 1]) - at(loop[0]), at(loop[last]) - at(loop[0]));
+    }
     return normalized(sum);
   }
 
-  // Where earlier bridges end, the outline passes a point several times, and only one of those faces the hole.
+  // Where earlier bridges end, the outline passes a point several times, and only one of those faces the
+  // hole.
   bool faces(size_t place, Vec3 point) const {
     const Vec3 before = on_outline(place + outline_.size() - 1);
     const Vec3 corner = on_outline(place);
     const Vec3 after = on_outline(place + 1);
     const bool is_left_of_first = turn(before, corner, point) > 0;
     const bool is_left_of_second = turn(corner, after, point) > 0;
-    return turn(before, corner, after) > 0 ? is_left_of_first && is_left_of_second : is_left_of_first || is_left_of_second;
+    return turn(before, corner, after) > 0 ? is_left_of_first && is_left_of_second
+                                           : is_left_of_first || is_left_of_second;
   }
 
   bool is_blocked(Vec3 from, Vec3 to) const {
     for (size_t place = 0; place < outline_.size(); ++place) {
       const Vec3 a = on_outline(place);
       const Vec3 b = on_outline(place + 1);
-      if (a != to && b != to && turn(from, to, a) * turn(from, to, b) <= 0 && turn(a, b, from) * turn(a, b, to) < 0) return true;
+      if (a != to && b != to && turn(from, to, a) * turn(from, to, b) <= 0 &&
+          turn(a, b, from) * turn(a, b, to) < 0) {
+        return true;
+      }
     }
     return false;
   }

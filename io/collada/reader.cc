@@ -18,11 +18,15 @@ namespace {
 class Builder {
  public:
   Builder(const Input& input, bool keep_colours)
-      : document_(input.source, info_.warnings), geometries_(document_, keep_colours), keep_colours_(keep_colours) {}
+      : document_(input.source, info_.warnings),
+        geometries_(document_, keep_colours),
+        keep_colours_(keep_colours) {}
 
   HostMesh read() {
     read_unit();
-    const auto lists_corners = [](const Element& element) { return element.name == "p" && !element.text.empty(); };
+    const auto lists_corners = [](const Element& element) {
+      return element.name == "p" && !element.text.empty();
+    };
     if (std::ranges::none_of(document_.elements(), lists_corners)) geometries_.keep_unused_vertices();
     const Element& shown = shown_scene();
     if (shown.exists()) {
@@ -31,7 +35,9 @@ class Builder {
     } else {
       add_whole_library();
     }
-    for (; !unbuilt_.empty(); unbuilt_.pop_front()) add_children(*unbuilt_.front(), nodes_.at(unbuilt_.front()));
+    for (; !unbuilt_.empty(); unbuilt_.pop_front()) {
+      add_children(*unbuilt_.front(), nodes_.at(unbuilt_.front()));
+    }
     if (scene_.geometries.empty()) refuse_as_empty();
     return scene::flatten(scene_, std::move(info_));
   }
@@ -50,7 +56,8 @@ class Builder {
   void check_unit_of(const Element& part) {
     const Element& unit = part.child("asset").child("unit");
     if (!unit.exists() || metres_in(unit) == info_.unit) return;
-    info_.warnings.add({"mixed_units", "a part states another unit than the file, whose unit was taken for all", unit.line});
+    info_.warnings.add(
+        {"mixed_units", "a part states another unit than the file, whose unit was taken for all", unit.line});
   }
 
   const Element& shown_scene() const {
@@ -63,7 +70,9 @@ class Builder {
 
   void add_whole_library() {
     for (const Element& library : document_.root().all("library_geometries")) {
-      for (const Element& geometry : library.all("geometry")) add_instance(geometry, {.object = name_of(geometry, "geometry")}, 0);
+      for (const Element& geometry : library.all("geometry")) {
+        add_instance(geometry, {.object = name_of(geometry, "geometry")}, 0);
+      }
     }
   }
 
@@ -71,7 +80,8 @@ class Builder {
     const auto [entry, is_new] = nodes_.try_emplace(&node, scene_.nodes.size());
     if (is_new) {
       check_unit_of(node);
-      scene_.nodes.push_back({.object = name_of(node, ""), .transform = local_transform(document_, node), .line = node.line});
+      scene_.nodes.push_back(
+          {.object = name_of(node, ""), .transform = local_transform(document_, node), .line = node.line});
       unbuilt_.push_back(&node);
     }
     return entry->second;
@@ -83,7 +93,8 @@ class Builder {
         const size_t node = node_of(child->name == "node" ? *child : document_.target("node", *child, "url"));
         scene_.nodes[parent].children.push_back(node);
       } else if (child->name == "instance_geometry") {
-        add_instance(document_.target("geometry", *child, "url"), {.materials = bound_materials(*child)}, parent);
+        add_instance(document_.target("geometry", *child, "url"), {.materials = bound_materials(*child)},
+                     parent);
       } else if (child->name == "instance_controller") {
         add_controlled(*child, parent);
       }
@@ -111,7 +122,9 @@ class Builder {
     std::vector<std::pair<const Element*, Transform>> found{{&shown, {}}};
     for (size_t next = 0; next < found.size(); ++next) {
       const auto [holder, world] = found[next];
-      for (const Element& node : holder->all("node")) found.emplace_back(&node, world * local_transform(document_, node));
+      for (const Element& node : holder->all("node")) {
+        found.emplace_back(&node, world * local_transform(document_, node));
+      }
     }
     for (const char* attribute : {"sid", "id", "name"}) {
       for (const auto& [node, world] : found) joints_.try_emplace((*node)[attribute], world);
@@ -125,11 +138,17 @@ class Builder {
     const Rows* matrices = nullptr;
     for (const Element& input : skin.child("joints").all("input")) {
       const Element* source = document_.find("source", input["source"], &skin);
-      if (source != nullptr && input["semantic"] == "JOINT") names = &source->child(source->child("Name_array").exists() ? "Name_array" : "IDREF_array");
-      if (source != nullptr && input["semantic"] == "INV_BIND_MATRIX") matrices = &geometries_.rows_of(*source);
+      if (source != nullptr && input["semantic"] == "JOINT") {
+        names = &source->child(source->child("Name_array").exists() ? "Name_array" : "IDREF_array");
+      }
+      if (source != nullptr && input["semantic"] == "INV_BIND_MATRIX") {
+        matrices = &geometries_.rows_of(*source);
+      }
     }
     const auto joint = names == nullptr ? joints_.end() : joints_.find(first_word(names->text));
-    if (joint == joints_.end() || matrices == nullptr || matrices->size() == 0 || matrices->width() != 16) return std::nullopt;
+    if (joint == joints_.end() || matrices == nullptr || matrices->size() == 0 || matrices->width() != 16) {
+      return std::nullopt;
+    }
     std::array<double, 16> matrix{};
     for (size_t index = 0; index < matrix.size(); ++index) matrix[index] = matrices->at(0, index);
     return joint->second * from_rows(matrix.data(), skin.line);
@@ -151,15 +170,20 @@ class Builder {
         node.object = scene_.nodes[parent].object;
         parent = 0;
       }
-      controller = document_.find("geometry", deformer["source"]) == nullptr ? document_.find("controller", deformer["source"]) : nullptr;
-      if (controller == nullptr) return add_instance(document_.target("geometry", deformer, "source"), std::move(node), parent);
+      controller = document_.find("geometry", deformer["source"]) == nullptr
+                       ? document_.find("controller", deformer["source"])
+                       : nullptr;
+      if (controller == nullptr) {
+        return add_instance(document_.target("geometry", deformer, "source"), std::move(node), parent);
+      }
     }
     throw Error(ErrorCode::kCorrupt, "the controllers form a cycle", instance.line);
   }
 
   std::map<std::string, std::string> bound_materials(const Element& instance) {
     std::map<std::string, std::string> names;
-    for (const Element& binding : instance.child("bind_material").child("technique_common").all("instance_material")) {
+    for (const Element& binding :
+         instance.child("bind_material").child("technique_common").all("instance_material")) {
       const Element* material = document_.find("material", binding["target"]);
       if (material == nullptr) continue;
       const std::string& name = names[scene::as_label(binding["symbol"])] = name_of(*material, "");
@@ -177,16 +201,21 @@ class Builder {
         if (emission.size() >= 3) scene::set_emission(name, vector_from(emission.data()), info_);
         const HostBuffer<double> colour = document_.numbers(shader->child("diffuse").child("color"));
         if (keep_colours_ && colour.size() >= 3) {
-          info_.materials_by_name[name].colour = Rgba::from_levels(vector_from(colour.data()), colour.size() > 3 ? colour[3] : 1);
+          info_.materials_by_name[name].colour =
+              Rgba::from_levels(vector_from(colour.data()), colour.size() > 3 ? colour[3] : 1);
         }
       }
     } catch (const Error& error) {
-      info_.warnings.add({"bad_material", "a colour of material " + quote(name) + " is not a colour", error.line()});
+      info_.warnings.add(
+          {"bad_material", "a colour of material " + quote(name) + " is not a colour", error.line()});
     }
   }
 
   void refuse_as_empty() {
-    if (info_.warnings.repeat("free_form")) throw Error(ErrorCode::kUnsupported, "the file has only splines or B-reps; export it as a polygon mesh");
+    if (info_.warnings.repeat("free_form")) {
+      throw Error(ErrorCode::kUnsupported,
+                  "the file has only splines or B-reps; export it as a polygon mesh");
+    }
     throw Error(ErrorCode::kEmpty, "the COLLADA scene is empty: it places no mesh");
   }
 
@@ -204,23 +233,28 @@ class Builder {
 
 bool recognises(std::string_view head) {
   head = trim_front(head);
-  const bool is_xml = head.starts_with("<?xml") || head.starts_with("<!--") || head.starts_with("<!DOCTYPE COLLADA");
-  return head.starts_with("<COLLADA") || (is_xml && (head.find("<COLLADA") != std::string_view::npos || head.find(":COLLADA") != std::string_view::npos));
+  const bool is_xml =
+      head.starts_with("<?xml") || head.starts_with("<!--") || head.starts_with("<!DOCTYPE COLLADA");
+  return head.starts_with("<COLLADA") || (is_xml && (head.find("<COLLADA") != std::string_view::npos ||
+                                                     head.find(":COLLADA") != std::string_view::npos));
 }
 
-HostMesh read(const Input& input, const ReadOptions& options, Workers& /*workers*/) { return Builder(input, options.keep_colours).read(); }
+HostMesh read(const Input& input, const ReadOptions& options, Workers& /*workers*/) {
+  return Builder(input, options.keep_colours).read();
+}
 
 }  // namespace
 }  // namespace collada
 
-constexpr Format kColladaFormat{.name = "collada",
-                                .title = "COLLADA",
-                                .extensions = ".dae ",
-                                .welds_by_default = true,  // Many exporters split vertices at seams or materials.
-                                .states_unit = true,
-                                .is_new = true,
-                                .density = 0.3,
-                                .recognises = collada::recognises,
-                                .read = collada::read};
+constexpr Format kColladaFormat{
+    .name = "collada",
+    .title = "COLLADA",
+    .extensions = ".dae ",
+    .welds_by_default = true,  // Many exporters split vertices at seams or materials.
+    .states_unit = true,
+    .is_new = true,
+    .density = 0.3,
+    .recognises = collada::recognises,
+    .read = collada::read};
 
 }  // namespace meshgauge

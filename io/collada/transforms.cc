@@ -45,9 +45,12 @@ Transform transform_of(const Document& document, const Element& step) {
 Transform from_rows(const double* matrix, Line line) {
   constexpr double kRounding = 1e-4;
   if (!(manhattan_length(vector_from(matrix + 12)) <= kRounding)) {
-    throw Error(ErrorCode::kCorrupt, "the last row of a matrix is not 0 0 0 1; it may have been written column by column", line);
+    throw Error(ErrorCode::kCorrupt,
+                "the last row of a matrix is not 0 0 0 1; it may have been written column by column", line);
   }
-  const auto column = [&](size_t number) { return Vec3{matrix[number], matrix[4 + number], matrix[8 + number]}; };
+  const auto column = [&](size_t number) {
+    return Vec3{matrix[number], matrix[4 + number], matrix[8 + number]};
+  };
   return {column(0), column(1), column(2), column(3)};
 }
 

@@ -11,7 +11,9 @@ namespace {
 constexpr size_t kByteOrderOffset = 22;
 
 Error damaged(const std::string& why) { return {ErrorCode::kCorrupt, "the FBX is damaged: " + why}; }
-Error truncated() { return {ErrorCode::kTruncated, "the FBX is truncated: a record ends after the file does"}; }
+Error truncated() {
+  return {ErrorCode::kTruncated, "the FBX is truncated: a record ends after the file does"};
+}
 
 // A capital stands for one number, and a small letter for an array.
 std::optional<Scalar> type_of(char code) {
@@ -68,7 +70,9 @@ class BinaryDocument final : public Document {
       } else if (!type || code >= 'a') {
         break;
       } else {
-        if (code == 'L') found[index].text = fmt::to_string(static_cast<int64_t>(Cursor(cursor).unsigned_number(8)));
+        if (code == 'L') {
+          found[index].text = fmt::to_string(static_cast<int64_t>(Cursor(cursor).unsigned_number(8)));
+        }
         found[index].number = cursor.number(*type);
         if (code == 'I') found[index].text = fmt::to_string(static_cast<int64_t>(*found[index].number));
       }
@@ -92,12 +96,16 @@ class BinaryDocument final : public Document {
   }
 
   Line line_of(const Record& /*record*/) const override { return {}; }
-  std::string_view own_name(std::string_view full_name) const override { return full_name.substr(0, full_name.find('\0')); }
+  std::string_view own_name(std::string_view full_name) const override {
+    return full_name.substr(0, full_name.find('\0'));
+  }
 
  private:
   // False for the record of zeros that ends a list.
   bool read_record(Cursor& cursor, Record& parent, int depth) {
-    if (cursor.rest.size() <= 3 * offset_bytes_) throw depth == 1 ? truncated() : damaged("a record ends within another's header");
+    if (cursor.rest.size() <= 3 * offset_bytes_) {
+      throw depth == 1 ? truncated() : damaged("a record ends within another's header");
+    }
     const uint64_t end = cursor.unsigned_number(offset_bytes_);
     cursor.take(offset_bytes_);
     const uint64_t value_bytes = cursor.unsigned_number(offset_bytes_);
@@ -106,7 +114,9 @@ class BinaryDocument final : public Document {
     if (end > bytes().size()) throw truncated();
     count_record(depth);
     const auto offset = static_cast<uint64_t>(cursor.rest.data() - bytes().data());
-    if (end < offset || end - offset > cursor.rest.size()) throw damaged("a record doesn't end within its parent");
+    if (end < offset || end - offset > cursor.rest.size()) {
+      throw damaged("a record doesn't end within its parent");
+    }
     Cursor own{cursor.take(end - offset), big_endian_};
     Record& record = parent.children.emplace_back(Record{own.take(name_bytes), own.take(value_bytes)});
     // Animation is most of many files.
@@ -128,13 +138,16 @@ class BinaryDocument final : public Document {
       if (size > kGreatestRatio * stored.size()) throw damaged("an array counts more than its data can hold");
       check_expansion(bytes().size(), inflated_bytes_ += size, "the FBX");
       inflated.resize(size + kTextPadding);
-      const auto stream = decompressing(Compression::kZlib, stream_of(Source(HostBuffer<char>(std::span(stored)))));
+      const auto stream =
+          decompressing(Compression::kZlib, stream_of(Source(HostBuffer<char>(std::span(stored)))));
       stored = {inflated.data(), stream->read(std::span(inflated).first(size + 1))};
     }
     if (count > 0 && stored.size() != size) throw damaged("an array doesn't have the length that it counts");
     numbers.resize(numbers.size() + count);
     const char* at = stored.data();
-    for (double& number : std::span(numbers).last(count)) number = load_scalar(std::exchange(at, at + size_of(type)), type, big_endian_);
+    for (double& number : std::span(numbers).last(count)) {
+      number = load_scalar(std::exchange(at, at + size_of(type)), type, big_endian_);
+    }
   }
 
   bool big_endian_ = false;
@@ -144,6 +157,8 @@ class BinaryDocument final : public Document {
 
 }  // namespace
 
-std::unique_ptr<Document> read_binary(const Source& source) { return std::make_unique<BinaryDocument>(source); }
+std::unique_ptr<Document> read_binary(const Source& source) {
+  return std::make_unique<BinaryDocument>(source);
+}
 
 }  // namespace meshgauge::fbx

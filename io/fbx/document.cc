@@ -19,7 +19,8 @@ void Document::count_record(int depth, Line line) {
 
 void check_version(double version) {
   if (version >= 6000) return;
-  throw Error(ErrorCode::kUnsupported, fmt::format("FBX version {} is not read, only 6 and later; export it again", version / 1000));
+  throw Error(ErrorCode::kUnsupported,
+              fmt::format("FBX version {} is not read, only 6 and later; export it again", version / 1000));
 }
 
 }  // namespace meshgauge::fbx

@@ -26,7 +26,8 @@ struct Record {
 // A number or a text.
 struct Value {
   std::optional<double> number;
-  std::string text;  // A whole number has its digits here too, since ids have more of them than a double holds.
+  std::string
+      text;  // A whole number has its digits here too, since ids have more of them than a double holds.
 };
 
 class Document {

@@ -18,7 +18,8 @@ struct Site {
 // One kind of value, given for each corner, polygon or vertex, or once; directly or through indices.
 class Layer {
  public:
-  Layer(const Document& document, const Record& element, const char* values_name, const char* indices_name, size_t width)
+  Layer(const Document& document, const Record& element, const char* values_name, const char* indices_name,
+        size_t width)
       : values_(document.numbers(element.child(values_name))), width_(width) {
     const std::string mapping = document.values(element.child("MappingInformationType"))[0].text;
     if (mapping == "ByPolygonVertex") key_ = &Site::corner;
@@ -57,19 +58,24 @@ class Layer {
 void read_positions(const Document& document, const Record& vertices, HostBuffer<Vec3>& positions) {
   const HostBuffer<double> numbers = document.numbers(vertices);
   if (numbers.size() % 3 != 0) {
-    throw Error(ErrorCode::kCorrupt, fmt::format("a mesh has {} coordinates, which is not a multiple of 3", numbers.size()), document.line_of(vertices));
+    throw Error(ErrorCode::kCorrupt,
+                fmt::format("a mesh has {} coordinates, which is not a multiple of 3", numbers.size()),
+                document.line_of(vertices));
   }
   check_limit(numbers.size() / 3, limits::kInstancedElements, "vertices");
   for (size_t at = 0; at < numbers.size(); at += 3) {
     const Vec3 position = vector_from(&numbers[at]);
-    if (!is_in_range(position)) throw position_out_of_range(fmt::format("vertex {}", at / 3), position, document.line_of(vertices));
+    if (!is_in_range(position)) {
+      throw position_out_of_range(fmt::format("vertex {}", at / 3), position, document.line_of(vertices));
+    }
     positions.push_back(position);
   }
 }
 
 }  // namespace
 
-scene::Geometry read_geometry(const Document& document, const Record& mesh, bool keep_colours, Warnings& warnings) {
+scene::Geometry read_geometry(const Document& document, const Record& mesh, bool keep_colours,
+                              Warnings& warnings) {
   scene::Geometry geometry;
   HostMesh& own = geometry.mesh;
   read_positions(document, mesh.child("Vertices"), own.positions);
@@ -78,7 +84,9 @@ scene::Geometry read_geometry(const Document& document, const Record& mesh, bool
   Layer colours(document, mesh.child(keep_colours ? "LayerElementColor" : "None"), "Colors", "ColorIndex", 4);
   Layer materials(document, mesh.child("LayerElementMaterial"), "Materials", "None", 1);
   for (size_t row = 0; row < normals.size(); ++row) own.normals.push_back(vector_from(normals.row(row)));
-  for (size_t row = 0; row < texcoords.size(); ++row) own.texcoords.push_back({texcoords.row(row)[0], texcoords.row(row)[1]});
+  for (size_t row = 0; row < texcoords.size(); ++row) {
+    own.texcoords.push_back({texcoords.row(row)[0], texcoords.row(row)[1]});
+  }
 
   const Record& list = mesh.child("PolygonVertexIndex");
   std::vector<scene::Corner> corners;
@@ -90,20 +98,34 @@ scene::Geometry read_geometry(const Document& document, const Record& mesh, bool
     site.vertex = as_index(vertex, own.positions.size());
     if (site.vertex == kNone) throw index_out_of_range(vertex, own.positions.size(), document.line_of(list));
     corners.push_back({static_cast<uint32_t>(site.vertex), texcoords.row_at(site), normals.row_at(site)});
-    if (const uint32_t row = colours.row_at(site); row != kNone) corners.back().colour = Rgba::from_levels(vector_from(colours.row(row)), colours.row(row)[3]);
+    if (const uint32_t row = colours.row_at(site); row != kNone) {
+      corners.back().colour = Rgba::from_levels(vector_from(colours.row(row)), colours.row(row)[3]);
+    }
     if (index < 0) {
       const uint32_t row = materials.row_at(site);
       const uint32_t number = row == kNone ? 0 : as_index(*materials.row(row), kNone);
-      if (std::exchange(slot, number) != number) own.info.materials.begin(fmt::to_string(number), own.triangles.size());
+      if (std::exchange(slot, number) != number) {
+        own.info.materials.begin(fmt::to_string(number), own.triangles.size());
+      }
       geometry.add_face(corners);
       corners.clear();
       ++site.polygon;
     }
     ++site.corner;
   }
-  if (!corners.empty()) throw Error(ErrorCode::kCorrupt, "the last polygon of a mesh has no end", document.line_of(list));
-  if (normals.faults > 0) warnings.add({"missing_normal", "a corner names a normal that the file doesn't hold", {}, normals.faults});
-  if (texcoords.faults > 0) warnings.add({"missing_texcoord", "a corner names a texture coordinate that the file doesn't hold", {}, texcoords.faults});
+  if (!corners.empty()) {
+    throw Error(ErrorCode::kCorrupt, "the last polygon of a mesh has no end", document.line_of(list));
+  }
+  if (normals.faults > 0) {
+    warnings.add(
+        {"missing_normal", "a corner names a normal that the file doesn't hold", {}, normals.faults});
+  }
+  if (texcoords.faults > 0) {
+    warnings.add({"missing_texcoord",
+                  "a corner names a texture coordinate that the file doesn't hold",
+                  {},
+                  texcoords.faults});
+  }
   geometry.finish();
   return geometry;
 }

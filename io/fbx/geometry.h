@@ -6,6 +6,7 @@
 namespace meshgauge::fbx {
 
 // Its materials are numbers in text: places among those of the node that shows it.
-scene::Geometry read_geometry(const Document& document, const Record& mesh, bool keep_colours, Warnings& warnings);
+scene::Geometry read_geometry(const Document& document, const Record& mesh, bool keep_colours,
+                              Warnings& warnings);
 
 }  // namespace meshgauge::fbx

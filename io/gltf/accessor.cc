@@ -44,15 +44,20 @@ Place place_in_view(Document& document, const Json& holder, Scalar type, size_t 
   const uint64_t offset = whole_member(holder, "byteOffset", 0);
   const size_t stride = view.stride == 0 ? size : view.stride;
   if (stride < size) throw invalid("a bufferView's byteStride is smaller than its accessor's elements");
-  if (offset > view.size || (count > 0 && (view.size - offset < size || count - 1 > (view.size - offset - size) / stride))) {
-    throw Error(ErrorCode::kTruncated, fmt::format("an accessor counts {} elements, which is more than its buffer holds", count));
+  if (offset > view.size ||
+      (count > 0 && (view.size - offset < size || count - 1 > (view.size - offset - size) / stride))) {
+    throw Error(ErrorCode::kTruncated,
+                fmt::format("an accessor counts {} elements, which is more than its buffer holds", count));
   }
   return {view.buffer, {view.offset + offset, count, stride}, type, width};
 }
 
 class Elements {
  public:
-  explicit Elements(const Place& place) : first_(place.buffer->bytes().data() + place.run.offset), stride_(place.run.stride), type_(place.type) {}
+  explicit Elements(const Place& place)
+      : first_(place.buffer->bytes().data() + place.run.offset),
+        stride_(place.run.stride),
+        type_(place.type) {}
 
   double at(size_t element, size_t component) const {
     return load_scalar(first_ + element * stride_ + component * size_of(type_), type_);
@@ -64,7 +69,9 @@ class Elements {
   Scalar type_;
 };
 
-uint64_t claimed_count(const Json& accessor) { return whole_number(member(accessor, "count"), "an accessor's count"); }
+uint64_t claimed_count(const Json& accessor) {
+  return whole_number(member(accessor, "count"), "an accessor's count");
+}
 
 void apply_sparse(Document& document, const Json& accessor, Selection selection,
                   std::vector<double>& values) {
@@ -115,7 +122,9 @@ uint64_t checked_count(Document& document, const Json& index) {
   constexpr uint64_t kAlwaysPlausible = uint64_t{1} << 20;
   const uint64_t count = claimed_count(document.item("accessors", index));
   if (!place_of(document, index) && count > std::max(kAlwaysPlausible, document.largest_plausible_count())) {
-    throw Error(ErrorCode::kLimit, fmt::format("an accessor without a buffer counts {} elements, which is over the limit", count));
+    throw Error(
+        ErrorCode::kLimit,
+        fmt::format("an accessor without a buffer counts {} elements, which is over the limit", count));
   }
   return count;
 }

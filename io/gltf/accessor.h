@@ -19,7 +19,9 @@ struct Place {
   Scalar type;
   size_t width;
 
-  uint64_t end() const { return run.offset + (run.count == 0 ? 0 : (run.count - 1) * run.stride + width * size_of(type)); }
+  uint64_t end() const {
+    return run.offset + (run.count == 0 ? 0 : (run.count - 1) * run.stride + width * size_of(type));
+  }
 };
 
 // Nothing for an accessor without a buffer.

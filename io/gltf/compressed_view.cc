@@ -37,9 +37,12 @@ constexpr auto kFilters = std::to_array<Step<decltype(meshopt::unfilter_colours)
 });
 
 template <class Function, size_t kCount>
-Function* step_named(const std::array<Step<Function>, kCount>& steps, const std::string& name, uint64_t stride) {
+Function* step_named(const std::array<Step<Function>, kCount>& steps, const std::string& name,
+                     uint64_t stride) {
   const auto* step = std::ranges::find(steps, name, &Step<Function>::name);
-  if (step == steps.end()) throw Error(ErrorCode::kUnsupported, "the meshopt mode or filter " + quote(name) + " is not supported");
+  if (step == steps.end()) {
+    throw Error(ErrorCode::kUnsupported, "the meshopt mode or filter " + quote(name) + " is not supported");
+  }
   if (stride % step->least_stride != 0 || stride > step->most_stride) {
     throw invalid(fmt::format("meshopt's {} doesn't go with a byteStride of {}", name, stride));
   }
@@ -59,14 +62,18 @@ const Json& meshopt_of(const Json& view) {
   return ratified.is_null() ? extension(view, "EXT_meshopt_compression") : ratified;
 }
 
-uint64_t decoded_size(const Json& compression) { return stride_of(compression) * whole_number(member(compression, "count"), "meshopt's count"); }
+uint64_t decoded_size(const Json& compression) {
+  return stride_of(compression) * whole_number(member(compression, "count"), "meshopt's count");
+}
 
 HostBuffer<char> decode_view(const Json& compression, std::string_view packed) {
   const uint64_t stride = stride_of(compression);
   auto* decode = step_named(kModes, compression.value("mode", ""), stride);
   auto* unfilter = step_named(kFilters, compression.value("filter", "NONE"), stride);
   const uint64_t size = decoded_size(compression);
-  if (decode == meshopt::decode_triangles && size / stride % 3 != 0) throw invalid("meshopt's count of indices is not a multiple of 3");
+  if (decode == meshopt::decode_triangles && size / stride % 3 != 0) {
+    throw invalid("meshopt's count of indices is not a multiple of 3");
+  }
   HostBuffer<char> bytes(size + kTextPadding);
   bytes.resize(size);
   decode(packed, stride, bytes);

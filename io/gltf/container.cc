@@ -16,7 +16,9 @@ uint64_t word_at(std::string_view bytes, size_t offset) {
   return word;
 }
 
-Error truncated() { return {ErrorCode::kTruncated, "the GLB is truncated: its header claims more bytes than the file holds"}; }
+Error truncated() {
+  return {ErrorCode::kTruncated, "the GLB is truncated: its header claims more bytes than the file holds"};
+}
 
 }  // namespace
 
@@ -26,7 +28,8 @@ Container split_container(const Source& file) {
   if (!header.starts_with("glTF")) return {file};
   if (file.size() < kContainerHeaderBytes + kChunkHeaderBytes) throw truncated();
   if (word_at(header, 4) != 2) {
-    throw Error(ErrorCode::kUnsupported, fmt::format("GLB version {} is not supported, only 2", word_at(header, 4)));
+    throw Error(ErrorCode::kUnsupported,
+                fmt::format("GLB version {} is not supported, only 2", word_at(header, 4)));
   }
   const uint64_t length = word_at(header, 8);
   if (length > file.size()) throw truncated();
@@ -37,7 +40,9 @@ Container split_container(const Source& file) {
     const uint64_t offset = stream->position() + kChunkHeaderBytes;
     if (size > file.size() - offset) throw truncated();
     if (chunk.substr(4, 4) == "JSON" && container.json.size() == 0) container.json = file.part(offset, size);
-    if (chunk.substr(4, 3) == "BIN" && container.binary.size() == 0) container.binary = file.part(offset, size);
+    if (chunk.substr(4, 3) == "BIN" && container.binary.size() == 0) {
+      container.binary = file.part(offset, size);
+    }
     stream->skip(kChunkHeaderBytes + size);
   }
   if (container.json.size() == 0) throw invalid("the GLB has no JSON chunk");

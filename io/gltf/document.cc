@@ -44,7 +44,8 @@ bool leaves_geometry_alone(std::string_view extension) {
 bool can_honour(std::string_view extension) {
   static constexpr auto kRead = std::to_array<std::string_view>(
       {"KHR_draco_mesh_compression", "KHR_mesh_quantization", "EXT_mesh_gpu_instancing",
-       "KHR_node_visibility", "KHR_mesh_primitive_restart", "CESIUM_RTC", "EXT_meshopt_compression", "KHR_meshopt_compression"});
+       "KHR_node_visibility", "KHR_mesh_primitive_restart", "CESIUM_RTC", "EXT_meshopt_compression",
+       "KHR_meshopt_compression"});
   return std::ranges::count(kRead, extension) > 0 || leaves_geometry_alone(extension);
 }
 
@@ -117,9 +118,7 @@ std::string_view Buffer::bytes() {
 }
 
 Document::Document(const Input& input, MeshInfo& info)
-    : side_files_(input, info.side_files),
-      warnings_(info.warnings),
-      content_bytes_(input.source.size()) {
+    : side_files_(input, info.side_files), warnings_(info.warnings), content_bytes_(input.source.size()) {
   const Container container = split_container(input.source);
   check_limit(container.json.size(), limits::kJsonBytes, "bytes of JSON");
   const HostBuffer<char> json = container.json.read_all();
@@ -195,15 +194,19 @@ Buffer& Document::buffer(const Json& index) {
     found = &kept_.emplace_back(HostBuffer<char>());
   }
   if (const uint64_t length = whole_member(description, "byteLength", 0); length > found->size()) {
-    throw Error(ErrorCode::kTruncated, fmt::format("buffer {} is truncated: it claims {} bytes and holds {}", number, length, found->size()));
+    throw Error(ErrorCode::kTruncated, fmt::format("buffer {} is truncated: it claims {} bytes and holds {}",
+                                                   number, length, found->size()));
   }
   return *(buffers_[&description] = found);
 }
 
 BufferView Document::stored_view(const Json& description, const Json& index) {
   const Json& buffer_index = member(description, "buffer");
-  const BufferView view{&buffer(buffer_index), whole_member(description, "byteOffset", 0), whole_number(member(description, "byteLength"), "byteLength"), whole_member(description, "byteStride", 0)};
-  if (view.offset + view.size > whole_member(item("buffers", buffer_index), "byteLength", view.buffer->size())) {
+  const BufferView view{&buffer(buffer_index), whole_member(description, "byteOffset", 0),
+                        whole_number(member(description, "byteLength"), "byteLength"),
+                        whole_member(description, "byteStride", 0)};
+  if (view.offset + view.size >
+      whole_member(item("buffers", buffer_index), "byteLength", view.buffer->size())) {
     throw invalid("bufferView " + index.dump() + " reaches past the end of its buffer");
   }
   return view;

@@ -88,9 +88,9 @@ class Document {
   Warnings& warnings_;
   Json root_;
   std::set<std::string> extensions_;
-  std::deque<Buffer> kept_;  // The first is the GLB's own.
+  std::deque<Buffer> kept_;                 // The first is the GLB's own.
   std::map<const Json*, Buffer*> buffers_;  // By the description of a buffer, or of a view's compression.
-  std::map<std::string, Buffer*> files_;  // Many buffers may name one.
+  std::map<std::string, Buffer*> files_;    // Many buffers may name one.
   uint64_t decoded_bytes_ = 0;
   uint64_t content_bytes_;
 };

@@ -18,7 +18,8 @@ void require(bool holds) {
 
 class Planner {
  public:
-  explicit Planner(const Input& input) : showing_(input, false, layout_.info), document_(showing_.document()) {}
+  explicit Planner(const Input& input)
+      : showing_(input, false, layout_.info), document_(showing_.document()) {}
 
   GltfLayout plan() {
     require(showing_.center() == Vec3{});
@@ -56,16 +57,21 @@ class Planner {
 
   void add(const ShownPrimitive& shown) {
     const Json& primitive = shown.description;
-    require(!shown.shares_vertices && shown.joints.empty() && !is_compressed(primitive) && whole_member(primitive, "mode", kTriangles) == kTriangles);
+    require(!shown.shares_vertices && shown.joints.empty() && !is_compressed(primitive) &&
+            whole_member(primitive, "mode", kTriangles) == kTriangles);
     require(std::ranges::all_of(shown.weights, [](const Json& weight) { return weight == 0; }));
-    GltfPiece piece{accessor(attribute_of(primitive, "POSITION"), 3), accessor(attribute_of(primitive, "NORMAL"), 3),
-                    accessor(attribute_of(primitive, "TEXCOORD_0"), 2), accessor(member(primitive, "indices"), 1),
-                    texcoord_range(document_, primitive, layout_.info.warnings)};
+    GltfPiece piece{
+        accessor(attribute_of(primitive, "POSITION"), 3), accessor(attribute_of(primitive, "NORMAL"), 3),
+        accessor(attribute_of(primitive, "TEXCOORD_0"), 2), accessor(member(primitive, "indices"), 1),
+        texcoord_range(document_, primitive, layout_.info.warnings)};
     const uint64_t vertices = piece.positions.run.count;
-    for (const uint64_t count : {piece.normals.run.count, piece.texcoords.run.count}) require(count == 0 || count == vertices);
+    for (const uint64_t count : {piece.normals.run.count, piece.texcoords.run.count}) {
+      require(count == 0 || count == vertices);
+    }
     require(vertices > 0 && piece.corners().count % 3 == 0);
     const GltfAccessor& indices = piece.indices;
-    require(indices.values.normalization.largest == 0 && (indices.run.count == 0 || indices.run.stride == size_of(indices.values.field.type)));
+    require(indices.values.normalization.largest == 0 &&
+            (indices.run.count == 0 || indices.run.stride == size_of(indices.values.field.type)));
     constexpr size_t kMostPieces = 100'000;
     require(layout_.pieces.size() + shown.placements.size() <= kMostPieces);
     MeshSize& size = layout_.size;
@@ -104,7 +110,8 @@ class Planner {
 bool is_worth_a_try(const Source& file) {
   constexpr uint64_t kShortJson = uint64_t{1} << 20;
   const Source json = split_container(file).json;
-  return json.size() <= std::max(kShortJson, file.size() / 100) && seems_plain(json.peek(0, json.size()), file.size());
+  return json.size() <= std::max(kShortJson, file.size() / 100) &&
+         seems_plain(json.peek(0, json.size()), file.size());
 }
 
 }  // namespace
@@ -118,6 +125,8 @@ std::optional<PackedLayout> layout_of(const Input& input, const ReadOptions& opt
   }
 }
 
-bool seems_plain(std::string_view head, uint64_t /*file_bytes*/) { return head.find("_compression\"") == std::string_view::npos; }
+bool seems_plain(std::string_view head, uint64_t /*file_bytes*/) {
+  return head.find("_compression\"") == std::string_view::npos;
+}
 
 }  // namespace meshgauge::gltf

@@ -5,8 +5,8 @@
 
 namespace meshgauge::gltf {
 
-// Nothing unless the file shows only plain triangles from one buffer. The general reader takes the rest, and finds
-// the words for any fault.
+// Nothing unless the file shows only plain triangles from one buffer. The general reader takes the rest, and
+// finds the words for any fault.
 std::optional<PackedLayout> layout_of(const Input& input, const ReadOptions& options);
 
 // A guess from the file's start.

@@ -55,7 +55,7 @@ std::vector<std::string> name_materials(const Document& document, MeshInfo& info
     }
     const Vec3 emission = vector_from(factor.get<std::vector<double>>().data()) *
                           (strength.is_null() ? 1 : strength.get<double>());
-scene::set_emission(name, emission, info);
+    scene::set_emission(name, emission, info);
   }
   return names;
 }

@@ -54,7 +54,8 @@ struct DecodeTriangle {
 
     MG_HD void store(size_t index, Triangle stored, bool mirrored) const {
       if (triangles == nullptr) return;
-      triangles[index] = first_element == kNone ? Triangle{kNone, kNone, kNone} : placed_triangle(stored, first_element, mirrored);
+      triangles[index] = first_element == kNone ? Triangle{kNone, kNone, kNone}
+                                                : placed_triangle(stored, first_element, mirrored);
     }
   };
 
@@ -80,26 +81,36 @@ template <class Reader, class Mesh>
 bool decode_piece(const Reader& reader, const GltfPiece& piece, Mesh& mesh) {
   const MeshSize& before = piece.before;
   const auto layer = [&](auto& triangles, const GltfAccessor& elements, size_t first) {
-    return DecodeTriangle::Layer{triangles.size() == 0 ? nullptr : triangles.data() + before.triangles, elements.run.count == 0 ? kNone : static_cast<uint32_t>(first)};
+    return DecodeTriangle::Layer{triangles.size() == 0 ? nullptr : triangles.data() + before.triangles,
+                                 elements.run.count == 0 ? kNone : static_cast<uint32_t>(first)};
   };
   if (mesh.normals.size() > 0 && piece.normals.run.count > 0) {
-    reader.decode(piece.normals.run, DecodeNormal{piece.normals.values, piece.placement, mesh.normals.data() + before.normals});
+    reader.decode(piece.normals.run,
+                  DecodeNormal{piece.normals.values, piece.placement, mesh.normals.data() + before.normals});
   }
   if (mesh.texcoords.size() > 0 && piece.texcoords.run.count > 0) {
-    reader.decode(piece.texcoords.run, DecodeTexcoord{piece.texcoords.values, piece.texcoord_range, mesh.texcoords.data() + before.texcoords});
+    reader.decode(piece.texcoords.run, DecodeTexcoord{piece.texcoords.values, piece.texcoord_range,
+                                                      mesh.texcoords.data() + before.texcoords});
   }
-  const DecodePosition position{piece.positions.values, piece.placement, mesh.positions.data() + before.positions};
-  const DecodeTriangle triangle{piece.indices.values.field, piece.positions.run.count, piece.placement.mirrors(),
-                                layer(mesh.triangles, piece.positions, before.positions), layer(mesh.triangle_texcoords, piece.texcoords, before.texcoords), layer(mesh.triangle_normals, piece.normals, before.normals)};
+  const DecodePosition position{piece.positions.values, piece.placement,
+                                mesh.positions.data() + before.positions};
+  const DecodeTriangle triangle{piece.indices.values.field,
+                                piece.positions.run.count,
+                                piece.placement.mirrors(),
+                                layer(mesh.triangles, piece.positions, before.positions),
+                                layer(mesh.triangle_texcoords, piece.texcoords, before.texcoords),
+                                layer(mesh.triangle_normals, piece.normals, before.normals)};
   const RecordRun& corners = piece.corners();
-  return !reader.decode(piece.positions.run, position).found() && !reader.decode({corners.offset, corners.count / 3, 3 * corners.stride}, triangle).found();
+  return !reader.decode(piece.positions.run, position).found() &&
+         !reader.decode({corners.offset, corners.count / 3, 3 * corners.stride}, triangle).found();
 }
 
 }  // namespace gltf
 
 // Gives nothing if an index or a position is out of range. The general reader then takes over.
 template <class Executor, class Reader>
-std::optional<MeshOf<Executor>> read_packed(Executor& executor, const Reader& reader, const GltfLayout& layout, const ReadOptions& options) {
+std::optional<MeshOf<Executor>> read_packed(Executor& executor, const Reader& reader,
+                                            const GltfLayout& layout, const ReadOptions& options) {
   MeshSize size = layout.size;
   if (!options.keep_attributes) size.texcoords = size.normals = 0;
   auto mesh = allocate_mesh(executor, size);

@@ -24,7 +24,9 @@ struct PrimitiveSize {
 bool is_compressed(const Json& primitive);
 
 // The index of an attribute's accessor. Null if the primitive has none.
-inline const Json& attribute_of(const Json& primitive, const char* name) { return member(member(primitive, "attributes"), name); }
+inline const Json& attribute_of(const Json& primitive, const char* name) {
+  return member(member(primitive, "attributes"), name);
+}
 
 // What the primitive claims, without reading it.
 PrimitiveSize size_of_primitive(Document& document, const Json& primitive, bool shares_vertices);

@@ -3,9 +3,9 @@
 
 #include "core/limits.h"
 #include "io/gltf/accessor.h"
+#include "io/gltf/layout.h"
 #include "io/gltf/materials.h"
 #include "io/gltf/pose.h"
-#include "io/gltf/layout.h"
 #include "io/gltf/showing.h"
 #include "io/head.h"
 #include "io/readers.h"
@@ -26,7 +26,8 @@ struct PosedArrays {
 
 class Flattener {
  public:
-  Flattener(const Input& input, bool keep_colours) : showing_(input, keep_colours, mesh_.info), keep_colours_(keep_colours) {}
+  Flattener(const Input& input, bool keep_colours)
+      : showing_(input, keep_colours, mesh_.info), keep_colours_(keep_colours) {}
 
   HostMesh read() {
     showing_.for_each_primitive([this](const ShownPrimitive& shown) {
@@ -44,15 +45,21 @@ class Flattener {
   void add(const ShownPrimitive& shown) {
     Document& document = showing_.document();
     const Json& description = shown.description;
-    Primitive& primitive = primitives_.try_emplace(&description, document, description, shown.shares_vertices).first->second;
+    Primitive& primitive =
+        primitives_.try_emplace(&description, document, description, shown.shares_vertices).first->second;
     Warnings& warnings = mesh_.info.warnings;
-    const PosedArrays posed{morphed(primitive, shown.weights, "POSITION"), morphed(primitive, shown.weights, "NORMAL"),
-                            holds_integers(document, description, "NORMAL"), texcoord_range(document, description, warnings),
-                            keep_colours_ ? vertex_colours(document, primitive) : std::vector<Rgba>()};
+    const PosedArrays posed{
+        morphed(primitive, shown.weights, "POSITION"), morphed(primitive, shown.weights, "NORMAL"),
+        holds_integers(document, description, "NORMAL"), texcoord_range(document, description, warnings),
+        keep_colours_ ? vertex_colours(document, primitive) : std::vector<Rgba>()};
     // A skinned mesh follows its joints, and ignores its node's transform.
-    if (const std::vector<Transform> skinning = blend_joints(primitive, shown.joints, warnings); !skinning.empty()) {
-      if (shown.placements.size() != 1) throw Error(ErrorCode::kUnsupported, "instances of a skinned mesh are not supported");
-      return append(primitive, posed, shown.placements[0].mirrors(), [&](size_t vertex) { return skinning[vertex]; });
+    if (const std::vector<Transform> skinning = blend_joints(primitive, shown.joints, warnings);
+        !skinning.empty()) {
+      if (shown.placements.size() != 1) {
+        throw Error(ErrorCode::kUnsupported, "instances of a skinned mesh are not supported");
+      }
+      return append(primitive, posed, shown.placements[0].mirrors(),
+                    [&](size_t vertex) { return skinning[vertex]; });
     }
     for (const Transform& placement : shown.placements) {
       append(primitive, posed, placement.mirrors(), [&](size_t) { return placement; });
@@ -67,7 +74,9 @@ class Flattener {
     const auto index_from = [&](HostBuffer<Triangle>& layer, size_t first_element) {
       const auto base = static_cast<uint32_t>(first_element);
       layer.resize(mesh_.triangles.size(), kNoIndices);
-      for (const Triangle& triangle : primitive.triangles) layer.push_back(placed_triangle(triangle, base, mirrored));
+      for (const Triangle& triangle : primitive.triangles) {
+        layer.push_back(placed_triangle(triangle, base, mirrored));
+      }
     };
     if (!texcoords.empty()) index_from(mesh_.triangle_texcoords, mesh_.texcoords.size());
     if (!normals.empty()) index_from(mesh_.triangle_normals, mesh_.normals.size());
@@ -79,8 +88,13 @@ class Flattener {
     for (size_t vertex = 0; vertex < primitive.vertex_count(); ++vertex) {
       const Transform transform = transform_of(vertex);
       mesh_.positions.push_back(transform.point(vector_from(&posed.positions[3 * vertex])));
-      if (!normals.empty()) mesh_.normals.push_back(placed_normal(transform, vector_from(&normals[3 * vertex]), posed.has_integer_normals));
-      if (!texcoords.empty()) mesh_.texcoords.push_back(posed.texcoord_range(texcoords[2 * vertex], texcoords[2 * vertex + 1]));
+      if (!normals.empty()) {
+        mesh_.normals.push_back(
+            placed_normal(transform, vector_from(&normals[3 * vertex]), posed.has_integer_normals));
+      }
+      if (!texcoords.empty()) {
+        mesh_.texcoords.push_back(posed.texcoord_range(texcoords[2 * vertex], texcoords[2 * vertex + 1]));
+      }
     }
     mesh_.info.faces += primitive.triangles.size();
     mesh_.info.lines += primitive.lines;
@@ -124,6 +138,6 @@ constexpr Format kGltfFormat{
     .recognises =
         [](std::string_view head) { return head.starts_with("glTF") || gltf::is_json_object(head); },
     .read = gltf::read,
-.packed = Format::Packed{gltf::layout_of, gltf::seems_plain, 2}};
+    .packed = Format::Packed{gltf::layout_of, gltf::seems_plain, 2}};
 
 }  // namespace meshgauge

@@ -15,7 +15,11 @@ const Json& positions_of(const Json& primitive) { return attribute_of(primitive,
 
 }  // namespace
 
-Showing::Showing(const Input& input, bool keep_colours, MeshInfo& info) : info_(info), document_(input, info), scene_(document_), material_names_(name_materials(document_, info)) {
+Showing::Showing(const Input& input, bool keep_colours, MeshInfo& info)
+    : info_(info),
+      document_(input, info),
+      scene_(document_),
+      material_names_(name_materials(document_, info)) {
   if (keep_colours) colour_materials(document_, material_names_, info);
   for (const Json& mesh : document_.list("meshes")) {
     for (const Json& primitive : member(mesh, "primitives")) ++position_users_[positions_of(primitive)];
@@ -38,11 +42,14 @@ Showing::Showing(const Input& input, bool keep_colours, MeshInfo& info) : info_(
 // Whether the file only holds meshes, for others to place.
 bool Showing::is_library() const {
   const Json& nodes = document_.list("nodes");
-  return nodes.empty() || (document_.list("scenes").empty() && std::ranges::none_of(nodes, [](const Json& node) { return node.contains("mesh"); }));
+  return nodes.empty() ||
+         (document_.list("scenes").empty() &&
+          std::ranges::none_of(nodes, [](const Json& node) { return node.contains("mesh"); }));
 }
 
 bool Showing::shares_vertices(const Json& primitive) const {
-  return position_users_.at(positions_of(primitive)) > 1 || overlapping_positions_.contains(positions_of(primitive));
+  return position_users_.at(positions_of(primitive)) > 1 ||
+         overlapping_positions_.contains(positions_of(primitive));
 }
 
 const Json& Showing::primitives_of(const MeshAtNode& use) const {
@@ -65,7 +72,9 @@ void Showing::find_overlapping_positions() {
       const Json& accessor = positions_of(primitive);
       if (accessor.is_null() || is_compressed(primitive)) continue;
       const std::optional<Place> place = place_of(document_, accessor);
-      if (place && place->run.count > 0) by_start.insert({{place->buffer, place->run.offset}, {{place->buffer, place->end()}, &accessor}});
+      if (place && place->run.count > 0) {
+        by_start.insert({{place->buffer, place->run.offset}, {{place->buffer, place->end()}, &accessor}});
+      }
     }
   }
   Byte farthest_end;
@@ -83,31 +92,30 @@ void Showing::find_overlapping_positions() {
   }
 }
 
-  void Showing::check_size() {
-    std::map<const Json*, std::pair<double, double>> mesh_sizes;
-    double vertices = 0;
-    double triangles = 0;
-    for (const MeshAtNode& use : uses_) {
-      const auto [entry, is_new] = mesh_sizes.try_emplace(&primitives_of(use));
-      auto& [mesh_vertices, mesh_triangles] = entry->second;
-      if (is_new) {
-        for (const Json& primitive : primitives_of(use)) {
-          const PrimitiveSize size = size_of_primitive(document_, primitive, shares_vertices(primitive));
-          mesh_vertices +=
-              static_cast<double>(std::max<uint64_t>(size.vertices, 1));  // Even an empty one takes time.
-          mesh_triangles += static_cast<double>(size.triangles);
-        }
+void Showing::check_size() {
+  std::map<const Json*, std::pair<double, double>> mesh_sizes;
+  double vertices = 0;
+  double triangles = 0;
+  for (const MeshAtNode& use : uses_) {
+    const auto [entry, is_new] = mesh_sizes.try_emplace(&primitives_of(use));
+    auto& [mesh_vertices, mesh_triangles] = entry->second;
+    if (is_new) {
+      for (const Json& primitive : primitives_of(use)) {
+        const PrimitiveSize size = size_of_primitive(document_, primitive, shares_vertices(primitive));
+        mesh_vertices +=
+            static_cast<double>(std::max<uint64_t>(size.vertices, 1));  // Even an empty one takes time.
+        mesh_triangles += static_cast<double>(size.triangles);
       }
-      const auto copies = static_cast<double>(use.node_index ? scene_.instance_count(*use.node_index) : 1);
-      vertices += copies * std::max(mesh_vertices, 1.0);
-      triangles += copies * mesh_triangles;
     }
-    check_limit(static_cast<uint64_t>(std::min(triangles, 1e18)), limits::kInstancedElements,
-                "instanced triangles");
-    check_limit(static_cast<uint64_t>(std::min(vertices, 1e18)), limits::kInstancedElements,
-                "instanced vertices");
+    const auto copies = static_cast<double>(use.node_index ? scene_.instance_count(*use.node_index) : 1);
+    vertices += copies * std::max(mesh_vertices, 1.0);
+    triangles += copies * mesh_triangles;
   }
-
+  check_limit(static_cast<uint64_t>(std::min(triangles, 1e18)), limits::kInstancedElements,
+              "instanced triangles");
+  check_limit(static_cast<uint64_t>(std::min(vertices, 1e18)), limits::kInstancedElements,
+              "instanced vertices");
+}
 
 void Showing::for_each_primitive(const std::function<size_t(const ShownPrimitive&)>& add) {
   const std::vector<Transform> no_joints;
@@ -116,9 +124,12 @@ void Showing::for_each_primitive(const std::function<size_t(const ShownPrimitive
     const Json& mesh = document_.item("meshes", use.mesh_index);
     const std::string mesh_name = name_or(mesh, "mesh_" + use.mesh_index.dump());
     info_.groups.begin(mesh_name, triangles);
-    info_.objects.begin(use.node_index ? name_or(use.node, fmt::format("node_{}", *use.node_index)) : mesh_name, triangles);
-    const std::vector<Transform> placements = use.node_index ? scene_.placements(*use.node_index) : std::vector<Transform>(1);
-    const std::vector<Transform>& joints = use.node.contains("skin") ? scene_.joints(use.node["skin"]) : no_joints;
+    info_.objects.begin(
+        use.node_index ? name_or(use.node, fmt::format("node_{}", *use.node_index)) : mesh_name, triangles);
+    const std::vector<Transform> placements =
+        use.node_index ? scene_.placements(*use.node_index) : std::vector<Transform>(1);
+    const std::vector<Transform>& joints =
+        use.node.contains("skin") ? scene_.joints(use.node["skin"]) : no_joints;
     const Json& weights = use.node.contains("weights") ? use.node["weights"] : member(mesh, "weights");
     for (const Json& description : primitives_of(use)) {
       info_.materials.begin(material_name(description), triangles);

@@ -1,5 +1,6 @@
-// Reads a text on all cores in one pass. A thread parses a chunk into arrays of its own. Where those go is known
-// once all earlier chunks are counted, and whichever thread closes that gap copies them, so none ever waits.
+// Reads a text on all cores in one pass. A thread parses a chunk into arrays of its own. Where those go is
+// known once all earlier chunks are counted, and whichever thread closes that gap copies them, so none ever
+// waits.
 #pragma once
 
 #include <deque>
@@ -29,8 +30,8 @@ struct PlacedChunk {
   HostBuffer<char> kept_buffer;
 
   bool is_odd(const Counts& total) const {
-    return notes != 0 || overlong || needed_positions > total.positions || needed_texcoords > total.texcoords ||
-           needed_normals > total.normals;
+    return notes != 0 || overlong || needed_positions > total.positions ||
+           needed_texcoords > total.texcoords || needed_normals > total.normals;
   }
 };
 
@@ -77,7 +78,8 @@ class ChunkReader {
   void store(ParsedChunk& parsed);
   template <class T>
   void fill_gaps(HostBuffer<T>& values, bool PlacedChunk::* written, T filler);
-  void finish_layer(HostBuffer<Triangle>& layer, bool PlacedChunk::* written, uint32_t PlacedChunk::* needed, uint64_t count);
+  void finish_layer(HostBuffer<Triangle>& layer, bool PlacedChunk::* written, uint32_t PlacedChunk::* needed,
+                    uint64_t count);
 
   const ReadOptions& options_;
   Workers& workers_;

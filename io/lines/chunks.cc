@@ -68,7 +68,8 @@ bool is_chunk_start(const char* known, const char* at, MayEnd may_end) {
   return (end > floor || static_cast<size_t>(at - floor) < kLookBack) && may_end({floor, end});
 }
 
-ChunkText read_chunk(const Source& source, size_t number, size_t chunk_bytes, MayEnd may_end, HostBuffer<char>& buffer) {
+ChunkText read_chunk(const Source& source, size_t number, size_t chunk_bytes, MayEnd may_end,
+                     HostBuffer<char>& buffer) {
   constexpr size_t kUsualOverhang = 512;
   const uint64_t first = number * chunk_bytes;
   const uint64_t last = std::min(first + chunk_bytes, source.size());
@@ -84,7 +85,8 @@ ChunkText read_chunk(const Source& source, size_t number, size_t chunk_bytes, Ma
   return {window.padded_text(begin, end)};
 }
 
-void for_each_chunk(const Text& text, size_t chunk_bytes, MayEnd may_end, Workers& workers, const VisitChunk& visit) {
+void for_each_chunk(const Text& text, size_t chunk_bytes, MayEnd may_end, Workers& workers,
+                    const VisitChunk& visit) {
   if (text.stream != nullptr) return for_each_stream_chunk(text, chunk_bytes, may_end, workers, visit);
   struct alignas(128) Own {
     HostBuffer<char> buffer;

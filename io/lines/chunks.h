@@ -18,7 +18,8 @@ struct ChunkText {
 };
 
 // The statements that start in bytes [number * chunk_bytes, (number + 1) * chunk_bytes), held in `buffer`.
-ChunkText read_chunk(const Source& source, size_t number, size_t chunk_bytes, MayEnd may_end, HostBuffer<char>& buffer);
+ChunkText read_chunk(const Source& source, size_t number, size_t chunk_bytes, MayEnd may_end,
+                     HostBuffer<char>& buffer);
 
 // One of the two is set.
 struct Text {
@@ -28,9 +29,11 @@ struct Text {
 };
 
 // May swap `buffer`, which holds the chunk, for another.
-using VisitChunk = std::function<void(size_t number, const ChunkText& chunk, HostBuffer<char>& buffer, unsigned worker)>;
+using VisitChunk =
+    std::function<void(size_t number, const ChunkText& chunk, HostBuffer<char>& buffer, unsigned worker)>;
 
 // Chunks are numbered from 0, and begun in order. With a stream, one thread reads while the others visit.
-void for_each_chunk(const Text& text, size_t chunk_bytes, MayEnd may_end, Workers& workers, const VisitChunk& visit);
+void for_each_chunk(const Text& text, size_t chunk_bytes, MayEnd may_end, Workers& workers,
+                    const VisitChunk& visit);
 
 }  // namespace meshgauge::lines

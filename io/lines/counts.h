@@ -63,7 +63,8 @@ class CountingSink {
   Counts counts;
 };
 
-// A line that names an object, a group, a material or a library. The texts of all of them lie end to end in one array.
+// A line that names an object, a group, a material or a library. The texts of all of them lie end to end in
+// one array.
 struct NameRecord {
   uint64_t first_triangle;
   uint64_t line;

@@ -19,9 +19,12 @@ __attribute__((flatten)) void collect_facets(std::string_view text, Collector& c
 
 }  // namespace
 
-bool read_facets(const Text& text, ChunkReader& reader) { return reader.read(text, ends_facet, collect_facets); }
+bool read_facets(const Text& text, ChunkReader& reader) {
+  return reader.read(text, ends_facet, collect_facets);
+}
 
-bool describe(const FacetLayout& /*layout*/, const Tally& tally, const Input& /*input*/, const ReadOptions& /*options*/, MeshInfo& info) {
+bool describe(const FacetLayout& /*layout*/, const Tally& tally, const Input& /*input*/,
+              const ReadOptions& /*options*/, MeshInfo& info) {
   std::string_view names = tally.names;
   bool is_in_solid = false;
   uint64_t triangles_in_solids = 0;
@@ -29,7 +32,10 @@ bool describe(const FacetLayout& /*layout*/, const Tally& tally, const Input& /*
     const std::string_view name = names.substr(0, record.length);
     names.remove_prefix(record.length);
     // A few writers put a facet on the line of a name.
-    if ((record.kind == NameKind::kObject) == is_in_solid || lower_case(name).find("facet") != std::string::npos) return false;
+    if ((record.kind == NameKind::kObject) == is_in_solid ||
+        lower_case(name).find("facet") != std::string::npos) {
+      return false;
+    }
     if (!is_in_solid && record.first_triangle != triangles_in_solids) return false;
     is_in_solid = !is_in_solid;
     triangles_in_solids = record.first_triangle;

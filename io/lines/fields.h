@@ -42,9 +42,12 @@ class Fields {
   MG_HD bool take(const char (&word)[kSize]) {
     has_more();
     uint64_t letters = 0;
-    for (size_t index = 0; index + 1 < kSize; ++index) letters |= static_cast<uint64_t>(word[index]) << (8 * index);
+    for (size_t index = 0; index + 1 < kSize; ++index) {
+      letters |= static_cast<uint64_t>(word[index]) << (8 * index);
+    }
     const uint64_t mask = ~uint64_t{0} >> (8 * (9 - kSize));
-    const bool matches = ((load_word(at_) | (kEachByte * 0x20)) & mask) == letters && is_space(at_[kSize - 1]);
+    const bool matches =
+        ((load_word(at_) | (kEachByte * 0x20)) & mask) == letters && is_space(at_[kSize - 1]);
     if (matches) at_ += kSize - 1;
     return matches;
   }

@@ -1,5 +1,5 @@
-// The texts that all cores or the GPU read, line by line. Apart from OBJ's, these readers take only files whose
-// every line is plain. The format's general reader takes the rest, and finds the words for any fault.
+// The texts that all cores or the GPU read, line by line. Apart from OBJ's, these readers take only files
+// whose every line is plain. The format's general reader takes the rest, and finds the words for any fault.
 #pragma once
 
 #include <variant>

@@ -14,16 +14,21 @@ std::optional<Layout> layout_of(const Input& input, const ReadOptions& options) 
   }
 }
 
-std::optional<HostMesh> read_chunks(const Layout& layout, const Text& text, const Input& input, const ReadOptions& options, Workers& workers) {
+std::optional<HostMesh> read_chunks(const Layout& layout, const Text& text, const Input& input,
+                                    const ReadOptions& options, Workers& workers) {
   if (std::holds_alternative<ObjLayout>(layout)) return obj::read_natively(text, input, options, workers);
   ChunkReader reader(options, workers, OddChunks::kEndTheReading);
   const auto* records = std::get_if<RecordLayout>(&layout);
-  if (!(records != nullptr ? read_records(*records, text, reader) : read_facets(text, reader))) return std::nullopt;
-  if (std::ranges::any_of(reader.chunks(), [&](const PlacedChunk& chunk) { return chunk.is_odd(reader.total()); })) {
+  if (!(records != nullptr ? read_records(*records, text, reader) : read_facets(text, reader))) {
+    return std::nullopt;
+  }
+  if (std::ranges::any_of(reader.chunks(),
+                          [&](const PlacedChunk& chunk) { return chunk.is_odd(reader.total()); })) {
     return std::nullopt;
   }
   HostMesh mesh = reader.finish();
-  const bool fits = std::visit([&](const auto& each) { return describe(each, reader.tally(), input, options, mesh.info); }, layout);
+  const bool fits = std::visit(
+      [&](const auto& each) { return describe(each, reader.tally(), input, options, mesh.info); }, layout);
   return fits ? std::optional(std::move(mesh)) : std::nullopt;
 }
 

@@ -11,7 +11,8 @@ namespace meshgauge::lines {
 std::optional<Layout> layout_of(const Input& input, const ReadOptions& options);
 
 // `text` is the whole of the input. Nothing if a line isn't plain.
-std::optional<HostMesh> read_chunks(const Layout& layout, const Text& text, const Input& input, const ReadOptions& options, Workers& workers);
+std::optional<HostMesh> read_chunks(const Layout& layout, const Text& text, const Input& input,
+                                    const ReadOptions& options, Workers& workers);
 
 // Where the line of the first face starts, or the text's size if it has too few lines.
 uint64_t find_faces(const RecordLayout& layout, const Source& source, size_t chunk_bytes, Workers& workers);
@@ -24,9 +25,12 @@ struct Tally {
 };
 
 // Each fills `info`, and returns whether the tally fits the layout.
-bool describe(const ObjLayout& layout, const Tally& tally, const Input& input, const ReadOptions& options, MeshInfo& info);
-bool describe(const FacetLayout& layout, const Tally& tally, const Input& input, const ReadOptions& options, MeshInfo& info);
-bool describe(const RecordLayout& layout, const Tally& tally, const Input& input, const ReadOptions& options, MeshInfo& info);
+bool describe(const ObjLayout& layout, const Tally& tally, const Input& input, const ReadOptions& options,
+              MeshInfo& info);
+bool describe(const FacetLayout& layout, const Tally& tally, const Input& input, const ReadOptions& options,
+              MeshInfo& info);
+bool describe(const RecordLayout& layout, const Tally& tally, const Input& input, const ReadOptions& options,
+              MeshInfo& info);
 
 void describe_counts(const Counts& counts, MeshInfo& info);
 

@@ -1,5 +1,5 @@
-// The plain lines of ASCII PLY and OFF, for the host and the device. Each function takes a line's start, tells a
-// sink what it holds, and returns its line end.
+// The plain lines of ASCII PLY and OFF, for the host and the device. Each function takes a line's start,
+// tells a sink what it holds, and returns its line end.
 #pragma once
 
 #include "io/lines/fields.h"
@@ -36,9 +36,12 @@ MG_HD const char* end_record(Fields& fields, Sink& sink) {
 
 // For a line whose columns before `column` are already in `values`.
 template <class Sink>
-MG_HD const char* finish_vertex(const VertexColumns& columns, uint32_t column, VertexValues values, Fields& fields, Sink& sink) {
+MG_HD const char* finish_vertex(const VertexColumns& columns, uint32_t column, VertexValues values,
+                                Fields& fields, Sink& sink) {
   if constexpr (Sink::kReadsValues) {
-    for (; column < columns.count && fields.is_plain(); ++column) values.set(columns, column, fields.number());
+    for (; column < columns.count && fields.is_plain(); ++column) {
+      values.set(columns, column, fields.number());
+    }
     fields.require(is_in_range(values.position));
   }
   sink.position(values.position, nullptr, nullptr);
@@ -48,7 +51,8 @@ MG_HD const char* finish_vertex(const VertexColumns& columns, uint32_t column, V
 }
 
 template <class Sink>
-MG_HD const char* parse_vertex(const RecordLayout& layout, const char* line, Sink& sink, const NumberTables& tables) {
+MG_HD const char* parse_vertex(const RecordLayout& layout, const char* line, Sink& sink,
+                               const NumberTables& tables) {
   Fields fields(line, tables);
   if (holds_record(fields)) return finish_vertex(layout.columns, 0, {}, fields, sink);
   fields.skip_to_line_end();
@@ -59,11 +63,13 @@ MG_HD const char* parse_vertex(const RecordLayout& layout, const char* line, Sin
 template <class Sink>
 MG_HD Corner corner_at(const VertexColumns& columns, uint32_t vertex, Sink& sink) {
   const auto index = static_cast<Index>(vertex + 1);
-  return sink.resolve({index, columns.u != kNone ? index : kAbsent, columns.nx != kNone ? index : kAbsent}, nullptr);
+  return sink.resolve({index, columns.u != kNone ? index : kAbsent, columns.nx != kNone ? index : kAbsent},
+                      nullptr);
 }
 
 template <class Sink>
-MG_HD const char* parse_face(const RecordLayout& layout, const char* line, Sink& sink, const NumberTables& tables) {
+MG_HD const char* parse_face(const RecordLayout& layout, const char* line, Sink& sink,
+                             const NumberTables& tables) {
   Fields fields(line, tables);
   if (!holds_record(fields)) {
     fields.skip_to_line_end();

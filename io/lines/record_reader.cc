@@ -10,7 +10,9 @@ namespace {
 size_t pass_lines(std::string_view text, uint64_t& lines) {
   constexpr size_t kBlock = 1024;
   size_t at = 0;
-  for (; at + kBlock <= text.size() && lines > kBlock; at += kBlock) lines -= count_line_feeds(text.substr(at, kBlock));
+  for (; at + kBlock <= text.size() && lines > kBlock; at += kBlock) {
+    lines -= count_line_feeds(text.substr(at, kBlock));
+  }
   for (; at < text.size() && lines > 0; ++at) lines -= text[at] == '\n' ? 1 : 0;
   return at;
 }
@@ -32,7 +34,8 @@ class FirstLines final : public Stream {
 };
 
 // Each short cut returns the next line, or null to leave this one to the grammar.
-MG_AVX2_INLINE const char* read_plain_vertex(const VertexColumns& columns, const char* line, Collector& collector) {
+MG_AVX2_INLINE const char* read_plain_vertex(const VertexColumns& columns, const char* line,
+                                             Collector& collector) {
   VertexValues values;
   const char* at = read_decimals<3>(line, values.position);
   if (at == nullptr || !is_space(*at)) return nullptr;
@@ -47,7 +50,8 @@ MG_AVX2_INLINE const char* read_plain_vertex(const VertexColumns& columns, const
   return after_line_end(finish_vertex(columns, took_normal ? 6 : 3, values, fields, collector));
 }
 
-MG_AVX2_INLINE const char* read_plain_face(const VertexColumns& columns, const char* line, Collector& collector) {
+MG_AVX2_INLINE const char* read_plain_face(const VertexColumns& columns, const char* line,
+                                           Collector& collector) {
   const bool is_quad = line[0] == '4';
   if ((line[0] != '3' && !is_quad) || line[1] != ' ') return nullptr;
   const Runs runs(line + 2);
@@ -68,14 +72,17 @@ MG_AVX2_INLINE const char* read_plain_face(const VertexColumns& columns, const c
   return next;
 }
 
-MG_AVX2 const char* read_plain_vertices(const VertexColumns& columns, const char* line, const char* end, Collector& collector) {
+MG_AVX2 const char* read_plain_vertices(const VertexColumns& columns, const char* line, const char* end,
+                                        Collector& collector) {
   if (columns.x != 0 || columns.y != 1 || columns.z != 2) return line;
   while (const char* next = line < end ? read_plain_vertex(columns, line, collector) : nullptr) line = next;
   return line;
 }
 
-MG_AVX2 const char* read_plain_faces(const RecordLayout& layout, const char* line, const char* end, Collector& collector) {
-  const bool may_end_at_corners = layout.numbers_after_corners == 0 || layout.numbers_after_corners == RecordLayout::kAnyNumber;
+MG_AVX2 const char* read_plain_faces(const RecordLayout& layout, const char* line, const char* end,
+                                     Collector& collector) {
+  const bool may_end_at_corners =
+      layout.numbers_after_corners == 0 || layout.numbers_after_corners == RecordLayout::kAnyNumber;
   if (layout.numbers_before_corners != 0 || !may_end_at_corners) return line;
   const VertexColumns columns = layout.columns;
   while (const char* next = line < end ? read_plain_face(columns, line, collector) : nullptr) line = next;
@@ -86,13 +93,15 @@ template <bool kAreFaces>
 ChunkReader::Collect collecting(const RecordLayout& layout, Instructions instructions) {
   return [&layout, instructions](std::string_view text, Collector& collector) {
     const auto short_cut = [&](const char* at, const char* end) {
-      return kAreFaces ? read_plain_faces(layout, at, end, collector) : read_plain_vertices(layout.columns, at, end, collector);
+      return kAreFaces ? read_plain_faces(layout, at, end, collector)
+                       : read_plain_vertices(layout.columns, at, end, collector);
     };
     const auto grammar = [&](std::string_view lines) __attribute__((flatten)) {
       const NumberTables& tables = number_tables();
       const char* at = lines.begin();
       while (at < lines.end()) {
-        at = after_line_end(kAreFaces ? parse_face(layout, at, collector, tables) : parse_vertex(layout, at, collector, tables));
+        at = after_line_end(kAreFaces ? parse_face(layout, at, collector, tables)
+                                      : parse_vertex(layout, at, collector, tables));
       }
       return at;
     };
@@ -104,7 +113,8 @@ bool any_line(std::string_view /*line*/) { return true; }
 
 }  // namespace
 
-// Blank lines among the vertices make this too early. Then too few vertices are counted, and the file is declined.
+// Blank lines among the vertices make this too early. Then too few vertices are counted, and the file is
+// declined.
 uint64_t find_faces(const RecordLayout& layout, const Source& source, size_t chunk_bytes, Workers& workers) {
   if (layout.faces == 0) return source.size();
   constexpr uint64_t kLeastLineBytes = 6;
@@ -117,7 +127,9 @@ uint64_t find_faces(const RecordLayout& layout, const Source& source, size_t chu
   uint64_t lines = layout.vertices;
   for (uint64_t offset = layout.header_bytes; offset < source.size();) {
     // As much as the remaining lines are sure to take, and a chunk for each thread.
-    const uint64_t bytes = std::min(source.size() - offset, std::max(kLeastLineBytes * std::min(lines, source.size()), chunk_bytes * workers.size()));
+    const uint64_t bytes =
+        std::min(source.size() - offset,
+                 std::max(kLeastLineBytes * std::min(lines, source.size()), chunk_bytes * workers.size()));
     std::vector<uint64_t> left(divide_up(bytes, chunk_bytes), lines);
     std::vector<size_t> passed(left.size());
     workers.run(left.size(), [&](size_t chunk, unsigned worker) {
@@ -152,9 +164,11 @@ bool read_records(const RecordLayout& layout, const Text& text, ChunkReader& rea
   return read_both({&vertices}, {&faces});
 }
 
-bool describe(const RecordLayout& layout, const Tally& tally, const Input& /*input*/, const ReadOptions& /*options*/, MeshInfo& info) {
+bool describe(const RecordLayout& layout, const Tally& tally, const Input& /*input*/,
+              const ReadOptions& /*options*/, MeshInfo& info) {
   describe_counts(tally.counts, info);
-  return tally.counts.positions == layout.vertices && tally.counts.faces == layout.faces && layout.vertices > 0;
+  return tally.counts.positions == layout.vertices && tally.counts.faces == layout.faces &&
+         layout.vertices > 0;
 }
 
 }  // namespace meshgauge::lines

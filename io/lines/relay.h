@@ -6,8 +6,9 @@
 
 namespace meshgauge::lines {
 
-// One thread calls make(item) until that returns false, and the others call use(item, worker) on each. The maker
-// lends a hand only when they fall behind, so it needs no other thread. Items are used again, and few exist.
+// One thread calls make(item) until that returns false, and the others call use(item, worker) on each. The
+// maker lends a hand only when they fall behind, so it needs no other thread. Items are used again, and few
+// exist.
 template <class Item, class Make, class Use>
 void relay(Workers& workers, const Make& make, const Use& use) {
   // Enough to keep up with any decoder.
@@ -45,7 +46,9 @@ void relay(Workers& workers, const Make& make, const Use& use) {
     std::unique_lock lock(mutex);
     try {
       if (task == 0) make_all(lock, worker);
-      while (changed.wait(lock, [&] { return is_over || !made.empty(); }), !made.empty()) use_next(lock, worker);
+      while (changed.wait(lock, [&] { return is_over || !made.empty(); }), !made.empty()) {
+        use_next(lock, worker);
+      }
     } catch (...) {
       if (!lock) lock.lock();
       is_over = true;

@@ -35,7 +35,8 @@ enum class Note : uint8_t {
 enum class NameKind : uint8_t { kObject, kGroup, kMaterial, kLibrary };
 enum class ElementKind : uint8_t { kPoint, kLineStart, kLineRest };
 
-// An index as OBJ writes it: from 1, or back from the latest if negative. It is clamped to just beyond any valid one.
+// An index as OBJ writes it: from 1, or back from the latest if negative. It is clamped to just beyond any
+// valid one.
 using Index = int32_t;
 inline constexpr Index kAbsent = INT32_MIN;
 static_assert(limits::kVertices < INT32_MAX);

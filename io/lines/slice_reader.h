@@ -116,7 +116,9 @@ struct FacetLine {
   MG_HD void parse(const char* line, Sink& sink, const NumberTables& tables) const {
     if (line != first_line && continues_facet(line, tables)) return;
     const char* end = parse_stl_statement(line, sink, tables);
-    if (Sink::kReadsValues && continues_facet(after_line_end(end), tables)) sink.note(Note::kNoStatement, end);
+    if (Sink::kReadsValues && continues_facet(after_line_end(end), tables)) {
+      sink.note(Note::kNoStatement, end);
+    }
   }
 };
 
@@ -167,7 +169,9 @@ struct ParseSlices {
 };
 
 template <class Executor, class AnyLine, class OwnLayout>
-std::optional<MeshOf<Executor>> read_slices(Executor& executor, const char* text, const AnyLine& any_line, const OwnLayout& layout, const Input& input, const ReadOptions& options) {
+std::optional<MeshOf<Executor>> read_slices(Executor& executor, const char* text, const AnyLine& any_line,
+                                            const OwnLayout& layout, const Input& input,
+                                            const ReadOptions& options) {
   const size_t size = input.source.size();
   const auto tables = executor.upload(std::span(&number_tables(), 1));
   ParseSlices<AnyLine> parse{any_line, text, size, tables.data()};
@@ -201,19 +205,27 @@ std::optional<MeshOf<Executor>> read_slices(Executor& executor, const char* text
 
   const HostBuffer<char> host_names = executor.download(names.data(), names.size());
   const HostBuffer<NameRecord> host_records = executor.download(records.data(), records.size());
-  if (!describe(layout, {total, host_records, {host_names.data(), host_names.size()}}, input, options, mesh.info)) return std::nullopt;
+  if (!describe(layout, {total, host_records, {host_names.data(), host_names.size()}}, input, options,
+                mesh.info)) {
+    return std::nullopt;
+  }
   return mesh;
 }
 
-// `text` holds the input's bytes and the padding. Gives nothing unless every line is plain; the host's readers
-// handle rare forms, and find the words for faults.
+// `text` holds the input's bytes and the padding. Gives nothing unless every line is plain; the host's
+// readers handle rare forms, and find the words for faults.
 template <class Executor>
-std::optional<MeshOf<Executor>> read_slices(Executor& executor, const char* text, const Layout& layout, const Input& input, const ReadOptions& options) {
+std::optional<MeshOf<Executor>> read_slices(Executor& executor, const char* text, const Layout& layout,
+                                            const Input& input, const ReadOptions& options) {
   if (const auto* records = std::get_if<RecordLayout>(&layout)) {
     const uint64_t faces_offset = find_faces(*records, input.source, options.chunk_bytes, executor.workers());
-    return read_slices(executor, text, RecordLine{*records, text + records->header_bytes, text + faces_offset}, *records, input, options);
+    return read_slices(executor, text,
+                       RecordLine{*records, text + records->header_bytes, text + faces_offset}, *records,
+                       input, options);
   }
-  if (std::holds_alternative<FacetLayout>(layout)) return read_slices(executor, text, FacetLine{text}, FacetLayout(), input, options);
+  if (std::holds_alternative<FacetLayout>(layout)) {
+    return read_slices(executor, text, FacetLine{text}, FacetLayout(), input, options);
+  }
   return read_slices(executor, text, ObjLine(), ObjLayout(), input, options);
 }
 

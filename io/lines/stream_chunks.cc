@@ -16,7 +16,8 @@ struct StreamChunk {
 
 class Cutter {
  public:
-  Cutter(const Text& text, size_t chunk_bytes, MayEnd may_end) : text_(text), chunk_bytes_(chunk_bytes), may_end_(may_end) {}
+  Cutter(const Text& text, size_t chunk_bytes, MayEnd may_end)
+      : text_(text), chunk_bytes_(chunk_bytes), may_end_(may_end) {}
 
   // False after the last.
   bool next(StreamChunk& chunk) {
@@ -29,7 +30,8 @@ class Cutter {
     while (size == 0 && !has_ended_) {
       const size_t searched = buffer.size();
       has_ended_ = !read_more(buffer);
-      size = has_ended_ ? without_padding({buffer.data(), buffer.size()}).size() : last_start(buffer, searched);
+      size =
+          has_ended_ ? without_padding({buffer.data(), buffer.size()}).size() : last_start(buffer, searched);
       overlong = size == 0 && buffer.size() > limits::kLineBytes + chunk_bytes_ && !has_ended_;
       has_ended_ = has_ended_ || overlong;
     }
@@ -69,7 +71,8 @@ class Cutter {
 
 }  // namespace
 
-void for_each_stream_chunk(const Text& text, size_t chunk_bytes, MayEnd may_end, Workers& workers, const VisitChunk& visit) {
+void for_each_stream_chunk(const Text& text, size_t chunk_bytes, MayEnd may_end, Workers& workers,
+                           const VisitChunk& visit) {
   Cutter cutter(text, chunk_bytes, may_end);
   relay<StreamChunk>(
       workers, [&](StreamChunk& chunk) { return cutter.next(chunk); },

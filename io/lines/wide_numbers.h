@@ -1,5 +1,5 @@
-// Reads all the numbers of a plain line at once, with AVX2. These are short cuts: each declines what it isn't sure
-// of, and the grammar alone defines a format.
+// Reads all the numbers of a plain line at once, with AVX2. These are short cuts: each declines what it isn't
+// sure of, and the grammar alone defines a format.
 #pragma once
 
 #include <immintrin.h>
@@ -160,10 +160,11 @@ struct Runs {
   Index values[4];  // 0 for a run that is empty or over eight digits, so that 0 always means to decline.
 };
 
-// short_cut(at, end) returns the first line that it declines. grammar(text) parses the lines that start in that
-// text, and returns where the next one starts.
+// short_cut(at, end) returns the first line that it declines. grammar(text) parses the lines that start in
+// that text, and returns where the next one starts.
 template <class ShortCut, class Grammar>
-void parse_with_short_cut(std::string_view text, Instructions instructions, const ShortCut& short_cut, const Grammar& grammar) {
+void parse_with_short_cut(std::string_view text, Instructions instructions, const ShortCut& short_cut,
+                          const Grammar& grammar) {
   // While no line is plain, as with 17 digits, the grammar takes ever longer stretches between two tries.
   constexpr size_t kLongestStretch = 4096;
   const char* at = text.data();

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "core/warnings.h"
-#include "io/obj/chunks.h"
 #include "io/lines/counts.h"
+#include "io/obj/chunks.h"
 
 namespace meshgauge::obj {
 

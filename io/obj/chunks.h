@@ -9,7 +9,8 @@ namespace meshgauge::obj {
 // A line after a backslash may continue a statement. Only the parser can tell, so no chunk starts there.
 inline bool ends_statement(std::string_view line) { return !line.ends_with('\\'); }
 
-inline ChunkText read_chunk(const Source& source, size_t number, size_t chunk_bytes, HostBuffer<char>& buffer) {
+inline ChunkText read_chunk(const Source& source, size_t number, size_t chunk_bytes,
+                            HostBuffer<char>& buffer) {
   return lines::read_chunk(source, number, chunk_bytes, ends_statement, buffer);
 }
 

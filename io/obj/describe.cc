@@ -6,7 +6,8 @@
 
 namespace meshgauge {
 
-bool lines::describe(const ObjLayout& /*layout*/, const Tally& tally, const Input& input, const ReadOptions& options, MeshInfo& info) {
+bool lines::describe(const ObjLayout& /*layout*/, const Tally& tally, const Input& input,
+                     const ReadOptions& options, MeshInfo& info) {
   std::string_view names = tally.names;
   std::vector<obj::LibraryLine> libraries;
   for (const NameRecord& record : tally.records) {

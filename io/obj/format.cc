@@ -1,7 +1,7 @@
 #include "io/colour_list.h"
 #include "io/head.h"
-#include "io/obj/chunks.h"
 #include "io/lines/counts.h"
+#include "io/obj/chunks.h"
 #include "io/obj/readers.h"
 
 namespace meshgauge {
@@ -57,7 +57,7 @@ constexpr Format kObjFormat{.name = "obj",
                             .has_side_files = true,
                             .recognises = obj::recognises,
                             .read = obj::read,
-.line_layout_of = obj::line_layout_of,
+                            .line_layout_of = obj::line_layout_of,
                             .read_colours = obj::read_colours};
 
 }  // namespace meshgauge

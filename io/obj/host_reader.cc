@@ -1,4 +1,5 @@
-// OBJ is read in one pass whatever it holds. The chunks that aren't plain are then read again, to find the words.
+// OBJ is read in one pass whatever it holds. The chunks that aren't plain are then read again, to find the
+// words.
 #include "io/lines/chunk_reader.h"
 #include "io/obj/audit.h"
 #include "io/obj/plain_lines.h"
@@ -12,8 +13,8 @@ Findings audit_odd_chunks(const ChunkReader& reader, const Source* source) {
   const Counts& total = reader.total();
   // Whether 1,234 is ambiguous depends on the rest of the file.
   const bool audit_all = source != nullptr && std::ranges::any_of(chunks, [](const PlacedChunk& chunk) {
-    return (chunk.notes >> static_cast<unsigned>(Note::kGroupingComma) & 1) != 0;
-  });
+                           return (chunk.notes >> static_cast<unsigned>(Note::kGroupingComma) & 1) != 0;
+                         });
   std::vector<size_t> odd;
   for (size_t number = 0; number < chunks.size(); ++number) {
     if (audit_all || chunks[number].is_odd(total)) odd.push_back(number);
@@ -22,8 +23,9 @@ Findings audit_odd_chunks(const ChunkReader& reader, const Source* source) {
   std::vector<HostBuffer<char>> buffers(reader.workers().size());
   reader.workers().run(odd.size(), [&](size_t task, unsigned worker) {
     const PlacedChunk& chunk = chunks[odd[task]];
-    const ChunkText text = source == nullptr ? ChunkText{chunk.kept_text, chunk.overlong}
-                                             : read_chunk(*source, odd[task], reader.options().chunk_bytes, buffers[worker]);
+    const ChunkText text =
+        source == nullptr ? ChunkText{chunk.kept_text, chunk.overlong}
+                          : read_chunk(*source, odd[task], reader.options().chunk_bytes, buffers[worker]);
     findings[task] = audit(text, chunk.before, total);
     const bool was_faulty = chunk.needed_positions > total.positions || chunk.overlong ||
                             chunk.notes >> static_cast<unsigned>(Note::kNoStatement) != 0;
@@ -43,8 +45,8 @@ HostMesh read_natively(const Text& text, const Input& input, const ReadOptions& 
   std::atomic<bool> has_decimal_point = false;
   reader.read(text, ends_statement, [&](std::string_view chunk, Collector& collector) {
     collect_chunk(chunk, collector, options.instructions);
-    if (is_stream && !has_decimal_point && !collector.positions.empty() && chunk.find('.') != std::string_view::npos &&
-        audit({chunk}, {}, {}).has_decimal_point) {
+    if (is_stream && !has_decimal_point && !collector.positions.empty() &&
+        chunk.find('.') != std::string_view::npos && audit({chunk}, {}, {}).has_decimal_point) {
       has_decimal_point = true;
     }
   });

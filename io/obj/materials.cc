@@ -1,12 +1,13 @@
 // Finds and reads the material libraries that an OBJ names. No number of the geometry depends on them, so
 // every fault is a warning.
+#include "io/obj/materials.h"
+
 #include <fmt/format.h>
 
 #include <set>
 
-#include "io/encoding.h"
-#include "io/obj/materials.h"
 #include "core/limits.h"
+#include "io/encoding.h"
 #include "io/obj/mtl.h"
 #include "io/side_files.h"
 #include "io/text.h"

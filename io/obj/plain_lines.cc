@@ -104,7 +104,8 @@ MG_AVX2 const char* read_plain_lines(const char* line, const char* end, Collecto
 
 void collect_chunk(std::string_view text, Collector& collector, Instructions instructions) {
   parse_with_short_cut(
-      text, instructions, [&](const char* at, const char* end) { return read_plain_lines(at, end, collector); },
+      text, instructions,
+      [&](const char* at, const char* end) { return read_plain_lines(at, end, collector); },
       [&](std::string_view lines) { return parse_chunk(lines, collector); });
 }
 

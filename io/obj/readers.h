@@ -6,7 +6,8 @@
 
 namespace meshgauge::obj {
 
-HostMesh read_natively(const lines::Text& text, const Input& input, const ReadOptions& options, Workers& workers);
+HostMesh read_natively(const lines::Text& text, const Input& input, const ReadOptions& options,
+                       Workers& workers);
 HostMesh read_with_tinyobjloader(const Input& input, const ReadOptions& options);
 
 }  // namespace meshgauge::obj

@@ -54,10 +54,17 @@ bool lay_out_faces(const ply::Element& element, bool big_endian, const Source& s
 
 bool lay_out_vertex_line(const ply::Element& element, lines::VertexColumns& columns) {
   const std::vector<ply::Property>& all = element.properties;
-  const auto column = [&](Role role) { return static_cast<uint32_t>(std::ranges::find(all, role, &ply::Property::role) - all.begin()); };
+  const auto column = [&](Role role) {
+    return static_cast<uint32_t>(std::ranges::find(all, role, &ply::Property::role) - all.begin());
+  };
   columns = {static_cast<uint32_t>(all.size()), column(Role::kX), column(Role::kY), column(Role::kZ)};
-  if (element.has_normals()) std::tie(columns.nx, columns.ny, columns.nz) = std::tuple(column(Role::kNx), column(Role::kNy), column(Role::kNz));
-  if (element.has_texcoords()) std::tie(columns.u, columns.v) = std::tuple(column(Role::kU), column(Role::kV));
+  if (element.has_normals()) {
+    std::tie(columns.nx, columns.ny, columns.nz) =
+        std::tuple(column(Role::kNx), column(Role::kNy), column(Role::kNz));
+  }
+  if (element.has_texcoords()) {
+    std::tie(columns.u, columns.v) = std::tuple(column(Role::kU), column(Role::kV));
+  }
   return element.has_positions() && std::ranges::none_of(all, is_list);
 }
 
@@ -78,8 +85,10 @@ std::optional<lines::Layout> ply::line_layout_of(const Input& input, const ReadO
   int elements = 0;
   for (const Element& element : header.elements) {
     if (element.count == 0) continue;
-    const bool fits = ++elements == 1 ? element.kind == ElementKind::kVertex && lay_out_vertex_line(element, layout.columns)
-                                      : elements == 2 && element.kind == ElementKind::kFace && lay_out_face_line(element, layout);
+    const bool fits =
+        ++elements == 1
+            ? element.kind == ElementKind::kVertex && lay_out_vertex_line(element, layout.columns)
+            : elements == 2 && element.kind == ElementKind::kFace && lay_out_face_line(element, layout);
     if (!fits || (options.keep_colours && element.has_colours())) return std::nullopt;
   }
   return layout;

@@ -87,8 +87,9 @@ class BodyReader {
   void store_colours(const Element& element, const ColourList& colours) {
     const Scalar type = std::ranges::find(element.properties, Role::kRed, &Property::role)->type;
     std::optional<double> full;
-    if (type == Scalar::kUint8 || type == Scalar::kUint16)
+    if (type == Scalar::kUint8 || type == Scalar::kUint16) {
       full = type == Scalar::kUint8 ? UINT8_MAX : UINT16_MAX;
+    }
     if (element.kind == ElementKind::kVertex) {
       mesh_.info.colours.of_file_vertices = colours.finish(mesh_.positions.size(), full);
     } else {
@@ -239,6 +240,7 @@ constexpr Format kPlyFormat{
     .extensions = ".ply ",
     .recognises = [](std::string_view head) { return lower_case(first_word(head)) == "ply"; },
     .read = ply::read,
-    .packed = Format::Packed{ply::layout_of, ply::seems_binary, 2}, .line_layout_of = ply::line_layout_of};
+    .packed = Format::Packed{ply::layout_of, ply::seems_binary, 2},
+    .line_layout_of = ply::line_layout_of};
 
 }  // namespace meshgauge

@@ -10,7 +10,9 @@ void Geometry::add_face(std::span<const Corner> corners, Line line) {
     if (!corners.empty()) ++(corners.size() == 1 ? mesh.info.points : mesh.info.lines);
     return;
   }
-  if (corners.size() > limits::kFaceCorners) check_limit(corners.size(), limits::kFaceCorners, "corners in a face", line);
+  if (corners.size() > limits::kFaceCorners) {
+    check_limit(corners.size(), limits::kFaceCorners, "corners in a face", line);
+  }
   if (corners[0].colour) colour_face(mesh.info.faces, corners);
   ++mesh.info.faces;
   const size_t first = mesh.triangles.size();
@@ -83,7 +85,9 @@ void Geometry::drop_unused_vertices() {
   }
   mesh.positions.resize(kept);
   if (!colours.empty()) colours.resize(kept);
-  for (Triangle& triangle : mesh.triangles) triangle = {numbers[triangle.a], numbers[triangle.b], numbers[triangle.c]};
+  for (Triangle& triangle : mesh.triangles) {
+    triangle = {numbers[triangle.a], numbers[triangle.b], numbers[triangle.c]};
+  }
   is_used_.clear();
 }
 

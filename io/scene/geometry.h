@@ -13,8 +13,8 @@ struct Corner {
   std::optional<Rgba> colour;
 };
 
-// A mesh in its own coordinates, which a scene may place any number of times. Its labels may name groups within
-// it, and materials or the slots that a node binds them to.
+// A mesh in its own coordinates, which a scene may place any number of times. Its labels may name groups
+// within it, and materials or the slots that a node binds them to.
 class Geometry {
  public:
   // The indices must be in range. One corner counts as a point, and two as a line.

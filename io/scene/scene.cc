@@ -50,7 +50,8 @@ Size size_of_scene(const Scene& scene) {
     }
     const size_t child = node.children[next];
     if (states[child] == State::kOpen) {
-      throw Error(ErrorCode::kCorrupt, "an object holds itself: the parts of the scene form a cycle", node.line);
+      throw Error(ErrorCode::kCorrupt, "an object holds itself: the parts of the scene form a cycle",
+                  node.line);
     }
     if (states[child] == State::kUnseen) {
       path.emplace_back(child, 0);
@@ -65,10 +66,13 @@ Size size_of_scene(const Scene& scene) {
 void check_size(const Size& size) {
   const auto whole = [](double count) { return static_cast<uint64_t>(lesser(count, 1e18)); };
   check_limit(whole(size.triangles), limits::kInstancedElements, "instanced triangles");
-  check_limit(whole(std::max({size.positions, size.texcoords, size.normals})), limits::kInstancedElements, "instanced vertices");
+  check_limit(whole(std::max({size.positions, size.texcoords, size.normals})), limits::kInstancedElements,
+              "instanced vertices");
   check_limit(whole(size.nodes), limits::kInstancedNodes, "instanced nodes");
   static const auto memory = static_cast<double>(usable_memory());
-  if ((size.positions + size.normals) * sizeof(Vec3) + size.triangles * sizeof(Triangle) > memory) throw std::bad_alloc();
+  if ((size.positions + size.normals) * sizeof(Vec3) + size.triangles * sizeof(Triangle) > memory) {
+    throw std::bad_alloc();
+  }
 }
 
 // Where a node is, and what it is called there.
@@ -79,7 +83,8 @@ struct Placement {
   std::string_view group;
 
   Placement of_child(const Node& child) const {
-    return {&child, world * child.transform, child.object.empty() ? object : child.object, group.empty() ? child.group : group};
+    return {&child, world * child.transform, child.object.empty() ? object : child.object,
+            group.empty() ? child.group : group};
   }
 };
 
@@ -102,7 +107,9 @@ class Flattener {
       if (own.empty()) return;
       layer.resize(first, kNoIndices);
       layer.append(own);
-      const auto moved = [&](uint32_t index) { return index == kNone ? kNone : static_cast<uint32_t>(base + index); };
+      const auto moved = [&](uint32_t index) {
+        return index == kNone ? kNone : static_cast<uint32_t>(base + index);
+      };
       const std::span added = std::span(layer).subspan(first);
       for (Triangle& triangle : added) triangle = {moved(triangle.a), moved(triangle.b), moved(triangle.c)};
       if (mirrored) turn_over(added, part.continues_face);
@@ -150,7 +157,8 @@ class Flattener {
       mesh_.info.groups.begin(name == kNone ? place.group : own.groups.names()[name], first + offset);
     }
     for (const auto [offset, name] : own.materials.runs()) {
-      mesh_.info.materials.begin(name == kNone ? "" : material_in(own.materials.names()[name], *place.node), first + offset);
+      mesh_.info.materials.begin(name == kNone ? "" : material_in(own.materials.names()[name], *place.node),
+                                 first + offset);
     }
   }
 
@@ -178,7 +186,9 @@ HostMesh flatten(const Scene& scene, MeshInfo info) {
     stack.pop_back();
     if (place.node->geometry != nullptr) flattener.add(place);
     const std::vector<size_t>& children = place.node->children;
-    for (size_t left = children.size(); left > 0; --left) stack.push_back(place.of_child(scene.nodes[children[left - 1]]));
+    for (size_t left = children.size(); left > 0; --left) {
+      stack.push_back(place.of_child(scene.nodes[children[left - 1]]));
+    }
   }
   return flattener.finish();
 }

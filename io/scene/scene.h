@@ -15,7 +15,7 @@ struct Node {
   Transform transform;
   const Geometry* geometry = nullptr;
   std::map<std::string, std::string> materials;  // By slot.
-  bool has_only_bound_materials = false;  // Otherwise a slot that isn't bound is its own name.
+  bool has_only_bound_materials = false;         // Otherwise a slot that isn't bound is its own name.
   std::vector<size_t> children;                  // A node may have many parents.
   Line line;
 };
@@ -32,8 +32,8 @@ struct Scene {
   }
 };
 
-// Refuses a cycle, and a scene that is over the limits, before it places anything. `info` has what the file says of
-// itself.
+// Refuses a cycle, and a scene that is over the limits, before it places anything. `info` has what the file
+// says of itself.
 HostMesh flatten(const Scene& scene, MeshInfo info);
 
 // A name from a file as a label: UTF-8, and short enough to be repeated for each instance.

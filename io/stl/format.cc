@@ -33,6 +33,6 @@ constexpr Format kStlFormat{.name = "stl",
                             .read = read_text,
                             .packed = Format::Packed{layout_of, stl_count_matches, 1},
                             .line_layout_of = line_layout_of,
-.read_colours = read_colours};
+                            .read_colours = read_colours};
 
 }  // namespace meshgauge

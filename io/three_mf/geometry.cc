@@ -24,8 +24,10 @@ class Painter {
     std::array<Look, 3> looks;
     std::array<scene::Corner, 3> corners{};
     for (uint32_t side = 0; side < 3; ++side) {
-      looks[side] = look_of(properties.group, properties.entries[properties.entries[side] == kNone ? 0 : side]);
-      corners[side] = {mesh.triangles[triangle][side], texcoord_number(looks[side].texcoord), kNone, looks[side].colour};
+      looks[side] =
+          look_of(properties.group, properties.entries[properties.entries[side] == kNone ? 0 : side]);
+      corners[side] = {mesh.triangles[triangle][side], texcoord_number(looks[side].texcoord), kNone,
+                       looks[side].colour};
     }
     if (corners[0].texcoord != kNone) {
       mesh.triangle_texcoords.resize(triangle, kNoIndices);
@@ -33,7 +35,8 @@ class Painter {
     }
     const Look& first = looks[0];
     if (keep_colours_ && first.colour) geometry_.colour_face(triangle, corners);
-    const bool is_blend = first.group != nullptr && !first.group->is_base && (first.colour != looks[1].colour || first.colour != looks[2].colour);
+    const bool is_blend = first.group != nullptr && !first.group->is_base &&
+                          (first.colour != looks[1].colour || first.colour != looks[2].colour);
     const std::string* material = is_blend ? &first.group->name : first.material;
     if (material == std::exchange(material_, material)) return;
     mesh.info.materials.begin(material == nullptr ? "" : *material, triangle);
@@ -46,9 +49,14 @@ class Painter {
     Look look;
     const auto add_layer = [&](const PropertyGroup& group, uint32_t number) {
       const Property* property = number < group.entries.size() ? &group.entries[number] : nullptr;
-      if (look.group == nullptr) look = {property == nullptr || property->material.empty() ? &group.name : &property->material, &group};
+      if (look.group == nullptr) {
+        look = {property == nullptr || property->material.empty() ? &group.name : &property->material,
+                &group};
+      }
       if (property != nullptr && property->colour) look.colour = property->colour;
-      if (property != nullptr && property->texcoord && look.texcoord == nullptr) look.texcoord = &*property->texcoord;
+      if (property != nullptr && property->texcoord && look.texcoord == nullptr) {
+        look.texcoord = &*property->texcoord;
+      }
     };
     const PropertyGroup* group = group_with(group_id, entry);
     if (group == nullptr) return look;
@@ -69,9 +77,14 @@ class Painter {
   const PropertyGroup* group_with(uint32_t id, uint32_t entry) {
     if (id == kNone) return nullptr;
     const auto found = model_.groups.find(id);
-    if (found != model_.groups.end() && (found->second.entries.empty() || entry < found->second.entries.size())) return &found->second;
+    if (found != model_.groups.end() &&
+        (found->second.entries.empty() || entry < found->second.entries.size())) {
+      return &found->second;
+    }
     if (entry != kNone && !info_.warnings.repeat("bad_material")) {
-      info_.warnings.add({"bad_material", fmt::format("a triangle has property {} of group {}, which the model doesn't hold", entry, id)});
+      info_.warnings.add(
+          {"bad_material",
+           fmt::format("a triangle has property {} of group {}, which the model doesn't hold", entry, id)});
     }
     return nullptr;
   }
@@ -101,14 +114,20 @@ void take_out_modifiers(Object& object, std::span<const Volume> volumes, Labels&
     groups.begin(name, kept);
     for (; next < end; ++next, ++kept) {
       object.triangles[kept] = object.triangles[next];
-      if (!object.triangle_properties.empty()) object.triangle_properties[kept] = object.triangle_properties[next];
+      if (!object.triangle_properties.empty()) {
+        object.triangle_properties[kept] = object.triangle_properties[next];
+      }
     }
   };
   for (const Volume& volume : volumes) {
     const bool fits = volume.first >= next && volume.first <= volume.last && volume.last < total;
     if (!fits && !volume.piece.is_modifier) continue;
     if (!fits) {
-      throw Error(ErrorCode::kBadIndex, fmt::format("the slicer's notes mark triangles {} to {} as a modifier, which doesn't fit an object of {}", volume.first, volume.last, total));
+      throw Error(
+          ErrorCode::kBadIndex,
+          fmt::format(
+              "the slicer's notes mark triangles {} to {} as a modifier, which doesn't fit an object of {}",
+              volume.first, volume.last, total));
     }
     keep_until(volume.first, "");
     if (!volume.piece.is_modifier) keep_until(volume.last + 1, volume.piece.name);
@@ -121,7 +140,8 @@ void take_out_modifiers(Object& object, std::span<const Volume> volumes, Labels&
 
 }  // namespace
 
-scene::Geometry make_geometry(Object& object, std::span<const Volume> volumes, const Model& model, bool keep_colours, MeshInfo& info) {
+scene::Geometry make_geometry(Object& object, std::span<const Volume> volumes, const Model& model,
+                              bool keep_colours, MeshInfo& info) {
   scene::Geometry geometry;
   HostMesh& mesh = geometry.mesh;
   const size_t stored_triangles = object.triangles.size();
@@ -132,7 +152,8 @@ scene::Geometry make_geometry(Object& object, std::span<const Volume> volumes, c
   if (!object.triangle_properties.empty() || object.properties.group != kNone) {
     Painter painter(model, keep_colours, geometry, info);
     for (size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
-      Properties own = triangle < object.triangle_properties.size() ? object.triangle_properties[triangle] : Properties();
+      Properties own =
+          triangle < object.triangle_properties.size() ? object.triangle_properties[triangle] : Properties();
       if (own.group == kNone) own.group = object.properties.group;
       painter.paint(triangle, own.entries[0] == kNone ? object.properties : own);
     }

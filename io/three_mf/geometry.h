@@ -5,7 +5,9 @@
 
 namespace meshgauge::three_mf {
 
-// Takes the object's arrays, and leaves out the volumes that are modifiers. The colours of materials go into `info`.
-scene::Geometry make_geometry(Object& object, std::span<const Volume> volumes, const Model& model, bool keep_colours, MeshInfo& info);
+// Takes the object's arrays, and leaves out the volumes that are modifiers. The colours of materials go into
+// `info`.
+scene::Geometry make_geometry(Object& object, std::span<const Volume> volumes, const Model& model,
+                              bool keep_colours, MeshInfo& info);
 
 }  // namespace meshgauge::three_mf

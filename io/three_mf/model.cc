@@ -19,22 +19,42 @@ namespace {
 using xml::Tag;
 
 // What an open element is.
-enum class Place : uint8_t { kModel, kResources, kBuild, kObject, kMesh, kVertices, kTriangles, kComponents, kSettings, kSetting, kGroup, kOther };
+enum class Place : uint8_t {
+  kModel,
+  kResources,
+  kBuild,
+  kObject,
+  kMesh,
+  kVertices,
+  kTriangles,
+  kComponents,
+  kSettings,
+  kSetting,
+  kGroup,
+  kOther
+};
 
 // An extension is known by its namespace. These leave the triangles as they are.
 void check_required_extension(std::string_view prefix, std::string_view space, Line line) {
   const auto is_about = [&](std::string_view topic) { return space.find(topic) != std::string_view::npos; };
-  for (const char* topic : {"/core/", "/production/", "/material/", "/slice/", "/trianglesets/", "bambulab", "slic3r", "ultimaker"}) {
+  for (const char* topic : {"/core/", "/production/", "/material/", "/slice/", "/trianglesets/", "bambulab",
+                            "slic3r", "ultimaker"}) {
     if (is_about(topic)) return;
   }
-  const std::string name = is_about("/beamlattice/") ? "for beam lattices" : '\'' + printable(space.empty() ? prefix : space.substr(0, 200)) + '\'';
-  throw Error(ErrorCode::kUnsupported, "the 3MF requires the extension " + name + ", which is not read; export it as triangles", line);
+  const std::string name = is_about("/beamlattice/")
+                               ? "for beam lattices"
+                               : '\'' + printable(space.empty() ? prefix : space.substr(0, 200)) + '\'';
+  throw Error(ErrorCode::kUnsupported,
+              "the 3MF requires the extension " + name + ", which is not read; export it as triangles", line);
 }
 
 // #RRGGBB or #RRGGBBAA.
 std::optional<Rgba> colour_from(std::string_view text) {
   uint32_t bits = 0;
-  if ((text.size() != 7 && text.size() != 9) || std::from_chars(text.begin() + 1, text.end(), bits, 16).ptr != text.end()) return std::nullopt;
+  if ((text.size() != 7 && text.size() != 9) ||
+      std::from_chars(text.begin() + 1, text.end(), bits, 16).ptr != text.end()) {
+    return std::nullopt;
+  }
   if (text.size() == 7) bits = bits << 8 | 0xFF;
   const auto level = [&](int shift) -> double { return bits >> shift & 0xFF; };
   return Rgba::from_levels({level(24), level(16), level(8)}, level(0), 255);
@@ -55,10 +75,14 @@ class ModelReader final : public xml::Reader {
   Model model;
 
  private:
-  void open(const Tag& tag) override { places_.push_back(places_.empty() ? open_model(tag) : open_within(places_.back(), tag)); }
+  void open(const Tag& tag) override {
+    places_.push_back(places_.empty() ? open_model(tag) : open_within(places_.back(), tag));
+  }
 
   void close() override {
-    if (places_.back() == Place::kSetting && lower_case(first_word(setting_)) == "true") *setting_mark_ = true;
+    if (places_.back() == Place::kSetting && lower_case(first_word(setting_)) == "true") {
+      *setting_mark_ = true;
+    }
     places_.pop_back();
   }
 
@@ -76,8 +100,11 @@ class ModelReader final : public xml::Reader {
   }
 
   Place open_model(const Tag& tag) {
-    static constexpr auto kUnits = std::to_array<std::string_view>({"micron", "millimeter", "centimeter", "meter", "inch", "foot"});
-    if (xml::local_name(tag.name) != "model") throw Error(ErrorCode::kSyntax, quote(tag.name) + " stands where a 3MF needs 'model'", line());
+    static constexpr auto kUnits =
+        std::to_array<std::string_view>({"micron", "millimeter", "centimeter", "meter", "inch", "foot"});
+    if (xml::local_name(tag.name) != "model") {
+      throw Error(ErrorCode::kSyntax, quote(tag.name) + " stands where a 3MF needs 'model'", line());
+    }
     prefix_ = tag.name.substr(0, tag.name.find(':') + 1);
     if (const std::string name = lower_case(trimmed(tag["unit"])); !name.empty()) {
       const std::optional<Unit> unit = enumerator_named<Unit>(kUnits, name);
@@ -91,14 +118,18 @@ class ModelReader final : public xml::Reader {
     return Place::kModel;
   }
 
-  // Cura 4.6 gives its namespaces each other's names. So an element is the core's if it has the root's prefix.
+  // Cura 4.6 gives its namespaces each other's names. So an element is the core's if it has the root's
+  // prefix.
   Place open_within(Place parent, const Tag& tag) {
     using enum Place;
     const std::string_view name = xml::local_name(tag.name);
     const auto is = [&](Place place, std::string_view core_name) {
-      return parent == place && name == core_name && tag.name.size() == prefix_.size() + name.size() && tag.name.starts_with(prefix_);
+      return parent == place && name == core_name && tag.name.size() == prefix_.size() + name.size() &&
+             tag.name.starts_with(prefix_);
     };
-    if (is(kVertices, "vertex")) object_->positions.push_back({coordinate(tag, "x"), coordinate(tag, "y"), coordinate(tag, "z")});
+    if (is(kVertices, "vertex")) {
+      object_->positions.push_back({coordinate(tag, "x"), coordinate(tag, "y"), coordinate(tag, "z")});
+    }
     if (is(kTriangles, "triangle")) read_triangle(tag);
     if (is(kComponents, "component")) object_->components.push_back(reference_of(tag));
     if (is(kBuild, "item")) model.items.push_back(reference_of(tag));
@@ -119,13 +150,16 @@ class ModelReader final : public xml::Reader {
     if (parent == kMesh && name == "beamlattice") object_->has_beams = true;
     if (parent == kObject && (name == "metadatagroup" || name == "settings")) return kSettings;
     if (parent == kObject && (name == "booleanshape" || name == "displacementmesh" || name == "levelset")) {
-      throw Error(ErrorCode::kUnsupported, "an object is a " + quote(name) + ", which is not read; export it as triangles", line());
+      throw Error(ErrorCode::kUnsupported,
+                  "an object is a " + quote(name) + ", which is not read; export it as triangles", line());
     }
-    return parent == kSettings ? open_setting(xml::local_name(name == "setting" ? tag["key"] : tag["name"])) : kOther;
+    return parent == kSettings ? open_setting(xml::local_name(name == "setting" ? tag["key"] : tag["name"]))
+                               : kOther;
   }
 
   Place open_setting(std::string_view name) {
-    const bool marks_modifier = name == "anti_overhang_mesh" || name == "infill_mesh" || name == "cutting_mesh";
+    const bool marks_modifier =
+        name == "anti_overhang_mesh" || name == "infill_mesh" || name == "cutting_mesh";
     if (!marks_modifier && name != "support_mesh") return Place::kOther;
     setting_.clear();
     setting_mark_ = marks_modifier ? &object_->is_modifier : &object_->is_support;
@@ -134,7 +168,9 @@ class ModelReader final : public xml::Reader {
 
   Place open_object(const Tag& tag) {
     const auto [entry, is_new] = model.objects.try_emplace(id_of(tag, "id"));
-    if (!is_new) throw Error(ErrorCode::kCorrupt, fmt::format("two objects have the id {}", entry->first), line());
+    if (!is_new) {
+      throw Error(ErrorCode::kCorrupt, fmt::format("two objects have the id {}", entry->first), line());
+    }
     count_record();
     object_ = &entry->second;
     object_->name = scene::as_label(tag["name"]);
@@ -148,7 +184,8 @@ class ModelReader final : public xml::Reader {
     const uint32_t id = whole_number(tag["id"]);
     if (id == kNone) return Place::kOther;
     count_record();
-    group_ = &(model.groups[id] = {fmt::format("{}_{}", scene::as_label(name), id), name == "basematerials", whole_numbers(tag["pids"])});
+    group_ = &(model.groups[id] = {fmt::format("{}_{}", scene::as_label(name), id), name == "basematerials",
+                                   whole_numbers(tag["pids"])});
     return Place::kGroup;
   }
 
@@ -163,11 +200,16 @@ class ModelReader final : public xml::Reader {
     if (name == "tex2coord") property.texcoord = {numbers_of(tag, "u", 1)[0], numbers_of(tag, "v", 1)[0]};
   }
 
-  void count_record() { check_limit(++records_, limits::kInstancedNodes, "objects, components and properties", line()); }
+  void count_record() {
+    check_limit(++records_, limits::kInstancedNodes, "objects, components and properties", line());
+  }
 
   uint32_t id_of(const Tag& tag, const char* name) const {
     const uint32_t id = whole_number(tag[name]);
-    if (id == kNone) throw Error(ErrorCode::kBadNumber, fmt::format("{} can't be the {} of {}", quote(tag[name]), name, quote(tag.name)), line());
+    if (id == kNone) {
+      throw Error(ErrorCode::kBadNumber,
+                  fmt::format("{} can't be the {} of {}", quote(tag[name]), name, quote(tag.name)), line());
+    }
     return id;
   }
 
@@ -177,23 +219,31 @@ class ModelReader final : public xml::Reader {
     HostBuffer<double> numbers = xml::read_number_list(tag[name], line(), own);
     if (own.repeat("decimal_comma")) warnings_.add(decimal_comma_warning({}));
     if (numbers.size() == count) return numbers;
-    throw Error(ErrorCode::kBadNumber, fmt::format("the {} of {} has {} numbers, not {}", name, quote(tag.name), numbers.size(), count), line());
+    throw Error(
+        ErrorCode::kBadNumber,
+        fmt::format("the {} of {} has {} numbers, not {}", name, quote(tag.name), numbers.size(), count),
+        line());
   }
 
   double coordinate(const Tag& tag, const char* name) const {
     const double value = numbers_of(tag, name, 1)[0];
-    if (!is_in_range(value)) throw coordinate_out_of_range("the coordinate " + quote(tag[name]), value, line());
+    if (!is_in_range(value)) {
+      throw coordinate_out_of_range("the coordinate " + quote(tag[name]), value, line());
+    }
     return value;
   }
 
   void read_triangle(const Tag& tag) {
     const auto corner = [&](const char* name) {
       const uint32_t index = id_of(tag, name);
-      if (index >= object_->positions.size()) throw index_out_of_range(tag[name], object_->positions.size(), line());
+      if (index >= object_->positions.size()) {
+        throw index_out_of_range(tag[name], object_->positions.size(), line());
+      }
       return index;
     };
     add_triangle(*object_, {corner("v1"), corner("v2"), corner("v3")},
-                 {whole_number(tag["pid"]), {whole_number(tag["p1"]), whole_number(tag["p2"]), whole_number(tag["p3"])}});
+                 {whole_number(tag["pid"]),
+                  {whole_number(tag["p1"]), whole_number(tag["p2"]), whole_number(tag["p3"])}});
   }
 
   Reference reference_of(const Tag& tag) {
@@ -202,7 +252,8 @@ class ModelReader final : public xml::Reader {
     reference.is_printable = tag["printable"] != "0" && tag["printable"] != "false";
     if (trimmed(tag["transform"]).empty()) return reference;
     const HostBuffer<double> rows = numbers_of(tag, "transform", 12);
-    reference.transform = {vector_from(rows.data()), vector_from(&rows[3]), vector_from(&rows[6]), vector_from(&rows[9])};
+    reference.transform = {vector_from(rows.data()), vector_from(&rows[3]), vector_from(&rows[6]),
+                           vector_from(&rows[9])};
     return reference;
   }
 

@@ -20,7 +20,8 @@ bool is_package(std::span<const ZipEntry> entries) {
   for (const ZipEntry& entry : entries) {
     const std::string name = lower_case(entry.name);
     has_model = has_model || name.ends_with(".model");
-    has_relationships = has_relationships || (name.ends_with(".rels") && part_key(name) == kRelationships) || name == kUsualModel;
+    has_relationships = has_relationships || (name.ends_with(".rels") && part_key(name) == kRelationships) ||
+                        name == kUsualModel;
   }
   return has_relationships && has_model;
 }
@@ -28,8 +29,12 @@ bool is_package(std::span<const ZipEntry> entries) {
 std::string part_key(std::string_view name) { return lower_case(member_name(without_percent_escapes(name))); }
 
 Package::Package(const Source& zip) : zip_(zip) {
-  if (!starts_like_zip(zip.peek(0, 4))) throw Error(ErrorCode::kNotAMesh, "the file is no zip archive, as a 3MF must be");
-  for (const ZipEntry& entry : read_zip_directory(zip)) entries_.insert_or_assign(part_key(entry.name), entry);
+  if (!starts_like_zip(zip.peek(0, 4))) {
+    throw Error(ErrorCode::kNotAMesh, "the file is no zip archive, as a 3MF must be");
+  }
+  for (const ZipEntry& entry : read_zip_directory(zip)) {
+    entries_.insert_or_assign(part_key(entry.name), entry);
+  }
 }
 
 std::string Package::root_model() const {
@@ -51,7 +56,8 @@ void Package::read(std::string_view part, xml::Reader& reader) const {
     reader.read(*open_zip_entry(zip_, found->second));
   } catch (const Error& error) {
     if (!error.line()) throw;
-    throw Error(error.code(), fmt::format("{} (line {} of {})", error.what(), *error.line(), quote(found->second.name)));
+    throw Error(error.code(),
+                fmt::format("{} (line {} of {})", error.what(), *error.line(), quote(found->second.name)));
   }
 }
 

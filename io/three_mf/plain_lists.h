@@ -1,5 +1,5 @@
-// Nearly all of a 3MF is <vertex> and <triangle> elements in one plain form, which these read several times as fast
-// as expat. Each takes a padded text, and returns how much of it was such elements.
+// Nearly all of a 3MF is <vertex> and <triangle> elements in one plain form, which these read several times
+// as fast as expat. Each takes a padded text, and returns how much of it was such elements.
 #pragma once
 
 #include "io/three_mf/model.h"

@@ -17,12 +17,15 @@ void add_notes(const xml::Element& object, ObjectNotes& notes) {
   notes = {scene::as_label(setting_of(object, "name"))};
   for (const xml::Element& part : object.all("part")) {
     const bool is_printed = part["subtype"].empty() || part["subtype"] == "normal_part";
-    notes.components[whole_number(part["id"])].push_back({scene::as_label(setting_of(part, "name")), !is_printed});
+    notes.components[whole_number(part["id"])].push_back(
+        {scene::as_label(setting_of(part, "name")), !is_printed});
   }
   for (const xml::Element& volume : object.all("volume")) {
     const std::string_view type = setting_of(volume, "volume_type");
     const bool is_modifier = type.empty() ? setting_of(volume, "modifier") == "1" : type != "ModelPart";
-    notes.volumes.push_back({{scene::as_label(setting_of(volume, "name")), is_modifier}, whole_number(volume["firstid"]), whole_number(volume["lastid"])});
+    notes.volumes.push_back({{scene::as_label(setting_of(volume, "name")), is_modifier},
+                             whole_number(volume["firstid"]),
+                             whole_number(volume["lastid"])});
   }
   std::ranges::stable_sort(notes.volumes, {}, &Volume::first);
 }
@@ -35,7 +38,9 @@ std::map<uint32_t, ObjectNotes> read_slicer_notes(const Package& package) {
     if (!package.holds(part)) continue;
     xml::Tree tree;
     package.read(part, tree);
-    for (const xml::Element& object : tree.root().all("object")) add_notes(object, notes[whole_number(object["id"])]);
+    for (const xml::Element& object : tree.root().all("object")) {
+      add_notes(object, notes[whole_number(object["id"])]);
+    }
   }
   return notes;
 }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "io/obj/chunks.h"
 #include "io/lines/counts.h"
+#include "io/obj/chunks.h"
 
 namespace meshgauge {
 namespace {
@@ -130,8 +130,9 @@ void write_obj_vectors(PieceWriter& out, const char* keyword, std::span<const Ve
 void rewrite_obj_normals(const Source& original, std::span<const Vec3> normals, bool per_vertex,
                          PieceWriter& out, size_t chunk_bytes) {
   const std::vector<obj::Counts> before = count_chunks(original, chunk_bytes, out.workers());
-  if ((per_vertex ? before.back().positions : before.back().faces) != normals.size())
+  if ((per_vertex ? before.back().positions : before.back().faces) != normals.size()) {
     throw changed_while_read();
+  }
   const auto rewrite_chunks = [&](size_t first, size_t end) {
     out.write(end - first, 1, [&](std::string& text, size_t offset, size_t) {
       HostBuffer<char> buffer;

@@ -26,7 +26,8 @@ struct Element {
   const Element& child(std::string_view child_name) const;
 
   auto all(std::string_view child_name) const {
-    return children | std::views::filter([child_name](const Element* each) { return each->name == child_name; }) |
+    return children |
+           std::views::filter([child_name](const Element* each) { return each->name == child_name; }) |
            std::views::transform([](const Element* each) -> const Element& { return *each; });
   }
 };

@@ -12,7 +12,8 @@ namespace {
 std::string packed_as_3mf(std::string_view parts) {
   std::string zip;
   std::string directory;
-  for (const std::string_view name : {"3D/3dmodel.model", "3D/a.model", "Metadata/model_settings.config", "Metadata/Slic3r_PE_model.config", "_rels/.rels"}) {
+  for (const std::string_view name : {"3D/3dmodel.model", "3D/a.model", "Metadata/model_settings.config",
+                                      "Metadata/Slic3r_PE_model.config", "_rels/.rels"}) {
     if (parts.empty()) break;
     const std::string_view part = parts.substr(0, parts.find('\0'));
     parts.remove_prefix(std::min(part.size() + 1, parts.size()));
@@ -37,6 +38,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   static const char* const name = std::getenv("MESHGAUGE_FUZZ_FORMAT");
   static const meshgauge::Format* const format = name == nullptr ? nullptr : meshgauge::format_named(name);
   const std::string bytes(reinterpret_cast<const char*>(data), size);
-  meshgauge::testing::read_and_verify(format == &meshgauge::kThreeMfFormat ? meshgauge::testing::packed_as_3mf(bytes) : bytes, format);
+  meshgauge::testing::read_and_verify(
+      format == &meshgauge::kThreeMfFormat ? meshgauge::testing::packed_as_3mf(bytes) : bytes, format);
   return 0;
 }

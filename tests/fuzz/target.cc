@@ -105,9 +105,11 @@ void verify_short_cuts(cpu::Executor& executor, const Input& input) {
   } catch (const Error&) {
     require(false, "only the general reader refuses the file");
   }
-  require(same_bytes(quick->positions, general.positions) && same_bytes(quick->triangles, general.triangles) &&
-              quick->info.faces == general.info.faces && quick->info.normals == general.info.normals &&
-              quick->info.texcoords == general.info.texcoords && quick->info.objects.names() == general.info.objects.names() &&
+  require(same_bytes(quick->positions, general.positions) &&
+              same_bytes(quick->triangles, general.triangles) && quick->info.faces == general.info.faces &&
+              quick->info.normals == general.info.normals &&
+              quick->info.texcoords == general.info.texcoords &&
+              quick->info.objects.names() == general.info.objects.names() &&
               quick->info.warnings.sorted().size() == general.info.warnings.sorted().size(),
           "two readers disagree");
 }
@@ -136,8 +138,11 @@ void verify_mesh(const Source& bytes, const Format* format) {
 bool read_and_verify(std::string_view bytes, const Format* format) {
   try {
     const Source source{HostBuffer<char>(std::span(bytes))};
-    if (const std::shared_ptr<ListedArchive> archive = format == nullptr ? list_archive(source, "-") : nullptr) {
-      for (const ListedArchive::Member& member : archive->members()) verify_mesh(archive->open(member.name), nullptr);
+    if (const std::shared_ptr<ListedArchive> archive =
+            format == nullptr ? list_archive(source, "-") : nullptr) {
+      for (const ListedArchive::Member& member : archive->members()) {
+        verify_mesh(archive->open(member.name), nullptr);
+      }
     } else {
       verify_mesh(source, format);
     }

@@ -145,7 +145,9 @@ TEST_F(Parity, OneMeshOfEachKind) {
     EXPECT_TRUE(same_on_both(gpu(), bytes, in_detail()));
   }
   const Soup ring = torus(30, 20);
-  for (const std::string& bytes : {ring.off(), ring.text_stl(), ring.glb()}) EXPECT_TRUE(same_on_both(gpu(), bytes, {}));
+  for (const std::string& bytes : {ring.off(), ring.text_stl(), ring.glb()}) {
+    EXPECT_TRUE(same_on_both(gpu(), bytes, {}));
+  }
   EXPECT_TRUE(same_on_both(gpu(), random_obj(1, Dialect::kCommon, random), in_detail(PartKind::kGroup)));
   EXPECT_TRUE(
       same_on_both(gpu(), joined({box({3, 3, 3}), shifted(sphere(2), {3, 3, 3})}).obj(), everything()));

@@ -56,12 +56,15 @@ std::string Soup::ply() const {
   return bytes;
 }
 
-std::string Soup::off() const { return fmt::format("OFF\n{} {} 0\n{}", positions.size(), triangles.size(), text_records(*this, "")); }
+std::string Soup::off() const {
+  return fmt::format("OFF\n{} {} 0\n{}", positions.size(), triangles.size(), text_records(*this, ""));
+}
 
 std::string Soup::text_ply() const {
   return fmt::format(
       "ply\nformat ascii 1.0\nelement vertex {}\nproperty double x\nproperty double y\nproperty double z\n"
-      "property float s\nproperty float t\nelement face {}\nproperty list uchar uint vertex_indices\nend_header\n{}",
+      "property float s\nproperty float t\nelement face {}\nproperty list uchar uint "
+      "vertex_indices\nend_header\n{}",
       positions.size(), triangles.size(), text_records(*this, " 0.25 1"));
 }
 
@@ -87,7 +90,8 @@ std::string Soup::glb() const {
   const size_t vertex_offset = data.size();
   for (size_t vertex = 0; vertex < positions.size(); ++vertex) {
     add_floats(data, positions[vertex]);
-    append_binary(data, std::array<std::uint8_t, 8>{static_cast<std::uint8_t>(vertex), 200, 0, 0, 3, static_cast<std::uint8_t>(vertex), 90});
+    append_binary(data, std::array<std::uint8_t, 8>{static_cast<std::uint8_t>(vertex), 200, 0, 0, 3,
+                                                    static_cast<std::uint8_t>(vertex), 90});
   }
   const std::string json = fmt::format(
       R"({{"asset":{{"version":"2.0"}},"buffers":[{{"byteLength":{0}}}],"scenes":[{{"nodes":[0,1,2]}}],
@@ -100,9 +104,11 @@ std::string Soup::glb() const {
 {{"bufferView":1,"componentType":5126,"count":{5},"type":"VEC3"}},
 {{"bufferView":1,"byteOffset":12,"componentType":5121,"normalized":true,"count":{5},"type":"VEC2"}},
 {{"bufferView":1,"byteOffset":16,"componentType":5120,"normalized":true,"count":{5},"type":"VEC3"}}]}})",
-      data.size(), vertex_offset, data.size() - vertex_offset, 3 * triangles.size(), 12 * triangles.size(), positions.size());
+      data.size(), vertex_offset, data.size() - vertex_offset, 3 * triangles.size(), 12 * triangles.size(),
+      positions.size());
   std::string bytes = "glTF";
-  append_binary(bytes, std::array<uint32_t, 3>{2, static_cast<uint32_t>(28 + json.size() + data.size()), static_cast<uint32_t>(json.size())});
+  append_binary(bytes, std::array<uint32_t, 3>{2, static_cast<uint32_t>(28 + json.size() + data.size()),
+                                               static_cast<uint32_t>(json.size())});
   append_binary(bytes += "JSON" + json, static_cast<uint32_t>(data.size()));
   return bytes.append("BIN").append(1, '\0') + data;
 }

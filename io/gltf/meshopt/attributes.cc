@@ -1,5 +1,5 @@
-// Elements come in blocks. A block has a plane for each byte of the element, which holds that byte's changes from
-// one element to the next, in groups of 16.
+// Elements come in blocks. A block has a plane for each byte of the element, which holds that byte's changes
+// from one element to the next, in groups of 16.
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -29,12 +29,15 @@ void read_group(Bytes& bytes, unsigned bits, uint8_t* changes) {
   const unsigned all_set = (1U << bits) - 1;
   for (size_t item = 0; item < kGroup; ++item) {
     const size_t first_bit = item * bits % 8;
-    const unsigned value = packed[item * bits / 8] >> (bits == 1 ? first_bit : 8 - bits - first_bit) & all_set;
+    const unsigned value =
+        packed[item * bits / 8] >> (bits == 1 ? first_bit : 8 - bits - first_bit) & all_set;
     changes[item] = value == all_set ? bytes.byte() : value;
   }
 }
 
-unsigned two_bits(const uint8_t* packed, size_t number) { return packed[number / 4] >> (2 * (number % 4)) & 3; }
+unsigned two_bits(const uint8_t* packed, size_t number) {
+  return packed[number / 4] >> (2 * (number % 4)) & 3;
+}
 
 // The first four are as version 1 numbers them.
 enum Coding : uint8_t { kNarrow, kWide, kZeros, kLiteral, kOfVersion0 };
@@ -48,7 +51,9 @@ Plane read_plane(Bytes& bytes, unsigned coding, size_t elements) {
   if (coding == kWide) widths = {1, 2, 4, 8};
   const size_t groups = divide_up(elements, kGroup);
   const uint8_t* choices = bytes.take(divide_up(groups, 4));
-  for (size_t group = 0; group < groups; ++group) read_group(bytes, widths[two_bits(choices, group)], &plane[group * kGroup]);
+  for (size_t group = 0; group < groups; ++group) {
+    read_group(bytes, widths[two_bits(choices, group)], &plane[group * kGroup]);
+  }
   return plane;
 }
 
@@ -91,12 +96,15 @@ void decode_attributes(std::string_view packed, size_t stride, std::span<char> o
     for (size_t channel = 0; channel < channels; ++channel) {
       std::array<Plane, kChannelBytes> planes;
       for (size_t byte = 0; byte < kChannelBytes; ++byte) {
-        planes[byte] = read_plane(bytes, has_modes ? two_bits(codings + channel, byte) : unsigned{kOfVersion0}, elements);
+        planes[byte] = read_plane(
+            bytes, has_modes ? two_bits(codings + channel, byte) : unsigned{kOfVersion0}, elements);
       }
       for (size_t item = 0; item < elements; ++item) {
-        const auto change = std::bit_cast<uint32_t>(std::array{planes[0][item], planes[1][item], planes[2][item], planes[3][item]});
+        const auto change = std::bit_cast<uint32_t>(
+            std::array{planes[0][item], planes[1][item], planes[2][item], planes[3][item]});
         previous[channel] = changed(previous[channel], change, has_modes ? tail[stride + channel] : 0);
-        std::memcpy(&out[(first + item) * stride + channel * kChannelBytes], &previous[channel], kChannelBytes);
+        std::memcpy(&out[(first + item) * stride + channel * kChannelBytes], &previous[channel],
+                    kChannelBytes);
       }
     }
   }

@@ -6,7 +6,9 @@
 
 namespace meshgauge::meshopt {
 
-inline Error damaged(const std::string& why) { return {ErrorCode::kCorrupt, "the meshopt data is damaged: " + why}; }
+inline Error damaged(const std::string& why) {
+  return {ErrorCode::kCorrupt, "the meshopt data is damaged: " + why};
+}
 
 // The bytes of a stream that are yet to be decoded.
 class Bytes {

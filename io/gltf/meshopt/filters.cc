@@ -29,7 +29,9 @@ void replace_each(std::span<char> bytes, Result (*unfilter)(Element)) {
 template <class T>
 T quantised(double value) {
   constexpr double kLowest = std::numeric_limits<T>::is_signed ? -1 : 0;
-  return std::isnan(value) ? 0 : static_cast<T>(std::lround(std::clamp(value, kLowest, 1.0) * std::numeric_limits<T>::max()));
+  return std::isnan(value)
+             ? 0
+             : static_cast<T>(std::lround(std::clamp(value, kLowest, 1.0) * std::numeric_limits<T>::max()));
 }
 
 template <class T>
@@ -49,11 +51,15 @@ Four<int16_t> from_three_components(Four<int16_t> stored) {
   const Vec3 small{stored[0] * step, stored[1] * step, stored[2] * step};
   const Four<double> components{sqrt(std::max(0.0, 1 - squared_length(small))), small.x, small.y, small.z};
   Four<int16_t> quaternion{};
-  for (size_t number = 0; number < 4; ++number) quaternion[((stored[3] & 3) + number) % 4] = quantised<int16_t>(components[number]);
+  for (size_t number = 0; number < 4; ++number) {
+    quaternion[((stored[3] & 3) + number) % 4] = quantised<int16_t>(components[number]);
+  }
   return quaternion;
 }
 
-float from_exponent_and_mantissa(int32_t stored) { return std::ldexp(static_cast<float>(stored << 8 >> 8), stored >> 24); }
+float from_exponent_and_mantissa(int32_t stored) {
+  return std::ldexp(static_cast<float>(stored << 8 >> 8), stored >> 24);
+}
 
 // The highest bit of the alpha says what stands for 1.
 template <class T>
@@ -64,7 +70,8 @@ Four<T> from_luma_and_chroma(Four<T> stored) {
   const double orange = static_cast<std::make_signed_t<T>>(stored[1]);
   const double green = static_cast<std::make_signed_t<T>>(stored[2]);
   const int alpha = (stored[3] << 1 | (stored[3] & 1)) & all_set;
-  return {quantised<T>((luma + orange - green) / one), quantised<T>((luma + green) / one), quantised<T>((luma - orange - green) / one), quantised<T>(alpha / one)};
+  return {quantised<T>((luma + orange - green) / one), quantised<T>((luma + green) / one),
+          quantised<T>((luma - orange - green) / one), quantised<T>(alpha / one)};
 }
 
 }  // namespace
@@ -79,8 +86,12 @@ void unfilter_colours(size_t stride, std::span<char> out) {
   replace_each(out, from_luma_and_chroma<uint16_t>);
 }
 
-void unfilter_quaternions(size_t /*stride*/, std::span<char> out) { replace_each(out, from_three_components); }
+void unfilter_quaternions(size_t /*stride*/, std::span<char> out) {
+  replace_each(out, from_three_components);
+}
 
-void unfilter_exponential(size_t /*stride*/, std::span<char> out) { replace_each(out, from_exponent_and_mantissa); }
+void unfilter_exponential(size_t /*stride*/, std::span<char> out) {
+  replace_each(out, from_exponent_and_mantissa);
+}
 
 }  // namespace meshgauge::meshopt

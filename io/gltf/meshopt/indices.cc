@@ -24,13 +24,17 @@ class LatestSixteen {
   size_t count_ = 0;
 };
 
-// Each triangle has a code of two nibbles. Most name a recent edge, and say where the third vertex comes from.
+// Each triangle has a code of two nibbles. Most name a recent edge, and say where the third vertex comes
+// from.
 class TriangleDecoder {
  public:
   // Version 0 is older than the extension, but early tools wrote it under the extension's name.
-  TriangleDecoder(Bytes& data, const uint8_t* common_pairs, bool has_steps) : data_(data), common_pairs_(common_pairs), has_steps_(has_steps) {}
+  TriangleDecoder(Bytes& data, const uint8_t* common_pairs, bool has_steps)
+      : data_(data), common_pairs_(common_pairs), has_steps_(has_steps) {}
 
-  Triangle decode(uint8_t code) { return code >> 4 == kSpelledOut ? on_its_own(code & 15) : at_edge(code >> 4, code & 15); }
+  Triangle decode(uint8_t code) {
+    return code >> 4 == kSpelledOut ? on_its_own(code & 15) : at_edge(code >> 4, code & 15);
+  }
 
  private:
   static constexpr unsigned kNew = 0;
@@ -82,7 +86,9 @@ class TriangleDecoder {
   LatestSixteen<uint32_t> vertices_;
 };
 
-void store(uint32_t index, size_t number, size_t stride, std::span<char> out) { std::memcpy(&out[number * stride], &index, stride); }
+void store(uint32_t index, size_t number, size_t stride, std::span<char> out) {
+  std::memcpy(&out[number * stride], &index, stride);
+}
 
 }  // namespace
 
