@@ -11,7 +11,8 @@ shift 4
 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 tool=x86_64-conda-linux-gnu
-$tool-ld -r --force-group-allocation -o "$work/meshgauge.o" --whole-archive "$interface" --no-whole-archive \\
+# -d gives the common symbols of ISA-L a place, without which they could not be made local.
+$tool-ld -r -d --force-group-allocation -o "$work/meshgauge.o" --whole-archive "$interface" --no-whole-archive \\
   --start-group "$@" "$($tool-g++ -print-file-name=libstdc++.a)" --end-group
 $tool-objcopy --wildcard --keep-global-symbol='meshgauge_*' --strip-debug "$work/meshgauge.o"
 cp "$typed" "$static"

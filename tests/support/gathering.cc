@@ -20,7 +20,7 @@ class ShuffledDevice final : public gather::Device {
     if (bytes > card_.free_memory) throw Error(ErrorCode::kDeviceMemory, "the card is full");
     card_.free_memory -= bytes;
     const auto memory = std::make_shared<std::vector<char>>(bytes, kGarbage);
-    return {memory, memory->data()};
+    return {memory->data(), [this, memory](char*) { card_.free_memory += memory->size(); }};
   }
 
   std::span<char> next_slot() override {
