@@ -285,6 +285,11 @@ FoundFiles find_files(const FileSelection& selection, const Outputs& outputs, co
   return std::move(finder.found);
 }
 
+bool is_one_file(const FileSelection& selection, const FoundFiles& found) {
+  return found.folders.empty() && !selection.list && selection.paths.size() == 1 &&
+         (found.jobs.empty() || !found.jobs[0].piped_tar);
+}
+
 void protect_earlier_results(const FoundFiles& found, const std::optional<std::string>& output,
                              bool resumes) {
   // --resume holds the records against the files itself.

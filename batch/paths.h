@@ -43,6 +43,9 @@ struct FoundFiles {
 FoundFiles find_files(const FileSelection& selection, const Outputs& outputs, const LoadOptions& load,
                       std::span<const std::string> expected = {});
 
+// Whether the user named just one file, and not a collection that may happen to hold one.
+bool is_one_file(const FileSelection& selection, const FoundFiles& found);
+
 // A mistyped name or an unmounted disk must not wipe out earlier results.
 void protect_earlier_results(const FoundFiles& found, const std::optional<std::string>& output, bool resumes);
 

@@ -4,14 +4,18 @@ channels:
   - nodefaults
 dependencies:
   - python=3.12.15
+  - assimp=6.0.5
   - cgal-cpp=6.2.1
   - igl=2.6.1
   - isa-l=2.31.1
   - matplotlib-base=3.11.2
+  - networkx=3.7
   - numpy=2.5.4
   - scipy=1.18.1
   - trimesh=5.1.1
   - pip=26.2.1
   - pip:
       - lib3mf==2.5.0
+      - manifold3d==4.0.0
+      - pymeshfix==0.18.1
       - rapidobj==0.1.5

@@ -1,5 +1,6 @@
 """peers.py LIBRARY TASK ARGUMENT...: does what a user of another library would, and prints the seconds it took."""
 
+import ctypes
 import importlib
 import math
 import multiprocessing
@@ -24,9 +25,60 @@ def trimesh_report(path: str) -> tuple[float, float, bool]:
     return mesh.area, mesh.volume, mesh.is_watertight
 
 
+def welded(path: str) -> Any:
+    mesh = importlib.import_module("trimesh").load(path, force="mesh", process=False)
+    positions, numbers = importlib.import_module("numpy").unique(mesh.vertices, axis=0, return_inverse=True)
+    return type(mesh)(positions, numbers[mesh.faces], process=False)
+
+
+def mended_by_trimesh(trimesh: Any, path: str) -> Any:
+    mesh = welded(path).process(validate=True)
+    trimesh.repair.fill_holes(mesh)
+    trimesh.repair.fix_normals(mesh, multibody=True)
+    return mesh
+
+
+def with_pymeshfix(pymeshfix: Any, _task: str, paths: list[str]) -> float:
+    """It keeps every body, as the others do."""
+    mesh = welded(paths[0])
+
+    def work() -> object:
+        arrays = pymeshfix.clean_from_arrays(
+            mesh.vertices, mesh.faces.astype("i4"), remove_smallest_components=False
+        )
+        return type(mesh)(*arrays, process=False).export(paths[1])
+
+    return seconds_for(work)
+
+
+def with_manifold(manifold3d: Any, _task: str, paths: list[str]) -> float:
+    mesh = welded(paths[0])
+    solid = manifold3d.Manifold(manifold3d.Mesh(mesh.vertices.astype("f4"), mesh.faces.astype("u4")))
+    if solid.status() != manifold3d.Error.NoError:
+        sys.exit(str(solid.status()))
+    return 0
+
+
+def with_assimp(assimp: Any, _task: str, paths: list[str]) -> float:
+    """Without joining equal vertices, which would take longer."""
+    assimp.aiImportFile.restype = ctypes.c_void_p
+    form = b"plyb" if paths[1].endswith(".ply") else b"objnomtl"
+
+    def work() -> None:
+        scene = ctypes.c_void_p(assimp.aiImportFile(paths[0].encode(), 0))
+        if not scene or assimp.aiExportScene(scene, form, paths[1].encode(), 0) != 0:
+            sys.exit("assimp failed")
+
+    return seconds_for(work)
+
+
 def with_trimesh(trimesh: Any, task: str, paths: list[str]) -> float:
     if task == "load":
         return seconds_for(lambda: trimesh.load(paths[0], process=False))
+    if task == "convert":
+        return seconds_for(lambda: trimesh.load(paths[0], process=False).export(paths[1]))
+    if task == "repair":
+        return seconds_for(lambda: mended_by_trimesh(trimesh, paths[0]).export(paths[1]))
     if task == "normals":
         return seconds_for(lambda: trimesh.load(paths[0], process=False).export(paths[1], vertex_normal=True))
     with multiprocessing.Pool(min(len(paths), len(os.sched_getaffinity(0)))) as pool:
@@ -54,7 +106,19 @@ def volume_by_winding(igl: Any, path: str, goal: float) -> float:
     return float(statistics.median(seconds))
 
 
+def remeshed_by_igl(igl: Any, path: str, cells: int) -> object:
+    vertices, triangles = igl.read_triangle_mesh(path)
+    box = importlib.import_module("numpy").stack([vertices.min(0), vertices.max(0)])
+    points, sides = igl.voxel_grid(box, s=cells + 2, pad_count=1)
+    distances = igl.signed_distance(
+        points, vertices, triangles, igl.SIGNED_DISTANCE_TYPE_FAST_WINDING_NUMBER
+    )[0]
+    return igl.marching_cubes(distances, points, *map(int, sides.ravel()), 0)
+
+
 def with_igl(igl: Any, task: str, paths: list[str]) -> float:
+    if task == "remesh":
+        return seconds_for(lambda: remeshed_by_igl(igl, paths[0], int(paths[1])))
     if task == "volume":
         return volume_by_winding(igl, paths[0], float(paths[1]))
 
@@ -116,9 +180,15 @@ if __name__ == "__main__":
     name = sys.argv[1]
     runners = {
         "trimesh": with_trimesh,
+        "assimp": with_assimp,
         "igl": with_igl,
+        "manifold3d": with_manifold,
+        "pymeshfix": with_pymeshfix,
         "lib3mf": with_lib3mf,
         "rapidobj": with_rapidobj,
         "torch": with_torch,
     }
-    print(runners[name](importlib.import_module(name), sys.argv[2], sys.argv[3:]))
+    library = (
+        ctypes.CDLL(f"{sys.prefix}/lib/libassimp.so") if name == "assimp" else importlib.import_module(name)
+    )
+    print(runners[name](library, sys.argv[2], sys.argv[3:]))

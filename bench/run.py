@@ -12,6 +12,7 @@ from pathlib import Path
 
 from collection import CollectionSuite
 from formats import FormatSuite
+from repair import RepairSuite
 from slivers import sliver_pairs
 from timing import PEERS, Command, has_gpu, race, show
 
@@ -313,6 +314,19 @@ class Suites:
         else:
             suite.on_cpu(self.two_cores)
 
+    def repair(self) -> None:
+        if not self.options.parts and not self.options.scan:
+            sys.exit("the repair suite needs --parts FOLDER, --scan MESH or both")
+        suite = RepairSuite(self.tool, self.peers, self.folder)
+        if self.options.parts:
+            suite.on_parts(self.options.parts)
+        if not self.options.scan:
+            return
+        if not has_gpu(self.tool):
+            suite.conversion(self.torus(2_000_000), self.two_cores)
+        maker = SolidSuite(self.tool, self.peers, self.options.cgal, self.folder)
+        suite.remeshing(maker.subdivided(self.options.scan, 1.4e6), self.two_cores)
+
     def sizes(self) -> None:
         devices = ["auto", "cpu", "gpu"][: 2 + has_gpu(self.tool)]
         for millions in (0.001, 0.1, 2, 5, 10, 15, 20, 35, 50, 200)[: None if "gpu" in devices else -3]:
@@ -339,7 +353,19 @@ def main() -> None:
     parser.add_argument(
         "suites",
         nargs="*",
-        choices=["cpu", "peers", "batch", "awkward", "slivers", "solid", "formats", "gpu", "sizes", "cold"],
+        choices=[
+            "cpu",
+            "peers",
+            "batch",
+            "awkward",
+            "slivers",
+            "solid",
+            "formats",
+            "repair",
+            "gpu",
+            "sizes",
+            "cold",
+        ],
         help="default: cpu, and gpu if there is one",
     )
     parser.add_argument("--tool", type=Path, required=True)
@@ -354,9 +380,11 @@ def main() -> None:
         "--cgal", type=Path, default="cgal_pairs", help="what build_cgal.sh makes; it may be missing"
     )
     parser.add_argument(
-        "--parts", type=Path, help="for batch and solid: a folder of real parts, sound and flawed"
+        "--parts", type=Path, help="for batch, solid and repair: a folder of real parts, sound and flawed"
     )
-    parser.add_argument("--scan", type=Path, help="for solid and formats: a closed, curved mesh to subdivide")
+    parser.add_argument(
+        "--scan", type=Path, help="for solid, formats and repair: a closed, curved mesh to subdivide"
+    )
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:

@@ -27,6 +27,7 @@ cc_library(
         ":cli11",
         "//batch",
         "//core:fmt",
+        "//repair",
     ],
 )
 

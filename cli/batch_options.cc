@@ -71,8 +71,7 @@ void ReportOptions::bind_where(CLI::App& parser) {
              "RULE");
 }
 
-void BatchOptions::bind(CLI::App& parser, const OutputFormats& formats) {
-  static constexpr std::array<std::string_view, 3> kProgressModes = {"auto", "always", "never"};
+void bind_selection(CLI::App& parser, FileSelection& selection) {
   parser.option_defaults()->group("Many files");
   parser.add_option("PATH", selection.paths,
                     "A file, a folder or archive to search, or - for standard input");
@@ -92,9 +91,19 @@ void BatchOptions::bind(CLI::App& parser, const OutputFormats& formats) {
     return read_shard(text, any);
   };
   with_value(parser.add_option_function<std::string>(
-                 "--shard", [this](const std::string& text) { read_shard(text, selection); },
+                 "--shard", [&selection](const std::string& text) { read_shard(text, selection); },
                  "Take part I of N (I from 0), by a stable hash of the path"),
              accepting("I/N with I from 0 to N-1", is_shard), "I/N");
+}
+
+void bind_progress(CLI::App& parser, ProgressMode& progress) {
+  static constexpr std::array<std::string_view, 3> kProgressModes = {"auto", "always", "never"};
+  with_value(parser.add_option("--progress", progress, "Default: auto, which shows it on a terminal"),
+             enumerator_of(kProgressModes));
+}
+
+void BatchOptions::bind(CLI::App& parser, const OutputFormats& formats) {
+  bind_selection(parser, selection);
   const auto choose = [this](const std::string& name) {
     chosen_format = enumerator_named<OutputFormat>(kOutputFormatNames, name);
   };
@@ -103,8 +112,7 @@ void BatchOptions::bind(CLI::App& parser, const OutputFormats& formats) {
   CLI::Option* file =
       parser.add_option("-o,--output", output, "Write to this file as results come")->option_text("FILE");
   parser.add_flag("--resume", resume, "Continue the -o file of a run that was cut short")->needs(file);
-  with_value(parser.add_option("--progress", progress, "Default: auto, which shows it on a terminal"),
-             enumerator_of(kProgressModes));
+  bind_progress(parser, progress);
 }
 
 OutputFormat BatchOptions::format() const {

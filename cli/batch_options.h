@@ -27,6 +27,10 @@ struct OutputFormats {
 // json, csv and table.
 extern const OutputFormats kRecordFormats;
 
+// PATH, and the options that choose among files.
+void bind_selection(CLI::App& parser, FileSelection& selection);
+void bind_progress(CLI::App& parser, ProgressMode& progress);
+
 // The options of every command that takes many files, and writes a record for each.
 struct BatchOptions {
   FileSelection selection;

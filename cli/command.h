@@ -34,6 +34,8 @@ struct Command {
   ROW(kStatsCommand)         \
   ROW(kCheckCommand)         \
   ROW(kDiffCommand)          \
+  ROW(kRepairCommand)        \
+  ROW(kConvertCommand)       \
   ROW(kNormalsCommand)       \
   ROW(kExportCommand)        \
   ROW(kSampleCommand)        \

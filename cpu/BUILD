@@ -6,6 +6,7 @@ cc_library(
         "//api:__pkg__",
         "//engine:__pkg__",
         "//gather:__pkg__",
+        "//repair:__pkg__",
         "//tests:__subpackages__",
     ],
     deps = [

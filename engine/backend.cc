@@ -40,6 +40,7 @@ Report Backend::tabulate(const Input& input, const LoadOptions& options, const T
                          TableSink& sink, Timeline& timeline) {
   Needs needed = request.in_file_order ? needs::kWeldedNumbers : 0;
   if (std::ranges::count(request.fields, ArrayField::kTriangleDefects) > 0) needed |= needs::kUvsAndNormals;
+  if (request.with_mesh && request.kind() != RowKind::kSample) needed |= needs::kAllThatIsWritten;
   const auto surface = load(input, options, needed, timeline);
   Report report = surface->measure({Sections::none().add("counts")}, timeline);
   for (const Warning& warning : surface->tabulate(request, sink, timeline).sorted())

@@ -11,6 +11,7 @@
 #include "io/input.h"
 #include "io/read_options.h"
 #include "measure/report.h"
+#include "mesh/remeshing.h"
 #include "mesh/table.h"
 
 namespace meshgauge {
@@ -49,6 +50,8 @@ class SurfaceHandle {
 
   // If `other` is on another device, its triangles are copied to this one for the call.
   virtual Comparison compare(SurfaceHandle& other, const ComparisonRequest& request, Timeline& timeline) = 0;
+
+  virtual Remeshed remesh(const RemeshOptions& options, Timeline& timeline) = 0;
 
   // With the attributes that it was loaded with.
   virtual HostMesh download(Timeline& timeline) = 0;
@@ -90,7 +93,7 @@ std::unique_ptr<Backend> make_cpu_backend(unsigned threads);
 // One thread's way to put many meshes through a GPU at once, so that they share its launches.
 class Gathering {
  public:
-  // Must not throw. It may do all with the back end but compare.
+  // Must not throw. It may do all with the back end but compare and remesh.
   using Work = std::function<void(size_t mesh, Backend& backend)>;
 
   virtual ~Gathering() = default;

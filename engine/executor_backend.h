@@ -4,13 +4,14 @@
 //   with_executor(timeline, work)  calls work(executor) with the device ready
 //   dispose(free)                  calls free(), which drops buffers, even if the device has failed
 //   rest()                         gives back threads and scratch memory
-//   kGathers                       only if it runs many meshes at once, which leaves out comparisons
+//   kGathers                       only if it runs many meshes at once, which leaves out compare and remesh
 #pragma once
 
 #include "distance/compare.h"
 #include "engine/load.h"
 #include "measure/measure.h"
 #include "mesh/caller_buffers.h"
+#include "solid/remesh/remesh.h"
 #include "tables/tabulate.h"
 
 namespace meshgauge {
@@ -67,6 +68,16 @@ class ExecutorSurface final : public SurfaceHandle {
       throw Error(ErrorCode::kInternal, "meshes of a group can't be compared");
     } else {
       return compare_with(other, request, timeline);
+    }
+  }
+
+  Remeshed remesh(const RemeshOptions& options, Timeline& timeline) override {
+    if constexpr (requires { Host::kGathers; }) {
+      throw Error(ErrorCode::kInternal, "meshes of a group can't be remeshed");
+    } else {
+      Remeshed result;
+      host_->with_executor(timeline, [&](Executor&) { result = meshgauge::remesh(*surface_, options); });
+      return result;
     }
   }
 

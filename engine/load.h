@@ -16,8 +16,7 @@ void complete_colours(Executor& executor, const Input& input, MeshOf<Executor>& 
   if (colours.of_file_vertices.empty()) return;
   colours.of_file_vertices.resize(
       mesh.positions.size());  // tinyobjloader may count the vertices differently.
-  const HostBuffer<Triangle> corners = executor.download(mesh.triangles.data(), mesh.triangles.size());
-  colours.triangle_corners.assign(corners.begin(), corners.end());
+  colours.triangle_corners = download_vector(executor, mesh.triangles);
 }
 
 // read_mesh() comes from the executor's namespace.
@@ -30,7 +29,8 @@ std::unique_ptr<Surface<Executor>> load_surface(Executor& executor, const Input&
   mesh.info.warnings.merge(input.warnings);
   if (!mesh.info.unit) mesh.info.unit = input.format->unit;
   regroup(executor);
-  triangulate(executor, mesh);
+  const bool notes_file_order = (needed & needs::kFileOrder) != 0;
+  triangulate(executor, mesh, notes_file_order);
   regroup(executor);
   timeline.lap("triangulate");
   if (options.strict) refuse_warnings(mesh.info.warnings.sorted());
@@ -39,6 +39,7 @@ std::unique_ptr<Surface<Executor>> load_surface(Executor& executor, const Input&
   Welding<Executor> welding{options.welds(*input.format, mesh.info.is_soup)};
   if (welding.was_done) {
     auto numbers = weld(executor, mesh);
+    if (notes_file_order && !numbers.empty()) mesh.info.welded_numbers = download_vector(executor, numbers);
     if ((needed & needs::kWeldedNumbers) != 0) welding.numbers = std::move(numbers);
     timeline.lap("weld");
   }

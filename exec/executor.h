@@ -29,6 +29,7 @@
 #pragma once
 
 #include <utility>
+#include <vector>
 
 #include "geometry/host_device.h"
 
@@ -76,6 +77,12 @@ void regroup(Executor& executor) {
 template <class Executor, class T>
 T download_one(Executor& executor, const T* element) {
   return executor.download(element, 1)[0];
+}
+
+template <class Executor, class Buffer>
+auto download_vector(Executor& executor, const Buffer& buffer) {
+  const auto copy = executor.download(buffer.data(), buffer.size());
+  return std::vector(copy.begin(), copy.end());
 }
 
 }  // namespace meshgauge

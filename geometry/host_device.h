@@ -78,6 +78,14 @@ MG_HD int leading_zeros(uint64_t bits) {
 #endif
 }
 
+MG_HD int count_ones(uint64_t bits) {
+#ifdef __CUDA_ARCH__
+  return __popcll(bits);
+#else
+  return __builtin_popcountll(bits);
+#endif
+}
+
 // A GPU has other threads to run while one waits.
 MG_HD void prefetch([[maybe_unused]] const void* place) {
 #ifndef __CUDA_ARCH__

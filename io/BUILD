@@ -12,7 +12,7 @@ package(default_visibility = [
 
 NOT_READERS = [
     "third_party/*",
-    "write/*",
+    "write/**",
 ]
 
 # Bytes to meshes.
@@ -52,8 +52,12 @@ cc_library(
 # Meshes and tables to bytes.
 cc_library(
     name = "write",
-    srcs = glob(["write/*.cc"]),
-    hdrs = glob(["write/*.h"]),
-    implementation_deps = ["//core:fmt"],
+    srcs = glob(["write/**/*.cc"]),
+    hdrs = glob(["write/**/*.h"]),
+    implementation_deps = [
+        "//core:fmt",
+        "@env//:isal",
+        "@env//:json",
+    ],
     deps = [":io"],
 )

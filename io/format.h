@@ -22,9 +22,10 @@ struct Format {
     double density;
   };
 
-  std::string_view name;        // As reports and --input-format spell it.
-  std::string_view title;       // As people do.
-  std::string_view extensions;  // In lower case, each followed by a space.
+  std::string_view name;              // As reports and --input-format spell it.
+  std::string_view title;             // As people do.
+  std::string_view extensions;        // In lower case, each followed by a space.
+  std::string_view saved_as = "glb";  // The extension that a repaired file gets unless another is asked for.
   bool welds_by_default = false;
   bool may_be_soup = false;  // Then a file that is one is welded by default. See MeshInfo::is_soup.
   bool has_side_files = false;

@@ -369,6 +369,7 @@ HostMesh read(const Input& input, const ReadOptions& options, Workers& /*workers
 constexpr Format kOffFormat{.name = "off",
                             .title = "OFF",
                             .extensions = ".off ",
+                            .saved_as = "off",
                             .recognises = recognises,
                             .read = read,
                             .line_layout_of = line_layout_of};

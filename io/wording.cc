@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <numeric>
@@ -84,8 +85,8 @@ std::string xml_text(std::string_view text) {
     if (text.substr(at, 3) == "\xEF\xBF\xBE" || text.substr(at, 3) == "\xEF\xBF\xBF") {
       escaped += "\xEF\xBF\xBD";
       at += 2;
-    } else if (std::string_view("<>&\"").find(text[at]) != std::string_view::npos) {
-      escaped += fmt::format("&#{};", static_cast<int>(text[at]));
+    } else if (const size_t mark = std::string_view("<>&\"").find(text[at]); mark != std::string_view::npos) {
+      escaped += std::array{"&lt;", "&gt;", "&amp;", "&quot;"}.at(mark);  // lib3mf knows no numbered ones.
     } else {
       escaped += text[at];
     }

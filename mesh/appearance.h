@@ -1,6 +1,8 @@
 // How a mesh looks: its materials and colours. They stay on the host.
 #pragma once
 
+#include <array>
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +26,12 @@ struct Rgba {
     return {share(colour.x), share(colour.y), share(colour.z), share(opacity)};
   }
 
+  // Red, green, blue and opacity, as whole numbers up to `full`.
+  std::array<uint8_t, 4> levels(float full = 255) const {
+    const auto level = [&](float share) { return static_cast<uint8_t>(std::lround(share * full)); };
+    return {level(red), level(green), level(blue), level(alpha)};
+  }
+
   bool operator==(const Rgba&) const = default;
 };
 
@@ -41,7 +49,8 @@ struct Material {
 
   // Only if colours were asked for.
   std::optional<Rgba> colour;
-  std::string texture;  // The file that an MTL names for the colour. It is not opened.
+  std::string texture;    // The file that an MTL names for the colour. It is not opened.
+  bool has_more = false;  // Than this holds, such as its gloss.
 };
 
 // What a diffuse emitter sends out per unit area: pi times its Rec. 709 luminance.

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,14 @@ struct MeshInfo {
   Colours colours;
   Warnings warnings;
   std::vector<std::string> side_files;  // The paths of the other files that were read.
+
+  // What the file holds but its reader leaves out, such as "animations". Only if colours were asked for.
+  std::set<std::string> unread;
+
+  // These two only with needs::kFileOrder. For each triangle, which corners of its face it has; empty without
+  // polygons. And for each of the file's vertices its number after welding; empty if none changed.
+  std::vector<Triangle> face_corners;
+  std::vector<uint32_t> welded_numbers;
 
   std::optional<Vec3> emission_of(const std::string& material) const {
     const auto found = materials_by_name.find(material);

@@ -92,7 +92,7 @@ class TableSink {
  public:
   virtual ~TableSink() = default;
 
-  // Called again if another back end takes over. `mesh` has positions and triangles if they were asked for.
+  // Called again if another back end takes over. `mesh` is empty unless it was asked for.
   virtual void begin(uint64_t rows, HostMesh mesh) = 0;
 
   // Whole rows, one after another. Integers are exact in doubles.

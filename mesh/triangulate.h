@@ -16,7 +16,8 @@ struct PolygonFans {
   const Vec3* positions;
   const uint8_t* continues_face;
   size_t triangle_count;
-  Triangle* layers[3];  // Positions, texture coordinates and normals. The last two may be null.
+  Triangle*
+      layers[4];  // Positions, texture coordinates, normals and corner numbers. Only the first is needed.
 
   // 0 unless a face starts at `triangle`.
   MG_HD size_t triangles_in(size_t triangle) const {
@@ -195,17 +196,34 @@ uint64_t clip_concave_faces(Executor& executor, const PolygonFans& fans) {
       .value;
 }
 
+// For each triangle of the fans, the numbers of its corners within its face.
+inline HostBuffer<Triangle> number_fan_corners(std::span<const uint8_t> continues_face) {
+  HostBuffer<Triangle> numbers(continues_face.size());
+  uint32_t last = 2;
+  for (size_t index = 0; index < numbers.size(); ++index) {
+    last = continues_face[index] != 0 ? last + 1 : 2;
+    numbers[index] = {0, last - 1, last};
+  }
+  return numbers;
+}
+
 template <class Executor, template <class> class Buffer>
-void triangulate(Executor& executor, Mesh<Buffer>& mesh) {
+void triangulate(Executor& executor, Mesh<Buffer>& mesh, bool notes_face_corners = false) {
   if (mesh.continues_face.empty()) return;
+  Buffer<Triangle> face_corners;
+  if (notes_face_corners) {
+    face_corners = executor.adopt(
+        number_fan_corners(executor.download(mesh.continues_face.data(), mesh.continues_face.size())));
+  }
   const auto layer = [](Buffer<Triangle>& indices) { return indices.empty() ? nullptr : indices.data(); };
-  const PolygonFans fans{
-      mesh.positions.data(),
-      mesh.continues_face.data(),
-      mesh.triangles.size(),
-      {layer(mesh.triangles), layer(mesh.triangle_texcoords), layer(mesh.triangle_normals)}};
+  const PolygonFans fans{mesh.positions.data(),
+                         mesh.continues_face.data(),
+                         mesh.triangles.size(),
+                         {layer(mesh.triangles), layer(mesh.triangle_texcoords), layer(mesh.triangle_normals),
+                          layer(face_corners)}};
   PolygonCounts counts = executor.reduce(fans.triangle_count, SplitQuads{fans});
   if (counts.concave_faces > 0) counts.tangled += clip_concave_faces(executor, fans);
+  if (notes_face_corners) mesh.info.face_corners = download_vector(executor, face_corners);
   if (counts.tangled > 0) {
     mesh.info.warnings.add({"tangled_face",
                             "a polygon crosses itself, so its area depends on how it is split", std::nullopt,

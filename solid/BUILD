@@ -4,6 +4,7 @@ cc_library(
     hdrs = glob(["**/*.h"]),
     visibility = [
         "//measure:__pkg__",
+        "//repair:__pkg__",
         "//tests:__subpackages__",
     ],
     deps = [

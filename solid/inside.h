@@ -49,17 +49,35 @@ struct SolidRays {
     }
   }
 
-  // From a point on the surface along its normal, to whichever side is solid. NaN unless exactly one is.
-  MG_HD_CALLED double thickness_at(Vec3 point, Vec3 normal, uint64_t& steps) const {
-    if (is_zero(normal)) return quiet_nan();
+  struct Sides {
+    int solid_sides;
+    Ray inward;  // These two lead into the solid, if it lies on one side.
+    Place start;
+  };
+
+  // Of a point on the surface.
+  MG_HD Sides sides_of(Vec3 point, Vec3 normal, uint64_t& steps) const {
     const Ray forward = Ray::along(point, normal);
     const Ray backward = Ray::along(point, normal * -1);
     const Place in_front = start_of(forward, steps);
     const Place behind = start_behind(forward, in_front, steps);
     const bool lies_in_front = is_solid(forward, in_front, steps);
-    if (lies_in_front == is_solid(backward, behind, steps)) return quiet_nan();
-    return depth_of_exit(lies_in_front ? forward : backward, lies_in_front ? in_front : behind, steps);
+    return {(lies_in_front ? 1 : 0) + (is_solid(backward, behind, steps) ? 1 : 0),
+            lies_in_front ? forward : backward, lies_in_front ? in_front : behind};
+  }
+
+  // From a point on the surface along its normal, to whichever side is solid. NaN unless exactly one is.
+  MG_HD_CALLED double thickness_at(Vec3 point, Vec3 normal, uint64_t& steps) const {
+    if (is_zero(normal)) return quiet_nan();
+    const Sides sides = sides_of(point, normal, steps);
+    return sides.solid_sides == 1 ? depth_of_exit(sides.inward, sides.start, steps) : quiet_nan();
   }
 };
+
+// Map coordinates round a point off its facet. This puts it back, with both in a frame's coordinates.
+MG_HD Vec3 onto_plane_of(const Facet& facet, Vec3 point) {
+  const Vec3 normal = normalized(facet.scaled_normal());
+  return point + normal * dot(facet.a - point, normal);
+}
 
 }  // namespace meshgauge

@@ -31,8 +31,8 @@ struct MeasureThickness {
     const size_t triangle = samples == nullptr ? item : static_cast<size_t>(samples[item].triangle);
     const Facet facet = frame.local(facet_of(mesh, triangle));
     const Vec3 normal = normalized(facet.scaled_normal());
-    Vec3 point = samples == nullptr ? facet.center() : frame.local(samples[item].position);
-    point += normal * dot(facet.a - point, normal);  // Map coordinates round it off the surface.
+    const Vec3 point =
+        onto_plane_of(facet, samples == nullptr ? facet.center() : frame.local(samples[item].position));
     const double thickness = thickness_behind(triangle, point, normal, total.steps);
     if (thicknesses != nullptr)
       thicknesses[item] = thickness < kInfinity ? thickness / frame.scale : quiet_nan();

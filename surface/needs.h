@@ -27,6 +27,10 @@ inline constexpr Needs kReuse = 1 << 8;
 // What solid/shape.h works out. That in turn asks for the edges, their partners and the BVH.
 inline constexpr Needs kShape = 1 << 9;
 
+// How polygons were split and vertices welded, so that they can be written as they came.
+inline constexpr Needs kFileOrder = 1 << 10;
+
+inline constexpr Needs kAllThatIsWritten = kUvsAndNormals | kColours | kFileOrder;
 inline constexpr Needs kAdjacency = kStars | kEdgePartners | kEdges;
 
 }  // namespace needs

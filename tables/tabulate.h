@@ -39,7 +39,7 @@ Warnings tabulate(Surface<Executor>& surface, const TableRequest& request, Table
   const auto table = writer.write();
   surface.expect(0);
   timeline.lap("compute");
-  sink.begin(rows, request.with_mesh ? download_triangles(executor, mesh) : HostMesh());
+  sink.begin(rows, request.with_mesh ? download_mesh(executor, mesh) : HostMesh());
   timeline.lap("write");
   for (size_t first = 0; first < rows; first += kRowsAtOnce) {
     hand_over(table.data() + first * width, lesser(kRowsAtOnce, rows - first));

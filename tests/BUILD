@@ -21,6 +21,7 @@ cc_library(
         "//cpu",
         "//engine:cpu_backend",
         "//io:write",
+        "//repair",
         "//report",
         "@env//:gtest",
     ],

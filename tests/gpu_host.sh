@@ -28,6 +28,16 @@ parity() {
     ./meshgauge stats "$scratch/mesh" --device gpu --timing | grep -q '"genus":1.*"reader":"gpu"'
     echo "same bytes, read on the GPU: $mesh, $(stat -c %s "$scratch/mesh") bytes"
   done
+  ./make_torus 3000000 plain | head -n -50000 >"$scratch/open.obj"
+  for command in "convert" "repair" "repair --remesh 300" "repair --remesh 200 --offset 1%"; do
+    for device in cpu gpu; do
+      # shellcheck disable=SC2086
+      ./meshgauge $command "$scratch/open.obj" -o "$scratch/out.ply" --device $device >"$scratch/$device"
+      cat "$scratch/out.ply" >>"$scratch/$device"
+    done
+    cmp "$scratch/cpu" "$scratch/gpu"
+    echo "same file and record: $command"
+  done
   # With broken files among them, so the status is 2.
   local samples=(tests/{cases,data,reported,solids})
   for device in cpu gpu; do

@@ -64,8 +64,7 @@ class Inspect {
     FoundFiles found = find_files(batch_.selection, outputs, load_);
     protect_earlier_results(found, batch_.output, batch_.resume);
     if (found.jobs.empty() && !found.has_mesh) complain("no mesh files were found");
-    is_of_one_file_ = found.folders.empty() && !batch_.selection.list && batch_.selection.paths.size() == 1 &&
-                      (found.jobs.empty() || !found.jobs[0].piped_tar);
+    is_of_one_file_ = is_one_file(batch_.selection, found);
     choose_sections();
 
     StreamOutput output(batch_.output);

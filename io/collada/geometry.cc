@@ -200,8 +200,8 @@ class MeshReader {
       if (list->name != "ph") continue;
       std::vector<std::vector<Corner>> holes;
       for (const Element& hole : list->all("h")) holes.push_back(corners_of(hole, channels));
-      geometry_.add_face(joined_with_holes(corners_of(list->child("p"), channels), std::move(holes),
-                                           geometry_.mesh.positions, list->line),
+      geometry_.add_face(polygon_with_holes(corners_of(list->child("p"), channels), holes,
+                                            geometry_.mesh.positions, list->line),
                          list->line);
       ++count;
     }

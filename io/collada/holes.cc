@@ -1,108 +1,33 @@
 #include "io/collada/holes.h"
 
-#include <numeric>
+#include "mesh/polygon.h"
 
 namespace meshgauge::collada {
-namespace {
 
 using scene::Corner;
-using Loop = std::vector<Corner>;
 
-// Each bridge is held against all the edges.
-constexpr uint64_t kMostSteps = 200'000'000;
-
-class Joiner {
- public:
-  Joiner(Loop outline, std::span<const Vec3> positions, Line line)
-      : outline_(std::move(outline)), positions_(positions), line_(line), normal_(normal_of(outline_)) {
-    const Vec3 axis = fabs(normal_.x) < fabs(normal_.y) ? Vec3{1, 0, 0} : Vec3{0, 1, 0};
-    rightward_ = cross(normal_, axis);
-  }
-
-  // From the right, so that no later hole stands between a hole and all that it could be joined to.
-  Loop join(std::vector<Loop> holes) {
-    for (Loop& hole : holes) {
-      if (dot(normal_of(hole), normal_) > 0) std::ranges::reverse(hole);
-      std::ranges::rotate(hole, std::ranges::max_element(
-                                    hole, {}, [&](const Corner& corner) { return how_far_right(corner); }));
+std::vector<Corner> polygon_with_holes(const std::vector<Corner>& outline,
+                                       std::span<const std::vector<Corner>> holes,
+                                       std::span<const Vec3> positions, Line line) {
+  std::vector<Corner> corners;
+  std::vector<Vec3> points;
+  const auto numbered = [&](const std::vector<Corner>& own) {
+    Loop loop;
+    for (const Corner& corner : own) {
+      loop.push_back(static_cast<uint32_t>(corners.size()));
+      corners.push_back(corner);
+      points.push_back(positions[corner.position]);
     }
-    std::ranges::stable_sort(holes, std::greater(), [&](const Loop& hole) { return how_far_right(hole[0]); });
-    for (Loop& hole : holes) {
-      const size_t end = bridge_from(hole[0]);
-      hole.insert(hole.end(), {hole[0], outline_[end]});
-      outline_.insert(outline_.begin() + end + 1, hole.begin(), hole.end());
-    }
-    return std::move(outline_);
-  }
-
- private:
-  Vec3 at(const Corner& corner) const { return positions_[corner.position]; }
-  Vec3 on_outline(size_t place) const { return at(outline_[place % outline_.size()]); }
-  double how_far_right(const Corner& corner) const { return dot(at(corner) - on_outline(0), rightward_); }
-  double turn(Vec3 a, Vec3 b, Vec3 c) const { return dot(cross(b - a, c - a), normal_); }
-
-  Vec3 normal_of(const Loop& loop) const {
-    Vec3 sum{};
-    for (size_t last = 2; last < loop.size(); ++last) {
-      sum += cross(at(loop[last - 1]) - at(loop[0]), at(loop[last]) - at(loop[0]));
-    }
-    return normalized(sum);
-  }
-
-  // Where earlier bridges end, the outline passes a point several times, and only one of those faces the
-  // hole.
-  bool faces(size_t place, Vec3 point) const {
-    const Vec3 before = on_outline(place + outline_.size() - 1);
-    const Vec3 corner = on_outline(place);
-    const Vec3 after = on_outline(place + 1);
-    const bool is_left_of_first = turn(before, corner, point) > 0;
-    const bool is_left_of_second = turn(corner, after, point) > 0;
-    return turn(before, corner, after) > 0 ? is_left_of_first && is_left_of_second
-                                           : is_left_of_first || is_left_of_second;
-  }
-
-  bool is_blocked(Vec3 from, Vec3 to) const {
-    for (size_t place = 0; place < outline_.size(); ++place) {
-      const Vec3 a = on_outline(place);
-      const Vec3 b = on_outline(place + 1);
-      if (a != to && b != to && turn(from, to, a) * turn(from, to, b) <= 0 &&
-          turn(a, b, from) * turn(a, b, to) < 0) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  // The nearest corner of the outline that `start` sees on its right.
-  size_t bridge_from(const Corner& start) {
-    std::vector<std::pair<double, size_t>> nearest;
-    for (size_t place = 0; place < outline_.size(); ++place) {
-      if (how_far_right(outline_[place]) >= how_far_right(start) && faces(place, at(start))) {
-        nearest.emplace_back(squared_length(on_outline(place) - at(start)), place);
-      }
-    }
-    for (std::ranges::make_heap(nearest, std::greater()); !nearest.empty(); nearest.pop_back()) {
-      check_limit(steps_ += outline_.size(), kMostSteps, "steps to join a polygon's holes", line_);
-      std::ranges::pop_heap(nearest, std::greater());
-      if (!is_blocked(at(start), on_outline(nearest.back().second))) return nearest.back().second;
-    }
-    throw Error(ErrorCode::kCorrupt, "a hole of a polygon doesn't lie within its outline", line_);
-  }
-
-  Loop outline_;
-  std::span<const Vec3> positions_;
-  Line line_;
-  Vec3 normal_;
-  Vec3 rightward_;
-  uint64_t steps_ = 0;
-};
-
-}  // namespace
-
-Loop joined_with_holes(Loop outline, std::vector<Loop> holes, std::span<const Vec3> positions, Line line) {
-  std::erase_if(holes, [](const Loop& hole) { return hole.size() < 3; });
-  if (outline.size() < 3) return outline;
-  return Joiner(std::move(outline), positions, line).join(std::move(holes));
+    return loop;
+  };
+  Loop outer = numbered(outline);
+  std::vector<Loop> inner;
+  for (const std::vector<Corner>& hole : holes) inner.push_back(numbered(hole));
+  const std::optional<Loop> joined = joined_with_holes(std::move(outer), std::move(inner), points, line);
+  if (!joined) throw Error(ErrorCode::kCorrupt, "a hole of a polygon doesn't lie within its outline", line);
+  std::vector<Corner> polygon;
+  for (const uint32_t number : *joined) polygon.push_back(corners[number]);
+  return polygon;
 }
 
 }  // namespace meshgauge::collada

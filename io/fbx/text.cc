@@ -65,16 +65,18 @@ class TextDocument final : public Document {
         continue;
       }
       end_values(at);
-      if (*at == '{' ? open == nullptr : path.size() == 1)
+      if (*at == '{' ? open == nullptr : path.size() == 1) {
         throw Error(ErrorCode::kSyntax, fmt::format("a '{}' of the FBX belongs to no record", *at),
                     line_at(at));
+      }
       *at == '{' ? path.push_back(open) : path.pop_back();
       open = nullptr;
     }
     end_values(bytes().end());
-    if (path.size() > 1)
+    if (path.size() > 1) {
       throw Error(ErrorCode::kTruncated, "the FBX is truncated within " + quote(path.back()->name),
                   line_at(bytes().end()));
+    }
   }
 
   Values values(const Record& record) const override {

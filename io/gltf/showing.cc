@@ -20,7 +20,12 @@ Showing::Showing(const Input& input, bool keep_colours, MeshInfo& info)
       document_(input, info),
       scene_(document_),
       material_names_(name_materials(document_, info)) {
-  if (keep_colours) colour_materials(document_, material_names_, info);
+  if (keep_colours) {
+    colour_materials(document_, material_names_, info);
+    for (const char* list : {"textures", "animations", "skins", "cameras"}) {
+      if (!document_.list(list).empty()) info.unread.insert(list);
+    }
+  }
   for (const Json& mesh : document_.list("meshes")) {
     for (const Json& primitive : member(mesh, "primitives")) ++position_users_[positions_of(primitive)];
   }

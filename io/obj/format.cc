@@ -54,6 +54,7 @@ Colours read_colours(const Input& input, Workers& workers) {
 constexpr Format kObjFormat{.name = "obj",
                             .title = "OBJ",
                             .extensions = ".obj ",
+                            .saved_as = "obj",
                             .has_side_files = true,
                             .recognises = obj::recognises,
                             .read = obj::read,

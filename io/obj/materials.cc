@@ -74,6 +74,7 @@ class LibraryReader {
           if (!material.emission) material.emission = found.emission;
           if (!material.colour) material.colour = found.colour;
           if (material.texture.empty()) material.texture = found.texture;
+          material.has_more = material.has_more || found.has_more;
         });
   }
 

@@ -71,7 +71,10 @@ class Definition {
  public:
   bool says_anything() const { return !lines_.empty(); }
 
-  void add_as_it_is(std::string_view line) { lines_.append(line) += '\n'; }
+  void add_other(std::string_view lower_word, std::string_view line) {
+    has_more_ = has_more_ || (lower_word != "map_kd" && !lower_word.starts_with('#'));
+    add_as_it_is(line);
+  }
 
   void add(const Keyword& keyword, const std::string& values) {
     const bool is_emission = keyword.name == kEmission.name;
@@ -89,7 +92,7 @@ class Definition {
     std::string remarks;
     tinyobj::LoadMtl(&numbers, &materials, &text, &remarks, &remarks);
     const tinyobj::material_t& own = materials.at(0);
-    Material material{.texture = own.diffuse_texname};
+    Material material{.texture = own.diffuse_texname, .has_more = has_more_};
     if (has_emission_) {
       material.emission =
           Vec3{as_written(own.emission[0]), as_written(own.emission[1]), as_written(own.emission[2])};
@@ -99,7 +102,10 @@ class Definition {
   }
 
  private:
+  void add_as_it_is(std::string_view line) { lines_.append(line) += '\n'; }
+
   std::string lines_;
+  bool has_more_ = false;
   bool has_emission_ = false;
   bool has_colour_ = false;
 };
@@ -134,7 +140,7 @@ std::string_view read_mtl(std::string_view text, bool keep_colours,
       name = trimmed({rest, end});
       if (is_wanted(name)) wanted = std::make_unique<Definition>();
     } else if (keyword == nullptr) {
-      if (wanted && keep_colours && at != end) wanted->add_as_it_is({at, end});
+      if (wanted && keep_colours && at != end) wanted->add_other(word, {at, end});
     } else if (const auto values = spelt_plainly(trimmed({rest, end}), keyword->values)) {
       if (wanted) wanted->add(*keyword, *values);
     } else if (first_unusable.empty()) {

@@ -238,6 +238,7 @@ constexpr Format kPlyFormat{
     .name = "ply",
     .title = "PLY",
     .extensions = ".ply ",
+    .saved_as = "ply",
     .recognises = [](std::string_view head) { return lower_case(first_word(head)) == "ply"; },
     .read = ply::read,
     .packed = Format::Packed{ply::layout_of, ply::seems_binary, 2},

@@ -27,6 +27,7 @@ Colours read_colours(const Input& input, Workers& /*workers*/) {
 constexpr Format kStlFormat{.name = "stl",
                             .title = "STL",
                             .extensions = ".stl ",
+                            .saved_as = "stl",
                             .welds_by_default = true,  // It has no indices.
                             .density = 0.2,
                             .recognises = is_text_stl,

@@ -100,14 +100,12 @@ class ModelReader final : public xml::Reader {
   }
 
   Place open_model(const Tag& tag) {
-    static constexpr auto kUnits =
-        std::to_array<std::string_view>({"micron", "millimeter", "centimeter", "meter", "inch", "foot"});
     if (xml::local_name(tag.name) != "model") {
       throw Error(ErrorCode::kSyntax, quote(tag.name) + " stands where a 3MF needs 'model'", line());
     }
     prefix_ = tag.name.substr(0, tag.name.find(':') + 1);
     if (const std::string name = lower_case(trimmed(tag["unit"])); !name.empty()) {
-      const std::optional<Unit> unit = enumerator_named<Unit>(kUnits, name);
+      const std::optional<Unit> unit = enumerator_named<Unit>(kUnitWords, name);
       if (!unit) throw Error(ErrorCode::kSyntax, quote(name) + " is not a unit of 3MF", line());
       model.unit = metres_in(*unit);
     }

@@ -10,6 +10,10 @@
 
 namespace meshgauge::three_mf {
 
+// In the order of Unit.
+inline constexpr auto kUnitWords =
+    std::to_array<std::string_view>({"micron", "millimeter", "centimeter", "meter", "inch", "foot"});
+
 // A component, or an item of the build.
 struct Reference {
   uint32_t object;

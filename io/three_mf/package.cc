@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "io/archive/archive.h"
 #include "io/text.h"
 #include "io/xml/tree.h"
@@ -47,6 +49,14 @@ std::string Package::root_model() const {
   }
   if (holds(kUsualModel)) return std::string(kUsualModel);
   throw Error(ErrorCode::kNotAMesh, "the zip archive is no 3MF: its _rels/.rels names no model");
+}
+
+bool Package::holds_more_than_models() const {
+  return std::ranges::any_of(entries_, [](const auto& entry) {
+    const std::string& name = entry.first;
+    return entry.second.bytes > 0 && !name.ends_with(".model") && !name.ends_with(".rels") &&
+           name != "[content_types].xml";
+  });
 }
 
 void Package::read(std::string_view part, xml::Reader& reader) const {

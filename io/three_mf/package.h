@@ -22,6 +22,9 @@ class Package {
 
   bool holds(std::string_view part) const { return entries_.contains(part_key(part)); }
 
+  // Such as a slicer's settings, thumbnails or textures.
+  bool holds_more_than_models() const;
+
   // An error names the part, and the line within it.
   void read(std::string_view part, xml::Reader& reader) const;
 

@@ -23,6 +23,7 @@ class Builder {
   HostMesh read() {
     root_ = &model_at(package_.root_model());
     notes_ = read_slicer_notes(package_);
+    if (keep_colours_ && package_.holds_more_than_models()) info_.unread.insert("settings and pictures");
     info_.unit = root_->unit.value_or(metres_in(Unit::kMillimetre));
     if (root_->items.empty()) {
       const bool is_sliced = package_.holds("metadata/plate_1.gcode");
@@ -180,6 +181,7 @@ HostMesh read(const Input& input, const ReadOptions& options, Workers& /*workers
 constexpr Format kThreeMfFormat{.name = "3mf",
                                 .title = "3MF",
                                 .extensions = ".3mf ",
+                                .saved_as = "3mf",
                                 .may_be_soup = true,
                                 .states_unit = true,
                                 .is_new = true,

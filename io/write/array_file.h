@@ -5,8 +5,7 @@
 #include <memory>
 
 #include "io/input.h"
-#include "io/write/output_file.h"
-#include "io/write/piece_writer.h"
+#include "io/write/piece_file.h"
 #include "mesh/table.h"
 
 namespace meshgauge {
@@ -14,20 +13,6 @@ namespace meshgauge {
 enum class ArrayFormat : uint8_t { kNpy, kCsv, kPly, kObj };
 
 std::optional<ArrayFormat> array_format_of(std::string_view path);
-
-// A file that is written by formatting pieces on all cores.
-class PieceFile : public PieceWriter {
- public:
-  PieceFile(const std::string& path, unsigned threads)
-      : PieceWriter([this](std::string_view bytes) { file.write(bytes); }, threads), file(path) {}
-
-  OutputFile file;
-};
-
-template <class T>
-void append_binary(std::string& bytes, const T& value) {
-  bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
-}
 
 class ArrayFile : public TableSink {
  public:
@@ -46,7 +31,8 @@ struct Palette {
 std::unique_ptr<ArrayFile> make_npy_file(PieceFile& out, const std::vector<Column>& columns);
 std::unique_ptr<ArrayFile> make_csv_file(PieceFile& out, std::vector<Column> columns);
 
-// Needs the mesh, unless the rows are samples. `remarks` are whole lines for the header.
+// Needs the mesh, unless the rows are samples. It keeps the attributes that no column or palette replaces.
+// `remarks` are whole lines for the header.
 //
 // Blender reads only the colours of vertices, so where triangles are coloured, their vertices are too. The
 // column must then hold bits, and a vertex gets those of all its triangles.

@@ -1,5 +1,6 @@
 // OBJ with new normals.
 #include "io/write/array_file.h"
+#include "io/write/mesh/writer.h"
 #include "io/write/obj_text.h"
 
 namespace meshgauge {
@@ -26,17 +27,11 @@ class ObjFile final : public ArrayFile {
 
  private:
   void write_mesh() {
-    write_obj_vectors(out_, "v", mesh_.positions, "\n");
-    write_obj_vectors(out_, "vn", mesh_.normals, "\n");
-    out_.write_rows(mesh_.triangles.size(), [&](std::string& text, size_t triangle) {
-      text += 'f';
-      for (uint32_t side = 0; side < 3; ++side) {
-        const int64_t vertex = mesh_.triangles[triangle][side] + int64_t{1};
-        append_integer(text += ' ', vertex);
-        append_integer(text += "//", per_vertex_ ? vertex : static_cast<int64_t>(triangle) + 1);
-      }
-      text += '\n';
-    });
+    mesh_.triangle_normals = HostBuffer<Triangle>(std::span<const Triangle>(mesh_.triangles));
+    for (uint32_t triangle = 0; !per_vertex_ && triangle < mesh_.triangles.size(); ++triangle) {
+      mesh_.triangle_normals[triangle] = {triangle, triangle, triangle};
+    }
+    write_obj(OutgoingMesh(mesh_, Faces::kTriangles), {}, out_);
   }
 
   PieceFile& out_;

@@ -28,6 +28,7 @@ class PieceWriter {
     });
   }
 
+  unsigned threads() const { return workers_.size(); }
   Workers& workers() { return workers_; }
 
  private:
@@ -35,6 +36,11 @@ class PieceWriter {
   Take take_;
   Workers workers_;
 };
+
+template <class T>
+void append_binary(std::string& bytes, const T& value) {
+  bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
 
 // The shortest text that reads back exactly.
 void append_number(std::string& text, double value);

@@ -20,6 +20,9 @@ struct NextStep {
   std::string_view colour;
 };
 
+// What `repair` needs to put it right.
+enum class Remedy : uint8_t { kNothing, kPlain, kRemesh, kThicken };
+
 struct FindingKind {
   std::string_view code;
 
@@ -32,6 +35,7 @@ struct FindingKind {
   std::optional<Sighting> (*sight)(const Figures& mesh, const Use& use);
   std::string_view effect;
   NextStep next;
+  Remedy remedy = Remedy::kNothing;
 };
 
 // Among findings that do the same harm, this is their order.

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 
+#include "io/format.h"
 #include "io/wording.h"
 #include "report/inspection/finding_kinds.h"
 #include "report/rule.h"
@@ -47,6 +49,28 @@ std::string command_for(const Figures& mesh, const Use& use, const NextStep& nex
   return command;
 }
 
+// The output goes into the current folder, under the input's name.
+std::string repair_for(const Figures& mesh, const Use& use, Remedy remedy) {
+  if (remedy == Remedy::kNothing) return "";
+  if (remedy == Remedy::kPlain && use.was_repaired) remedy = Remedy::kRemesh;
+  if (mesh["solid.volume"] == 0 || (remedy == Remedy::kRemesh && mesh.number("solid.doubt") > 0.05)) {
+    remedy = remedy == Remedy::kPlain && mesh["solid.closed"] == true ? remedy : Remedy::kThicken;
+  }
+  const Json& file = mesh.record().at("file");
+  const std::string name = std::filesystem::path(path_from_json(file)).filename();
+  const std::string stem =
+      name == "-" ? "mesh" : std::filesystem::path(name.substr(0, plain_name(name).size())).stem();
+  std::string arguments =
+      "-o " + shell_word(fmt::format("{}-{}.{}", stem, remedy == Remedy::kPlain ? "mended" : "solid",
+                                     format_named(file.at("format").get<std::string>())->saved_as));
+  if (remedy != Remedy::kPlain) arguments += " --remesh 256";
+  if (remedy == Remedy::kThicken) arguments += " --offset 0.5%";
+  const double gap = mesh.number("solid.gap");
+  if (gap != SolidOptions().gap.given(mesh.number("bounds.surface.diagonal")))
+    arguments += fmt::format(" --gap {}", gap);
+  return command_for(mesh, use, {"repair", arguments}, {});
+}
+
 Json failure_of(const Finding& finding, const std::optional<Rule>& rule, const Figures& mesh) {
   Json failure = rule ? rule->failure_in(mesh.record())
                       : Json{{"field", finding.code}, {"expected", nullptr}, {"actual", nullptr}};
@@ -69,6 +93,7 @@ std::vector<Finding> findings_of(const Figures& mesh, const Use& use) {
     if (!seen) continue;
     const std::string message = seen->message + (seen->at ? ", near " + mesh.place(*seen->at) : "");
     Finding& finding = findings.emplace_back(kind.code, *harm, seen->count, seen->at, message, kind.effect,
+                                             repair_for(mesh, use, kind.remedy),
                                              command_for(mesh, use, kind.next, *seen), kind.next.colour);
     finding.failure = failure_of(finding, rule, mesh);
     if (kind.code == "no_surface") break;  // The others would all follow from it.

@@ -17,9 +17,12 @@ struct Finding {
   std::optional<Vec3> at;
   std::string message;      // What it is, and where.
   std::string_view effect;  // Why that matters.
-  std::string command;      // What shows more.
-  std::string_view colour;  // That it has in the command's output, if any.
+  std::string repair;       // The command that mends it, if there is one.
+  std::string show;         // The command that shows more.
+  std::string_view colour;  // That it has in the latter's output, if any.
   Json failure;             // As a verdict of `check` lists it.
+
+  const std::string& command() const { return repair.empty() ? show : repair; }
 };
 
 // The worst come first. The record must have what use.add_to() asks for.

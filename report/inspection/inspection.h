@@ -7,6 +7,8 @@
 
 namespace meshgauge {
 
+Json findings_json(const std::vector<Finding>& findings);
+
 // The record with `findings`, `fit_for`, and the answers to `use`.
 Json inspection_json(Json record, const Use& use);
 

@@ -3,11 +3,8 @@
 
 namespace meshgauge {
 
-Json inspection_json(Json record, const Use& use) {
-  if (record.contains("error")) return record;
-  const Figures mesh(record);
-  const std::vector<Finding> findings = findings_of(mesh, use);
-  const Json added = json_object([&](FieldSink& out) {
+Json findings_json(const std::vector<Finding>& findings) {
+  return json_object([&](FieldSink& out) {
     out.list({"findings"}, findings, [&](const Finding& finding) {
       out.add({"code"}, finding.code);
       out.add({"harm"}, kHarmNames.at(static_cast<size_t>(finding.harm)));
@@ -15,8 +12,17 @@ Json inspection_json(Json record, const Use& use) {
       out.add({"at"}, finding.at);
       out.add({"message"}, finding.message);
       out.add({"effect"}, finding.effect);
-      out.add({"command"}, finding.command);
+      out.add({"command"}, finding.command());
+      out.add({"show"}, finding.show);
     });
+  })["findings"];
+}
+
+Json inspection_json(Json record, const Use& use) {
+  if (record.contains("error")) return record;
+  const Figures mesh(record);
+  const std::vector<Finding> findings = findings_of(mesh, use);
+  const Json added = json_object([&](FieldSink& out) {
     out.add_words({"fit_for"}, purposes_served(mesh, use), kPurposeNames);
     out.group_or_null(use.bed.has_value(), {"bed"}, [&] {
       const BedFit fit = fit_on(*use.bed, mesh);
@@ -27,6 +33,7 @@ Json inspection_json(Json record, const Use& use) {
     out.add({"for"}, name_of(use.purpose, kPurposeNames));
     out.add({"passed"}, only_if(use.is_stated(), is_fit(findings)));
   });
+  record["findings"] = findings_json(findings);
   record.update(added);
   return record;
 }

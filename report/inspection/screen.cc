@@ -147,11 +147,15 @@ class Screen {
     if (findings_.empty()) return '\n' + line("Findings", "none");
     std::string text = "\n";
     std::vector<std::string_view> commands;
+    const auto number_of = [&](std::string_view command) {
+      if (std::ranges::count(commands, command) == 0) commands.push_back(command);
+      return 1 + (std::ranges::find(commands, command) - commands.begin());
+    };
     for (const Finding& finding : findings_) {
-      if (std::ranges::count(commands, finding.command) == 0) commands.emplace_back(finding.command);
-      const auto number = 1 + (std::ranges::find(commands, finding.command) - commands.begin());
+      const std::string mend =
+          finding.repair.empty() ? "" : fmt::format(" [{}] mends it.", number_of(finding.repair));
       text += line(kHarmNames.at(static_cast<size_t>(finding.harm)), finding.message);
-      text += line("", fmt::format("{} See [{}]{}{}.", finding.effect, number,
+      text += line("", fmt::format("{}{} See [{}]{}{}.", finding.effect, mend, number_of(finding.show),
                                    finding.colour.empty() ? "" : ", ", finding.colour));
     }
     text += '\n';

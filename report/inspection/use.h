@@ -12,8 +12,9 @@ inline constexpr auto kPurposeNames =
 
 struct Use {
   std::optional<Purpose> purpose;
-  std::optional<Vec3> bed;  // A printer's width, depth and height, in mm.
-  UnitOptions units;        // That it was read with.
+  std::optional<Vec3> bed;    // A printer's width, depth and height, in mm.
+  UnitOptions units;          // That it was read with.
+  bool was_repaired = false;  // Then a plain repair is no advice.
 
   bool is_stated() const { return purpose || bed; }
 

@@ -200,14 +200,21 @@ struct WriteStitches {
   }
 };
 
-// Where many edges lie along one line, this would be quadratic, and leaves them open.
+// The vertices that lie on the rims' edges. A key is an edge's number, above 32 bits for the place on it.
 template <class Executor>
-Flaw stitch_junctions(EditableSurface<Executor>& surface, const UnitFrame& frame, double gap) {
-  const auto rims = list_rims(*surface);
+struct Junctions {
+  BufferOf<Executor, RimEdge> rims;
+  BufferOf<Executor, uint64_t> keys;  // Sorted.
+  BufferOf<Executor, uint32_t> vertices;
+};
+
+// Where many edges lie along one line, this would be quadratic, and finds none.
+template <class Executor>
+Junctions<Executor> find_junctions(Surface<Executor>& surface, const UnitFrame& frame, double gap) {
+  auto rims = list_rims(surface);
   if (rims.empty()) return {};
-  Executor& executor = surface->executor();
-  const PackedView mesh = surface->view();
-  const BoundaryVertices<Executor> boundary(*surface, frame, gap);
+  Executor& executor = surface.executor();
+  const BoundaryVertices<Executor> boundary(surface, frame, gap);
   auto counts = executor.template allocate<uint32_t>(rims.size());
   FindJunctions find{boundary.near(), rims.data(), counts.data()};
   if (would_exceed(executor, rims.size(), find, limits::search_steps(rims.size()) / 8)) return {};
@@ -221,10 +228,20 @@ Flaw stitch_junctions(EditableSurface<Executor>& surface, const UnitFrame& frame
   find = {boundary.near(), rims.data(), counts.data(), layout.starts.data(), keys.data(), vertices.data()};
   reduce_slow(executor, rims.size(), find);
   executor.sort(keys, vertices, 32 + bits_for(rims.size()));
+  return {std::move(rims), std::move(keys), std::move(vertices)};
+}
+
+template <class Executor>
+Flaw stitch_junctions(EditableSurface<Executor>& surface, const UnitFrame& frame, double gap) {
+  const Junctions<Executor> found = find_junctions(*surface, frame, gap);
+  const size_t count = found.keys.size();
+  if (count == 0) return {};
+  const PackedView mesh = surface->view();
   Flaw junctions;
-  surface.edit(layout.size, [&](Triangle* triangles) {
-    junctions = executor.reduce(layout.size, WriteStitches{mesh, rims.data(), keys.data(), vertices.data(),
-                                                           layout.size, triangles + mesh.triangle_count});
+  surface.edit(count, [&](Triangle* triangles) {
+    junctions = surface->executor().reduce(
+        count, WriteStitches{mesh, found.rims.data(), found.keys.data(), found.vertices.data(), count,
+                             triangles + mesh.triangle_count});
   });
   return junctions;
 }

@@ -64,6 +64,12 @@ struct CapWinding {
   struct Bounded {
     double value = 0;
     double error = 0;
+    double clearance = kInfinity;  // No cap is nearer.
+
+    MG_HD int rounded() const { return static_cast<int>(floor(value + 0.5)); }
+
+    // How far it is from rounding to another number.
+    MG_HD double margin() const { return 0.5 - fabs(value - rounded()); }
   };
 
   static constexpr double kFineTolerance = 1.0 / 8192;
@@ -91,21 +97,34 @@ struct CapWinding {
         sum.value += winding_about(facets[run - size], point);
         steps += kStepsPerFacet;
       }
+      if (dipole.area > 0) sum.clearance = lesser(sum.clearance, gap);
       run = (run + 1) >> trailing_zeros(run + 1);  // The next to the right, at this level or above.
       if (run == 1) break;
     }
     return sum;
   }
 
-  // The magnitude of the open surface's winding number, as closely as telling it from 1/2 takes.
-  MG_HD double magnitude_at(Vec3 point, int capped_winding, uint64_t& steps) const {
+  // Finer and finer, until margin_of(result) is beyond its error.
+  template <class MarginOf>
+  MG_HD Bounded refined_at(Vec3 point, const MarginOf& margin_of, uint64_t& steps) const {
     constexpr double kCloseEnough = 1.0 / 64;  // The errors of very many dipoles can add up.
     for (double tolerance = 512 * kFineTolerance;; tolerance /= 8) {
       const Bounded caps = at(point, tolerance, steps);
-      const double magnitude = fabs(capped_winding - caps.value);
-      if (fabs(magnitude - 0.5) >= caps.error || (tolerance <= kFineTolerance && caps.error < kCloseEnough))
-        return magnitude;
+      if (margin_of(caps) >= caps.error || (tolerance <= kFineTolerance && caps.error < kCloseEnough))
+        return caps;
     }
+  }
+
+  // The magnitude of the open surface's winding number, as closely as telling it from 1/2 takes.
+  MG_HD double magnitude_at(Vec3 point, int capped_winding, uint64_t& steps) const {
+    const auto margin_of = [&](const Bounded& caps) { return fabs(fabs(capped_winding - caps.value) - 0.5); };
+    return fabs(capped_winding - refined_at(point, margin_of, steps).value);
+  }
+
+  // As closely as rounding it takes.
+  MG_HD Bounded settled_at(Vec3 point) const {
+    uint64_t steps = 0;
+    return refined_at(point, [](const Bounded& caps) { return caps.margin(); }, steps);
   }
 };
 

@@ -41,6 +41,15 @@ EXAMPLES = {
     "degenerate": (obj(faces=[*QUADS, (0, 1, 1)]), []),
     "unused_vertices": (obj([*CORNERS, (1, 1, 1)]), []),
 }
+BEYOND_REPAIR = {
+    "no_surface",
+    "too_large",
+    "thin_walls",
+    "unit",
+    "opposed_normals",
+    "far_from_origin",
+    "overhangs",
+}
 
 
 def documented_harms():
@@ -88,7 +97,11 @@ def test_a_finding_has_the_documented_harm_and_a_command_that_works(tool, write,
     path = write("it's a part.obj", text)
     found = finding(inspection(tool, path, *options), code)
     assert found["message"] in screen(tool, path, *options)
-    tool.run(*shlex.split(found["command"])[1:], cwd=tmp_path)
+    tool.run(*shlex.split(found["show"])[1:], cwd=tmp_path)
+    assert found["command"].startswith("meshgauge repair") == (code not in BEYOND_REPAIR)
+    if code not in BEYOND_REPAIR:
+        command = found["command"].replace("--remesh 256", "--remesh 128")
+        assert json.loads(tool.run(*shlex.split(command)[1:], cwd=tmp_path).stdout)["remaining"] == []
 
     for purpose, harm in zip([None, *PURPOSES], documented_harms()[code], strict=True):
         use = [each for each in options if each not in ("--for", "print")] + (

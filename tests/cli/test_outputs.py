@@ -151,9 +151,13 @@ def with_values(properties, values, corners=CORNERS):
         ),
         (
             "a.ply",
-            ply("ascii", with_values(NORMALS, (0, 0, 1)), faces(TRIANGLES)),
-            ["--per", "triangle"],
-            "'nx ny nz'",
+            ply(
+                "ascii",
+                with_values(["float red", "float green", "float blue"], (0.1, 0, 1)),
+                faces(TRIANGLES),
+            ),
+            [],
+            "'red green blue'",
         ),
         ("a.ply", ply("ascii", vertices(), faces()), [], "polygons"),
         ("a.ply", ply("ascii", vertices(), faces([*TRIANGLES, (0, 1)])), [], "lines"),
@@ -191,7 +195,9 @@ def test_a_plain_ply_gains_normals_in_place_and_keeps_its_comments(tool, write):
         tool.run("normals", path, "--weight", weight, "-o", path)
         assert_box(tool.stats(path))
         assert b"\ncomment end_header\n" in path.read_bytes()
-    assert "'nx ny nz'" in refusal(tool, "export", path, "--field", "vertex.area", "-o", path)
+    tool.run("export", path, "--field", "vertex.area", "-o", path)
+    assert b"property double nx" in path.read_bytes()
+    assert "'area'" in refusal(tool, "normals", path, "-o", path)
     tool.run("export", path, "--field", "vertex.area,vertex.normal", "-o", path)
 
 

@@ -1,6 +1,6 @@
-// diff, normals, export and sample give the CPU's bytes.
+// diff, normals, export, sample and remeshing give the CPU's bytes.
 #include "tests/gpu/on_gpu.h"
-#include "tests/support/meshes.h"
+#include "tests/support/remeshing.h"
 #include "tests/support/tables.h"
 
 namespace meshgauge::testing {
@@ -24,6 +24,8 @@ TEST_F(Commands, Distances) {
               numbers_of(compare_on(*make_cpu_backend(4), a.obj(), b.ply(), request)));
   }
 }
+
+TEST_F(Commands, Remeshing) { expect_same_remeshing(gpu(), 70); }
 
 TEST_F(Commands, Tables) {
   Random random(2);

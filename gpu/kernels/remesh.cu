@@ -1,0 +1,15 @@
+#define MG_NEVER_GATHERED
+#include "gpu/launchers.cuh"
+#include "solid/remesh/remesh.h"
+
+namespace meshgauge::gpu {
+
+MG_FOR_EACH(MarkSolid);
+MG_FOR_EACH(MarkNearSurface);
+MG_EMIT(ListCrossedEdges);
+MG_FOR_EACH(PlaceContourVertices);
+MG_EMIT(ListContourTriangles);
+MG_REDUCE_SLOW(FindThinWalls);
+MG_REDUCE(MergeTotals<ThinWalls>);
+
+}  // namespace meshgauge::gpu

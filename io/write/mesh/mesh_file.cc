@@ -1,0 +1,140 @@
+#include "io/write/mesh/mesh_file.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cfloat>
+
+#include "io/text.h"
+#include "io/wording.h"
+#include "io/write/mesh/mtl.h"
+#include "io/write/mesh/original.h"
+
+namespace meshgauge {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Those that say how something was kept apply whenever a writer names them.
+std::vector<std::string> words_for(Contents lost, Contents present) {
+  lost &= present | ~(content::kUvSeams - 1);
+  std::vector<std::string> words;
+  for (; lost != 0; lost &= lost - 1) words.emplace_back(content::kWords.at(trailing_zeros(lost)));
+  return words;
+}
+
+void note_rich_materials(const MeshInfo& info, std::vector<std::string>& losses) {
+  if (std::ranges::any_of(info.materials_by_name, [](const auto& entry) { return entry.second.has_more; })) {
+    losses.emplace_back("materials' other properties");
+  }
+}
+
+bool collapses_an_edge(const HostMesh& mesh) {
+  return std::ranges::any_of(mesh.triangles, [&](Triangle triangle) {
+    const Facet facet = facet_of(view_of(mesh), triangle);
+    const auto collapses = [](Vec3 from, Vec3 to) { return from != to && as_floats(from) == as_floats(to); };
+    return collapses(facet.a, facet.b) || collapses(facet.b, facet.c) || collapses(facet.c, facet.a);
+  });
+}
+
+}  // namespace
+
+std::optional<Warning> judge_rounding(const HostMesh& mesh) {
+  constexpr double kShareThatMatters = 1e-5;
+  Box box;
+  double farthest = 0;
+  for (const Vec3 position : mesh.positions) {
+    if (largest_of(magnitudes_of(position)) > FLT_MAX) {
+      throw Error(ErrorCode::kLimit,
+                  "a coordinate is over the limit of the output's single precision, 3.4e38");
+    }
+    box.add(position);
+    farthest = greater(farthest, squared_length(rounded_to_floats(position) - position));
+  }
+  farthest = sqrt(farthest);
+  const bool is_far = farthest > kShareThatMatters * box.diagonal();
+  if (farthest == 0 || (!is_far && !collapses_an_edge(mesh))) return std::nullopt;
+  return Warning{
+      "precision_lost",
+      fmt::format("the output's single precision moves vertices by up to {}, {}; OBJ, PLY, OFF, 3MF "
+                  "and text STL keep every digit",
+                  rounded_text(farthest),
+                  is_far ? rounded_text(100 * farthest / box.diagonal()) + "% of the mesh's size"
+                         : "which makes some of them one")};
+}
+
+std::vector<Warning> MeshFile::write(HostMesh mesh, const Input& input, Contents gone) {
+  const MeshWriter& writer = *options_.writer;
+  if (mesh.positions.empty() || (mesh.triangles.empty() && !writer.holds_clouds)) {
+    throw Error(
+        ErrorCode::kEmpty,
+        fmt::format("the mesh has no triangles, so there is nothing to write as {}", writer.format->title));
+  }
+  std::vector<Warning> warnings;
+  if (const auto rounding = options_.rounds_to_floats() ? judge_rounding(mesh) : std::nullopt) {
+    warnings.push_back(*rounding);
+  }
+  if (writer.format == &kObjFormat) turn_face_colours_into_materials(mesh);
+  const OutgoingMesh outgoing(mesh, options_.triangulates ? Faces::kTriangles : writer.faces);
+  std::vector<std::string> unread = unread_content(input, mesh.info);
+  WriteOptions options{.as_text = options_.as_text};
+  if (input.format == writer.format) options.remarks = remarks_of(input);
+  if (writer.format == &kObjFormat) {
+    options.material_libraries = provide_materials(outgoing, input, unread);
+  } else {
+    note_rich_materials(mesh.info, unread);
+  }
+
+  Contents lost = writer.write(outgoing, options, out_) | gone;
+  if (writer.faces == Faces::kTriangles && !options_.triangulates) lost |= content::kPolygons;
+  if (options_.knows_of_unit) lost &= ~content::kUnit;
+  std::vector<std::string> losses = words_for(lost, outgoing.contents() | gone);
+  losses.insert(losses.end(), unread.begin(), unread.end());
+  if (options_.replaces_input) {
+    std::ranges::copy(irreplaceable_content(input, mesh.info), std::back_inserter(losses));
+    if (input.format != writer.format) losses.push_back("its format, " + std::string(input.format->name));
+    if (!warnings.empty()) losses.emplace_back("its precision");
+    refuse_to_replace(input, losses);
+  }
+  if (!losses.empty()) {
+    warnings.insert(warnings.begin(), {"dropped", fmt::format("the output lacks {}", fmt::join(losses, "; ")),
+                                       std::nullopt, losses.size()});
+  }
+  return warnings;
+}
+
+std::vector<std::string> MeshFile::provide_materials(const OutgoingMesh& mesh, const Input& input,
+                                                     std::vector<std::string>& losses) {
+  const fs::path folder = fs::absolute(path_).parent_path();
+  const std::vector<std::string> none;
+  const std::vector<std::string>& libraries = input.format == &kObjFormat ? mesh.info.side_files : none;
+  const auto is_in_the_way = [&](const std::string& library) {
+    std::error_code ignored;
+    return fs::equivalent(library, fs::path(path_).replace_extension("mtl"), ignored);
+  };
+  // The input's own libraries stay as they are, and serve the output too.
+  if (options_.replaces_input || std::ranges::any_of(libraries, is_in_the_way)) {
+    std::vector<std::string> names;
+    for (const std::string& library : libraries) {
+      names.push_back(as_line_of_text(
+          fs::absolute(library).lexically_normal().lexically_proximate(folder.lexically_normal()).string()));
+    }
+    return names;
+  }
+  note_rich_materials(mesh.info, losses);
+  const fs::path source =
+      libraries.empty() || input.archive ? folder : fs::absolute(libraries[0]).parent_path();
+  const std::string text = mtl_text(mesh, source, folder);
+  if (text.empty()) return {};
+  const fs::path path = mtl_path_for(path_);
+  materials_.emplace(path).write(text);
+  return {path.filename()};
+}
+
+// The OBJ comes last, since --resume takes it as the sign that all is done.
+void MeshFile::commit() {
+  if (materials_) materials_->commit();
+  out_.file.commit();
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,79 @@
+#include "io/write/mesh/mtl.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "io/source.h"
+#include "io/text.h"
+#include "io/write/mesh/writer.h"
+
+namespace meshgauge {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kFirstLine = "# Written by meshgauge\n";
+
+std::string texture_from(const fs::path& folder, const fs::path& source_folder, std::string name) {
+  std::ranges::replace(name, '\\', '/');
+  const bool is_absolute = name.starts_with('/') || name.find(':') != std::string::npos;
+  return as_line_of_text(is_absolute ? name : fs::proximate(source_folder / name, folder).string());
+}
+
+}  // namespace
+
+void turn_face_colours_into_materials(HostMesh& mesh) {
+  constexpr size_t kMostMaterials = 4096;
+  MeshInfo& info = mesh.info;
+  if (info.colours.of_faces.empty() || !info.materials.names().empty()) return;
+  const OutgoingMesh coloured(mesh, Faces::kTriangles);
+  Labels labels;
+  std::map<std::string, Material> materials;
+  for (size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
+    const Rgba colour = *coloured.flat_colour(triangle);
+    if (triangle > 0 && colour == *coloured.flat_colour(triangle - 1)) continue;
+    const std::string name = fmt::format("colour_{:02X}", fmt::join(colour.levels(), ""));
+    labels.begin(name, triangle);
+    materials[name].colour = colour;
+    if (materials.size() > kMostMaterials) return;
+  }
+  labels.end(mesh.triangles.size());
+  info.materials = std::move(labels);
+  info.materials_by_name = std::move(materials);
+  info.colours.of_faces.clear();
+}
+
+std::string mtl_text(const OutgoingMesh& mesh, const fs::path& source_folder, const fs::path& folder) {
+  const std::vector<std::string>& names = mesh.info.materials.names();
+  std::string text(names.empty() ? "" : kFirstLine);
+  for (uint32_t number = 0; number < names.size(); ++number) {
+    const Material& material = mesh.material(number);
+    text += fmt::format("\nnewmtl {}\n", as_line_of_text(names[number]));
+    if (const std::optional<Rgba>& colour = material.colour) {
+      text += fmt::format("Kd {} {} {}\n", colour->red, colour->green, colour->blue);
+      if (colour->alpha < 1) text += fmt::format("d {}\n", colour->alpha);
+    }
+    if (const std::optional<Vec3>& light = material.emission) {
+      text += fmt::format("Ke {} {} {}\n", light->x, light->y, light->z);
+    }
+    if (!material.texture.empty()) {
+      text += fmt::format("map_Kd {}\n", texture_from(folder, source_folder, material.texture));
+    }
+  }
+  return text;
+}
+
+fs::path mtl_path_for(const fs::path& obj) {
+  for (const fs::path& stem : {obj.stem(), obj.filename()}) {
+    const fs::path path = obj.parent_path() / (as_line_of_text(stem.string()) + ".mtl");
+    std::error_code ignored;
+    if (!fs::exists(path, ignored) || Source::open_regular(path).peek(0, kFirstLine.size()) == kFirstLine) {
+      return path;
+    }
+  }
+  throw Error(ErrorCode::kUnwritable, "cannot write the materials of " + quote(obj.string()) +
+                                          ": another program's MTL files have its name");
+}
+
+}  // namespace meshgauge

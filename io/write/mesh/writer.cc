@@ -1,0 +1,60 @@
+#include "io/write/mesh/writer.h"
+
+#include <algorithm>
+
+#include "io/text.h"
+
+namespace meshgauge {
+namespace {
+
+using enum MeshWriter::Numbers;
+
+constexpr auto kWriters = std::to_array<MeshWriter>({
+    {"obj", &kObjFormat, write_obj},
+    {"stl", &kStlFormat, write_stl, kFloatsUnlessText, Faces::kTriangles, false},
+    {"ply", &kPlyFormat, write_ply},
+    {"off", &kOffFormat, write_off},
+    {"glb", &kGltfFormat, write_glb, kFloats, Faces::kTriangles},
+    {"3mf", &kThreeMfFormat, write_three_mf, kDoubles, Faces::kTriangles, false},
+});
+
+}  // namespace
+
+std::span<const std::string_view> written_extensions() {
+  static constexpr auto kExtensions = [] {
+    std::array<std::string_view, kWriters.size()> each;
+    std::ranges::transform(kWriters, each.begin(), &MeshWriter::extension);
+    return each;
+  }();
+  return kExtensions;
+}
+
+const MeshWriter* writer_for(std::string_view extension) {
+  const auto* found = std::ranges::find(kWriters, lower_case(extension), &MeshWriter::extension);
+  return found == kWriters.end() ? nullptr : found;
+}
+
+std::string as_line_of_text(std::string_view name) {
+  std::string text = as_utf8(trimmed(name));
+  for (size_t at = 0; at < text.size(); ++at) {
+    const bool is_last = at + 1 == text.size();
+    const bool is_control = static_cast<uint8_t>(text[at]) < ' ' || text[at] == '\x7F';
+    const bool starts_comment =
+        text[at] == '#' && (at == 0 || text[at - 1] == ' ') && (is_last || text[at + 1] == ' ');
+    if (is_control || starts_comment || (is_last && text[at] == '\\')) text[at] = '_';
+  }
+  // Python ends lines at these too.
+  for (const std::string_view line_end : {"\u0085", "\u2028", "\u2029"}) {
+    for (size_t at = 0; (at = text.find(line_end, at)) != std::string::npos;) {
+      text.replace(at, line_end.size(), "_");
+    }
+  }
+  return text.empty() && !name.empty() ? "_" : text;
+}
+
+Contents respelling(const Labels& labels, std::string (*spelt)(std::string_view)) {
+  const auto changes = [&](const std::string& name) { return spelt(name) != as_utf8(name); };
+  return std::ranges::any_of(labels.names(), changes) ? content::kOddCharacters : 0;
+}
+
+}  // namespace meshgauge

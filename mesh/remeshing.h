@@ -1,0 +1,30 @@
+// What `repair --remesh` asks for, and gets.
+#pragma once
+
+#include "mesh/mesh.h"
+#include "mesh/shape_options.h"
+
+namespace meshgauge {
+
+struct RemeshOptions {
+  static constexpr uint32_t kFewestCells = 4;
+  static constexpr uint32_t kMostCells = 2048;
+
+  uint32_t cells = 0;  // Along the longest side.
+  Length offset;
+  SolidOptions solid;
+  bool for_floats = false;  // The result must stay sound when it is rounded to single precision.
+};
+
+struct Remeshed {
+  HostMesh mesh;  // Positions and triangles.
+  double cell = 0;
+  double offset = 0;
+
+  // Of the surface: walls and sheets that are thinner than a cell, even with the offset. Nothing past the
+  // limit on work.
+  std::optional<double> thin_share;
+  Vec3 thinnest_at{};
+};
+
+}  // namespace meshgauge

@@ -1,0 +1,17 @@
+// The steps that `solid` takes too, carried out on a draft. Each leaves it compact.
+#pragma once
+
+#include "cpu/executor.h"
+#include "repair/draft.h"
+#include "repair/repair.h"
+
+namespace meshgauge {
+
+// Seams, copies and flipped patches. Equal positions must have equal numbers.
+void mend_as_solid(Draft& draft, cpu::Executor& executor, const RepairOptions& options, Changes& changes);
+
+// Splits each polygon that repeats another as that one is split, so that its triangles are copies too. The
+// draft must still have the input's triangles.
+void split_copies_alike(Draft& draft, std::span<const uint8_t> continues_face);
+
+}  // namespace meshgauge

@@ -1,0 +1,191 @@
+// Each hole is spanned in a few ways, until one has no fault by the exact test for intersections.
+#include "repair/holes.h"
+
+#include <unordered_map>
+#include <unordered_set>
+
+#include "repair/islands.h"
+#include "repair/spanning.h"
+#include "solid/intersections.h"
+
+namespace meshgauge {
+namespace {
+
+using Fill = std::vector<Triangle>;
+
+class HoleFiller {
+ public:
+  HoleFiller(Draft& draft, cpu::Executor& executor, std::span<const Rim> rims)
+      : draft_(draft), executor_(executor) {
+    constexpr size_t kMostNeighbours = 32;
+    std::vector<bool> is_on_rim(draft.positions.size());
+    for (const Rim& rim : rims) {
+      for (const uint32_t vertex : rim.vertices) is_on_rim[vertex] = true;
+    }
+    for (uint32_t corner = 0; corner < draft.corner_count(); ++corner) {
+      const uint32_t vertex = draft.from(corner);
+      if (!is_on_rim[vertex]) continue;
+      if (neighbours_[vertex].size() < kMostNeighbours) neighbours_[vertex].push_back(corner / 3);
+      if (is_on_rim[draft.to(corner)]) edges_.insert(key_of_either_way(vertex, draft.to(corner)));
+    }
+  }
+
+  void fill(const Hole& hole) {
+    half_edges_ = decltype(half_edges_)();  // Clearing would keep the buckets of the largest hole.
+    for (const Rim& rim : hole) {
+      for (const uint32_t corner : rim.half_edges)
+        half_edges_[key_of_edge(draft_.from(corner), draft_.to(corner))] = corner;
+    }
+    if (const std::optional<Fill> best = best_fill(hole)) return add(*best, hole);
+    for (const Rim& rim : hole) fill({rim});
+  }
+
+  const std::vector<uint32_t>& first_triangles() const { return firsts_; }
+
+ private:
+  // A single rim always has one.
+  std::optional<Fill> best_fill(const Hole& hole) {
+    const Loop outline = outline_of(draft_, hole);
+    if (outline.size() <= 3) return outline.size() == 3 ? Fill{{outline[0], outline[1], outline[2]}} : Fill();
+    const Rim& outer = hole[0];
+    const bool is_flat = std::ranges::all_of(outline, [&](uint32_t vertex) {
+      return fabs(dot(draft_.positions[vertex] - outer.center, outer.normal)) <= 1e-3 * outer.box.diagonal();
+    });
+    std::optional<Fill> best;
+    size_t least = SIZE_MAX;
+    const auto is_faultless = [&](Fill candidate) {
+      const size_t faults = closes(candidate) ? count_faults(candidate, outline) : SIZE_MAX;
+      if (faults < least) best = std::move(candidate);
+      least = lesser(least, faults);
+      return faults == 0;
+    };
+    for (const bool as_seen : {is_flat, !is_flat}) {
+      if (is_faultless(as_seen ? span_as_seen(outline, outer.normal, border())
+                               : span_tightly(outline, border()))) {
+        return best;
+      }
+    }
+    if (hole.size() > 1) return best;
+    const size_t least_without_hub = least;
+    is_faultless(fan_about(draft_.add_vertex(outer.center), outline));
+    if (least == least_without_hub) draft_.positions.resize(draft_.positions.size() - 1);
+    return best;
+  }
+
+  static Fill fan_about(uint32_t hub, const Loop& outline) {
+    Fill fan;
+    for (size_t place = 0; place < outline.size(); ++place) {
+      fan.push_back({outline[place], outline[(place + 1) % outline.size()], hub});
+    }
+    return fan;
+  }
+
+  Border border() const {
+    return {draft_.positions,
+            [this](uint32_t one, uint32_t other) { return edges_.contains(key_of_either_way(one, other)); },
+            [this](uint32_t from, uint32_t to) {
+              const auto found = half_edges_.find(key_of_edge(to, from));
+              return found == half_edges_.end() ? Vec3{}
+                                                : normalized(draft_.facet(found->second / 3).scaled_normal());
+            }};
+  }
+
+  // Whether each of its half-edges would have just one twin.
+  bool closes(const Fill& candidate) const {
+    std::unordered_set<uint64_t> seen;
+    for (const Triangle triangle : candidate) {
+      if (triangle.collapsed()) return false;
+      for (uint32_t side = 0; side < 3; ++side) {
+        const uint64_t key = key_of_edge(triangle[side], triangle[(side + 1) % 3]);
+        if (half_edges_.contains(key) || !seen.insert(key).second) return false;
+      }
+    }
+    return true;
+  }
+
+  // Triangles that meet another or have no area, and edges that the surface has already.
+  size_t count_faults(const Fill& candidate, const Loop& outline) {
+    HostMesh patch;
+    std::unordered_map<uint32_t, uint32_t> numbers;
+    const auto local = [&](uint32_t vertex) {
+      const auto [entry, is_new] = numbers.try_emplace(vertex, patch.positions.size());
+      if (is_new) patch.positions.push_back(draft_.positions[vertex]);
+      return entry->second;
+    };
+    const auto include = [&](Triangle own) {
+      patch.triangles.push_back({local(own.a), local(own.b), local(own.c)});
+    };
+    std::ranges::for_each(candidate, include);
+    std::unordered_set<uint32_t> included;
+    for (const uint32_t vertex : outline) {
+      for (const uint32_t triangle : neighbours_[vertex]) {
+        if (included.insert(triangle).second) include(draft_.triangles[triangle]);
+      }
+    }
+    Surface<cpu::Executor> surface(executor_, view_of(patch));
+    const auto found = find_intersections(surface, UnitFrame::around(surface.surface_box()));
+    size_t faults = 0;
+    for (size_t index = 0; index < candidate.size(); ++index) {
+      faults += found.is_in_pair[index] != 0 || is_collinear(facet_of(view_of(patch), index)) ? 1 : 0;
+      for (uint32_t side = 0; side < 3; ++side) {
+        const uint32_t from = candidate[index][side];
+        const uint32_t to = candidate[index][(side + 1) % 3];
+        faults += edges_.contains(key_of_either_way(from, to)) && !half_edges_.contains(key_of_edge(to, from))
+                      ? 1
+                      : 0;
+      }
+    }
+    return faults;
+  }
+
+  // A fill has the names of one triangle on its rim, and each corner the attributes of one beside it.
+  void add(const Fill& triangles, const Hole& hole) {
+    const uint32_t first = hole[0].half_edges[0];
+    if (triangles.empty()) return draft_.join(first, hole[0].half_edges[1]);
+    std::unordered_map<uint32_t, uint32_t> sources;
+    for (const Rim& rim : hole) {
+      for (const uint32_t corner : rim.half_edges)
+        sources.emplace(draft_.from(corner), draft_.source_of(corner));
+    }
+    const auto source_at = [&](uint32_t vertex) {
+      return sources.try_emplace(vertex, draft_.source_of(first)).first->second;
+    };
+    firsts_.push_back(static_cast<uint32_t>(draft_.triangles.size()));
+    for (const auto [a, b, c] : triangles) {
+      const uint32_t added = draft_.add_triangle(
+          {a, b, c},
+          {draft_.lineages[first / 3].triangle, {source_at(a), source_at(b), source_at(c)}, false, true});
+      for (uint32_t corner = 3 * added; corner < 3 * added + 3; ++corner) {
+        const uint32_t from = draft_.from(corner);
+        const uint32_t to = draft_.to(corner);
+        half_edges_[key_of_edge(from, to)] = corner;
+        edges_.insert(key_of_either_way(from, to));
+        if (const auto twin = half_edges_.find(key_of_edge(to, from)); twin != half_edges_.end())
+          draft_.join(corner, twin->second);
+      }
+    }
+  }
+
+  Draft& draft_;
+  cpu::Executor& executor_;
+  std::unordered_map<uint32_t, std::vector<uint32_t>> neighbours_;  // The triangles at each vertex of a rim.
+  std::unordered_set<uint64_t> edges_;                              // Between two such vertices.
+  std::unordered_map<uint64_t, uint32_t> half_edges_;               // Of the hole that is being filled.
+  std::vector<uint32_t> firsts_;
+};
+
+}  // namespace
+
+std::vector<uint32_t> fill_holes(Draft& draft, cpu::Executor& executor, uint64_t most_edges) {
+  std::vector<Rim> rims = trace_rims(draft);
+  if (rims.empty()) return {};
+  HoleFiller filler(draft, executor, rims);
+  for (const Hole& hole : group_rims(draft, std::move(rims))) {
+    size_t edges = 0;
+    for (const Rim& rim : hole) edges += rim.vertices.size();
+    if (edges <= most_edges) filler.fill(hole);
+  }
+  return filler.first_triangles();
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,18 @@
+// Holes with more than one rim.
+#pragma once
+
+#include "repair/rims.h"
+
+namespace meshgauge {
+
+// The rims that one fill closes: an outer one, and then its islands.
+using Hole = std::vector<Rim>;
+
+// Two rims belong together if a band between them is smaller than a lid on each, and doesn't just cover the
+// surface that is there.
+std::vector<Hole> group_rims(const Draft& draft, std::vector<Rim> rims);
+
+// One polygon, which runs out to each island and around it.
+Loop outline_of(const Draft& draft, const Hole& hole);
+
+}  // namespace meshgauge

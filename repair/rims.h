@@ -1,0 +1,24 @@
+// The outlines of the holes.
+#pragma once
+
+#include "mesh/polygon.h"
+#include "repair/draft.h"
+
+namespace meshgauge {
+
+// It passes no vertex twice, and runs the way that its fill must.
+struct Rim {
+  Loop vertices;
+  std::vector<uint32_t> half_edges;  // The one that runs back from vertex i + 1 to vertex i.
+  Box box;
+  Vec3 center{};
+  Vec3 normal{};
+  double area = 0;  // As it is seen along the normal.
+  double length = 0;
+  double height = 0;  // How far it strays from its plane.
+};
+
+// Needs the twins.
+std::vector<Rim> trace_rims(const Draft& draft);
+
+}  // namespace meshgauge

@@ -1,0 +1,462 @@
+"""convert, and the folders of outputs that it shares with repair."""
+
+import io
+import json
+import os
+import resource
+import signal
+import struct
+import subprocess
+import tarfile
+import zipfile
+from pathlib import Path
+
+import pytest
+from shapes import CORNERS, QUADS, TRIANGLES, assert_box, boxes, obj, part_areas, torus, words
+from writers import faces, ply, stl, vertices
+
+FAILING_DISK = Path("tests/failing_disk.so").absolute()
+SAMPLES = sorted(path.absolute() for folder in ("cases", "data") for path in Path("tests", folder).iterdir())
+FORMS = ["obj", "stl", "stl --ascii", "ply", "ply --ascii", "off", "glb", "3mf"]
+EXACT_FORMS = [form for form in FORMS if form not in ("stl", "glb")]
+RGB = ["uchar red", "uchar green", "uchar blue"]
+COLOURS = [(30 * index, 255 - 20 * index, 7) for index in range(8)]
+PAINTED = ply(
+    "ascii",
+    (
+        "vertex",
+        vertices()[1] + RGB,
+        [(*corner, *colour) for corner, colour in zip(CORNERS, COLOURS, strict=True)],
+    ),
+    faces(),
+)
+MTL = "newmtl lamp\nKd 1 0.5 0.25\nKe 7 0.7 0\nnewmtl glass\nKd 0 0 1\nd 0.5\nmap_Kd maps/glass.png\n"
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def records(tool, *arguments, **options):
+    return [json.loads(line) for line in tool.run("convert", *arguments, **options).stdout.splitlines()]
+
+
+def convert(tool, source, form, *arguments, name="out"):
+    """Returns the output's path, and the warnings' messages by code."""
+    extension, *flags = form.split()
+    [record] = records(tool, source, "-o", f"{name}.{extension}", *flags, *arguments)
+    return Path(record["output"]["path"]), {each["code"]: each["message"] for each in record["warnings"]}
+
+
+def contents():
+    return {str(path): path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+
+def two_named_boxes(write, first="lid", second="base"):
+    lines = boxes((1, (0, 0, 0)), (2, (5, 0, 0))).splitlines(keepends=True)
+    write("parts.mtl", MTL)
+    return write(
+        "parts.obj",
+        "".join(["mtllib parts.mtl\n", *lines[:16], f"o {first}\ng a\nusemtl lamp\n", *lines[16:22]])
+        + "".join([f"o {second}\ng b\nusemtl glass\n", *lines[22:]]),
+    )
+
+
+def ply_rows(tool, path, element):
+    """As numbers by property, after a conversion to text."""
+    header, body = convert(tool, path, "ply --ascii", name="rows")[0].read_text().split("\nend_header\n")
+    rows = [[float(word) for word in line.split()] for line in body.splitlines()]
+    count = int(header.split("element vertex ")[1].split()[0])
+    return rows[:count] if element == "vertex" else rows[count:]
+
+
+def normals_at_corners(tool, path):
+    lines = [line.split() for line in convert(tool, path, "obj", name="rows")[0].read_text().splitlines()]
+    normals = [line[1:] for line in lines if line[0] == "vn"]
+    corners = [word for line in lines if line[0] == "f" for word in line[1:]]
+    return [float(number) for corner in corners for number in normals[int(corner.split("/")[2]) - 1]]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_box_stays_that_box(tool, write, form):
+    path, warnings = convert(tool, write("box.obj", obj()), form)
+    report = tool.stats(path)
+    assert_box(report)
+    assert report["fingerprint"] == tool.stats("box.obj")["fingerprint"]
+    keeps_polygons = path.suffix in (".obj", ".ply", ".off")
+    assert report["counts"]["faces"] == (6 if keeps_polygons else 12)
+    assert warnings == (
+        {} if keeps_polygons else {"dropped": "the output lacks polygons, which became triangles"}
+    )
+    assert convert(tool, "box.obj", form, "--triangulate")[1] == {}
+    assert tool.stats(path)["counts"]["faces"] == 12
+
+
+@pytest.mark.parametrize("form", EXACT_FORMS)
+def test_every_sample_file_reads_back_exactly(tool, form):
+    extension, *flags = form.split()
+    done = records(tool, *SAMPLES, "-o", "out", "--output-format", extension, *flags, status=2)
+    written = [each for each in done if "error" not in each and each["counts"]["triangles"] > 0]
+    assert len(written) > 50
+    options = ["--only", "fingerprint,counts,topology"]
+    before = tool.records(*(each["file"]["path"] for each in written), *options)
+    after = tool.records(*(each["output"]["path"] for each in written), *options)
+    for old, new in zip(before, after, strict=True):
+        if extension == "3mf" and (
+            old["topology"]["collapsed_triangles"] or old["file"].get("unit") not in (None, 1, 0.001)
+        ):
+            continue
+        assert new["fingerprint"] == old["fingerprint"], old["file"]["path"]
+        if extension in ("obj", "ply", "off"):
+            assert new["counts"]["faces"] == old["counts"]["faces"], old["file"]["path"]
+
+
+@pytest.mark.parametrize("form", ["obj", "ply", "ply --ascii", "glb"])
+def test_uvs_keep_their_seams_and_the_surface_stays_closed(tool, write, form):
+    text = obj(faces=[]) + "vt 0 0\nvt 0.5 0\nvt 0.5 0.25\nvt 0 0.25\n"
+    text += "".join(
+        f"f {words(f'{index + 1}/{place + 1}' for place, index in enumerate(quad))}\n" for quad in QUADS
+    )
+    report = tool.stats(convert(tool, write("uv.obj", text), form)[0])
+    assert_box(report)
+    assert report["uv"] == tool.stats("uv.obj")["uv"]
+    assert "UVs, which differ" in convert(tool, "uv.obj", "off")[1]["dropped"]
+
+
+@pytest.mark.parametrize("form", ["obj", "ply", "off", "glb"])
+def test_normals_stay_where_the_format_holds_them(tool, write, form):
+    write("box.obj", obj(faces=TRIANGLES))
+    for owner in ("vertex", "triangle"):
+        tool.run("normals", "box.obj", "--per", owner, "-o", "normals.obj")
+        path, warnings = convert(tool, "normals.obj", form)
+        if owner == "triangle" and form in ("ply", "off"):
+            assert "normals, which differ" in warnings["dropped"]
+            assert_box(tool.stats(path))
+        else:
+            expected = pytest.approx(normals_at_corners(tool, "normals.obj"), abs=1e-7)
+            assert (normals_at_corners(tool, path), warnings) == (expected, {})
+
+
+@pytest.mark.parametrize("form", ["obj", "ply", "off", "glb", "3mf"])
+def test_colours_of_vertices_come_back(tool, write, form):
+    path, _ = convert(tool, write("painted.ply", PAINTED), form)
+    assert sorted(ply_rows(tool, path, "vertex")) == sorted(ply_rows(tool, "painted.ply", "vertex"))
+    assert ply_rows(tool, "painted.ply", "vertex")[1] == [2, 0, 0, *COLOURS[1]]
+
+
+@pytest.mark.parametrize("form", ["obj", "stl", "ply", "off", "glb", "3mf"])
+def test_colours_of_faces_come_back(tool, write, form):
+    colours = [(255, 0, 0) if index < 5 else (0, 0, 255) for index in range(12)]
+    element = (
+        "face",
+        faces()[1] + RGB,
+        [(each, *colour) for each, colour in zip(TRIANGLES, colours, strict=True)],
+    )
+    path, warnings = convert(tool, write("faces.ply", ply("ascii", vertices(), element)), form)
+    assert warnings == {}
+    assert [tuple(row[4:]) for row in ply_rows(tool, path, "face")] == colours
+
+
+@pytest.mark.parametrize("form", ["obj", "glb", "3mf"])
+def test_names_and_materials_come_back(tool, write, form):
+    path, _ = convert(tool, two_named_boxes(write), form)
+    for kind in ("object", "group", "material"):
+        assert part_areas(tool.stats(path, "--by", kind)) == part_areas(tool.stats("parts.obj", "--by", kind))
+    assert {tuple(row[-4:]) for row in ply_rows(tool, path, "face")} == {
+        (255, 128, 64, 255),
+        (0, 0, 255, 128),
+    }
+    if form != "3mf":
+        assert tool.stats(path, "--by", "material")["parts"][0]["emission"] == [7, 0.7, 0]
+
+
+def test_what_a_format_lacks_is_named_and_strict_writes_nothing(tool, write):
+    lacks = convert(tool, two_named_boxes(write), "stl")[1]["dropped"]
+    for word in (
+        "object names",
+        "group names",
+        "material names",
+        "materials' colours",
+        "emission",
+        "textures",
+    ):
+        assert word in lacks
+    [record] = records(tool, "parts.obj", "-o", "strict.stl", "--strict", status=2)
+    assert (record["error"]["code"], Path("strict.stl").exists()) == ("strict", False)
+    extra = ply(
+        "ascii", ("vertex", [*vertices()[1], "float heat"], [(*each, 1) for each in CORNERS]), faces()
+    )
+    assert "'heat'" in convert(tool, write("heat.ply", extra), "ply")[1]["dropped"]
+
+
+def test_names_that_cut_through_a_surface_do_not_open_a_3mf(tool, write):
+    lines = obj().splitlines(keepends=True)
+    path, warnings = convert(tool, write("cut.obj", "".join([*lines[:10], "g sides\n", *lines[10:]])), "3mf")
+    assert "group names" in warnings["dropped"]
+    assert_box(tool.stats(path))
+
+
+@pytest.mark.parametrize("form", ["obj", "stl --ascii", "glb", "3mf"])
+def test_names_stay_text(tool, write, form):
+    names = ["a<b>&\"c' é ]]>", "x\nv 9 9 9\rendsolid\x00 # y\\"]
+    glb = convert(tool, two_named_boxes(write, "FIRST", "SECOND"), "glb", name="named")[0].read_bytes()
+    size = struct.unpack_from("<I", glb, 12)[0]
+    document = json.loads(glb[20 : 20 + size])
+    for node, name in zip(document["nodes"], names, strict=True):
+        node["name"] = name
+    document["buffers"][0]["uri"] = write("named.bin", glb[28 + size :]).name
+    path, warnings = convert(tool, write("named.gltf", json.dumps(document)), form)
+    report = tool.stats(path, "--by", "object")
+    assert (report["counts"]["vertices"], report["warnings"]) == (16, [])
+    first, second = (part["name"] for part in report["parts"])
+    assert first == names[0]
+    assert (second == names[1]) == (form == "glb") == ("characters" not in warnings.get("dropped", ""))
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_the_normals_of_an_stl_are_no_loss(tool, write, form):
+    path, _ = convert(tool, write("box.obj", obj()), "stl", name="box")
+    assert convert(tool, path, form)[1] == {}
+    assert convert(tool, path, "stl", name="box")[1] == {}
+
+
+def test_units(tool, write):
+    write("box.obj", obj(faces=TRIANGLES))
+    inches, _ = convert(tool, "box.obj", "3mf", "--unit", "in")
+    assert tool.stats(inches)["file"]["unit"] == 0.0254
+    metres, _ = convert(tool, inches, "glb")
+    assert tool.stats(metres)["bounds"]["size"] == pytest.approx([0.0508, 0.0762, 0.1016])
+    assert "the unit" in convert(tool, inches, "ply")[1]["dropped"]
+    millimetres, warnings = convert(tool, inches, "ply", "--to", "mm")
+    assert (tool.stats(millimetres)["bounds"]["size"], "unit" in warnings["dropped"]) == (
+        pytest.approx([50.8, 76.2, 101.6]),
+        False,
+    )
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_map_coordinates_are_exact_or_get_a_warning(tool, write, form):
+    path, warnings = convert(tool, write("map.obj", boxes((1.1, (4e5 + 0.1, 5e6 + 0.1, 0)))), form)
+    is_exact = tool.stats(path)["fingerprint"] == tool.stats("map.obj")["fingerprint"]
+    assert is_exact == (form in EXACT_FORMS) == ("precision_lost" not in warnings)
+
+
+def test_what_cannot_be_written_is_an_error(tool, write):
+    write("cloud.obj", obj(faces=[]))
+    write("huge.obj", boxes((1e40, (0, 0, 0))))
+    for source, output, code in [
+        ("cloud.obj", "a.stl", "empty"),
+        ("cloud.obj", "a.3mf", "empty"),
+        ("huge.obj", "a.glb", "limit"),
+        ("huge.obj", "no/a.obj", "unwritable"),
+    ]:
+        assert records(tool, source, "-o", output, status=2)[0]["error"]["code"] == code
+    assert sorted(contents()) == ["cloud.obj", "huge.obj"]
+
+
+@pytest.mark.parametrize("form", ["obj", "ply", "off", "glb"])
+def test_a_cloud_keeps_its_colours(tool, write, form):
+    rows = [(*corner, *colour) for corner, colour in zip(CORNERS, COLOURS, strict=True)]
+    path, warnings = convert(
+        tool, write("cloud.ply", ply("ascii", ("vertex", vertices()[1] + RGB, rows))), form
+    )
+    assert (warnings, [tuple(row) for row in ply_rows(tool, path, "vertex")]) == ({}, rows)
+
+
+def test_a_glb_keeps_the_rules_of_the_specification(tool):
+    done = records(tool, *SAMPLES, "-o", "out", "--output-format", "glb", status=2)
+    for path in (each["output"]["path"] for each in done if "error" not in each):
+        data = Path(path).read_bytes()
+        magic, version, total, size, kind = struct.unpack_from("<4sIII4s", data)
+        assert (magic, version, total, size % 4, kind) == (b"glTF", 2, len(data), 0, b"JSON")
+        document, binary = json.loads(data[20 : 20 + size]), data[28 + size :]
+        assert struct.unpack_from("<I4s", data, 20 + size) == (len(binary), b"BIN\0")
+        assert document["buffers"] == [{"byteLength": len(binary)}]
+
+        def elements(number, document=document, binary=binary):
+            accessor = document["accessors"][number]
+            view = document["bufferViews"][accessor["bufferView"]]
+            layout = f"<{accessor['type'][3:].replace('LAR', '1')}{'f' if accessor['componentType'] == 5126 else 'I'}"
+            assert view["byteOffset"] % 4 == 0
+            assert view["byteLength"] == accessor["count"] * struct.calcsize(layout) > 0
+            return [*struct.iter_unpack(layout, binary[view["byteOffset"] :][: view["byteLength"]])]
+
+        for primitive in (each for mesh in document["meshes"] for each in mesh["primitives"]):
+            arrays = {name: elements(number) for name, number in primitive["attributes"].items()}
+            positions = document["accessors"][primitive["attributes"]["POSITION"]]
+            assert positions["min"] == [*map(min, zip(*arrays["POSITION"], strict=True))]
+            assert positions["max"] == [*map(max, zip(*arrays["POSITION"], strict=True))]
+            assert {len(array) for array in arrays.values()} == {positions["count"]}
+            assert all(abs(sum(x * x for x in normal) - 1) < 1e-6 for normal in arrays.get("NORMAL", []))
+            if "indices" in primitive:
+                assert max(elements(primitive["indices"]))[0] < positions["count"]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_the_same_bytes_at_any_thread_count(tool, write, form):
+    write("torus.obj", obj(*torus(200, 100)))
+    assert len({convert(tool, "torus.obj", form, "--threads", count)[0].read_bytes() for count in "137"}) == 1
+
+
+def test_textures_are_found_from_the_new_place_and_foreign_libraries_stay(tool, write):
+    two_named_boxes(write)
+    write("out/new.mtl", "newmtl theirs\n")
+    for _ in range(2):
+        convert(tool, "parts.obj", "obj", name="out/new")
+    assert sorted(os.listdir("out")) == ["new.mtl", "new.obj", "new.obj.mtl"]
+    assert Path("out/new.mtl").read_text() == "newmtl theirs\n"
+    assert "map_Kd ../maps/glass.png\n" in Path("out/new.obj.mtl").read_text()
+
+
+def test_an_input_is_replaced_only_if_it_loses_nothing(tool, write):
+    path = two_named_boxes(write)
+    path.write_text("# By someone, CC-BY\n" + path.read_text())
+    tool.run("convert", path, "-o", path, "--scale", "2")
+    assert path.read_text().startswith("# By someone, CC-BY\nmtllib parts.mtl\n")
+    assert (Path("parts.mtl").read_text(), tool.stats(path)["area"]["total"]) == (MTL, 4 * 5 * 52)
+    tool.run("convert", write("text.ply", PAINTED), "-o", "text.ply")
+    assert b"format ascii" in Path("text.ply").read_bytes()
+
+    tool.run("convert", path, "-o", "scene.glb")
+    for name, content, loss in [
+        ("lines.obj", obj() + "l 1 7\n", "lines"),
+        ("smooth.obj", "# \ns 1\n" + obj(), "smoothing groups"),
+        ("lost.obj", "mtllib gone.mtl\n" + obj(), "missing_material_library"),
+        ("really.obj", stl(), "its format"),
+        ("camera.ply", ply("ascii", vertices(), faces(), ("camera", ["float f"], [[1]])), "'camera'"),
+        ("scene.glb", Path("scene.glb").read_bytes(), "scene"),
+    ]:
+        write(name, content)
+        before = contents()
+        assert loss in records(tool, name, "-o", name, status=2)[0]["error"]["message"]
+        assert contents() == before
+
+
+@pytest.mark.parametrize("call", ["fsync", "close"])
+def test_a_failing_disk_leaves_the_old_file(tool, write, call):
+    two_named_boxes(write)
+    write("old.obj", "old")
+    before = contents()
+    failing = {**os.environ, "LD_PRELOAD": str(FAILING_DISK), "FAILING_CALL": call}
+    for output in ("old.obj", "new.3mf", "parts.obj"):
+        assert b"quota" in tool.run("convert", "parts.obj", "-o", output, env=failing, status=2).stderr
+    assert contents() == before
+
+
+def test_running_out_of_room_leaves_the_old_file(tool, write):
+    def limit_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, 10_000))
+
+    write("torus.obj", obj(*torus(100, 50)))
+    before = contents()
+    for command in ("convert", "repair"):
+        tool.run(
+            command, "torus.obj", "-o", "torus.obj", "--triangulate", preexec_fn=limit_file_size, status=2
+        )
+    assert contents() == before
+
+
+def test_a_killed_run_leaves_only_whole_files_and_resumes(tool, write):
+    for number in range(30):
+        write(f"in/{number}.obj", obj(*torus(60, 40)))
+    arguments = ["in", "-o", "out", "--output-format", "3mf", "--resume"]
+    with subprocess.Popen([tool.path, "convert", *arguments], stdout=subprocess.PIPE) as run:
+        run.stdout.readline()
+        run.send_signal(signal.SIGKILL)
+    assert any(each.get("skipped") for each in records(tool, *arguments))
+    fingerprints = [each["fingerprint"] for each in tool.records("out")]
+    assert fingerprints == [tool.stats("in/0.obj")["fingerprint"]] * 30
+
+
+@pytest.fixture
+def tree(write):
+    for name in ("in/a.obj", "in/deep/b.v2.obj", "in/deep/twin.obj"):
+        write(name, obj(faces=TRIANGLES))
+    write("in/deep/twin.stl", stl())
+    write("in/broken.obj", "v 1\nf 1 2 3\n")
+    return ["a.ply", "deep/b.v2.ply", "deep/twin.obj.ply", "deep/twin.stl.ply"]
+
+
+def files_in(folder):
+    return sorted(str(path.relative_to(folder)) for path in Path(folder).rglob("*") if path.is_file())
+
+
+def test_a_folder_is_mirrored_and_no_two_inputs_share_an_output(tool, tree):
+    done = records(tool, "in", "-o", "out", "--output-format", ".PLY", status=2)
+    assert ["error" in each for each in done] == [False, True, False, False, False]
+    assert files_in("out") == tree
+    for shard in range(3):
+        subprocess.run(
+            [tool.path, "convert", "in", "-o", "shards", "--output-format", "ply", "--shard", f"{shard}/3"],
+            capture_output=True,
+        )
+    assert files_in("shards") == tree
+    records(tool, "in/a.obj", "in/deep/b.v2.obj", "-o", "named", "--output-format", "ply")
+    assert files_in("named") == tree[:2]
+    records(tool, "in/a.obj", "-o", "one", "--output-format", "ply")
+    assert files_in("one") == tree[:1]
+
+
+def test_resume_skips_what_is_done(tool, tree):
+    command = ["in", "--exclude", "broken.*", "-o", "in/out", "--output-format", "ply", "--resume"]
+    records(tool, *command)
+    os.remove("in/out/a.ply")
+    os.utime("in/out/deep/b.v2.ply", (1, 1))
+    assert [each.get("skipped", False) for each in records(tool, *command)] == [False, False, True, True]
+    assert files_in("in/out") == tree
+
+
+def test_an_output_never_replaces_another_input(tool, tree):
+    before = contents()
+    done = records(
+        tool, "in/deep/twin.obj", "in/deep/twin.stl", "-o", "in/deep", "--output-format", "obj", status=2
+    )
+    assert ["error" in each for each in done] == [False, True]
+    assert contents() == before
+
+
+def test_archives_are_mirrored_and_no_member_leaves_the_folder(tool):
+    with zipfile.ZipFile("parts.zip", "w") as archive:
+        archive.writestr("x/a.stl", stl())
+        archive.writestr("../../b.stl", stl())
+    records(tool, "parts.zip", "-o", "out", "--output-format", "off")
+    assert files_in("out") == ["b.off", "x/a.off"]
+    stream = io.BytesIO()
+    with tarfile.open(fileobj=stream, mode="w") as archive:
+        member = tarfile.TarInfo("x/a.stl")
+        member.size = len(stl())
+        archive.addfile(member, io.BytesIO(stl()))
+    records(tool, "-", "-o", "piped", "--output-format", "off", input=stream.getvalue())
+    assert files_in("piped") == ["x/a.stl.off"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "hint"),
+    [
+        ("in/a.obj -o a.fbx", "must end in"),
+        ("in/a.obj -o -", "standard output"),
+        ("in/a.obj -o a.ply --output-format stl", "--output-format"),
+        ("in -o all.ply", "give a folder"),
+        ("in -o out", "--output-format"),
+        ("in -o out --output-format fbx", "fbx"),
+    ],
+)
+def test_usage(tool, tree, arguments, hint):
+    assert hint in tool.usage("convert", *arguments.split())
+    assert os.listdir() == ["in"]
+
+
+def test_normals_and_export_keep_colours_and_uvs(tool, write):
+    rows = [
+        (*corner, *colour, corner[0] / 2, corner[1] / 4)
+        for corner, colour in zip(CORNERS, COLOURS, strict=True)
+    ]
+    element = ("vertex", [*vertices()[1], *RGB, "float s", "float t"], rows)
+    path = write("scan.ply", ply("binary_big_endian", element, faces(TRIANGLES)))
+    expected = ply_rows(tool, path, "vertex")
+    tool.run("export", path, "--field", "triangle.area", "-o", "areas.ply")
+    assert ply_rows(tool, "areas.ply", "vertex") == expected
+    for output in ("normals.obj", path):
+        tool.run("normals", path, "-o", output)
+        assert [row[:3] + row[6:] for row in ply_rows(tool, output, "vertex")] == expected
