@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <atomic>
+
 #include "io/colour_list.h"
 #include "io/head.h"
 #include "io/lines/counts.h"
@@ -31,8 +34,31 @@ struct ColourSink : CountingSink {
   ColourList colours;
 };
 
+// Most files have none, and this is several times as quick as parsing. It errs only by saying yes.
+bool may_have_colours(std::string_view text) {
+  constexpr ptrdiff_t kBlanksWithColour = 6;
+  if (text.find('\\') != std::string_view::npos || text.find('V') != std::string_view::npos) return true;
+  for (size_t at = 0; (at = text.find('v', at)) != std::string_view::npos;) {
+    const std::string_view line = text.substr(at, text.find('\n', at) - at);
+    if (std::ranges::count_if(line, [](char letter) { return letter <= ' '; }) >= kBlanksWithColour)
+      return true;
+    at += line.size();
+  }
+  return false;
+}
+
 Colours read_colours(const Input& input, Workers& workers) {
-  std::vector<ColourSink> chunks(divide_up(input.source.size(), kChunkBytes));
+  const size_t chunk_count = divide_up(input.source.size(), kChunkBytes);
+  std::atomic<bool> is_worth_parsing = false;
+  std::vector<HostBuffer<char>> buffers(workers.size());
+  workers.run(chunk_count, [&](size_t chunk, unsigned worker) {
+    if (!is_worth_parsing &&
+        may_have_colours(read_chunk(input.source, chunk, kChunkBytes, buffers[worker]).text)) {
+      is_worth_parsing = true;
+    }
+  });
+  if (!is_worth_parsing) return {};
+  std::vector<ColourSink> chunks(chunk_count);
   workers.run(chunks.size(), [&](size_t chunk, unsigned) {
     HostBuffer<char> buffer;
     ColourSink sink;  // Neighbours in the vector would share a cache line.

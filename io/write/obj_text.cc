@@ -115,16 +115,15 @@ std::string_view line_end_of(const Source& source) {
   return head[first + 1] == '\n' ? "\r\n" : "\r";
 }
 
-}  // namespace
-
-void write_obj_vectors(PieceWriter& out, const char* keyword, std::span<const Vec3> vectors,
-                       std::string_view line_end) {
-  out.write_rows(vectors.size(), [&](std::string& text, size_t index) {
-    text += keyword;
-    for (int axis = 0; axis < 3; ++axis) append_number(text += ' ', vectors[index][axis]);
+void write_normals(PieceWriter& out, std::span<const Vec3> normals, std::string_view line_end) {
+  out.write_rows(normals.size(), [&](std::string& text, size_t index) {
+    text += "vn";
+    for (int axis = 0; axis < 3; ++axis) append_number(text += ' ', normals[index][axis]);
     text += line_end;
   });
 }
+
+}  // namespace
 
 // The normals go just before the first face, since most readers want them before their use.
 void rewrite_obj_normals(const Source& original, std::span<const Vec3> normals, bool per_vertex,
@@ -152,7 +151,7 @@ void rewrite_obj_normals(const Source& original, std::span<const Vec3> normals, 
   const size_t head_bytes = std::exchange(text, {}).size();
   rewrite_chunk(chunk, before[with_first_face], per_vertex, false, text);
   out.write(std::string_view(text).substr(0, head_bytes));
-  write_obj_vectors(out, "vn", normals, line_end_of(original));
+  write_normals(out, normals, line_end_of(original));
   out.write(std::string_view(text).substr(head_bytes));
   rewrite_chunks(with_first_face + 1, chunks);
 }

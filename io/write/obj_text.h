@@ -9,10 +9,6 @@
 
 namespace meshgauge {
 
-// A line for each, such as "vn 0 0 1".
-void write_obj_vectors(PieceWriter& out, const char* keyword, std::span<const Vec3> vectors,
-                       std::string_view line_end);
-
 // Copies a sound OBJ byte for byte, but for its vn lines and normal indices. There must be a normal for each
 // of its vertices, or else for each of its faces.
 void rewrite_obj_normals(const Source& original, std::span<const Vec3> normals, bool per_vertex,

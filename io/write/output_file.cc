@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <filesystem>
 #include <random>
+#include <utility>
 
 #include "core/error.h"
 #include "io/text.h"
@@ -69,8 +70,20 @@ OutputFile::~OutputFile() {
   if (has_name_) unlink(temporary_.c_str());
 }
 
+void OutputFile::write(std::string_view bytes) {
+  constexpr uint64_t kStep = uint64_t{4} << 20;
+  write_all(file_.number(), bytes, name_);
+  const uint64_t started = bytes_ / kStep * kStep;
+  bytes_ += bytes.size();
+  // The disk then works while the rest is formatted. It is only a hint, and commit() will meet any failure.
+  if (const uint64_t whole = bytes_ / kStep * kStep; whole > started) {
+    sync_file_range(file_.number(), started, whole - started, SYNC_FILE_RANGE_WRITE);
+  }
+}
+
 void OutputFile::restart() {
-  if (!is_blank_ && (ftruncate(file_.number(), 0) != 0 || lseek(file_.number(), 0, SEEK_SET) != 0)) {
+  if (std::exchange(bytes_, 0) > 0 &&
+      (ftruncate(file_.number(), 0) != 0 || lseek(file_.number(), 0, SEEK_SET) != 0)) {
     throw unwritable(name_);
   }
 }

@@ -27,10 +27,7 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
-  void write(std::string_view bytes) {
-    write_all(file_.number(), bytes, name_);
-    is_blank_ = is_blank_ && bytes.empty();
-  }
+  void write(std::string_view bytes);
   void commit();
 
   // Throws if the disk can't take that much more.
@@ -44,7 +41,7 @@ class OutputFile {
   std::string target_;     // Empty for a pipe or a device, which is written directly.
   std::string temporary_;  // Beside the target.
   bool has_name_ = false;  // Until it is needed, the file has none, so a killed run leaves nothing behind.
-  bool is_blank_ = true;
+  std::uint64_t bytes_ = 0;
   Descriptor file_;
 };
 

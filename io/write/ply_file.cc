@@ -26,6 +26,7 @@ class PlyCloudFile final : public ArrayFile {
     out_.write_rows(values.size() / columns_.size(), [&](std::string& bytes, size_t row) {
       RecordWriter record(bytes, false);
       table.add_row(record, row);
+      record.end();
     });
   }
 

@@ -79,17 +79,18 @@ struct MarkSolid {
   }
 };
 
-// Or `reach`, if that is less.
-MG_HD_CALLED double distance_within(const Bvh& bvh, Vec3 point, double reach) {
+// Or `reach`, if that is less. Below `near_enough`, it may be more than the truth.
+MG_HD_CALLED double distance_within(const Bvh& bvh, Vec3 point, double reach, double near_enough = 0) {
   uint64_t steps = 0;
-  const NearestQuery query{point, 0, reach * reach, UINT32_MAX};
-  return sqrt(bvh.nearest(query, steps).squared_distance);
+  return sqrt(
+      bvh.nearest({point, near_enough * near_enough, reach * reach, UINT32_MAX}, steps).squared_distance);
 }
 
 struct MarkNearSurface {
   static constexpr const char* kName = "mark_near_surface";
   static constexpr bool kIsSlow = true;
-  static constexpr double kLongestStride = 8;
+  // A search that finds nothing is quick, so many short ones take less than a few that reach the surface.
+  static constexpr double kLongestStride = 1.01;
   Bvh bvh;
   Lattice lattice;
   double offset;
@@ -105,7 +106,8 @@ struct MarkNearSurface {
         continue;
       }
       const double beyond =
-          distance_within(bvh, lattice.position(point), offset + kLongestStride * lattice.cell) - offset;
+          distance_within(bvh, lattice.position(point), offset + kLongestStride * lattice.cell, offset) -
+          offset;
       // The distance changes no faster than the point moves.
       const uint32_t alike = lesser(end, point.z + 1 + static_cast<uint32_t>(fabs(beyond) / lattice.cell));
       for (; beyond <= 0 && point.z < alike; ++point.z) words[lattice.word_of(point)] |= bit_of(point.z);

@@ -19,15 +19,16 @@ struct PlaceContourVertices {
   Vec3* positions;
 
   // These three give a share of the way in. The first two are infinite where they don't apply.
-  MG_HD double share_to_offset(const Ray& ray) const {
-    constexpr int kSteps = 3;
+  MG_HD double share_to_offset(const Ray& ray, double to_triangle) const {
+    constexpr int kSteps = 2;
     const double cell = marks.lattice.cell;
     const auto beyond = [&](double share) {
       return distance_within(offset_from, ray.at(share * cell), offset + 2 * cell) - offset;
     };
-    Range shares{0, 1};
+    // Past a triangle the distance would grow again.
+    Range shares{0, lesser(to_triangle, 1.0)};
     double outer = beyond(0);
-    double inner = beyond(1);
+    double inner = to_triangle <= 1 ? -offset : beyond(1);
     if (inner > 0 || outer <= 0) return kInfinity;
     // The rule of false position. Over a flat surface, its first step is exact.
     for (int step = 1;; ++step) {
@@ -64,8 +65,8 @@ struct PlaceContourVertices {
     const bool leads_out = marks.is_marked(from);
     const Ray inward = Ray::along(lattice.position(leads_out ? from.next_along(axis) : from),
                                   unit_along(axis) * (leads_out ? -1 : 1));
-    double share = offset > 0 ? share_to_offset(inward) : kInfinity;
-    if (share == kInfinity) share = share_to_triangle(inward);
+    double share = share_to_triangle(inward);
+    if (offset > 0) share = lesser(share, share_to_offset(inward, share));
     if (share == kInfinity) share = share_to_span(inward);
     share = lesser(greater(share, margin), 1 - margin);
     // The other two coordinates must be just those of the lattice.

@@ -89,6 +89,13 @@ TEST(Remesh, AnOffsetGivesASheetABody) {
   EXPECT_EQ(result.thin_share, 0);
 }
 
+TEST(Remesh, AnOffsetBelowACellStillCounts) {
+  const auto volume = [](double offset) {
+    return expect_sound(soup_of(remeshed(sphere(4), {.cells = 24, .offset = {offset}}).mesh));
+  };
+  EXPECT_NEAR(volume(0.02) / volume(0), 1.02 * 1.02 * 1.02, 0.002);
+}
+
 TEST(Remesh, ThinWallsAreFoundButSharpEdgesAreNone) {
   const Remeshed with_fin =
       remeshed(joined({box({1, 1, 1}), shifted(box({1, 1, 0.01}), {2, 0, 0.3})}), {.cells = 30});

@@ -1,19 +1,21 @@
-#include <fmt/format.h>
-
 #include "io/write/mesh/by_vertex.h"
 #include "io/write/mesh/record_writer.h"
 #include "io/write/mesh/writer.h"
-#include "io/write/obj_text.h"
 
 namespace meshgauge {
 namespace {
 
-void write_positions(const OutgoingMesh& mesh, std::span<const Rgba> colours, PieceWriter& out) {
-  if (colours.empty()) return write_obj_vectors(out, "v", mesh.mesh.positions, "\n");
-  out.write_rows(colours.size(), [&](std::string& text, size_t vertex) {
-    RecordWriter(text += "v ", true).add(mesh.mesh.positions[vertex]);
-    const Rgba& colour = colours[vertex];
-    fmt::format_to(std::back_inserter(text), "{} {} {}\n", colour.red, colour.green, colour.blue);
+template <class Vector>
+void write_vectors(std::string_view keyword, const HostBuffer<Vector>& vectors, std::span<const Rgba> colours,
+                   PieceWriter& out) {
+  out.write_rows(vectors.size(), [&](std::string& text, size_t index) {
+    RecordWriter record(text, keyword);
+    record.add(vectors[index]);
+    if (!colours.empty()) {
+      for (const float level : {colours[index].red, colours[index].green, colours[index].blue})
+        record.add(level);
+    }
+    record.end();
   });
 }
 
@@ -34,15 +36,20 @@ void add_names(std::string& text, const OutgoingMesh& mesh, const NamedRun& run)
 void add_face(std::string& text, const OutgoingMesh& mesh, size_t face) {
   const bool has_texcoords = mesh.face_has(&OutgoingMesh::texcoord_at, face);
   const bool has_normals = mesh.face_has(&OutgoingMesh::normal_at, face);
-  text += 'f';
+  RecordWriter record(text, std::string_view("f"));
   for (size_t number = 0, count = mesh.corner_count(face); number < count; ++number) {
     const uint32_t corner = mesh.corner(face, number);
-    append_integer(text += ' ', mesh.vertex_at(corner) + int64_t{1});
-    if (has_texcoords || has_normals) text += '/';
-    if (has_texcoords) append_integer(text, mesh.texcoord_at(corner) + int64_t{1});
-    if (has_normals) append_integer(text += '/', mesh.normal_at(corner) + int64_t{1});
+    record.add(mesh.vertex_at(corner) + 1);
+    if (has_texcoords) {
+      record.join_with("/");
+      record.add(mesh.texcoord_at(corner) + 1);
+    }
+    if (has_normals) {
+      record.join_with(has_texcoords ? "/" : "//");
+      record.add(mesh.normal_at(corner) + 1);
+    }
   }
-  text += '\n';
+  record.end();
 }
 
 }  // namespace
@@ -51,13 +58,9 @@ Contents write_obj(const OutgoingMesh& mesh, const WriteOptions& options, PieceW
   for (const std::string& remark : options.remarks) out.write(remark + '\n');
   for (const std::string& library : options.material_libraries) out.write("mtllib " + library + '\n');
   const ByVertex<Rgba> colours = colours_by_vertex(mesh);
-  write_positions(mesh, colours.values, out);
-  out.write_rows(mesh.mesh.texcoords.size(), [&](std::string& text, size_t index) {
-    RecordWriter record(text += "vt ", true);
-    record.add(mesh.mesh.texcoords[index]);
-    record.end();
-  });
-  write_obj_vectors(out, "vn", mesh.mesh.normals, "\n");
+  write_vectors("v", mesh.mesh.positions, colours.values, out);
+  write_vectors("vt", mesh.mesh.texcoords, {}, out);
+  write_vectors("vn", mesh.mesh.normals, {}, out);
   out.write_rows(mesh.face_count(), [&](std::string& text, size_t face) {
     const size_t triangle = mesh.first_triangle(face);
     if (const NamedRun& run = mesh.run_of(triangle); run.first == triangle) add_names(text, mesh, run);

@@ -64,7 +64,7 @@ class PlyWriter {
            face_columns_.declarations() + face_colours_.declarations();
   }
 
-  void add_vertex(RecordWriter record, size_t vertex) const {
+  void add_vertex(RecordWriter&& record, size_t vertex) const {
     record.add(mesh_.mesh.positions[vertex]);
     vertex_columns_.add_row(record, vertex);
     if (!normals_.if_faithful().empty()) record.add(normals_.values[vertex]);
@@ -73,7 +73,7 @@ class PlyWriter {
     record.end();
   }
 
-  void add_face(RecordWriter record, size_t face) const {
+  void add_face(RecordWriter&& record, size_t face) const {
     const size_t count = mesh_.corner_count(face);
     add_length(record, count);
     for (size_t number = 0; number < count; ++number) record.add(mesh_.vertex_at(mesh_.corner(face, number)));

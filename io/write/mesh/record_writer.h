@@ -1,26 +1,38 @@
 #pragma once
 
+#include <algorithm>
+#include <cstring>
 #include <span>
+#include <string>
 
-#include "io/write/piece_writer.h"
 #include "mesh/appearance.h"
 
 namespace meshgauge {
 
-// One record of numbers: as a line of text, or as little-endian bytes.
+// One record of numbers: as a line of text that reads back exactly, or as little-endian bytes. It is gathered
+// in a small buffer, since appending each number to the output by itself would take as long as formatting it.
 class RecordWriter {
  public:
   RecordWriter(std::string& bytes, bool as_text) : bytes_(bytes), as_text_(as_text) {}
+  RecordWriter(const RecordWriter&) = delete;
+  RecordWriter& operator=(const RecordWriter&) = delete;
+  ~RecordWriter() = default;
+
+  // A line that starts with a few letters.
+  RecordWriter(std::string& text, std::string_view keyword) : RecordWriter(text, true) {
+    at_ = std::ranges::copy(keyword, at_).out;
+    *at_++ = ' ';
+  }
 
   template <class Number>
   void add(Number value) {
-    if (!as_text_) return append_binary(bytes_, value);
-    if constexpr (std::is_integral_v<Number>) {
-      append_integer(bytes_, value);
+    make_room();
+    if (as_text_) {
+      at_ = spell(at_, value + Number{0});  // The sum is never -0.
+      *at_++ = ' ';
     } else {
-      append_number(bytes_, value);
+      at_ = static_cast<char*>(mempcpy(at_, &value, sizeof value));
     }
-    bytes_ += ' ';
   }
 
   void add(Vec2 vector) {
@@ -29,7 +41,6 @@ class RecordWriter {
   }
 
   void add(Vec3 vector) {
-    if (!as_text_) return append_binary(bytes_, vector);
     for (int axis = 0; axis < 3; ++axis) add(vector[axis]);
   }
 
@@ -38,13 +49,34 @@ class RecordWriter {
     for (const uint8_t level : std::span(levels).first(with_opacity ? 4 : 3)) add(level);
   }
 
+  // In text, joins the last number to the next with this in place of a blank.
+  void join_with(std::string_view marks) { at_ = std::ranges::copy(marks, at_ - 1).out; }
+
+  // Nothing is written without it.
   void end() {
-    if (as_text_) bytes_.back() = '\n';
+    if (as_text_) at_[-1] = '\n';
+    flush();
   }
 
  private:
+  static constexpr size_t kLongestAddition = 40;
+
+  template <class Number>
+  static char* spell(char* at, Number value);
+
+  void make_room() {
+    if (buffer_.end() - at_ < std::ptrdiff_t{kLongestAddition}) flush();
+  }
+
+  void flush() {
+    bytes_.append(buffer_.data(), at_ - buffer_.data());
+    at_ = buffer_.data();
+  }
+
   std::string& bytes_;
   bool as_text_;
+  std::array<char, 256> buffer_;
+  char* at_ = buffer_.data();
 };
 
 }  // namespace meshgauge

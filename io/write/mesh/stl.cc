@@ -7,13 +7,13 @@ namespace {
 
 void add_text_facet(std::string& text, const Facet& facet) {
   const auto add_line = [&](std::string_view words, Vec3 vector) {
-    RecordWriter record(text.append(words), true);
+    RecordWriter record(text, words);
     record.add(vector);
     record.end();
   };
-  add_line("facet normal ", normalized(facet.scaled_normal()));
+  add_line("facet normal", normalized(facet.scaled_normal()));
   text += " outer loop\n";
-  for (uint32_t side = 0; side < 3; ++side) add_line("  vertex ", facet.corner(side));
+  for (uint32_t side = 0; side < 3; ++side) add_line("  vertex", facet.corner(side));
   text += " endloop\nendfacet\n";
 }
 
