@@ -90,8 +90,10 @@ std::string OutputTree::output_of(const std::string& input) {
   if (!outputs_.contains(input)) claim(input, mirrored(input, true));
   const std::string& output = outputs_[input];
   if (const std::string& owner = owners_[output]; owner != input) {
-    throw Error(ErrorCode::kUnwritable, "its output '" + printable(output) + "' is that of '" +
-                                            printable(owner) + "', or that file itself");
+    const bool is_input = identity_at(owner) && identity_at(owner) == identity_at(output);
+    throw Error(ErrorCode::kUnwritable, "its output would replace " +
+                                            std::string(is_input ? "the input" : "that of") + " '" +
+                                            printable(owner) + "'");
   }
   return output;
 }

@@ -85,7 +85,11 @@ void split_like(Draft& draft, size_t first, size_t model, size_t count) {
 
 }  // namespace
 
-void split_copies_alike(Draft& draft, std::span<const uint8_t> continues_face) {
+void split_copies_alike(Draft& draft, std::span<const uint8_t> continues_face, bool all_or_none) {
+  struct Copy {
+    size_t first, model, count;
+  };
+  std::vector<Copy> copies;
   std::unordered_map<uint64_t, size_t> models;
   for (size_t first = 0, end = 1; first < continues_face.size(); first = end++) {
     while (end < continues_face.size() && continues_face[end] != 0) ++end;
@@ -96,18 +100,18 @@ void split_copies_alike(Draft& draft, std::span<const uint8_t> continues_face) {
     uint64_t hash = 0;
     for (const uint32_t vertex : vertices) hash = mix(hash + kGoldenRatioBits + vertex);
     const size_t model = models.try_emplace(hash, first).first->second;
-    if (model != first && sorted_vertices(draft, model, model + count) == vertices) {
-      split_like(draft, first, model, count);
-    }
+    if (model != first && sorted_vertices(draft, model, model + count) == vertices)
+      copies.push_back({first, model, count});
   }
+  if (all_or_none && copies.size() < models.size()) return;
+  for (const auto [first, model, count] : copies) split_like(draft, first, model, count);
 }
 
-void mend_as_solid(Draft& draft, cpu::Executor& executor, const RepairOptions& options, Changes& changes) {
+void mend_as_solid(Draft& draft, cpu::Executor& executor, const RepairOptions& options, double gap,
+                   Changes& changes) {
   using enum RepairStep;
   if (draft.triangles.empty()) return;
-  const Box box = HostSurface(executor, draft.view()).surface_box();
-  const UnitFrame frame = UnitFrame::around(box);
-  const double gap = options.gap.given(box.diagonal());
+  const UnitFrame frame = UnitFrame::around(HostSurface(executor, draft.view()).surface_box());
   const auto take = [&](RepairStep step, const auto& run) {
     if (!options.takes(step)) return;
     const size_t before = draft.triangles.size();

@@ -8,10 +8,11 @@
 namespace meshgauge {
 
 // Seams, copies and flipped patches. Equal positions must have equal numbers.
-void mend_as_solid(Draft& draft, cpu::Executor& executor, const RepairOptions& options, Changes& changes);
+void mend_as_solid(Draft& draft, cpu::Executor& executor, const RepairOptions& options, double gap,
+                   Changes& changes);
 
-// Splits each polygon that repeats another as that one is split, so that its triangles are copies too. The
-// draft must still have the input's triangles.
-void split_copies_alike(Draft& draft, std::span<const uint8_t> continues_face);
+// Splits each polygon that repeats another as that one is split, so that its triangles are copies too. With
+// `all_or_none`, only if every polygon has a copy. The draft must still have the input's triangles.
+void split_copies_alike(Draft& draft, std::span<const uint8_t> continues_face, bool all_or_none);
 
 }  // namespace meshgauge

@@ -29,6 +29,7 @@ struct Draft {
   std::vector<Blend> blends;
   uint32_t first_blend = 0;
   bool keeps_to_floats = false;
+  double farthest_retreat = 0;
 
   PackedView view() const { return {positions.data(), triangles.data(), positions.size(), triangles.size()}; }
   uint32_t corner_count() const { return static_cast<uint32_t>(3 * triangles.size()); }

@@ -78,7 +78,9 @@ class Retreat {
       const auto share = [&](int shift) { return static_cast<double>(bits >> shift & 0xFFFF) / 0x8000 - 1; };
       const Vec3 scatter = Vec3{share(0), share(16), share(32)} * (0.25 * static_cast<double>(tries));
       const Vec3 place = draft_.rounded(start + (direction + scatter) * distance);
-      if (taken_.insert(hash_position(place)).second) return place;
+      if (!taken_.insert(hash_position(place)).second) continue;
+      draft_.farthest_retreat = greater(draft_.farthest_retreat, length(place - start));
+      return place;
     }
   }
 

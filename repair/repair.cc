@@ -1,11 +1,14 @@
 #include "repair/repair.h"
 
+#include "mesh/bounds.h"
 #include "mesh/weld.h"
 #include "repair/as_solid.h"
 #include "repair/attributes.h"
+#include "repair/cracks.h"
 #include "repair/degenerate.h"
 #include "repair/holes.h"
 #include "repair/parting.h"
+#include "repair/parts.h"
 #include "repair/shells.h"
 #include "repair/twins.h"
 
@@ -13,6 +16,21 @@ namespace meshgauge {
 namespace {
 
 using enum RepairStep;
+
+// Vertices of different parts stay apart.
+struct SamePlaceInPart {
+  static constexpr const char* kName = "duplicate_vertices";
+  using Key = std::pair<Vec3, uint32_t>;
+  PackedView mesh;
+  std::span<const uint32_t> parts;
+
+  bool takes_part(size_t /*vertex*/) const { return true; }
+  Key key(size_t vertex) const {
+    return {mesh.position(vertex), vertex < parts.size() ? parts[vertex] : kNone};
+  }
+  static uint64_t hash(const Key& key) { return quick_hash_position(key.first) + mix(key.second); }
+  static bool equal(const Key& one, const Key& other) { return one == other; }
+};
 
 class Repair {
  public:
@@ -25,9 +43,10 @@ class Repair {
     constexpr int kMostRounds = 8;
     for (int round = 0; round < kMostRounds; ++round) {
       const Changes before = changes_;
-      mend();
+      mend(round == 0);
       if (changes_ == before) break;
-      join_equal_positions();
+      join_equal_positions();  // The hub of a fill may have landed on another vertex.
+      draft_.compact();
     }
     if (draft_.triangles.empty()) {
       throw Error(ErrorCode::kEmpty,
@@ -35,51 +54,64 @@ class Repair {
     }
     for (const auto& [triangle, lineage] : collapsed_) draft_.add_triangle(triangle, lineage);
     if (options_.takes(kUnused)) drop_unused_vertices();
-    return {with_attributes(std::move(draft_), std::move(mesh_)), changes_};
+    const double retreat = draft_.farthest_retreat;
+    return {with_attributes(std::move(draft_), std::move(mesh_)), changes_, widest_gap_, retreat};
   }
 
  private:
   void start_draft() {
+    if (!options_.for_welding) parts_ = number_closed_parts(mesh_);
     draft_.keeps_to_floats = options_.for_floats;
-    for (Vec3& position : mesh_.positions) position = draft_.rounded(position);
-    weld_equal_positions();
     draft_.positions = std::move(mesh_.positions);
     draft_.triangles = std::move(mesh_.triangles);
     draft_.first_blend = draft_.corner_count();
+    for (Vec3& position : draft_.positions) position = draft_.rounded(position);
+    const std::vector<bool> is_used = used_vertices();
+    if (options_.takes(kUnused)) changes_[kUnused] = std::ranges::count(is_used, false);
     for (uint32_t index = 0; index < draft_.triangles.size(); ++index) {
       draft_.lineages.push_back({index, {3 * index, 3 * index + 1, 3 * index + 2}});
-      if (draft_.is_dropped(index)) collapsed_.emplace_back(draft_.triangles[index], draft_.lineages.back());
     }
-    is_used_in_input_ = used_vertices();
+    // A polygon on other vertices at the same places may also be where two bodies touch.
+    if (options_.takes(kDoubled)) split_copies_alike(draft_, mesh_.continues_face, false);
+    join_equal_positions();
+    if (options_.takes(kDoubled)) split_copies_alike(draft_, mesh_.continues_face, true);
+    changes_[kSeams] =
+        greater<ptrdiff_t>(0, std::ranges::count(is_used, true) - std::ranges::count(used_vertices(), true));
+    const Box box = executor_.reduce(draft_.triangles.size(), BoundFacets<PackedView>{draft_.view()});
+    widest_gap_ = gap_ = options_.gap.value_or(SolidOptions().gap).given(box.diagonal());
+
+    for (uint32_t index = 0; index < draft_.triangles.size(); ++index) {
+      if (draft_.is_dropped(index)) collapsed_.emplace_back(draft_.triangles[index], draft_.lineages[index]);
+    }
     if (options_.takes(kDegenerate)) changes_[kDegenerate] = std::exchange(collapsed_, {}).size();
-    if (options_.takes(kDoubled)) split_copies_alike(draft_, mesh_.continues_face);
     draft_.compact();
   }
 
-  void weld_equal_positions() {
-    const size_t before = mesh_.positions.size();
-    const HostBuffer<uint32_t> numbers = weld(executor_, mesh_);
-    if (numbers.empty()) return;
-    changes_[kSeams] = before - mesh_.positions.size();
-    std::vector<uint32_t>& of_file = mesh_.info.welded_numbers;
-    for (uint32_t& number : of_file) number = numbers[number];
-    if (of_file.empty()) of_file.assign(numbers.begin(), numbers.end());
-  }
-
-  // The hub of a fill may have landed on another vertex.
   void join_equal_positions() {
     HostBuffer<uint32_t> firsts;
-    if (count_duplicates(executor_, draft_.positions.size(), SamePosition<PackedView>{draft_.view()},
-                         &firsts) == 0)
-      return;
+    count_duplicates(executor_, draft_.positions.size(), SamePlaceInPart{draft_.view(), parts_}, &firsts);
     executor_.for_each(draft_.triangles.size(), RenumberTriangles{firsts.data(), draft_.triangles.data()});
-    draft_.compact();
   }
 
-  void mend() {
-    mend_as_solid(draft_, executor_, options_, changes_);
-    const std::vector<uint32_t> left_over =
-        find_twins(draft_, executor_, options_.takes(kFlipped) && options_.takes(kNonmanifold));
+  // Returns what find_twins() does.
+  std::vector<uint32_t> join(double gap) {
+    mend_as_solid(draft_, executor_, options_, gap, changes_);
+    return find_twins(draft_, executor_, options_.takes(kFlipped) && options_.takes(kNonmanifold));
+  }
+
+  // The narrowest cracks may be the most, and hide wider ones.
+  void close_cracks(std::vector<uint32_t>& left_over) {
+    constexpr int kMostTries = 4;
+    for (int tries = 0; tries < kMostTries; ++tries) {
+      const double gap = gap_for_cracks(draft_, executor_);
+      if (gap <= widest_gap_) return;
+      left_over = join(widest_gap_ = gap);
+    }
+  }
+
+  void mend(bool is_first_round) {
+    std::vector<uint32_t> left_over = join(gap_);
+    if (is_first_round && options_.takes(kSeams) && !options_.gap) close_cracks(left_over);
     const size_t first_fill = draft_.triangles.size();
     std::vector<uint32_t> fills;
     if (options_.takes(kHoles)) fills = fill_holes(draft_, executor_, options_.max_hole.value_or(UINT64_MAX));
@@ -101,7 +133,6 @@ class Repair {
 
   // Those that mending has freed go too, but count for the step that freed them.
   void drop_unused_vertices() {
-    changes_[kUnused] = std::ranges::count(is_used_in_input_, false);
     const std::vector<bool> is_used = used_vertices();
     std::vector<uint32_t> numbers(is_used.size());
     uint32_t kept = 0;
@@ -122,7 +153,9 @@ class Repair {
   Draft draft_;
   Changes changes_;
   std::vector<std::pair<Triangle, Lineage>> collapsed_;  // In the input, and to be kept.
-  std::vector<bool> is_used_in_input_;
+  std::vector<uint32_t> parts_;                          // By vertex. Empty if they must be welded.
+  double gap_ = 0;
+  double widest_gap_ = 0;
 };
 
 }  // namespace

@@ -24,10 +24,11 @@ inline constexpr auto kRepairStepNames = std::to_array<std::string_view>(
 
 struct RepairOptions {
   std::bitset<kRepairStepNames.size()> steps = ~0ULL;
-  Length gap = SolidOptions().gap;
+  std::optional<Length> gap;         // By default that of `solid`, or what hairline cracks need.
   std::optional<uint64_t> max_hole;  // In edges.
   std::optional<double> min_body;    // A share of the volume.
   bool for_floats = false;           // The result must stay sound when it is rounded to single precision.
+  bool for_welding = true;           // And when equal positions become one vertex.
 
   bool takes(RepairStep step) const { return steps[static_cast<size_t>(step)]; }
 };
@@ -43,6 +44,8 @@ struct Changes {
 struct Repaired {
   HostMesh mesh;
   Changes changes;
+  double gap = 0;      // The widest that seams were closed with.
+  double retreat = 0;  // The farthest that a parted vertex moved.
 };
 
 // The mesh must be triangulated. Whatever attributes it has are carried over.

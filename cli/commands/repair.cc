@@ -2,7 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include "cli/shape_options.h"
 #include "cli/writing_command.h"
 #include "io/text.h"
 #include "io/wording.h"
@@ -39,7 +38,9 @@ void bind(CLI::App& parser, RepairCommandOptions& options) {
                  whole_number(0, UINT32_MAX), "EDGES");
   add_read_by(read_share, "a share such as 0.01 or 1%", parser, "--min-body", repair.min_body,
               "Drop bodies and cavities with less than this share of the volume", "SHARE");
-  bind_gap(parser, repair.gap);
+  add_length(parser, "--gap", repair.gap,
+             "Close seams up to this wide: a length, or a percentage of the diagonal. Default: 0.0001%, or "
+             "what hairline cracks need");
   CLI::Option* remesh =
       with_value(
           parser.add_option("--remesh", options.remesh.cells,
@@ -89,6 +90,7 @@ class RepairRun {
   RepairRun(const RepairCommandOptions& options, WritingTask& task)
       : options_(options), task_(task), repair_(options.repair) {
     repair_.for_floats = task.save.rounds_to_floats();
+    repair_.for_welding = task.save.writer->format->welds_by_default;
   }
 
   Outcome run() {
@@ -101,6 +103,7 @@ class RepairRun {
     Json record = task_.record_of(report_);
     const std::vector<Finding> remaining = findings_of(Figures(after), {.was_repaired = true});
     record["changes"] = changes_json(changes_);
+    record["gap"] = gap_;
     if (options_.remeshes()) {
       record["remesh"] = {
           {"cells", options_.remesh.cells}, {"cell", remeshed_.cell}, {"offset", remeshed_.offset}};
@@ -116,7 +119,7 @@ class RepairRun {
 
  private:
   void load() {
-    const Request request = request_with({repair_.gap});
+    const Request request = request_with({repair_.gap.value_or(SolidOptions().gap)});
     task_.with_surface(
         request.sections.needs() | (options_.remeshes() ? needs::kReuse : 0), [&](SurfaceHandle& surface) {
           if (surface.triangle_count() == 0)
@@ -130,6 +133,7 @@ class RepairRun {
           task_.timeline.lap("remesh");
         });
     before_ = report_json(report_);
+    gap_ = number_at(before_, "/solid/gap");
   }
 
   void save_mended() {
@@ -140,10 +144,24 @@ class RepairRun {
     Repaired repaired = repair(std::move(mesh_), repair_, task_.threads);
     task_.timeline.lap("repair");
     changes_ = repaired.changes;
+    gap_ = repaired.gap;
+    warn_of_retreat(repaired.retreat);
     const WritingOptions& writing = options_.writing;
     const bool is_as_it_was = changes_ == Changes() && !task_.load.units.may_move_vertices() &&
                               !writing.as_text && !writing.triangulates;
     if (!is_as_it_was || !task_.save.replaces_input) task_.write(std::move(repaired.mesh), report_);
+  }
+
+  void warn_of_retreat(double retreat) {
+    const Figures mesh(before_);
+    if (retreat < 1e-4 * length(mesh.size()) ||
+        std::ranges::count(report_.warnings, "precision_lost", &Warning::code) > 0)
+      return;
+    report_.warnings.push_back(
+        {"precision_lost",
+         fmt::format(
+             "parting bodies moved vertices by up to {}, since the output's numbers are that coarse there",
+             mesh.length(retreat))});
   }
 
   void save_remeshed() {
@@ -204,6 +222,7 @@ class RepairRun {
   HostMesh mesh_;
   Remeshed remeshed_;
   Changes changes_;
+  double gap_ = 0;
 };
 
 Status status_of_earlier(Engine& engine, const std::string& output, unsigned threads) {

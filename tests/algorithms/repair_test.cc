@@ -166,6 +166,20 @@ TEST(Repair, JunctionsAndFlatTrianglesLeaveNoSliver) {
   EXPECT_EQ(repaired(capped).changes[kDegenerate], 1);
 }
 
+TEST(Repair, HairlineCracksAreClosedAndNotLidded) {
+  Random random(5);
+  const Soup ball = sphere(2);
+  for (const double width : {5e-6, 1e-4, 1e-3}) {
+    Soup shards;
+    for (size_t index = 0; index < ball.triangles.size(); ++index) {
+      const auto [a, b, c] = ball.facet(index);
+      const Vec3 shift = Vec3{between(random, -1, 1), between(random, -1, 1), between(random, -1, 1)} * width;
+      shards.append(shifted({{a, b, c}, {{0, 1, 2}}}, shift));
+    }
+    expect_clean_solid(shards, volume_of(ball), 0.002);
+  }
+}
+
 TEST(Repair, ShellsAreTurnedAndCavitiesStay) {
   const Soup hollow = joined({box({4, 4, 4}), inside_out(shifted(box({2, 2, 2}), {1, 1, 1})),
                               shifted(box({1, 1, 1}), {1.5, 1.5, 1.5})});

@@ -190,6 +190,14 @@ def test_what_a_format_lacks_is_named_and_strict_writes_nothing(tool, write):
     assert "'heat'" in convert(tool, write("heat.ply", extra), "ply")[1]["dropped"]
 
 
+def test_a_ply_names_its_texture_and_leaves_faces_unmapped(tool, write):
+    textured = PAINTED.replace(b"comment end_header", b"comment TextureFile skin.png")
+    assert convert(tool, write("skin.ply", textured), "obj")[1] == {"dropped": "the output lacks textures"}
+    write("part.obj", obj(faces=TRIANGLES[1:]) + "vt 0 0\nvt 1 0\nvt 0 1\nf 4/1 3/2 2/3\n")
+    assert tool.stats(convert(tool, "part.obj", "ply")[0])["uv"] == tool.stats("part.obj")["uv"]
+    assert {len(row) for row in ply_rows(tool, "part.obj", "face")} == {11}
+
+
 def test_names_that_cut_through_a_surface_do_not_open_a_3mf(tool, write):
     lines = obj().splitlines(keepends=True)
     path, warnings = convert(tool, write("cut.obj", "".join([*lines[:10], "g sides\n", *lines[10:]])), "3mf")
@@ -311,17 +319,24 @@ def test_textures_are_found_from_the_new_place_and_foreign_libraries_stay(tool, 
 
 def test_an_input_is_replaced_only_if_it_loses_nothing(tool, write):
     path = two_named_boxes(write)
-    path.write_text("# By someone, CC-BY\n" + path.read_text())
+    path.write_text("# By someone\n" + path.read_text() + "# CC-BY, from D:\\\n")
     tool.run("convert", path, "-o", path, "--scale", "2")
-    assert path.read_text().startswith("# By someone, CC-BY\nmtllib parts.mtl\n")
+    assert path.read_text().startswith("# By someone\n# CC-BY, from D:/\nmtllib parts.mtl\n")
     assert (Path("parts.mtl").read_text(), tool.stats(path)["area"]["total"]) == (MTL, 4 * 5 * 52)
     tool.run("convert", write("text.ply", PAINTED), "-o", "text.ply")
     assert b"format ascii" in Path("text.ply").read_bytes()
+
+    tool.run("convert", write("part.stl", stl(header=b"Part 4711")), "-o", "part.stl")
+    assert Path("part.stl").read_bytes().startswith(b"Part 4711 ")
 
     tool.run("convert", path, "-o", "scene.glb")
     for name, content, loss in [
         ("lines.obj", obj() + "l 1 7\n", "lines"),
         ("smooth.obj", "# \ns 1\n" + obj(), "smoothing groups"),
+        ("zbrush.obj", obj() + "#MRGB ff102030\n", "ZBrush"),
+        ("uvw.obj", obj() + "vt 0 0 0.5\n", "third"),
+        ("weights.obj", obj() + "v 0 0 0 2\n", "weights"),
+        ("hot.obj", obj() + "v 0 0 0 2.5 1 1\n", "above 1"),
         ("lost.obj", "mtllib gone.mtl\n" + obj(), "missing_material_library"),
         ("really.obj", stl(), "its format"),
         ("camera.ply", ply("ascii", vertices(), faces(), ("camera", ["float f"], [[1]])), "'camera'"),

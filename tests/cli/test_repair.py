@@ -109,12 +109,33 @@ def test_attributes_survive(tool, write):
         assert (rows["vt"][int(corner[1]) - 1], colour) == ([x / 2, z / 4], [x / 2, 0, 1])
 
 
-def test_a_back_side_of_reversed_polygons_goes(tool, write):
-    record = repair(
-        tool, write("in.obj", obj(faces=[*QUADS, *(quad[::-1] for quad in QUADS)])), "-o", "out.obj"
-    )
+@pytest.mark.parametrize("shift", [0, 8])
+def test_a_back_side_of_reversed_polygons_goes(tool, write, shift):
+    back = [[shift + index for index in quad[::-1]] for quad in QUADS]
+    record = repair(tool, write("in.obj", obj(CORNERS * 2, QUADS + back)), "-o", "out.obj")
     assert_box(record["after"])
     assert record["after"]["counts"]["faces"] == 6
+
+
+@pytest.mark.parametrize("extension", ["obj", "3mf", "stl"])
+def test_parts_that_touch_stay_parts_unless_the_format_welds(tool, write, extension):
+    """A core fills a cavity."""
+    core = [[value + 4 for value in corner] for corner in CORNERS]
+    text = (
+        "o case\n"
+        + boxes((3, (0, 0, 0)))
+        + obj(core, [[8 + index for index in quad[::-1]] for quad in QUADS])
+    )
+    text += "o core\n" + obj(core, [[16 + index for index in quad] for quad in QUADS])
+    record = repair(tool, write("in.obj", text), "-o", f"out.{extension}")
+    assert record["after"]["volume"]["enclosed"] == 27 * 24
+    assert (record["after"]["fingerprint"] == record["before"]["fingerprint"]) == (extension != "stl")
+
+
+def test_parting_in_coarse_floats_is_a_warning(tool, write):
+    write("in.obj", boxes((5, (5e5, 4e6, 0)), (5, (5e5 + 10, 4e6 + 15, 0))))
+    assert "precision_lost" in codes(repair(tool, "in.obj", "-o", "out.stl")["warnings"])
+    assert repair(tool, "in.obj", "-o", "out.ply")["warnings"] == []
 
 
 def test_limits_on_holes_and_bodies(tool, write):

@@ -29,6 +29,10 @@ void note_rich_materials(const MeshInfo& info, std::vector<std::string>& losses)
   }
 }
 
+bool names_a_texture(const std::string& remark) {
+  return lower_case(remark).starts_with("comment texturefile");
+}
+
 bool collapses_an_edge(const HostMesh& mesh) {
   return std::ranges::any_of(mesh.triangles, [&](Triangle triangle) {
     const Facet facet = facet_of(view_of(mesh), triangle);
@@ -78,7 +82,11 @@ std::vector<Warning> MeshFile::write(HostMesh mesh, const Input& input, Contents
   const OutgoingMesh outgoing(mesh, options_.triangulates ? Faces::kTriangles : writer.faces);
   std::vector<std::string> unread = unread_content(input, mesh.info);
   WriteOptions options{.as_text = options_.as_text};
-  if (input.format == writer.format) options.remarks = remarks_of(input);
+  if (input.format == writer.format) {
+    options.remarks = remarks_of(input, options_.replaces_input);
+  } else if (input.format == &kPlyFormat && std::ranges::any_of(remarks_of(input), names_a_texture)) {
+    unread.emplace_back("textures");
+  }
   if (writer.format == &kObjFormat) {
     options.material_libraries = provide_materials(outgoing, input, unread);
   } else {

@@ -3,21 +3,73 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "io/head.h"
+#include "io/scan.h"
 #include "io/text.h"
 
 namespace meshgauge {
 namespace {
 
-bool has_smoothing_groups(const Input& input) {
-  const HostBuffer<char> bytes = input.source.read_all();
-  const std::string_view text(bytes.data(), bytes.size());
-  for (size_t at = 0; (at = text.find("\ns ", at)) != std::string_view::npos; ++at) {
-    const std::string_view group = first_word(text.substr(at + 2));
-    if (group != "off" && group != "0") return true;
+constexpr std::string_view kZbrushColours = "#MRGB ";
+
+// Calls visit(line) for those that aren't blank, without their indent.
+void for_each_line(std::string_view text, const std::function<void(std::string_view)>& visit) {
+  while (!(text = trim_front(text)).empty()) {
+    const std::string_view line(text.begin(), std::ranges::find_if(text, is_line_end));
+    visit(line);
+    text.remove_prefix(line.size());
   }
-  return false;
+}
+
+std::vector<double> numbers_after_keyword(std::string_view line) {
+  std::vector<double> numbers;
+  line.remove_prefix(first_word(line).size());
+  for (; !(line = trim_front(line)).empty(); line.remove_prefix(first_word(line).size())) {
+    if (double value = 0; std::from_chars(line.begin(), line.end(), value).ec == std::errc())
+      numbers.push_back(value);
+  }
+  return numbers;
+}
+
+// What an OBJ's reader passes over without a warning.
+std::set<std::string> passed_over_in_obj(const Input& input, bool has_normals) {
+  const HostBuffer<char> bytes = input.source.read_all();
+  std::set<std::string> losses;
+  for_each_line({bytes.data(), bytes.size()}, [&](std::string_view line) {
+    const std::string keyword = lower_case(first_word(line));
+    if (keyword != "s" && keyword != "v" && keyword != "vt") return;
+    const std::vector<double> numbers = numbers_after_keyword(line);
+    const auto is_odd_level = [](double level) { return level > 1 && level != floor(level); };
+    if (keyword == "s" && !has_normals && !numbers.empty() && numbers[0] != 0)
+      losses.insert("its smoothing groups");
+    if (keyword == "vt" && numbers.size() > 2 && numbers[2] != 0)
+      losses.insert("the third values of its UVs");
+    if (keyword == "v" && numbers.size() == 4 && numbers[3] != 1) losses.insert("its vertices' weights");
+    if (keyword == "v" && numbers.size() > 4 && std::any_of(numbers.begin() + 3, numbers.end(), is_odd_level))
+      losses.insert("its colours above 1");
+  });
+  return losses;
+}
+
+std::vector<std::string> comments_of_obj(std::string_view text) {
+  std::vector<std::string> comments;
+  for_each_line(text, [&](std::string_view line) {
+    if (!line.starts_with('#') || line.starts_with(kZbrushColours)) return;
+    std::string& comment = comments.emplace_back(trimmed(line));
+    if (comment.ends_with('\\')) comment.back() = '/';  // Other readers would go on with the next line.
+  });
+  return comments;
+}
+
+// They follow the vertices, as comments.
+bool has_zbrush_colours(const Input& input) {
+  if (input.source.size() > kChunkBytes &&
+      lower_case(input.source.peek(0, 1024)).find("zbrush") == std::string::npos)
+    return false;
+  const HostBuffer<char> bytes = input.source.read_all();
+  return std::string_view(bytes.data(), bytes.size()).find(kZbrushColours) != std::string_view::npos;
 }
 
 }  // namespace
@@ -27,7 +79,7 @@ bool is_text(const Input& input) {
   return input.format == &kStlFormat && !input.is_binary_stl;
 }
 
-std::vector<std::string> remarks_of(const Input& input) {
+std::vector<std::string> remarks_of(const Input& input, bool looks_throughout) {
   std::vector<std::string> remarks;
   if (input.format == &kPlyFormat) {
     for (const std::string& line : ply::read_header(input.source).remarks) {
@@ -35,11 +87,16 @@ std::vector<std::string> remarks_of(const Input& input) {
                                                                                     : "comment " + line);
     }
   } else if (input.format == &kObjFormat) {
-    const std::string head = input.source.peek(0, kChunkBytes);
-    for (std::string_view text = trim_front(head); text.starts_with('#'); text = trim_front(text)) {
-      const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-      remarks.emplace_back(line);
-      text.remove_prefix(line.size());
+    const std::string text = input.source.peek(0, looks_throughout ? input.source.size() : kChunkBytes);
+    const size_t rest = looks_throughout ? 0 : without_leading_comments(text).size();
+    remarks = comments_of_obj(std::string_view(text).substr(0, text.size() - rest));
+  } else if (input.is_binary_stl) {
+    // Those words would make it pass for text, or change what its colours mean.
+    const std::string header = input.source.peek(0, 80);
+    if (header.find("COLOR=") == std::string::npos) {
+      remarks.push_back(lower_case(trim_front(header)).starts_with("solid")
+                            ? std::string(trim_front(header).substr(5))
+                            : header);
     }
   }
   return remarks;
@@ -76,6 +133,7 @@ bool is_read(const ply::Element& element, const ply::Property& property) {
 std::vector<std::string> unread_content(const Input& input, const MeshInfo& info) {
   std::vector<std::string> unread(info.unread.begin(), info.unread.end());
   if (input.format == &kPlyFormat) unread = ply_losses(input, is_read);
+  if (input.format == &kObjFormat && has_zbrush_colours(input)) unread.emplace_back("ZBrush's colours");
   if (info.lines > 0) unread.emplace_back("lines");
   if (info.points > 0 && info.faces > 0) unread.emplace_back("points");
   return unread;
@@ -85,7 +143,7 @@ std::vector<std::string> losses_by_warnings(const MeshInfo& info) {
   std::vector<std::string> losses;
   for (const Warning& warning : info.warnings.sorted()) {
     if (warning.code != "decimal_comma" && warning.code != "line_layout" && warning.code != "tangled_face") {
-      losses.push_back("what the warning " + warning.code + " is about");
+      losses.push_back(fmt::format("what the warning {} is about ({})", warning.code, warning.message));
     }
   }
   return losses;
@@ -94,9 +152,8 @@ std::vector<std::string> losses_by_warnings(const MeshInfo& info) {
 std::vector<std::string> irreplaceable_content(const Input& input, const MeshInfo& info) {
   std::vector<std::string> losses;
   if (input.format->unit || input.format->states_unit) losses.emplace_back("the structure of its scene");
-  if (input.format == &kObjFormat && info.normals == 0 && has_smoothing_groups(input)) {
-    losses.emplace_back("its smoothing groups");
-  }
+  if (input.format == &kObjFormat)
+    std::ranges::copy(passed_over_in_obj(input, info.normals > 0), std::back_inserter(losses));
   if (input.format == &kPlyFormat) {
     const auto is_as_deep = [](const ply::Element& /*element*/, const ply::Property& property) {
       return property.role < ply::Role::kRed || property.role > ply::Role::kAlpha ||

@@ -9,8 +9,9 @@ namespace meshgauge {
 // Whether an STL or PLY file has the text form.
 bool is_text(const Input& input);
 
-// An OBJ's first comments or a PLY's, as whole lines. They often credit the author.
-std::vector<std::string> remarks_of(const Input& input);
+// A PLY's comments, a binary STL's header, or an OBJ's first comments unless it `looks_throughout`. They
+// often credit the author.
+std::vector<std::string> remarks_of(const Input& input, bool looks_throughout = false);
 
 // The elements and properties of a PLY that `is_kept` doesn't hold for, as a message names them.
 std::vector<std::string> ply_losses(

@@ -94,11 +94,12 @@ class PlyWriter {
     has_long_lists_ ? record.add(static_cast<int32_t>(length)) : record.add(static_cast<uint8_t>(length));
   }
 
+  // A corner without any gets NaN, since some readers need lists of one length.
   void add_texcoords(RecordWriter& record, size_t face) const {
-    const size_t count = mesh_.face_has(&OutgoingMesh::texcoord_at, face) ? mesh_.corner_count(face) : 0;
-    add_length(record, 2 * count);
-    for (size_t number = 0; number < count; ++number) {
-      record.add(mesh_.mesh.texcoords[mesh_.texcoord_at(mesh_.corner(face, number))]);
+    add_length(record, 2 * mesh_.corner_count(face));
+    for (size_t number = 0; number < mesh_.corner_count(face); ++number) {
+      const uint32_t index = mesh_.texcoord_at(mesh_.corner(face, number));
+      record.add(index == kNone ? Vec2{quiet_nan(), quiet_nan()} : mesh_.mesh.texcoords[index]);
     }
   }
 

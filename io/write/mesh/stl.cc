@@ -42,9 +42,9 @@ uint16_t packed_colour(const Rgba& colour) {
   return colour == Rgba() ? 0 : 1 << 15 | red << 10 | green << 5 | blue;
 }
 
-Contents write_binary(const OutgoingMesh& mesh, PieceWriter& out) {
+Contents write_binary(const OutgoingMesh& mesh, const WriteOptions& options, PieceWriter& out) {
   constexpr size_t kHeaderBytes = 80;
-  std::string header = "meshgauge";
+  std::string header = options.remarks.empty() ? "meshgauge" : options.remarks[0];
   header.resize(kHeaderBytes, ' ');
   append_binary(header, static_cast<uint32_t>(mesh.mesh.triangles.size()));
   out.write(header);
@@ -62,8 +62,8 @@ Contents write_binary(const OutgoingMesh& mesh, PieceWriter& out) {
 
 Contents write_stl(const OutgoingMesh& mesh, const WriteOptions& options, PieceWriter& out) {
   using namespace content;
-  return (options.as_text ? write_text(mesh, out) : write_binary(mesh, out)) | kUvs | kNormals | kGroupNames |
-         kMaterialNames | kMaterialColours | kEmission | kTextures | kUnit | kUnusedVertices;
+  return (options.as_text ? write_text(mesh, out) : write_binary(mesh, options, out)) | kUvs | kNormals |
+         kGroupNames | kMaterialNames | kMaterialColours | kEmission | kTextures | kUnit | kUnusedVertices;
 }
 
 }  // namespace meshgauge

@@ -1,0 +1,33 @@
+#include "repair/parts.h"
+
+#include "geometry/hash.h"
+#include "repair/draft.h"
+
+namespace meshgauge {
+
+std::vector<uint32_t> number_closed_parts(const HostMesh& mesh) {
+  std::vector<uint32_t> parts(mesh.positions.size(), kNone);
+  uint32_t count = 0;
+  // By runs, since instances share a name. Groups come last, as the finer of the two.
+  for (const Labels* labels : {&mesh.info.objects, &mesh.info.groups}) {
+    const std::vector<Labels::Run>& runs = labels->runs();
+    for (size_t run = 0; runs.size() > 1 && run < runs.size(); ++run) {
+      const size_t end = run + 1 < runs.size() ? runs[run + 1].first_triangle : mesh.triangles.size();
+      const auto own = std::span(mesh.triangles).first(end).subspan(runs[run].first_triangle);
+      uint64_t imbalance = 0;  // Each half-edge cancels its twin.
+      for (const Triangle triangle : own) {
+        for (uint32_t side = 0; side < 3; ++side) {
+          const uint32_t from = triangle[side];
+          const uint32_t to = triangle[(side + 1) % 3];
+          imbalance += mix(key_of_edge(from, to)) - mix(key_of_edge(to, from));
+        }
+      }
+      if (imbalance != 0) continue;
+      for (const auto [a, b, c] : own) parts[a] = parts[b] = parts[c] = count;
+      ++count;
+    }
+  }
+  return parts;
+}
+
+}  // namespace meshgauge
