@@ -12,7 +12,7 @@ from pathlib import Path
 
 from collection import CollectionSuite
 from formats import FormatSuite
-from repair import RepairSuite
+from mending import RepairSuite
 from slivers import sliver_pairs
 from timing import PEERS, Command, has_gpu, race, show
 

@@ -86,8 +86,8 @@ void carry_over(const Draft& draft, std::span<const uint32_t> order, Labels& lab
 class Polygons {
  public:
   Polygons(const Draft& draft, const HostMesh& original) : draft_(draft), original_(original) {
-    for (size_t triangle = 0; triangle < original.continues_face.size(); ++triangle) {
-      if (original.continues_face[triangle] == 0) sizes_.push_back(0);
+    for (const uint8_t continues : original.continues_face) {
+      if (continues == 0) sizes_.push_back(0);
       ++sizes_.back();
       faces_.push_back(static_cast<uint32_t>(sizes_.size() - 1));
     }

@@ -12,6 +12,6 @@ chmod u+w bundle/* bundle/lib/*
 find bundle -type f -exec strip {} +
 cp -r tests/cases tests/data tests/reported tests/solids bundle/tests/
 cp examples/from_python.py bundle/
-cp bench/{run,timing,peers,slivers,solid,collection,formats,repair,reencode,subdivide}.py bundle/
+cp bench/{run,timing,peers,slivers,solid,collection,formats,mending,reencode,subdivide}.py bundle/
 cp tests/gpu_host.sh bundle/run
 echo "bundle/ is ready: copy it to the GPU host, and run bundle/run there" >&2

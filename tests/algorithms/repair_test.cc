@@ -53,11 +53,11 @@ Soup square_walls(Vec2 low, double side) {
 // Unit cubes in some cells of a small grid, without the faces between them.
 Soup voxels(const std::set<std::array<int, 3>>& cells) {
   Soup soup;
-  for (const auto& [x, y, z] : cells) {
-    const Vec3 low{1.0 * x, 1.0 * y, 1.0 * z};
+  for (const std::array<int, 3>& cell : cells) {
+    const Vec3 low{1.0 * cell[0], 1.0 * cell[1], 1.0 * cell[2]};
     soup.append(without_triangles(shifted(box({1, 1, 1}), low), [&](const Facet& facet) {
       const Vec3 out = facet.scaled_normal();
-      return cells.contains({x + sign_of(out.x), y + sign_of(out.y), z + sign_of(out.z)});
+      return cells.contains({cell[0] + sign_of(out.x), cell[1] + sign_of(out.y), cell[2] + sign_of(out.z)});
     }));
   }
   return soup;

@@ -132,6 +132,11 @@ def test_parts_that_touch_stay_parts_unless_the_format_welds(tool, write, extens
     assert (record["after"]["fingerprint"] == record["before"]["fingerprint"]) == (extension != "stl")
 
 
+def test_an_object_that_is_there_twice_goes(tool, write):
+    twice = "o one\n" + obj() + "o two\n" + obj(faces=[[8 + index for index in quad] for quad in QUADS])
+    assert_box(repair(tool, write("in.obj", twice), "-o", "out.obj")["after"])
+
+
 def test_parting_in_coarse_floats_is_a_warning(tool, write):
     write("in.obj", boxes((5, (5e5, 4e6, 0)), (5, (5e5 + 10, 4e6 + 15, 0))))
     assert "precision_lost" in codes(repair(tool, "in.obj", "-o", "out.stl")["warnings"])

@@ -123,6 +123,7 @@ std::vector<std::string> MeshFile::provide_materials(const OutgoingMesh& mesh, c
   // The input's own libraries stay as they are, and serve the output too.
   if (options_.replaces_input || std::ranges::any_of(libraries, is_in_the_way)) {
     std::vector<std::string> names;
+    names.reserve(libraries.size());
     for (const std::string& library : libraries) {
       names.push_back(as_line_of_text(
           fs::absolute(library).lexically_normal().lexically_proximate(folder.lexically_normal()).string()));
