@@ -66,6 +66,8 @@ cc_binary(
         data = [
             script,
             "cli/conftest.py",
+            "cli/converting.py",
+            "cli/disk.py",
             "cli/scene_writers.py",
             "cli/shapes.py",
             "cli/writers.py",

@@ -64,3 +64,8 @@ def write(tmp_path):
         return path
 
     return write_file
+
+
+@pytest.fixture
+def own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

@@ -7,10 +7,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from disk import FAILING_DISK, contents
 from shapes import CORNERS, TRIANGLES, assert_box, obj
 from writers import Model, faces, ply, stl, vertices
 
-FAILING_DISK = Path("tests/failing_disk.so").absolute()
 RULE = ["--expect", "area.total>0"]
 NORMALS = ["float nx", "float ny", "float nz"]
 
@@ -35,10 +35,6 @@ def files(write, tmp_path, monkeypatch):
     os.link(tmp_path / "models/b.bin", tmp_path / "blob")
     os.link(tmp_path / "models/a.obj", tmp_path / "twin")
     monkeypatch.chdir(tmp_path)
-
-
-def contents():
-    return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
 
 
 def refusal(tool, *arguments, **options):

@@ -9,6 +9,8 @@ import pytest
 from shapes import CORNERS, QUADS, TRIANGLES, assert_box, boxes, obj, part_areas, torus, words
 from writers import faces, ply, vertices
 
+pytestmark = pytest.mark.usefixtures("own_folder")
+
 SOLIDS = Path("tests/solids").absolute()
 EXTENSIONS = ["obj", "stl", "ply", "off", "glb", "3mf"]
 OPEN = obj(faces=QUADS[1:])
@@ -24,11 +26,6 @@ FLAWS = {
     "degenerate": (obj(faces=[*QUADS, (0, 1, 1)]), 1),
     "unused": (obj([*CORNERS, (1, 1, 1)]), 1),
 }
-
-
-@pytest.fixture(autouse=True)
-def in_a_folder_of_its_own(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def repair(tool, *arguments, **options):
