@@ -14,6 +14,7 @@ dependencies:
   - cuda-cccl=13.0.85
   - bzip2=1.0.8
   - cli11=2.7.2
+  - dlpack=1.3
   - draco=1.5.7
   - expat=2.8.5
   - fast_float=8.1.0
@@ -21,13 +22,15 @@ dependencies:
   - isa-l=2.29.0 # The last with a static library.
   - libarchive=3.8.9 # Only its tar reader is linked.
   - liblzma-static=5.8.3
+  - libpng=1.6.59
   - libtinyobjloader=2.0.0rc13
   - nlohmann_json=3.12.0
   - utfcpp=4.09
+  - zlib=1.3.2 # For libpng.
   - zstd-static=1.5.7
   # Tests and benchmarks only.
   - gtest=1.18.0
   - meshoptimizer=1.0.1
-  - python=3.12.15
+  - python=3.12.15 # Its headers also serve the Python module.
   - pytest=9.1.1
   - jsonschema=4.26.0

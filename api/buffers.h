@@ -39,7 +39,7 @@ void measure_arrays(Executor& executor, const StridedView& mesh, Report& report)
   measure_sections(in_place, report, timeline);
   if constexpr (!all_can_take<Surface<Executor, StridedView>>(AllSections())) {
     if (sections_to_measure(report).empty()) return;
-    Surface<Executor> copy(executor, packed_copy(executor, mesh), report.request.sections.needs());
+    Surface<Executor> copy(executor, packed_mesh(executor, mesh), report.request.sections.needs());
     measure_sections(copy, report, timeline);
   }
 }

@@ -21,12 +21,6 @@ namespace {
 
 constexpr Needs kAnyQuestion = needs::kReuse | needs::kAdjacency | needs::kUvsAndNormals;
 
-// A program may hold thousands of surfaces, or fork, so none keeps threads or scratch memory between calls.
-struct PutToRest {
-  void operator()(SurfaceHandle* handle) const { handle->rest(); }
-};
-using AtWork = std::unique_ptr<SurfaceHandle, PutToRest>;
-
 template <class Load>
 int make_surface(const char* path, meshgauge_surface** surface, meshgauge_result** result, const Load& load) {
   if (surface != nullptr) *surface = nullptr;
@@ -47,27 +41,32 @@ int ask_in_turn(meshgauge_surface* surface, meshgauge_result** result, const Ask
     require(surface != nullptr, "surface is null");
     const std::scoped_lock turn(surface->mutex);
     Timeline timeline;
-    return ask(*AtWork(surface->handle.get()), timeline);
+    return ask(*SurfaceAtWork(surface->handle.get()), timeline);
   });
 }
 
-meshgauge_result table_of(SurfaceHandle& surface, TableRequest request, const char* weight,
-                          Timeline& timeline) {
+void read_any_weight(const char* weight, TableRequest& request) {
   require(weight == nullptr || read_weight(weight, request),
           "weight must be area, emission, angle or uniform");
-  struct Collector final : TableSink {
-    void begin(uint64_t rows, HostMesh /*mesh*/) override {
-      if (rows > SIZE_MAX / sizeof(double) / table.columns) throw std::bad_alloc();
-      table.values.reserve(rows * table.columns);
-    }
-    void add(std::span<const double> values) override { table.values.append(values); }
-
-    meshgauge_result table;
-  } collector;
-  collector.table.columns = request.columns().size();
-  surface.tabulate(request, collector, timeline);
-  return std::move(collector.table);
 }
+
+class TableCollector final : public TableSink, public PointSink {
+ public:
+  explicit TableCollector(size_t columns) { table.columns = columns; }
+
+  void reserve(uint64_t rows) {
+    if (rows > SIZE_MAX / sizeof(double) / table.columns) throw std::bad_alloc();
+    table.values.reserve(rows * table.columns);
+  }
+
+  void begin(uint64_t rows, HostMesh /*mesh*/) override { reserve(rows); }
+  void add(std::span<const double> values) override { table.values.append(values); }
+
+  void begin() override {}
+  void add(std::span<const std::string_view> arrays) override { add(doubles_in(arrays[0])); }
+
+  meshgauge_result table;
+};
 
 }  // namespace
 
@@ -98,7 +97,7 @@ int meshgauge_surface_copy(const meshgauge_mesh* mesh, meshgauge_surface** surfa
     const auto backend = whole.on_gpu != 0 ? cuda_gpus().open(whole.device, whole.threads, 0)
                                            : make_cpu_backend(whole.threads);
     Timeline timeline;
-    return backend->copy(arrays, kAnyQuestion, timeline);
+    return backend->from_arrays(arrays, ArrayUse::kCopy, kAnyQuestion, timeline);
   });
 }
 
@@ -119,8 +118,8 @@ int meshgauge_surface_diff(meshgauge_surface* a, meshgauge_surface* b, const mes
     std::mutex none;
     const std::scoped_lock turn(a->mutex, a == b ? none : b->mutex);
     Timeline timeline;
-    return comparison_json(AtWork(a->handle.get())->compare(*AtWork(b->handle.get()), request, timeline),
-                           nullptr);
+    return comparison_json(
+        SurfaceAtWork(a->handle.get())->compare(*SurfaceAtWork(b->handle.get()), request, timeline), nullptr);
   });
 }
 
@@ -135,14 +134,23 @@ int meshgauge_surface_field_with(meshgauge_surface* surface, const char* field, 
     require(field != nullptr, "field is null");
     const auto known = enumerator_named<ArrayField>(kArrayFieldNames, field);
     if (!known) throw Error(ErrorCode::kUsage, unknown_name("field", field, kArrayFieldNames));
-    return table_of(handle, {.fields = {*known}, .shape = request_of(options_or_defaults(options)).shape},
-                    weight, timeline);
+    TableRequest request{.fields = {*known}, .shape = request_of(options_or_defaults(options)).shape};
+    read_any_weight(weight, request);
+    TableCollector collector(request.columns().size());
+    handle.tabulate(request, collector, timeline);
+    return std::move(collector.table);
   });
 }
 
 int meshgauge_surface_sample(meshgauge_surface* surface, uint64_t count, uint64_t seed, const char* weight,
                              meshgauge_result** result) {
   return ask_in_turn(surface, result, [&](SurfaceHandle& handle, Timeline& timeline) {
-    return table_of(handle, {.samples = count, .seed = seed}, weight, timeline);
+    TableRequest weights;
+    read_any_weight(weight, weights);
+    const PointRequest request{.count = count, .seed = seed, .weight = weights.sample_weight};
+    TableCollector collector(request.columns().size());
+    collector.reserve(count);
+    handle.evaluate(request, collector, timeline);
+    return std::move(collector.table);
   });
 }

@@ -70,10 +70,7 @@ void OutputTree::plan(const std::vector<Job>& jobs) {
 
 fs::path OutputTree::mirrored(const std::string& input, bool keeps_extension) const {
   fs::path path = folder_ / whole(input).lexically_relative(base_);
-  if (!keeps_extension) {
-    const std::string name = path.filename();
-    path.replace_filename(name.substr(0, plain_name(name).size())).replace_extension();
-  }
+  if (!keeps_extension) path = without_extension(path);
   return path.concat(".").concat(extension_for_(input));
 }
 

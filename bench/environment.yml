@@ -15,7 +15,9 @@ dependencies:
   - trimesh=5.1.1
   - pip=26.2.1
   - pip:
+      - embreex==4.4.0.post1
       - lib3mf==2.5.0
       - manifold3d==4.0.0
+      - open3d-cpu==0.20.0
       - pymeshfix==0.18.1
       - rapidobj==0.1.5

@@ -23,6 +23,10 @@ cc_library(
         exclude = ["main.cc"],
     ) + [":embedded_page"],
     hdrs = glob(["*.h"]),
+    visibility = [
+        "//python:__pkg__",
+        "//tests:__subpackages__",
+    ],
     deps = [
         ":cli11",
         "//batch",

@@ -80,12 +80,16 @@ void bind_selection(CLI::App& parser, FileSelection& selection) {
                                       "Read paths from this file, one to a line; - for standard input")
                           ->option_text("FILE");
   parser.add_flag("-0,--null", selection.nul_separated, "Those paths are separated by NUL")->needs(list);
+  parser.add_flag("--archives", selection.opens_archives, "Also open the zip and tar archives in folders");
+  bind_filters(parser, selection);
+}
+
+void bind_filters(CLI::App& parser, FileSelection& selection) {
   repeatable(parser.add_option("--include", selection.includes,
                                "Take only matching files. Default in folders: mesh extensions"),
              "GLOB");
   repeatable(parser.add_option("--exclude", selection.excludes, "Leave out matching files and folders"),
              "GLOB");
-  parser.add_flag("--archives", selection.opens_archives, "Also open the zip and tar archives in folders");
   const auto is_shard = [](const std::string& text) {
     FileSelection any;
     return read_shard(text, any);
@@ -109,6 +113,10 @@ void BatchOptions::bind(CLI::App& parser, const OutputFormats& formats) {
   };
   with_value(parser.add_option_function<std::string>("--format", choose, std::string(formats.help)),
              one_of(formats.names));
+  bind_records(parser);
+}
+
+void BatchOptions::bind_records(CLI::App& parser) {
   CLI::Option* file =
       parser.add_option("-o,--output", output, "Write to this file as results come")->option_text("FILE");
   parser.add_flag("--resume", resume, "Continue the -o file of a run that was cut short")->needs(file);

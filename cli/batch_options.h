@@ -29,6 +29,10 @@ extern const OutputFormats kRecordFormats;
 
 // PATH, and the options that choose among files.
 void bind_selection(CLI::App& parser, FileSelection& selection);
+
+// Of those, --include, --exclude and --shard.
+void bind_filters(CLI::App& parser, FileSelection& selection);
+
 void bind_progress(CLI::App& parser, ProgressMode& progress);
 
 // The options of every command that takes many files, and writes a record for each.
@@ -40,6 +44,9 @@ struct BatchOptions {
   ProgressMode progress = ProgressMode::kAuto;
 
   void bind(CLI::App& parser, const OutputFormats& formats = kRecordFormats);
+
+  // Of those, -o, --resume and --progress.
+  void bind_records(CLI::App& parser);
 
   // Of a command that takes kRecordFormats.
   OutputFormat format() const;

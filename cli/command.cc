@@ -100,6 +100,15 @@ Status run(std::span<const char* const> words) {
 
 }  // namespace
 
+void parse_options(CLI::App& parser, std::vector<std::string> words) {
+  std::ranges::reverse(words);  // As CLI11 takes them.
+  try {
+    parser.parse(words);
+  } catch (const CLI::ParseError& error) {
+    throw Error(ErrorCode::kUsage, describe_slip(parser, error));
+  }
+}
+
 std::span<const Command* const> all_commands() { return kCommands; }
 
 Runner declare_options(const Command& command, CLI::App& parser) {

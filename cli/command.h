@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "cli/console.h"
 
@@ -39,6 +40,8 @@ struct Command {
   ROW(kNormalsCommand)       \
   ROW(kExportCommand)        \
   ROW(kSampleCommand)        \
+  ROW(kQueryCommand)         \
+  ROW(kGridCommand)          \
   ROW(kReportCommand)        \
   ROW(kDevicesCommand)       \
   ROW(kSchemaCommand)
@@ -58,6 +61,9 @@ Runner declare_with(CLI::App& parser) {
   bind(parser, *options);
   return [options] { return run(*options); };
 }
+
+// For a caller that is no command line. A slip is a usage error.
+void parse_options(CLI::App& parser, std::vector<std::string> words);
 
 // Parses the arguments and runs the command that they name.
 Status run_command_line(int argc, const char* const* argv);

@@ -4,6 +4,7 @@
 
 #include "io/readers.h"
 #include "io/write/mesh/original.h"
+#include "mesh/used_vertices.h"
 
 namespace meshgauge::cli {
 namespace {
@@ -15,22 +16,13 @@ HostMesh read_whole(const Input& input, unsigned threads) {
   return read_on_host(input, {}, workers);
 }
 
-std::vector<bool> used_by(std::span<const Triangle> triangles, size_t count) {
-  std::vector<bool> is_used(count);
-  for (const Triangle& triangle : triangles) {
-    for (uint32_t side = 0; side < 3; ++side) {
-      if (triangle[side] != kNone) is_used[triangle[side]] = true;
-    }
-  }
-  return is_used;
-}
-
 // A point in no triangle has no normal that could be computed.
 bool has_normals_of_points(const HostMesh& mesh) {
-  if (std::ranges::count(used_by(mesh.triangles, mesh.positions.size()), false) == 0) return false;
-  const std::vector<bool> is_used = used_by(mesh.triangle_normals, mesh.normals.size());
+  if (std::ranges::count(mark_used(mesh.triangles, mesh.positions.size()), 0) == 0) return false;
+  const std::vector<uint8_t> is_used = mark_used(mesh.triangle_normals, mesh.normals.size());
   for (size_t normal = 0; normal < is_used.size(); ++normal) {
-    if (!is_used[normal] && is_finite(mesh.normals[normal]) && !is_zero(mesh.normals[normal])) return true;
+    if (is_used[normal] == 0 && is_finite(mesh.normals[normal]) && !is_zero(mesh.normals[normal]))
+      return true;
   }
   return false;
 }

@@ -10,10 +10,14 @@ std::optional<double> read_overhang_angle(std::string_view text) {
 
 }  // namespace
 
+void bind_gap(CLI::App& parser, Length& gap) {
+  add_length(parser, "--gap", gap,
+             "Close seams up to this wide: a length, or a percentage of the diagonal. Default: 0.0001%");
+}
+
 void bind_surface_options(CLI::App& parser, ShapeOptions& shape) {
   parser.option_defaults()->group("The solid");
-  add_length(parser, "--gap", shape.solid.gap,
-             "Close seams up to this wide: a length, or a percentage of the diagonal. Default: 0.0001%");
+  bind_gap(parser, shape.solid.gap);
   with_value(parser.add_option("--up", shape.up, "The axis that points up on the printer. Default: z"),
              enumerator_of(kUpAxisNames));
 }

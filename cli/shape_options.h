@@ -4,6 +4,8 @@
 
 namespace meshgauge::cli {
 
+void bind_gap(CLI::App& parser, Length& gap);
+
 // --gap and --up, which change what `export` writes too.
 void bind_surface_options(CLI::App& parser, ShapeOptions& shape);
 

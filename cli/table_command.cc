@@ -69,9 +69,6 @@ Status write_table(const TableOptions& options) {
   outputs.add("output", "-");
   outputs.protect(options.input, "the input");
   outputs.add("output", options.output);
-  if (request.kind() == RowKind::kSample) {
-    outputs.protect(options.input, "the input, and would hold only points");
-  }
   Engine engine(options.mesh.device, complain);
   PieceFile out(options.output, engine.threads());
   try {
@@ -89,10 +86,8 @@ Status write_table(const TableOptions& options) {
     const std::unique_ptr<ArrayFile> file = make_file(*format, out, request, input, std::move(remarks));
     Report report;
     Timeline timeline;
-    // Drawing a sample takes about as long as reading this much of a file.
-    constexpr uint64_t kBytesPerSample = 16;
-    Workload workload = workload_of(input, load, request.kind() == RowKind::kVertex ? needs::kStars : 0);
-    workload.bytes += kBytesPerSample * request.samples;
+    const Workload workload =
+        workload_of(input, load, request.kind() == RowKind::kVertex ? needs::kStars : 0);
     engine.run(workload, 0, [&](Backend& backend) {
       timeline = opening;
       report = backend.tabulate(input, load, request, *file, timeline);

@@ -1,4 +1,4 @@
-// What normals, export and sample share: each computes one table and writes it to a file.
+// What normals and export share: each computes one table and writes it to a file.
 #pragma once
 
 #include "cli/command.h"

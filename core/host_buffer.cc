@@ -77,7 +77,7 @@ std::span<char> map_pages(std::span<char> block, size_t bytes) {
 HostMemory::~HostMemory() {
   if (is_mapped(bytes_)) {
     if (!spare_blocks.keep({static_cast<char*>(data_), bytes_})) munmap(data_, bytes_);
-  } else {
+  } else if (bytes_ > 0) {
     std::free(data_);
   }
 }

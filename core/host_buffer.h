@@ -21,6 +21,13 @@ class HostMemory {
   }
   ~HostMemory();
 
+  // Someone else's, which it never frees. It counts as 0 bytes, and must not grow.
+  static HostMemory over(void* data) {
+    HostMemory memory;
+    memory.data_ = data;
+    return memory;
+  }
+
   // Keeps the contents. Throws std::bad_alloc.
   void grow(std::size_t bytes);
 
@@ -57,6 +64,14 @@ class HostBuffer {
     return *this;
   }
   ~HostBuffer() = default;
+
+  // Someone else's elements, which must outlive it. Its size must not change.
+  static HostBuffer over(T* data, std::size_t size) {
+    HostBuffer buffer;
+    buffer.memory_ = HostMemory::over(data);
+    buffer.size_ = size;
+    return buffer;
+  }
 
   T* data() { return static_cast<T*>(memory_.data()); }
   const T* data() const { return static_cast<const T*>(memory_.data()); }

@@ -4,6 +4,7 @@
 #include <system_error>
 #include <utility>
 
+#include "core/interruption.h"
 #include "core/machine.h"
 #include "geometry/host_device.h"
 
@@ -26,7 +27,10 @@ void Workers::end_threads() {
 
 void Workers::run(size_t count, const Task& task) {
   if (count <= 1 || size_ == 1) {
-    for (size_t index = 0; index < count; ++index) task(index, 0);
+    for (size_t index = 0; index < count; ++index) {
+      InterruptionScope::stop_if_asked();
+      task(index, 0);
+    }
     return;
   }
   start_threads(std::min<size_t>(count, size_) - 1);
@@ -78,6 +82,7 @@ void Workers::serve(unsigned worker, size_t served_round) {
 void Workers::work(const Task& task, unsigned worker) {
   for (size_t index = next_++; index < count_; index = next_++) {
     try {
+      InterruptionScope::stop_if_asked();
       task(index, worker);
     } catch (...) {
       const std::scoped_lock lock(mutex_);

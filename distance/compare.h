@@ -6,38 +6,74 @@
 
 namespace meshgauge {
 
-// Adds the distances to a Comparison whose two reports are filled in. Both surfaces must have triangles, and
-// lie in the same memory. Each direction runs on the executor of the surface that it searches.
+// One side of a comparison. A cloud's points become collapsed triangles.
+template <class Executor>
+class ComparedSurface {
+ public:
+  ComparedSurface(Surface<Executor>& given, const Report& report)
+      : given_(given), fingerprint_(report.find<FingerprintSection>()->value) {
+    PackedView view = given.view();
+    if (view.triangle_count > 0) return;
+    check_limit(view.vertex_count, limits::kTriangles, "points");
+    Executor& executor = given.executor();
+    triangles_ = executor.template allocate<Triangle>(view.vertex_count);
+    executor.for_each(view.vertex_count, PointsAsTriangles{nullptr, triangles_.data()});
+    points_.emplace(executor,
+                    PackedView{view.positions, triangles_.data(), view.vertex_count, view.vertex_count});
+    fingerprint_ = FingerprintSection::measure(*points_, {}).value;
+  }
+
+  Surface<Executor>& operator*() { return points_ ? *points_ : given_; }
+  Surface<Executor>* operator->() { return &**this; }
+
+  bool is_identical_to(const ComparedSurface& other) const { return fingerprint_ == other.fingerprint_; }
+
+  // Nothing for a cloud.
+  std::optional<double> area() { return points_ ? std::nullopt : std::optional(given_.areas().area()); }
+
+ private:
+  Surface<Executor>& given_;
+  decltype(FingerprintSection::value) fingerprint_;
+  BufferOf<Executor, Triangle> triangles_;
+  std::optional<Surface<Executor>> points_;
+};
+
+// Adds the distances to a Comparison whose two reports are filled in. Both surfaces must lie in the same
+// memory. Each direction runs on the executor of the surface that it searches.
 template <class Executor>
 class SurfaceComparer {
  public:
   SurfaceComparer(const ComparisonRequest& request, Comparison& result)
       : request_(request), result_(result) {}
 
-  void run(Surface<Executor>& a, Surface<Executor>& b, Timeline& timeline) {
-    const double diagonal = a.surface_box().diagonal();
+  void run(Surface<Executor>& first, Surface<Executor>& second, Timeline& timeline) {
+    Side a(first, result_.a);
+    Side b(second, result_.b);
+    const double diagonal = a->surface_box().diagonal();
     result_.accuracy = request_.accuracy.given(diagonal);
     if (request_.max_distance) result_.max_distance = request_.max_distance->given(diagonal);
-    result_.identical =
-        result_.a.find<FingerprintSection>()->value == result_.b.find<FingerprintSection>()->value;
-    auto distances = b.executor().template filled<double>(request_.heatmap ? a.view().vertex_count : 0, 0);
+    result_.identical = a.is_identical_to(b);
+    result_.is_one_way = request_.is_one_way;
+    auto distances = b->executor().template filled<double>(request_.heatmap ? a->view().vertex_count : 0, 0);
     if (result_.identical) {
       result_.a_to_b = result_.b_to_a = no_distance(a);
     } else {
-      set_goal(a.surface_box(), b.surface_box(), a.view().triangle_count + b.view().triangle_count);
-      result_.a_to_b = one_way(a, b, distances.data(), timeline);
-      result_.b_to_a = one_way(b, a, nullptr, timeline);
+      set_goal(a->surface_box(), b->surface_box(), a->view().triangle_count + b->view().triangle_count);
+      result_.a_to_b = one_way(a, *b, distances.data(), timeline);
+      if (!request_.is_one_way) result_.b_to_a = one_way(b, *a, nullptr, timeline);
     }
-    result_.vertex_distances = b.executor().download(distances.data(), distances.size());
-    if (request_.heatmap) result_.heatmap = download_triangles(a.executor(), a.mesh());
+    result_.vertex_distances = b->executor().download(distances.data(), distances.size());
+    if (request_.heatmap) result_.heatmap = download_triangles(first.executor(), first.mesh());
     judge();
   }
 
  private:
-  static OneWayDistance no_distance(Surface<Executor>& surface) {
-    const uint32_t vertex = download_one(surface.executor(), surface.view().triangles).a;
-    const std::optional<double> mean = only_if(surface.areas().area() > 0, 0.0);
-    return {0, 0, download_one(surface.executor(), surface.view().positions + vertex), mean, mean};
+  using Side = ComparedSurface<Executor>;
+
+  static OneWayDistance no_distance(Side& surface) {
+    const uint32_t vertex = download_one(surface->executor(), surface->view().triangles).a;
+    const std::optional<double> mean = only_if(surface.area() != 0.0, 0.0);
+    return {0, 0, download_one(surface->executor(), surface->view().positions + vertex), mean, mean};
   }
 
   void set_goal(Box both, const Box& other, size_t triangles) {
@@ -51,11 +87,10 @@ class SurfaceComparer {
     if (result_.max_distance) goal_.limit = *result_.max_distance * frame_.scale;
   }
 
-  OneWayDistance one_way(Surface<Executor>& from, Surface<Executor>& to, double* vertex_distances,
-                         Timeline& timeline) {
-    DistanceSearch<Executor> search(to.executor(), from.view(), frame_, to.index(frame_).bvh);
+  OneWayDistance one_way(Side& from, Surface<Executor>& to, double* vertex_distances, Timeline& timeline) {
+    DistanceSearch<Executor> search(to.executor(), from->view(), frame_, to.index(frame_).bvh);
     timeline.lap("bvh");
-    const OneWayDistance distance = search.run(from.areas().area(), goal_, vertex_distances);
+    const OneWayDistance distance = search.run(from.area(), goal_, vertex_distances);
     MG_ASSERT(distance.lower <= distance.upper);
     to.expect(0);
     timeline.lap("distances");

@@ -12,7 +12,8 @@ struct ComparisonRequest {
   Length accuracy{0.01, true};
   std::optional<Length> max_distance;
   bool heatmap = false;
-  double effort = 1;  // Scales the caps on work and memory.
+  bool is_one_way = false;  // Only how far the first strays from the second.
+  double effort = 1;        // Scales the caps on work and memory.
 };
 
 // How far one surface strays from the other. The true maximum lies in [lower, upper].
@@ -32,7 +33,8 @@ struct Comparison {
   double accuracy = 0;
   std::optional<double> max_distance;
   OneWayDistance a_to_b;
-  OneWayDistance b_to_a;
+  OneWayDistance b_to_a;  // Zeros if `is_one_way`.
+  bool is_one_way = false;
   std::vector<Warning> warnings;
 
   // With `heatmap`: the first mesh, and how far each of its vertices is from the second.

@@ -109,16 +109,18 @@ class DistanceSearch {
   DistanceSearch(Executor& executor, const PackedView& mesh, const UnitFrame& frame, const Bvh& surface)
       : executor_(executor), mesh_(mesh), frame_(frame), surface_(surface) {}
 
-  // `vertex_distances` may be null.
-  OneWayDistance run(double area, const DistanceGoal& goal, double* vertex_distances) {
+  // A cloud has no `area`, and its mean is that of its points. `vertex_distances` may be null.
+  OneWayDistance run(std::optional<double> area, const DistanceGoal& goal, double* vertex_distances) {
     OneWayDistance result;
     auto is_used = executor_.template filled<uint32_t>(mesh_.vertex_count, 0);
     executor_.for_each(3 * mesh_.triangle_count, MarkUsedVertices{mesh_, is_used.data()});
-    farthest_point_ = probe_points(executor_, VertexPoints{mesh_, frame_, is_used.data(), vertex_distances},
-                                   mesh_.vertex_count, surface_, goal.most_steps / 4)
-                          .farthest_point;
-    if (area > 0) average(area, goal, result);
-    const double upper = branch_and_bound(goal);
+    const DistanceSums of_vertices =
+        probe_points(executor_, VertexPoints{mesh_, frame_, is_used.data(), vertex_distances},
+                     mesh_.vertex_count, surface_, goal.most_steps / 4);
+    farthest_point_ = of_vertices.farthest_point;
+    if (!area) set_means(of_vertices, goal, result);
+    if (area > 0.0) set_means(probe_cells(*area, goal), goal, result);
+    const double upper = area || of_vertices.doubt > 0 ? branch_and_bound(goal) : lower();
     result.lower = greater(0.0, lower() - goal.rounding) / frame_.scale;
     result.upper = (greater(upper, lower()) + goal.rounding) / frame_.scale;
     result.at = frame_.origin + farthest_point_.point / frame_.scale;
@@ -131,7 +133,7 @@ class DistanceSearch {
  private:
   double lower() const { return sqrt(farthest_point_.squared_distance); }
 
-  void average(double area, const DistanceGoal& goal, OneWayDistance& result) {
+  DistanceSums probe_cells(double area, const DistanceGoal& goal) {
     constexpr double kFewestSamples = 32768;
     CountCells cells{mesh_, kFewestSamples / area};
     const auto scan = executor_.scan(mesh_.triangle_count, cells);
@@ -141,6 +143,10 @@ class DistanceSearch {
     const DistanceSums sums =
         probe_points(executor_, CellPoints{cells, frame_}, scan.total.value, surface_, goal.most_steps / 4);
     farthest_point_.merge(sums.farthest_point);
+    return sums;
+  }
+
+  void set_means(const DistanceSums& sums, const DistanceGoal& goal, OneWayDistance& result) {
     // Less than this is lost in the error of the sample.
     mean_is_inexact_ = sums.doubt > 1e-4 * sums.distances + goal.rounding * sums.weight;
     if (sums.weight == 0) return;

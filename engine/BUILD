@@ -4,6 +4,7 @@ package(default_visibility = [
     "//api:__pkg__",
     "//batch:__pkg__",
     "//cli:__pkg__",
+    "//python:__pkg__",
     "//tests:__subpackages__",
 ])
 
@@ -30,6 +31,7 @@ cc_library(
         "//distance",
         "//gather",
         "//io",
+        "//points",
         "//tables",
     ],
 )

@@ -11,10 +11,9 @@ void refuse_warnings(const std::vector<Warning>& warnings) {
               warnings[0].line);
 }
 
-void SurfaceHandle::require_triangles_to_compare() const {
-  if (triangle_count() == 0) {
-    throw Error(ErrorCode::kEmpty, "the mesh has no triangles, so there is no surface to compare");
-  }
+Needs needs_of(const PointRequest& request) {
+  return (request.needs_solid() ? needs::kShape : 0) |
+         (request.has(PointField::kColor) ? needs::kColours : 0);
 }
 
 Report Backend::measure(const Input& input, const LoadOptions& options, const Request& request,
@@ -28,9 +27,7 @@ Comparison Backend::compare(const Input& a, const Input& b, const LoadOptions& o
                             const ComparisonRequest& request, std::string& blamed, Timeline& timeline) {
   const auto load_one = [&](const Input& input) {
     blamed = input.path;
-    auto surface = load(input, options, Sections().needs(), timeline);
-    surface->require_triangles_to_compare();
-    return surface;
+    return load(input, options, Sections().needs(), timeline);
   };
   const auto first = load_one(a);
   return first->compare(*load_one(b), request, timeline);
@@ -40,7 +37,7 @@ Report Backend::tabulate(const Input& input, const LoadOptions& options, const T
                          TableSink& sink, Timeline& timeline) {
   Needs needed = request.in_file_order ? needs::kWeldedNumbers : 0;
   if (std::ranges::count(request.fields, ArrayField::kTriangleDefects) > 0) needed |= needs::kUvsAndNormals;
-  if (request.with_mesh && request.kind() != RowKind::kSample) needed |= needs::kAllThatIsWritten;
+  if (request.with_mesh) needed |= needs::kAllThatIsWritten;
   const auto surface = load(input, options, needed, timeline);
   Report report = surface->measure({Sections::none().add("counts")}, timeline);
   for (const Warning& warning : surface->tabulate(request, sink, timeline).sorted())

@@ -13,6 +13,7 @@
 #include "measure/report.h"
 #include "mesh/remeshing.h"
 #include "mesh/table.h"
+#include "points/request.h"
 
 namespace meshgauge {
 
@@ -44,9 +45,15 @@ class SurfaceHandle {
  public:
   virtual ~SurfaceHandle() = default;
 
-  virtual size_t triangle_count() const = 0;
+  // "cpu" or "gpu:N", and the mesh in that one's memory.
+  virtual const std::string& device() const = 0;
+  virtual PackedView arrays() const = 0;
+  size_t triangle_count() const { return arrays().triangle_count; }
+
   virtual Report measure(const Request& request, Timeline& timeline) = 0;
   virtual Warnings tabulate(const TableRequest& request, TableSink& sink, Timeline& timeline) = 0;
+
+  virtual PointResult evaluate(const PointRequest& request, PointSink& sink, Timeline& timeline) = 0;
 
   // If `other` is on another device, its triangles are copied to this one for the call.
   virtual Comparison compare(SurfaceHandle& other, const ComparisonRequest& request, Timeline& timeline) = 0;
@@ -58,11 +65,17 @@ class SurfaceHandle {
 
   // For one that may now lie idle: gives back its threads and its scratch memory, but nothing that it keeps.
   virtual void rest() = 0;
-
-  void require_triangles_to_compare() const;
 };
 
-struct StridedView;
+// For one call of a library. A program may hold thousands of surfaces, or fork, so none keeps threads or
+// scratch memory between calls.
+struct PutToRest {
+  void operator()(SurfaceHandle* handle) const { handle->rest(); }
+};
+using SurfaceAtWork = std::unique_ptr<SurfaceHandle, PutToRest>;
+
+// What a surface must be loaded with for that.
+Needs needs_of(const PointRequest& request);
 
 // Some CPU cores, or one stream of one GPU. One caller at a time, on any thread.
 class Backend {
@@ -74,7 +87,11 @@ class Backend {
                                               Timeline& timeline) = 0;
 
   // The arrays must be sound, and in this back end's memory.
-  virtual std::unique_ptr<SurfaceHandle> copy(const StridedView& arrays, Needs needs, Timeline& timeline) = 0;
+  virtual std::unique_ptr<SurfaceHandle> from_arrays(const StridedView& arrays, ArrayUse use, Needs needs,
+                                                     Timeline& timeline) = 0;
+
+  // It must be triangulated.
+  virtual std::unique_ptr<SurfaceHandle> adopt(HostMesh mesh, Needs needs, Timeline& timeline) = 0;
 
   // These three load just what one question needs, and ask it.
   Report measure(const Input& input, const LoadOptions& options, const Request& request, Timeline& timeline);

@@ -25,6 +25,14 @@ double seconds_of_arithmetic(const Workload& workload, double double_lanes) {
          kMeasuredDoubleLanes / double_lanes;
 }
 
+// The searches are mostly in single precision, so a card with few double lanes is only a few times slower.
+double gpu_seconds_for_points(const Workload& workload, double double_lanes) {
+  return workload.point_seconds / 400 * std::sqrt(kMeasuredDoubleLanes / double_lanes);
+}
+
+// For bringing them to the host.
+constexpr double kSecondsToFetchAPoint = 4e-9;
+
 }  // namespace
 
 Workload workload_of(const Input& input, const LoadOptions& options, Needs needs) {
@@ -66,16 +74,22 @@ double seconds_saved_by_gpu(const Workload& workload, unsigned threads, double d
   const double measuring = (is_full(workload) ? 3.7 : 0.3) + (has_shape(workload) ? 18 : 0);
   const double cpu = (reading + density * measuring + welding) / std::pow(threads, 0.85);
   const double uploading = (workload.host_reads ? std::min(density, 1.0) : 1) / std::min(45.0, 4.0 * threads);
-  return gigabytes * (cpu - uploading - std::max(0.015, seconds_of_arithmetic(workload, double_lanes))) -
-         kGpuSecondsPerFile;
+  const double on_points = workload.point_seconds / threads - gpu_seconds_for_points(workload, double_lanes) -
+                           kSecondsToFetchAPoint * static_cast<double>(workload.points);
+  return gigabytes * (cpu - uploading - std::max(0.015, seconds_of_arithmetic(workload, double_lanes))) +
+         on_points - kGpuSecondsPerFile;
 }
 
 uint64_t gathered_memory(const Workload& workload) {
   constexpr double kLargest = 16e6;
   const auto bytes = static_cast<double>(workload.bytes);
   const double as_obj = bytes * density_of(workload);
-  if (bytes == 0 || std::max(bytes, as_obj) > kLargest) return 0;
-  const double besides = workload.samples_walls ? 2e6 : 32e3;
+  constexpr uint64_t kMostPoints = 1 << 20;
+  // Several times what a point takes, so that a thread has many groups, and writes while others compute.
+  const double kBytesForAPoint = getenv("MG_BFP") ? atof(getenv("MG_BFP")) : 1500;
+  if (bytes == 0 || std::max(bytes, as_obj) > kLargest || workload.points > kMostPoints) return 0;
+  const double besides =
+      (workload.samples_walls ? 2e6 : 32e3) + kBytesForAPoint * static_cast<double>(workload.points);
   return static_cast<uint64_t>(bytes + as_obj * (has_shape(workload) ? 30 : 8) + besides);
 }
 
@@ -95,6 +109,9 @@ double seconds_saved_by_gathering(std::span<const Workload> files, unsigned thre
     feeding += 120e-6 + reading + gigabytes * (has_shape(file) ? 5 : 0.4) + (file.samples_walls ? 0.002 : 0);
     arithmetic += gigabytes * seconds_of_arithmetic(file, double_lanes) +
                   (file.samples_walls ? 1e-4 * kMeasuredDoubleLanes / double_lanes : 0);
+    alone += file.point_seconds;
+    feeding += kSecondsToFetchAPoint * static_cast<double>(file.points);
+    arithmetic += gpu_seconds_for_points(file, double_lanes);
   }
   if (alone <= feeding) return -kExitSeconds;
   // The cores do what the GPU leaves, in the time that they don't spend feeding it.

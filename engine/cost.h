@@ -19,6 +19,10 @@ struct Workload {
   const Source* source = nullptr;  // If given, the disk works on it while the first GPU starts.
   bool is_packed = false;
   bool samples_walls = false;  // That takes long even for the smallest mesh.
+
+  // Points or pixels, whose work doesn't go by the file's size, and how long one core takes for them.
+  uint64_t points = 0;
+  double point_seconds = 0;
 };
 
 Workload workload_of(const Input& input, const LoadOptions& options, Needs needs);

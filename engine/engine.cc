@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "core/machine.h"
+#include "io/points/points.h"
 
 namespace meshgauge {
 
@@ -42,6 +43,12 @@ Input open_input(const std::string& path, const LoadOptions& options, const Open
       .path = path, .asset_root = options.asset_root, .archive = origin.archive, .member = origin.member};
   identify(file, options.format, streaming, input);
   return input;
+}
+
+Input open_mesh_or_points(const std::string& path, const LoadOptions& options) {
+  if (options.format != nullptr || !is_named_as_point_list(path)) return open_input(path, options);
+  Input input = open_input(path, {.format = &kPointListFormat});
+  return holds_mesh(input) ? open_input(path, options) : std::move(input);
 }
 
 Engine::Engine(const DeviceOptions& options, Notify notify, Gpus& gpus)

@@ -11,6 +11,7 @@
 #include "engine/load.h"
 #include "measure/measure.h"
 #include "mesh/caller_buffers.h"
+#include "points/evaluate.h"
 #include "solid/remesh/remesh.h"
 #include "tables/tabulate.h"
 
@@ -36,7 +37,10 @@ class ExecutorSurface final : public SurfaceHandle {
   ExecutorSurface(const ExecutorSurface&) = delete;
   ExecutorSurface& operator=(const ExecutorSurface&) = delete;
   ~ExecutorSurface() override {
-    host_->dispose([this] { surface_.reset(); });
+    host_->dispose([this] {
+      locator_.reset();
+      surface_.reset();
+    });
   }
 
   void set_file(FileReport file) {
@@ -46,7 +50,8 @@ class ExecutorSurface final : public SurfaceHandle {
     file_ = std::move(file);
   }
 
-  size_t triangle_count() const override { return surface_->view().triangle_count; }
+  const std::string& device() const override { return device_; }
+  PackedView arrays() const override { return surface_->view(); }
 
   Report measure(const Request& request, Timeline& timeline) override {
     Report report;
@@ -61,6 +66,18 @@ class ExecutorSurface final : public SurfaceHandle {
     host_->with_executor(
         timeline, [&](Executor&) { warnings = meshgauge::tabulate(*surface_, request, sink, timeline); });
     return warnings;
+  }
+
+  PointResult evaluate(const PointRequest& request, PointSink& sink, Timeline& timeline) override {
+    if (triangle_count() == 0)
+      throw Error(ErrorCode::kEmpty, "the mesh has no triangles, so it has no surface");
+    PointResult result;
+    host_->with_executor(timeline, [&](Executor& executor) {
+      if (!locator_) locator_.emplace(*surface_);
+      result = PointEvaluation<Executor>(*locator_, request).run(sink, timeline);
+      if constexpr (requires { executor.wait(); }) executor.wait();  // For the request's destinations.
+    });
+    return result;
   }
 
   Comparison compare(SurfaceHandle& other, const ComparisonRequest& request, Timeline& timeline) override {
@@ -92,8 +109,6 @@ class ExecutorSurface final : public SurfaceHandle {
 
  private:
   Comparison compare_with(SurfaceHandle& other, const ComparisonRequest& request, Timeline& timeline) {
-    require_triangles_to_compare();
-    other.require_triangles_to_compare();
     Comparison result{measure({}, timeline), other.measure({}, timeline)};
     auto* same_kind = dynamic_cast<ExecutorSurface*>(&other);
     const bool is_here = same_kind != nullptr && same_kind->device_ == device_;
@@ -109,6 +124,7 @@ class ExecutorSurface final : public SurfaceHandle {
 
   std::shared_ptr<Host> host_;
   std::unique_ptr<Surface<Executor>> surface_;
+  std::optional<Locator<Executor>> locator_;
   std::string device_;
   std::optional<FileReport> file_;
 };
@@ -132,9 +148,16 @@ class ExecutorBackend final : public Backend {
     return surface;
   }
 
-  std::unique_ptr<SurfaceHandle> copy(const StridedView& arrays, Needs needs, Timeline& timeline) override {
+  std::unique_ptr<SurfaceHandle> from_arrays(const StridedView& arrays, ArrayUse use, Needs needs,
+                                             Timeline& timeline) override {
     return std::make_unique<ExecutorSurface<Host>>(host_, timeline, [&](Executor& executor) {
-      return std::make_unique<Surface<Executor>>(executor, packed_copy(executor, arrays), needs);
+      return std::make_unique<Surface<Executor>>(executor, packed_mesh(executor, arrays, use), needs);
+    });
+  }
+
+  std::unique_ptr<SurfaceHandle> adopt(HostMesh mesh, Needs needs, Timeline& timeline) override {
+    return std::make_unique<ExecutorSurface<Host>>(host_, timeline, [&](Executor& executor) {
+      return std::make_unique<Surface<Executor>>(executor, adopt_mesh(executor, std::move(mesh)), needs);
     });
   }
 

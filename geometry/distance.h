@@ -4,12 +4,17 @@
 
 namespace meshgauge {
 
-MG_HD double squared_distance_to_segment(Vec3 point, Vec3 from, Vec3 to) {
+// From the segment's nearest point.
+MG_HD Vec3 offset_from_segment(Vec3 point, Vec3 from, Vec3 to) {
   const Vec3 along = to - from;
   const double reach = dot(point - from, along);
-  if (reach <= 0) return squared_length(point - from);
+  if (reach <= 0) return point - from;
   const double full = squared_length(along);
-  return squared_length(reach >= full ? point - to : point - from - along * (reach / full));
+  return reach >= full ? point - to : point - from - along * (reach / full);
+}
+
+MG_HD double squared_distance_to_segment(Vec3 point, Vec3 from, Vec3 to) {
+  return squared_length(offset_from_segment(point, from, to));
 }
 
 // A triangle, prepared for many distances from it.
@@ -44,22 +49,34 @@ class PreparedTriangle {
     return {1 - b - c, b, c};
   }
 
-  // Every candidate is a point of the triangle, so rounding in the weights never makes it seem nearer.
   MG_HD double squared_distance(Vec3 point) const {
-    const auto& [a, b, c] = facet_;
-    const Vec3 w = weights(point);
     double best = kInfinity;
-    if (has_plane_ && w.x >= 0 && w.y >= 0 && w.z >= 0) {
-      best = squared_length(point - a - (b - a) * w.y - (c - a) * w.z);
-    }
-    const bool try_all = is_sliver_ || !has_plane_;
-    if (try_all || w.x < 0) best = lesser(best, squared_distance_to_segment(point, b, c));
-    if (try_all || w.y < 0) best = lesser(best, squared_distance_to_segment(point, c, a));
-    if (try_all || w.z < 0) best = lesser(best, squared_distance_to_segment(point, a, b));
+    for_each_candidate(point, [&](Vec3 offset) { best = lesser(best, squared_length(offset)); });
     return best;
   }
 
+  MG_HD Vec3 nearest_to(Vec3 point) const {
+    Vec3 best{kInfinity, 0, 0};
+    for_each_candidate(point, [&](Vec3 offset) {
+      if (squared_length(offset) < squared_length(best)) best = offset;
+    });
+    return point - best;
+  }
+
  private:
+  // Calls visit(offset) for the ways to the point from those places that may be nearest. Each is a point of
+  // the triangle, so rounding in the weights never makes it seem nearer.
+  template <class Visit>
+  MG_HD void for_each_candidate(Vec3 point, const Visit& visit) const {
+    const auto& [a, b, c] = facet_;
+    const Vec3 w = weights(point);
+    if (has_plane_ && w.x >= 0 && w.y >= 0 && w.z >= 0) visit(point - a - (b - a) * w.y - (c - a) * w.z);
+    const bool try_all = is_sliver_ || !has_plane_;
+    if (try_all || w.x < 0) visit(offset_from_segment(point, b, c));
+    if (try_all || w.y < 0) visit(offset_from_segment(point, c, a));
+    if (try_all || w.z < 0) visit(offset_from_segment(point, a, b));
+  }
+
   Facet facet_;
   Vec3 to_b_{};
   Vec3 to_c_{};

@@ -101,6 +101,8 @@ struct Facet {
     box.add(c);
     return box;
   }
+
+  MG_HD Box bounds_along(const Axes& axes) const { return Facet{axes(a), axes(b), axes(c)}.bounds(); }
 };
 
 }  // namespace meshgauge

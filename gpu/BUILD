@@ -4,6 +4,7 @@ package(default_visibility = [
     "//api:__pkg__",
     "//bench:__pkg__",
     "//engine:__pkg__",
+    "//python:__pkg__",
     "//tests:__subpackages__",
 ])
 
@@ -35,6 +36,7 @@ cuda_library(
         ["kernels/*.cu"],
         exclude = [
             "kernels/caller_buffers.cu",
+            "kernels/points.cu",
             "kernels/read.cu",
         ],
     ),
@@ -60,6 +62,17 @@ cuda_library(
     ],
 )
 
+cuda_library(
+    name = "point_kernels",
+    srcs = ["kernels/points.cu"],
+    hdrs = glob(["*.cuh"]),
+    visibility = ["//visibility:private"],
+    deps = [
+        ":kernels",
+        "//points",
+    ],
+)
+
 cc_library(
     name = "gpu",
     srcs = ["load.cc"],
@@ -67,7 +80,10 @@ cc_library(
         ["*.h"],
         exclude = ["check.h"],
     ),
-    implementation_deps = [":read_kernels"],
+    implementation_deps = [
+        ":point_kernels",
+        ":read_kernels",
+    ],
     deps = [
         ":runtime",
         "//io",

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "core/interruption.h"
 #include "gpu/check.h"
 
 namespace meshgauge::gpu {
@@ -33,7 +34,10 @@ Executor::Executor(Workers& workers, const Settings& settings)
 
 Executor::~Executor() { cudaStreamSynchronize(stream()); }
 
-void Executor::wait() const { check(cudaStreamSynchronize(stream()), "running a kernel"); }
+void Executor::wait() const {
+  check(cudaStreamSynchronize(stream()), "running a kernel");
+  InterruptionScope::stop_if_asked();
+}
 
 double Executor::milliseconds_of(const std::function<void()>& enqueue) const {
   const auto start = recorded_event(stream());

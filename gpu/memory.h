@@ -51,6 +51,14 @@ class DeviceBuffer {
     if (pool_ != nullptr) pool_->give_back(block_);
   }
 
+  // Someone else's elements, which must outlive it.
+  static DeviceBuffer over(T* data, std::size_t size) {
+    DeviceBuffer buffer;
+    buffer.block_.address = data;
+    buffer.size_ = size;
+    return buffer;
+  }
+
   T* data() { return static_cast<T*>(block_.address); }
   const T* data() const { return static_cast<const T*>(block_.address); }
   std::size_t size() const { return size_; }

@@ -1,6 +1,7 @@
 #include "io/format.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "io/text.h"
 
@@ -57,6 +58,10 @@ std::string plain_name(std::string_view path) {
     if (name.ends_with(wrapper)) name.resize(name.size() - wrapper.size());
   }
   return name;
+}
+
+std::string without_extension(const std::string& path) {
+  return std::filesystem::path(path.substr(0, plain_name(path).size())).replace_extension();
 }
 
 bool has_extension(std::string_view plain_name, std::string_view extensions) {

@@ -78,6 +78,9 @@ bool is_new_to_searches(std::string_view path);
 // In lower case, and without the extension of any compression.
 std::string plain_name(std::string_view path);
 
+// Without its extension, and that of any compression.
+std::string without_extension(const std::string& path);
+
 // `extensions` are as a Format has them.
 bool has_extension(std::string_view plain_name, std::string_view extensions);
 

@@ -13,6 +13,7 @@
 #include "io/head.h"
 #include "io/lines/read.h"
 #include "io/other_formats.h"
+#include "io/points/points.h"
 #include "io/stl/stl.h"
 #include "io/text.h"
 #include "io/three_mf/package.h"
@@ -44,7 +45,7 @@ void refuse_impostors(std::string_view head, const Format* format) {
   for (const auto& [signature, what] : kSignatures) {
     if (head.starts_with(signature)) throw Error(ErrorCode::kNotAMesh, "the file is " + std::string(what));
   }
-  const bool is_zip = starts_like_zip(head) && format != &kThreeMfFormat;
+  const bool is_zip = starts_like_zip(head) && format != &kThreeMfFormat && format != &kPointListFormat;
   if (is_zip || starts_like_tar(head)) {
     throw Error(ErrorCode::kNotAMesh,
                 fmt::format("the file is a binary {0} archive; name a mesh in it, as in parts.{0}/lid.stl",

@@ -15,6 +15,8 @@ cc_library(
     textual_hdrs = [":section_headers"],
     visibility = [
         "//distance:__pkg__",
+        "//picture:__pkg__",
+        "//points:__pkg__",
         "//report:__pkg__",
         "//tables:__pkg__",
         "//tests:__subpackages__",

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -42,6 +43,16 @@ struct Colours {
 
   // For each triangle, its corners' places in `of_file_vertices`, so that welding blurs no border.
   std::vector<Triangle> triangle_corners;
+
+  // Those of the faces, for each triangle. `continues_face` is a Mesh's.
+  std::vector<Rgba> of_triangles(size_t count, std::span<const uint8_t> continues_face) const {
+    std::vector<Rgba> spread;
+    for (size_t triangle = 0, faces = 0; !of_faces.empty() && triangle < count; ++triangle) {
+      if (continues_face.empty() || continues_face[triangle] == 0) ++faces;
+      spread.push_back(faces <= of_faces.size() ? of_faces[faces - 1] : Rgba());
+    }
+    return spread;
+  }
 };
 
 struct Material {

@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/limits.h"
+#include "geometry/hash.h"
 #include "geometry/summary.h"
 #include "mesh/view.h"
 
@@ -20,7 +21,11 @@ struct StridedRows {
   MG_HD T* row(size_t index) const {
     return reinterpret_cast<T*>(data + index * stride);
   }
+  MG_HD Vec3 point(size_t index) const {
+    return is_wide ? vector_from(row<double>(index)) : vector_from(row<float>(index));
+  }
   bool is_packed_narrow(size_t width) const { return !is_wide && stride == 4 * width; }
+  bool is_packed_wide(size_t width) const { return is_wide && stride == 8 * width; }
 };
 
 MG_HD void store(const StridedRows& out, size_t row, double value, int column = 0) {
@@ -44,8 +49,7 @@ struct StridedView {
 
   MG_HD Vec3 position(size_t vertex) const {
     MG_ASSERT(vertex < vertex_count);
-    return positions.is_wide ? vector_from(positions.row<double>(vertex))
-                             : vector_from(positions.row<float>(vertex));
+    return positions.point(vertex);
   }
   MG_HD uint64_t index(size_t triangle, uint32_t side) const {
     MG_ASSERT(triangle < triangle_count && side < 3);
@@ -107,26 +111,60 @@ struct WriteTriangleNormals {
 struct PackArrays {
   static constexpr const char* kName = "pack_arrays";
   StridedView mesh;
-  Vec3* positions;
+  Vec3* positions;  // Either may be null.
   Triangle* triangles;
 
   MG_HD void operator()(size_t item) const {
-    if (item < mesh.vertex_count) positions[item] = mesh.position(item);
-    if (item < mesh.triangle_count) triangles[item] = mesh.triangle(item);
+    if (positions != nullptr && item < mesh.vertex_count) positions[item] = mesh.position(item);
+    if (triangles != nullptr && item < mesh.triangle_count) triangles[item] = mesh.triangle(item);
   }
 };
 
-// A copy of arrays that the executor can read.
+// With kShare, arrays that are laid out as a Mesh's are used where they lie, and must outlive it unchanged.
+enum class ArrayUse : uint8_t { kCopy, kShare };
+
+// Of arrays that the executor can read.
 template <class Executor>
-MeshOf<Executor> packed_copy(Executor& executor, const StridedView& arrays) {
-  auto mesh =
-      allocate_mesh(executor, {arrays.vertex_count, arrays.triangle_count, arrays.triangle_count, 0, 0});
-  executor.for_each(greater(arrays.vertex_count, arrays.triangle_count),
-                    PackArrays{arrays, mesh.positions.data(), mesh.triangles.data()});
-  mesh.info.faces = arrays.triangle_count;
-  mesh.info.end_labels(arrays.triangle_count);
+MeshOf<Executor> packed_mesh(Executor& executor, const StridedView& arrays, ArrayUse use = ArrayUse::kCopy) {
+  // Returns where the rows are still to be written, if anywhere.
+  const auto provide = [&]<class T>(BufferOf<Executor, T>& buffer, T* given, bool fits, size_t count) -> T* {
+    if constexpr (requires { buffer.over(given, count); }) {
+      if (use == ArrayUse::kShare && fits && count > 0) {
+        buffer = BufferOf<Executor, T>::over(given, count);
+        return nullptr;
+      }
+    }
+    buffer = executor.template allocate<T>(count);
+    return buffer.data();
+  };
+  MeshOf<Executor> mesh;
+  const auto& [positions, triangles, vertex_count, triangle_count] = arrays;
+  executor.for_each(
+      greater(vertex_count, triangle_count),
+      PackArrays{arrays,
+                 provide(mesh.positions, positions.row<Vec3>(0), positions.is_packed_wide(3), vertex_count),
+                 provide(mesh.triangles, triangles.row<Triangle>(0), triangles.is_packed_narrow(3),
+                         triangle_count)});
+  mesh.info.faces = triangle_count;
+  mesh.info.end_labels(triangle_count);
   return mesh;
 }
+
+// Tells whether a caller has changed its arrays. Item i is vertex i, and also triangle i.
+struct HashArrays {
+  using Total = Count;
+  static constexpr const char* kName = "hash_arrays";
+  StridedView mesh;
+
+  MG_HD void operator()(size_t item, Count& sum) const {
+    const uint64_t of_vertex = item < mesh.vertex_count ? hash_position(mesh.position(item)) : 0;
+    const uint64_t of_triangle =
+        item < mesh.triangle_count
+            ? hash_in_order(mesh.index(item, 0), mesh.index(item, 1), mesh.index(item, 2))
+            : 0;
+    sum.value += hash_in_order(item, of_vertex, of_triangle);
+  }
+};
 
 // Item i is vertex i, or with `triangles` triangle i.
 struct FindFaults {

@@ -13,7 +13,6 @@ std::vector<Column> columns_of(ArrayField field) {
 }
 
 std::vector<Column> TableRequest::columns() const {
-  if (fields.empty()) return {{"x"}, {"y"}, {"z"}, {"nx"}, {"ny"}, {"nz"}, {"triangle", true}, {"pdf"}};
   std::vector<Column> all;
   for (const ArrayField field : fields) {
     for (const Column& column : columns_of(field)) all.push_back(column);

@@ -1,4 +1,4 @@
-// Values for each triangle, vertex or sample: what `normals`, `export` and `sample` ask for and get.
+// Values for each triangle or vertex: what `normals` and `export` ask for and get.
 #pragma once
 
 #include <array>
@@ -58,7 +58,7 @@ enum Defect : uint32_t {  // NOLINT(performance-enum-size): they are combined in
   kInIntersectingPair = 2048,
 };
 
-enum class RowKind : uint8_t { kVertex, kTriangle, kSample };
+enum class RowKind : uint8_t { kVertex, kTriangle };
 
 inline RowKind row_kind_of(ArrayField field) {
   return field < ArrayField::kVertexPosition ? RowKind::kTriangle : RowKind::kVertex;
@@ -69,21 +69,29 @@ struct Column {
   bool is_integer = false;
 };
 
+// As NumPy names them. Reals may have the first two.
+enum class NumberType : uint8_t { kFloat64, kFloat32, kInt32, kBool };
+inline constexpr auto kNumberTypeNames =
+    std::to_array<std::string_view>({"float64", "float32", "int32", "bool"});
+
+MG_HD size_t size_of(NumberType type) {
+  if (type == NumberType::kFloat64) return 8;
+  return type == NumberType::kBool ? 1 : 4;
+}
+
 std::vector<Column> columns_of(ArrayField field);
 
 struct TableRequest {
-  std::vector<ArrayField> fields;  // All of one kind. With none, the rows are samples.
+  std::vector<ArrayField> fields;  // At least one, and all of one kind.
   NormalWeight normal_weight = NormalWeight::kArea;
   SampleWeight sample_weight = SampleWeight::kArea;
-  uint64_t samples = 0;
-  uint64_t seed = 0;
   bool with_mesh = false;
   ShapeOptions shape;
 
   // One row for each vertex or face as the file has them, whatever welding and triangulation did.
   bool in_file_order = false;
 
-  RowKind kind() const { return fields.empty() ? RowKind::kSample : row_kind_of(fields[0]); }
+  RowKind kind() const { return row_kind_of(fields.at(0)); }
   std::vector<Column> columns() const;
 };
 

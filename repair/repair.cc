@@ -1,6 +1,7 @@
 #include "repair/repair.h"
 
 #include "mesh/bounds.h"
+#include "mesh/used_vertices.h"
 #include "mesh/weld.h"
 #include "repair/as_solid.h"
 #include "repair/attributes.h"
@@ -66,8 +67,8 @@ class Repair {
     draft_.triangles = std::move(mesh_.triangles);
     draft_.first_blend = draft_.corner_count();
     for (Vec3& position : draft_.positions) position = draft_.rounded(position);
-    const std::vector<bool> is_used = used_vertices();
-    if (options_.takes(kUnused)) changes_[kUnused] = std::ranges::count(is_used, false);
+    const std::vector<uint8_t> is_used = used_vertices();
+    if (options_.takes(kUnused)) changes_[kUnused] = std::ranges::count(is_used, 0);
     for (uint32_t index = 0; index < draft_.triangles.size(); ++index) {
       draft_.lineages.push_back({index, {3 * index, 3 * index + 1, 3 * index + 2}});
     }
@@ -76,7 +77,7 @@ class Repair {
     join_equal_positions();
     if (options_.takes(kDoubled)) split_copies_alike(draft_, mesh_.continues_face, true);
     changes_[kSeams] =
-        greater<ptrdiff_t>(0, std::ranges::count(is_used, true) - std::ranges::count(used_vertices(), true));
+        greater<ptrdiff_t>(0, std::ranges::count(is_used, 1) - std::ranges::count(used_vertices(), 1));
     const Box box = executor_.reduce(draft_.triangles.size(), BoundFacets<PackedView>{draft_.view()});
     widest_gap_ = gap_ = options_.gap.value_or(SolidOptions().gap).given(box.diagonal());
 
@@ -125,19 +126,15 @@ class Repair {
     draft_.compact();
   }
 
-  std::vector<bool> used_vertices() const {
-    std::vector<bool> is_used(draft_.positions.size());
-    for (const auto [a, b, c] : draft_.triangles) is_used[a] = is_used[b] = is_used[c] = true;
-    return is_used;
-  }
+  std::vector<uint8_t> used_vertices() const { return mark_used(draft_.triangles, draft_.positions.size()); }
 
   // Those that mending has freed go too, but count for the step that freed them.
   void drop_unused_vertices() {
-    const std::vector<bool> is_used = used_vertices();
+    const std::vector<uint8_t> is_used = used_vertices();
     std::vector<uint32_t> numbers(is_used.size());
     uint32_t kept = 0;
     for (size_t vertex = 0; vertex < is_used.size(); ++vertex) {
-      if (!is_used[vertex]) continue;
+      if (is_used[vertex] == 0) continue;
       draft_.positions[kept] = draft_.positions[vertex];
       numbers[vertex] = kept++;
     }

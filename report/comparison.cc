@@ -13,8 +13,8 @@ void describe_input(const Field& field, const Report& report, FieldSink& out) {
   });
 }
 
-void describe_one_way(const Field& field, const OneWayDistance& way, FieldSink& out) {
-  out.group(field, [&] {
+void describe_one_way(const Field& field, const OneWayDistance& way, bool was_measured, FieldSink& out) {
+  out.group_or_null(was_measured, field, [&] {
     out.add({"lower"}, way.lower);
     out.add({"upper"}, way.upper);
     out.add({"at"}, way.at);
@@ -35,9 +35,10 @@ void describe_distances(const Comparison& result, FieldSink& out) {
     out.add({"lower"}, result.lower());
     out.add({"upper"}, result.upper());
   });
-  describe_one_way({"a_to_b"}, there, out);
-  describe_one_way({"b_to_a"}, back, out);
-  out.add({"chamfer"}, only_if(there.mean && back.mean, there.mean.value_or(0) + back.mean.value_or(0)));
+  describe_one_way({"a_to_b"}, there, true, out);
+  describe_one_way({"b_to_a"}, back, !result.is_one_way, out);
+  out.add({"chamfer"}, only_if(there.mean && back.mean && !result.is_one_way,
+                               there.mean.value_or(0) + back.mean.value_or(0)));
   out.add({"accuracy"}, result.accuracy);
   out.add({"max_distance"}, result.max_distance);
 }

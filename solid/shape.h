@@ -34,10 +34,18 @@ class Shape {
     return *intersections_;
   }
 
-  // It must have a triangle. The solid for the last options is kept.
+  // For these two it must have a triangle. Those for the last options are kept.
+  const SolidBoundary<Executor>& boundary(Length gap) {
+    if (!boundary_ || boundary_->gap != gap) {
+      solid_.reset();
+      boundary_.emplace(*welded_, gap);
+    }
+    return *boundary_;
+  }
+
   const Solid<Executor>& solid(const SolidOptions& options) {
     if (!solid_ || solid_options_ != options) {
-      solid_.emplace(*welded_, options,
+      solid_.emplace(boundary(options.gap), options,
                      [this]() -> const Intersections<Executor>& { return intersections(); });
       solid_options_ = options;
     }
@@ -47,6 +55,7 @@ class Shape {
  private:
   EditableSurface<Executor> welded_;
   std::optional<Intersections<Executor>> intersections_;
+  std::optional<SolidBoundary<Executor>> boundary_;
   std::optional<Solid<Executor>> solid_;
   SolidOptions solid_options_;
 };

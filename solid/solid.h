@@ -2,8 +2,8 @@
 // magnitude of at least 1/2. docs/solid.md explains the method.
 #pragma once
 
+#include "solid/boundary.h"
 #include "solid/intersections.h"
-#include "solid/mend/mended.h"
 #include "solid/solid_figures.h"
 #include "solid/volume/estimate.h"
 #include "solid/volume/nesting.h"
@@ -13,14 +13,14 @@ namespace meshgauge {
 template <class Executor>
 class Solid {
  public:
-  // The surface must be welded, and have a triangle. intersections() gives its own, if they are needed.
-  Solid(Surface<Executor>& welded, const SolidOptions& options,
+  // intersections() gives those of the surface before mending, if they are needed.
+  Solid(const SolidBoundary<Executor>& boundary, const SolidOptions& options,
         const std::function<const Intersections<Executor>&()>& intersections)
-      : executor_(welded.executor()),
-        box_(welded.surface_box()),
-        frame_(UnitFrame::around(box_)),
-        mended_(welded, frame_, options.gap.given(box_.diagonal())),
-        cap_winding_(executor_, {mended_.caps(), frame_}, box_),
+      : executor_(boundary.mended.capped().executor()),
+        box_(boundary.box),
+        frame_(boundary.frame),
+        mended_(boundary.mended),
+        cap_winding_(boundary.cap_winding),
         figures_{.is_closed = mended_.is_closed(), .flaws = mended_.flaws()} {
     const double accuracy = options.accuracy_for(mended_.is_closed());
     face_all(1);
@@ -146,8 +146,8 @@ class Solid {
   Executor& executor_;
   Box box_;
   UnitFrame frame_;
-  MendedSurface<Executor> mended_;
-  BuiltCapWinding<Executor> cap_winding_;
+  const MendedSurface<Executor>& mended_;
+  const BuiltCapWinding<Executor>& cap_winding_;
   SolidFigures figures_;
   BufferOf<Executor, int8_t> outward_;
   bool bounds_exactly_ = false;

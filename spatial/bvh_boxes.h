@@ -103,8 +103,7 @@ MG_HD Axes axes_along(const Facet& guide) {
 class OrientedBox {
  public:
   // Empty.
-  static MG_HD OrientedBox along(const Facet& guide) {
-    const Axes axes = axes_along(guide);
+  static MG_HD OrientedBox along(const Axes& axes) {
     OrientedBox box;
     box.axes_[0] = axes.x;
     box.axes_[1] = axes.y;
@@ -112,12 +111,16 @@ class OrientedBox {
     return box;
   }
 
+  MG_HD Axes axes() const { return {axes_[0], axes_[1], axes_[2]}; }
+
+  // Along its axes.
+  MG_HD Box sides() const { return {{low(0), low(1), low(2)}, {high(0), high(1), high(2)}}; }
+
   // Many items may call this at once.
-  MG_HD void add(const Facet& facet) {
+  MG_HD void widen(const Box& sides) {
     for (int axis = 0; axis < 3; ++axis) {
-      const Range range = Slab::around(facet, axes_[axis]).range;
-      atomic_lower(lows_ + axis, rounded_down(range.min));
-      atomic_lower(negated_highs_ + axis, rounded_down(-range.max));
+      atomic_lower(lows_ + axis, rounded_down(sides.min[axis]));
+      atomic_lower(negated_highs_ + axis, rounded_down(-sides.max[axis]));
     }
   }
 
@@ -138,9 +141,7 @@ class OrientedBox {
   }
 
   MG_HD bool meets_line(Vec3 origin, Vec3 direction, Range depths) const {
-    const Axes axes{axes_[0], axes_[1], axes_[2]};
-    return PreparedLine(axes(origin), axes(direction), 0)
-        .meets({{low(0), low(1), low(2)}, {high(0), high(1), high(2)}}, depths);
+    return PreparedLine(axes()(origin), axes()(direction), 0).meets(sides(), depths);
   }
 
  private:

@@ -27,9 +27,12 @@ struct WriteMortonCodes {
     return (bits | bits << 2) & 0x1249249249249249;
   }
 
+  static MG_HD uint64_t code_of(Vec3 cell) {
+    return spread(cell.x) << 2 | spread(cell.y) << 1 | spread(cell.z);
+  }
+
   MG_HD void operator()(size_t triangle) const {
-    const Vec3 cell = (facet_of(mesh, triangle).bounds().center() - corner) * cells_per_unit;
-    codes[triangle] = spread(cell.x) << 2 | spread(cell.y) << 1 | spread(cell.z);
+    codes[triangle] = code_of((facet_of(mesh, triangle).bounds().center() - corner) * cells_per_unit);
   }
 };
 
@@ -187,7 +190,7 @@ struct StartOrientedBoxes {
   MG_HD void operator()(size_t child, Count& count) const { count.value += guides[child] != kNone ? 1 : 0; }
   MG_HD void emit(size_t child, Count before) const {
     if (guides[child] == kNone) return;
-    boxes[before.value] = OrientedBox::along(facets[guides[child]]);
+    boxes[before.value] = OrientedBox::along(axes_along(facets[guides[child]]));
     guides[child] = static_cast<uint32_t>(before.value);
   }
 };
@@ -204,7 +207,7 @@ struct FillOrientedBoxes {
       // The second child, whether it is a node or a leaf, is numbered as its first facet is.
       const int child = facet < node.children[1].first ? 0 : 1;
       const uint32_t number = bvh.oriented_number(link.first, child);
-      if (number != kNone) boxes[number].add(bvh.facets[facet]);
+      if (number != kNone) boxes[number].widen(bvh.facets[facet].bounds_along(boxes[number].axes()));
       link = node.children[child];
     }
   }

@@ -13,23 +13,6 @@ Warnings tabulate(Surface<Executor>& surface, const TableRequest& request, Table
   const auto& welded_numbers = surface.welding().numbers;
   constexpr size_t kRowsAtOnce = size_t{1} << 20;
   const size_t width = request.columns().size();
-  const auto hand_over = [&](const double* values, size_t rows) {
-    const HostBuffer<double> piece = executor.download(values, rows * width);
-    timeline.lap("compute");
-    sink.add(piece);
-    timeline.lap("write");
-  };
-  if (request.kind() == RowKind::kSample) {
-    Sampler<Executor> sampler(executor, surface.view(), mesh.info, request.sample_weight);
-    auto samples = executor.template allocate<Sample>(lesser<size_t>(kRowsAtOnce, request.samples));
-    sink.begin(request.samples, {});
-    for (uint64_t first = 0; first < request.samples; first += kRowsAtOnce) {
-      const size_t count = lesser<size_t>(kRowsAtOnce, request.samples - first);
-      sampler.draw(request.seed, first, count, samples.data());
-      hand_over(reinterpret_cast<const double*>(samples.data()), count);
-    }
-    return {};
-  }
   const bool is_vertex = request.kind() == RowKind::kVertex;
   const bool unwelds = is_vertex && request.in_file_order && !welded_numbers.empty();
   size_t rows = request.in_file_order ? mesh.info.faces : mesh.triangles.size();
@@ -42,7 +25,11 @@ Warnings tabulate(Surface<Executor>& surface, const TableRequest& request, Table
   sink.begin(rows, request.with_mesh ? download_mesh(executor, mesh) : HostMesh());
   timeline.lap("write");
   for (size_t first = 0; first < rows; first += kRowsAtOnce) {
-    hand_over(table.data() + first * width, lesser(kRowsAtOnce, rows - first));
+    const auto piece =
+        executor.download(table.data() + first * width, lesser(kRowsAtOnce, rows - first) * width);
+    timeline.lap("compute");
+    sink.add(piece);
+    timeline.lap("write");
   }
   return writer.warnings();
 }

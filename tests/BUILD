@@ -65,6 +65,7 @@ cc_binary(
         args = ["tests/" + script],
         data = [
             script,
+            "cli/arrays.py",
             "cli/conftest.py",
             "cli/converting.py",
             "cli/disk.py",

@@ -3,7 +3,7 @@
 # It needs bash and, for bench, Python 3.11. sanitize needs compute-sanitizer.
 set -euo pipefail
 cd "$(dirname "$0")"
-export MESHGAUGE_REQUIRE_GPU=1
+export MESHGAUGE_REQUIRE_GPU=1 PYTHONPATH=$PWD/site
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -18,6 +18,17 @@ same_bytes() {
   done
 }
 
+# same_file COMMAND NAME: what it writes of an open mesh, and its record.
+same_file() {
+  for device in cpu gpu; do
+    # shellcheck disable=SC2086
+    ./meshgauge $1 "$scratch/open.obj" -o "$scratch/$2" --device $device >"$scratch/$device"
+    cat "$scratch/$2" >>"$scratch/$device"
+  done
+  cmp "$scratch/cpu" "$scratch/gpu"
+  echo "same file and record: $1"
+}
+
 parity() {
   # The last one is over 4 GiB.
   for mesh in "50000000 plain" "3000000 "{quads,attributes,digits,shuffled,stl,ply} "80000000 digits"; do
@@ -30,13 +41,10 @@ parity() {
   done
   ./make_torus 3000000 plain | head -n -50000 >"$scratch/open.obj"
   for command in "convert" "repair" "repair --remesh 300" "repair --remesh 200 --offset 1%"; do
-    for device in cpu gpu; do
-      # shellcheck disable=SC2086
-      ./meshgauge $command "$scratch/open.obj" -o "$scratch/out.ply" --device $device >"$scratch/$device"
-      cat "$scratch/out.ply" >>"$scratch/$device"
-    done
-    cmp "$scratch/cpu" "$scratch/gpu"
-    echo "same file and record: $command"
+    same_file "$command" out.ply
+  done
+  for command in "sample -n 3000000 --space near" "sample -n 200000 --space inside" "grid -n 150 --normalize box"; do
+    same_file "$command --field sdf,winding,closest,triangle" out.npz
   done
   # With broken files among them, so the status is 2.
   local samples=(tests/{cases,data,reported,solids})
@@ -49,11 +57,10 @@ parity() {
 
 examples() {
   ./device_buffers
-  if python3 -c 'import torch' 2>/dev/null; then
-    python3 from_python.py ./libmeshgauge.so | diff - <(printf 'areas [4.0, 6.0, 12.0, 14.0]\narea 36, volume 8\n')
-    echo "a PyTorch tensor was measured in place"
+  if python3 -c 'import pytest, torch' 2>/dev/null; then
+    python3 -B -m pytest -q tests/python/test_torch.py
   else
-    echo "skipped: the PyTorch example, because there is no PyTorch"
+    echo "skipped: the Python package, because there is no PyTorch or no pytest"
   fi
 }
 

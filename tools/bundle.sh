@@ -7,11 +7,13 @@ rm -rf bundle
 mkdir -p bundle/{lib,tests}
 cp bazel-bin/cli/meshgauge bazel-bin/tests/gpu_test bazel-bin/bench/{empty,kernels,make_torus,tinyobj_area} bundle/
 cp -L "$MESHGAUGE_TOOLCHAIN"/lib/{libgtest.so.1.*,libgtest_main.so.1.*,libstdc++.so.6,libgcc_s.so.1} bundle/lib/
-cp bazel-bin/examples/device_buffers bazel-bin/api/libmeshgauge.so bundle/
-chmod u+w bundle/* bundle/lib/*
-find bundle -type f -exec strip {} +
+cp bazel-bin/examples/device_buffers bundle/
+cp -rL bazel-bin/python/site bundle/
+chmod -R u+w bundle
+find bundle -type f -not -name '*.py*' -not -name py.typed -exec strip {} +
 cp -r tests/cases tests/data tests/reported tests/solids bundle/tests/
-cp examples/from_python.py bundle/
-cp bench/{run,timing,peers,slivers,solid,collection,formats,mending,reencode,subdivide}.py bundle/
+cp -r tests/python bundle/tests/
+cp -r data examples bundle/
+cp bench/{run,timing,peers,slivers,solid,collection,formats,mending,distances,pictures,reencode,subdivide}.py bundle/
 cp tests/gpu_host.sh bundle/run
 echo "bundle/ is ready: copy it to the GPU host, and run bundle/run there" >&2

@@ -9,6 +9,7 @@ package(default_visibility = ["//visibility:public"])
     )
     for name, archives in {
         "bzip2": ["lib/libbz2.a"],
+        "dlpack": [],
         "draco": ["lib/libdraco.a"],
         "expat": ["lib/libexpat.a"],
         "fast_float": [],
@@ -17,6 +18,11 @@ package(default_visibility = ["//visibility:public"])
         "json": [],
         "libarchive": ["lib/libarchive.a"],
         "lzma": ["lib/liblzma.a"],
+        "png": [
+            "lib/libpng16.a",
+            "lib/libz.a",
+        ],
+        "python": [],
         "utfcpp": [],
         "zstd": ["lib/libzstd.a"],
     }.items()

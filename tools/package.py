@@ -1,4 +1,4 @@
-"""Lays out what ./dev has built: `package.py archive` writes dist/, and `package.py install PREFIX` copies."""
+"""Lays out what ./dev has built: `package.py archive|wheel FOLDER` prints the file's path, and `install PREFIX` copies."""
 
 import json
 import os
@@ -8,6 +8,8 @@ import sys
 import tarfile
 import tempfile
 from pathlib import Path
+
+from wheel_file import TAG, write_wheel
 
 ROOT = Path(__file__).resolve().parent.parent
 TOOL = ROOT / "bazel-bin/cli/meshgauge"
@@ -19,6 +21,7 @@ LINKED = [
     "cli11",
     "cccl",
     "cuda-cudart-static_linux-64",
+    "dlpack",
     "draco",
     "expat",
     "fast_float",
@@ -26,10 +29,12 @@ LINKED = [
     "isa-l",
     "libarchive",
     "liblzma-static",
+    "libpng",
     "libstdcxx",
     "libtinyobjloader",
     "nlohmann_json",
     "utfcpp",
+    "zlib",
     "zstd",
 ]
 # Where some have their licences instead of in their packages' records.
@@ -45,6 +50,12 @@ REFERENCES = {
 
 def output_of(*arguments: str) -> str:
     return subprocess.check_output([TOOL, *arguments], text=True)
+
+
+def stripped(binary: Path) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(["strip", binary, "-o", Path(folder, "stripped")], check=True)
+        return Path(folder, "stripped").read_bytes()
 
 
 def licence_notices() -> dict[str, bytes]:
@@ -74,8 +85,7 @@ def lay_out(prefix: Path, version: str) -> None:
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         path.chmod(mode)
 
-    put("bin/meshgauge", TOOL.read_bytes(), 0o755)
-    subprocess.run(["strip", prefix / "bin/meshgauge"], check=True)
+    put("bin/meshgauge", stripped(TOOL), 0o755)
     put("lib/libmeshgauge.a", (ROOT / "bazel-bin/api/libmeshgauge.a").read_bytes())
     put("lib/libmeshgauge.so.1", (ROOT / "bazel-bin/api/libmeshgauge.so").read_bytes(), 0o755)
     (prefix / "lib/libmeshgauge.so").unlink(missing_ok=True)
@@ -95,25 +105,41 @@ def lay_out(prefix: Path, version: str) -> None:
         put(f"share/doc/meshgauge/licenses/{name}.txt", notice)
 
 
-def main() -> None:
+def write_archive(path: Path, version: str) -> None:
+    folder = path.with_name(path.name.removesuffix(".tar.gz"))
+    lay_out(folder, version)
+    with tarfile.open(path, "w:gz", compresslevel=6) as packed:
+        packed.add(
+            folder,
+            folder.name,
+            filter=lambda member: member.replace(uid=0, gid=0, uname="", gname="", deep=False),
+        )
+
+
+def write_python_wheel(path: Path, version: str) -> None:
+    sources = [source for source in sorted((ROOT / "python/meshgauge").iterdir()) if source.is_file()]
+    package = {source.name: source.read_bytes() for source in sources}
+    package["_native.abi3.so"] = stripped(ROOT / "bazel-bin/python/site/meshgauge/_native.abi3.so")
+    licences = {f"{name}.txt": text for name, text in sorted(licence_notices().items())}
+    write_wheel(
+        path, ROOT, version, package, stripped(TOOL), {"LICENSE": (ROOT / "LICENSE").read_bytes(), **licences}
+    )
+
+
+def main(kind: str, folder: Path) -> None:
     version = output_of("--version").split()[1]
-    if sys.argv[1] == "install":
-        lay_out(Path(sys.argv[2]), version)
+    if kind == "install":
+        lay_out(folder, version)
         return
-    name = f"meshgauge-{version}-linux-x86_64"
-    archive = ROOT / f"dist/{name}.tar.gz"
-    archive.parent.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=archive.parent) as folder:
-        lay_out(Path(folder, name), version)
-        with tarfile.open(Path(folder, "archive"), "w:gz", compresslevel=6) as packed:
-            packed.add(
-                Path(folder, name),
-                name,
-                filter=lambda member: member.replace(uid=0, gid=0, uname="", gname="", deep=False),
-            )
-        Path(folder, "archive").replace(archive)
-    print(archive)
+    name, write = {
+        "archive": (f"meshgauge-{version}-linux-x86_64.tar.gz", write_archive),
+        "wheel": (f"meshgauge-{version}-{TAG}.whl", write_python_wheel),
+    }[kind]
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        write(Path(scratch, name), version)
+        print(Path(scratch, name).replace(folder / name))
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1], Path(sys.argv[2]))

@@ -11,9 +11,9 @@ void bind(CLI::App& parser, WritingOptions& options) {
 Outcome convert(WritingTask& task) {
   Report report;
   HostMesh mesh;
-  task.with_surface(0, [&](SurfaceHandle& surface) {
+  task.with_surface([&](SurfaceHandle& surface) {
     report = surface.measure({Sections::none().add("counts")}, task.timeline);
-    mesh = task.download(surface);
+    mesh = download_to_write(surface, task.input.format, task.timeline);
   });
   task.write(std::move(mesh), report);
   return outcome_of(task.record_of(std::move(report)));

@@ -1,13 +1,19 @@
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <filesystem>
 
-#include "batch/outputs.h"
+#include "batch/pairing.h"
+#include "batch/resume.h"
+#include "cli/batch_console.h"
+#include "cli/batch_options.h"
 #include "cli/command.h"
+#include "cli/diff_options.h"
+#include "cli/heatmap.h"
 #include "cli/mesh_options.h"
-#include "engine/option_text.h"
 #include "io/text.h"
+#include "io/wording.h"
 #include "io/write/array_file.h"
+#include "measure/sections/counts.h"
 #include "report/comparison.h"
 
 namespace meshgauge::cli {
@@ -18,43 +24,22 @@ struct DiffOptions {
   std::string b;
   ComparisonRequest request;
   std::optional<std::string> heatmap;
+  BatchOptions batch;
   MeshOptions mesh;
 };
 
 void bind(CLI::App& parser, DiffOptions& options) {
-  parser.add_option("A", options.a, "The mesh to compare with")->required();
-  parser.add_option("B", options.b, "The other mesh")->required();
-  add_length(parser, "--max-distance", options.request.max_distance,
-             "Pass if the surfaces are at most this far apart. Default: only if identical");
-  add_length(parser, "--accuracy", options.request.accuracy,
-             "How close the two bounds must come. Default: 0.01%");
+  parser.add_option("A", options.a, "The mesh, point cloud or folder to compare with")->required();
+  parser.add_option("B", options.b, "The other one")->required();
+  bind_comparison(parser, options.request);
   parser
       .add_option("--heatmap", options.heatmap,
                   "Write A, with its vertices coloured by their distance from B")
       ->option_text("OUT.ply");
+  parser.option_defaults()->group("Two folders");
+  bind_filters(parser, options.batch.selection);
+  options.batch.bind_records(parser);
   options.mesh.bind(parser);
-}
-
-// Blue through pale yellow to red.
-Colour heat(double share) {
-  static constexpr std::array<Vec3, 3> kStops = {{{49, 84, 180}, {250, 240, 170}, {200, 30, 30}}};
-  const size_t low = share < 0.5 ? 0 : 1;
-  const Vec3 mixed =
-      kStops[low] + (kStops[low + 1] - kStops[low]) * (2 * std::min(share, 1.0) - static_cast<double>(low));
-  return {static_cast<uint8_t>(mixed.x), static_cast<uint8_t>(mixed.y), static_cast<uint8_t>(mixed.z)};
-}
-
-void write_heatmap(PieceFile& out, Comparison& result) {
-  // Differences within the accuracy stay blue.
-  const double reddest = std::max({result.a_to_b.lower, result.accuracy, 1e-300});
-  std::string legend = "comment blue is a distance of 0, and red of ";
-  append_number(legend, reddest);
-  const auto file =
-      make_ply_file(out, {{"distance"}}, RowKind::kVertex,
-                    Palette{0, [&](double distance) { return heat(distance / reddest); }}, {legend});
-  file->begin(result.vertex_distances.size(), std::move(result.heatmap));
-  file->add(result.vertex_distances);
-  file->finish();
 }
 
 std::string describe_distance(const Comparison& result) {
@@ -71,62 +56,184 @@ std::string describe_distance(const Comparison& result) {
       result.max_distance ? fmt::format(", and the limit is {:.6g}", *result.max_distance) : "");
 }
 
-void explain(const Comparison& result) {
-  for (const Warning& warning : result.warnings) complain(warning.message);
-  if (result.passed) return;
-  complain(fmt::format("{} and {} differ: {}", printable(result.a.file->path), printable(result.b.file->path),
-                       describe_distance(result)));
+// The gaps between a cloud's points count as distance, which is seldom what its owner means.
+std::string advice_for_cloud(const Comparison& result) {
+  const bool a_is_cloud = result.a.find<CountsSection>()->triangles == 0;
+  const bool b_is_cloud = result.b.find<CountsSection>()->triangles == 0;
+  const double from_cloud = (a_is_cloud ? result.a_to_b : result.b_to_a).upper;
+  if (a_is_cloud == b_is_cloud || from_cloud >= result.lower()) return "";
+  return fmt::format(
+      "the cloud's points are all within {:.6g} of the surface; to judge only that, give it as A with "
+      "--one-way",
+      from_cloud);
 }
 
-void check_usage(const DiffOptions& options) {
-  if (options.a == "-" && options.b == "-") {
-    throw Error(ErrorCode::kUsage, "standard input can be read only once");
-  }
-  if (!options.heatmap) return;
-  if (array_format_of(*options.heatmap) != ArrayFormat::kPly) {
-    throw Error(ErrorCode::kUsage, "the heatmap " + quote(*options.heatmap) + " must end in .ply");
-  }
-  Outputs outputs;
-  outputs.add("output", "-");
-  outputs.add("heatmap", *options.heatmap);
-  outputs.protect(options.a, "an input");
-  outputs.protect(options.b, "an input");
+std::string explanation_of(const Comparison& result, const Json& record) {
+  std::string text;
+  const auto add = [&](const std::string& line) { text += line.empty() ? "" : "meshgauge: " + line + '\n'; };
+  for (const Warning& warning : result.warnings) add(warning.message);
+  if (result.passed) return text;
+  add(fmt::format("{} and {} differ: {}", printable(result.a.file->path), printable(result.b.file->path),
+                  describe_distance(result)));
+  add(advice_for_cloud(result));
+  add(record.value("hint", ""));
+  return text;
 }
+
+class Diff {
+ public:
+  explicit Diff(const DiffOptions& options)
+      : options_(options), load_(options.mesh.load), engine_(options.mesh.device, complain) {
+    outputs_.add_results("output", options.batch.output.value_or("-"));
+  }
+
+  Status run_on_files() {
+    const FileSelection& selection = options_.batch.selection;
+    if (options_.batch.output || !selection.includes.empty() || !selection.excludes.empty() ||
+        selection.shards > 1) {
+      throw Error(ErrorCode::kUsage, "-o, --include, --exclude and --shard apply only to two folders");
+    }
+    if (options_.a == "-" && options_.b == "-")
+      throw Error(ErrorCode::kUsage, "standard input can be read only once");
+    if (options_.heatmap) {
+      if (array_format_of(*options_.heatmap) != ArrayFormat::kPly) {
+        throw Error(ErrorCode::kUsage, "the heatmap " + quote(*options_.heatmap) + " must end in .ply");
+      }
+      add_picture("heatmap", *options_.heatmap);
+      heatmap_.emplace(*options_.heatmap, engine_.threads());
+    }
+    const Outcome outcome = compare(options_.a, options_.b, Json::object(), 0);
+    print(outcome.text);
+    print_message(outcome.message);
+    return outcome.status;
+  }
+
+  Status run_on_folders() {
+    if (options_.heatmap) throw Error(ErrorCode::kUsage, "--heatmap applies only to two files");
+    FileSelection selection = options_.batch.selection;
+    selection.paths = {options_.a, options_.b};
+    Pairing pairing(selection, outputs_, load_);
+    FoundFiles& found = pairing.found;
+    if (!found.has_mesh) throw Error(ErrorCode::kUsage, found.describe_lack());
+    StreamOutput output(options_.batch.output);
+    for_terminal_ = output.is_terminal();
+    const Batch batch{
+        engine_,
+        [&](const Job& job) {
+          return for_distances(guess_workload(job.path, 2 * job.bytes, load_, Sections().needs()));
+        },
+        [&](const Job& job, const JobAllowance& allowance) {
+          return compare_with_partner(job, pairing, allowance.threads);
+        },
+        [&](const Job& job, const Error& error) {
+          return Outcome{json_text(Report::of_failure(job.path, error), for_terminal_), "", Status::kTrouble};
+        }};
+    const Status earlier =
+        options_.batch.resume ? skip_what_is_done(output, record_format(), found, batch) : Status::kFine;
+    output.start("");
+    const Status status = run_on_console(
+        batch, found.jobs, options_.batch.progress,
+        [&](std::span<const Outcome> outcomes) { output.write(outcomes); },
+        options_.batch.output ? "; add --resume to go on" : "");
+    output.finish();
+    if (!found.passed_over.empty()) complain(found.describe_passed_over());
+    return std::max(earlier, status);
+  }
+
+ private:
+  void add_picture(const std::string& role, const std::string& path) {
+    outputs_.add(role, path);
+    outputs_.protect(options_.a, "an input");
+    outputs_.protect(options_.b, "an input");
+  }
+
+  // Distances take many times as long as a report, and the GPU gains as much more.
+  static Workload for_distances(Workload of_both) {
+    constexpr uint64_t kRelativeCost = 10;
+    of_both.bytes *= kRelativeCost;
+    return of_both;
+  }
+
+  // `start` has the members that the record starts with.
+  Outcome compare(const std::string& first, const std::string& second, Json start, unsigned threads) {
+    ComparisonRequest request = options_.request;
+    request.heatmap = heatmap_.has_value();
+    Comparison result;
+    Timeline timeline;
+    std::string blamed = first;
+    try {
+      const Input a = open_mesh_or_points(first, load_);
+      const Input b = open_mesh_or_points(blamed = second, load_);
+      timeline.lap("open");
+      Workload workload = workload_of(a, load_, Sections().needs());
+      workload.bytes += b.source.size();
+      engine_.run(for_distances(workload), threads, [&, opening = timeline](Backend& backend) {
+        timeline = opening;
+        result = backend.compare(a, b, load_, request, blamed, timeline);
+      });
+    } catch (...) {
+      Json record = report_json(Report::of_failure(blamed, current_error()));
+      if (start.contains("file") && blamed != first)
+        record["b"] = std::exchange(record["file"], start["file"]);
+      return {json_text(record, for_terminal_), describe_error(blamed, current_error()) + '\n',
+              Status::kTrouble};
+    }
+    if (heatmap_) write_heatmap(*heatmap_, result);
+    start.update(comparison_json(result, load_.timing ? &timeline : nullptr));
+    return {json_text(start, for_terminal_), explanation_of(result, start), status_of(start)};
+  }
+
+  Outcome compare_with_partner(const Job& job, const Pairing& pairing, unsigned threads) {
+    Json record{{"schema", kSchemaVersion}, {"file", path_json(job.path)}};
+    const bool is_first = pairing.is_in_first(job);
+    if (const auto partner = is_first ? pairing.partner_of(job) : std::nullopt)
+      return compare(job.path, *partner, record, threads);
+    record.update({{"a", is_first ? record["file"] : Json()},
+                   {"b", is_first ? Json() : record["file"]},
+                   {"identical", false},
+                   {"passed", false}});
+    return {json_text(record, for_terminal_),
+            fmt::format("meshgauge: {} has no partner in {}\n", printable(job.path),
+                        printable(is_first ? options_.b : options_.a)),
+            Status::kDiffers};
+  }
+
+  Status status_of(const Json& record) const {
+    if (record.contains("error") || (load_.strict && !record.value("warnings", Json::array()).empty()))
+      return Status::kTrouble;
+    return record.at("passed") == true ? Status::kFine : Status::kDiffers;
+  }
+
+  RecordFormat record_format() const {
+    return {.parse = parse_json_record,
+            .objection =
+                [](const Json& record) {
+                  return record.contains("error") || record.contains("identical") ? "" : "another command";
+                },
+            .status = [this](const Json& record) { return status_of(record); },
+            .essence =
+                [](const Json& record) {
+                  Json essence = Json::array();
+                  for (const char* name : {"b", "accuracy", "max_distance", "hausdorff", "chamfer"})
+                    essence.push_back(record.value(name, Json()));
+                  return essence;
+                }};
+  }
+
+  const DiffOptions& options_;
+  const LoadOptions& load_;
+  Engine engine_;
+  Outputs outputs_;
+  std::optional<PieceFile> heatmap_;
+  bool for_terminal_ = output_is_terminal();
+};
 
 Status run(const DiffOptions& options) {
-  const LoadOptions& load = options.mesh.load;
-  check_usage(options);
-  ComparisonRequest request = options.request;
-  request.heatmap = options.heatmap.has_value();
-  Engine engine(options.mesh.device, complain);
-  std::optional<PieceFile> heatmap;
-  if (options.heatmap) heatmap.emplace(*options.heatmap, engine.threads());
-
-  Comparison result;
-  Timeline timeline;
-  std::string blamed = options.a;
-  try {
-    const Input a = open_input(options.a, load);
-    const Input b = open_input(blamed = options.b, load);
-    timeline.lap("open");
-    // Distances take many times as long as a report, and the GPU gains as much more.
-    constexpr uint64_t kRelativeCost = 10;
-    Workload workload = workload_of(a, load, Sections().needs());
-    workload.bytes = kRelativeCost * (a.source.size() + b.source.size());
-    engine.run(workload, 0, [&, opening = timeline](Backend& backend) {
-      timeline = opening;
-      result = backend.compare(a, b, load, request, blamed, timeline);
-    });
-  } catch (...) {
-    return report_failure(blamed, current_error());
-  }
-  if (heatmap) write_heatmap(*heatmap, result);
-  const Json record = comparison_json(result, load.timing ? &timeline : nullptr);
-  print_json(record);
-  explain(result);
-  if (!result.passed && record.contains("hint")) complain(record["hint"].get<std::string>());
-  if (load.strict && !result.warnings.empty()) leave(Status::kTrouble);
-  leave(result.passed ? Status::kFine : Status::kDiffers);
+  std::error_code ignored;
+  const bool are_folders =
+      std::filesystem::is_directory(options.a, ignored) && std::filesystem::is_directory(options.b, ignored);
+  Diff diff(options);
+  leave(are_folders ? diff.run_on_folders() : diff.run_on_files());
 }
 
 }  // namespace
@@ -139,7 +246,9 @@ constexpr Command kDiffCommand{
     .note = "A length D is a number, or a percentage of the diagonal of A's surface: 0.1%.",
     .examples = R"(
   meshgauge diff before.obj after.obj
-  meshgauge diff scan.ply decimated.glb --max-distance 0.1% --heatmap where.ply)",
+  meshgauge diff scan.ply decimated.glb --max-distance 0.1% --heatmap where.ply
+  meshgauge diff scan.xyz model.stl --one-way --max-distance 0.2
+  meshgauge diff golden/ built/ --max-distance 0.01%)",
     .declare = declare_with<DiffOptions, bind, run>};
 
 }  // namespace meshgauge::cli

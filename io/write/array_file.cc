@@ -1,11 +1,10 @@
-// NPY (version 1.0) and CSV.
+// Tables as NPY and CSV.
 #include "io/write/array_file.h"
-
-#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "io/text.h"
+#include "io/write/npy.h"
 
 namespace meshgauge {
 namespace {
@@ -17,17 +16,11 @@ class NpyFile final : public ArrayFile {
       : out_(out), width_(columns.size()), is_integer_(std::ranges::all_of(columns, &Column::is_integer)) {}
 
   void begin(uint64_t rows, HostMesh /*mesh*/) override {
-    constexpr std::string_view kMagic("\x93NUMPY\1\0", 8);
-    constexpr std::uint16_t kHeaderBytes = 128 - kMagic.size() - 2;
-    std::string header =
-        fmt::format("{}{}', 'fortran_order': False, 'shape': ({}{}), }}", "{'descr': '",
-                    is_integer_ ? "<i4" : "<f8", rows, width_ == 1 ? "," : fmt::format(", {}", width_));
-    header.resize(kHeaderBytes - 1, ' ');
-    std::string bytes(kMagic);
-    append_binary(bytes, kHeaderBytes);
+    NpyArray array{is_integer_ ? NumberType::kInt32 : NumberType::kFloat64, {rows}};
+    if (width_ > 1) array.shape.push_back(width_);
     out_.file.restart();
-    out_.file.require_room(rows * width_ * (is_integer_ ? sizeof(int32_t) : sizeof(double)));
-    out_.file.write(bytes + header + '\n');
+    out_.file.require_room(array.value_bytes());
+    out_.file.write(array.header());
   }
 
   void add(std::span<const double> values) override {

@@ -31,7 +31,10 @@ struct Palette {
 std::unique_ptr<ArrayFile> make_npy_file(PieceFile& out, const std::vector<Column>& columns);
 std::unique_ptr<ArrayFile> make_csv_file(PieceFile& out, std::vector<Column> columns);
 
-// Needs the mesh, unless the rows are samples. It keeps the attributes that no column or palette replaces.
+// The rows are the points of a cloud.
+std::unique_ptr<ArrayFile> make_ply_cloud_file(PieceFile& out, std::vector<Column> columns);
+
+// Needs the mesh. It keeps the attributes that no column or palette replaces.
 // `remarks` are whole lines for the header.
 //
 // Blender reads only the colours of vertices, so where triangles are coloured, their vertices are too. The

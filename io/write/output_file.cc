@@ -73,19 +73,26 @@ OutputFile::~OutputFile() {
 void OutputFile::write(std::string_view bytes) {
   constexpr uint64_t kStep = uint64_t{4} << 20;
   write_all(file_.number(), bytes, name_);
-  const uint64_t started = bytes_ / kStep * kStep;
-  bytes_ += bytes.size();
+  is_written_ = is_written_ || !bytes.empty();
+  const uint64_t started = position_ / kStep * kStep;
+  position_ += bytes.size();
   // The disk then works while the rest is formatted. It is only a hint, and commit() will meet any failure.
-  if (const uint64_t whole = bytes_ / kStep * kStep; whole > started) {
+  if (const uint64_t whole = position_ / kStep * kStep; whole > started) {
     sync_file_range(file_.number(), started, whole - started, SYNC_FILE_RANGE_WRITE);
   }
 }
 
-void OutputFile::restart() {
-  if (std::exchange(bytes_, 0) > 0 &&
-      (ftruncate(file_.number(), 0) != 0 || lseek(file_.number(), 0, SEEK_SET) != 0)) {
+void OutputFile::write_at(uint64_t offset, std::string_view bytes) {
+  if (offset != position_ && lseek(file_.number(), static_cast<off_t>(offset), SEEK_SET) < 0)
     throw unwritable(name_);
-  }
+  position_ = offset;
+  write(bytes);
+}
+
+void OutputFile::restart() {
+  if (!std::exchange(is_written_, false)) return;
+  if (ftruncate(file_.number(), 0) != 0) throw unwritable(name_);
+  write_at(0, {});
 }
 
 void OutputFile::require_room(uint64_t bytes) const {

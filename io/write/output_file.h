@@ -30,6 +30,9 @@ class OutputFile {
   void write(std::string_view bytes);
   void commit();
 
+  // It fails for a pipe.
+  void write_at(std::uint64_t offset, std::string_view bytes);
+
   // Throws if the disk can't take that much more.
   void require_room(std::uint64_t bytes) const;
 
@@ -41,7 +44,8 @@ class OutputFile {
   std::string target_;     // Empty for a pipe or a device, which is written directly.
   std::string temporary_;  // Beside the target.
   bool has_name_ = false;  // Until it is needed, the file has none, so a killed run leaves nothing behind.
-  std::uint64_t bytes_ = 0;
+  std::uint64_t position_ = 0;
+  bool is_written_ = false;
   Descriptor file_;
 };
 

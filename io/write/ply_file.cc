@@ -102,9 +102,12 @@ class PlyMeshFile final : public ArrayFile {
 
 }  // namespace
 
+std::unique_ptr<ArrayFile> make_ply_cloud_file(PieceFile& out, std::vector<Column> columns) {
+  return std::make_unique<PlyCloudFile>(out, std::move(columns));
+}
+
 std::unique_ptr<ArrayFile> make_ply_file(PieceFile& out, std::vector<Column> columns, RowKind kind,
                                          std::optional<Palette> palette, std::vector<std::string> remarks) {
-  if (kind == RowKind::kSample) return std::make_unique<PlyCloudFile>(out, std::move(columns));
   return std::make_unique<PlyMeshFile>(out, std::move(columns), kind, std::move(palette), std::move(remarks));
 }
 

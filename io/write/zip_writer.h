@@ -1,7 +1,8 @@
-// The zip container of a 3MF. Its members have no dates, so the same content gives the same bytes.
+// The zip container of a 3MF.
 #pragma once
 
 #include "io/write/piece_writer.h"
+#include "io/write/zip_records.h"
 
 namespace meshgauge {
 
@@ -16,8 +17,7 @@ class ZipWriter {
 
  private:
   PieceWriter& out_;
-  std::string directory_;
-  std::uint16_t members_ = 0;
+  std::vector<ZipRecord> members_;
   std::uint64_t offset_ = 0;
 };
 

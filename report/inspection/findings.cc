@@ -58,8 +58,7 @@ std::string repair_for(const Figures& mesh, const Use& use, Remedy remedy) {
   }
   const Json& file = mesh.record().at("file");
   const std::string name = std::filesystem::path(path_from_json(file)).filename();
-  const std::string stem =
-      name == "-" ? "mesh" : std::filesystem::path(name.substr(0, plain_name(name).size())).stem();
+  const std::string stem = name == "-" ? "mesh" : without_extension(name);
   std::string arguments =
       "-o " + shell_word(fmt::format("{}-{}.{}", stem, remedy == Remedy::kPlain ? "mended" : "solid",
                                      format_named(file.at("format").get<std::string>())->saved_as));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "exec/slow_items.h"
+#include "mesh/used_vertices.h"
 #include "mesh/weld.h"
 #include "solid/flaws.h"
 #include "solid/mend/editable.h"
@@ -10,16 +11,6 @@
 #include "spatial/framed_mesh.h"
 
 namespace meshgauge {
-
-struct PointsAsTriangles {
-  static constexpr const char* kName = "points_as_triangles";
-  const uint32_t* vertices;
-  Triangle* triangles;
-
-  MG_HD void operator()(size_t point) const {
-    triangles[point] = {vertices[point], vertices[point], vertices[point]};
-  }
-};
 
 // Finds some of a mesh's vertices near a segment. It works in the coordinates of the mesh's frame.
 struct NearVertices {

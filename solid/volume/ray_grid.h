@@ -30,8 +30,7 @@ struct BoundAlongAxes {
   Axes axes;
 
   MG_HD void operator()(size_t triangle, Box& box) const {
-    const Facet facet = surface.facet(triangle);
-    box.merge(Facet{axes(facet.a), axes(facet.b), axes(facet.c)}.bounds());
+    box.merge(surface.facet(triangle).bounds_along(axes));
   }
 };
 

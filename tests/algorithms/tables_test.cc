@@ -106,8 +106,8 @@ TEST(Samples, PassAChiSquaredTestForBothWeightings) {
       shares[index] = (index + 1) * (weight == SampleWeight::kArea ? 1 : std::array{0, 1, 0, 5}[index % 4]);
     }
     const double total = std::reduce(shares.begin(), shares.end());
-    const Table samples =
-        table_of(text, {.sample_weight = weight, .samples = kSamples, .seed = 1}, folder + "a.obj");
+    const Table samples = Table::of_points(
+        *make_cpu_backend(2), text, {.count = kSamples, .seed = 1, .weight = weight}, folder + "a.obj");
     const Table light_table =
         table_of(text, {.fields = {kTriangleProbability}, .sample_weight = weight}, folder + "a.obj");
     std::vector<double> counts(80);
@@ -131,14 +131,6 @@ TEST(Samples, PassAChiSquaredTestForBothWeightings) {
     }
     EXPECT_NEAR(chi_squared, freedom, 3.5 * sqrt(2 * freedom));
   }
-}
-
-TEST(Samples, ASeedGivesOneSequenceWhateverItsLength) {
-  const std::string text = torus(9, 9).obj();
-  EXPECT_EQ(table_of(text, {.samples = 10, .seed = 3}).vector_at(9),
-            table_of(text, {.samples = 2000, .seed = 3}).vector_at(9));
-  EXPECT_NE(table_of(text, {.samples = 1, .seed = 3}).vector_at(0),
-            table_of(text, {.samples = 1, .seed = 4}).vector_at(0));
 }
 
 TEST(Tables, TheBytesDoNotDependOnTheOrderOfItems) {

@@ -1,7 +1,7 @@
 // diff, normals, export, sample and remeshing give the CPU's bytes.
 #include "tests/gpu/on_gpu.h"
+#include "tests/support/points.h"
 #include "tests/support/remeshing.h"
-#include "tests/support/tables.h"
 
 namespace meshgauge::testing {
 namespace {
@@ -43,9 +43,14 @@ TEST_F(Commands, Tables) {
     EXPECT_TRUE(
         Table(gpu(), bytes, wall_table()).has_bytes_of(Table(*make_cpu_backend(4), bytes, wall_table())));
   }
-  const TableRequest lights{.sample_weight = SampleWeight::kEmission, .samples = 1'100'000};
+}
+
+TEST_F(Commands, Points) {
+  expect_same_points(gpu(), 3000);
+  const PointRequest lights{.count = 2'200'000, .weight = SampleWeight::kEmission};
   const std::string& scene = sample_files().at("scene.glb");
-  EXPECT_TRUE(Table(gpu(), scene, lights).has_bytes_of(Table(*make_cpu_backend(4), scene, lights)));
+  EXPECT_TRUE(Table::of_points(gpu(), scene, lights)
+                  .has_bytes_of(Table::of_points(*make_cpu_backend(4), scene, lights)));
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 #include "tests/support/gathering.h"
 
 #include "tests/gpu/on_gpu.h"
-#include "tests/support/solids.h"
+#include "tests/support/points.h"
 
 namespace meshgauge::testing {
 namespace {
@@ -23,6 +23,8 @@ TEST_F(Groups, MixedFilesAtSeveralBlockSizes) {
 TEST_F(Groups, TheOptionalSections) {
   EXPECT_TRUE(same_as_on_cpu(*cuda_gpus().open_gathering(0, {}), mixed_files(4), everything()));
 }
+
+TEST_F(Groups, Points) { expect_same_points_in_a_group(*cuda_gpus().open_gathering(0, {}), 3000); }
 
 // Few launches, since racecheck takes long over each.
 TEST_F(Groups, OneMeshOfEachKind) {

@@ -210,19 +210,23 @@ void expect_surfaces_to_answer_as_the_commands_do(const char* device) {
     EXPECT_STREQ(surface.measure(asked).json(), measure_file(path, asked).json());
   }
   EXPECT_FALSE(std::isnan(surface.measure(options)["quality.angle.min"]));
-  const auto expect_table = [&](const Result& result, const TableRequest& request) {
-    const Table table(*make_cpu_backend(1), bytes, request);
+  const auto expect_rows = [&](const Result& result, const Table& table) {
     ASSERT_EQ(result.rows(), table.rows());
-    ASSERT_EQ(result.columns(), request.columns().size());
+    ASSERT_EQ(result.columns(), table.columns());
     for (size_t at = 0; at < result.rows() * result.columns(); ++at) {
       ASSERT_EQ(result.values()[at], table.at(at / result.columns(), at % result.columns()));
     }
   };
+  const auto cpu = make_cpu_backend(1);
+  const auto expect_table = [&](const Result& result, const TableRequest& request) {
+    expect_rows(result, {*cpu, bytes, request});
+  };
   expect_table(surface.field("vertex.normal"), {{ArrayField::kVertexNormal}});
   expect_table(surface.field("triangle.defects"), {{ArrayField::kTriangleDefects}});
   expect_table(surface.field("vertex.normal", "angle"), {{ArrayField::kVertexNormal}, NormalWeight::kAngle});
-  expect_table(surface.sample(100, 7), {.samples = 100, .seed = 7});
-  expect_table(surface.sample(9, 0, "emission"), {.sample_weight = SampleWeight::kEmission, .samples = 9});
+  expect_rows(surface.sample(100, 7), Table::of_points(*cpu, bytes, {.count = 100, .seed = 7}));
+  expect_rows(surface.sample(9, 0, "emission"),
+              Table::of_points(*cpu, bytes, {.count = 9, .weight = SampleWeight::kEmission}));
 
   const SurfaceRef other = open_surface("tests/cases/clean-box.obj", options);
   const Comparison expected = compare_on(*make_cpu_backend(1), bytes, sample_files().at("clean-box.obj"));

@@ -6,7 +6,6 @@ import os
 import re
 import shlex
 import subprocess
-import sys
 import tarfile
 from pathlib import Path
 
@@ -78,13 +77,6 @@ def test_a_program_with_its_own_cuda_runtime_links_with_plain_gxx(prefix, tmp_pa
     if status == 77:
         pytest.skip("it linked, but there is no GPU to run it on")
     assert status == 0
-
-
-def test_python_through_ctypes(prefix):
-    assert (
-        run(sys.executable, "examples/from_python.py", prefix / "lib/libmeshgauge.so", "data/box.obj")
-        == "area 52, volume 24\n"
-    )
 
 
 def test_the_libraries_show_only_their_own_symbols(prefix):

@@ -1,4 +1,4 @@
-# Other mesh libraries, for ./dev test-peers.
+# Other mesh and array libraries, for ./dev test-peers.
 channels:
   - conda-forge
   - nodefaults
@@ -12,6 +12,7 @@ dependencies:
   - numpy=2.5.4
   - pillow=12.3.0
   - pytest=9.1.1
+  - pytorch=2.13.0=cpu_generic*
   - scipy=1.18.1
   - trimesh=5.1.1
   - pip=26.2.1

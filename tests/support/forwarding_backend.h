@@ -16,8 +16,13 @@ class ForwardingBackend final : public Backend {
     return cpu().load(input, options, needs, timeline);
   }
 
-  std::unique_ptr<SurfaceHandle> copy(const StridedView& arrays, Needs needs, Timeline& timeline) override {
-    return cpu().copy(arrays, needs, timeline);
+  std::unique_ptr<SurfaceHandle> from_arrays(const StridedView& arrays, ArrayUse use, Needs needs,
+                                             Timeline& timeline) override {
+    return cpu().from_arrays(arrays, use, needs, timeline);
+  }
+
+  std::unique_ptr<SurfaceHandle> adopt(HostMesh mesh, Needs needs, Timeline& timeline) override {
+    return cpu().adopt(std::move(mesh), needs, timeline);
   }
 
  private:

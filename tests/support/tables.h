@@ -22,7 +22,7 @@ inline std::vector<double> numbers_of(const Comparison& result) {
   return numbers;
 }
 
-class Table final : public TableSink {
+class Table final : public TableSink, public PointSink {
  public:
   Table(Backend& backend, const std::string& bytes, const TableRequest& request,
         const std::string& name = "mesh")
@@ -31,11 +31,24 @@ class Table final : public TableSink {
     backend.tabulate(input_of(bytes, name), {}, request, *this, timeline);
   }
 
+  static Table of_points(Backend& backend, const std::string& bytes, PointRequest request,
+                         const std::string& name = "mesh") {
+    request.reals = NumberType::kFloat64;
+    Table table(request.columns().size());
+    Timeline timeline;
+    backend.load(input_of(bytes, name), {}, needs_of(request), timeline)->evaluate(request, table, timeline);
+    return table;
+  }
+
+  void begin() override { values_.clear(); }
+  void add(std::span<const std::string_view> arrays) override { add(doubles_in(arrays[0])); }
+
   void begin(uint64_t /*rows*/, HostMesh /*mesh*/) override { values_.clear(); }
   void add(std::span<const double> values) override {
     values_.insert(values_.end(), values.begin(), values.end());
   }
 
+  size_t columns() const { return width_; }
   size_t rows() const { return values_.size() / width_; }
   double at(size_t row, size_t column = 0) const { return values_.at(row * width_ + column); }
   Vec3 vector_at(size_t row, size_t column = 0) const {
@@ -46,6 +59,8 @@ class Table final : public TableSink {
   }
 
  private:
+  explicit Table(size_t width) : width_(width) {}
+
   size_t width_;
   std::vector<double> values_;
 };
@@ -53,7 +68,7 @@ class Table final : public TableSink {
 // These need the solid, which is slow to find for a random soup. So every_table() leaves them out.
 inline TableRequest wall_table() { return {{ArrayField::kTriangleThickness, ArrayField::kTriangleOverhang}}; }
 
-// Every field, every weighting of normals, and samples.
+// Every field, and every weighting of normals.
 inline std::vector<TableRequest> every_table() {
   std::vector<TableRequest> requests(2);
   for (size_t number = 0; number < kArrayFieldNames.size(); ++number) {
@@ -64,7 +79,6 @@ inline std::vector<TableRequest> every_table() {
   requests.push_back({{ArrayField::kVertexNormal}, NormalWeight::kAngle});
   requests.push_back({{ArrayField::kVertexNormal}, NormalWeight::kUniform});
   requests.push_back({.fields = {ArrayField::kTriangleNormal}, .in_file_order = true});
-  requests.push_back({.samples = 3000, .seed = 5});
   return requests;
 }
 

@@ -3,18 +3,14 @@
 #include <algorithm>
 #include <ranges>
 
+#include "mesh/used_vertices.h"
+
 namespace meshgauge {
 namespace {
 
 uint32_t label_of(const Labels& labels, size_t triangle) {
   const std::vector<Labels::Run>& runs = labels.runs();
   return runs.empty() ? kNone : LabelRuns{runs.data(), runs.size()}.name_of(triangle);
-}
-
-bool has_unused_vertices(const HostMesh& mesh) {
-  std::vector<uint8_t> is_used(mesh.positions.size());
-  for (const auto [a, b, c] : mesh.triangles) is_used[a] = is_used[b] = is_used[c] = 1;
-  return std::ranges::find(is_used, 0) != is_used.end();
 }
 
 }  // namespace
@@ -26,7 +22,7 @@ OutgoingMesh::OutgoingMesh(const HostMesh& source, Faces faces) : mesh(source), 
     materials_.push_back(found == info.materials_by_name.end() ? Material() : found->second);
   }
   if (faces == Faces::kPolygons && !mesh.continues_face.empty()) trace_outlines();
-  if (!info.colours.of_faces.empty()) spread_face_colours();
+  triangle_colours_ = info.colours.of_triangles(mesh.triangles.size(), mesh.continues_face);
   if ((has_vertex_colours() || has_face_colours()) &&
       std::ranges::any_of(materials_, [](const Material& each) { return each.colour.has_value(); })) {
     has_own_colours_ = std::ranges::any_of(std::views::iota(size_t{0}, mesh.triangles.size()),
@@ -65,14 +61,6 @@ void OutgoingMesh::trace_outlines() {
   }
 }
 
-void OutgoingMesh::spread_face_colours() {
-  const std::vector<Rgba>& of_faces = info.colours.of_faces;
-  for (size_t triangle = 0, faces = 0; triangle < mesh.triangles.size(); ++triangle) {
-    if (mesh.continues_face.empty() || mesh.continues_face[triangle] == 0) ++faces;
-    triangle_colours_.push_back(faces <= of_faces.size() ? of_faces[faces - 1] : Rgba());
-  }
-}
-
 Contents OutgoingMesh::contents() const {
   Contents all = 0;
   const auto add_if = [&](bool has, Contents bits) { all |= has ? bits : 0; };
@@ -89,7 +77,8 @@ Contents OutgoingMesh::contents() const {
     add_if(!each.texture.empty(), content::kTextures);
   }
   add_if(info.unit.has_value(), content::kUnit);
-  add_if(has_unused_vertices(mesh), content::kUnusedVertices);
+  add_if(std::ranges::count(mark_used(mesh.triangles, mesh.positions.size()), 0) > 0,
+         content::kUnusedVertices);
   return all;
 }
 

@@ -82,7 +82,6 @@ class OutgoingMesh {
 
   void list_runs();
   void trace_outlines();
-  void spread_face_colours();
 
   std::vector<uint32_t> face_starts_;  // And the end. Empty if all faces are triangles.
   std::vector<uint32_t> outlines_;

@@ -15,6 +15,11 @@ std::string properties(std::string_view type, std::initializer_list<std::string_
   return text;
 }
 
+// Viewers show colours only as bytes.
+bool is_colour(const Column& column) {
+  return column.name == "red" || column.name == "green" || column.name == "blue";
+}
+
 class ColourProperties {
  public:
   explicit ColourProperties(std::span<const Rgba> colours)
@@ -128,7 +133,9 @@ PlyColumns::PlyColumns(std::span<const Column> columns, std::span<const double> 
 std::string PlyColumns::declarations() const {
   std::string text;
   for (const size_t column : written_) {
-    text += properties(columns_[column].is_integer ? "int" : "double", {columns_[column].name});
+    const Column& own = columns_[column];
+    const std::string_view of_number = own.is_integer ? "int" : "double";
+    text += properties(is_colour(own) ? "uchar" : of_number, {own.name});
   }
   return text;
 }
@@ -136,7 +143,11 @@ std::string PlyColumns::declarations() const {
 void PlyColumns::add_row(RecordWriter& record, size_t row) const {
   for (const size_t column : written_) {
     const double value = values_[row * columns_.size() + column];
-    columns_[column].is_integer ? record.add(static_cast<int32_t>(value)) : record.add(value);
+    if (is_colour(columns_[column])) {
+      record.add(Rgba::from_levels({value, 0, 0}, 1).levels()[0]);
+    } else {
+      columns_[column].is_integer ? record.add(static_cast<int32_t>(value)) : record.add(value);
+    }
   }
 }
 

@@ -1,0 +1,13 @@
+#include "cli/diff_options.h"
+
+namespace meshgauge::cli {
+
+void bind_comparison(CLI::App& parser, ComparisonRequest& request) {
+  add_length(parser, "--max-distance", request.max_distance,
+             "Pass if the surfaces are at most this far apart. Default: only if identical");
+  add_length(parser, "--accuracy", request.accuracy, "How close the two bounds must come. Default: 0.01%");
+  parser.add_flag("--one-way", request.is_one_way,
+                  "Only how far A strays from B, as for a scan that covers part of its model");
+}
+
+}  // namespace meshgauge::cli

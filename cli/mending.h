@@ -1,0 +1,54 @@
+// The options of `repair`, and what they make of one surface.
+#pragma once
+
+#include "cli/option_kinds.h"
+#include "io/write/mesh/mesh_file.h"
+#include "repair/repair.h"
+#include "report/json.h"
+
+namespace meshgauge::cli {
+
+struct MendingOptions {
+  RepairOptions repair;
+  RemeshOptions remesh;
+
+  void bind(CLI::App& parser);
+  bool remeshes() const { return remesh.cells > 0; }
+
+  // The result must stay sound in a file that is saved so.
+  void suit(const SaveOptions& save);
+};
+
+// All that findings come from.
+Request request_for_findings(const SolidOptions& solid = {});
+
+// In two steps, so that the back end is free during the second.
+class Mending {
+ public:
+  explicit Mending(const MendingOptions& options) : options_(options) {}
+
+  // `format` is that of the file that it came from, if any.
+  void take_from(SurfaceHandle& surface, const Format* format, Timeline& timeline);
+  HostMesh finish(unsigned threads, Timeline& timeline);
+
+  // `changes`, `gap`, `remesh` and `before`.
+  Json facts_json() const;
+
+  Report report;  // Of the surface before, with the warnings about mending it.
+  Changes changes;
+  Contents gone = 0;  // What remeshing has left behind.
+  bool lost_precision = false;
+
+ private:
+  HostMesh finish_mended(unsigned threads);
+  HostMesh finish_remeshed(unsigned threads);
+  void warn_of_retreat(double retreat);
+
+  MendingOptions options_;
+  Json before_;
+  HostMesh mesh_;
+  Remeshed remeshed_;
+  double gap_ = 0;
+};
+
+}  // namespace meshgauge::cli

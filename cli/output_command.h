@@ -1,0 +1,79 @@
+// What the commands share that make a file of each input: one that is named, or a folder that mirrors their
+// tree.
+#pragma once
+
+#include "batch/batch.h"
+#include "cli/batch_options.h"
+#include "cli/command.h"
+#include "cli/mesh_options.h"
+
+namespace meshgauge::cli {
+
+struct OutputOptions {
+  FileSelection selection;
+  std::string output;
+  std::span<const std::string_view> extensions;  // Those that the command writes, without dots.
+  std::optional<std::string> extension;          // The user's choice.
+  bool resume = false;
+  ProgressMode progress = ProgressMode::kAuto;
+  MeshOptions mesh;
+
+  // -o and --output-format.
+  void bind_output(CLI::App& parser, std::span<const std::string_view> written);
+
+  // Call after the command's own options.
+  void bind_inputs(CLI::App& parser);
+};
+
+// One input, on its way to its output.
+struct OutputTask {
+  Engine& engine;
+  const LoadOptions& load;
+  unsigned threads;
+  Backend* group;  // The back end of the group that it is in, if any.
+  const Input& input;
+  Workload workload;
+  std::string output;
+  std::string extension;
+  bool replaces_input;
+  Json output_json;
+  Timeline timeline;
+
+  // Loads it on the back end that suits the command. `work` may run again on another.
+  void with_surface(const std::function<void(SurfaceHandle&)>& work);
+
+  // Its counts and warnings, with `output`.
+  Json record_of(Report report) const;
+};
+
+struct OutputCommand {
+  Needs needs = 0;
+
+  // As a Workload has them.
+  uint64_t points = 0;
+  double point_seconds = 0;
+
+  bool may_gather = false;  // Whether `work` does only what a Gathering can.
+  bool may_replace_input = false;
+
+  // For a folder, where the user hasn't chosen one. Null if the user must.
+  std::function<std::string_view(const std::string& input)> extension_for;
+
+  // What the record calls the output's format. Null for its extension.
+  std::function<std::string_view(std::string_view extension)> format_of;
+
+  std::function<Outcome(OutputTask& task)> work;
+
+  // For --resume. Null if an output that is there is all there is to it.
+  std::function<Status(Engine& engine, const std::string& output, unsigned threads)> status_of_earlier;
+};
+
+[[noreturn]] void write_outputs(const OutputOptions& options, const OutputCommand& command);
+
+// Warnings that the result has suffered go to standard error too.
+Outcome outcome_of(const Json& record, Status status = Status::kFine);
+
+// In lower case, and without its dot.
+std::string extension_of(const std::string& path);
+
+}  // namespace meshgauge::cli

@@ -1,0 +1,22 @@
+// What sample, query and grid share: each makes a file of arrays of each input.
+#pragma once
+
+#include "cli/output_command.h"
+#include "cli/point_options.h"
+
+namespace meshgauge::cli {
+
+// Grids take the first two, and queries the first three.
+inline constexpr auto kPointExtensions = std::to_array<std::string_view>({"npy", "npz", "csv", "ply"});
+
+struct PointCommandOptions {
+  OutputOptions files;
+  PointRequest request;
+};
+
+Status write_points(const PointCommandOptions& options);
+
+// The members that a record gains.
+Json facts_json(const PointResult& result);
+
+}  // namespace meshgauge::cli

@@ -1,0 +1,96 @@
+#include "cli/point_options.h"
+
+#include <fmt/ranges.h>
+
+#include "cli/shape_options.h"
+#include "io/text.h"
+#include "io/wording.h"
+
+namespace meshgauge::cli {
+namespace {
+
+std::string refuse_unknown_field(const std::string& name) {
+  return std::ranges::count(kAskedFieldNames, name) > 0 ? "" : unknown_name("field", name, kAskedFieldNames);
+}
+
+// Such an option would seem to have had an effect.
+void check_that_all_apply(const CLI::App& parser, const PointRequest& request) {
+  const auto require = [&](const char* option, bool applies, std::string_view to_what) {
+    const CLI::Option* given = parser.get_option_no_throw(option);
+    if (given != nullptr && given->count() > 0 && !applies) {
+      throw Error(ErrorCode::kUsage, fmt::format("{} applies only to {}", option, to_what));
+    }
+  };
+  using enum PointSource;
+  require("--sigma", request.source == kNear, "--space near");
+  require("--padding", request.source == kBox || request.source == kGrid, "--space box");
+  require("--weight", request.source == kSurface || request.source == kNear, "--space surface or near");
+  require("--gap", request.needs_solid(), "the fields sdf, inside and winding, and to --space inside");
+  if (request.method == SampleMethod::kFarthest && request.count > PointRequest::kMostFarthest) {
+    throw Error(ErrorCode::kUsage,
+                "--method farthest takes at most " + with_thousands(PointRequest::kMostFarthest) + " points");
+  }
+}
+
+void bind_common(CLI::App& parser, PointRequest& request, std::string_view by_default) {
+  const auto take_fields = [&request](const std::vector<std::string>& names) {
+    request.fields.clear();
+    for (const std::string& name : names)
+      request.fields.push_back(*enumerator_named<PointField>(kAskedFieldNames, name));
+  };
+  const std::string help =
+      fmt::format("What to find for each point: {}{}", fmt::join(kAskedFieldNames, ", "), by_default);
+  repeatable(parser.add_option_function<std::vector<std::string>>("--field", take_fields, help), "F")
+      ->check(refuse_unknown_field, one_of(kAskedFieldNames).get_description())
+      ->delimiter(',');
+  with_value(parser.add_option("--normalize", request.normalizing,
+                               "Centre the surface, and scale it into [-0.5, 0.5]^3 or the unit ball. "
+                               "Lengths and points are then in those coordinates"),
+             enumerator_of(kNormalizingNames));
+  with_value(parser.add_option("--dtype", request.reals, "Of the reals in .npy and .npz. Default: float64"),
+             enumerator_of(std::span(kNumberTypeNames).first(2)));
+  bind_gap(parser, request.gap);
+  parser.parse_complete_callback([&parser, &request] { check_that_all_apply(parser, request); });
+}
+
+}  // namespace
+
+void bind_sample_options(CLI::App& parser, PointRequest& request) {
+  with_value(parser.add_option("-n,--count", request.count, "How many points"),
+             whole_number(0, PointRequest::kMostSamples), "N")
+      ->required();
+  with_value(
+      parser.add_option("--seed", request.seed, "The same seed gives the same points anywhere. Default: 0"),
+      whole_number(0, UINT64_MAX), "N");
+  with_value(parser.add_option("--space", request.source,
+                               "On the surface (default), near it, in its box, or in the solid"),
+             enumerator_of(kSampleSpaceNames));
+  add_length(parser, "--sigma", request.sigma,
+             "How far 'near' is along each axis: a length, or a percentage of the diagonal. Default: 1%");
+  add_length(parser, "--padding", request.padding, "Grow the box by this on every side. Default: 0");
+  with_value(parser.add_option("--weight", request.weight,
+                               "Uniform by area (default), or by the power of emitting materials"),
+             enumerator_of(kSampleWeightNames));
+  with_value(parser.add_option("--method", request.method,
+                               "Independent points (default), or each the farthest from those before"),
+             enumerator_of(kSampleMethodNames));
+  bind_common(parser, request, "");
+}
+
+void bind_query_options(CLI::App& parser, PointRequest& request) {
+  request = {.source = PointSource::kGiven, .fields = {PointField::kSdf}};
+  bind_common(parser, request, ". Default: sdf");
+}
+
+void bind_grid_options(CLI::App& parser, PointRequest& request) {
+  request = {.source = PointSource::kGrid, .fields = {PointField::kSdf}};
+  with_value(parser.add_option("-n,--count", request.count, "Cells along each side"),
+             whole_number(1, PointRequest::kMostGridCells), "N")
+      ->required();
+  add_length(parser, "--padding", request.padding,
+             "Grow the cube by this on every side: a length, or a percentage of the diagonal. Default: 5% of "
+             "its side");
+  bind_common(parser, request, ". Default: sdf");
+}
+
+}  // namespace meshgauge::cli

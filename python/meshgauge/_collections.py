@@ -1,0 +1,38 @@
+"""Reports on many files."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Iterable, Iterator
+
+from ._calls import Error, MeshWarning, Path, Record, call, words_for
+
+
+def stats(paths: Path | Iterable[Path], **options: object) -> Iterator[Record]:
+    """Yields a report for each mesh in the files, folders and archives, in order, as `meshgauge stats` does.
+
+    They are measured side by side, on all cores or the GPU, while the caller works. A file that fails doesn't
+    raise: its report has only "file" and "error".
+
+    Options include `with_`, `only`, `where`, `include`, `exclude`, `shard`, `device` and `threads`.
+    """
+    named = [paths] if isinstance(paths, str | bytes | os.PathLike) else list(paths)
+    if not named:
+        return iter(())
+    passed_over, stream = call("start_reports", words=words_for(options, named))
+    if passed_over:
+        warnings.warn(passed_over, MeshWarning, stacklevel=2)
+    return _reports(stream, os.getpid())
+
+
+def _reports(stream: object, process: int) -> Iterator[Record]:
+    while True:
+        if os.getpid() != process:
+            raise Error(
+                "the threads that measure these files stayed in the parent; call stats() after the fork"
+            )
+        report, _ = call("next_report", [stream])
+        if report is None:
+            return
+        yield report

@@ -1,0 +1,267 @@
+"""The Mesh class."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from typing import Any, Literal
+
+import numpy as np
+
+from ._arrays import Array, Lent, Place, lend_result, lend_rows, view_of
+from ._calls import HOST, Path, Record, call, warn_of, words_for
+from ._surface import ArraySurface, Surface
+
+# A number, or a percentage of the surface's diagonal such as "1%".
+Length = float | str
+Field = Literal["distance", "sdf", "inside", "winding", "closest", "triangle", "color"]
+Fields = Field | Iterable[Field]
+Normalize = Literal["box", "sphere"] | None
+
+
+class Mesh:
+    """A triangle mesh that stays loaded, and keeps what has been worked out about it.
+
+    Its methods release the GIL, and take turns if several threads call them. Arrays come back in the library and
+    on the device of those that it was made from, and for a file as NumPy's.
+    """
+
+    repairs: Record | None = None
+    """For the result of `repair`: its "changes", "gap" and "warnings", and the report from "before"."""
+
+    def __init__(
+        self,
+        vertices: Array,
+        triangles: Array | None = None,
+        *,
+        copy: bool = False,
+        threads: int | None = None,
+    ) -> None:
+        """From arrays of the shape (N, 3), on the host or a GPU. Without triangles it is a point cloud.
+
+        The mesh follows later changes to them, which costs each call a checksum. With `copy` it has its own.
+        """
+        if triangles is None:
+            triangles = Place(vertices).empty((0, 3), "int32")
+        self._surface: Surface = ArraySurface(vertices, triangles, copy, threads)
+        self._source: tuple[Callable[..., Mesh], tuple[Any, ...]] | None = None
+
+    @classmethod
+    def _of(cls, surface: Surface, make: Callable[..., Mesh], *arguments: object) -> Mesh:
+        mesh = cls.__new__(cls)
+        mesh._surface, mesh._source = surface, (make, arguments)
+        return mesh
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle says how to make it again, so that of a loaded mesh needs its file."""
+        return self._source or (Mesh, (self.vertices, self.triangles))
+
+    def __repr__(self) -> str:
+        vertices, triangles = self._surface.counts
+        return f"<meshgauge.Mesh of {vertices:,} vertices and {triangles:,} triangles on {self.device}>"
+
+    @property
+    def device(self) -> str:
+        """Where it lies and is measured: "cpu" or "gpu:N"."""
+        return "cpu" if self._surface.gpu == HOST else f"gpu:{self._surface.gpu}"
+
+    @property
+    def vertices(self) -> Array:
+        """Of the shape (N, 3): the array that it was made from, or else float64 that can't change the mesh."""
+        return self._array(0, "vertices", "float64")
+
+    @property
+    def triangles(self) -> Array:
+        """Of the shape (N, 3): the array that it was made from, or else int32 that can't change the mesh."""
+        return self._array(1, "triangles", "int32")
+
+    def stats(
+        self,
+        *,
+        with_: str | Iterable[str] | None = None,
+        only: str | Iterable[str] | None = None,
+        **options: object,
+    ) -> Record:
+        """The report of `meshgauge stats`. `with_` adds sections, such as "solid", or "all".
+
+        Options include `density`, `mass`, `min_wall`, `by` and `percentiles`, and `unit` if the mesh has none.
+        """
+        return self._ask("measure", words_for({"only": only, "with": with_, **options}))
+
+    def inspect(
+        self, *, for_: Literal["print", "simulation", "render", "training"] | None = None, **options: object
+    ) -> Record:
+        """The record of `meshgauge inspect --format json`: all sections, "findings" and "fit_for"."""
+        return self._ask("inspect", words_for({"for": for_, **options}))
+
+    def sample(
+        self,
+        n: int,
+        *,
+        space: Literal["surface", "near", "box", "inside"] = "surface",
+        fields: Fields = (),
+        seed: int = 0,
+        sigma: Length | None = None,
+        padding: Length | None = None,
+        method: Literal["random", "farthest"] = "random",
+        weight: Literal["area", "emission"] | None = None,
+        normalize: Normalize = None,
+        gap: Length | None = None,
+        dtype: object = None,
+    ) -> dict[str, Array]:
+        """Random points: "points", on the surface also "normals", "triangle" and "pdf", and each field.
+
+        Point i depends only on the mesh, the seed and i. With `normalize`, "center" and "scale" say how the mesh
+        was moved. Reals are float64 unless `dtype` is float32.
+        """
+        options = {
+            "n": n,
+            "space": space,
+            "fields": fields,
+            "seed": seed,
+            "sigma": sigma,
+            "padding": padding,
+            "method": method,
+            "weight": weight,
+            "normalize": normalize,
+            "gap": gap,
+        }
+        return self._evaluate("sample", options, dtype, self._surface.place)
+
+    def query(
+        self,
+        points: Array,
+        *,
+        fields: Fields = "sdf",
+        normalize: Normalize = None,
+        gap: Length | None = None,
+        dtype: object = None,
+    ) -> dict[str, Array]:
+        """Each field for points of the shape (N, 3). "sdf" is negative in the solid.
+
+        Results are of the points' library, and on their device. Points on a GPU bring the mesh there, once.
+        """
+        options = {"fields": fields, "normalize": normalize, "gap": gap}
+        return self._evaluate("query", options, dtype, Place(points), lend_rows(points, "reals", "points"))
+
+    def grid(
+        self,
+        n: int,
+        *,
+        fields: Fields = "sdf",
+        padding: Length | None = None,
+        normalize: Normalize = None,
+        gap: Length | None = None,
+        dtype: object = None,
+    ) -> dict[str, Array]:
+        """Each field in a cube of n x n x n cells. Element [x, y, z] is at "origin" + (x, y, z) * "spacing"."""
+        options = {"n": n, "fields": fields, "padding": padding, "normalize": normalize, "gap": gap}
+        return self._evaluate("grid", options, dtype, self._surface.place)
+
+    def repair(self, **options: object) -> Mesh:
+        """A mended copy, as `meshgauge repair` makes it. Its `repairs` say what was done.
+
+        Options are `steps`, `max_hole`, `min_body`, `gap`, and `remesh` with `offset`.
+        """
+        original = self
+        if isinstance(self._surface, ArraySurface) and self._surface.shared:
+            original = Mesh(*self._surface.shared, copy=True)  # save() needs them as they are now.
+        mended = _mend(original, options)
+        warn_of(mended.repairs or {}, stacklevel=2)
+        return mended
+
+    def save(self, path: Path, *, ascii: bool = False, triangulate: bool = False) -> list[Record]:
+        """Writes .obj, .stl, .ply, .off, .glb or .3mf, as `meshgauge convert` does, whole or not at all.
+
+        Returns the warnings, such as "dropped" for what the format can't hold.
+        """
+        words = words_for({"ascii": ascii, "triangulate": triangulate}, [path])
+        mesh = self
+        # What stays sound in a file depends on its format: STL has single precision, and joins equal positions.
+        if self._source and self._source[0] is _mend:
+            mesh = _mend(*self._source[1], words)
+        record = mesh._ask("save", words)
+        warn_of(record, stacklevel=2)
+        return list(record["warnings"])
+
+    def _ask(self, operation: str, words: list[bytes]) -> Record:
+        with self._surface.lock:
+            return dict(call(operation, [self._surface.on()[1]], words=words)[0])
+
+    def _array(self, index: int, name: str, dtype: str) -> Array:
+        surface = self._surface
+        if isinstance(surface, ArraySurface) and surface.shared:
+            return surface.shared[index]
+        with surface.lock:
+            facts, held = surface.on(HOST)
+        return surface.place.adopt(view_of(held, *facts[name], dtype))
+
+    def _evaluate(
+        self, command: str, options: dict[str, Any], dtype: object, place: Place, points: Lent | None = None
+    ) -> dict[str, Array]:
+        words = [command.encode(), *words_for({**options, "dtype": _name_of(dtype)})]
+        given = [points.rows] if points else []
+        plan, _ = call("plan_points", arrays=given, words=words)
+        with self._surface.lock:
+            _, held = self._surface.on(None if place.gpu == HOST else place.gpu)
+            arrays = {name: place.empty(shape, kind) for name, shape, kind in plan}
+            lent = [lend_result(arrays[name], place.gpu, kind) for name, _, kind in plan]
+            facts, _ = call("evaluate_points", [held], given + [each.rows for each in lent], words)
+        warn_of(facts, stacklevel=3)
+        placement = facts.get("transform", {}) | {
+            key: facts[key] for key in ("origin", "spacing") if key in facts
+        }
+        arrays |= {key: np.array(value) for key, value in placement.items()}
+        return {name: place.adopt(array) for name, array in arrays.items()}
+
+
+def _name_of(dtype: Any) -> str | None:
+    if dtype is None:
+        return None
+    try:
+        return str(np.dtype(dtype).name)
+    except TypeError:
+        return str(dtype).removeprefix("torch.")
+
+
+def _mend(mesh: Mesh, options: dict[str, object], destination: Iterable[bytes] = ()) -> Mesh:
+    with mesh._surface.lock:
+        facts, held = call("mend", [mesh._surface.on()[1]], words=[*words_for(options), *destination])
+    mended = Mesh._of(Surface((facts, held), mesh._surface.place), _mend, mesh, options)
+    mended.repairs = facts["record"]
+    return mended
+
+
+def _load(path: Path, options: dict[str, object]) -> Mesh:
+    made = call("load", words=words_for(options, [path]), path=path)
+    return Mesh._of(Surface(made), _load, os.path.abspath(path), options)
+
+
+def load(path: Path, *, device: str = "auto", threads: int | None = None, **options: object) -> Mesh:
+    """Reads a mesh in any format of the command, also from an archive, as in "parts.zip/lid.stl".
+
+    `device` is "cpu", "gpu", "gpu:N", or "auto", which takes the GPU only for a huge file. Other options include
+    `unit`, `to`, `scale`, `weld`, `strict` and `input_format`.
+    """
+    return _load(path, {"device": device, "threads": threads, **options})
+
+
+def diff(
+    a: Mesh | Path,
+    b: Mesh | Path,
+    *,
+    max_distance: Length | None = None,
+    accuracy: Length | None = None,
+    one_way: bool = False,
+) -> Record:
+    """The record of `meshgauge diff`: bounds on the "hausdorff" distance, "chamfer", and whether it "passed".
+
+    Each is a mesh, a point cloud, or the path of one.
+    """
+    surfaces = [(each if isinstance(each, Mesh) else load(each))._surface for each in (a, b)]
+    words = words_for({"max_distance": max_distance, "accuracy": accuracy, "one_way": one_way})
+    with ExitStack() as locks:
+        for surface in sorted(surfaces, key=id):
+            locks.enter_context(surface.lock)
+        return dict(call("compare", [surface.on()[1] for surface in surfaces], words=words)[0])

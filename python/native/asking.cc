@@ -1,0 +1,136 @@
+// The operations that answer with a record, or change a mesh.
+#include <filesystem>
+
+#include "batch/outputs.h"
+#include "cli/batch_options.h"
+#include "cli/diff_options.h"
+#include "cli/mending.h"
+#include "cli/shape_options.h"
+#include "cli/use_options.h"
+#include "cli/writing_command.h"
+#include "io/text.h"
+#include "python/native/held_mesh.h"
+#include "report/comparison.h"
+#include "report/inspection/inspection.h"
+
+namespace meshgauge::python {
+namespace {
+
+// It counts only for a mesh that has none.
+void bind_unit(CLI::App& parser, Request& request) {
+  cli::with_value(
+      parser.add_option_function<Unit>("--unit", [&request](Unit unit) { request.unit = metres_in(unit); }),
+      cli::enumerator_of(kUnitNames));
+}
+
+Report measure_held(const HeldMesh& mesh, const Request& request) {
+  Timeline timeline;
+  Report report = mesh.at_work()->measure(request, timeline);
+  if (mesh.provenance.load.strict) refuse_warnings(report.warnings);
+  return report;
+}
+
+SaveOptions save_options_for(const std::string& path, const cli::FormOptions& form) {
+  const MeshWriter* writer = writer_for(cli::extension_of(path));
+  if (writer == nullptr)
+    throw Error(ErrorCode::kUsage, quote(path) + " must end in .obj, .stl, .ply, .off, .glb or .3mf");
+  return {.writer = writer, .as_text = form.as_text.value_or(false), .triangulates = form.triangulates};
+}
+
+// The file has more than the mesh does, such as its author's remarks. It may be gone by now.
+Input input_of(const Provenance& provenance) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(provenance.path, ignored)) return {};
+  return open_mesh_or_points(provenance.path, provenance.load);
+}
+
+Json warnings_json(const std::vector<Warning>& warnings) {
+  return json_object([&](FieldSink& out) { describe_warnings(warnings, out); });
+}
+
+}  // namespace
+
+Reply measure(const Call& call) {
+  cli::ReportOptions options;
+  call.parse([&](CLI::App& parser) {
+    options.bind(parser);
+    parser.remove_option(parser.get_option("--where"));
+    bind_unit(parser, options.request);
+  });
+  Reply reply;
+  reply.json = json_text(measure_held(call.held_at<HeldMesh>(0), options.request));
+  return reply;
+}
+
+Reply inspect(const Call& call) {
+  const HeldMesh& mesh = call.held_at<HeldMesh>(0);
+  Use use{.units = mesh.provenance.load.units};
+  Request request{*read_sections("all", SectionsOption::kWith)};
+  call.parse([&](CLI::App& parser) {
+    cli::bind_use(parser, use);
+    cli::bind_section_options(parser, request);
+    bind_unit(parser, request);
+  });
+  Report report = measure_held(mesh, request);
+  // The findings' commands need a file to name.
+  if (!report.file) report.file = FileReport{.path = "-", .format = kObjFormat.name, .unit = request.unit};
+  return inspection_json(report_json(report), use);
+}
+
+Reply compare(const Call& call) {
+  ComparisonRequest request;
+  call.parse([&](CLI::App& parser) { cli::bind_comparison(parser, request); });
+  Timeline timeline;
+  const SurfaceAtWork other = call.held_at<HeldMesh>(1).at_work();
+  return comparison_json(call.held_at<HeldMesh>(0).at_work()->compare(*other, request, timeline), nullptr);
+}
+
+Reply mend(const Call& call) {
+  cli::MendingOptions options;
+  cli::FormOptions form;
+  std::optional<std::string> destination;
+  call.parse([&](CLI::App& parser) {
+    options.bind(parser);
+    form.bind(parser);
+    parser.add_option("PATH", destination);
+  });
+  if (destination) options.suit(save_options_for(*destination, form));
+  const HeldMesh& mesh = call.held_at<HeldMesh>(0);
+  const Provenance& provenance = mesh.provenance;
+  Timeline timeline;
+  cli::Mending mending(options);
+  mending.take_from(*mesh.at_work(), provenance.format, timeline);
+  HostMesh mended = mending.finish(provenance.threads, timeline);
+  mended.info.warnings = {};
+  Json record = mending.facts_json();
+  record.update(warnings_json(mending.report.warnings));
+  return reply_with(
+      open_backend(mesh.gpu(), provenance.threads)->adopt(std::move(mended), kAnyQuestion, timeline),
+      provenance, {{"record", record}});
+}
+
+Reply save(const Call& call) {
+  cli::FormOptions form;
+  std::string path;
+  call.parse([&](CLI::App& parser) {
+    form.bind(parser);
+    parser.add_option("PATH", path);
+  });
+  const HeldMesh& mesh = call.held_at<HeldMesh>(0);
+  const Provenance& provenance = mesh.provenance;
+  const Input input = input_of(provenance);
+  Outputs outputs;
+  outputs.add("output", path);
+  SaveOptions options = save_options_for(path, form);
+  options.replaces_input = input.format != nullptr && outputs.replaces(provenance.path);
+  options.knows_of_unit = provenance.load.units.unit || provenance.load.units.to;
+  MeshFile file(path, options, provenance.threads);
+  Timeline timeline;
+  const std::vector<Warning> warnings =
+      file.write(cli::download_to_write(*mesh.at_work(), provenance.format, timeline), input);
+  if (provenance.load.strict) refuse_warnings(warnings);
+  file.commit();
+  return warnings_json(warnings);
+}
+
+}  // namespace meshgauge::python

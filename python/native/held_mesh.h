@@ -1,0 +1,45 @@
+#pragma once
+
+#include "python/native/call.h"
+
+namespace meshgauge::python {
+
+inline constexpr Needs kAnyQuestion = needs::kReuse | needs::kAdjacency | needs::kAllThatIsWritten;
+
+// Where a mesh came from.
+struct Provenance {
+  std::string path;  // Absolute. Empty for arrays.
+  const Format* format = nullptr;
+  LoadOptions load;
+  unsigned threads = 0;
+};
+
+// Python lets one call at a time use it.
+class HeldMesh final : public Held {
+ public:
+  HeldMesh(std::unique_ptr<SurfaceHandle> surface, Provenance origin)
+      : provenance(std::move(origin)), surface_(std::move(surface)) {
+    surface_->rest();
+  }
+
+  SurfaceAtWork at_work() const { return SurfaceAtWork(surface_.get()); }
+
+  // -1 for the CPU.
+  int gpu() const { return surface_->device() == "cpu" ? -1 : std::stoi(surface_->device().substr(4)); }
+
+  const Provenance provenance;
+
+ private:
+  std::unique_ptr<SurfaceHandle> surface_;
+};
+
+std::unique_ptr<Backend> open_backend(int gpu, unsigned threads);
+
+// It holds the surface, and says where its arrays are.
+Reply reply_with(std::unique_ptr<SurfaceHandle> surface, const Provenance& provenance,
+                 Json facts = Json::object());
+
+// Returns once the arrays that Python has handed over for this GPU are ready to be read and written.
+void await_arrays(int gpu);
+
+}  // namespace meshgauge::python

@@ -1,0 +1,27 @@
+// All that tells what is solid, without the work of weighing it: the mended surface and its caps.
+#pragma once
+
+#include "geometry/length.h"
+#include "solid/mend/mended.h"
+#include "solid/volume/cap_winding.h"
+
+namespace meshgauge {
+
+template <class Executor>
+struct SolidBoundary {
+  // The surface must be welded, and have a triangle.
+  SolidBoundary(Surface<Executor>& welded, Length widest_seam)
+      : box(welded.surface_box()),
+        frame(UnitFrame::around(box)),
+        gap(widest_seam),
+        mended(welded, frame, gap.given(box.diagonal())),
+        cap_winding(welded.executor(), {mended.caps(), frame}, box) {}
+
+  const Box box;
+  const UnitFrame frame;
+  const Length gap;
+  const MendedSurface<Executor> mended;
+  const BuiltCapWinding<Executor> cap_winding;
+};
+
+}  // namespace meshgauge
