@@ -2,6 +2,7 @@
 
 import ctypes
 import importlib
+import json
 import math
 import multiprocessing
 import os
@@ -119,6 +120,13 @@ def remeshed_by_igl(igl: Any, path: str, cells: int) -> object:
 def with_igl(igl: Any, task: str, paths: list[str]) -> float:
     if task == "remesh":
         return seconds_for(lambda: remeshed_by_igl(igl, paths[0], int(paths[1])))
+    if task == "sdf":
+        vertices, triangles = igl.read_triangle_mesh(paths[0])
+        points = importlib.import_module("numpy").load(paths[1])
+        # Its fastest way to a sign, which is right only on a sound mesh.
+        return seconds_for(
+            lambda: igl.signed_distance(points, vertices, triangles, igl.SIGNED_DISTANCE_TYPE_PSEUDONORMAL)
+        )
     if task == "volume":
         return volume_by_winding(igl, paths[0], float(paths[1]))
 
@@ -131,6 +139,40 @@ def with_igl(igl: Any, task: str, paths: list[str]) -> float:
         ]
 
     return seconds_for(work)
+
+
+def with_open3d(open3d: Any, _task: str, paths: list[str]) -> float:
+    vertices, triangles = importlib.import_module("igl").read_triangle_mesh(paths[0])
+    arrays = (
+        vertices.astype("f4"),
+        triangles.astype("u4"),
+        importlib.import_module("numpy").load(paths[1]).astype("f4"),
+    )
+    vertices, triangles, points = map(open3d.core.Tensor, arrays)
+
+    def work() -> object:
+        scene = open3d.t.geometry.RaycastingScene()
+        scene.add_triangles(vertices, triangles)
+        return scene.compute_signed_distance(points)
+
+    return seconds_for(work)
+
+
+def with_embree(_embreex: Any, _task: str, arguments: list[str]) -> float:
+    """The rays of a picture of 800x600, without its legend. The camera is that of its record."""
+    numpy = importlib.import_module("numpy")
+    mesh = importlib.import_module("trimesh").load(arguments[0], process=False)
+    corner, right, down, toward = map(numpy.array, json.loads(arguments[1]).values())
+    rows, columns = numpy.indices((577, 800)).reshape(2, -1, 1) + 0.5
+    origins = (corner + columns * right + rows * down + toward * mesh.scale - mesh.bounds[0]).astype("f4")
+    directions = numpy.tile(-toward, (len(origins), 1)).astype("f4")
+    scene = importlib.import_module("embreex.rtcore_scene").EmbreeScene()
+    importlib.import_module("embreex.mesh_construction").TriangleMesh(
+        scene, (mesh.vertices - mesh.bounds[0]).astype("f4"), mesh.faces.astype("i4")
+    )
+    if not (scene.run(origins, directions) >= 0).any():  # It builds the tree too.
+        sys.exit("no ray hit the mesh")
+    return statistics.median(seconds_for(lambda: scene.run(origins, directions)) for _ in range(3))
 
 
 def with_rapidobj(rapidobj: Any, _task: str, paths: list[str]) -> float:
@@ -181,7 +223,9 @@ if __name__ == "__main__":
     runners = {
         "trimesh": with_trimesh,
         "assimp": with_assimp,
+        "embreex": with_embree,
         "igl": with_igl,
+        "open3d": with_open3d,
         "manifold3d": with_manifold,
         "pymeshfix": with_pymeshfix,
         "lib3mf": with_lib3mf,

@@ -11,8 +11,10 @@ import tempfile
 from pathlib import Path
 
 from collection import CollectionSuite
+from distances import DistanceSuite
 from formats import FormatSuite
 from mending import RepairSuite
+from pictures import PictureSuite
 from slivers import sliver_pairs
 from timing import PEERS, Command, has_gpu, race, show
 
@@ -302,13 +304,8 @@ class Suites:
             suite.on_scan(self.options.scan)
 
     def formats(self) -> None:
-        if not self.options.scan:
-            sys.exit("the formats suite needs --scan MESH")
         on_gpu = has_gpu(self.tool)
-        maker = SolidSuite(self.tool, self.peers, self.options.cgal, self.folder)
-        suite = FormatSuite(
-            self.tool, self.peers, maker.subdivided(self.options.scan, 22.6e6 if on_gpu else 5.6e6)
-        )
+        suite = FormatSuite(self.tool, self.peers, self.scan_of(22.6e6 if on_gpu else 5.6e6))
         if on_gpu:
             suite.on_gpu()
         else:
@@ -324,8 +321,36 @@ class Suites:
             return
         if not has_gpu(self.tool):
             suite.conversion(self.torus(2_000_000), self.two_cores)
-        maker = SolidSuite(self.tool, self.peers, self.options.cgal, self.folder)
-        suite.remeshing(maker.subdivided(self.options.scan, 1.4e6), self.two_cores)
+        suite.remeshing(self.scan_of(1.4e6), self.two_cores)
+
+    def scan_of(self, triangles: float) -> Path:
+        if not self.options.scan:
+            sys.exit("this suite needs --scan MESH")
+        return SolidSuite(self.tool, self.peers, self.options.cgal, self.folder).subdivided(
+            self.options.scan, triangles
+        )
+
+    def distances(self) -> None:
+        suite = DistanceSuite(self.tool, self.peers, self.folder)
+        suite.importing()
+        if not has_gpu(self.tool):
+            for triangles in (1e5, 1.5e6):
+                suite.beside_peers(self.scan_of(triangles), self.two_cores)
+            return
+        suite.on_gpu(self.scan_of(1.4e6))
+        if self.options.parts:
+            suite.on_parts(self.options.parts)
+
+    def pictures(self) -> None:
+        if not self.options.parts:
+            sys.exit("the pictures suite needs --parts FOLDER")
+        suite = PictureSuite(self.tool, self.peers, self.folder)
+        if has_gpu(self.tool):
+            return suite.thumbnails(self.options.parts)
+        suite.beside_inspect(self.options.parts, self.two_cores)
+        suite.beside_embree("the parts", suite.meshes_in(self.options.parts), self.two_cores[0])
+        if self.options.scan:
+            suite.beside_embree("the scan", [self.scan_of(1.4e6)], self.two_cores[0])
 
     def sizes(self) -> None:
         devices = ["auto", "cpu", "gpu"][: 2 + has_gpu(self.tool)]
@@ -362,6 +387,8 @@ def main() -> None:
             "solid",
             "formats",
             "repair",
+            "distances",
+            "pictures",
             "gpu",
             "sizes",
             "cold",
@@ -380,11 +407,9 @@ def main() -> None:
         "--cgal", type=Path, default="cgal_pairs", help="what build_cgal.sh makes; it may be missing"
     )
     parser.add_argument(
-        "--parts", type=Path, help="for batch, solid and repair: a folder of real parts, sound and flawed"
+        "--parts", type=Path, help="for the suites that take them: a folder of real parts, sound and flawed"
     )
-    parser.add_argument(
-        "--scan", type=Path, help="for solid, formats and repair: a closed, curved mesh to subdivide"
-    )
+    parser.add_argument("--scan", type=Path, help="likewise: a closed, curved mesh to subdivide")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:

@@ -1,10 +1,37 @@
 package(default_visibility = ["//tests:__subpackages__"])
 
-genrule(
+# Each becomes one string literal of its files.
+PAGE_PARTS = {
+    "collection_body": ["collection.html"],
+    "collection_script": [
+        "files.js",
+        "filters.js",
+        "collection.js",
+    ],
+    "common_script": ["common.js"],
+    "head": ["head.html"],
+    "mesh_body": ["mesh.html"],
+    "mesh_script": [
+        "raster.js",
+        "viewer.js",
+        "mesh.js",
+    ],
+    "style": ["style.css"],
+}
+
+[
+    genrule(
+        name = "embedded_" + name,
+        srcs = ["page/" + file for file in files],
+        outs = ["page/%s.inc" % name],
+        cmd = """(echo -n 'R"embedded('; cat $(SRCS); echo ')embedded"') > $@""",
+    )
+    for name, files in PAGE_PARTS.items()
+]
+
+filegroup(
     name = "embedded_page",
-    srcs = ["page/page.html"],
-    outs = ["page/page.inc"],
-    cmd = """(echo -n 'R"embedded('; cat $<; echo ')embedded"') > $@""",
+    srcs = [":embedded_" + name for name in PAGE_PARTS],
 )
 
 cc_library(
@@ -19,10 +46,14 @@ cc_library(
         [
             "*.cc",
             "commands/*.cc",
+            "page/*.cc",
         ],
         exclude = ["main.cc"],
     ) + [":embedded_page"],
-    hdrs = glob(["*.h"]),
+    hdrs = glob([
+        "*.h",
+        "page/*.h",
+    ]),
     visibility = [
         "//python:__pkg__",
         "//tests:__subpackages__",
@@ -31,6 +62,7 @@ cc_library(
         ":cli11",
         "//batch",
         "//core:fmt",
+        "//picture",
         "//repair",
     ],
 )

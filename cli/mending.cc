@@ -129,7 +129,10 @@ HostMesh Mending::finish_remeshed(unsigned threads) {
     report.warnings.push_back(*warning);
   gone = OutgoingMesh(mesh_, Faces::kTriangles).contents() &
          ~(content::kUnit | content::kPolygons | content::kUnusedVertices);
-  mesh.info = {.faces = mesh.triangles.size(), .unit = mesh_.info.unit, .unread = mesh_.info.unread};
+  mesh.info = {.faces = mesh.triangles.size(),
+               .unit = mesh_.info.unit,
+               .up = mesh_.info.up,
+               .unread = mesh_.info.unread};
   mesh.info.end_labels(mesh.triangles.size());
   mesh_ = {};
   if (options_.repair.min_body) {

@@ -15,6 +15,23 @@ std::string titles_of_welded_formats() {
 
 }  // namespace
 
+void bind_device(CLI::App& parser, DeviceOptions& device) {
+  parser.option_defaults()->group("Running");
+  const auto is_device = [](const std::string& text) {
+    DeviceOptions any;
+    return read_device(text, any);
+  };
+  with_value(parser.add_option_function<std::string>(
+                 "--device", [&device](const std::string& text) { read_device(text, device); },
+                 "auto (default) picks the faster one. gpu never falls back"),
+             accepting("one of auto, cpu, gpu or gpu:N", is_device, "auto|cpu|gpu|gpu:N"));
+  with_value(parser.add_option("--threads", device.threads, "Default: the cores this process may use"),
+             whole_number(1, 4096), "N");
+  with_value(parser.add_option("--block-size", device.block_size,
+                               "Threads in a GPU block, rounded up to whole warps. Default: by occupancy"),
+             whole_number(1, 1024), "N");
+}
+
 void MeshOptions::bind(CLI::App& parser) {
   static constexpr std::array<std::string_view, 2> kReaders = {"native", "tinyobjloader"};
   parser.option_defaults()->group("Reading");
@@ -44,20 +61,7 @@ void MeshOptions::bind(CLI::App& parser) {
   with_value(parser.add_option("--scale", load.units.scale, "Multiply the coordinates before measuring"),
              positive_number(), "S");
 
-  parser.option_defaults()->group("Running");
-  const auto is_device = [](const std::string& text) {
-    DeviceOptions any;
-    return read_device(text, any);
-  };
-  with_value(parser.add_option_function<std::string>(
-                 "--device", [this](const std::string& text) { read_device(text, device); },
-                 "auto (default) picks the faster one. gpu never falls back"),
-             accepting("one of auto, cpu, gpu or gpu:N", is_device, "auto|cpu|gpu|gpu:N"));
-  with_value(parser.add_option("--threads", device.threads, "Default: the cores this process may use"),
-             whole_number(1, 4096), "N");
-  with_value(parser.add_option("--block-size", device.block_size,
-                               "Threads in a GPU block, rounded up to whole warps. Default: by occupancy"),
-             whole_number(1, 1024), "N");
+  bind_device(parser, device);
   parser.add_flag("--timing", load.timing, "Add a 'run' section: device, reader, time by stage, and kernels");
 }
 

@@ -5,6 +5,9 @@
 
 namespace meshgauge::cli {
 
+// --device, --threads and --block-size.
+void bind_device(CLI::App& parser, DeviceOptions& device);
+
 // The options of every command that reads a mesh.
 struct MeshOptions {
   LoadOptions load;

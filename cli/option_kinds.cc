@@ -62,6 +62,13 @@ CLI::Option* with_value(CLI::Option* option, const CLI::Validator& kind, const s
       ->option_text(placeholder.empty() ? kind.get_description() : placeholder);
 }
 
+void refuse_unless(bool applies, const CLI::App& parser, const std::string& option,
+                   std::string_view to_what) {
+  const CLI::Option* given = parser.get_option_no_throw(option);
+  if (!applies && given != nullptr && given->count() > 0)
+    throw Error(ErrorCode::kUsage, option + " applies only to " + std::string(to_what));
+}
+
 CLI::Option* repeatable(CLI::Option* option, const std::string& placeholder) {
   return option->description(option->get_description() + " (repeatable)")
       ->option_text(placeholder)

@@ -49,6 +49,9 @@ CLI::Option* add_length(CLI::App& parser, const std::string& name, Target& targe
   return add_read_by(read_length, "a length or a percentage", parser, name, target, help, "D");
 }
 
+// Where an option would do nothing, it would seem to have had an effect. The parser need not have it.
+void refuse_unless(bool applies, const CLI::App& parser, const std::string& option, std::string_view to_what);
+
 // An option for a vector. It takes one value each time, so that it never swallows the paths after it.
 CLI::Option* repeatable(CLI::Option* option, const std::string& placeholder);
 

@@ -134,7 +134,9 @@ class OutputRun {
                                     : Status::kFine);
     }
     Timeline timeline;
-    const Input input = open_input(job.path, load_, {job.origin.get(), allowance.bytes_read});
+    const Opening opening{job.origin.get(), allowance.bytes_read};
+    const Input input = command_.takes_point_lists ? open_mesh_or_points(job.path, load_, opening)
+                                                   : open_input(job.path, load_, opening);
     timeline.lap("open");
     std::error_code ignored;  // Writing will name the cause.
     if (tree_) fs::create_directories(fs::path(output).parent_path(), ignored);

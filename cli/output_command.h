@@ -55,6 +55,7 @@ struct OutputCommand {
 
   bool may_gather = false;  // Whether `work` does only what a Gathering can.
   bool may_replace_input = false;
+  bool takes_point_lists = false;  // Such as an .npy that is named.
 
   // For a folder, where the user hasn't chosen one. Null if the user must.
   std::function<std::string_view(const std::string& input)> extension_for;

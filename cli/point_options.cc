@@ -13,19 +13,14 @@ std::string refuse_unknown_field(const std::string& name) {
   return std::ranges::count(kAskedFieldNames, name) > 0 ? "" : unknown_name("field", name, kAskedFieldNames);
 }
 
-// Such an option would seem to have had an effect.
 void check_that_all_apply(const CLI::App& parser, const PointRequest& request) {
-  const auto require = [&](const char* option, bool applies, std::string_view to_what) {
-    const CLI::Option* given = parser.get_option_no_throw(option);
-    if (given != nullptr && given->count() > 0 && !applies) {
-      throw Error(ErrorCode::kUsage, fmt::format("{} applies only to {}", option, to_what));
-    }
-  };
   using enum PointSource;
-  require("--sigma", request.source == kNear, "--space near");
-  require("--padding", request.source == kBox || request.source == kGrid, "--space box");
-  require("--weight", request.source == kSurface || request.source == kNear, "--space surface or near");
-  require("--gap", request.needs_solid(), "the fields sdf, inside and winding, and to --space inside");
+  refuse_unless(request.source == kNear, parser, "--sigma", "--space near");
+  refuse_unless(request.source == kBox || request.source == kGrid, parser, "--padding", "--space box");
+  refuse_unless(request.source == kSurface || request.source == kNear, parser, "--weight",
+                "--space surface or near");
+  refuse_unless(request.needs_solid(), parser, "--gap",
+                "the fields sdf, inside and winding, and to --space inside");
   if (request.method == SampleMethod::kFarthest && request.count > PointRequest::kMostFarthest) {
     throw Error(ErrorCode::kUsage,
                 "--method farthest takes at most " + with_thousands(PointRequest::kMostFarthest) + " points");

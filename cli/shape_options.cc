@@ -22,15 +22,19 @@ void bind_surface_options(CLI::App& parser, ShapeOptions& shape) {
              enumerator_of(kUpAxisNames));
 }
 
-void bind_section_options(CLI::App& parser, Request& request) {
-  ShapeOptions& shape = request.shape;
-  bind_surface_options(parser, shape);
+void bind_limits_of_printer(CLI::App& parser, ShapeOptions& shape) {
   add_read_by(read_overhang_angle, "an angle from 0 to 90", parser, "--overhang-angle",
               shape.overhang_degrees,
               "What prints without support, in degrees from the vertical. Default: 45", "DEG");
   with_value(
       parser.add_option("--min-wall", shape.min_wall, "Find the area where walls are thinner than this"),
       positive_number(), "D");
+}
+
+void bind_section_options(CLI::App& parser, Request& request) {
+  ShapeOptions& shape = request.shape;
+  bind_surface_options(parser, shape);
+  bind_limits_of_printer(parser, shape);
   add_read_by(read_share, "a share such as 0.001 or 0.1%", parser, "--accuracy", shape.solid.accuracy,
               "The most that solid.error may be of the volume. Default: 0.1% if closed, else 1%", "SHARE");
   CLI::Option* density = with_value(

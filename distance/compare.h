@@ -3,40 +3,9 @@
 
 #include "distance/surface_distance.h"
 #include "measure/sections/fingerprint.h"
+#include "surface/surface_or_cloud.h"
 
 namespace meshgauge {
-
-// One side of a comparison. A cloud's points become collapsed triangles.
-template <class Executor>
-class ComparedSurface {
- public:
-  ComparedSurface(Surface<Executor>& given, const Report& report)
-      : given_(given), fingerprint_(report.find<FingerprintSection>()->value) {
-    PackedView view = given.view();
-    if (view.triangle_count > 0) return;
-    check_limit(view.vertex_count, limits::kTriangles, "points");
-    Executor& executor = given.executor();
-    triangles_ = executor.template allocate<Triangle>(view.vertex_count);
-    executor.for_each(view.vertex_count, PointsAsTriangles{nullptr, triangles_.data()});
-    points_.emplace(executor,
-                    PackedView{view.positions, triangles_.data(), view.vertex_count, view.vertex_count});
-    fingerprint_ = FingerprintSection::measure(*points_, {}).value;
-  }
-
-  Surface<Executor>& operator*() { return points_ ? *points_ : given_; }
-  Surface<Executor>* operator->() { return &**this; }
-
-  bool is_identical_to(const ComparedSurface& other) const { return fingerprint_ == other.fingerprint_; }
-
-  // Nothing for a cloud.
-  std::optional<double> area() { return points_ ? std::nullopt : std::optional(given_.areas().area()); }
-
- private:
-  Surface<Executor>& given_;
-  decltype(FingerprintSection::value) fingerprint_;
-  BufferOf<Executor, Triangle> triangles_;
-  std::optional<Surface<Executor>> points_;
-};
 
 // Adds the distances to a Comparison whose two reports are filled in. Both surfaces must lie in the same
 // memory. Each direction runs on the executor of the surface that it searches.
@@ -47,12 +16,12 @@ class SurfaceComparer {
       : request_(request), result_(result) {}
 
   void run(Surface<Executor>& first, Surface<Executor>& second, Timeline& timeline) {
-    Side a(first, result_.a);
-    Side b(second, result_.b);
+    Side a(first);
+    Side b(second);
     const double diagonal = a->surface_box().diagonal();
     result_.accuracy = request_.accuracy.given(diagonal);
     if (request_.max_distance) result_.max_distance = request_.max_distance->given(diagonal);
-    result_.identical = a.is_identical_to(b);
+    result_.identical = fingerprint_of(a, result_.a) == fingerprint_of(b, result_.b);
     result_.is_one_way = request_.is_one_way;
     auto distances = b->executor().template filled<double>(request_.heatmap ? a->view().vertex_count : 0, 0);
     if (result_.identical) {
@@ -68,11 +37,19 @@ class SurfaceComparer {
   }
 
  private:
-  using Side = ComparedSurface<Executor>;
+  using Side = SurfaceOrCloud<Executor>;
+
+  // A report's is of its triangles, and so the same for all clouds.
+  static Fingerprint fingerprint_of(Side& side, const Report& report) {
+    return side.is_cloud() ? FingerprintSection::measure(*side, {}).value
+                           : report.find<FingerprintSection>()->value;
+  }
+
+  static std::optional<double> area_of(Side& side) { return only_if(!side.is_cloud(), side->areas().area()); }
 
   static OneWayDistance no_distance(Side& surface) {
     const uint32_t vertex = download_one(surface->executor(), surface->view().triangles).a;
-    const std::optional<double> mean = only_if(surface.area() != 0.0, 0.0);
+    const std::optional<double> mean = only_if(area_of(surface) != 0.0, 0.0);
     return {0, 0, download_one(surface->executor(), surface->view().positions + vertex), mean, mean};
   }
 
@@ -90,7 +67,7 @@ class SurfaceComparer {
   OneWayDistance one_way(Side& from, Surface<Executor>& to, double* vertex_distances, Timeline& timeline) {
     DistanceSearch<Executor> search(to.executor(), from->view(), frame_, to.index(frame_).bvh);
     timeline.lap("bvh");
-    const OneWayDistance distance = search.run(from.area(), goal_, vertex_distances);
+    const OneWayDistance distance = search.run(area_of(from), goal_, vertex_distances);
     MG_ASSERT(distance.lower <= distance.upper);
     to.expect(0);
     timeline.lap("distances");

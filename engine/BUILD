@@ -31,6 +31,7 @@ cc_library(
         "//distance",
         "//gather",
         "//io",
+        "//picture",
         "//points",
         "//tables",
     ],

@@ -16,6 +16,11 @@ Needs needs_of(const PointRequest& request) {
          (request.has(PointField::kColor) ? needs::kColours : 0);
 }
 
+Needs needs_of(const PictureRequest& request) {
+  if (request.show == Showing::kShaded) return needs::kColours;
+  return request.show == Showing::kNormals ? 0 : needs::kShape | needs::kShells;
+}
+
 Report Backend::measure(const Input& input, const LoadOptions& options, const Request& request,
                         Timeline& timeline) {
   Report report = load(input, options, request.sections.needs(), timeline)->measure(request, timeline);
@@ -24,13 +29,17 @@ Report Backend::measure(const Input& input, const LoadOptions& options, const Re
 }
 
 Comparison Backend::compare(const Input& a, const Input& b, const LoadOptions& options,
-                            const ComparisonRequest& request, std::string& blamed, Timeline& timeline) {
+                            const ComparisonRequest& request, std::string& blamed, Timeline& timeline,
+                            const AfterComparing& then) {
   const auto load_one = [&](const Input& input) {
     blamed = input.path;
     return load(input, options, Sections().needs(), timeline);
   };
   const auto first = load_one(a);
-  return first->compare(*load_one(b), request, timeline);
+  const auto second = load_one(b);
+  Comparison result = first->compare(*second, request, timeline);
+  if (then) then(*first, *second, result);
+  return result;
 }
 
 Report Backend::tabulate(const Input& input, const LoadOptions& options, const TableRequest& request,

@@ -13,6 +13,7 @@
 #include "measure/report.h"
 #include "mesh/remeshing.h"
 #include "mesh/table.h"
+#include "picture/picture.h"
 #include "points/request.h"
 
 namespace meshgauge {
@@ -55,6 +56,12 @@ class SurfaceHandle {
 
   virtual PointResult evaluate(const PointRequest& request, PointSink& sink, Timeline& timeline) = 0;
 
+  // `other` is for Showing::kDistance, and must be on the same back end.
+  virtual Picture draw(const PictureRequest& request, SurfaceHandle* other, Timeline& timeline) = 0;
+
+  // Each kind has at most `most_places`.
+  virtual std::vector<Marks> find_marks(uint64_t most_places, Timeline& timeline) = 0;
+
   // If `other` is on another device, its triangles are copied to this one for the call.
   virtual Comparison compare(SurfaceHandle& other, const ComparisonRequest& request, Timeline& timeline) = 0;
 
@@ -76,6 +83,7 @@ using SurfaceAtWork = std::unique_ptr<SurfaceHandle, PutToRest>;
 
 // What a surface must be loaded with for that.
 Needs needs_of(const PointRequest& request);
+Needs needs_of(const PictureRequest& request);
 
 // Some CPU cores, or one stream of one GPU. One caller at a time, on any thread.
 class Backend {
@@ -96,9 +104,11 @@ class Backend {
   // These three load just what one question needs, and ask it.
   Report measure(const Input& input, const LoadOptions& options, const Request& request, Timeline& timeline);
 
-  // `blamed` is set to the path of the input that an exception is about.
+  // `blamed` is set to the path of the input that an exception is about. `then` may go on with both surfaces.
+  using AfterComparing = std::function<void(SurfaceHandle& a, SurfaceHandle& b, const Comparison& result)>;
   Comparison compare(const Input& a, const Input& b, const LoadOptions& options,
-                     const ComparisonRequest& request, std::string& blamed, Timeline& timeline);
+                     const ComparisonRequest& request, std::string& blamed, Timeline& timeline,
+                     const AfterComparing& then = {});
 
   // The report has the counts and the warnings.
   Report tabulate(const Input& input, const LoadOptions& options, const TableRequest& request,

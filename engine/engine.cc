@@ -45,10 +45,10 @@ Input open_input(const std::string& path, const LoadOptions& options, const Open
   return input;
 }
 
-Input open_mesh_or_points(const std::string& path, const LoadOptions& options) {
-  if (options.format != nullptr || !is_named_as_point_list(path)) return open_input(path, options);
-  Input input = open_input(path, {.format = &kPointListFormat});
-  return holds_mesh(input) ? open_input(path, options) : std::move(input);
+Input open_mesh_or_points(const std::string& path, const LoadOptions& options, const Opening& opening) {
+  if (options.format != nullptr || !is_named_as_point_list(path)) return open_input(path, options, opening);
+  Input input = open_input(path, {.format = &kPointListFormat}, opening);
+  return holds_mesh(input) ? open_input(path, options, opening) : std::move(input);
 }
 
 Engine::Engine(const DeviceOptions& options, Notify notify, Gpus& gpus)

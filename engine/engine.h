@@ -32,7 +32,7 @@ Input open_input(const std::string& path, const LoadOptions& options, const Open
                  const Streaming* streaming = nullptr);
 
 // The same, but a file with the name of a list of points is read as a cloud, unless it holds a mesh.
-Input open_mesh_or_points(const std::string& path, const LoadOptions& options);
+Input open_mesh_or_points(const std::string& path, const LoadOptions& options, const Opening& opening = {});
 
 // Any number of threads may use one Engine at once.
 class Engine {

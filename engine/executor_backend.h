@@ -11,6 +11,7 @@
 #include "engine/load.h"
 #include "measure/measure.h"
 #include "mesh/caller_buffers.h"
+#include "picture/painter.h"
 #include "points/evaluate.h"
 #include "solid/remesh/remesh.h"
 #include "tables/tabulate.h"
@@ -39,6 +40,7 @@ class ExecutorSurface final : public SurfaceHandle {
   ~ExecutorSurface() override {
     host_->dispose([this] {
       locator_.reset();
+      searched_.reset();
       surface_.reset();
     });
   }
@@ -73,11 +75,27 @@ class ExecutorSurface final : public SurfaceHandle {
       throw Error(ErrorCode::kEmpty, "the mesh has no triangles, so it has no surface");
     PointResult result;
     host_->with_executor(timeline, [&](Executor& executor) {
-      if (!locator_) locator_.emplace(*surface_);
-      result = PointEvaluation<Executor>(*locator_, request).run(sink, timeline);
+      result = PointEvaluation<Executor>(locator(), request).run(sink, timeline);
       if constexpr (requires { executor.wait(); }) executor.wait();  // For the request's destinations.
     });
     return result;
+  }
+
+  Picture draw(const PictureRequest& request, SurfaceHandle* other, Timeline& timeline) override {
+    Picture picture;
+    host_->with_executor(timeline, [&](Executor&) {
+      Locator<Executor>* of_other =
+          other == nullptr ? nullptr : &dynamic_cast<ExecutorSurface&>(*other).locator();
+      picture = Painter<Executor>(*surface_, locator(), of_other, request, timeline).run();
+    });
+    return picture;
+  }
+
+  std::vector<Marks> find_marks(uint64_t most_places, Timeline& timeline) override {
+    std::vector<Marks> marks;
+    if (triangle_count() > 0)
+      host_->with_executor(timeline, [&](Executor&) { marks = find_defects(*surface_, most_places).marks; });
+    return marks;
   }
 
   Comparison compare(SurfaceHandle& other, const ComparisonRequest& request, Timeline& timeline) override {
@@ -108,6 +126,11 @@ class ExecutorSurface final : public SurfaceHandle {
   void rest() override { host_->rest(); }
 
  private:
+  Locator<Executor>& locator() {
+    if (!locator_) locator_.emplace(*searched_.emplace(*surface_));
+    return *locator_;
+  }
+
   Comparison compare_with(SurfaceHandle& other, const ComparisonRequest& request, Timeline& timeline) {
     Comparison result{measure({}, timeline), other.measure({}, timeline)};
     auto* same_kind = dynamic_cast<ExecutorSurface*>(&other);
@@ -124,6 +147,7 @@ class ExecutorSurface final : public SurfaceHandle {
 
   std::shared_ptr<Host> host_;
   std::unique_ptr<Surface<Executor>> surface_;
+  std::optional<SurfaceOrCloud<Executor>> searched_;
   std::optional<Locator<Executor>> locator_;
   std::string device_;
   std::optional<FileReport> file_;

@@ -36,6 +36,7 @@ cuda_library(
         ["kernels/*.cu"],
         exclude = [
             "kernels/caller_buffers.cu",
+            "kernels/picture.cu",
             "kernels/points.cu",
             "kernels/read.cu",
         ],
@@ -73,6 +74,17 @@ cuda_library(
     ],
 )
 
+cuda_library(
+    name = "picture_kernels",
+    srcs = ["kernels/picture.cu"],
+    hdrs = glob(["*.cuh"]),
+    visibility = ["//visibility:private"],
+    deps = [
+        ":point_kernels",
+        "//picture",
+    ],
+)
+
 cc_library(
     name = "gpu",
     srcs = ["load.cc"],
@@ -81,6 +93,7 @@ cc_library(
         exclude = ["check.h"],
     ),
     implementation_deps = [
+        ":picture_kernels",
         ":point_kernels",
         ":read_kernels",
     ],

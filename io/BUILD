@@ -58,6 +58,7 @@ cc_library(
         "//core:fmt",
         "@env//:isal",
         "@env//:json",
+        "@env//:png",
     ],
     deps = [":io"],
 )

@@ -31,6 +31,7 @@ struct Format {
   bool has_side_files = false;
   std::optional<double> unit;  // In metres, if all its files have the same.
   bool states_unit = false;    // Each file has its own.
+  UpAxis up = UpAxis::kZ;      // Unless a file says otherwise.
   bool is_new = false;         // The first release's search of a folder didn't choose its files.
   double density = 1;  // Triangles to the byte, beside those of an OBJ. The choice of a back end uses it.
 

@@ -10,6 +10,7 @@
 #include "core/warnings.h"
 #include "mesh/appearance.h"
 #include "mesh/labels.h"
+#include "mesh/shape_options.h"
 
 namespace meshgauge {
 
@@ -21,6 +22,7 @@ struct MeshInfo {
   uint64_t lines = 0;
   uint64_t points = 0;
   std::optional<double> unit;  // In metres, if it is known.
+  std::optional<UpAxis> up;    // As the file says, or as is usual for its format.
   double scale = 1;            // What the file's coordinates were multiplied by.
   bool is_soup = false;        // Its format has indices, but no two triangles share a vertex.
   Labels objects;

@@ -5,6 +5,7 @@ cc_library(
         "//bench:__pkg__",
         "//engine:__pkg__",
         "//gpu:__pkg__",
+        "//picture:__pkg__",
         "//tests:__subpackages__",
     ],
     deps = [

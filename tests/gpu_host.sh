@@ -46,6 +46,9 @@ parity() {
   for command in "sample -n 3000000 --space near" "sample -n 200000 --space inside" "grid -n 150 --normalize box"; do
     same_file "$command --field sdf,winding,closest,triangle" out.npz
   done
+  for show in shaded defects thickness; do
+    same_file "render --show $show" out.png
+  done
   # With broken files among them, so the status is 2.
   local samples=(tests/{cases,data,reported,solids})
   for device in cpu gpu; do

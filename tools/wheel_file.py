@@ -25,7 +25,7 @@ def metadata(root: Path, version: str, licences: list[str]) -> str:
     return (
         "".join(f"{name}: {value}\n" for name, value in fields)
         + "\n"
-        + (root / project["readme"]).read_text()
+        + Path(root, project["readme"]).read_text()
     )
 
 

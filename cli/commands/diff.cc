@@ -8,8 +8,11 @@
 #include "cli/batch_options.h"
 #include "cli/command.h"
 #include "cli/diff_options.h"
+#include "cli/diff_picture.h"
 #include "cli/heatmap.h"
 #include "cli/mesh_options.h"
+#include "cli/output_command.h"
+#include "cli/picture_options.h"
 #include "io/text.h"
 #include "io/wording.h"
 #include "io/write/array_file.h"
@@ -24,6 +27,8 @@ struct DiffOptions {
   std::string b;
   ComparisonRequest request;
   std::optional<std::string> heatmap;
+  std::optional<std::string> picture;
+  PictureRequest drawing;
   BatchOptions batch;
   MeshOptions mesh;
 };
@@ -36,6 +41,14 @@ void bind(CLI::App& parser, DiffOptions& options) {
       .add_option("--heatmap", options.heatmap,
                   "Write A, with its vertices coloured by their distance from B")
       ->option_text("OUT.ply");
+  parser.option_defaults()->group("A picture");
+  CLI::Option* picture = parser
+                             .add_option("--picture", options.picture,
+                                         "Draw each, coloured by its distance from the other. For two "
+                                         "folders, a folder that gets those that differ")
+                             ->option_text("OUT.png");
+  bind_view(parser, options.drawing);
+  for (const char* name : {"--size", "--view", "--up"}) parser.get_option(name)->needs(picture);
   parser.option_defaults()->group("Two folders");
   bind_filters(parser, options.batch.selection);
   options.batch.bind_records(parser);
@@ -102,7 +115,12 @@ class Diff {
       add_picture("heatmap", *options_.heatmap);
       heatmap_.emplace(*options_.heatmap, engine_.threads());
     }
-    const Outcome outcome = compare(options_.a, options_.b, Json::object(), 0);
+    if (options_.picture) {
+      if (extension_of(*options_.picture) != "png")
+        throw Error(ErrorCode::kUsage, "the picture " + quote(*options_.picture) + " must end in .png");
+      add_picture("picture", *options_.picture);
+    }
+    const Outcome outcome = compare(options_.a, options_.b, options_.picture, Json::object(), 0);
     print(outcome.text);
     print_message(outcome.message);
     return outcome.status;
@@ -110,6 +128,8 @@ class Diff {
 
   Status run_on_folders() {
     if (options_.heatmap) throw Error(ErrorCode::kUsage, "--heatmap applies only to two files");
+    if (options_.picture && extension_of(*options_.picture) == "png")
+      throw Error(ErrorCode::kUsage, "for two folders, --picture must be a folder too");
     FileSelection selection = options_.batch.selection;
     selection.paths = {options_.a, options_.b};
     Pairing pairing(selection, outputs_, load_);
@@ -155,11 +175,18 @@ class Diff {
   }
 
   // `start` has the members that the record starts with.
-  Outcome compare(const std::string& first, const std::string& second, Json start, unsigned threads) {
+  Outcome compare(const std::string& first, const std::string& second,
+                  const std::optional<std::string>& picture_path, Json start, unsigned threads) {
     ComparisonRequest request = options_.request;
     request.heatmap = heatmap_.has_value();
+    const bool is_of_folders = start.contains("file");
     Comparison result;
     Timeline timeline;
+    std::optional<Picture> picture;
+    const auto draw = [&](SurfaceHandle& a, SurfaceHandle& b, const Comparison& compared) {
+      if (picture_path && !(is_of_folders && compared.passed))
+        picture = draw_comparison(a, b, compared, options_.drawing, timeline);
+    };
     std::string blamed = first;
     try {
       const Input a = open_mesh_or_points(first, load_);
@@ -169,25 +196,38 @@ class Diff {
       workload.bytes += b.source.size();
       engine_.run(for_distances(workload), threads, [&, opening = timeline](Backend& backend) {
         timeline = opening;
-        result = backend.compare(a, b, load_, request, blamed, timeline);
+        result = backend.compare(a, b, load_, request, blamed, timeline, draw);
       });
     } catch (...) {
       Json record = report_json(Report::of_failure(blamed, current_error()));
-      if (start.contains("file") && blamed != first)
-        record["b"] = std::exchange(record["file"], start["file"]);
+      if (is_of_folders && blamed != first) record["b"] = std::exchange(record["file"], start["file"]);
       return {json_text(record, for_terminal_), describe_error(blamed, current_error()) + '\n',
               Status::kTrouble};
     }
     if (heatmap_) write_heatmap(*heatmap_, result);
     start.update(comparison_json(result, load_.timing ? &timeline : nullptr));
+    if (picture) {
+      std::error_code ignored;  // Writing will name the cause.
+      if (is_of_folders)
+        std::filesystem::create_directories(std::filesystem::path(picture_path.value()).parent_path(),
+                                            ignored);
+      OutputFile file(picture_path.value());
+      file.write(png_of(*picture));
+      file.commit();
+      start["picture"] = path_json(*picture_path);
+    }
     return {json_text(start, for_terminal_), explanation_of(result, start), status_of(start)};
   }
 
   Outcome compare_with_partner(const Job& job, const Pairing& pairing, unsigned threads) {
     Json record{{"schema", kSchemaVersion}, {"file", path_json(job.path)}};
     const bool is_first = pairing.is_in_first(job);
-    if (const auto partner = is_first ? pairing.partner_of(job) : std::nullopt)
-      return compare(job.path, *partner, record, threads);
+    if (const auto partner = is_first ? pairing.partner_of(job) : std::nullopt) {
+      const auto picture = only_if(
+          options_.picture.has_value(),
+          (std::filesystem::path(options_.picture.value_or("")) / (pairing.way_to(job) + ".png")).string());
+      return compare(job.path, *partner, picture, record, threads);
+    }
     record.update({{"a", is_first ? record["file"] : Json()},
                    {"b", is_first ? Json() : record["file"]},
                    {"identical", false},
@@ -248,7 +288,7 @@ constexpr Command kDiffCommand{
   meshgauge diff before.obj after.obj
   meshgauge diff scan.ply decimated.glb --max-distance 0.1% --heatmap where.ply
   meshgauge diff scan.xyz model.stl --one-way --max-distance 0.2
-  meshgauge diff golden/ built/ --max-distance 0.01%)",
+  meshgauge diff golden/ built/ --max-distance 0.01% --picture failures/)",
     .declare = declare_with<DiffOptions, bind, run>};
 
 }  // namespace meshgauge::cli

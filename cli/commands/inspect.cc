@@ -5,6 +5,7 @@
 #include "cli/batch_options.h"
 #include "cli/command.h"
 #include "cli/mesh_options.h"
+#include "cli/page/mesh_page.h"
 #include "cli/record_options.h"
 #include "cli/shape_options.h"
 #include "cli/use_options.h"
@@ -20,12 +21,16 @@ struct InspectOptions {
   Use use;
   ReportOptions report;
   BatchOptions batch;
+  std::optional<std::string> page;
   MeshOptions mesh;
 };
 
 void bind(CLI::App& parser, InspectOptions& options) {
   static constexpr auto kFormats = std::to_array<std::string_view>({"text", "json", "urdf", "mjcf"});
   bind_use(parser, options.use);
+  parser
+      .add_option("--html", options.page, "Also write a page about one mesh, with a view that can be turned")
+      ->option_text("OUT.html");
   options.report.bind_where(parser);
   bind_section_options(parser, options.report.request);
   options.batch.bind(
@@ -49,6 +54,7 @@ class Inspect {
         format_(batch_.chosen_format.value_or(format_by_name(batch_.output.value_or("")))),
         filters_(parse_rules(options.report.where)),
         request_(options.report.request),
+        page_path_(options.page),
         list_(use_) {
     if (batch_.resume && format_ != OutputFormat::kJson) {
       throw Error(ErrorCode::kUsage, "inspect --resume needs --format json");
@@ -61,16 +67,26 @@ class Inspect {
   Status run(Engine& engine) {
     Outputs outputs;
     outputs.add_results("output", batch_.output.value_or("-"));
+    if (page_path_) outputs.add_results("page", *page_path_);
     FoundFiles found = find_files(batch_.selection, outputs, load_);
     protect_earlier_results(found, batch_.output, batch_.resume);
     if (found.jobs.empty() && !found.has_mesh) complain("no mesh files were found");
     is_of_one_file_ = is_one_file(batch_.selection, found);
+    if (page_path_ && (!is_of_one_file_ || batch_.resume)) {
+      throw Error(
+          ErrorCode::kUsage,
+          "--html is the page of one mesh. For many, give the output of --format json to 'meshgauge report'");
+    }
     choose_sections();
 
     StreamOutput output(batch_.output);
     for_terminal_ = output.is_terminal();
-    const Batch batch =
+    Batch batch =
         measuring_batch(engine, load_, request_, [this](const Report& report) { return render(report); });
+    if (page_path_)
+      batch.work = [&](const Job& job, const JobAllowance& /*allowance*/) {
+        return render(measure_for_page(engine, job));
+      };
     const Status earlier =
         batch_.resume ? skip_what_is_done(output, record_format(), found, batch) : Status::kFine;
     output.start(writes_list() && !found.jobs.empty() ? InspectionList::header() : "");
@@ -98,6 +114,24 @@ class Inspect {
     sections.add("thickness");
     if (use_.purpose == Purpose::kPrint) sections.add("overhang");
     if (use_.purpose == Purpose::kSimulation) sections.add("hull");
+  }
+
+  Report measure_for_page(Engine& engine, const Job& job) const {
+    MeshPage page(page_path_.value());
+    const Input input = open_input(job.path, load_, {job.origin.get()});
+    const Needs needs = request_.sections.needs() | needs::kReuse;
+    const UpAxis up = request_.shape.up;
+    Report report;
+    engine.run(workload_of(input, load_, needs), 0, [&](Backend& backend) {
+      Timeline timeline;
+      const auto surface = backend.load(input, load_, needs, timeline);
+      report = surface->measure(request_, timeline);
+      if (load_.strict) refuse_warnings(report.warnings);
+      page.take(*surface, report, use_, only_if(stands_as_asked_, up), timeline);
+      if (load_.timing) report.run = timeline;
+    });
+    page.commit();
+    return report;
   }
 
   Outcome render(const Report& report) const {
@@ -151,6 +185,9 @@ class Inspect {
   OutputFormat format_;
   std::vector<Rule> filters_;
   Request request_;
+  const std::optional<std::string>& page_path_;
+  // Whether the page shows it as on a printer, and not as its format has it.
+  bool stands_as_asked_ = request_.sections.shows("overhang") || use_.purpose == Purpose::kPrint;
   InspectionList list_;
   bool is_of_one_file_ = false;
   bool for_terminal_ = false;
@@ -171,6 +208,7 @@ constexpr Command kInspectCommand{.name = "inspect",
                                   .examples = R"(
   meshgauge inspect part.stl
   meshgauge inspect part.stl --unit mm --for print --bed 250x210x220
+  meshgauge inspect part.stl --html part.html
   meshgauge inspect link.stl --unit m --mass 1.2 --format urdf
   meshgauge inspect models/ --for training)",
                                   .declare = declare_with<InspectOptions, bind, run>};

@@ -1,12 +1,8 @@
-// The page is a template with one row of data for each file. Its own script does the rest.
-#include <CLI/CLI.hpp>
-#include <fmt/format.h>
-
-#include "batch/outputs.h"
+// The page has one row of data for each file. Its own script does the rest.
 #include "cli/command.h"
+#include "cli/mesh_options.h"
+#include "cli/page/thumbnails.h"
 #include "io/text.h"
-#include "io/write/output_file.h"
-#include "report/fields.h"
 #include "report/saved_reports.h"
 
 namespace meshgauge::cli {
@@ -15,90 +11,67 @@ namespace {
 struct PageOptions {
   std::string stats;
   std::string output;
+  bool has_thumbnails = false;
+  uint64_t most_thumbnails = 500;
+  std::optional<UpAxis> up;
+  DeviceOptions device;
 };
 
 void bind(CLI::App& parser, PageOptions& options) {
-  parser.add_option("STATS", options.stats, "The JSON that 'stats' wrote, or - for standard input")
+  parser
+      .add_option("STATS", options.stats,
+                  "The JSON of stats, check, inspect or diff, or - for standard input")
       ->required();
   parser.add_option("-o,--output", options.output, "The page to write")->option_text("OUT.html")->required();
+  CLI::Option* thumbnails =
+      parser.add_flag("--thumbnails", options.has_thumbnails,
+                      "Add pictures. Run it in the folder where the meshes were measured");
+  with_value(parser.add_option("--max-thumbnails", options.most_thumbnails,
+                               "Those that most need attention get one. Default: 500"),
+             whole_number(1, 20'000), "N")
+      ->needs(thumbnails);
+  with_value(parser.add_option("--up", options.up, "In the pictures. Default: as 'render' has it"),
+             enumerator_of(kUpAxisNames))
+      ->needs(thumbnails);
+  bind_device(parser, options.device);
 }
 
-constexpr std::string_view kPage =
-#include "cli/page/page.inc"
+constexpr std::string_view kBody =
+#include "cli/page/collection_body.inc"
     ;
-constexpr std::string_view kDataMark = "@DATA@";
-
-constexpr auto kColumns = std::to_array<std::string_view>({"file.path",
-                                                           "file.format",
-                                                           "file.bytes",
-                                                           "counts.triangles",
-                                                           "topology.watertight",
-                                                           "topology.manifold",
-                                                           "topology.components",
-                                                           "topology.boundary_edges",
-                                                           "topology.nonmanifold_edges",
-                                                           "topology.nonmanifold_vertices",
-                                                           "topology.misoriented_edges",
-                                                           "topology.duplicate_triangles",
-                                                           "quality.degenerate_triangles",
-                                                           "quality.angle.min",
-                                                           "quality.aspect_ratio.mean",
-                                                           "bounds.diagonal",
-                                                           "fingerprint",
-                                                           "error.code",
-                                                           "error.message",
-                                                           "error.line"});
-
-// No name can close the script element, or open a comment in it.
-std::string as_script_text(const Json& value) {
-  std::string text;
-  for (const char letter : value.dump()) text += letter == '<' ? "\\u003c" : std::string(1, letter);
-  return text;
-}
-
-// Four digits are all that the page shows.
-Json shortened(const Json& value) {
-  if (value.is_structured()) return nullptr;
-  return value.is_number_float() ? Json(std::stod(fmt::format("{:.4g}", value.get<double>()))) : value;
-}
+constexpr std::string_view kScript =
+#include "cli/page/collection_script.inc"
+    ;
 
 Status run(const PageOptions& options) {
-  const auto& [stats, output] = options;
   Outputs outputs;
-  outputs.add_results("output", output);
-  outputs.protect(stats, "the input");
-  OutputFile page(output);
-  std::vector<const ReportField*> fields;
-  fields.reserve(kColumns.size());
-  for (const std::string_view name : kColumns) fields.push_back(&field_named(name));
-
-  const size_t mark = kPage.find(kDataMark);
-  std::string text(kPage.substr(0, mark));
-  text += R"({"source":)" + as_script_text(escape_invalid_utf8(stats)) + R"(,"columns":)" +
-          as_script_text(kColumns) + R"(,"rows":[)";
-  const char* separator = "\n";
-  read_saved_reports(stats, true, complain, [&](const SavedReport& saved) {
-    if (saved.record.contains("passed") && !saved.record.contains("findings")) {
-      throw Error(ErrorCode::kUsage, "this is a verdict of 'check', not a report of 'stats'");
-    }
-    Json row = Json::array();
-    for (const ReportField* field : fields) row.push_back(shortened(field->value_in(saved.record)));
-    text += std::exchange(separator, ",\n") + as_script_text(row);
-    if (text.size() > size_t{1} << 20) page.write(std::exchange(text, {}));
+  outputs.add_results("output", options.output);
+  outputs.protect(options.stats, "the input");
+  PageFile page(options.output, kBody, kScript);
+  Thumbnails thumbnails(options.most_thumbnails, options.up);
+  read_saved_reports(options.stats, true, complain, [&](const SavedReport& saved) {
+    const CollectionRow row = collection_row_of(saved.record);
+    page.add("rows", row.cells);
+    if (options.has_thumbnails) thumbnails.offer(saved.record, row);
   });
-  page.write(text + "]}" + std::string(kPage.substr(mark + kDataMark.size())));
-  page.commit();
-  return Status::kFine;
+  Engine engine(options.device, complain);
+  thumbnails.draw(engine, page);
+  Json members = collection_layout();
+  members["source"] = escape_invalid_utf8(options.stats);
+  members["mostThumbnails"] = options.has_thumbnails ? options.most_thumbnails : 0;
+  page.commit(members);
+  leave(Status::kFine);
 }
 
 }  // namespace
 
 constexpr Command kReportCommand{.name = "report",
-                                 .arguments = "STATS -o OUT.html",
+                                 .arguments = "[OPTIONS] STATS -o OUT.html",
                                  .summary = "Write one HTML page about a whole collection",
                                  .guesses = "html page",
                                  .examples = R"(
-  meshgauge report stats.jsonl -o report.html
+  meshgauge report stats.jsonl -o report.html --thumbnails
+  meshgauge check parts/ --baseline golden.jsonl | meshgauge report - -o failures.html
   cat stats-*.jsonl | meshgauge report - -o report.html)",
                                  .declare = declare_with<PageOptions, bind, run>};
 

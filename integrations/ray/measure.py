@@ -1,25 +1,20 @@
-"""Measures a collection on a Ray cluster and writes Parquet, with the columns of `meshgauge stats --format csv`.
+"""Runs meshgauge over a collection on a Ray cluster, and writes its records as Parquet.
 
-Every node needs the tool, the meshes and the output folder at the same paths.
+Every node needs the tool, the meshes and the output folders at the same paths.
 """
 
 import argparse
-import io
 import json
+import math
 import os
 import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute
-import pyarrow.csv
 import ray
-
-NOTICES = "notices"
-ARROW_TYPES = {"integer": pa.int64(), "number": pa.float64(), "boolean": pa.bool_(), "string": pa.string()}
+from tasks import NOTICES, column_types, measure_batch, write_shard
 
 
 def find_paths(command: list[str], source: Path) -> list[bytes]:
@@ -35,62 +30,24 @@ def find_paths(command: list[str], source: Path) -> list[bytes]:
     ]
 
 
-def column_types(schema: dict[str, Any], node: dict[str, Any], name: str = "") -> dict[str, Any]:
-    """From the report's JSON Schema, so that every batch has the same types, even where all values are null."""
-    if "$ref" in node:
-        node = schema["$defs"][node["$ref"].rpartition("/")[2]]
-    kind = node["type"] if isinstance(node["type"], str) else node["type"][0]
-    types = {name: ARROW_TYPES.get(kind, pa.string())}
-    for key, member in node.get("properties", {}).items():
-        types |= column_types(schema, member, f"{name}.{key}".lstrip("."))
-    for index in range(node.get("maxItems", 0)):
-        types |= column_types(schema, node["items"], f"{name}[{index}]")
-    return types
-
-
-def notices_of(stderr: bytes, rows: int) -> pa.Array:
-    """What the tool said of the whole run, such as that it went on with the CPU. It travels in the first row."""
-    lines = stderr.decode(errors="replace").splitlines()
-    notices = "\n".join(line for line in lines if line.startswith("meshgauge: "))
-    return pa.array([notices] + [""] * (rows - 1), pa.string())
-
-
-def measure_batch(batch: pa.Table, command: list[str], types: dict[str, Any]) -> pa.Table:
-    """Ray runs this again if it raises or its worker dies, and keeps one result."""
-    paths = batch["path"].to_pylist()
-    done = subprocess.run(
-        [*command, "--files-from", "-", "-0", "--format", "csv"],
-        input=b"\0".join(paths),
-        capture_output=True,
-        check=False,
-    )
-    # Status 2 is also what a bad file gives, and that has its row.
-    if done.returncode in (0, 2) and done.stdout:
-        table = pyarrow.csv.read_csv(
-            io.BytesIO(done.stdout),
-            parse_options=pyarrow.csv.ParseOptions(newlines_in_values=True),
-            convert_options=pyarrow.csv.ConvertOptions(
-                column_types=types, null_values=[""], strings_can_be_null=True
-            ),
-        )
-        if len(table) == len(paths):
-            # The apostrophe that keeps a cell from being a spreadsheet formula has no use in Parquet.
-            messages = pyarrow.compute.replace_substring_regex(
-                table["error.message"], "^'", "", max_replacements=1
-            )
-            table = table.set_column(table.column_names.index("error.message"), "error.message", messages)
-            return table.append_column(NOTICES, notices_of(done.stderr, len(table)))
-    raise RuntimeError(f"meshgauge ended with status {done.returncode}: {done.stderr[-2000:]!r}")
-
-
-def main() -> int:
+def parse_arguments() -> tuple[argparse.ArgumentParser, argparse.Namespace, list[str]]:
     parser = argparse.ArgumentParser(
         description=__doc__,
-        epilog="Other options, such as --only, go to `meshgauge stats`.",
+        epilog="Other options, such as --only or -n, go to the command.",
         allow_abbrev=False,
     )
     parser.add_argument("source", type=Path, help="a folder, or a manifest with one path to a line")
-    parser.add_argument("output", type=Path, help="a new or empty folder for the Parquet files")
+    parser.add_argument("parquet", type=Path, help="a new or empty folder for the Parquet files")
+    parser.add_argument(
+        "--command", choices=["stats", "sample", "grid", "repair", "convert", "render"], default="stats"
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        dest="files",
+        type=Path,
+        help="for all but stats: the folder that gets a file for each mesh",
+    )
     parser.add_argument("--tool", required=True, help="the meshgauge binary")
     parser.add_argument("--address", help="the cluster; by default a running one, or else a new local one")
     parser.add_argument("--gpus", action="store_true", help="one worker for each GPU, instead of CPU workers")
@@ -101,48 +58,77 @@ def main() -> int:
     options, passed_on = parser.parse_known_args()
     # It takes thousands of small files to repay the start of a GPU.
     options.batch = options.batch or (16384 if options.gpus else 256)
-    if options.output.exists() and any(options.output.iterdir()):
-        parser.error(f"{options.output} is not empty, and files would appear twice")
+    if options.parquet.exists() and any(options.parquet.iterdir()):
+        parser.error(f"{options.parquet} is not empty, and files would appear twice")
+    if (options.files is None) != (options.command == "stats"):
+        parser.error("-o FOLDER is for every --command but stats, and they need it")
     if dropping := [
-        each for each in passed_on if each.startswith(("--where", "--shard", "--include", "--exclude", "-o"))
+        each for each in passed_on if each.startswith(("--where", "--shard", "--include", "--exclude"))
     ]:
         parser.error(
             f"{dropping[0]} would leave files without a row; filter the manifest or the Parquet instead"
         )
+    return parser, options, passed_on
 
-    tool = os.path.abspath(options.tool)
+
+def shard_count(paths: list[bytes], options: argparse.Namespace) -> int:
+    """Each shard lists all files, so that they agree on the output's tree. So there are only a few to a worker."""
+    resources = ray.cluster_resources()
+    workers = resources["GPU"] if options.gpus else resources["CPU"] // options.cores
+    return max(1, min(math.ceil(len(paths) / int(options.batch)), 4 * int(workers)))
+
+
+def main() -> int:
+    parser, options, passed_on = parse_arguments()
+    tool, source = os.path.abspath(options.tool), options.source.absolute()
     command = [
         tool,
-        "stats",
+        options.command,
         "--device",
         "auto" if options.gpus else "cpu",
         "--threads",
         str(options.cores),
         *passed_on,
     ]
+    if options.files:
+        command += ["-o", f"{options.files.absolute()}/"]
     # A bad option should fail here, not after every task's retries.
     trial = subprocess.run(
-        [*command, "--format", "csv", "--files-from", os.devnull], capture_output=True, text=True, check=False
+        [*command, "--files-from", os.devnull, *([] if options.files else ["--format", "csv"])],
+        capture_output=True,
+        text=True,
+        check=False,
     )
     if trial.returncode != 0:
         parser.error(trial.stderr)
-    paths = find_paths(command, options.source.absolute())
+    paths = find_paths(
+        [tool, "stats", *(each for each in passed_on if each in ("--archives", "--strict"))], source
+    )
     if not paths:
         parser.error(f"there are no mesh files in {options.source}")
-    schema = json.loads(subprocess.check_output([tool, "schema"]))
 
+    # The workers have no copy of this folder.
+    ray.cloudpickle.register_pickle_by_value(sys.modules["tasks"])
     ray.init(address=options.address)
     if options.gpus and not ray.cluster_resources().get("GPU"):
         parser.error("--gpus was given, but the cluster has no GPU")
-    batches = [
-        pa.table({"path": pa.array(paths[at : at + options.batch], pa.binary())})
-        for at in range(0, len(paths), options.batch)
-    ]
+    if options.files:
+        shards = shard_count(paths, options)
+        batches = [pa.table({"shard": [f"{number}/{shards}"]}) for number in range(shards)]
+        inputs = str(source) if source.is_dir() else ray.put(b"\0".join(paths))
+        work = {"fn": write_shard, "fn_args": (command, [inputs]), "batch_size": 1}
+    else:
+        schema = json.loads(subprocess.check_output([tool, "schema"]))
+        starts = range(0, len(paths), options.batch)
+        batches = [pa.table({"path": pa.array(paths[at : at + options.batch], pa.binary())}) for at in starts]
+        work = {
+            "fn": measure_batch,
+            "fn_args": (command, column_types(schema, schema)),
+            "batch_size": options.batch,
+        }
     results = ray.data.from_arrow(batches).map_batches(
-        measure_batch,
-        fn_args=(command, column_types(schema, schema)),
+        **work,
         batch_format="pyarrow",
-        batch_size=options.batch,  # Ray Data refuses to work on GPUs without one.
         num_cpus=options.cores,
         num_gpus=int(options.gpus),
         max_retries=5,
@@ -156,10 +142,10 @@ def main() -> int:
         for text in batch[NOTICES].to_pylist()
         for line in text.splitlines()
     )
-    results.drop_columns([NOTICES]).write_parquet(str(options.output.absolute()))
+    results.drop_columns([NOTICES]).write_parquet(str(options.parquet.absolute()))
     for line, count in notices.items():
         print(f"{line} (in {count} of {len(batches)} batches)", file=sys.stderr)
-    print(f"measured {len(paths)} files into {options.output}", file=sys.stderr)
+    print(f"the records of {len(paths)} files are in {options.parquet}", file=sys.stderr)
     return 0
 
 

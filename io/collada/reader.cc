@@ -23,7 +23,7 @@ class Builder {
         keep_colours_(keep_colours) {}
 
   HostMesh read() {
-    read_unit();
+    read_asset();
     const auto lists_corners = [](const Element& element) {
       return element.name == "p" && !element.text.empty();
     };
@@ -50,7 +50,13 @@ class Builder {
     throw Error(ErrorCode::kBadNumber, quote(unit["meter"]) + " can't be the metres in a unit", unit.line);
   }
 
-  void read_unit() { info_.unit = metres_in(document_.root().child("asset").child("unit")); }
+  void read_asset() {
+    const Element& asset = document_.root().child("asset");
+    info_.unit = metres_in(asset.child("unit"));
+    static constexpr auto kNames = std::to_array<std::string_view>({"x_up", "y_up", "z_up"});
+    info_.up = enumerator_named<UpAxis>(kNames, lower_case(trimmed(asset.child("up_axis").text)))
+                   .value_or(UpAxis::kY);
+  }
 
   // The standard lets any part have a unit of its own, and programs disagree on what that means.
   void check_unit_of(const Element& part) {

@@ -40,7 +40,7 @@ class Builder {
     if (!root.child("Objects").exists()) {
       throw Error(ErrorCode::kTruncated, "the FBX is truncated, or is none: it has no Objects");
     }
-    read_unit();
+    read_settings();
     list_objects();
     if (objects_.size() > 1 && !root.child("Connections").exists()) {
       throw Error(ErrorCode::kTruncated, "the FBX is truncated: it has no Connections");
@@ -73,11 +73,15 @@ class Builder {
     return document_->root().child("PropertyTemplate");
   }
 
-  void read_unit() {
+  void read_settings() {
     const Record& root = document_->root();
     const Record& settings =
         (root.child("GlobalSettings").exists() ? root : root.child("Objects")).child("GlobalSettings");
-    const double centimetres = Properties(*document_, settings).number("UnitScaleFactor", 1);
+    const Properties properties(*document_, settings);
+    const double axis = properties.number("UpAxis", 1);
+    const int first_of_its_sign = properties.number("UpAxisSign", 1) < 0 ? 3 : 0;
+    info_.up = static_cast<UpAxis>(first_of_its_sign + (axis == 0 || axis == 2 ? static_cast<int>(axis) : 1));
+    const double centimetres = properties.number("UnitScaleFactor", 1);
     if (centimetres <= 0) {
       throw Error(ErrorCode::kBadNumber, "the UnitScaleFactor is not positive", document_->line_of(settings));
     }

@@ -134,6 +134,7 @@ constexpr Format kGltfFormat{
     .welds_by_default = true,  // It splits vertices at every seam.
     .has_side_files = true,
     .unit = 1,
+    .up = UpAxis::kY,
     .density = 2,
     .recognises =
         [](std::string_view head) { return head.starts_with("glTF") || gltf::is_json_object(head); },

@@ -98,5 +98,5 @@ def call(
 def warn_of(record: Record, stacklevel: int) -> None:
     """Of those warnings that the command also prints."""
     for warning in record["warnings"]:
-        if warning["code"] in ("precision_lost", "thin_walls", "no_colors"):
+        if warning["code"] in ("precision_lost", "thin_walls", "no_colors", "work_limit"):
             warnings.warn(warning["message"], MeshWarning, stacklevel=stacklevel + 1)

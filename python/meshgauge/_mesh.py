@@ -159,6 +159,31 @@ class Mesh:
         options = {"n": n, "fields": fields, "padding": padding, "normalize": normalize, "gap": gap}
         return self._evaluate("grid", options, dtype, self._surface.place)
 
+    def render(
+        self,
+        path: Path | None = None,
+        *,
+        show: Literal["shaded", "defects", "thickness", "overhang", "parts", "normals"] = "shaded",
+        size: tuple[int, int] | str = (800, 600),
+        view: str | None = None,
+        up: str | None = None,
+        wireframe: bool = False,
+        **options: object,
+    ) -> Array:
+        """A picture as `meshgauge render` draws it: NumPy's uint8, of the shape (height, width, 3).
+
+        `size` is the width and the height. With a `path`, it is also written as a PNG.
+        """
+        size_text = "x".join(map(str, size)) if isinstance(size, tuple | list) else size
+        options |= {"show": show, "size": size_text, "view": view, "up": up, "wireframe": wireframe}
+        with self._surface.lock:
+            facts, held = call(
+                "draw", [self._surface.on()[1]], words=words_for(options, [] if path is None else [path])
+            )
+        warn_of(facts, stacklevel=2)
+        address, count = facts["pixels"]
+        return view_of(held, address, count, "uint8").reshape(-1, facts["width"], 3).copy()
+
     def repair(self, **options: object) -> Mesh:
         """A mended copy, as `meshgauge repair` makes it. Its `repairs` say what was done.
 
@@ -180,7 +205,8 @@ class Mesh:
         mesh = self
         # What stays sound in a file depends on its format: STL has single precision, and joins equal positions.
         if self._source and self._source[0] is _mend:
-            mesh = _mend(*self._source[1], words)
+            original, options = self._source[1]
+            mesh = _mend(original, options, words)
         record = mesh._ask("save", words)
         warn_of(record, stacklevel=2)
         return list(record["warnings"])
@@ -195,7 +221,8 @@ class Mesh:
             return surface.shared[index]
         with surface.lock:
             facts, held = surface.on(HOST)
-        return surface.place.adopt(view_of(held, *facts[name], dtype))
+        address, count = facts[name]
+        return surface.place.adopt(view_of(held, address, count, dtype))
 
     def _evaluate(
         self, command: str, options: dict[str, Any], dtype: object, place: Place, points: Lent | None = None

@@ -5,6 +5,7 @@
 #include "cli/batch_options.h"
 #include "cli/diff_options.h"
 #include "cli/mending.h"
+#include "cli/picture_options.h"
 #include "cli/shape_options.h"
 #include "cli/use_options.h"
 #include "cli/writing_command.h"
@@ -83,6 +84,33 @@ Reply compare(const Call& call) {
   Timeline timeline;
   const SurfaceAtWork other = call.held_at<HeldMesh>(1).at_work();
   return comparison_json(call.held_at<HeldMesh>(0).at_work()->compare(*other, request, timeline), nullptr);
+}
+
+Reply draw(const Call& call) {
+  struct HeldPicture final : Held {
+    Picture picture;
+  };
+  PictureRequest request;
+  std::optional<std::string> path;
+  call.parse([&](CLI::App& parser) {
+    cli::bind_picture(parser, request);
+    parser.add_option("PATH", path);
+  });
+  if (path && cli::extension_of(*path) != "png")
+    throw Error(ErrorCode::kUsage, quote(*path) + " must end in .png");
+  auto held = std::make_unique<HeldPicture>();
+  Timeline timeline;
+  const Picture& picture = held->picture =
+      call.held_at<HeldMesh>(0).at_work()->draw(request, nullptr, timeline);
+  if (path) {
+    OutputFile file(*path);
+    file.write(cli::png_of(picture));
+    file.commit();
+  }
+  Json facts = warnings_json(picture.warnings.sorted());
+  facts["pixels"] = {reinterpret_cast<uintptr_t>(picture.pixels.data()), picture.pixels.size()};
+  facts["width"] = picture.width;
+  return {facts, std::move(held)};
 }
 
 Reply mend(const Call& call) {

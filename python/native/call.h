@@ -51,6 +51,7 @@ struct Reply {
   ROW(measure)                 \
   ROW(inspect)                 \
   ROW(compare)                 \
+  ROW(draw)                    \
   ROW(mend)                    \
   ROW(save)                    \
   ROW(plan_points)             \

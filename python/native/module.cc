@@ -119,6 +119,8 @@ PyObject* call(PyObject* /*module*/, PyObject* arguments) {
       const InterruptionScope scope([&] { return released.is_interrupted(); });
       reply = run(name, given);
       succeeded = true;
+    } catch (const Interrupted&) {
+      return nullptr;
     } catch (...) {
       reply.json = json_text(Report::of_failure("", current_error()));
     }

@@ -76,7 +76,7 @@ Seen thin_walls(const Figures& mesh, const Use& /*use*/) {
       fmt::format("{} of the surface is thinner than {}, down to {}",
                   percentage_text(area / mesh.number("area.total")),
                   mesh.length(mesh.number("thickness.min_wall")), mesh.length(mesh.number("thickness.min"))),
-      1, mesh.vector("thickness.at")};
+      1, mesh.vector("thickness.at"), fmt::format("--min-wall {}", mesh.number("thickness.min_wall"))};
 }
 
 Seen nonmanifold_edges(const Figures& mesh, const Use& /*use*/) {
@@ -150,10 +150,13 @@ Seen far_from_origin(const Figures& mesh, const Use& /*use*/) {
 }
 
 Seen overhangs(const Figures& mesh, const Use& /*use*/) {
+  std::string arguments = "--up " + mesh["overhang.up"].get<std::string>();
+  if (const double angle = mesh.number("overhang.angle"); angle != ShapeOptions().overhang_degrees)
+    arguments += fmt::format(" --overhang-angle {}", angle);
   return Sighting{fmt::format("{} of the surface overhangs with {} up",
                               percentage_text(mesh.number("overhang.area") / mesh.number("area.total")),
                               mesh["overhang.up"].get<std::string>()),
-                  1, mesh.vector("overhang.at"), "--up " + mesh["overhang.up"].get<std::string>()};
+                  1, mesh.vector("overhang.at"), arguments};
 }
 
 Seen degenerate(const Figures& mesh, const Use& /*use*/) {
@@ -166,7 +169,7 @@ Seen unused_vertices(const Figures& mesh, const Use& /*use*/) {
 }
 
 constexpr NextStep defects_in(std::string_view colour) {
-  return {"export", "--weld --field triangle.defects -o defects.ply", colour};
+  return {"render", "--show defects -o defects.png", colour};
 }
 
 constexpr NextStep kInspectAgain{"inspect"};
@@ -195,7 +198,7 @@ constexpr auto kKinds = std::to_array<FindingKind>({
      "thickness.thin_area==0",
      thin_walls,
      "Such walls break, or are not printed at all.",
-     {"export", "--field triangle.thickness -o thickness.ply"}},
+     {"render", "--show thickness -o thickness.png"}},
     {"nonmanifold_edges", "MSS..", "solid.flaws.nonmanifold_edges.count==0", nonmanifold_edges,
      "The solid has no thickness there, and many programs refuse that.", defects_in("red"), Remedy::kPlain},
     {"unchecked",
@@ -237,7 +240,7 @@ constexpr auto kKinds = std::to_array<FindingKind>({
      "overhang.area==0",
      overhangs,
      "That needs support, or another way up.",
-     {"export", "--field triangle.overhang -o overhang.ply"}},
+     {"render", "--show overhang -o overhang.png"}},
     {"degenerate", ".....", "solid.flaws.degenerate.count==0", degenerate, "Most programs ignore them.",
      defects_in("orange"), Remedy::kPlain},
     {"unused_vertices",

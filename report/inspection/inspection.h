@@ -15,6 +15,9 @@ Json inspection_json(Json record, const Use& use);
 // One screen.
 std::string inspection_text(const Figures& mesh, const Use& use);
 
+// The screen's `summary`, `verdict` and `facts`, which are pairs of a label and a text.
+Json inspection_words(const Figures& mesh, const Use& use);
+
 // One line for each mesh, and a summary.
 class InspectionList {
  public:

@@ -24,21 +24,30 @@ class Screen {
   Screen(const Figures& mesh, const Use& use) : mesh_(mesh), use_(use), findings_(findings_of(mesh, use)) {}
 
   std::string text() const {
-    std::string all = title() + line("Size", size());
-    if (use_.bed) all += line("Bed", bed());
-    if (mesh_.number("area.total") > 0) all += line("Area", mesh_.area(mesh_.number("area.total")));
-    if (mesh_.number("solid.volume") > 0) all += solid();
-    for (const Json& warning : mesh_["warnings"]) all += line("Warning", describe_warning(warning));
+    std::string all = printable(path_from_json(mesh_.record().at("file"))) + ": " + summary() + "\n\n";
+    for (const auto& [label, value] : facts()) all += line(label, value);
     return all + findings() + '\n' + line("Verdict", verdict());
   }
+
+  Json words() const { return {{"summary", summary()}, {"facts", facts()}, {"verdict", verdict()}}; }
 
  private:
   bool has(std::string_view code) const { return std::ranges::count(findings_, code, &Finding::code) > 0; }
 
-  std::string title() const {
-    return fmt::format("{}: {}, {}\n\n", printable(path_from_json(mesh_.record().at("file"))),
-                       format_named(mesh_["file.format"].get<std::string>())->title,
+  using Facts = std::vector<std::array<std::string, 2>>;
+
+  std::string summary() const {
+    return fmt::format("{}, {}", format_named(mesh_["file.format"].get<std::string>())->title,
                        counted(mesh_.count("counts.triangles"), "triangle"));
+  }
+
+  Facts facts() const {
+    Facts all{{"Size", size()}};
+    if (use_.bed) all.push_back({"Bed", bed()});
+    if (mesh_.number("area.total") > 0) all.push_back({"Area", mesh_.area(mesh_.number("area.total"))});
+    if (mesh_.number("solid.volume") > 0) add_solid(all);
+    for (const Json& warning : mesh_["warnings"]) all.push_back({"Warning", describe_warning(warning)});
+    return all;
   }
 
   std::string size() const {
@@ -55,26 +64,25 @@ class Screen {
                        mesh_.metres_in_unit() ? "" : ", if its numbers mean mm");
   }
 
-  std::string solid() const {
-    std::string text = line("Volume", volume());
+  void add_solid(Facts& facts) const {
+    facts.push_back({"Volume", volume()});
     if (!mesh_["solid.mass"].is_null()) {
-      text += line("Mass", mass());
+      facts.push_back({"Mass", mass()});
     } else if (use_.purpose == Purpose::kPrint || use_.purpose == Purpose::kSimulation) {
-      text += line("Mass", mesh_.metres_in_unit() ? "needs --density, in kg/m³"
-                                                  : "needs --unit, and --density in kg/m³");
+      facts.push_back({"Mass", mesh_.metres_in_unit() ? "needs --density, in kg/m³"
+                                                      : "needs --unit, and --density in kg/m³"});
     }
     if (use_.purpose == Purpose::kSimulation) {
-      text += line("Centre", mesh_.place(*mesh_.vector("solid.centroid")) +
-                                 "; --format urdf or mjcf gives the inertia");
+      facts.push_back({"Centre", mesh_.place(*mesh_.vector("solid.centroid")) +
+                                     "; --format urdf or mjcf gives the inertia"});
       if (!mesh_["hull.convexity"].is_null()) {
-        text += line("Hull", "the solid fills " + percentage_text(mesh_.number("hull.convexity")) +
-                                 " of its convex hull");
+        facts.push_back({"Hull", "the solid fills " + percentage_text(mesh_.number("hull.convexity")) +
+                                     " of its convex hull"});
       }
     }
-    text += line("Bodies", bodies());
-    if (mesh_.count("thickness.samples") > 0) text += line("Walls", walls());
-    if (!mesh_["overhang.area"].is_null()) text += line("Support", support());
-    return text;
+    facts.push_back({"Bodies", bodies()});
+    if (mesh_.count("thickness.samples") > 0) facts.push_back({"Walls", walls()});
+    if (!mesh_["overhang.area"].is_null()) facts.push_back({"Support", support()});
   }
 
   // Holes make the true value uncertain beyond the error of the estimate.
@@ -185,6 +193,8 @@ class Screen {
 };
 
 }  // namespace
+
+Json inspection_words(const Figures& mesh, const Use& use) { return Screen(mesh, use).words(); }
 
 std::string inspection_text(const Figures& mesh, const Use& use) { return Screen(mesh, use).text(); }
 

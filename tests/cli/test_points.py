@@ -175,7 +175,10 @@ def test_colours_come_from_vertices_or_materials(run, write, tool):
     write("two.obj", "mtllib two.mtl\nusemtl blue\n" + obj())
     run("sample two.obj -n 1 --space box --field color -o out.ply")
     assert Path("out.ply").read_bytes().endswith(struct.pack("3B", 0, 0, 255))
-    assert b"all points are white" in tool.run(*"sample box.obj -n 1 --field color -o out.npy".split()).stderr
+    assert (
+        b"all points are white"
+        in tool.run(*["sample", "box.obj", "-n", "1", "--field", "color", "-o", "out.npy"]).stderr
+    )
 
 
 def test_a_folder_becomes_a_folder_of_npz_files_resumably(run, write):

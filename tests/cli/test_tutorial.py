@@ -24,10 +24,13 @@ PAGES = [
     "convert",
     "formats",
     "inspect",
+    "pictures",
+    "points",
     "repair",
     "report",
     "solid",
     "testing-geometry",
+    "training",
 ]
 
 # Ends a command's output with a NUL, and leaves its status for `echo $?`.

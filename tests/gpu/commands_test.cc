@@ -1,5 +1,6 @@
-// diff, normals, export, sample and remeshing give the CPU's bytes.
+// diff, tables, points, pictures and remeshing give the CPU's bytes.
 #include "tests/gpu/on_gpu.h"
+#include "tests/support/pictures.h"
 #include "tests/support/points.h"
 #include "tests/support/remeshing.h"
 
@@ -26,6 +27,8 @@ TEST_F(Commands, Distances) {
 }
 
 TEST_F(Commands, Remeshing) { expect_same_remeshing(gpu(), 70); }
+
+TEST_F(Commands, Pictures) { expect_same_pictures(gpu(), 280); }
 
 TEST_F(Commands, Tables) {
   Random random(2);

@@ -2,6 +2,7 @@
 #include "tests/support/gathering.h"
 
 #include "tests/gpu/on_gpu.h"
+#include "tests/support/pictures.h"
 #include "tests/support/points.h"
 
 namespace meshgauge::testing {
@@ -25,6 +26,8 @@ TEST_F(Groups, TheOptionalSections) {
 }
 
 TEST_F(Groups, Points) { expect_same_points_in_a_group(*cuda_gpus().open_gathering(0, {}), 3000); }
+
+TEST_F(Groups, Pictures) { expect_same_pictures_in_a_group(*cuda_gpus().open_gathering(0, {}), 280); }
 
 // Few launches, since racecheck takes long over each.
 TEST_F(Groups, OneMeshOfEachKind) {

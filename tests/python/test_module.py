@@ -14,6 +14,7 @@ from pathlib import Path
 import meshgauge
 import numpy as np
 import pytest
+from PIL import Image
 from shapes import CORNERS, TRIANGLES, obj, torus
 
 TOOL = os.environ["MESHGAUGE_TOOL"]
@@ -212,6 +213,7 @@ def test_the_gil_is_released_and_ctrl_c_stops_long_work():
     mesh = meshgauge.Mesh(vertices, [each for a, b, c, d in quads for each in ((a, b, c), (a, c, d))])
     expected = mesh.query(POINTS)["sdf"]
     # This thread can't run while the GIL is held, and the grid would take many minutes.
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job ignores it.
     timer = threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT))
     with pytest.raises(KeyboardInterrupt):
         timer.start()
@@ -232,7 +234,7 @@ def test_threads_take_turns_on_one_mesh():
 
 def test_a_pickle_gives_the_same_mesh(box):
     for mesh in (box, meshgauge.load(BRACKET, unit="mm", to="m"), meshgauge.load(BRACKET).repair()):
-        assert pickle.loads(pickle.dumps(mesh)).stats() == mesh.stats()
+        assert pickle.loads(pickle.dumps(mesh)).stats() | {"file": None} == mesh.stats() | {"file": None}
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
@@ -262,3 +264,21 @@ def test_it_imports_nothing_but_numpy_and_the_standard_library():
         for name in subprocess.check_output([sys.executable, "-c", script], text=True).split()
     }
     assert added - sys.stdlib_module_names == {"meshgauge"}
+
+
+def test_a_picture_is_the_commands(tmp_path):
+    printed(
+        "render",
+        BRACKET,
+        "--show",
+        "defects",
+        "--size",
+        "320x240",
+        "--up",
+        "z",
+        "-o",
+        tmp_path / "theirs.png",
+    )
+    pixels = meshgauge.load(BRACKET).render(tmp_path / "own.png", show="defects", size=(320, 240), up="z")
+    assert (tmp_path / "own.png").read_bytes() == (tmp_path / "theirs.png").read_bytes()
+    np.testing.assert_array_equal(pixels, np.asarray(Image.open(tmp_path / "theirs.png")), strict=True)

@@ -1,6 +1,8 @@
 """The Ray job on a real cluster of two nodes. Run it with ./dev test-ray, which gives it only loopback."""
 
+import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -99,3 +101,54 @@ def test_a_manifest_with_options_for_the_tool(address, tmp_path):
         [None, "unreadable"],
     )
     assert "area.total" not in table.column_names
+
+
+@pytest.mark.parametrize(
+    ("line", "extension", "by_manifest"),
+    [
+        ("sample -n 50 --space near --field sdf", "npz", False),
+        ("grid -n 4", "npz", True),
+        ("repair", "obj", False),
+    ],
+)
+def test_a_command_that_writes_files_gives_what_it_does_alone(
+    address, tmp_path, line, extension, by_manifest
+):
+    names = ["a/box", "a/deep/box", "b/box", "b/broken"]
+    for name in names:
+        (tmp_path / "in" / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(
+            f"tests/cases/{'cut-short' if 'broken' in name else 'open-box'}.obj", tmp_path / f"in/{name}.obj"
+        )
+    (tmp_path / "list").write_text("".join(f"{tmp_path}/in/{name}.obj\n" for name in names))
+    command, *options = line.split()
+    source = tmp_path / ("list" if by_manifest else "in")
+    assert (
+        run_job(
+            address,
+            source,
+            tmp_path / "rows",
+            "--tool",
+            TOOL,
+            "--batch",
+            "1",
+            "--command",
+            command,
+            *options,
+            "-o",
+            tmp_path / "out",
+        )
+        == 0
+    )
+    subprocess.run([TOOL, command, tmp_path / "in", *options, "-o", tmp_path / "alone"], capture_output=True)
+
+    rows = sorted(pyarrow.parquet.read_table(tmp_path / "rows").to_pylist(), key=lambda row: row["file.path"])
+    assert [row["output.path"] for row in rows] == [
+        *(f"{tmp_path}/out/{name}.{extension}" for name in names[:3]),
+        None,
+    ]
+    assert rows[3]["error.code"] == json.loads(rows[3]["record"])["error"]["code"] != ""
+    for name in names[:3]:
+        assert (tmp_path / f"out/{name}.{extension}").read_bytes() == (
+            tmp_path / f"alone/{name}.{extension}"
+        ).read_bytes()

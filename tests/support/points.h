@@ -18,7 +18,6 @@ inline Table query_on(Backend& backend, const Soup& soup, std::vector<Vec3> poin
 // Between them, they run every operation: for closed, open, crossing and thin solids, and for far points.
 inline std::vector<std::pair<std::string, PointRequest>> point_cases(uint64_t count) {
   using enum PointField;
-  using enum PointSource;
   const std::vector<PointField> all{kDistance, kSdf, kInside, kWinding, kClosest, kTriangle};
   Random random(4);
   const std::string crossing = joined(convex_bodies(random)).obj();
@@ -26,19 +25,22 @@ inline std::vector<std::pair<std::string, PointRequest>> point_cases(uint64_t co
       without_triangles(torus(30, 20), [](const Facet& each) { return each.a.x > 0.9; }).stl();
   const std::string shell = joined({sphere(2), inside_out(scaled(sphere(2), 0.97))}).ply();
   const auto side = static_cast<uint64_t>(std::cbrt(count));
-  return {{crossing, {.source = kNear, .count = count, .fields = all, .seed = 1}},
-          {open, {.source = kBox, .count = count, .fields = all, .normalizing = Normalizing::kSphere}},
-          {open, {.source = kInside, .count = count / 8, .fields = {kInside}}},
-          {shell, {.source = kInside, .count = count / 8, .fields = {kSdf}}},
-          {box({2, 2, 2}).obj(), {.source = kGrid, .count = side, .fields = all, .padding = Length{0.5}}},
+  return {{crossing, {.source = PointSource::kNear, .count = count, .fields = all, .seed = 1}},
+          {open,
+           {.source = PointSource::kBox, .count = count, .fields = all, .normalizing = Normalizing::kSphere}},
+          {open, {.source = PointSource::kInside, .count = count / 8, .fields = {kInside}}},
+          {shell, {.source = PointSource::kInside, .count = count / 8, .fields = {kSdf}}},
+          {box({2, 2, 2}).obj(),
+           {.source = PointSource::kGrid, .count = side, .fields = all, .padding = Length{0.5}}},
           {tilted(cylinder(300, 0)).obj(),
-           {.source = kBox, .count = count / 8, .fields = all, .padding = Length{80}}},
+           {.source = PointSource::kBox, .count = count / 8, .fields = all, .padding = Length{80}}},
           {crossing,
            {.count = count / 8,
             .fields = all,
             .method = SampleMethod::kFarthest,
             .normalizing = Normalizing::kBox}},
-          {sample_files().at("vertex-colours.obj"), {.source = kNear, .count = count, .fields = {kColor}}}};
+          {sample_files().at("vertex-colours.obj"),
+           {.source = PointSource::kNear, .count = count, .fields = {kColor}}}};
 }
 
 inline void expect_same_points(Backend& backend, uint64_t count) {

@@ -1,0 +1,148 @@
+#include "cli/page/collection_rows.h"
+
+#include <fmt/format.h>
+
+#include "report/fields.h"
+#include "report/rule.h"
+
+namespace meshgauge::cli {
+namespace {
+
+// The common ones come first, so that most rows end early.
+constexpr auto kFields = std::to_array<std::string_view>({"file.path",
+                                                          "file.format",
+                                                          "file.bytes",
+                                                          "counts.triangles",
+                                                          "bounds.size",
+                                                          "area.total",
+                                                          "volume.enclosed",
+                                                          "topology.components",
+                                                          "topology.boundary_edges",
+                                                          "topology.nonmanifold_edges",
+                                                          "quality.angle.min",
+                                                          "fingerprint",
+                                                          "file.unit",
+                                                          "solid.volume",
+                                                          "solid.doubt",
+                                                          "solid.mass",
+                                                          "intersections.crossing_pairs",
+                                                          "thickness.p1",
+                                                          "overhang.area",
+                                                          "hull.convexity",
+                                                          "error.code",
+                                                          "error.message",
+                                                          "error.line",
+                                                          "file.path_hex"});
+
+struct Trouble {
+  std::string_view label;
+  std::string_view rule;  // That tells it. Without one, the code below does.
+  bool needs_attention = true;
+  bool is_marked = false;
+};
+
+// The gravest comes last.
+constexpr auto kTroubles = std::to_array<Trouble>({
+    {"warnings", "", false},
+    {"flat triangles", "quality.degenerate_triangles>0", false},
+    {"pinched vertices", "topology.nonmanifold_vertices>0", false},
+    {"repeated triangles", "topology.duplicate_triangles>0", true, true},
+    {"crosses itself", "intersections.crossing_pairs>0", true, true},
+    {"non-manifold", "topology.nonmanifold_edges>0", true, true},
+    {"thin walls", "thickness.thin_area>0"},
+    {"misoriented", "topology.misoriented_edges>0", true, true},
+    {"inside out"},
+    {"open", "topology.boundary_edges>0", true, true},
+    {"volume in doubt", "solid.doubt>0.05", true, true},
+    {"no triangles", "counts.triangles==0"},
+    {"failed"},
+    {"unreadable"},
+});
+
+bool has(const Trouble& trouble, const std::optional<Rule>& rule, const Json& record) {
+  if (trouble.label == "unreadable") return record.contains("error");
+  if (trouble.label == "failed") return record.value("passed", Json()) == false && !record.contains("error");
+  if (trouble.label == "warnings") return !record.value("warnings", Json()).empty();
+  if (trouble.label == "inside out") {
+    return number_at(record, "/solid/flaws/inside_out/count") > 0 ||
+           field_named("volume.caveat").value_in(record) == "inside_out";
+  }
+  return rule && !rule->field().value_in(record).is_null() && rule->holds_in(record);
+}
+
+// Four digits are all that the page shows.
+Json shortened(const Json& value) {
+  if (value.is_array() && value.size() == 3 && value[0].is_number())
+    return {shortened(value[0]), shortened(value[1]), shortened(value[2])};
+  if (value.is_structured()) return nullptr;
+  return value.is_number_float()
+             ? Json(std::strtod(fmt::format("{:.4g}", value.get<double>()).c_str(), nullptr))
+             : value;
+}
+
+// Each is a field, a comparison, the expected and the actual value, and a message.
+Json failures_in(const Json& record) {
+  Json failures = Json::array();
+  for (const Json& each : record.value("failures", Json::array())) {
+    failures.push_back({each.at("field"), each.value("comparison", "=="), each.at("expected"),
+                        each.at("actual"), each.value("message", Json())});
+  }
+  if (record.contains("identical") && record.at("passed") == false) {
+    const bool has_partner = record.contains("hausdorff");
+    failures.push_back({"distance", "<=",
+                        has_partner && record["max_distance"].is_number() ? record["max_distance"] : Json(0),
+                        has_partner ? record["hausdorff"].at("upper") : Json(),
+                        has_partner ? Json() : Json("it has no partner in the other folder")});
+  }
+  for (const Json& finding :
+       record.value("passed", Json()) == false ? record.value("findings", Json::array()) : Json::array()) {
+    if (finding.at("harm") == "serious")
+      failures.push_back({finding.at("code"), "==", nullptr, nullptr, finding.at("message")});
+  }
+  return failures;
+}
+
+}  // namespace
+
+CollectionRow collection_row_of(const Json& record) {
+  static const auto rules = [] {
+    std::vector<std::optional<Rule>> parsed;
+    parsed.reserve(kTroubles.size());
+    for (const Trouble& each : kTroubles)
+      parsed.push_back(each.rule.empty() ? std::nullopt : std::optional(Rule(std::string(each.rule))));
+    return parsed;
+  }();
+  static const auto fields = [] {
+    std::array<const ReportField*, kFields.size()> named{};
+    std::ranges::transform(kFields, named.begin(), [](std::string_view name) { return &field_named(name); });
+    return named;
+  }();
+  CollectionRow row;
+  for (size_t bit = 0; bit < kTroubles.size(); ++bit) {
+    if (!has(kTroubles.at(bit), rules[bit], record)) continue;
+    row.troubles |= 1U << bit;
+    row.has_marks = row.has_marks || kTroubles.at(bit).is_marked;
+  }
+  const Json failures = failures_in(record);
+  row.cells =
+      Json::array({row.troubles, record.value("passed", Json()), failures.empty() ? Json() : failures});
+  // Vertices that no triangle uses are no part of its size.
+  const Json& size_of_surface = field_named("bounds.surface.size").value_in(record);
+  for (const ReportField* field : fields) {
+    row.cells.push_back(shortened(field->name == "bounds.size" && !size_of_surface.is_null()
+                                      ? size_of_surface
+                                      : field->value_in(record)));
+  }
+  while (row.cells.back().is_null()) row.cells.erase(row.cells.size() - 1);
+  return row;
+}
+
+Json collection_layout() {
+  Json layout{{"columns", {"troubles", "passed", "failures"}}};
+  for (const std::string_view name : kFields) layout["columns"].push_back(name);
+  for (const Trouble& each : kTroubles)
+    layout["troubles"].push_back({{"label", each.label}, {"needsAttention", each.needs_attention}});
+  return layout;
+}
+
+}  // namespace meshgauge::cli

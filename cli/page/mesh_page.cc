@@ -1,0 +1,97 @@
+#include "cli/page/mesh_page.h"
+
+#include "geometry/floats.h"
+#include "io/write/piece_writer.h"
+#include "picture/coarsen.h"
+#include "picture/layout.h"
+#include "report/inspection/inspection.h"
+
+namespace meshgauge::cli {
+namespace {
+
+constexpr std::string_view kBody =
+#include "cli/page/mesh_body.inc"
+    ;
+constexpr std::string_view kScript =
+#include "cli/page/mesh_script.inc"
+    ;
+
+// The page then stays under about two megabytes, and a script can draw it as it is turned.
+constexpr size_t kMostTriangles = 60'000;
+constexpr uint64_t kMostMarksOfAKind = 2000;
+
+// To the right, up and to the front, with the mesh in the unit ball.
+class ViewSpace {
+ public:
+  ViewSpace(std::span<const Vec3> positions, UpAxis up) : axes_(front_view(up)) {
+    for (const Vec3 position : positions) box_.add(position);
+  }
+
+  Vec3 operator()(Vec3 point) const {
+    return axes_(point - box_.center()) * (box_.diagonal() > 0 ? 2 / box_.diagonal() : 1);
+  }
+
+  std::string packed(std::span<const Vec3> points) const {
+    std::string bytes;
+    for (const Vec3 point : points) append_binary(bytes, as_floats((*this)(point)));
+    return base64_of(bytes);
+  }
+
+ private:
+  Axes axes_;
+  Box box_;
+};
+
+Json marks_json(const std::vector<Marks>& all, const ViewSpace& space) {
+  Json list = Json::array();
+  for (const Marks& marks : all) {
+    std::vector<Vec3> corners;
+    for (const auto& [a, b, c] : marks.places) corners.insert(corners.end(), {a, b, c});
+    const Legend::Entry entry = marks.entry();
+    list.push_back({{"label", entry.label},
+                    {"color", {entry.colour.red, entry.colour.green, entry.colour.blue}},
+                    {"count", marks.count},
+                    {"isThin", marks.kind == MarkKind::kIntersecting},
+                    {"corners", space.packed(corners)}});
+  }
+  return list;
+}
+
+}  // namespace
+
+MeshPage::MeshPage(const std::string& path) : file_(path, kBody, kScript) {}
+
+void MeshPage::take(SurfaceHandle& surface, const Report& report, const Use& use, std::optional<UpAxis> up,
+                    Timeline& timeline) {
+  const Json record = report_json(report);
+  const Figures figures(record);
+  const std::vector<Finding> findings = findings_of(figures, use);
+  std::vector<Vec3> places;
+  for (const Finding& finding : findings) {
+    if (finding.at) places.push_back(*finding.at);
+  }
+  const HostMesh whole = surface.download(timeline);
+  const HostMesh shown = coarsened(whole, places, kMostTriangles);
+  const ViewSpace space(shown.positions, up.value_or(whole.info.up.value_or(UpAxis::kZ)));
+
+  data_ = inspection_words(figures, use);
+  data_["path"] = record["file"]["path"];
+  data_["findings"] = Json::array();
+  for (const Finding& finding : findings) {
+    const Json at = finding.at ? Json(as_floats(space(*finding.at))) : Json();
+    data_["findings"].push_back({{"harm", kHarmNames.at(static_cast<size_t>(finding.harm))},
+                                 {"message", finding.message},
+                                 {"effect", finding.effect},
+                                 {"command", finding.command()},
+                                 {"mends", !finding.repair.empty()},
+                                 {"at", at}});
+  }
+  data_["marks"] = marks_json(surface.find_marks(kMostMarksOfAKind, timeline), space);
+  data_["positions"] = space.packed(shown.positions);
+  data_["triangles"] = base64_of(
+      {reinterpret_cast<const char*>(shown.triangles.data()), std::span(shown.triangles).size_bytes()});
+  data_["isCoarse"] =
+      (whole.triangles.empty() ? whole.positions.size() : whole.triangles.size()) > kMostTriangles;
+}
+
+}  // namespace meshgauge::cli

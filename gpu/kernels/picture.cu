@@ -1,0 +1,20 @@
+#include "gpu/launchers.cuh"
+#include "picture/find_marks.h"
+#include "picture/finish.h"
+#include "picture/pixel_values.h"
+
+namespace meshgauge::gpu {
+
+MG_FOR_EACH(SplatPoints);
+MG_FOR_EACH(CastRays<MeshScene>);
+MG_FOR_EACH(CastRays<CloudScene>);
+MG_FOR_EACH(ShadePixels);
+MG_FOR_EACH(FinishPixels<MeshScene>);
+MG_FOR_EACH(FinishPixels<CloudScene>);
+
+MG_EMIT(ListMarks);
+MG_EMIT(Select<ShowsSurface>);
+MG_FOR_EACH(SamplePixels);
+MG_FOR_EACH(SpreadPixelValues);
+
+}  // namespace meshgauge::gpu

@@ -1,0 +1,15 @@
+// A mesh that is small enough for a web page, and looks like a larger one.
+#pragma once
+
+#include <span>
+
+#include "mesh/mesh.h"
+
+namespace meshgauge {
+
+// Vertices that share a cell of a grid become one. Those nearest to each of the `places` stay as they are, so
+// that a small defect can still be looked at. A cloud is thinned the same way. Unused vertices go in any
+// case.
+HostMesh coarsened(const HostMesh& mesh, std::span<const Vec3> places, size_t most_triangles);
+
+}  // namespace meshgauge

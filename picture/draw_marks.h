@@ -1,0 +1,18 @@
+// Draws defects over a view, wide enough to be seen however small they are, and dashed where they are hidden.
+#pragma once
+
+#include <span>
+
+#include "picture/canvas.h"
+#include "picture/fragments.h"
+
+namespace meshgauge {
+
+// The camera is in the mesh's own coordinates. `size` is that of the picture's text.
+void draw_marks(std::span<const Marks> marks, const Camera& camera, const FragmentGrid& grid, double size,
+                Stencil& stencil);
+
+// Around a place that is too small to catch the eye.
+void draw_ring(Vec3 place, double size, Rgb colour, Stencil& stencil);
+
+}  // namespace meshgauge
