@@ -119,6 +119,7 @@ class OutputRun {
     Outputs own;
     own.add("output", output);
     if (!command_.may_replace_input) own.protect(job.path, "the input");
+    if (options_.points) own.protect(*options_.points, "the points");
     const bool replaces_input = own.replaces(job.path);
     if (options_.resume && replaces_input && load_.units.may_move_vertices()) {
       throw Error(ErrorCode::kUsage,

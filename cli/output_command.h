@@ -17,6 +17,7 @@ struct OutputOptions {
   bool resume = false;
   ProgressMode progress = ProgressMode::kAuto;
   MeshOptions mesh;
+  std::optional<std::string> points;  // A file that is read for every input.
 
   // -o and --output-format.
   void bind_output(CLI::App& parser, std::span<const std::string_view> written);

@@ -30,7 +30,7 @@ double round_end_for(double value) {
 }
 
 Legend legend_of_defects(const std::vector<Marks>& marks) {
-  Legend legend{marks.empty() ? "no defects" : "defects, dashed where hidden"};
+  Legend legend{marks.empty() ? "no faulty edges or triangles" : "defects, dashed where hidden"};
   for (const Marks& each : marks) legend.entries.push_back(each.entry());
   return legend;
 }

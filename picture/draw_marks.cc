@@ -8,21 +8,6 @@
 namespace meshgauge {
 namespace {
 
-Facet projected(const Facet& place, const Camera& camera) {
-  return {camera.project(place.a), camera.project(place.b), camera.project(place.c)};
-}
-
-// A mark lies on the surface, so it is hidden only if all the pixels around it show something nearer.
-bool is_hidden(Vec3 place, const FragmentGrid& grid) {
-  constexpr double kSlack = 1.5;
-  for (int around = 0; around < 9; ++around) {
-    if (grid.at(static_cast<int>(place.x) + around % 3 - 1, static_cast<int>(place.y) + around / 3 - 1)
-            .height < place.z + kSlack)
-      return false;
-  }
-  return true;
-}
-
 void add_edge(Vec3 from, Vec3 to, double radius, const FragmentGrid& grid, Stencil& stencil) {
   const double dash = 2.5 + 1.5 * radius;
   const int pieces = 1 + 2 * static_cast<int>(length({to.x - from.x, to.y - from.y, 0}) / (2 * dash));
@@ -40,7 +25,7 @@ std::vector<Vec3> lone_places(const Marks& marks, const Camera& camera, double r
   using Cell = std::pair<int, int>;
   std::map<Cell, Box> boxes;
   for (const Facet& place : marks.places) {
-    const Box box = projected(place, camera).bounds();
+    const Box box = camera.project(place).bounds();
     boxes[{static_cast<int>(box.center().x / reach), static_cast<int>(box.center().y / reach)}].merge(box);
   }
   std::vector<Vec3> lone;
@@ -60,11 +45,29 @@ std::vector<Vec3> lone_places(const Marks& marks, const Camera& camera, double r
 
 }  // namespace
 
-void draw_ring(Vec3 place, double size, Rgb colour, Stencil& stencil) {
+bool is_hidden(Vec3 place, const FragmentGrid& grid) {
+  constexpr double kSlack = 1.5;
+  for (int around = 0; around < 9; ++around) {
+    if (grid.at(static_cast<int>(place.x) + around % 3 - 1, static_cast<int>(place.y) + around / 3 - 1)
+            .height < place.z + kSlack)
+      return false;
+  }
+  return true;
+}
+
+void draw_ring(Vec3 place, double size, Rgb colour, bool is_dashed, Stencil& stencil) {
   stencil.add_ring({place.x, place.y}, 1.5 * size, 0.45 * size);
   stencil.paint(palette::background());
   stencil.add_ring({place.x, place.y}, 1.5 * size, 0.22 * size);
   stencil.paint(colour);
+  if (!is_dashed) return;
+  for (const auto& [x, y] : {Vec2{1, 0}, Vec2{0.7, 0.7}, Vec2{0, 1}, Vec2{-0.7, 0.7}}) {
+    for (const double reach : {-1.5 * size, 1.5 * size}) {
+      const Vec2 gap{place.x + x * reach, place.y + y * reach};
+      stencil.add_line(gap, gap, 0.32 * size);
+    }
+  }
+  stencil.paint(palette::background());
 }
 
 void draw_marks(std::span<const Marks> marks, const Camera& camera, const FragmentGrid& grid, double size,
@@ -76,7 +79,7 @@ void draw_marks(std::span<const Marks> marks, const Camera& camera, const Fragme
     const double radius = size * (own.kind == MarkKind::kIntersecting ? 0.08 : 0.15);
     double drawn_length = 0;
     for (size_t index = 0; index < own.places.size(); ++index) {
-      const auto [a, b, c] = projected(own.places[index], camera);
+      const auto [a, b, c] = camera.project(own.places[index]);
       const double own_length = length(b - a) + length(c - b);
       const double allowed =
           most_length * (0.5 + 0.5 * static_cast<double>(index) / static_cast<double>(own.places.size()));
@@ -92,7 +95,7 @@ void draw_marks(std::span<const Marks> marks, const Camera& camera, const Fragme
   for (const Marks& own : std::views::reverse(marks)) {
     const std::vector<Vec3> lone = lone_places(own, camera, 3 * size);
     if (lone.size() > kMostRings) continue;
-    for (const Vec3 place : lone) draw_ring(place, size, palette::of_mark(own.kind), stencil);
+    for (const Vec3 place : lone) draw_ring(place, size, palette::of_mark(own.kind), false, stencil);
   }
 }
 

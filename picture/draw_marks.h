@@ -13,6 +13,9 @@ void draw_marks(std::span<const Marks> marks, const Camera& camera, const Fragme
                 Stencil& stencil);
 
 // Around a place that is too small to catch the eye.
-void draw_ring(Vec3 place, double size, Rgb colour, Stencil& stencil);
+void draw_ring(Vec3 place, double size, Rgb colour, bool is_dashed, Stencil& stencil);
+
+// For a place on the surface, in pixels: whether all the pixels around it show something nearer.
+bool is_hidden(Vec3 place, const FragmentGrid& grid);
 
 }  // namespace meshgauge

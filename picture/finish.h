@@ -119,26 +119,35 @@ struct FinishPixels {
     return best;
   }
 
-  // Four more rays, on a turned grid. The line is as dark as they are often parted from the pixels around.
-  MG_HD Vec3 resampled(const Fragment& own, int x, int y, double shade) const {
-    Vec3 sum = rough[grid.index_of(x, y)].colour.shares() * (own.is_hit() ? shade : 1);
+  // From four more rays. The line is as dark as they are often parted from the pixels around.
+  MG_HD Vec3 resampled(int x, int y, double shade) const {
+    const Subpixels rays{x, y};
+    Fragment samples[Subpixels::kCount];
+    scene.cast(rays, [&](int ray, const Fragment& sample) { samples[ray] = sample; });
+    Vec3 sum{};
     int partings = 0;
-    Vec2 offset{0.125, 0.375};
-    for (int ray = 0; ray < 4; ++ray, offset = {-offset.y, offset.x}) {
-      const Vec2 place{x + 0.5 + offset.x, y + 0.5 + offset.y};
-      const Fragment sample = scene.at(place.x, place.y);
+    for (int ray = 0; ray < Subpixels::kCount; ++ray) {
+      const Fragment& sample = samples[ray];
+      const Vec2 place = rays.place_of(ray);
       sum += sample.is_hit() ? paint.colour_of(sample, place.x, place.y, pixel_like(sample, x, y)) * shade
                              : palette::background().shares();
-      for (int side = 0; Scene::kHasOutlines && side < 4; ++side) {
-        const Fragment other = grid.at(x + step_x(side), y + step_y(side));
-        partings += sample.is_parted_from(other, static_cast<float>(step_x(side) - offset.x),
-                                          static_cast<float>(step_y(side) - offset.y))
+      if (!Scene::kHasOutlines) continue;
+      // Those with the opposite ray count too, since they tell how near the centre the edge runs.
+      const Vec2 across = rays.place_of(Subpixels::kCount - 1 - ray) - place;
+      partings += sample.is_parted_from(samples[Subpixels::kCount - 1 - ray], static_cast<float>(across.x),
+                                        static_cast<float>(across.y))
+                      ? 1
+                      : 0;
+      for (int side = 0; side < 4; ++side) {
+        const Vec2 step = Vec2{x + 0.5 + step_x(side), y + 0.5 + step_y(side)} - place;
+        partings += sample.is_parted_from(grid.at(x + step_x(side), y + step_y(side)),
+                                          static_cast<float>(step.x), static_cast<float>(step.y))
                         ? 1
                         : 0;
       }
     }
-    const double line = 0.62 * lesser(partings * partings / 56.0, 1.0);
-    return sum * ((1 - line) / 5) + palette::ink().shares() * line;
+    const double line = lesser(greater(partings - 2, 0) / 16.0, 0.7);
+    return sum * ((1 - line) / Subpixels::kCount) + palette::ink().shares() * line;
   }
 
   MG_HD void operator()(size_t pixel) const {
@@ -146,7 +155,7 @@ struct FinishPixels {
     const int y = grid.row_of(pixel);
     const Fragment own = grid.fragments[pixel];
     if (differs_from_a_neighbour(own, x, y)) {
-      pixels[pixel] = Rgb::of(resampled(own, x, y, shade_at(x, y)));
+      pixels[pixel] = Rgb::of(resampled(x, y, shade_at(x, y)));
     } else {
       pixels[pixel] =
           own.is_hit() ? Rgb::of(rough[pixel].colour.shares() * shade_at(x, y)) : palette::background();

@@ -40,34 +40,118 @@ struct Fragment {
   }
 };
 
+// Rays that are cast together: a square of the centres of pixels.
+template <int kSide>
+struct PixelSquare {
+  static constexpr int kCount = kSide * kSide;
+  static constexpr double kRadius = 0.7072 * (kSide - 1);
+  int left, top;
+
+  MG_HD Vec2 middle() const { return {left + kSide / 2.0, top + kSide / 2.0}; }
+  MG_HD Vec2 place_of(int ray) const {
+    const int row = ray / kSide;
+    return {left + ray % kSide + 0.5, top + row + 0.5};
+  }
+
+  // At least those that are in the box.
+  template <class Visit>
+  MG_HD void for_each_in(const Box& box, const Visit& visit) const {
+    const auto before = [](double offset) {
+      return static_cast<int>(lesser(greater(offset, 0.0), 1.0 * kSide));
+    };
+    for (int row = before(box.min.y - top + 0.49); row < before(box.max.y - top + 0.51); ++row) {
+      for (int column = before(box.min.x - left + 0.49); column < before(box.max.x - left + 0.51); ++column)
+        visit(row * kSide + column);
+    }
+  }
+};
+
+// Or four within one pixel, on a turned grid.
+struct Subpixels {
+  static constexpr int kCount = 4;
+  static constexpr double kRadius = 0.4;
+  int left, top;
+
+  MG_HD Vec2 middle() const { return {left + 0.5, top + 0.5}; }
+  MG_HD Vec2 place_of(int ray) const {
+    return {left + 0.125 + 0.25 * ray, top + 0.125 + 0.25 * (0b10'00'11'01 >> (2 * ray) & 3)};
+  }
+
+  template <class Visit>
+  MG_HD void for_each_in(const Box& /*box*/, const Visit& visit) const {
+    for (int ray = 0; ray < kCount; ++ray) visit(ray);
+  }
+};
+
 struct MeshScene {
   static constexpr bool kHasOutlines = true;
   FittedTree tree;
   Camera camera;
 
-  MG_HD Fragment at(double x, double y) const {
-    // Where a front and a back lie in one place, as on a two-sided sheet, the front is seen.
-    constexpr double kPreference = 0x1p-22;
+  // Calls take(ray, fragment) for each. They are parallel, so they go through the tree as one thick ray.
+  template <class Rays, class Take>
+  MG_HD void cast(const Rays& rays, const Take& take) const {
+    Seen seen[Rays::kCount];
     const Vec3 toward = camera.axes.z;
-    const Vec3 through = camera.unproject({x, y, 0});
+    const Vec2 middle = rays.middle();
+    const Vec3 through = camera.unproject(Vec3{middle.x, middle.y, 0});
     const Vec3 nearest = through - toward * dot(through, toward);
-    if (squared_length(nearest) > 1) return {};
-    const Ray ray{nearest + toward * 1.001, {camera.axes.x, camera.axes.y * -1, toward * -1}};
-    const FittedTree::Entry* seen = nullptr;
-    RayCrossing best;
-    double least = kInfinity;
+    const double depth_of_center = kStart - dot(camera.center, toward);
+    const double radius = Rays::kRadius * camera.pixel;
     double deepest = kInfinity;
-    tree.for_each_crossing(ray, deepest, [&](const FittedTree::Entry& entry, RayCrossing crossing) {
-      const double rank = crossing.depth + (crossing.sign > 0 ? kPreference : 0);
-      if (rank > least || (rank == least && entry.triangle > seen->triangle)) return;
-      seen = &entry;
-      best = crossing;
-      deepest = least = rank;
-    });
-    if (seen == nullptr) return {};
-    const Vec3 normal = camera.axes(normalized(seen->facet.scaled_normal())) * (best.sign > 0 ? -1 : 1);
-    return Fragment::of(seen->triangle, dot(ray.at(best.depth) - camera.center, toward) / camera.pixel,
-                        {normal.x, -normal.y, normal.z}, best.sign > 0);
+    const auto try_entry = [&](const FittedTree::Entry& entry) {
+      const Facet facet = camera.project(entry.facet);
+      bool is_seen = false;
+      rays.for_each_in(facet.bounds(), [&](int ray) {
+        const double rank = rank_of(facet, rays.place_of(ray));
+        Seen& best = seen[ray];
+        if (rank == -kInfinity || rank < best.rank ||
+            (rank == best.rank && entry.triangle > best.entry->triangle))
+          return;
+        best = {rank, &entry};
+        is_seen = true;
+      });
+      if (!is_seen) return;
+      double lowest = kInfinity;
+      for (int ray = 0; ray < Rays::kCount && lowest > -kInfinity; ++ray)
+        lowest = lesser(lowest, seen[ray].rank);
+      deepest = depth_of_center - lowest * camera.pixel;
+    };
+    if (length(nearest) <= 1 + radius)
+      tree.for_each_along(nearest + toward * kStart, toward * -1, radius, deepest, try_entry);
+
+    Fragment fragment;
+    for (int ray = 0; ray < Rays::kCount; ++ray) {
+      const FittedTree::Entry* entry = seen[ray].entry;
+      if (ray == 0 || entry != seen[ray - 1].entry)
+        fragment = entry == nullptr ? Fragment() : fragment_of(*entry);
+      if (entry != nullptr) fragment.height = static_cast<float>(seen[ray].rank);
+      take(ray, fragment);
+    }
+  }
+
+ private:
+  struct Seen {
+    double rank = -kInfinity;  // Its height, and a little less for a back.
+    const FittedTree::Entry* entry = nullptr;
+  };
+
+  static constexpr double kStart = 1.001;  // Just outside the unit ball.
+
+  // Where a front and a back lie in one place, as on a two-sided sheet, the front is seen.
+  static MG_HD double rank_of(const Facet& projected, Vec2 place) {
+    constexpr double kPreference = 0x1p-12;
+    const Vec3 ray{place.x, place.y, 0};
+    const RayCrossing crossing =
+        crossing_of_z_axis({projected.a - ray, projected.b - ray, projected.c - ray});
+    if (crossing.sign == 0) return -kInfinity;
+    return crossing.depth - (crossing.sign > 0 ? kPreference : 0);  // Rows run down, which mirrors the facet.
+  }
+
+  MG_HD Fragment fragment_of(const FittedTree::Entry& entry) const {
+    const Vec3 front = camera.axes(normalized(entry.facet.scaled_normal()));
+    return Fragment::of(entry.triangle, 0, Vec3{front.x, -front.y, front.z} * (front.z < 0 ? -1 : 1),
+                        front.z < 0);
   }
 };
 
@@ -104,6 +188,11 @@ struct CloudScene {
       if (own.height > best.height) best = own;
     }
     return best;
+  }
+
+  template <class Rays, class Take>
+  MG_HD void cast(const Rays& rays, const Take& take) const {
+    for (int ray = 0; ray < Rays::kCount; ++ray) take(ray, at(rays.place_of(ray).x, rays.place_of(ray).y));
   }
 };
 
@@ -143,11 +232,12 @@ struct FragmentGrid {
   Fragment* fragments;
   uint32_t width, height;
 
-  // Beyond the view there is only background.
-  MG_HD Fragment at(int x, int y) const {
-    return static_cast<uint32_t>(x) < width && static_cast<uint32_t>(y) < height ? fragments[index_of(x, y)]
-                                                                                 : Fragment();
+  MG_HD bool has(int x, int y) const {
+    return static_cast<uint32_t>(x) < width && static_cast<uint32_t>(y) < height;
   }
+
+  // Beyond the view there is only background.
+  MG_HD Fragment at(int x, int y) const { return has(x, y) ? fragments[index_of(x, y)] : Fragment(); }
   MG_HD size_t index_of(int x, int y) const { return static_cast<size_t>(y) * width + x; }
   MG_HD int column_of(size_t pixel) const { return static_cast<int>(static_cast<uint32_t>(pixel) % width); }
   MG_HD int row_of(size_t pixel) const { return static_cast<int>(static_cast<uint32_t>(pixel) / width); }
@@ -156,15 +246,25 @@ struct FragmentGrid {
   }
 };
 
-template <class Scene>
+// An item is a square of pixels. Their number changes only the speed.
+template <class Scene, int kSide>
 struct CastRays {
   static constexpr const char* kName = "cast_rays";
   static constexpr bool kIsSlow = true;
   Scene scene;
   FragmentGrid grid;
 
-  MG_HD void operator()(size_t pixel) const {
-    grid.fragments[pixel] = scene.at(grid.column_of(pixel) + 0.5, grid.row_of(pixel) + 0.5);
+  MG_HD size_t columns() const { return divide_up(grid.width, kSide); }
+  size_t count() const { return columns() * divide_up(grid.height, kSide); }
+
+  MG_HD void operator()(size_t item) const {
+    const PixelSquare<kSide> square{static_cast<int>(item % columns()) * kSide,
+                                    static_cast<int>(item / columns()) * kSide};
+    scene.cast(square, [&](int ray, const Fragment& fragment) {
+      const int x = square.left + ray % kSide;
+      const int y = square.top + ray / kSide;
+      if (grid.has(x, y)) grid.fragments[grid.index_of(x, y)] = fragment;
+    });
   }
 };
 

@@ -28,7 +28,7 @@ class LegendWriter {
     if (legend.scale) add_scale(*legend.scale);
     for (size_t done = 0; done < legend.entries.size(); ++done) {
       if (add_entry(legend.entries[done], done + 1 == legend.entries.size())) continue;
-      add_words(fmt::format("+{}", legend.entries.size() - done));
+      if (!has_scale_) add_words(fmt::format("+{}", legend.entries.size() - done));
       break;
     }
     text_.paint(palette::ink());
@@ -60,9 +60,12 @@ class LegendWriter {
 
   // False if there is no room.
   bool add_entry(const Legend::Entry& entry, bool is_last) {
-    const bool is_on_last_line = next_.y + line_height() >= area_.height;
+    constexpr size_t kLongestLabel = 40;
+    const std::string label =
+        entry.label.size() > kLongestLabel ? entry.label.substr(0, kLongestLabel - 3) + "..." : entry.label;
+    const bool is_on_last_line = has_scale_ || next_.y + line_height() >= area_.height;
     const double room_for_count = is_on_last_line && !is_last ? 4 * size_ : 0;
-    if (next_.x + 2 * size_ + width_of_text(entry.label, size_) + room_for_count > area_.width &&
+    if (next_.x + 2 * size_ + width_of_text(label, size_) + room_for_count > area_.width &&
         next_.x > margin()) {
       if (is_on_last_line) return false;
       start_line();
@@ -71,7 +74,7 @@ class LegendWriter {
       return entry.colour.shares() * (entry.is_hatched ? palette::hatching_at(x, y) : 1);
     });
     next_.x += 0.7 * size_;
-    add_words(entry.label);
+    add_words(label);
     return true;
   }
 
@@ -92,13 +95,15 @@ class LegendWriter {
       return palette::of_scale(scale.ends.share_of(value_at(x / (width - 1))));
     });
     next_.x += 3 * size_;
+    has_scale_ = true;
   }
 
   Picture& picture_;
   Rectangle area_;
   double size_;
   Stencil text_;
-  Vec2 next_;  // On the baseline.
+  Vec2 next_;               // On the baseline.
+  bool has_scale_ = false;  // Its numbers take the last line.
 };
 
 }  // namespace

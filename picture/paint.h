@@ -72,6 +72,7 @@ struct Paint {
     const double fill = greater(fragment.rise_along(0.75F, 0.2F, 0.63F), 0.0F);
     const double full = 0.34 + 0.62 * key + 0.14 * fill + 0.1 * fragment.normal[2];
     if (show == Showing::kNormals) return 1;
+    if (by_pixel != nullptr) return 0.68 + 0.32 * full;  // On this scale, darker means something.
     return show == Showing::kShaded ? full : 0.42 + 0.58 * full;
   }
 
@@ -100,7 +101,8 @@ struct Paint {
     }
     colour = colour * light_on(fragment);
     const double edges = wireframe ? cover_of_edges(fragment, place) : 0;
-    return colour * (1 - edges) + palette::ink().shares() * edges;
+    const Rgb line = largest_of(colour) < 0.3 ? palette::neutral() : palette::ink();
+    return colour * (1 - edges) + line.shares() * edges;
   }
 };
 

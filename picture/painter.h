@@ -109,7 +109,8 @@ class Painter {
     const size_t count = size_t{area.width} * area.height;
     auto fragments = executor_.template allocate<Fragment>(count);
     const FragmentGrid grid{fragments.data(), area.width, area.height};
-    executor_.for_each(count, CastRays<Scene>{scene, grid});
+    const CastRays<Scene, requires { Executor::kIsHost; } ? 4 : 2> cast{scene, grid};
+    executor_.for_each(cast.count(), cast);
     timeline_.lap("cast");
 
     const Paint& paint = colouring_.paint_for(scene.camera, grid);
@@ -128,13 +129,17 @@ class Painter {
   }
 
   void draw_overlay(const Camera& camera, const FragmentGrid& grid, const Rectangle& area) {
-    const std::optional<Vec3> farthest = request_.deviation ? request_.deviation->farthest : std::nullopt;
-    if (colouring_.marks().empty() && !farthest) return;
+    const bool has_ring = request_.deviation && request_.deviation->farthest;
+    if (colouring_.marks().empty() && !has_ring) return;
     Stencil stencil(picture_, area);
     const double size = layout_.text_size * (layout_.panels.size() == 1 ? 1 : 0.75);
-    if (farthest) return draw_ring(camera.project(*farthest), size, palette::ink(), stencil);
     HostBuffer<Fragment> fragments = executor_.download(grid.fragments, size_t{area.width} * area.height);
-    draw_marks(colouring_.marks(), camera, {fragments.data(), area.width, area.height}, size, stencil);
+    const FragmentGrid on_host{fragments.data(), area.width, area.height};
+    if (!has_ring) return draw_marks(colouring_.marks(), camera, on_host, size, stencil);
+    const Vec3 farthest = camera.project(request_.deviation.value().farthest.value());
+    const bool hidden = is_hidden(farthest, on_host);
+    draw_ring(farthest, size, palette::ink(), hidden, stencil);
+    if (hidden && layout_.panels.size() == 1) picture_.legend.title += ", hidden";
   }
 
   Surface<Executor>& given_;

@@ -103,8 +103,12 @@ struct Camera {
 
   // To the right and down from the view's top left corner, and towards the viewer. All in pixels.
   MG_HD Vec3 project(Vec3 point) const {
-    const Vec3 place = axes(point - center) / pixel;
+    const Vec3 place = axes(point - center) * (1 / pixel);
     return {place.x + width / 2.0, height / 2.0 - place.y, place.z};
+  }
+
+  MG_HD Facet project(const Facet& facet) const {
+    return {project(facet.a), project(facet.b), project(facet.c)};
   }
 
   MG_HD Vec3 unproject(Vec3 place) const {

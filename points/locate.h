@@ -134,8 +134,11 @@ struct FindSides {
     if (!box.overlaps({point, point})) return 0;
     int sum = 0;
     const double deepest = kInfinity;
-    capped.for_each_crossing(Ray::along(point, direction), deepest,
-                             [&](const FittedTree::Entry&, RayCrossing crossing) { sum += crossing.sign; });
+    const Ray ray = Ray::along(point, direction);
+    capped.for_each_along(point, direction, 0, deepest, [&](const FittedTree::Entry& entry) {
+      const RayCrossing crossing = ray.crossing_of(entry.facet);
+      sum += crossing.depth > 0 ? crossing.sign : 0;
+    });
     return sum;
   }
 

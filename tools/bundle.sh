@@ -9,6 +9,7 @@ cp bazel-bin/cli/meshgauge bazel-bin/tests/gpu_test bazel-bin/bench/{empty,kerne
 cp -L "$MESHGAUGE_TOOLCHAIN"/lib/{libgtest.so.1.*,libgtest_main.so.1.*,libstdc++.so.6,libgcc_s.so.1} bundle/lib/
 cp bazel-bin/examples/device_buffers bundle/
 cp -rL bazel-bin/python/site bundle/
+rm -f bundle/site/meshgauge/*.params
 chmod -R u+w bundle
 find bundle -type f -not -name '*.py*' -not -name py.typed -exec strip {} +
 cp -r tests/cases tests/data tests/reported tests/solids bundle/tests/

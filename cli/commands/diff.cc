@@ -48,6 +48,7 @@ void bind(CLI::App& parser, DiffOptions& options) {
                                          "folders, a folder that gets those that differ")
                              ->option_text("OUT.png");
   bind_view(parser, options.drawing);
+  parser.get_option("--view")->description("Default: from the side where they differ most");
   for (const char* name : {"--size", "--view", "--up"}) parser.get_option(name)->needs(picture);
   parser.option_defaults()->group("Two folders");
   bind_filters(parser, options.batch.selection);
@@ -55,10 +56,15 @@ void bind(CLI::App& parser, DiffOptions& options) {
   options.mesh.bind(parser);
 }
 
+bool is_cloud(const Report& report) { return report.find<CountsSection>()->triangles == 0; }
+
 std::string describe_distance(const Comparison& result) {
   const std::string lower = fmt::format("{:.6g}", result.lower());
   const std::string upper = fmt::format("{:.6g}", result.upper());
   if (result.lower() == 0 && !result.max_distance) {
+    if (is_cloud(result.a) != is_cloud(result.b))
+      return "they are at most " + upper +
+             " apart, but one is a cloud, which passes only with --max-distance";
     return "their surfaces are at most " + upper +
            " apart, but their triangles or the ways those face are not the same";
   }
@@ -71,10 +77,9 @@ std::string describe_distance(const Comparison& result) {
 
 // The gaps between a cloud's points count as distance, which is seldom what its owner means.
 std::string advice_for_cloud(const Comparison& result) {
-  const bool a_is_cloud = result.a.find<CountsSection>()->triangles == 0;
-  const bool b_is_cloud = result.b.find<CountsSection>()->triangles == 0;
-  const double from_cloud = (a_is_cloud ? result.a_to_b : result.b_to_a).upper;
-  if (a_is_cloud == b_is_cloud || from_cloud >= result.lower()) return "";
+  const double from_cloud = (is_cloud(result.a) ? result.a_to_b : result.b_to_a).upper;
+  if (is_cloud(result.a) == is_cloud(result.b) || result.is_one_way || from_cloud >= result.lower())
+    return "";
   return fmt::format(
       "the cloud's points are all within {:.6g} of the surface; to judge only that, give it as A with "
       "--one-way",
@@ -156,7 +161,10 @@ class Diff {
         [&](std::span<const Outcome> outcomes) { output.write(outcomes); },
         options_.batch.output ? "; add --resume to go on" : "");
     output.finish();
-    if (!found.passed_over.empty()) complain(found.describe_passed_over());
+    if (!found.passed_over.empty()) {
+      complain(found.describe_passed_over() +
+               (found.passed_over.contains("point cloud") ? " (--include reads those that are .xyz)" : ""));
+    }
     return std::max(earlier, status);
   }
 
@@ -270,8 +278,10 @@ class Diff {
 
 Status run(const DiffOptions& options) {
   std::error_code ignored;
-  const bool are_folders =
-      std::filesystem::is_directory(options.a, ignored) && std::filesystem::is_directory(options.b, ignored);
+  const bool a_is_folder = std::filesystem::is_directory(options.a, ignored);
+  const bool are_folders = a_is_folder && std::filesystem::is_directory(options.b, ignored);
+  if (a_is_folder && !std::filesystem::exists(options.b, ignored))
+    throw Error(ErrorCode::kUsage, "A is a folder, but there is no folder " + quote(options.b));
   Diff diff(options);
   leave(are_folders ? diff.run_on_folders() : diff.run_on_files());
 }

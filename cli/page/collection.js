@@ -41,7 +41,7 @@ function showDetails(file) {
 }
 
 function tileOf(file) {
-  const name = element("b", "text", String(file.path).split("/").pop());
+  const name = element("b", "text", file.path.slice(sharedFolder.length));
   const lines = figures.filter(figure => ["Triangles", "Size", "Volume"].includes(figure.title) && figure.value(file) !== null)
     .map(figure => element("div", "note", figure.title === "Size" ? textOf(figure, file) : `${figure.title} ${textOf(figure, file)}`));
   const tile = button("tile card", () => showDetails(file), ...data.mostThumbnails ? [pictureOf(file)] : [],
@@ -51,7 +51,7 @@ function tileOf(file) {
 }
 
 function rowOf(file) {
-  return element("tr", "", element("td", "text", button("text", () => showDetails(file), file.path)),
+  return element("tr", "", element("td", "text", button("text", () => showDetails(file), file.path.slice(sharedFolder.length))),
     element("td", "text", tagsOf(file), ...causesOf(file, FAILURES_IN_A_LIST)),
     ...figures.map(figure => element("td", "", textOf(figure, file))));
 }
@@ -102,10 +102,11 @@ function saveCsv() {
   // The apostrophe keeps a spreadsheet from taking a name for a formula.
   const cell = value => typeof value === "string" ? `"${value.replace(/^[=+\-@\t\r]/, "'$&").replaceAll('"', '""')}"` : value ?? "";
   const isSize = figure => figure.title === "Size";
-  const header = ["file.path", "troubles", "file.unit", ...figures.flatMap(figure => isSize(figure) ? ["size.x", "size.y", "size.z"] : figure.name)];
+  const header = ["file.path", "troubles", "file.unit", ...figures.flatMap(figure => isSize(figure) ? ["size.x", "size.y", "size.z"] : figure.name), "causes"];
   const rows = state.matching.map(file => [
     file.path, troubles.filter(({ bit }) => file.troubles & bit).map(({ label }) => label).join("; "), file.unit,
-    ...figures.flatMap(figure => isSize(figure) ? figure.value(file) ?? [null, null, null] : figure.value(file))]);
+    ...figures.flatMap(figure => isSize(figure) ? figure.value(file) ?? [null, null, null] : figure.value(file)),
+    causesOf(file, Infinity).map(line => line.textContent).join("; ")]);
   save("files.csv", [header, ...rows].map(row => `${row.map(cell).join(",")}\r\n`));
 }
 
@@ -145,7 +146,7 @@ byId("more").onclick = () => {
 };
 byId("paths").onclick = savePaths;
 byId("csv").onclick = saveCsv;
-byId("source").textContent = `From ${data.source === "-" ? "standard input" : data.source}`;
+byId("source").textContent = `${sharedFolder && `${sharedFolder}, `}from ${data.source === "-" ? "standard input" : data.source}`;
 byId("about-pictures").textContent = aboutPictures();
 document.title = "meshgauge report";
 showTotals();

@@ -46,6 +46,7 @@ constexpr auto kTroubles = std::to_array<Trouble>({
     {"warnings", "", false},
     {"flat triangles", "quality.degenerate_triangles>0", false},
     {"pinched vertices", "topology.nonmanifold_vertices>0", false},
+    {"serious finding"},  // Only if nothing else needs attention.
     {"repeated triangles", "topology.duplicate_triangles>0", true, true},
     {"crosses itself", "intersections.crossing_pairs>0", true, true},
     {"non-manifold", "topology.nonmanifold_edges>0", true, true},
@@ -59,9 +60,13 @@ constexpr auto kTroubles = std::to_array<Trouble>({
     {"unreadable"},
 });
 
+bool is_serious(const Json& finding) { return finding.at("harm") == "serious"; }
+
 bool has(const Trouble& trouble, const std::optional<Rule>& rule, const Json& record) {
   if (trouble.label == "unreadable") return record.contains("error");
   if (trouble.label == "failed") return record.value("passed", Json()) == false && !record.contains("error");
+  if (trouble.label == "serious finding")
+    return record.contains("findings") && std::ranges::any_of(record["findings"], is_serious);
   if (trouble.label == "warnings") return !record.value("warnings", Json()).empty();
   if (trouble.label == "inside out") {
     return number_at(record, "/solid/flaws/inside_out/count") > 0 ||
@@ -80,6 +85,19 @@ Json shortened(const Json& value) {
              : value;
 }
 
+Json failure_of_pair(const Json& record) {
+  const auto in_words = [](const std::string& message) -> Json {
+    return {"distance", "<=", nullptr, nullptr, message};
+  };
+  if (!record.contains("hausdorff")) return in_words("it has no partner in the other folder");
+  const std::string partner = record.at("b").at("path");
+  const Json& limit = record.at("max_distance");
+  if (limit.is_null() && record["hausdorff"].at("lower") == 0)
+    return in_words("its triangles, or the ways those face, are not those of " + partner);
+  return {"distance", "<=", limit.is_null() ? Json(0) : limit, record["hausdorff"].at("upper"),
+          "it differs from " + partner};
+}
+
 // Each is a field, a comparison, the expected and the actual value, and a message.
 Json failures_in(const Json& record) {
   Json failures = Json::array();
@@ -87,16 +105,15 @@ Json failures_in(const Json& record) {
     failures.push_back({each.at("field"), each.value("comparison", "=="), each.at("expected"),
                         each.at("actual"), each.value("message", Json())});
   }
-  if (record.contains("identical") && record.at("passed") == false) {
-    const bool has_partner = record.contains("hausdorff");
-    failures.push_back({"distance", "<=",
-                        has_partner && record["max_distance"].is_number() ? record["max_distance"] : Json(0),
-                        has_partner ? record["hausdorff"].at("upper") : Json(),
-                        has_partner ? Json() : Json("it has no partner in the other folder")});
+  if (record.contains("identical") && record.at("passed") == false)
+    failures.push_back(failure_of_pair(record));
+  if (record.contains("error") && record.contains("b")) {
+    failures.push_back({"b", "==", nullptr, nullptr,
+                        "that error is in its partner, " + record["b"].at("path").get<std::string>()});
   }
   for (const Json& finding :
        record.value("passed", Json()) == false ? record.value("findings", Json::array()) : Json::array()) {
-    if (finding.at("harm") == "serious")
+    if (is_serious(finding))
       failures.push_back({finding.at("code"), "==", nullptr, nullptr, finding.at("message")});
   }
   return failures;
@@ -118,7 +135,8 @@ CollectionRow collection_row_of(const Json& record) {
     return named;
   }();
   CollectionRow row;
-  for (size_t bit = 0; bit < kTroubles.size(); ++bit) {
+  for (size_t bit = kTroubles.size(); bit-- > 0;) {
+    if (kTroubles.at(bit).label == "serious finding" && row.troubles != 0) continue;
     if (!has(kTroubles.at(bit), rules[bit], record)) continue;
     row.troubles |= 1U << bit;
     row.has_marks = row.has_marks || kTroubles.at(bit).is_marked;

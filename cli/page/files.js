@@ -16,6 +16,12 @@ const files = (data.rows ?? []).map((row, number) => {
 });
 for (const [number, png, why] of data.thumbnails ?? []) Object.assign(files[number], { picture: png, whyNoPicture: why });
 
+// The folder that all files share is named once.
+const sharedFolder = files.reduce((shared, { path }) => {
+  while (!path.startsWith(shared)) shared = shared.replace(/[^/]*\/$/, "");
+  return shared;
+}, files[0]?.path.replace(/[^/]*$/, "") ?? "");
+
 const byFingerprint = new Map();
 for (const file of files) {
   const fingerprint = file.get("counts.triangles") === 0 ? null : file.get("fingerprint");

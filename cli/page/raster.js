@@ -35,7 +35,7 @@ class Raster {
     const lit = (x, y, z) => Math.max(0, (nx * x + ny * y + nz * z) * toViewer);
     const light = 0.42 + 0.52 * lit(-0.38, -0.66, 0.65) + 0.12 * lit(0.75, 0.2, 0.63) + 0.08 * lit(0, 0, 1);
     const plain = Raster.packed(isBack ? [70, 190, 160] : [212, 219, 228], light);
-    const stripe = isBack ? Raster.packed([70, 190, 160], 0.8 * light) : plain;
+    const stripe = isBack ? Raster.packed([70, 190, 160], 0.72 * light) : plain;
     const slopeX = -nx / nz, slopeY = -ny / nz;
     for (let y = top; y < bottom; y++) {
       let left = Infinity, right = -Infinity;
@@ -51,7 +51,7 @@ class Raster {
         const own = start + slopeX * x;
         if (own <= heights[y * width + x] || own > ceiling) continue;
         heights[y * width + x] = own;
-        colours[y * width + x] = (x + y) % 9 < 3 ? stripe : plain;
+        colours[y * width + x] = (x + y) % 16 < 5 ? stripe : plain;
       }
     }
   }

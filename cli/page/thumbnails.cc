@@ -1,8 +1,12 @@
 #include "cli/page/thumbnails.h"
 
+#include <fmt/format.h>
+
 #include <filesystem>
+#include <fstream>
 
 #include "cli/batch_console.h"
+#include "cli/command.h"
 #include "cli/picture_options.h"
 
 namespace meshgauge::cli {
@@ -21,6 +25,16 @@ bool can_be_read_again(const std::string& path) {
          std::filesystem::is_regular_file(within ? within->file : path, ignored);
 }
 
+// Empty unless it is a PNG of a usual size.
+std::string small_png_at(const std::string& path) {
+  constexpr size_t kMostBytes = 1 << 20;
+  std::error_code missing;
+  if (std::filesystem::file_size(path, missing) > kMostBytes || missing) return "";
+  std::ifstream file(path, std::ios::binary);
+  const std::string bytes(std::istreambuf_iterator<char>(file), {});
+  return bytes.starts_with("\x89PNG") ? bytes : "";
+}
+
 }  // namespace
 
 void Thumbnails::offer(const Json& record, const CollectionRow& row) {
@@ -30,7 +44,8 @@ void Thumbnails::offer(const Json& record, const CollectionRow& row) {
   wishes_.insert({row.troubles, number, path_from_json(file),
                   only_if(file.contains("bytes"), file.value("bytes", uint64_t{0})),
                   format_named(file.value("format", "")),
-                  row.has_marks || record.value("passed", Json()) == false});
+                  row.has_marks || record.value("passed", Json()) == false,
+                  record.contains("picture") ? path_from_json(record["picture"]) : ""});
   if (wishes_.size() > most_) wishes_.erase(std::prev(wishes_.end()));
 }
 
@@ -55,11 +70,23 @@ Json Thumbnails::picture_of(const Wish& wish, const Job& job, Engine& engine,
 void Thumbnails::draw(Engine& engine, PageFile& page) const {
   std::vector<const Wish*> wishes;
   std::vector<Job> jobs;
-  std::ranges::for_each(wishes_, [&](const Wish& wish) {
-    if (!can_be_read_again(wish.path)) return page.add("thumbnails", {wish.row, nullptr, "file not found"});
-    wishes.push_back(&wish);
-    jobs.push_back({wish.path, wish.bytes.value_or(1)});
-  });
+  size_t missing = 0;
+  for (const Wish& wish : wishes_) {
+    if (const std::string png = small_png_at(wish.difference); !png.empty()) {
+      page.add("thumbnails", {wish.row, base64_of(png)});
+    } else if (can_be_read_again(wish.path)) {
+      wishes.push_back(&wish);
+      jobs.push_back({wish.path, wish.bytes.value_or(1)});
+    } else {
+      page.add("thumbnails", {wish.row, nullptr, "file not found"});
+      ++missing;
+    }
+  }
+  if (missing > 0) {
+    complain(fmt::format(
+        "{} of {} meshes weren't found, so they have no picture; paths count from the current folder",
+        missing, wishes_.size()));
+  }
   const auto wish_of = [&](const Job& job) -> const Wish& { return *wishes[&job - jobs.data()]; };
   const Batch batch{engine,
                     [&](const Job& job) {

@@ -27,6 +27,7 @@ class Thumbnails {
     std::optional<uint64_t> bytes;
     const Format* format;
     bool shows_defects;
+    std::string difference;  // The picture that `diff` has drawn, if any.
 
     bool operator<(const Wish& other) const {
       return std::pair(other.troubles, row) < std::pair(troubles, other.row);

@@ -85,11 +85,12 @@ class Viewer {
     const from = ([x, y, z]) => ({ turn: Math.atan2(x, z) + 0.3, tilt: Math.max(-1.2, Math.min(1.2, Math.atan2(y, Math.hypot(x, z)) + 0.25)) });
     const views = [from(normal), from(normal.map(value => -value)), from(place), { turn: this.turn, tilt: this.tilt }];
     if (dot(normal, place) < 0) views.reverse();
+    for (const share of [1 / 4, 1 / 16, 1 / 64, 0]) views.push({ ...from(normal), isCut: true, cutAt: share * Math.max(size, distance) });
     const shows = view => {
-      Object.assign(this, { ...view, zoom, center: place, focus: place, isCut: false });
+      Object.assign(this, { zoom, center: place, focus: place, isCut: false, ...view });
       return !this.rasterize(0.25).hides(this.project(place, 0.25));
     };
-    this.change(views.some(shows) ? {} : { ...from(normal), isCut: true, cutAt: Math.max(size, distance) / 4 });
+    this.change(views.find(shows) ?? {});
   }
 
   // To the pixels of a raster that has `density` of them to a CSS pixel.

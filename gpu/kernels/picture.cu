@@ -6,8 +6,8 @@
 namespace meshgauge::gpu {
 
 MG_FOR_EACH(SplatPoints);
-MG_FOR_EACH(CastRays<MeshScene>);
-MG_FOR_EACH(CastRays<CloudScene>);
+MG_FOR_EACH(CastRays<MeshScene, 2>);
+MG_FOR_EACH(CastRays<CloudScene, 2>);
 MG_FOR_EACH(ShadePixels);
 MG_FOR_EACH(FinishPixels<MeshScene>);
 MG_FOR_EACH(FinishPixels<CloudScene>);

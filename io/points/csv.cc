@@ -42,11 +42,18 @@ std::string_view without_comment_mark(std::string_view line) {
   return line.starts_with("//") ? line.substr(2) : line;
 }
 
+// ParaView has Points:0, and a measuring program X (mm).
+bool names_axis(std::string_view cell, size_t axis) {
+  const std::string name = lower_case(trimmed(cell.substr(0, cell.find_first_of("(["))));
+  return name == std::string(1, "xyz"[axis]) || name == fmt::format("points:{}", axis);
+}
+
 class PointTable {
  public:
   void add(std::string_view line, uint64_t number) {
     const bool is_comment = without_comment_mark(line).size() < line.size();
-    if (trimmed(line).empty() || (is_comment && width_ > 0)) return;
+    if (trimmed(line).empty()) return;
+    if (is_comment && width_ > 0) return refuse_if_row(line, number);
     if (width_ == 0 && take_as_header(without_comment_mark(line), is_comment, number)) return;
     split(line, separator_, cells_);
     if (std::ranges::all_of(cells_, &std::string_view::empty)) return;  // A spreadsheet's blank row.
@@ -55,6 +62,14 @@ class PointTable {
                   fmt::format("the line has {} values, but the table has {} columns", cells_.size(), width_),
                   number);
     }
+    if (!has_header_ && points.size() == 1 && points[0] == Vec3{0, 1, 2} && !has_point_ &&
+        std::ranges::all_of(cells_,
+                            [](std::string_view cell) { return cell.find('.') != std::string_view::npos; })) {
+      throw Error(
+          ErrorCode::kSyntax,
+          "0, 1, 2 may be a point, or the header that pandas writes; put x, y, z above it or in its place",
+          number - 1);
+    }
     check_limit(points.size() + 1, limits::kVertices, "points", number);
     points.push_back({coordinate(0, number), coordinate(1, number), coordinate(2, number)});
   }
@@ -62,22 +77,36 @@ class PointTable {
   HostBuffer<Vec3> points;
 
  private:
+  // Such as one whose first column has the names #1 and #2.
+  void refuse_if_row(std::string_view comment, uint64_t number) {
+    split(comment, separator_, cells_);
+    if (cells_.size() != width_ ||
+        !std::ranges::all_of(columns_, [&](size_t column) { return number_in(cells_[column]).has_value(); }))
+      return;
+    throw Error(ErrorCode::kSyntax,
+                "the line starts like a comment, but has a point; remove it, or quote its first value",
+                number);
+  }
+
   // False for a first line that is a point.
   bool take_as_header(std::string_view line, bool is_comment, uint64_t number) {
     separator_ = separator_of(trimmed(line));
     split(line, separator_, cells_);
     for (size_t axis = 0; axis < 3; ++axis) {
-      columns_.at(axis) = std::ranges::find(cells_, std::string(1, "xyz"[axis]), lower_case) - cells_.begin();
+      columns_.at(axis) =
+          std::ranges::find_if(cells_, [&](std::string_view cell) { return names_axis(cell, axis); }) -
+          cells_.begin();
     }
     const bool names_all = std::ranges::max(columns_) < cells_.size();
     if (!names_all && is_comment) return true;
     width_ = cells_.size();
+    has_header_ = names_all;
     if (names_all) return true;
     if (width_ != 3 || std::ranges::any_of(cells_, [&](std::string_view cell) { return !number_in(cell); })) {
-      throw Error(
-          ErrorCode::kSyntax,
-          "the table needs a header that names the columns x, y and z, or else just three numbers in a line",
-          number);
+      throw Error(ErrorCode::kSyntax,
+                  "the table needs a header that names the columns x, y and z, such as 'x y z nx ny nz', or "
+                  "else just three numbers in a line",
+                  number);
     }
     columns_ = {0, 1, 2};
     return false;
@@ -105,6 +134,7 @@ class PointTable {
   }
 
   char separator_ = ',';
+  bool has_header_ = false;
   size_t width_ = 0;
   std::array<size_t, 3> columns_{};
   std::vector<std::string_view> cells_;

@@ -56,6 +56,8 @@ def words_for(options: Mapping[str, object], paths: Iterable[Path] = ()) -> list
     words = []
     for keyword, given in options.items():
         name = _PLURALS.get(keyword, keyword).rstrip("_").replace("_", "-")
+        if getattr(given, "ndim", None) == 0:
+            given = given.item()  # type: ignore[attr-defined]
         if given is True or (given is False and name in _NEGATIONS):
             words.append(f"--{name if given else _NEGATIONS[name]}".encode())
         elif given is not None and given is not False:

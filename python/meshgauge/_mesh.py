@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import copy as copying
 import os
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
 from typing import Any, Literal
 
 import numpy as np
 
 from ._arrays import Array, Lent, Place, lend_result, lend_rows, view_of
 from ._calls import HOST, Path, Record, call, warn_of, words_for
-from ._surface import ArraySurface, Surface
+from ._surface import ArraySurface, Surface, locking
 
 # A number, or a percentage of the surface's diagonal such as "1%".
 Length = float | str
@@ -56,6 +56,13 @@ class Mesh:
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle says how to make it again, so that of a loaded mesh needs its file."""
         return self._source or (Mesh, (self.vertices, self.triangles))
+
+    def __copy__(self) -> Mesh:
+        return self if self._source else Mesh(self.vertices, self.triangles)
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Mesh:
+        """One that was loaded or mended can't change, but its file can."""
+        return self if self._source else Mesh(*copying.deepcopy((self.vertices, self.triangles), memo))
 
     def __repr__(self) -> str:
         vertices, triangles = self._surface.counts
@@ -274,9 +281,15 @@ def load(path: Path, *, device: str = "auto", threads: int | None = None, **opti
     return _load(path, {"device": device, "threads": threads, **options})
 
 
+def _as_mesh(given: Mesh | Path | Array) -> Mesh:
+    if isinstance(given, str | bytes | os.PathLike):
+        return load(given)
+    return given if isinstance(given, Mesh) else Mesh(given)
+
+
 def diff(
-    a: Mesh | Path,
-    b: Mesh | Path,
+    a: Mesh | Path | Array,
+    b: Mesh | Path | Array,
     *,
     max_distance: Length | None = None,
     accuracy: Length | None = None,
@@ -284,11 +297,9 @@ def diff(
 ) -> Record:
     """The record of `meshgauge diff`: bounds on the "hausdorff" distance, "chamfer", and whether it "passed".
 
-    Each is a mesh, a point cloud, or the path of one.
+    Each is a mesh, its path, or an array of points.
     """
-    surfaces = [(each if isinstance(each, Mesh) else load(each))._surface for each in (a, b)]
+    surfaces = [_as_mesh(each)._surface for each in (a, b)]
     words = words_for({"max_distance": max_distance, "accuracy": accuracy, "one_way": one_way})
-    with ExitStack() as locks:
-        for surface in sorted(surfaces, key=id):
-            locks.enter_context(surface.lock)
+    with locking(surfaces):
         return dict(call("compare", [surface.on()[1] for surface in surfaces], words=words)[0])

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import threading
+import weakref
+from contextlib import ExitStack
 
 from ._arrays import Array, Lent, Place, lend_rows
 from ._calls import FORK_ADVICE, HOST, Error, Record, call, words_for
@@ -18,6 +20,8 @@ class Surface:
         self.lock = threading.RLock()
         self.place = place or Place()
         self._take(made)
+        with _registry_lock:
+            _surfaces.add(self)
 
     def _take(self, made: Made) -> None:
         self.gpu: int = made[0]["gpu"]
@@ -38,6 +42,34 @@ class Surface:
         if gpu not in self._copies:
             self._copies[gpu] = call("copy_to", [self._copies[self.gpu][1]], words=words_for({"gpu": gpu}))
         return self._copies[gpu]
+
+
+_surfaces: weakref.WeakSet[Surface] = weakref.WeakSet()
+_registry_lock = threading.Lock()
+_held_for_fork = threading.local()
+
+
+def locking(surfaces: list[Surface]) -> ExitStack:
+    """Takes their locks, always in one order."""
+    with ExitStack() as locks:
+        for surface in sorted(surfaces, key=id):
+            locks.enter_context(surface.lock)
+        return locks.pop_all()
+
+
+def _await_calls() -> None:
+    """A child would get a mesh that another thread is at work on half built, and locked for good."""
+    with _registry_lock:
+        surfaces = list(_surfaces)
+    _held_for_fork.locks = locking(surfaces)
+    _held_for_fork.locks.enter_context(_registry_lock)
+
+
+def _allow_calls() -> None:
+    _held_for_fork.locks.close()
+
+
+os.register_at_fork(before=_await_calls, after_in_parent=_allow_calls, after_in_child=_allow_calls)
 
 
 class ArraySurface(Surface):

@@ -29,18 +29,28 @@ void require(bool succeeded) {
   if (!succeeded) throw PythonFailure();
 }
 
+// Once Python is shutting down, it ends a daemon thread that asks for the GIL, and that can't unwind our
+// frames.
+void take_gil(PyThreadState* state) {
+  try {
+    PyEval_RestoreThread(state);
+  } catch (...) {
+    for (;;) pause();
+  }
+}
+
 class WithoutGil {
  public:
   WithoutGil() = default;
   WithoutGil(const WithoutGil&) = delete;
   WithoutGil& operator=(const WithoutGil&) = delete;
-  ~WithoutGil() { PyEval_RestoreThread(state_); }
+  ~WithoutGil() { take_gil(state_); }
 
   // Runs Python's signal handlers now and then. Once one has raised an exception, it stays true.
   bool is_interrupted() {
     constexpr std::chrono::milliseconds kInterval(50);
     if (is_interrupted_ || Clock::now() < last_check_ + kInterval) return is_interrupted_;
-    PyEval_RestoreThread(state_);
+    take_gil(state_);
     is_interrupted_ = PyErr_CheckSignals() != 0;
     state_ = PyEval_SaveThread();
     last_check_ = Clock::now();
@@ -156,6 +166,11 @@ void Call::parse(const std::function<void(CLI::App&)>& bind) const {
   CLI::App parser;
   parser.set_help_flag();
   bind(parser);
+  // On a command line the last value wins, but here it would be the last item of a list.
+  for (CLI::Option* option : parser.get_options()) {
+    if (option->get_multi_option_policy() == CLI::MultiOptionPolicy::TakeLast)
+      option->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  }
   cli::parse_options(parser, words);
 }
 

@@ -9,8 +9,6 @@
 #include <cfloat>
 
 #include "geometry/distance.h"
-#include "geometry/ray.h"
-#include "geometry/summary.h"
 
 namespace meshgauge {
 
@@ -79,13 +77,14 @@ struct FittedTree {
     return true;
   }
 
-  // Calls visit(entry, crossing) for each that is deeper than 0 and no deeper than `deepest`, which it may
-  // lower. The nearer ones tend to come first.
+  // Calls visit(entry) for those that may come within `radius` of the ray, and no deeper than `deepest`,
+  // which it may lower. The nearer ones tend to come first.
   template <class Visit>
-  MG_HD void for_each_crossing(const Ray& ray, const double& deepest, const Visit& visit) const {
-    const Floats origin(ray.origin);
-    const Floats direction(ray.axes.z);
-    const float margin = 2 * margin_at(ray.origin);
+  MG_HD void for_each_along(Vec3 start, Vec3 unit, double radius, const double& deepest,
+                            const Visit& visit) const {
+    const Floats origin(start);
+    const Floats direction(unit);
+    const float margin = 2 * margin_at(start) + static_cast<float>(radius);
     const auto depths_of_entry = [&](const Node& node, float* depths) {
       for (int child = 0; child < kWidth; ++child) {
         float enters = 0;
@@ -94,9 +93,9 @@ struct FittedTree {
           const float step = direction.along(node, axis, child);
           const float inverse = 1 / (step + copysignf(1e-12F, step));
           const float middle = (node.middles[axis][child] - origin.along(node, axis, child)) * inverse;
-          const float radius = (node.radii[axis][child] + margin) * fabsf(inverse);
-          enters = greater(enters, middle - radius);
-          leaves = lesser(leaves, middle + radius);
+          const float reach = (node.radii[axis][child] + margin) * fabsf(inverse);
+          enters = greater(enters, middle - reach);
+          leaves = lesser(leaves, middle + reach);
         };
         clip(0);
         clip(1);
@@ -104,12 +103,12 @@ struct FittedTree {
         depths[child] = enters <= leaves ? enters : HUGE_VALF;
       }
     };
-    const auto limit_now = [&] { return lesser(static_cast<float>(deepest) + margin, FLT_MAX); };
+    const auto limit_now = [&] {
+      return lesser(static_cast<float>(deepest) + 2 * margin_at(start), FLT_MAX);
+    };
     float limit = limit_now();
     walk(depths_of_entry, limit, [&](uint32_t entry) {
-      const RayCrossing crossing = ray.crossing_of(entries[entry].facet);
-      if (crossing.sign == 0 || crossing.depth <= 0 || crossing.depth > deepest) return;
-      visit(entries[entry], crossing);
+      visit(entries[entry]);
       limit = limit_now();
     });
   }

@@ -103,7 +103,7 @@ TEST(Pictures, AHoleFarBelowAPixelIsMarkedAlsoWhereItIsHidden) {
   }
   const Picture sound = draw(sphere(3), {.show = kDefects});
   EXPECT_EQ(count_pixels(sound, is_mark), 0);
-  EXPECT_EQ(sound.legend.title, "no defects");
+  EXPECT_EQ(sound.legend.title, "no faulty edges or triangles");
 }
 
 TEST(Pictures, MarksAreWhatTheReportCounts) {

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from shapes import obj, scaled_box
+from shapes import QUADS, boxes, obj, scaled_box
 
 HOSTILE = '=</script><img src=x onerror="window.hacked=1"><!--.obj'
 
@@ -49,10 +49,10 @@ def saved(page, button):
 
 def test_it_opens_on_what_needs_attention_above_the_fold(show, records):
     page = show(records)
-    errors = [each["file"]["path"] for each in records if "error" in each]
+    errors = [Path(each["file"]["path"]).name for each in records if "error" in each]
     assert column(page, "File")[: len(errors)] == errors
-    assert "tests/cases/open-box.obj" in column(page, "File")
-    assert "tests/cases/clean-box.obj" not in column(page, "File")
+    assert "open-box.obj" in column(page, "File")
+    assert "clean-box.obj" not in column(page, "File")
     expect(page.locator("#files tbody tr").first).to_be_in_viewport()
     expect(page.locator("#totals")).to_contain_text(f"{len(errors)} unreadable")
     assert "Crossings" not in page.locator("#files th").all_text_contents()
@@ -63,7 +63,7 @@ def test_filters_combine_and_their_list_can_be_measured_again(show, records, run
     for label in ("open", "obj", "stl"):
         choose(page, label)
     expected = {
-        each["file"]["path"]
+        Path(each["file"]["path"]).name
         for each in records
         if "error" not in each
         and each["topology"]["boundary_edges"]
@@ -71,7 +71,7 @@ def test_filters_combine_and_their_list_can_be_measured_again(show, records, run
     }
     assert set(column(page, "File")) == expected
     choose(page, "non-manifold")
-    assert column(page, "File") == ["tests/cases/fin.obj"]
+    assert column(page, "File") == ["fin.obj"]
     choose(page, "non-manifold")
     page.fill("#search", "CONCAVE")
     listed = run("stats", "--files-from", "-", "--list", input=saved(page, "#paths"))
@@ -119,7 +119,7 @@ def test_a_checks_failures_show_both_values(show, run, tmp_path):
             "bounds.size[2]<=4",
         )
     )
-    assert column(page, "File") == [f"{tmp_path}/grown.obj"]
+    assert column(page, "File") == ["grown.obj"]
     page.locator("#files tbody button").press("Enter")
     expect(page.locator("#details")).to_contain_text("area.total: expected 52, got 52.001")
     expect(page.locator("#details")).to_contain_text("bounds.size[2]: expected <= 4, got 4.00004")
@@ -165,7 +165,8 @@ def test_names_stay_text(show, records):
     page.locator(".tile").last.click()
     page.keyboard.press("Escape")
     page.click("#as-table")
-    assert column(page, "File") == [HOSTILE] * 2
+    folder, name = HOSTILE.split("/")
+    assert (page.inner_text("#source").partition("/")[0], column(page, "File")) == (folder, [name] * 2)
     assert (page.locator("img").count(), page.evaluate("window.hacked")) == (0, None)
     assert [row[0] for row in csv.reader(saved(page, "#csv").decode().splitlines())][1:] == [
         f"'{HOSTILE}"
@@ -203,3 +204,26 @@ def test_a_hundred_thousand_reports_draw_only_one_page_of_rows(show, records):
     assert len(column(page, "File")) == 60
     page.fill("#search", "model-99999")
     assert column(page, "File") == ["model-99999.obj"]
+
+
+def test_a_folders_diff_names_each_cause_and_shows_its_picture(show, run, tmp_path):
+    turned = obj(faces=[quad[::-1] for quad in QUADS])
+    for name, other in {"broken": "f 1 2 3\n", "grown": scaled_box(2), "turned": turned}.items():
+        for side, text in (("a", obj()), ("b", other)):
+            (tmp_path / side).mkdir(exist_ok=True)
+            (tmp_path / side / f"{name}.obj").write_text(text)
+    page = show(
+        run("diff", tmp_path / "a", tmp_path / "b", "--picture", tmp_path / "failures"), "--thumbnails"
+    )
+    rows = csv.DictReader(saved(page, "#csv").decode().splitlines())
+    causes = {Path(row["file.path"]).stem: row["causes"] for row in rows}
+    assert f"in its partner, {tmp_path}/b/broken.obj" in causes["broken"]
+    assert "got 5.385" in causes["grown"]
+    assert "the ways those face" in causes["turned"]
+    assert page.locator(".tile img").evaluate_all("all => all.map(each => each.naturalWidth)") == [800, 800]
+
+
+def test_any_serious_finding_needs_attention(show, run, tmp_path):
+    (tmp_path / "buried.obj").write_text(boxes((1, (0, 0, 0)), (0.25, (1, 1, 1))))
+    page = show(run("inspect", tmp_path, "--for", "simulation", "--format", "json"))
+    expect(page.locator("#totals")).to_contain_text("1 needs attention")

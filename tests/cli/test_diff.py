@@ -108,3 +108,11 @@ def test_a_broken_partner_is_named_and_a_run_can_be_resumed(diff, folders, write
 def test_folders_without_meshes_are_no_pass(diff):
     Path("empty").mkdir()
     assert "no mesh files" in diff("empty empty", 2)[1]
+    assert "no folder 'nowhere'" in diff("empty nowhere", 2)[1]
+
+
+def test_a_cloud_on_the_surface_is_told_what_it_needs(diff, write):
+    write("on.xyz", "0 0 0\n1 1 0\n")
+    assert "only with --max-distance" in diff("on.xyz box.obj --one-way", 1)[1]
+    write("off.xyz", "0 0 -1\n1 1 0\n")
+    assert "--one-way" not in diff("off.xyz box.obj --one-way --max-distance 0.1", 1)[1]

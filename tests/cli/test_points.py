@@ -42,6 +42,8 @@ def table(header, separator=",", end="\n", extra=""):
         ("P.CSV", table('\ufeff"name","X","Y","Z"\r\n', end="\r\n", extra='"a, b",') + ",,,\r\n"),
         ("p.csv", table("x;y;z\r", ";", "\r").replace(".", ",")),
         ("p.csv", table("# made by hand\n# x, y, z\n", ", ")),
+        ("p.csv", table('"Points:0","Points:1","Points:2"\n')),
+        ("p.csv", table("X (mm),Y (mm),Z [mm]\n")),
         ("p.txt", table("//X Y Z\n", "  ")),
         ("p.tsv", table("", "\t").encode("utf-16")),
         ("p.xyz", table("", " ").rstrip()),
@@ -81,6 +83,8 @@ def test_points_as_people_save_them(run, write, name, content):
         ("p.csv", "x,y,z\n1,2,3\n1,inf,3\n", "bad_number", "inf", 3),
         ("p.csv", "x,y,z\n1,,3\n", "bad_number", "not a number", 2),
         ("p.csv", "x,y,z\n1,5,2,5,3,5\n", "short_line", "6 values", 2),
+        ("p.csv", "0,1,2\n0.5,1.0,2.0\n", "syntax", "pandas", 1),
+        ("p.csv", "id,x,y,z\n# a note\n#1,0,0,0\n", "syntax", "like a comment", 3),
         ("p.csv", "0,1,2,3\n", "syntax", "names the columns", 1),
         ("p.csv", "x;y;z\n1,234;2.5;3\n", "bad_number", "", 2),
         (
@@ -241,3 +245,11 @@ def test_a_full_disk_or_a_grid_that_cannot_fit_leaves_the_old_file(run, write):
         )
         assert "free space" in record["error"]["message"]
     assert contents() == before
+
+
+def test_a_folders_output_never_replaces_the_points(run, write):
+    run("sample box.obj -n 3 -o out/")
+    before = Path("out/box.npz").read_bytes()
+    [record] = run("query box.obj out/box.npz -o out/", status=2)
+    assert "is also the points" in record["error"]["message"]
+    assert Path("out/box.npz").read_bytes() == before

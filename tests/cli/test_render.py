@@ -160,3 +160,13 @@ def test_a_page_is_of_one_mesh_and_replaces_no_input(tool, run, write):
     before = Path("out.html").read_bytes()
     tool.run("inspect", "broken.obj", "--html", "out.html", status=2)
     assert Path("out.html").read_bytes() == before
+
+
+def test_a_narrow_legend_leaves_its_scales_numbers_alone(run, write):
+    write("turned.obj", scaled_box(-1))
+    strips = []
+    for name in ("box", "turned"):
+        [record] = run(f"render {name}.obj --show thickness --min-wall 1 --size 256x256 -o out.png")
+        strips.append(rows_of("out.png")[-14:])
+    assert "back faces" in json.dumps(record["legend"])
+    assert strips[0] == strips[1]

@@ -1,5 +1,6 @@
 """The Python package on the host. ./dev test-peers runs it."""
 
+import copy
 import gc
 import json
 import multiprocessing
@@ -160,6 +161,8 @@ def test_a_files_arrays_are_views_that_outlive_it():
         (lambda box: box.sample(-1), "usage", "-1"),
         (lambda box: box.sample(1, sigma=1), "usage", "^sigma applies only to space near"),
         (lambda box: box.sample(1, fields=["sfd"]), "usage", "did you mean 'sdf'"),
+        (lambda box: box.grid((4, 4, 8)), "usage", "n: .* 3"),
+        (lambda box: box.sample(1, space="near", sigma=[1, 2]), "usage", "sigma"),
         (lambda box: box.grid(2, dtype=int), "usage", "int64"),
         (lambda box: box.stats(min_wal=1), "usage", "did you mean 'min_wall'"),
         (lambda box: box.save("out.step"), "usage", "must end in"),
@@ -282,3 +285,39 @@ def test_a_picture_is_the_commands(tmp_path):
     pixels = meshgauge.load(BRACKET).render(tmp_path / "own.png", show="defects", size=(320, 240), up="z")
     assert (tmp_path / "own.png").read_bytes() == (tmp_path / "theirs.png").read_bytes()
     np.testing.assert_array_equal(pixels, np.asarray(Image.open(tmp_path / "theirs.png")), strict=True)
+
+
+BUSY_THREAD = """
+import os, threading, time, meshgauge
+mesh = meshgauge.load("data/torus.obj")
+def work():
+    while True:
+        mesh.grid(24)
+threading.Thread(target=work, daemon=True).start()
+time.sleep(0.1)
+"""
+
+
+def test_python_can_end_while_a_daemon_thread_is_in_a_call():
+    assert subprocess.run([sys.executable, "-c", BUSY_THREAD], timeout=60).returncode == 0
+
+
+def test_a_fork_waits_for_another_threads_call():
+    fork = (
+        "if os.fork() == 0: import signal; signal.alarm(30); os._exit(len(mesh.sample(7)['points']))\n"
+        "print(os.waitstatus_to_exitcode(os.wait()[1]))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", BUSY_THREAD + fork], timeout=60) == b"7\n"
+
+
+def test_a_copy_does_not_read_the_file_again(tmp_path):
+    path = tmp_path / "mesh.obj"
+    path.write_text(obj())
+    mesh = meshgauge.load(path)
+    path.unlink()
+    assert copy.deepcopy(mesh).stats()["area"]["total"] == 52
+
+
+def test_arrays_serve_as_numbers_and_as_clouds(box):
+    assert (box.sample(np.array(2), seed=np.array(3))["points"] == box.sample(2, seed=3)["points"]).all()
+    assert meshgauge.diff([[0, 0, -2]], box, one_way=True)["hausdorff"]["lower"] == pytest.approx(2)
