@@ -86,7 +86,7 @@ uint64_t gathered_memory(const Workload& workload) {
   const double as_obj = bytes * density_of(workload);
   constexpr uint64_t kMostPoints = 1 << 20;
   // Several times what a point takes, so that a thread has many groups, and writes while others compute.
-  const double kBytesForAPoint = getenv("MG_BFP") ? atof(getenv("MG_BFP")) : 1500;
+  constexpr double kBytesForAPoint = 1500;
   if (bytes == 0 || std::max(bytes, as_obj) > kLargest || workload.points > kMostPoints) return 0;
   const double besides =
       (workload.samples_walls ? 2e6 : 32e3) + kBytesForAPoint * static_cast<double>(workload.points);

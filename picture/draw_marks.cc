@@ -25,8 +25,9 @@ std::vector<Vec3> lone_places(const Marks& marks, const Camera& camera, double r
   using Cell = std::pair<int, int>;
   std::map<Cell, Box> boxes;
   for (const Facet& place : marks.places) {
-    const Box box = camera.project(place).bounds();
-    boxes[{static_cast<int>(box.center().x / reach), static_cast<int>(box.center().y / reach)}].merge(box);
+    const Facet seen = camera.project(place);
+    for (const Vec3 corner : {seen.a, seen.b, seen.c})
+      boxes[{static_cast<int>(corner.x / reach), static_cast<int>(corner.y / reach)}].merge(seen.bounds());
   }
   std::vector<Vec3> lone;
   for (const auto& [cell, own] : boxes) {

@@ -79,9 +79,8 @@ class Locator {
     executor_.for_each(list.count, KeyPoints{list, keys.data()});
     executor_.sort(keys, order, KeyPoints::kBits);
     // The lanes of a warp do better with neighbours side by side.
-    const PointRuns runs{list, order.data(), requires {
-                           Executor::kIsHost;
-                         } ? size_t{32} : size_t(getenv("MG_RUN") ? atoi(getenv("MG_RUN")) : 1)};
+    constexpr bool kIsHost = requires { Executor::kIsHost; };
+    const PointRuns runs{list, order.data(), kIsHost ? 32 : 1};
 
     Located<Executor> located{executor_.template allocate<Nearness>(list.count)};
     const double reach = needs.distances ? kInfinity : 2 * FindSides::kClearance;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "report/fields.h"
+#include "report/inspection/use.h"
 #include "report/rule.h"
 
 namespace meshgauge::cli {
@@ -46,7 +47,7 @@ constexpr auto kTroubles = std::to_array<Trouble>({
     {"warnings", "", false},
     {"flat triangles", "quality.degenerate_triangles>0", false},
     {"pinched vertices", "topology.nonmanifold_vertices>0", false},
-    {"serious finding"},  // Only if nothing else needs attention.
+    {"unfit"},  // For some use, and with none of those below.
     {"repeated triangles", "topology.duplicate_triangles>0", true, true},
     {"crosses itself", "intersections.crossing_pairs>0", true, true},
     {"non-manifold", "topology.nonmanifold_edges>0", true, true},
@@ -60,13 +61,13 @@ constexpr auto kTroubles = std::to_array<Trouble>({
     {"unreadable"},
 });
 
-bool is_serious(const Json& finding) { return finding.at("harm") == "serious"; }
-
 bool has(const Trouble& trouble, const std::optional<Rule>& rule, const Json& record) {
   if (trouble.label == "unreadable") return record.contains("error");
   if (trouble.label == "failed") return record.value("passed", Json()) == false && !record.contains("error");
-  if (trouble.label == "serious finding")
-    return record.contains("findings") && std::ranges::any_of(record["findings"], is_serious);
+  if (trouble.label == "unfit") {
+    return record.value("passed", Json()).is_null() && record.contains("fit_for") &&
+           record["fit_for"].size() < kPurposeNames.size();
+  }
   if (trouble.label == "warnings") return !record.value("warnings", Json()).empty();
   if (trouble.label == "inside out") {
     return number_at(record, "/solid/flaws/inside_out/count") > 0 ||
@@ -113,7 +114,7 @@ Json failures_in(const Json& record) {
   }
   for (const Json& finding :
        record.value("passed", Json()) == false ? record.value("findings", Json::array()) : Json::array()) {
-    if (is_serious(finding))
+    if (finding.at("harm") == "serious")
       failures.push_back({finding.at("code"), "==", nullptr, nullptr, finding.at("message")});
   }
   return failures;
@@ -136,7 +137,7 @@ CollectionRow collection_row_of(const Json& record) {
   }();
   CollectionRow row;
   for (size_t bit = kTroubles.size(); bit-- > 0;) {
-    if (kTroubles.at(bit).label == "serious finding" && row.troubles != 0) continue;
+    if (kTroubles.at(bit).label == "unfit" && row.troubles != 0) continue;
     if (!has(kTroubles.at(bit), rules[bit], record)) continue;
     row.troubles |= 1U << bit;
     row.has_marks = row.has_marks || kTroubles.at(bit).is_marked;

@@ -67,9 +67,10 @@ TEST(Pictures, FacesDifferInLightAndEdgesAreSmoothLines) {
   const Picture picture = draw(box({2, 2, 2}), {});
   std::vector<int> levels{pixel_at(picture, {1, 1, 2}).green, pixel_at(picture, {1, 0, 1}).green,
                           pixel_at(picture, {2, 1, 1}).green};
+  EXPECT_LT(pixel_at(picture, {1, 0, 2}).green,
+            lesser(levels[0], levels[1]) - 10);  // The edge between those two.
   std::ranges::sort(levels);
   EXPECT_GT(lesser(levels[1] - levels[0], levels[2] - levels[1]), 8);
-  EXPECT_LT(pixel_at(picture, {1, 0, 2}).green, levels[0] - 10);
   EXPECT_GT(count_pixels(picture, [](Rgb pixel) { return is_drawn(pixel) && pixel.red > 215; }), 300);
 }
 

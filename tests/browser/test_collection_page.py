@@ -223,7 +223,7 @@ def test_a_folders_diff_names_each_cause_and_shows_its_picture(show, run, tmp_pa
     assert page.locator(".tile img").evaluate_all("all => all.map(each => each.naturalWidth)") == [800, 800]
 
 
-def test_any_serious_finding_needs_attention(show, run, tmp_path):
+def test_a_mesh_that_is_unfit_for_some_use_needs_attention(show, run, tmp_path):
     (tmp_path / "buried.obj").write_text(boxes((1, (0, 0, 0)), (0.25, (1, 1, 1))))
-    page = show(run("inspect", tmp_path, "--for", "simulation", "--format", "json"))
+    page = show(run("inspect", tmp_path, "--format", "json"))
     expect(page.locator("#totals")).to_contain_text("1 needs attention")

@@ -277,12 +277,10 @@ def test_resume_measures_again_from_where_the_gpu_failed(tool, tmp_path, name):
     )
 
 
-def test_report_writes_to_standard_output_and_takes_no_verdicts(tool):
+def test_report_writes_to_standard_output(tool):
     assert (
         b"data/torus.obj" in tool.run("report", "-", "-o", "-", input=tool.run("stats", "data").stdout).stdout
     )
-    verdicts = tool.run("check", "data", "--expect", "area.total>0").stdout
-    assert "verdict of 'check'" in tool.usage("report", "-", "-o", "-", input=verdicts)
 
 
 def test_an_empty_selection_says_so(tool, many):

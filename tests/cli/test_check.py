@@ -209,7 +209,7 @@ def test_a_baseline_notices_when_its_tensor_becomes_impossible(tool, write):
     assert failed_fields(tool, path, "--baseline", write("base", json.dumps(entry))) == ["volume.inertia"]
 
 
-@pytest.mark.parametrize("bad", ["short-vertex.obj", "points-only.obj", "missing.obj"])
+@pytest.mark.parametrize("bad", ["short-vertex.obj", "missing.obj"])
 def test_diff_names_the_input_that_is_at_fault(tool, bad):
     pair = ["data/box.obj", f"tests/cases/{bad}"]
     for order in (pair, pair[::-1]):

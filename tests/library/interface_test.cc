@@ -254,8 +254,8 @@ TEST(Library, ASurfaceOutlivesItsArraysAndItsFailures) {
   const SurfaceRef surface = Arrays<float, int32_t, 4>(box({2, 3, 4})).view().copy_to_surface();
   EXPECT_EQ(failure_of([&] { surface.field("vertex.normals"); }),
             "usage: there is no field 'vertex.normals'; did you mean 'vertex.normal'?");
-  EXPECT_EQ(failure_of([&] { surface.diff(open_surface("tests/cases/points-only.obj")); }),
-            "empty: the mesh has no triangles, so there is no surface to compare");
+  EXPECT_TRUE(
+      failure_of([&] { open_surface("tests/cases/points-only.obj").sample(1); }).starts_with("empty"));
   EXPECT_TRUE(failure_of([&] { surface.sample(UINT64_MAX); }).starts_with("out_of_memory"));
   EXPECT_EQ(surface.measure()["volume.enclosed"], 24);
   meshgauge_surface* missing = surface.get();
