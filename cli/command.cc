@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "cli/help.h"
+#include "core/list_macros.h"
 #include "core/version.h"
 #include "io/format.h"
 #include "io/text.h"
@@ -14,7 +15,6 @@
 namespace meshgauge::cli {
 namespace {
 
-#define MG_ADDRESS_OF(row) &(row),
 constexpr std::array kCommands{MG_EACH_COMMAND(MG_ADDRESS_OF)};
 
 std::string describe_unknown_command(std::string_view name) {

@@ -20,9 +20,7 @@ Picture draw_comparison(SurfaceHandle& a, SurfaceHandle& b, const Comparison& re
   frame.merge(box_of(result.b));
   // Differences within the accuracy stay pale.
   const double largest = std::max(result.lower(), result.accuracy);
-  const Vec3 worst = result.lower() == 0
-                         ? frame.center()
-                         : (result.a_to_b.lower >= result.b_to_a.lower ? result.a_to_b : result.b_to_a).at;
+  const Vec3 worst = result.lower() == 0 ? frame.center() : result.farther().at;
   const auto draw = [&](SurfaceHandle& from, SurfaceHandle& to, std::string_view title,
                         const OneWayDistance& way) {
     request.show = Showing::kDistance;

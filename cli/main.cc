@@ -11,6 +11,8 @@ int main(int argc, char** argv) {
   // Keep freed memory for the next file, instead of faulting it in again.
   mallopt(M_MMAP_THRESHOLD, 4 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  // While one thread's heap grows, the others can't start or grow theirs.
+  mallopt(M_TOP_PAD, 4 << 20);
   // `| head` ends the process quietly, whatever the parent chose. A file size limit gives an error.
   std::signal(SIGPIPE, SIG_DFL);
   std::signal(SIGXFSZ, SIG_IGN);

@@ -96,7 +96,7 @@ HostMesh Mending::finish(unsigned threads, Timeline& timeline) {
 
 HostMesh Mending::finish_mended(unsigned threads) {
   if (const auto rounding = options_.repair.for_floats ? judge_rounding(mesh_) : std::nullopt) {
-    lost_precision = true;
+    lost_precision_ = true;
     report.warnings.push_back(*rounding);
   }
   Repaired repaired = repair(std::move(mesh_), options_.repair, threads);
@@ -144,6 +144,12 @@ HostMesh Mending::finish_remeshed(unsigned threads) {
   for (Vec3& position : mesh.positions)
     position = options_.repair.for_floats ? rounded_to_floats(position) : position;
   return std::move(mesh);
+}
+
+std::vector<std::string> Mending::losses() const {
+  if (options_.remeshes()) return {"its triangles, and all that is finer than a cell"};
+  if (lost_precision_) return {"its precision"};
+  return {};
 }
 
 Json Mending::facts_json() const {

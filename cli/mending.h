@@ -34,10 +34,12 @@ class Mending {
   // `changes`, `gap`, `remesh` and `before`.
   Json facts_json() const;
 
+  // What the original would lose by being replaced, as far as is known by now.
+  std::vector<std::string> losses() const;
+
   Report report;  // Of the surface before, with the warnings about mending it.
   Changes changes;
   Contents gone = 0;  // What remeshing has left behind.
-  bool lost_precision = false;
 
  private:
   HostMesh finish_mended(unsigned threads);
@@ -49,6 +51,7 @@ class Mending {
   HostMesh mesh_;
   Remeshed remeshed_;
   double gap_ = 0;
+  bool lost_precision_ = false;
 };
 
 }  // namespace meshgauge::cli

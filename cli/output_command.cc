@@ -12,12 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string list_of(std::span<const std::string_view> extensions) {
-  if (extensions.size() == 1) return fmt::format(".{}", extensions[0]);
-  return fmt::format(".{} or .{}", fmt::join(extensions.first(extensions.size() - 1), ", ."),
-                     extensions.back());
-}
-
 // An output appears only whole, so one that is there is done, unless its input has changed since.
 bool is_up_to_date(const std::string& output, const std::string& input) {
   std::error_code missing;
@@ -200,16 +194,24 @@ void write_outputs(const OutputOptions& options, const OutputCommand& command) {
   leave(run.run());
 }
 
+bool says_result_has_suffered(std::string_view code) {
+  return code == "precision_lost" || code == "thin_walls" || code == "no_colors" || code == "work_limit";
+}
+
 Outcome outcome_of(const Json& record, Status status) {
   Outcome outcome{.text = json_text(record, output_is_terminal()), .status = status};
   for (const Json& warning : record.value("warnings", Json::array())) {
-    if (warning["code"] != "precision_lost" && warning["code"] != "thin_walls" &&
-        warning["code"] != "no_colors")
-      continue;
+    if (!says_result_has_suffered(warning["code"].get<std::string>())) continue;
     outcome.message += fmt::format("{}: {}\n", printable(path_from_json(record["file"])),
                                    warning["message"].get<std::string>());
   }
   return outcome;
+}
+
+std::string list_of(std::span<const std::string_view> extensions) {
+  if (extensions.size() == 1) return fmt::format(".{}", extensions[0]);
+  return fmt::format(".{} or .{}", fmt::join(extensions.first(extensions.size() - 1), ", ."),
+                     extensions.back());
 }
 
 std::string extension_of(const std::string& path) {

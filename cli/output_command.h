@@ -72,8 +72,13 @@ struct OutputCommand {
 
 [[noreturn]] void write_outputs(const OutputOptions& options, const OutputCommand& command);
 
-// Warnings that the result has suffered go to standard error too.
+bool says_result_has_suffered(std::string_view code);
+
+// Warnings with such a code go to standard error too.
 Outcome outcome_of(const Json& record, Status status = Status::kFine);
+
+// Such as ".obj, .stl or .ply".
+std::string list_of(std::span<const std::string_view> extensions);
 
 // In lower case, and without its dot.
 std::string extension_of(const std::string& path);

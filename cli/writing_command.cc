@@ -9,6 +9,21 @@ void FormOptions::bind(CLI::App& parser) {
   parser.add_flag("--triangulate", triangulates, "Write polygons as triangles");
 }
 
+SaveOptions FormOptions::for_file(const MeshWriter& writer, const Input& input, const LoadOptions& load,
+                                  bool replaces_input, bool keeps_form) const {
+  const bool is_like_input = (keeps_form || replaces_input) && input.format == writer.format;
+  return {.writer = &writer,
+          .as_text = as_text.value_or(is_like_input && is_text(input)),
+          .triangulates = triangulates,
+          .replaces_input = replaces_input,
+          .knows_of_unit = load.units.unit || load.units.to};
+}
+
+std::vector<std::string> losses_by_reader(const LoadOptions& load) {
+  if (!load.use_tinyobjloader) return {};
+  return {"what only the native reader keeps"};
+}
+
 void WritingOptions::bind_output(CLI::App& parser) {
   OutputOptions::bind_output(parser, written_extensions());
   form.bind(parser);
@@ -26,9 +41,7 @@ HostMesh download_to_write(SurfaceHandle& surface, const Format* format, Timelin
 
 void WritingTask::write(HostMesh mesh, Report& report, Contents gone) {
   if (load.strict) refuse_warnings(report.warnings);
-  if (save.replaces_input && load.use_tinyobjloader) {
-    refuse_to_replace(input, {"what only the native reader keeps"});
-  }
+  if (save.replaces_input) refuse_to_replace(input, losses_by_reader(load));
   MeshFile file(output, save, threads);
   std::ranges::copy(file.write(std::move(mesh), input, gone), std::back_inserter(report.warnings));
   if (load.strict) refuse_warnings(report.warnings);
@@ -39,14 +52,8 @@ void WritingTask::write(HostMesh mesh, Report& report, Contents gone) {
 void write_meshes(const WritingOptions& options, const WritingCommand& command) {
   const LoadOptions& load = options.mesh.load;
   const auto work = [&](const OutputTask& given) {
-    WritingTask task{given,
-                     {.writer = writer_for(given.extension),
-                      .triangulates = options.form.triangulates,
-                      .replaces_input = given.replaces_input,
-                      .knows_of_unit = load.units.unit || load.units.to}};
-    const bool keeps_form =
-        (command.keeps_format || task.replaces_input) && task.input.format == task.save.writer->format;
-    task.save.as_text = options.form.as_text.value_or(keeps_form && is_text(task.input));
+    WritingTask task{given, options.form.for_file(*writer_for(given.extension), given.input, load,
+                                                  given.replaces_input, command.keeps_format)};
     return command.work(task);
   };
   OutputCommand outputs{

@@ -12,7 +12,15 @@ struct FormOptions {
   bool triangulates = false;
 
   void bind(CLI::App& parser);
+
+  // A file that replaces its input keeps that one's text or binary form, unless the user chooses. With
+  // `keeps_form`, so does any other of the same format.
+  SaveOptions for_file(const MeshWriter& writer, const Input& input, const LoadOptions& load,
+                       bool replaces_input, bool keeps_form = false) const;
 };
+
+// What a file would lose by being replaced with a mesh that was loaded so.
+std::vector<std::string> losses_by_reader(const LoadOptions& load);
 
 struct WritingOptions : OutputOptions {
   FormOptions form;

@@ -28,16 +28,17 @@ bool is_mapped(size_t bytes) { return bytes >= kMappedFrom; }
 // kept for the next step or the next file.
 class SpareBlocks {
  public:
-  // The smallest that is large enough, or an empty one.
+  // Part of the smallest that is large enough, or else the largest, which may be empty.
   std::span<char> take(size_t bytes) {
     const std::scoped_lock lock(mutex_);
-    std::span<char>* best = nullptr;
+    std::span<char>* best = &*std::ranges::max_element(blocks_, {}, &std::span<char>::size);
     for (std::span<char>& block : blocks_) {
-      if (block.size() >= bytes && (best == nullptr || block.size() < best->size())) best = &block;
+      if (block.size() >= bytes && block.size() < best->size()) best = &block;
     }
-    if (best == nullptr) return {};
-    kept_bytes_ -= best->size();
-    return std::exchange(*best, {});
+    const std::span<char> taken = best->first(std::min(bytes, best->size()));
+    *best = best->subspan(taken.size());
+    kept_bytes_ -= taken.size();
+    return taken;
   }
 
   bool keep(std::span<char> block) {
@@ -60,13 +61,17 @@ constinit SpareBlocks spare_blocks;
 
 // Grows `block`, which may be empty, to at least `bytes`.
 std::span<char> map_pages(std::span<char> block, size_t bytes) {
-  if (block.empty()) block = spare_blocks.take(bytes);
-  if (block.size() >= bytes) return block;
   bytes = divide_up(bytes, kHugePage) * kHugePage;
+  const bool is_new = block.empty();
+  if (is_new) block = spare_blocks.take(bytes);
+  if (block.size() >= bytes) return block;
   void* moved = block.empty()
                     ? mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
                     : mremap(block.data(), block.size(), bytes, MREMAP_MAYMOVE);
-  if (moved == MAP_FAILED) throw std::bad_alloc();
+  if (moved == MAP_FAILED) {
+    if (is_new && !block.empty()) munmap(block.data(), block.size());
+    throw std::bad_alloc();
+  }
   // With small pages, faults cost more than parsing. A kernel that declines is merely slower.
   madvise(moved, bytes, MADV_HUGEPAGE);
   return {static_cast<char*>(moved), bytes};

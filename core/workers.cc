@@ -1,7 +1,9 @@
 #include "core/workers.h"
 
+#include <immintrin.h>
+
 #include <algorithm>
-#include <system_error>
+#include <chrono>
 #include <utility>
 
 #include "core/interruption.h"
@@ -9,17 +11,26 @@
 #include "geometry/host_device.h"
 
 namespace meshgauge {
+namespace {
+
+// The steps of a report follow each other sooner than a sleeping thread wakes.
+void await_change(const std::atomic<uint32_t>& value, uint32_t old) {
+  constexpr auto kSpinning = std::chrono::microseconds(200);
+  const auto end = std::chrono::steady_clock::now() + kSpinning;
+  while (value == old && std::chrono::steady_clock::now() < end) _mm_pause();
+  value.wait(old);
+}
+
+}  // namespace
 
 Workers::Workers(unsigned threads) : size_(threads == 0 ? usable_cores() : threads) {}
 
 Workers::~Workers() { end_threads(); }
 
 void Workers::end_threads() {
-  {
-    const std::scoped_lock lock(mutex_);
-    stopping_ = true;
-  }
-  wake_.notify_all();
+  stopping_ = true;
+  ++round_;
+  round_.notify_all();
   for (std::thread& thread : threads_) thread.join();
   threads_.clear();
   stopping_ = false;
@@ -33,19 +44,16 @@ void Workers::run(size_t count, const Task& task) {
     }
     return;
   }
-  start_threads(std::min<size_t>(count, size_) - 1);
-  std::unique_lock lock(mutex_);
-  task_ = &task;
   count_ = count;
   next_ = 0;
+  task_ = &task;
   ++round_;
-  lock.unlock();
-  wake_.notify_all();
+  round_.notify_all();
+  start_threads(std::min<size_t>(count, size_) - 1);
   work(task, 0);
-  lock.lock();
   // A thread that wakes from here on finds no task, so only those already working are awaited.
   task_ = nullptr;
-  idle_.wait(lock, [&] { return busy_ == 0; });
+  for (uint32_t busy = busy_; busy != 0; busy = busy_) await_change(busy_, busy);
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 
@@ -56,26 +64,20 @@ void Workers::run_ranges(size_t count, size_t grain, const std::function<void(si
 
 void Workers::start_threads(size_t wanted) {
   try {
-    while (threads_.size() < wanted) {
-      threads_.emplace_back(&Workers::serve, this, static_cast<unsigned>(threads_.size() + 1), round_);
+    while (threads_.size() < wanted && next_ < count_) {
+      threads_.emplace_back(&Workers::serve, this, static_cast<unsigned>(threads_.size() + 1));
     }
-  } catch (const std::system_error&) {
-    return;  // Under a process limit, fewer threads give the same result.
+  } catch (const std::exception&) {
+    return;  // Under a limit on processes or memory, fewer threads give the same result.
   }
 }
 
-void Workers::serve(unsigned worker, size_t served_round) {
-  std::unique_lock lock(mutex_);
-  while (true) {
-    wake_.wait(lock, [&] { return stopping_ || (task_ != nullptr && round_ != served_round); });
-    if (stopping_) return;
-    served_round = round_;
-    const Task& task = *task_;
+void Workers::serve(unsigned worker) {
+  for (uint32_t round = round_; !stopping_; round = round_) {
     ++busy_;
-    lock.unlock();
-    work(task, worker);
-    lock.lock();
-    if (--busy_ == 0) idle_.notify_one();
+    if (const Task* task = task_) work(*task, worker);
+    if (--busy_ == 0) busy_.notify_one();
+    await_change(round_, round);
   }
 }
 
@@ -85,7 +87,7 @@ void Workers::work(const Task& task, unsigned worker) {
       InterruptionScope::stop_if_asked();
       task(index, worker);
     } catch (...) {
-      const std::scoped_lock lock(mutex_);
+      const std::scoped_lock lock(failure_mutex_);
       next_ = count_;
       if (!failure_ || index < failed_task_) {
         failure_ = std::current_exception();

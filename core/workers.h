@@ -1,8 +1,8 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
 #include <cstddef>
+#include <cstdint>
 #include <exception>
 #include <functional>
 #include <mutex>
@@ -38,20 +38,18 @@ class Workers {
 
  private:
   void start_threads(std::size_t wanted);
-  void serve(unsigned worker, std::size_t served_round);
+  void serve(unsigned worker);
   void work(const Task& task, unsigned worker);
 
   unsigned size_;
   std::vector<std::thread> threads_;
-  std::mutex mutex_;
-  std::condition_variable wake_;
-  std::condition_variable idle_;
-  const Task* task_ = nullptr;
+  std::atomic<const Task*> task_ = nullptr;  // A thread looks at it only while it counts as busy.
   std::size_t count_ = 0;
   std::atomic<std::size_t> next_ = 0;
-  std::size_t round_ = 0;
-  unsigned busy_ = 0;
-  bool stopping_ = false;
+  std::atomic<std::uint32_t> round_ = 0;
+  std::atomic<std::uint32_t> busy_ = 0;
+  std::atomic<bool> stopping_ = false;
+  std::mutex failure_mutex_;
   std::exception_ptr failure_;
   std::size_t failed_task_ = 0;
 };

@@ -41,7 +41,8 @@ struct Comparison {
   HostMesh heatmap;
   HostBuffer<double> vertex_distances;
 
-  double lower() const { return greater(a_to_b.lower, b_to_a.lower); }
+  const OneWayDistance& farther() const { return a_to_b.lower >= b_to_a.lower ? a_to_b : b_to_a; }
+  double lower() const { return farther().lower; }
   double upper() const { return greater(a_to_b.upper, b_to_a.upper); }
 };
 

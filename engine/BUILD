@@ -37,19 +37,42 @@ cc_library(
     ],
 )
 
+CUDA_SOURCES = [
+    "gpu_backend.cc",
+    "gpu_gathering.cc",
+]
+
+cc_library(
+    name = "cuda_gpus",
+    srcs = CUDA_SOURCES + ["gpu_gathering.h"],
+    visibility = ["//visibility:private"],
+    deps = [
+        ":cpu_backend",
+        "//core:fmt",
+        "//gpu",
+    ],
+)
+
+cc_library(
+    name = "no_gpus",
+    srcs = ["no_gpus.cc"],
+    visibility = ["//visibility:private"],
+    deps = [":cpu_backend"],
+)
+
 cc_library(
     name = "engine",
     srcs = glob(
         ["*.cc"],
-        exclude = CPU_SOURCES,
+        exclude = CPU_SOURCES + CUDA_SOURCES + ["no_gpus.cc"],
     ),
     hdrs = glob(
         ["*.h"],
-        exclude = CPU_HEADERS,
+        exclude = CPU_HEADERS + ["gpu_gathering.h"],
     ),
-    implementation_deps = [
-        "//core:fmt",
-        "//gpu",
-    ],
+    implementation_deps = ["//core:fmt"] + select({
+        "//tools:without_cuda": [":no_gpus"],
+        "//conditions:default": [":cuda_gpus"],
+    }),
     deps = [":cpu_backend"],
 )

@@ -40,6 +40,11 @@ MG_HD T greater(T a, T b) {
   return a < b ? b : a;
 }
 
+template <class T>
+MG_HD T clamped(T value, T low, T high) {
+  return lesser(greater(value, low), high);
+}
+
 template <class To, class From>
 MG_HD To bits_as(From from) {
   static_assert(sizeof(To) == sizeof(From));

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "core/list_macros.h"
 #include "io/text.h"
 
 namespace meshgauge {
 namespace {
 
-#define MG_ADDRESS_OF(row) &(row),
 constexpr std::array kFormats{MG_EACH_FORMAT(MG_ADDRESS_OF)};
 
 template <class Matches>

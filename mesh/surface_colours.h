@@ -24,7 +24,7 @@ struct ColourView {
       const Facet own{channels(of_vertices[a]), channels(of_vertices[b]), channels(of_vertices[c])};
       if (own.a != white || own.b != white || own.c != white) {
         const Vec3 mixed = own.at({weights.y, weights.z});
-        const auto share = [](double value) { return lesser(greater(value, 0.0), 1.0); };
+        const auto share = [](double value) { return clamped(value, 0.0, 1.0); };
         return {share(mixed.x), share(mixed.y), share(mixed.z)};
       }
     }

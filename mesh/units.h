@@ -18,6 +18,16 @@ inline constexpr std::array kMicrometresInUnit{1.0, 1e3, 1e4, 1e6, 25400.0, 3048
 
 inline double metres_in(Unit unit) { return kMicrometresInUnit.at(static_cast<size_t>(unit)) / 1e6; }
 
+// Files give a unit's metres in single precision too.
+inline std::optional<Unit> unit_of(double metres) {
+  for (size_t number = 0; number < kUnitNames.size(); ++number) {
+    if (fabs(metres_in(static_cast<Unit>(number)) / metres - 1) < 1e-6) return static_cast<Unit>(number);
+  }
+  return std::nullopt;
+}
+
+inline std::string_view name_of(Unit unit) { return kUnitNames.at(static_cast<size_t>(unit)); }
+
 inline Error unknown_unit(const std::string& option) {
   return {ErrorCode::kUsage,
           option + " needs to know the mesh's unit, which its format doesn't say: give --unit"};

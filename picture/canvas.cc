@@ -11,7 +11,7 @@ Stencil::Stencil(Picture& picture, const Rectangle& area)
 template <class CoverAt>
 void Stencil::cover(Vec2 low, Vec2 high, const CoverAt& cover_at) {
   const auto within = [](double place, uint32_t end) {
-    return static_cast<uint32_t>(lesser(greater(place, 0.0), 1.0 * end));
+    return static_cast<uint32_t>(clamped(place, 0.0, 1.0 * end));
   };
   for (uint32_t y = within(low.y, area_.height); y < within(high.y + 1, area_.height); ++y) {
     for (uint32_t x = within(low.x, area_.width); x < within(high.x + 1, area_.width); ++x) {

@@ -9,10 +9,7 @@ namespace meshgauge {
 
 std::string unit_caption(std::optional<double> metres_in_unit) {
   if (!metres_in_unit) return "";
-  for (size_t unit = 0; unit < kUnitNames.size(); ++unit) {
-    if (fabs(metres_in(static_cast<Unit>(unit)) / *metres_in_unit - 1) < 1e-6)
-      return std::string(kUnitNames.at(unit));
-  }
+  if (const std::optional<Unit> unit = unit_of(*metres_in_unit)) return std::string(name_of(*unit));
   return fmt::format("units of {:.4g} m", *metres_in_unit);
 }
 

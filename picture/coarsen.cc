@@ -88,9 +88,7 @@ HostMesh coarsened(const HostMesh& mesh, std::span<const Vec3> places, size_t mo
   const auto size_of = [](const HostMesh& any) {
     return greater(any.triangles.size(), any.positions.size());
   };
-  const bool is_small =
-      (mesh.triangles.empty() ? mesh.positions.size() : mesh.triangles.size()) <= most_triangles;
-  if (is_small) return Coarsener(mesh, {}, 0).on_grid(0);
+  if (!needs_coarsening(mesh, most_triangles)) return Coarsener(mesh, {}, 0).on_grid(0);
   const Coarsener coarsener(mesh, places, 1 + most_triangles / 10 / greater<size_t>(places.size(), 4));
   // A surface has about as many triangles as the square of the cells.
   for (double cells = 2 * sqrt(static_cast<double>(most_triangles));;) {

@@ -7,6 +7,10 @@
 
 namespace meshgauge {
 
+inline bool needs_coarsening(const HostMesh& mesh, size_t most_triangles) {
+  return (mesh.triangles.empty() ? mesh.positions.size() : mesh.triangles.size()) > most_triangles;
+}
+
 // Vertices that share a cell of a grid become one. Those nearest to each of the `places` stay as they are, so
 // that a small defect can still be looked at. A cloud is thinned the same way. Unused vertices go in any
 // case.

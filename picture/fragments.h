@@ -56,9 +56,7 @@ struct PixelSquare {
   // At least those that are in the box.
   template <class Visit>
   MG_HD void for_each_in(const Box& box, const Visit& visit) const {
-    const auto before = [](double offset) {
-      return static_cast<int>(lesser(greater(offset, 0.0), 1.0 * kSide));
-    };
+    const auto before = [](double offset) { return static_cast<int>(clamped(offset, 0.0, 1.0 * kSide)); };
     for (int row = before(box.min.y - top + 0.49); row < before(box.max.y - top + 0.51); ++row) {
       for (int column = before(box.min.x - left + 0.49); column < before(box.max.x - left + 0.51); ++column)
         visit(row * kSide + column);
@@ -207,7 +205,7 @@ struct SplatPoints {
     const auto point = static_cast<uint32_t>(item);
     const Vec3 place = scene.place_of(point);
     const auto within = [](double pixel, uint32_t end) {
-      return static_cast<uint32_t>(lesser(greater(pixel, 0.0), 1.0 * end));
+      return static_cast<uint32_t>(clamped(pixel, 0.0, 1.0 * end));
     };
     const Camera& camera = scene.camera;
     for (uint32_t y = within(place.y - scene.radius, camera.height);

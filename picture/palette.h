@@ -40,7 +40,7 @@ MG_HD Rgb of_category(uint32_t number) {
 // From 0, the palest, to 1.
 MG_HD Vec3 of_scale(double share) {
   const Rgb stops[] = {{226, 230, 236}, {250, 208, 100}, {235, 120, 45}, {176, 35, 70}, {80, 15, 95}};
-  const double place = 4 * lesser(greater(share, 0.0), 1.0);
+  const double place = 4 * clamped(share, 0.0, 1.0);
   const int low = lesser(static_cast<int>(place), 3);
   return stops[low].shares() * (low + 1 - place) + stops[low + 1].shares() * (place - low);
 }

@@ -43,7 +43,8 @@ struct PictureRequest {
 
   uint64_t pixels() const { return uint64_t{width} * height; }
 
-  // Roughly, for the choice of a back end.
+  // Roughly, for the choice of a back end: how many of `sample`'s points take as much memory, and the time.
+  uint64_t size_in_points() const { return pixels() / 4; }
   double seconds_of_one_core() const {
     return static_cast<double>(pixels()) * (show == Showing::kThickness ? 1e-6 : 1.5e-7);
   }
@@ -55,7 +56,7 @@ struct Rgb {
   // Each from 0 to 1.
   static MG_HD Rgb of(Vec3 shares) {
     const auto level = [](double share) {
-      return static_cast<uint8_t>(lesser(greater(share, 0.0), 1.0) * 255 + 0.5);
+      return static_cast<uint8_t>(clamped(share, 0.0, 1.0) * 255 + 0.5);
     };
     return {level(shares.x), level(shares.y), level(shares.z)};
   }

@@ -56,7 +56,9 @@ class PointEvaluation {
     if (request_.source == PointSource::kGrid) result_.grid = grid_for(request_, space_.box);
     if (request_.has(kColor)) prepare_colours();
     if (!request_.needs_solid()) return;
-    result_.is_closed = locator_.use_solid(request_.gap);
+    Length gap = request_.gap;
+    if (!gap.is_percentage) gap.value /= space_.from_mesh.scale;
+    result_.is_closed = locator_.use_solid(gap);
     regroup(executor_);
     if (request_.has(kSdf) || request_.has(kInside) || request_.source == PointSource::kInside)
       locator_.require_inside();

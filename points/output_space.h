@@ -44,7 +44,7 @@ struct OutputSpace {
   MG_HD Vec3 of_surface(Vec3 point) const {
     if (!is_normalized) return point;
     const Vec3 moved = from_mesh.local(point);
-    const auto within = [&](int axis) { return lesser(greater(moved[axis], box.min[axis]), box.max[axis]); };
+    const auto within = [&](int axis) { return clamped(moved[axis], box.min[axis], box.max[axis]); };
     return {within(0), within(1), within(2)};
   }
 };

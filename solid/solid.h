@@ -108,8 +108,7 @@ class Solid {
     const bool is_exact = !may_cross && first.moments.magnitude <= kRoundingShare / 8 * implied.volume;
     if (!is_exact) {
       estimator.sample_holes({mended_.caps(), frame_}, cap_winding_);
-      const double effort =
-          lesser(greater(SolidOptions().accuracy_for(mended_.is_closed()) / accuracy, 1.0), 32.0);
+      const double effort = clamped(SolidOptions().accuracy_for(mended_.is_closed()) / accuracy, 1.0, 32.0);
       figures_.misses_accuracy = !estimator.refine(accuracy, effort * limits::kVolumeSamples);
     }
     const double volume = estimator.volume();

@@ -7,9 +7,7 @@
 
 namespace meshgauge {
 
-MG_HD double gap_to(double value, double low, double high) {
-  return value - lesser(greater(value, low), high);
-}
+MG_HD double gap_to(double value, double low, double high) { return value - clamped(value, low, high); }
 
 // The points whose dot product with `axis` lies in `range`.
 struct Slab {

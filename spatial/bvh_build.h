@@ -19,7 +19,7 @@ struct WriteMortonCodes {
 
   // Puts two zeros after each of the low 21 bits.
   static MG_HD uint64_t spread(double cell) {
-    auto bits = static_cast<uint64_t>(lesser(greater(cell, 0.0), 2097151.0));
+    auto bits = static_cast<uint64_t>(clamped(cell, 0.0, 2097151.0));
     bits = (bits | bits << 32) & 0x001F00000000FFFF;
     bits = (bits | bits << 16) & 0x001F0000FF0000FF;
     bits = (bits | bits << 8) & 0x100F00F00F00F00F;

@@ -40,7 +40,7 @@ struct VisitRegularEdges {
   static constexpr const char* kName = "regular_edges";
   View mesh;
   StarLinks stars;
-  uint32_t* partners;  // May be null.
+  uint32_t* partners;  // May be null, or the links themselves: an item touches only its own corners' places.
   uint32_t* valences;
   uint8_t* is_irregular;
 
@@ -135,6 +135,7 @@ struct ListHalfEdges {
   int vertex_bits;
   uint64_t* keys = nullptr;
   uint32_t* corners = nullptr;
+  uint32_t* partners = nullptr;  // Cleared at irregular vertices, where they may still hold links.
 
   template <class Visit>
   MG_HD void for_each_listed(size_t index, const Visit& visit) const {
@@ -152,6 +153,7 @@ struct ListHalfEdges {
     for_each_listed(index, [&](uint32_t side, uint32_t from, uint32_t to) {
       keys[before.value] = HalfEdgeList::key_of(from, to, vertex_bits);
       corners[before.value++] = corner_of(index, side);
+      if (partners != nullptr && is_irregular[from] != 0) partners[corner_of(index, side)] = kNone;
     });
   }
 };
@@ -211,10 +213,12 @@ struct Edges {
   HalfEdgeList list() const { return {keys.data(), corners.data(), keys.size(), bits_for(valences.size())}; }
 };
 
+// `room_for_partners` is empty, or full of kNone, or holds the links of the stars.
 template <class Executor, class View>
-Edges<Executor> find_edges(Executor& executor, const View& mesh, StarLinks stars, bool with_partners) {
+Edges<Executor> find_edges(Executor& executor, const View& mesh, StarLinks stars,
+                           BufferOf<Executor, uint32_t> room_for_partners = {}) {
   Edges<Executor> edges;
-  if (with_partners) edges.partners = executor.template filled<uint32_t>(3 * mesh.triangle_count, 0xFF);
+  edges.partners = std::move(room_for_partners);
   uint32_t* partners = edges.partners.data();
   edges.valences = executor.template allocate<uint32_t>(mesh.vertex_count);
   edges.is_irregular = executor.template allocate<uint8_t>(mesh.vertex_count);
@@ -228,7 +232,8 @@ Edges<Executor> find_edges(Executor& executor, const View& mesh, StarLinks stars
   const auto scan = executor.scan(mesh.triangle_count, ListHalfEdges<View>{mesh, is_irregular, bits});
   edges.keys = executor.template allocate<uint64_t>(scan.total.value);
   edges.corners = executor.template allocate<uint32_t>(scan.total.value);
-  executor.emit(scan, ListHalfEdges<View>{mesh, is_irregular, bits, edges.keys.data(), edges.corners.data()});
+  executor.emit(
+      scan, ListHalfEdges<View>{mesh, is_irregular, bits, edges.keys.data(), edges.corners.data(), partners});
   executor.sort(edges.keys, edges.corners, 2 * bits + 1);
   edges.total.merge(executor.reduce(
       edges.keys.size(), VisitListedEdges<View>{mesh, edges.list(), partners, valences, is_irregular}));

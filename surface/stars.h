@@ -46,7 +46,7 @@ MG_HD unsigned place_in_star(const uint32_t (&values)[Star::kCapacity], unsigned
 #endif
 }
 
-// One linked list for each vertex, in no particular order.
+// One linked list for each vertex, in no particular order. The corners of collapsed triangles link to kNone.
 struct StarLinks {
   const uint32_t* heads;
   const uint32_t* links;
@@ -81,11 +81,11 @@ struct LinkCorners {
 
   MG_HD void operator()(size_t index) const {
     const Triangle triangle = mesh.triangle(index);
-    if (triangle.collapsed()) return;
     const uint32_t corner = corner_of(index, 0);
-    const Triangle earlier{atomic_exchange(heads + triangle.a, corner),
-                           atomic_exchange(heads + triangle.b, corner + 1),
-                           atomic_exchange(heads + triangle.c, corner + 2)};
+    const Triangle earlier = triangle.collapsed() ? Triangle{kNone, kNone, kNone}
+                                                  : Triangle{atomic_exchange(heads + triangle.a, corner),
+                                                             atomic_exchange(heads + triangle.b, corner + 1),
+                                                             atomic_exchange(heads + triangle.c, corner + 2)};
     links[corner] = earlier.a;
     links[corner + 1] = earlier.b;
     links[corner + 2] = earlier.c;
@@ -103,6 +103,9 @@ class Stars {
     return {heads_.data(), links_.data()};
   }
 
+  // The memory of links(), for their last user to overwrite.
+  BufferOf<Executor, uint32_t> give_up_links() { return std::move(links_); }
+
   const VertexRanges<View>& ranges()
     requires OnHost<Executor>
   {
@@ -113,7 +116,8 @@ class Stars {
  private:
   void link() {
     auto new_heads = executor_.template filled<uint32_t>(mesh_.vertex_count, 0xFF);
-    auto new_links = executor_.template allocate<uint32_t>(3 * mesh_.triangle_count);
+    auto new_links = OnHost<Executor> ? executor_.template filled<uint32_t>(3 * mesh_.triangle_count, 0xFF)
+                                      : executor_.template allocate<uint32_t>(3 * mesh_.triangle_count);
     uint32_t* heads = new_heads.data();
     uint32_t* links = new_links.data();
     if constexpr (OnHost<Executor>) {

@@ -146,8 +146,19 @@ class Surface {
   bool expects(Needs any) const { return (expected_ & any) != 0; }
 
   void build_edges(bool with_partners) {
-    edges_ = find_edges(executor_, view_, stars().links(), with_partners);
-    if (!expects(needs::kStars | needs::kReuse)) stars_.reset();
+    const StarLinks links = stars().links();
+    BufferOf<Executor, uint32_t> partners;
+    std::optional<Stars<Executor, View>> spent;
+    if (!expects(needs::kStars | needs::kReuse)) {
+      spent.emplace(std::move(stars()));
+      stars_.reset();
+    }
+    // Fresh memory costs about as much as finding the edges does.
+    if (with_partners) {
+      partners = spent ? spent->give_up_links()
+                       : executor_.template filled<uint32_t>(3 * view_.triangle_count, 0xFF);
+    }
+    edges_ = find_edges(executor_, view_, links, std::move(partners));
   }
 
   ShellCounts count_shells() {

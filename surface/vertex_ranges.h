@@ -26,13 +26,13 @@ class VertexRanges {
  public:
   VertexRanges(Workers& workers, const View& mesh)
       : workers_(workers), mesh_(mesh), reaches_(divide_up(mesh.triangle_count, kTileItems)) {
-    constexpr size_t kTilesPerTask = 64;
+    constexpr size_t kTilesPerTask = 8;
     workers.run_ranges(reaches_.size(), kTilesPerTask, [&](size_t begin, size_t end) {
       for (size_t tile = begin; tile < end; ++tile) reaches_[tile] = reach_of(tile);
     });
     // Small ranges stay in the cache and even out the load, unless most triangles would be visited for
     // several.
-    constexpr size_t kSmallestRange = 8192;
+    constexpr size_t kSmallestRange = 2048;
     constexpr size_t kMostRangesPerThread = 64;
     const size_t largest = greater(kSmallestRange, divide_up(mesh.vertex_count, workers.size()));
     range_size_ = greater(kSmallestRange, largest / kMostRangesPerThread);

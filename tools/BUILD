@@ -7,4 +7,10 @@ architectures_flag(
     visibility = ["//visibility:public"],
 )
 
+config_setting(
+    name = "without_cuda",
+    flag_values = {":cuda_architectures": "none"},
+    visibility = ["//engine:__pkg__"],
+)
+
 exports_files(["environments.sh"])

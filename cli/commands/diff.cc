@@ -13,6 +13,7 @@
 #include "cli/mesh_options.h"
 #include "cli/output_command.h"
 #include "cli/picture_options.h"
+#include "cli/picture_output.h"
 #include "io/text.h"
 #include "io/wording.h"
 #include "io/write/array_file.h"
@@ -68,7 +69,7 @@ std::string describe_distance(const Comparison& result) {
     return "their surfaces are at most " + upper +
            " apart, but their triangles or the ways those face are not the same";
   }
-  const Vec3 at = (result.a_to_b.lower >= result.b_to_a.lower ? result.a_to_b : result.b_to_a).at;
+  const Vec3 at = result.farther().at;
   return fmt::format(
       "they are {} apart near ({:.8g}, {:.8g}, {:.8g}){}", lower == upper ? lower : lower + " to " + upper,
       at.x, at.y, at.z,

@@ -1,5 +1,6 @@
 #include "cli/output_command.h"
 #include "cli/picture_options.h"
+#include "cli/picture_output.h"
 #include "io/write/output_file.h"
 
 namespace meshgauge::cli {
@@ -39,7 +40,7 @@ Outcome render(OutputTask& task, const PictureRequest& request) {
 Status run(const RenderOptions& options) {
   const PictureRequest& request = options.request;
   write_outputs(options.files, {.needs = needs_of(request),
-                                .points = request.pixels() / 4,
+                                .points = request.size_in_points(),
                                 .point_seconds = request.seconds_of_one_core(),
                                 .may_gather = true,
                                 .takes_point_lists = true,

@@ -34,10 +34,8 @@ class RepairRun {
   }
 
   Outcome run() {
-    if (options_.remeshes() && task_.replaces_input) {
-      refuse_to_replace(task_.input, {"its triangles, and all that is finer than a cell"});
-    }
     Mending mending(options_);
+    if (task_.replaces_input) refuse_to_replace(task_.input, mending.losses());
     task_.with_surface(
         [&](SurfaceHandle& surface) { mending.take_from(surface, task_.input.format, task_.timeline); });
     save(mending);
@@ -56,7 +54,7 @@ class RepairRun {
  private:
   void save(Mending& mending) {
     HostMesh mesh = mending.finish(task_.threads, task_.timeline);
-    if (mending.lost_precision && task_.replaces_input) refuse_to_replace(task_.input, {"its precision"});
+    if (task_.replaces_input) refuse_to_replace(task_.input, mending.losses());
     const bool is_as_it_was = mending.changes == Changes() && !task_.load.units.may_move_vertices() &&
                               !form_.as_text && !form_.triangulates;
     if (!is_as_it_was || !task_.replaces_input) task_.write(std::move(mesh), mending.report, mending.gone);

@@ -76,7 +76,7 @@ bool has(const Trouble& trouble, const std::optional<Rule>& rule, const Json& re
   return rule && !rule->field().value_in(record).is_null() && rule->holds_in(record);
 }
 
-// Four digits are all that the page shows.
+// One digit more than the page shows, to sort by.
 Json shortened(const Json& value) {
   if (value.is_array() && value.size() == 3 && value[0].is_number())
     return {shortened(value[0]), shortened(value[1]), shortened(value[2])};

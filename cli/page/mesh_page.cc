@@ -90,8 +90,7 @@ void MeshPage::take(SurfaceHandle& surface, const Report& report, const Use& use
   data_["positions"] = space.packed(shown.positions);
   data_["triangles"] = base64_of(
       {reinterpret_cast<const char*>(shown.triangles.data()), std::span(shown.triangles).size_bytes()});
-  data_["isCoarse"] =
-      (whole.triangles.empty() ? whole.positions.size() : whole.triangles.size()) > kMostTriangles;
+  data_["isCoarse"] = needs_coarsening(whole, kMostTriangles);
 }
 
 }  // namespace meshgauge::cli

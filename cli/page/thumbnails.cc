@@ -7,7 +7,7 @@
 
 #include "cli/batch_console.h"
 #include "cli/command.h"
-#include "cli/picture_options.h"
+#include "cli/picture_output.h"
 
 namespace meshgauge::cli {
 namespace {
@@ -15,6 +15,12 @@ namespace {
 PictureRequest thumbnail_request(bool shows_defects, std::optional<UpAxis> up) {
   return {
       .width = 256, .height = 192, .up = up, .show = shows_defects ? Showing::kDefects : Showing::kShaded};
+}
+
+Workload with_picture(Workload workload, const PictureRequest& request) {
+  workload.points = request.size_in_points();
+  workload.point_seconds = request.seconds_of_one_core();
+  return workload;
 }
 
 // A record may name a pipe, which would block, or what has since become a folder.
@@ -63,7 +69,8 @@ Json Thumbnails::picture_of(const Wish& wish, const Job& job, Engine& engine,
   };
   allowance.backend != nullptr
       ? draw(*allowance.backend)
-      : engine.run(workload_of(input, load, needs_of(request)), allowance.threads, draw);
+      : engine.run(with_picture(workload_of(input, load, needs_of(request)), request), allowance.threads,
+                   draw);
   return {wish.row, base64_of(png_of(picture))};
 }
 
@@ -91,10 +98,8 @@ void Thumbnails::draw(Engine& engine, PageFile& page) const {
   const Batch batch{engine,
                     [&](const Job& job) {
                       const PictureRequest request = thumbnail_request(wish_of(job).shows_defects, up_);
-                      Workload workload = guess_workload(job.path, job.bytes, {}, needs_of(request));
-                      workload.points = request.pixels() / 4;
-                      workload.point_seconds = request.seconds_of_one_core();
-                      return workload;
+                      return with_picture(guess_workload(job.path, job.bytes, {}, needs_of(request)),
+                                          request);
                     },
                     [&](const Job& job, const JobAllowance& allowance) {
                       return Outcome{picture_of(wish_of(job), job, engine, allowance).dump()};

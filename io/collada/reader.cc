@@ -4,6 +4,7 @@
 #include <set>
 
 #include "io/collada/geometry.h"
+#include "io/collada/joints.h"
 #include "io/collada/transforms.h"
 #include "io/head.h"
 #include "io/input.h"
@@ -30,7 +31,9 @@ class Builder {
     if (std::ranges::none_of(document_.elements(), lists_corners)) geometries_.keep_unused_vertices();
     const Element& shown = shown_scene();
     if (shown.exists()) {
-      find_joints(shown);
+      check_unit_of(shown);
+      if (document_.root().child("library_controllers").child("controller").exists())
+        joints_.emplace(document_, shown);
       add_children(shown, 0);
     } else {
       add_whole_library();
@@ -56,6 +59,9 @@ class Builder {
     static constexpr auto kNames = std::to_array<std::string_view>({"x_up", "y_up", "z_up"});
     info_.up = enumerator_named<UpAxis>(kNames, lower_case(trimmed(asset.child("up_axis").text)))
                    .value_or(UpAxis::kY);
+    for (const char* name : {"library_geometries", "library_nodes", "library_visual_scenes"}) {
+      for (const Element& library : document_.root().all(name)) check_unit_of(library);
+    }
   }
 
   // The standard lets any part have a unit of its own, and programs disagree on what that means.
@@ -122,24 +128,8 @@ class Builder {
     scene_.add_child(parent, std::move(node));
   }
 
-  // Joints are named by sid, or else by id or name.
-  void find_joints(const Element& shown) {
-    if (!document_.root().child("library_controllers").child("controller").exists()) return;
-    std::vector<std::pair<const Element*, Transform>> found{{&shown, {}}};
-    for (size_t next = 0; next < found.size(); ++next) {
-      const auto [holder, world] = found[next];
-      for (const Element& node : holder->all("node")) {
-        found.emplace_back(&node, world * local_transform(document_, node));
-      }
-    }
-    for (const char* attribute : {"sid", "id", "name"}) {
-      for (const auto& [node, world] : found) joints_.try_emplace((*node)[attribute], world);
-    }
-    joints_.erase("");
-  }
-
   // Where the skin's first joint takes the bound shape. In the pose that it was bound in, every joint agrees.
-  std::optional<Transform> pose_of(const Element& skin) {
+  std::optional<Transform> pose_of(const Element& skin, const Element& instance) {
     const Element* names = nullptr;
     const Rows* matrices = nullptr;
     for (const Element& input : skin.child("joints").all("input")) {
@@ -151,13 +141,14 @@ class Builder {
         matrices = &geometries_.rows_of(*source);
       }
     }
-    const auto joint = names == nullptr ? joints_.end() : joints_.find(first_word(names->text));
-    if (joint == joints_.end() || matrices == nullptr || matrices->size() == 0 || matrices->width() != 16) {
+    const std::optional<Transform> joint =
+        names == nullptr || !joints_ ? std::nullopt : joints_->find(first_word(names->text), instance);
+    if (!joint || matrices == nullptr || matrices->size() == 0 || matrices->width() != 16) {
       return std::nullopt;
     }
     std::array<double, 16> matrix{};
     for (size_t index = 0; index < matrix.size(); ++index) matrix[index] = matrices->at(0, index);
-    return joint->second * from_rows(matrix.data(), skin.line);
+    return *joint * from_rows(matrix.data(), skin.line);
   }
 
   // A skin may deform a morph, which starts from a geometry.
@@ -170,7 +161,7 @@ class Builder {
       if (const Element& shape = deformer.child("bind_shape_matrix"); shape.exists()) {
         node.transform = node.transform * from_rows(document_.numbers(shape, 16).data(), shape.line);
       }
-      if (const std::optional<Transform> pose = count == 0 ? pose_of(deformer) : std::nullopt) {
+      if (const std::optional<Transform> pose = count == 0 ? pose_of(deformer, instance) : std::nullopt) {
         // It follows its joints, and not its node.
         node.transform = *pose * node.transform;
         node.object = scene_.nodes[parent].object;
@@ -191,11 +182,19 @@ class Builder {
     for (const Element& binding :
          instance.child("bind_material").child("technique_common").all("instance_material")) {
       const Element* material = document_.find("material", binding["target"]);
-      if (material == nullptr) continue;
-      const std::string& name = names[scene::as_label(binding["symbol"])] = name_of(*material, "");
-      if (described_.insert(material).second) describe_material(*material, name);
+      if (material != nullptr) names[scene::as_label(binding["symbol"])] = add_material(*material);
     }
     return names;
+  }
+
+  // Returns its name. In the file, only ids have to differ.
+  const std::string& add_material(const Element& material) {
+    const auto [entry, is_new] = material_names_.try_emplace(&material, name_of(material, ""));
+    std::string& name = entry->second;
+    if (!is_new) return name;
+    while (!taken_names_.insert(name).second) name += fmt::format("_{}", material_names_.size() - 1);
+    describe_material(material, name);
+    return name;
   }
 
   void describe_material(const Element& material, const std::string& name) {
@@ -233,8 +232,9 @@ class Builder {
   std::map<const Element*, size_t> nodes_;
   std::deque<const Element*> unbuilt_;
   std::map<const Element*, const scene::Geometry*> read_geometries_;  // Null for one that is no mesh.
-  std::map<std::string_view, Transform> joints_;
-  std::set<const Element*> described_;
+  std::optional<Joints> joints_;
+  std::map<const Element*, std::string> material_names_;
+  std::set<std::string> taken_names_;
 };
 
 bool recognises(std::string_view head) {

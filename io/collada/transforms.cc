@@ -44,7 +44,7 @@ Transform transform_of(const Document& document, const Element& step) {
 
 Transform from_rows(const double* matrix, Line line) {
   constexpr double kRounding = 1e-4;
-  if (!(manhattan_length(vector_from(matrix + 12)) <= kRounding)) {
+  if (!(manhattan_length(vector_from(matrix + 12)) + fabs(matrix[15] - 1) <= kRounding)) {
     throw Error(ErrorCode::kCorrupt,
                 "the last row of a matrix is not 0 0 0 1; it may have been written column by column", line);
   }

@@ -28,12 +28,28 @@ void collect_ranges(const Json& holder, std::vector<TexcoordRange>& ranges) {
 }
 
 // glTF's colours are linear.
-Rgba from_linear(const double* levels, size_t count) {
+using LinearColour = std::array<double, 4>;
+constexpr LinearColour kWhite{1, 1, 1, 1};
+
+Rgba from_linear(const LinearColour& levels) {
   const auto encoded = [](double level) {
     return level <= 0.0031308 ? 12.92 * level : 1.055 * pow(level, 1 / 2.4) - 0.055;
   };
-  return Rgba::from_levels({encoded(levels[0]), encoded(levels[1]), encoded(levels[2])},
-                           count > 3 ? levels[3] : 1);
+  return Rgba::from_levels({encoded(levels[0]), encoded(levels[1]), encoded(levels[2])}, levels[3]);
+}
+
+const Json& base_factor_of(const Json& material) {
+  return member(member(material, "pbrMetallicRoughness"), "baseColorFactor");
+}
+
+bool is_colour(const Json& factor) {
+  return factor.is_array() && factor.size() == 4 && std::ranges::all_of(factor, &Json::is_number);
+}
+
+LinearColour base_colour_of(const Document& document, const Json& primitive) {
+  if (!primitive.contains("material")) return kWhite;
+  const Json& factor = base_factor_of(document.item("materials", primitive["material"]));
+  return is_colour(factor) ? factor.get<LinearColour>() : kWhite;
 }
 
 }  // namespace
@@ -62,11 +78,10 @@ std::vector<std::string> name_materials(const Document& document, MeshInfo& info
 
 void colour_materials(const Document& document, std::span<const std::string> names, MeshInfo& info) {
   for (size_t number = 0; number < names.size(); ++number) {
-    const Json& factor =
-        member(member(document.list("materials")[number], "pbrMetallicRoughness"), "baseColorFactor");
+    const Json& factor = base_factor_of(document.list("materials")[number]);
     if (factor.is_null()) continue;
-    if (factor.is_array() && factor.size() == 4 && std::ranges::all_of(factor, &Json::is_number)) {
-      info.materials_by_name[names[number]].colour = from_linear(factor.get<std::vector<double>>().data(), 4);
+    if (is_colour(factor)) {
+      info.materials_by_name[names[number]].colour = from_linear(factor.get<LinearColour>());
     } else {
       info.warnings.add(
           {"bad_material", "the base colour of material " + quote(names[number]) + " is not a colour"});
@@ -79,8 +94,14 @@ std::vector<Rgba> vertex_colours(const Document& document, Primitive& primitive)
   if (accessor.is_null() || primitive.vertex_count() == 0) return {};
   const size_t width = member(document.item("accessors", accessor), "type") == "VEC4" ? 4 : 3;
   const std::vector<double>& levels = primitive.attribute("COLOR_0", width);
+  // In glTF they tint the material's colour. In a Mesh they take its place.
+  const LinearColour base = base_colour_of(document, primitive.description());
   std::vector<Rgba> colours;
-  for (size_t at = 0; at < levels.size(); at += width) colours.push_back(from_linear(&levels[at], width));
+  for (size_t at = 0; at < levels.size(); at += width) {
+    LinearColour shown = base;
+    for (size_t channel = 0; channel < width; ++channel) shown.at(channel) *= levels[at + channel];
+    colours.push_back(from_linear(shown));
+  }
   return colours;
 }
 

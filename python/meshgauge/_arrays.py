@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any, Literal
 
 import numpy as np
@@ -36,6 +37,12 @@ class Place:
         kind, number = like.__dlpack_device__() if hasattr(like, "__dlpack_device__") else (0, 0)
         self.gpu: int = number if kind in _DLPACK_GPUS else HOST
 
+    def as_current(self) -> Any:
+        """PyTorch exports only from its current GPU, and CuPy takes that one's stream for any array's."""
+        if self.gpu != HOST and self.library.__name__ == "torch":
+            return self.library.cuda.device(self.device)
+        return self.device if self.library.__name__ == "cupy" else nullcontext()
+
     def empty(self, shape: Sequence[int], dtype: str) -> Array:
         """On the host it is NumPy's, until `adopt`."""
         if self.gpu == HOST:
@@ -43,7 +50,7 @@ class Place:
         if self.library is np:
             raise Error("no array of that library can be made on a GPU; pass one of PyTorch, CuPy or JAX")
         if self.library.__name__ == "cupy":
-            with self.device:  # type: ignore[union-attr]
+            with self.as_current():
                 return self.library.empty(tuple(shape), dtype)
         return self.library.empty(tuple(shape), dtype=getattr(self.library, dtype), device=self.device)
 
@@ -52,7 +59,7 @@ class Place:
         if self.library is np or not isinstance(array, np.ndarray):
             return array
         if self.library.__name__ == "cupy":
-            with self.device:  # type: ignore[union-attr]
+            with self.as_current():
                 return self.library.asarray(array)
         return self.library.asarray(array if array.flags.writeable else array.copy(), device=self.device)
 
@@ -60,7 +67,8 @@ class Place:
 class Lent:
     """An array's memory, which stays valid as long as this lives. On a GPU, the next call waits for its stream."""
 
-    def __init__(self, array: Array, gpu: int) -> None:
+    def __init__(self, array: Array, gpu: int, is_copy: bool = False) -> None:
+        self.is_copy = is_copy
         self.count = array.shape[0]
         self.gpu = gpu
         if gpu == HOST:
@@ -96,12 +104,9 @@ class Lent:
 
 
 def _export(array: Array, stream: int) -> object:
-    library = _library_of(array)
-    if library.__name__ != "torch":
-        return array.__dlpack__(stream=stream)
-    # PyTorch exports only from its current device.
-    with library.cuda.device(array.device):
-        return array.detach().__dlpack__(stream=stream)
+    place = Place(array)
+    with place.as_current():
+        return (array.detach() if place.library.__name__ == "torch" else array).__dlpack__(stream=stream)
 
 
 def _on_host(array: Array, name: str) -> Array:
@@ -120,21 +125,23 @@ def _on_host(array: Array, name: str) -> Array:
 def lend_rows(array: Array, kind: Kind, name: str) -> Lent:
     """Of the shape (N, 3). It is copied only if its type or its layout needs that."""
     place = Place(array)
+    is_converted = not hasattr(array, "__dlpack__")
     if place.gpu == HOST:
         array = _on_host(array, name)
     if len(array.shape) != 2 or array.shape[1] != 3:
         raise Error(f"{name} must have the shape (N, 3), not {tuple(array.shape)}")
-    lent = Lent(array, place.gpu)
+    lent = Lent(array, place.gpu, is_copy=is_converted)
     if lent.kind not in ("fiu" if kind == "reals" else "iu"):
         raise Error(f"{name} must hold {'floats or ' if kind == 'reals' else ''}integers, not {array.dtype}")
     if lent.has_rows_of(kind) and (place.gpu != HOST or array.dtype.isnative):
         return lent
     copy = place.empty(array.shape, "float64" if kind == "reals" else "int64")
     try:
-        copy[...] = array
+        with place.as_current():
+            copy[...] = array
     except TypeError:
         raise Error(f"{name} must have 32 or 64 bits to a number, and packed rows") from None
-    return Lent(copy, place.gpu)
+    return Lent(copy, place.gpu, is_copy=True)
 
 
 def lend_result(array: Array, gpu: int, dtype: str) -> Lent:

@@ -22,7 +22,7 @@ FORK_ADVICE = (
     "in it, or start it with 'spawn', as DataLoader(..., multiprocessing_context='spawn') does"
 )
 _PLURALS = {"fields": "field"}
-_NEGATIONS = {"weld": "no-weld"}
+_NEGATIONS = {"weld": "no-weld", "ascii": "binary"}
 _is_forked = False
 
 
@@ -97,8 +97,7 @@ def call(
     raise Error(message, code, line)
 
 
-def warn_of(record: Record, stacklevel: int) -> None:
+def warn_of(answer: Record, stacklevel: int) -> None:
     """Of those warnings that the command also prints."""
-    for warning in record["warnings"]:
-        if warning["code"] in ("precision_lost", "thin_walls", "no_colors", "work_limit"):
-            warnings.warn(warning["message"], MeshWarning, stacklevel=stacklevel + 1)
+    for message in answer["notices"]:
+        warnings.warn(message, MeshWarning, stacklevel=stacklevel + 1)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy as copying
+import functools
 import os
 from collections.abc import Callable, Iterable
 from typing import Any, Literal
@@ -46,6 +47,7 @@ class Mesh:
             triangles = Place(vertices).empty((0, 3), "int32")
         self._surface: Surface = ArraySurface(vertices, triangles, copy, threads)
         self._source: tuple[Callable[..., Mesh], tuple[Any, ...]] | None = None
+        self._another = functools.partial(Mesh, threads=threads)  # Of other arrays.
 
     @classmethod
     def _of(cls, surface: Surface, make: Callable[..., Mesh], *arguments: object) -> Mesh:
@@ -55,14 +57,16 @@ class Mesh:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle says how to make it again, so that of a loaded mesh needs its file."""
-        return self._source or (Mesh, (self.vertices, self.triangles))
+        return self._source or (self._another, (self.vertices, self.triangles))
 
     def __copy__(self) -> Mesh:
-        return self if self._source else Mesh(self.vertices, self.triangles)
+        return self if self._source else self._another(self.vertices, self.triangles)
 
     def __deepcopy__(self, memo: dict[int, object]) -> Mesh:
         """One that was loaded or mended can't change, but its file can."""
-        return self if self._source else Mesh(*copying.deepcopy((self.vertices, self.triangles), memo))
+        return (
+            self if self._source else self._another(*copying.deepcopy((self.vertices, self.triangles), memo))
+        )
 
     def __repr__(self) -> str:
         vertices, triangles = self._surface.counts
@@ -198,14 +202,15 @@ class Mesh:
         """
         original = self
         if isinstance(self._surface, ArraySurface) and self._surface.shared:
-            original = Mesh(*self._surface.shared, copy=True)  # save() needs them as they are now.
+            original = self._another(*self._surface.shared, copy=True)  # save() needs them as they are now.
         mended = _mend(original, options)
-        warn_of(mended.repairs or {}, stacklevel=2)
+        warn_of(mended._surface.on()[0], stacklevel=2)
         return mended
 
-    def save(self, path: Path, *, ascii: bool = False, triangulate: bool = False) -> list[Record]:
+    def save(self, path: Path, *, ascii: bool | None = None, triangulate: bool = False) -> list[Record]:
         """Writes .obj, .stl, .ply, .off, .glb or .3mf, as `meshgauge convert` does, whole or not at all.
 
+        STL and PLY are binary by default, unless they replace the text file that the mesh came from.
         Returns the warnings, such as "dropped" for what the format can't hold.
         """
         words = words_for({"ascii": ascii, "triangulate": triangulate}, [path])
@@ -263,7 +268,7 @@ def _mend(mesh: Mesh, options: dict[str, object], destination: Iterable[bytes] =
     with mesh._surface.lock:
         facts, held = call("mend", [mesh._surface.on()[1]], words=[*words_for(options), *destination])
     mended = Mesh._of(Surface((facts, held), mesh._surface.place), _mend, mesh, options)
-    mended.repairs = facts["record"]
+    mended.repairs = facts["record"] | {"warnings": facts["warnings"]}
     return mended
 
 

@@ -27,7 +27,7 @@ class Surface:
         self.gpu: int = made[0]["gpu"]
         self.counts: tuple[int, int] = made[0]["vertices"][1], made[0]["triangles"][1]
         self._copies = {self.gpu: made}
-        self._process = os.getpid()
+        self._makers = {self.gpu: os.getpid()}  # The process that made each copy.
 
     def refresh(self) -> None:
         """Follows any change to what it was made from."""
@@ -36,11 +36,12 @@ class Surface:
         """The copy on that device, or else the original."""
         gpu = self.gpu if gpu is None else gpu
         # The original serves to make a copy, and to check its arrays.
-        if os.getpid() != self._process and (self.gpu != HOST or (gpu != HOST and gpu in self._copies)):
+        if any(self._makers.get(each, os.getpid()) != os.getpid() for each in {self.gpu, gpu} - {HOST}):
             raise Error(f"this mesh is on the parent's GPU. {FORK_ADVICE}", "no_device")
         self.refresh()
         if gpu not in self._copies:
             self._copies[gpu] = call("copy_to", [self._copies[self.gpu][1]], words=words_for({"gpu": gpu}))
+            self._makers[gpu] = os.getpid()
         return self._copies[gpu]
 
 
@@ -100,5 +101,7 @@ def _lend(vertices: Array, triangles: Array) -> list[Lent]:
     return [lend_rows(vertices, "reals", "vertices"), lend_rows(triangles, "indices", "triangles")]
 
 
-def _state_of(lent: list[Lent]) -> tuple[int, int, int]:
-    return lent[0].count, lent[1].count, call("hash_arrays", arrays=[each.rows for each in lent])[0]
+def _state_of(lent: list[Lent]) -> tuple[object, ...]:
+    """The addresses count too: PyTorch moves a tensor, and frees its memory, to share it with another process."""
+    checksum = call("hash_arrays", arrays=[each.rows for each in lent])[0]
+    return checksum, *(each.count if each.is_copy else each.rows for each in lent)

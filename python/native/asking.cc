@@ -6,10 +6,12 @@
 #include "cli/diff_options.h"
 #include "cli/mending.h"
 #include "cli/picture_options.h"
+#include "cli/picture_output.h"
 #include "cli/shape_options.h"
 #include "cli/use_options.h"
 #include "cli/writing_command.h"
 #include "io/text.h"
+#include "io/write/mesh/original.h"
 #include "python/native/held_mesh.h"
 #include "report/comparison.h"
 #include "report/inspection/inspection.h"
@@ -31,13 +33,6 @@ Report measure_held(const HeldMesh& mesh, const Request& request) {
   return report;
 }
 
-SaveOptions save_options_for(const std::string& path, const cli::FormOptions& form) {
-  const MeshWriter* writer = writer_for(cli::extension_of(path));
-  if (writer == nullptr)
-    throw Error(ErrorCode::kUsage, quote(path) + " must end in .obj, .stl, .ply, .off, .glb or .3mf");
-  return {.writer = writer, .as_text = form.as_text.value_or(false), .triangulates = form.triangulates};
-}
-
 // The file has more than the mesh does, such as its author's remarks. It may be gone by now.
 Input input_of(const Provenance& provenance) {
   std::error_code ignored;
@@ -45,11 +40,26 @@ Input input_of(const Provenance& provenance) {
   return open_mesh_or_points(provenance.path, provenance.load);
 }
 
-Json warnings_json(const std::vector<Warning>& warnings) {
-  return json_object([&](FieldSink& out) { describe_warnings(warnings, out); });
+SaveOptions save_options_for(const std::string& path, const cli::FormOptions& form,
+                             const Provenance& provenance, const Input& input) {
+  const MeshWriter* writer = writer_for(cli::extension_of(path));
+  if (writer == nullptr)
+    throw Error(ErrorCode::kUsage, quote(path) + " must end in " + cli::list_of(written_extensions()));
+  Outputs outputs;
+  outputs.add("output", path);
+  return form.for_file(*writer, input, provenance.load,
+                       input.format != nullptr && outputs.replaces(provenance.path));
 }
 
 }  // namespace
+
+void add_warnings(const std::vector<Warning>& warnings, Json& facts) {
+  facts.update(json_object([&](FieldSink& out) { describe_warnings(warnings, out); }));
+  Json& notices = facts["notices"] = Json::array();
+  for (const Warning& warning : warnings) {
+    if (cli::says_result_has_suffered(warning.code)) notices.push_back(warning.message);
+  }
+}
 
 Reply measure(const Call& call) {
   cli::ReportOptions options;
@@ -100,14 +110,16 @@ Reply draw(const Call& call) {
     throw Error(ErrorCode::kUsage, quote(*path) + " must end in .png");
   auto held = std::make_unique<HeldPicture>();
   Timeline timeline;
-  const Picture& picture = held->picture =
-      call.held_at<HeldMesh>(0).at_work()->draw(request, nullptr, timeline);
+  const HeldMesh& mesh = call.held_at<HeldMesh>(0);
+  const Picture& picture = held->picture = mesh.at_work()->draw(request, nullptr, timeline);
+  if (mesh.provenance.load.strict) refuse_warnings(picture.warnings.sorted());
   if (path) {
     OutputFile file(*path);
     file.write(cli::png_of(picture));
     file.commit();
   }
-  Json facts = warnings_json(picture.warnings.sorted());
+  Json facts = Json::object();
+  add_warnings(picture.warnings.sorted(), facts);
   facts["pixels"] = {reinterpret_cast<uintptr_t>(picture.pixels.data()), picture.pixels.size()};
   facts["width"] = picture.width;
   return {facts, std::move(held)};
@@ -122,19 +134,22 @@ Reply mend(const Call& call) {
     form.bind(parser);
     parser.add_option("PATH", destination);
   });
-  if (destination) options.suit(save_options_for(*destination, form));
   const HeldMesh& mesh = call.held_at<HeldMesh>(0);
-  const Provenance& provenance = mesh.provenance;
+  Provenance provenance = mesh.provenance;
+  if (destination) options.suit(save_options_for(*destination, form, provenance, input_of(provenance)));
   Timeline timeline;
   cli::Mending mending(options);
   mending.take_from(*mesh.at_work(), provenance.format, timeline);
   HostMesh mended = mending.finish(provenance.threads, timeline);
+  provenance.gone |= mending.gone;
+  std::ranges::copy(mending.losses(), std::back_inserter(provenance.losses));
+  std::ranges::copy(losses_by_warnings(mended.info), std::back_inserter(provenance.losses));
   mended.info.warnings = {};
-  Json record = mending.facts_json();
-  record.update(warnings_json(mending.report.warnings));
+  Json facts{{"record", mending.facts_json()}};
+  add_warnings(mending.report.warnings, facts);
   return reply_with(
       open_backend(mesh.gpu(), provenance.threads)->adopt(std::move(mended), kAnyQuestion, timeline),
-      provenance, {{"record", record}});
+      provenance, facts);
 }
 
 Reply save(const Call& call) {
@@ -147,18 +162,20 @@ Reply save(const Call& call) {
   const HeldMesh& mesh = call.held_at<HeldMesh>(0);
   const Provenance& provenance = mesh.provenance;
   const Input input = input_of(provenance);
-  Outputs outputs;
-  outputs.add("output", path);
-  SaveOptions options = save_options_for(path, form);
-  options.replaces_input = input.format != nullptr && outputs.replaces(provenance.path);
-  options.knows_of_unit = provenance.load.units.unit || provenance.load.units.to;
+  const SaveOptions options = save_options_for(path, form, provenance, input);
+  if (options.replaces_input) {
+    refuse_to_replace(input, cli::losses_by_reader(provenance.load));
+    refuse_to_replace(input, provenance.losses);
+  }
   MeshFile file(path, options, provenance.threads);
   Timeline timeline;
-  const std::vector<Warning> warnings =
-      file.write(cli::download_to_write(*mesh.at_work(), provenance.format, timeline), input);
+  const std::vector<Warning> warnings = file.write(
+      cli::download_to_write(*mesh.at_work(), provenance.format, timeline), input, provenance.gone);
   if (provenance.load.strict) refuse_warnings(warnings);
   file.commit();
-  return warnings_json(warnings);
+  Json facts = Json::object();
+  add_warnings(warnings, facts);
+  return facts;
 }
 
 }  // namespace meshgauge::python

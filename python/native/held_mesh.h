@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/write/mesh/outgoing.h"
 #include "python/native/call.h"
 
 namespace meshgauge::python {
@@ -12,6 +13,10 @@ struct Provenance {
   const Format* format = nullptr;
   LoadOptions load;
   unsigned threads = 0;
+
+  // What it has lost since: all that a `dropped` warning names, and what forbids replacing its file.
+  Contents gone = 0;
+  std::vector<std::string> losses;
 };
 
 // Python lets one call at a time use it.
@@ -34,6 +39,9 @@ class HeldMesh final : public Held {
 };
 
 std::unique_ptr<Backend> open_backend(int gpu, unsigned threads);
+
+// Adds their "warnings", and as "notices" the messages that become Python's warnings.
+void add_warnings(const std::vector<Warning>& warnings, Json& facts);
 
 // It holds the surface, and says where its arrays are.
 Reply reply_with(std::unique_ptr<SurfaceHandle> surface, const Provenance& provenance,

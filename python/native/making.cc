@@ -1,5 +1,6 @@
 // The operations that make a mesh from a file, from arrays, or from one on another device.
 #include <filesystem>
+#include <list>
 
 #include "cli/mesh_options.h"
 #include "cpu/executor.h"
@@ -10,16 +11,49 @@
 namespace meshgauge::python {
 namespace {
 
+struct Receiver {
+  explicit Receiver(int device) : executor(workers, {.device = device}) {}
+  Workers workers{1};
+  gpu::Executor executor;
+};
+
+// One thread's, by GPU. They are never freed, since a thread may end after CUDA has, or in a forked process.
+// A later thread takes them over instead.
+class Receivers {
+ public:
+  Receivers() {
+    const std::scoped_lock lock(spare().mutex);
+    if (spare().sets.empty()) spare().sets.emplace_back();
+    own_.splice(own_.end(), spare().sets, spare().sets.begin());
+  }
+  Receivers(const Receivers&) = delete;
+  Receivers& operator=(const Receivers&) = delete;
+  ~Receivers() {
+    const std::scoped_lock lock(spare().mutex);
+    spare().sets.splice(spare().sets.end(), own_);
+  }
+
+  Receiver& of(int gpu) { return own_.front().try_emplace(gpu, gpu).first->second; }
+
+ private:
+  using Sets = std::list<std::map<int, Receiver>>;
+  struct Spare {
+    std::mutex mutex;
+    Sets sets;
+  };
+
+  static Spare& spare() {
+    static auto* const all = new Spare();
+    return *all;
+  }
+
+  Sets own_;
+};
+
 // DLPack makes a stream of ours wait for an array's own. This is that stream. The GPU must be current.
 gpu::Executor& receiver_for(int gpu) {
-  struct Receiver {
-    explicit Receiver(int device) : executor(workers, {.device = device}) {}
-    Workers workers{1};
-    gpu::Executor executor;
-  };
-  // Never freed, since a thread may end after CUDA has, or in a forked process.
-  thread_local auto* const receivers = new std::map<int, Receiver>();
-  return receivers->try_emplace(gpu, gpu).first->second.executor;
+  thread_local Receivers receivers;
+  return receivers.of(gpu).executor;
 }
 
 StridedView view_of(const Call& call) {

@@ -67,7 +67,7 @@ Reply evaluate_points(const Call& call) {
   const PointResult result = mesh.at_work()->evaluate(request, sink, timeline);
   if (mesh.provenance.load.strict) refuse_warnings(result.warnings.sorted());
   Json facts = cli::facts_json(result);
-  facts.update(json_object([&](FieldSink& out) { describe_warnings(result.warnings.sorted(), out); }));
+  add_warnings(result.warnings.sorted(), facts);
   return facts;
 }
 

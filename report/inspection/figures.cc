@@ -27,13 +27,9 @@ Figures::Figures(const Json& record)
       metres_(only_if(number("file.unit") > 0, number("file.unit"))),
       size_(vector("bounds.surface.size").value_or(vector("bounds.size").value_or(Vec3{}))) {
   if (!metres_) return;
-  unit_name_ = "m";
-  factor_ = *metres_;
-  for (size_t unit = 0; unit < kUnitNames.size(); ++unit) {
-    if (metres_in(static_cast<Unit>(unit)) != *metres_) continue;
-    unit_name_ = kUnitNames.at(unit);
-    factor_ = 1;
-  }
+  const std::optional<Unit> unit = unit_of(*metres_);
+  unit_name_ = name_of(unit.value_or(Unit::kMetre));
+  factor_ = unit ? 1 : *metres_;
 }
 
 double Figures::number(std::string_view name) const {

@@ -28,7 +28,7 @@ class CapsAlongColumn {
   }
 
   MG_HD void advance() {
-    auto stride = static_cast<uint32_t>(lesser(greater(last_.clearance / lattice_.cell, 1.0), 64.0));
+    auto stride = static_cast<uint32_t>(clamped(last_.clearance / lattice_.cell, 1.0, 64.0));
     CapWinding::Bounded next = at(last_z_ + stride);
     while (stride > 1 && (next.rounded() != last_.rounded() ||
                           2 * lesser(next.margin(), last_.margin()) < fabs(next.value - last_.value))) {
@@ -65,7 +65,7 @@ struct MarkSolid {
       int signs[kBits]{};  // Of the crossings between each point and the one before it.
       const auto note = [&](uint32_t /*triangle*/, RayCrossing crossing) {
         const double place = ceil(crossing.depth / lattice.cell) - first;
-        signs[static_cast<int>(lesser(greater(place, 0.0), kBits - 1.0))] += crossing.sign;
+        signs[static_cast<int>(clamped(place, 0.0, kBits - 1.0))] += crossing.sign;
       };
       const Range depths{(first - 1.0) * lattice.cell, (first + kBits - 1.0) * lattice.cell};
       rays.caster.for_each_crossing(ray, depths, note, steps);

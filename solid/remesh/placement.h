@@ -68,7 +68,7 @@ struct PlaceContourVertices {
     double share = share_to_triangle(inward);
     if (offset > 0) share = lesser(share, share_to_offset(inward, share));
     if (share == kInfinity) share = share_to_span(inward);
-    share = lesser(greater(share, margin), 1 - margin);
+    share = clamped(share, margin, 1 - margin);
     // The other two coordinates must be just those of the lattice.
     const Vec3 along = unit_along(axis) * ((leads_out ? 1 - share : share) * lattice.cell);
     positions[vertex] = rays.caster.surface.frame.original(lattice.position(from) + along);

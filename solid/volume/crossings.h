@@ -11,7 +11,7 @@ namespace meshgauge {
 class PackedCrossing {
  public:
   static MG_HD uint32_t of(RayCrossing crossing, int outward) {
-    const double steps = lesser(greater(crossing.depth, 0.0), 1.0) * (0x1p29 - 1) + 0.5;
+    const double steps = clamped(crossing.depth, 0.0, 1.0) * (0x1p29 - 1) + 0.5;
     return static_cast<uint32_t>(steps) << 3 | (crossing.sign < 0 ? 4U : 0U) |
            static_cast<uint32_t>(outward + 1);
   }
@@ -66,8 +66,7 @@ struct ListCrossings {
   static MG_HD Range cells_of(Range range, uint64_t cells) {
     constexpr double kRounding = 1e-6;
     const auto within = [&](double place) {
-      return static_cast<double>(
-          static_cast<int64_t>(lesser(greater(place, 0.0), static_cast<double>(cells))));
+      return static_cast<double>(static_cast<int64_t>(clamped(place, 0.0, static_cast<double>(cells))));
     };
     return {within(range.min - kRounding), within(range.max + kRounding + 1)};
   }
@@ -75,8 +74,8 @@ struct ListCrossings {
   static MG_HD void add_stretch_in_row(Vec3 from, Vec3 to, double row, Range& columns) {
     if (greater(from.y, to.y) < row || lesser(from.y, to.y) > row + 1) return;
     const double slope = fabs(to.y - from.y) > 1e-9 ? (to.x - from.x) / (to.y - from.y) : 0;
-    columns.add(from.x + (lesser(greater(from.y, row), row + 1) - from.y) * slope);
-    columns.add(to.x + (lesser(greater(to.y, row), row + 1) - to.y) * slope);
+    columns.add(from.x + (clamped(from.y, row, row + 1) - from.y) * slope);
+    columns.add(to.x + (clamped(to.y, row, row + 1) - to.y) * slope);
   }
 
   MG_HD void operator()(size_t item) const {

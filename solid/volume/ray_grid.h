@@ -67,7 +67,7 @@ class RayGrid {
   static constexpr double kMostCells = 0x1p20;  // Along a side of the box.
 
   RayGrid(const SampledBox& box, double cells, uint64_t seed)
-      : box_(box), cells_(ceil(lesser(greater(cells, 2.0), kMostCells))), seed_(seed) {
+      : box_(box), cells_(ceil(clamped(cells, 2.0, kMostCells))), seed_(seed) {
     const Vec3 size = box.box.size();
     const Vec3 depth = box.axes.z / size.z;
     to_grid_ = {(box.axes.x / size.x + depth * kSlantX) * cells_,

@@ -179,8 +179,8 @@ TEST(Pictures, AwkwardMeshesAndSizesAreDrawnWithinTheirBounds) {
       const Picture picture =
           draw(soup, {.width = width, .height = height, .view = kSheet, .show = kDefects});
       EXPECT_EQ(picture.pixels.size(), width * height);
-      EXPECT_TRUE(width < 200 || std::ranges::any_of(picture.pixels, is_drawn)) << name;
     }
+    EXPECT_GT(count_pixels(draw(soup, {.width = 200, .height = 200, .show = kDefects}), is_drawn), 0) << name;
   }
 }
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import jsonschema
 import pytest
+from shapes import obj
 
 TOOL = str(Path(os.environ.get("MESHGAUGE_TOOL", "cli/meshgauge")).absolute())
 
@@ -69,3 +70,12 @@ def write(tmp_path):
 @pytest.fixture
 def own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def run(tool, write):
+    """Takes a command line, beside a box.obj, and gives its records."""
+    write("box.obj", obj())
+    return lambda line, **options: [
+        json.loads(each) for each in tool.run(*line.split(), **options).stdout.splitlines()
+    ]

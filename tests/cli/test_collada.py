@@ -110,6 +110,7 @@ def doublings(count):
         (collada()[:-20], "truncated", 12),
         (collada('<node><instance_geometry url="other.dae#box"/></node>'), "unsupported", 11),
         (collada(f'<node id="a">{BOX}<instance_node url="#a"/></node>'), "corrupt", 11),
+        (collada(f"<node><matrix>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 0.5</matrix>{BOX}</node>"), "corrupt", 11),
         (collada("<node/>"), "empty", None),
         (
             collada().replace("<COLLADA", '<!DOCTYPE COLLADA [<!ENTITY a SYSTEM "a.txt">]><COLLADA'),
@@ -129,3 +130,39 @@ def test_faults_are_named_quickly(tool, text, code, line):
 def test_two_geometries_with_one_id_are_a_warning(tool):
     text = collada().replace("</library_geometries>", '<geometry id="box"/></library_geometries>')
     assert_box(tool.stats("-", input=text.encode()), ["duplicate_id"])
+
+
+def test_materials_of_one_name_stay_apart(tool):
+    library = '<library_materials><material id="a" name="Paint"/><material id="b" name="Paint"/></library_materials>'
+    bindings = '<instance_material symbol="lid" target="#a"/><instance_material symbol="rest" target="#b"/>'
+    content = collada(
+        f'<node><instance_geometry url="#box"><bind_material><technique_common>{bindings}'
+        "</technique_common></bind_material></instance_geometry></node>",
+        polylist(QUADS[:2], 'material="lid"') + polylist(QUADS[2:], 'material="rest"'),
+        libraries=library,
+    )
+    report = tool.stats("-", "--by", "material", input=content.encode())
+    assert part_areas(report) == {"Paint": 12, "Paint_1": 40}
+
+
+def test_each_skin_follows_the_joint_of_its_own_skeleton(tool):
+    skin = """<library_controllers><controller id="skin"><skin source="#box">
+<source id="names"><Name_array count="1">Bone</Name_array></source>
+<source id="binds"><float_array id="matrix" count="16">1 0 0 0 0 1 0 -1 0 0 1 0 0 0 0 1</float_array>
+<technique_common><accessor source="#matrix" count="1" stride="16"><param name="TRANSFORM" type="float4x4"/></accessor>
+</technique_common></source>
+<joints><input semantic="JOINT" source="#names"/><input semantic="INV_BIND_MATRIX" source="#binds"/></joints>
+</skin></controller></library_controllers>"""
+    nodes = "".join(
+        f'<node id="rig{x}"><translate>{x} 0 0</translate><node sid="Bone"/></node>'
+        f'<node><translate>0 0 99</translate><instance_controller url="#skin"><skeleton>#rig{x}</skeleton>'
+        "</instance_controller></node>"
+        for x in (0, 10)
+    )
+    assert extent(tool.stats("-", input=collada(nodes, libraries=skin).encode())) == [0, -1, 0, 12, 2, 4]
+
+
+@pytest.mark.parametrize("part", ['<visual_scene id="scene">', "<library_geometries>", "<node>"])
+def test_a_part_in_another_unit_is_a_warning(tool, part):
+    content = collada().replace(part, part + '<asset><unit meter="0.001"/></asset>')
+    assert [each["code"] for each in tool.stats("-", input=content.encode())["warnings"]] == ["mixed_units"]

@@ -226,6 +226,15 @@ def test_a_cloud_keeps_its_colours(tool, write, form):
     assert (warnings, [tuple(row) for row in ply_rows(tool, path, "vertex")]) == ({}, rows)
 
 
+def test_a_glb_shows_painted_vertices_untinted_by_their_material(tool, write):
+    write("paint.mtl", "newmtl blue\nKd 0 0 1\n")
+    painted = "".join(f"v {words(corner)} 1 0 0\n" for corner in CORNERS[:3])
+    plain = "".join(f"v {words(corner)}\n" for corner in CORNERS[4:7])
+    source = write("painted.obj", f"mtllib paint.mtl\n{painted}{plain}usemtl blue\nf 1 2 3\nf 4 5 6\n")
+    rows = ply_rows(tool, convert(tool, source, "glb")[0], "vertex")
+    assert [row[3:6] for row in rows] == [[255, 0, 0]] * 3 + [[0, 0, 255]] * 3
+
+
 def test_a_glb_keeps_the_rules_of_the_specification(tool):
     done = records(tool, *SAMPLES, "-o", "out", "--output-format", "glb", status=2)
     for path in (each["output"]["path"] for each in done if "error" not in each):

@@ -1,7 +1,6 @@
 """The files and records of sample, query and grid. Their numbers are tested with the algorithms."""
 
 import gzip
-import json
 import os
 import shutil
 import struct
@@ -16,14 +15,6 @@ pytestmark = pytest.mark.usefixtures("own_folder")
 POINTS = [(1, 1.5, 2), (1, 1.5, 6.5), (-3, -4, 2), (2, 3, 4)]
 FLAT = [value for point in POINTS for value in point]
 DISTANCES = [-1, 2.5, 5, 0]
-
-
-@pytest.fixture
-def run(tool, write):
-    write("box.obj", obj())
-    return lambda line, **options: [
-        json.loads(each) for each in tool.run(*line.split(), **options).stdout.splitlines()
-    ]
 
 
 def table(header, separator=",", end="\n", extra=""):
@@ -86,7 +77,7 @@ def test_points_as_people_save_them(run, write, name, content):
         ("p.csv", "0,1,2\n0.5,1.0,2.0\n", "syntax", "pandas", 1),
         ("p.csv", "id,x,y,z\n# a note\n#1,0,0,0\n", "syntax", "like a comment", 3),
         ("p.csv", "0,1,2,3\n", "syntax", "names the columns", 1),
-        ("p.csv", "x;y;z\n1,234;2.5;3\n", "bad_number", "", 2),
+        ("p.csv", "x;y;z\n1,234;2.5;3\n", "bad_number", "decimal mark", 2),
         (
             "p.ply",
             "ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\nproperty float y\nproperty float z\nend_header\nnan 0 0\n1 1 1\n",
@@ -253,3 +244,12 @@ def test_a_folders_output_never_replaces_the_points(run, write):
     [record] = run("query box.obj out/box.npz -o out/", status=2)
     assert "is also the points" in record["error"]["message"]
     assert Path("out/box.npz").read_bytes() == before
+
+
+@pytest.mark.parametrize(("gap", "closed"), [(0.005, True), (0.002, False)])
+def test_a_gap_is_in_normalised_lengths_too(run, write, gap, closed):
+    """The box is 4 high, and its lid floats 0.01 above it."""
+    lid = [(x, y, z + 0.01) for x, y, z in CORNERS[4:]]
+    write("lifted.obj", obj([*CORNERS, *lid], [[each + 4 for each in QUADS[1]], QUADS[0], *QUADS[2:]]))
+    [record] = run(f"grid lifted.obj -n 4 --field inside --normalize box --gap {gap} -o out.npy")
+    assert record["closed"] is closed

@@ -14,14 +14,6 @@ pytestmark = pytest.mark.usefixtures("own_folder")
 DATA = Path("tests/data").absolute()
 
 
-@pytest.fixture
-def run(tool, write):
-    write("box.obj", obj())
-    return lambda line, **options: [
-        json.loads(each) for each in tool.run(*line.split(), **options).stdout.splitlines()
-    ]
-
-
 def rows_of(path):
     """Each is a list of pixels. The tool filters none."""
     content, packed = Path(path).read_bytes(), b""

@@ -2,6 +2,7 @@
 #include <cstdlib>
 
 #include "io/compression.h"
+#include "io/points/points.h"
 #include "io/write/array_file.h"
 #include "tests/fuzz/target.h"
 
@@ -30,13 +31,18 @@ std::string packed_as_3mf(std::string_view parts) {
   return zip + directory + end.append(2, '\0');
 }
 
+const Format* parser_named(std::string_view name) {
+  return name == kPointListFormat.name ? &kPointListFormat : format_named(name);
+}
+
 }  // namespace
 }  // namespace meshgauge::testing
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static const char* const name = std::getenv("MESHGAUGE_FUZZ_FORMAT");
-  static const meshgauge::Format* const format = name == nullptr ? nullptr : meshgauge::format_named(name);
+  static const meshgauge::Format* const format =
+      meshgauge::testing::parser_named(name == nullptr ? "" : name);
   const std::string bytes(reinterpret_cast<const char*>(data), size);
   meshgauge::testing::read_and_verify(
       format == &meshgauge::kThreeMfFormat ? meshgauge::testing::packed_as_3mf(bytes) : bytes, format);

@@ -4,7 +4,7 @@
 set -euo pipefail
 fuzzer=$1 folder=$2 seconds=${3:-300}
 formats=("${@:4}")
-((${#formats[@]} > 0)) || formats=(obj stl ply off gltf 3mf collada fbx any)
+((${#formats[@]} > 0)) || formats=(obj stl ply off gltf 3mf collada fbx points any)
 tests=$(dirname "$0")/..
 
 for format in "${formats[@]}"; do
@@ -12,12 +12,13 @@ for format in "${formats[@]}"; do
   case $format in
     any) pattern='*' ;;
     gltf) pattern='*.gl*' ;;
+    points) pattern='points.*' ;;
     collada) pattern='*.dae' ;;
     3mf) pattern='*.parts' ;; # See fuzzer.cc.
     obj) pattern='*.[om][bt][jl]' ;; # With material libraries.
     *) pattern="*.$format" ;;
   esac
-  find "$tests/cases" "$tests/data" "$tests/reported" "$tests/releases" -type f -name "$pattern" ! -name '*.json*' -exec cp {} "$folder/$format" \;
+  find "$tests/cases" "$tests/data" "$tests/reported" "$tests/releases" "$tests/fuzz/seeds" -type f -name "$pattern" ! -name '*.json*' -exec cp {} "$folder/$format" \;
   echo "== $format"
   # A refused allocation is an error that the readers report, not a finding.
   if ! MESHGAUGE_FUZZ_FORMAT=$format ASAN_OPTIONS=allocator_may_return_null=1 "$fuzzer" "$folder/$format" \

@@ -60,6 +60,24 @@ def test_a_c_program_builds_with_pkg_config(prefix, tmp_path, package):
     )
 
 
+@pytest.mark.parametrize(
+    "stored", sorted(Path("tests/releases").glob("*/library.tar.gz")), ids=lambda path: path.parent.name
+)
+@pytest.mark.parametrize("library", ["libmeshgauge.so", "libmeshgauge.a"])
+def test_programs_with_the_headers_of_each_release_run_with_this_library(prefix, tmp_path, stored, library):
+    with tarfile.open(stored) as archive:
+        archive.extractall(tmp_path, filter="data")
+    program = tmp_path / "program"
+    linking = [prefix / "lib" / library, "-lm", "-pthread", "-ldl", "-lrt", "-o", program]
+
+    def output_of(compiler, source, *arguments):
+        run(compiler, f"-I{tmp_path}/api/include", tmp_path / "examples" / source, *linking)
+        return run(program, *arguments, LD_LIBRARY_PATH=f"{prefix}/lib")
+
+    assert output_of("gcc", "measure_file.c", "data/box.obj") == "area 52, watertight 1\n"
+    assert "area" in output_of("g++", "host_buffers.cc")
+
+
 def test_a_program_with_its_own_cuda_runtime_links_with_plain_gxx(prefix, tmp_path):
     cuda = Path(os.environ["MESHGAUGE_TOOLCHAIN"], "targets/x86_64-linux")
     libraries = [prefix / "lib/libmeshgauge.a", cuda / "lib/libcudart_static.a", "-pthread", "-ldl", "-lrt"]

@@ -194,6 +194,38 @@ def test_saving_over_its_own_file_loses_nothing(write):
     assert path.read_text().endswith("l 1 2\n")
 
 
+@pytest.mark.parametrize(
+    ("text", "change", "loss"),
+    [
+        (obj(), lambda path: meshgauge.load(path).repair(remesh=8), "its triangles"),
+        (obj(), lambda path: meshgauge.load(path, reader="tinyobjloader"), "native reader"),
+        (obj() + "curv 0 1 1 2\n", lambda path: meshgauge.load(path).repair(), "free_form"),
+    ],
+)
+def test_saving_refuses_to_replace_what_the_command_does(write, text, change, loss):
+    path = write("box.obj", text)
+    with pytest.raises(meshgauge.Error, match=f"would lose .*{loss}"):
+        change(path).save(path)
+    assert path.read_text() == text
+
+
+def test_a_text_file_stays_one_and_remeshing_tells_what_it_drops(box, write, tmp_path):
+    path = tmp_path / "box.stl"
+    box.save(path, ascii=True)
+    meshgauge.load(path).save(path)
+    assert b"facet normal" in path.read_bytes()
+    meshgauge.load(path).save(path, ascii=False)
+    assert path.stat().st_size == 84 + 50 * 12
+    named = meshgauge.load(write("named.obj", "g lid\n" + obj()))
+    assert [each["code"] for each in named.repair(remesh=8).save(tmp_path / "out.obj")] == ["dropped"]
+
+
+def test_copies_keep_the_number_of_threads():
+    mesh = meshgauge.Mesh(CORNERS, TRIANGLES, threads=1)
+    for another in (copy.copy(mesh), copy.deepcopy(mesh), pickle.loads(pickle.dumps(mesh))):
+        assert another.__reduce__()[0].keywords == {"threads": 1}
+
+
 def test_a_collection_streams_in_order_and_can_be_left(write):
     assert list(meshgauge.stats(["tests/cases", Path("missing.obj")])) == printed(
         "stats", "tests/cases", "missing.obj"

@@ -5,6 +5,7 @@ import runpy
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import meshgauge
 import numpy as np
@@ -53,6 +54,27 @@ def test_tensors_stay_on_their_device_and_give_numpys_numbers(on_host, device):
     with torch.no_grad():
         vertices *= 2
     assert mesh.stats()["area"]["total"] == 4 * area
+
+
+def test_a_mesh_follows_tensors_into_shared_memory(on_host):
+    vertices = torch.tensor(on_host.vertices)
+    mesh = meshgauge.Mesh(vertices, torch.tensor(on_host.triangles))
+    vertices.share_memory_()
+    _in_the_freed_memory = [torch.zeros_like(vertices) for _ in range(1000)]
+    assert mesh.stats()["fingerprint"] == on_host.stats()["fingerprint"]
+
+
+@needs_gpu
+def test_threads_that_end_leave_their_streams_to_later_ones():
+    points = torch.zeros(4, 3, device="cuda")
+
+    def free_after(count):
+        for _ in range(count):
+            with ThreadPoolExecutor(1) as pool:
+                pool.submit(meshgauge.Mesh, points).result()
+        return torch.cuda.mem_get_info()[0]
+
+    assert free_after(10) - free_after(200) < 4 << 20
 
 
 @needs_gpu

@@ -97,8 +97,8 @@ TEST(Colours, OfStlFacetsFollowBothConventions) {
             (std::vector{kRed, kGreen}));
 }
 
-TEST(Colours, OfAGltfBecomeSrgbAndSurviveWelding) {
-  // Two triangles that share an edge, but no vertex of the file. Linear 0.2140 is half way in sRGB.
+TEST(Colours, OfAGltfTintTheMaterialsBecomeSrgbAndSurviveWelding) {
+  // Two triangles that share an edge, but no vertex of the file. Linear 0.2160 is level 128 of sRGB.
   std::ofstream(::testing::TempDir() + "coloured.bin")
       << binary(0.F, 0.F, 0.F, 1.F, 0.F, 0.F, 0.F, 1.F, 0.F, 1.F, 0.F, 0.F, 1.F, 1.F, 0.F, 0.F, 1.F, 0.F)
       << binary(0xFF0000FF, 0xFF0000FF, 0xFF0000FF, 0xFF00FF00, 0xFF00FF00, 0xFF00FF00);
@@ -107,16 +107,17 @@ TEST(Colours, OfAGltfBecomeSrgbAndSurviveWelding) {
       "bufferViews": [{"buffer": 0, "byteLength": 96}],
       "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 6},
         {"bufferView": 0, "byteOffset": 72, "componentType": 5121, "normalized": true, "type": "VEC4", "count": 6}],
-      "materials": [{"name": "paint", "pbrMetallicRoughness": {"baseColorFactor": [0.2140, 0, 1, 0.25]}}],
+      "materials": [{"name": "paint", "pbrMetallicRoughness": {"baseColorFactor": [0.2160, 1, 1, 0.25]}}],
       "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "COLOR_0": 1}, "material": 0}]}]})");
   ASSERT_EQ(mesh.positions.size(), 4);
   const Colours& colours = mesh.info.colours;
   for (uint32_t corner = 0; corner < 6; ++corner) {
-    EXPECT_EQ(colours.of_file_vertices.at(colours.triangle_corners.at(corner / 3)[corner % 3]),
-              corner < 3 ? kRed : kGreen);
+    using Levels = std::array<uint8_t, 4>;
+    EXPECT_EQ(colours.of_file_vertices.at(colours.triangle_corners.at(corner / 3)[corner % 3]).levels(),
+              (corner < 3 ? Levels{128, 0, 0, 64} : Levels{0, 255, 0, 64}));
   }
   const Rgba paint = mesh.info.materials_by_name.at("paint").colour.value();
-  EXPECT_NEAR(paint.red, 0.5, 1e-4);
+  EXPECT_NEAR(paint.red, 128 / 255.0, 1e-3);
   EXPECT_EQ(paint.alpha, 0.25);
 }
 

@@ -38,6 +38,30 @@ TEST(LaunchSize, GridsCoverSmallWorkAndStayBoundedForLarge) {
   EXPECT_EQ(gpu::grid_size_for(size_t{1} << 50, 32, 100), 3200);
 }
 
+TEST(HostBuffer, LargeOnesThatShareFreedMemoryKeepTheirContents) {
+  Random random(1);
+  std::array<HostBuffer<uint8_t>, 5> buffers;
+  for (int round = 0; round < 60; ++round) {
+    const auto own = static_cast<uint8_t>(random() % buffers.size());
+    HostBuffer<uint8_t>& buffer = buffers.at(own);
+    ASSERT_EQ(std::ranges::count(buffer, own), buffer.size());
+    if (round % 3 != 0) buffer = {};
+    buffer.resize(random() % (12 << 20), own);
+    if (round % 4 == 0) buffer.trim();
+  }
+}
+
+TEST(Workers, FinishEachRoundWhetherTheyAreAwakeAsleepOrEnded) {
+  Workers workers(4);
+  for (size_t round = 0; round < 3000; ++round) {
+    std::vector<size_t> done(round % 9);
+    workers.run(done.size(), [&](size_t task, unsigned) { done[task] += round; });
+    ASSERT_EQ(std::ranges::count(done, round), done.size());
+    if (round % 100 == 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    if (round % 700 == 0) workers.end_threads();
+  }
+}
+
 TEST(Workers, RunEachTaskOnceAndRethrowTheLowestFailure) {
   Workers workers(7);
   for (int round = 0; round < 200; ++round) {

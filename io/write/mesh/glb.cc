@@ -22,10 +22,11 @@ constexpr const char* kStrength = "KHR_materials_emissive_strength";
 // Every element is a multiple of four bytes long, so all views are aligned as they must be.
 class GlbDocument {
  public:
-  explicit GlbDocument(const OutgoingMesh& mesh) : mesh_(mesh) {
+  GlbDocument(const OutgoingMesh& mesh, const PrimitiveMaker& maker) : mesh_(mesh) {
     root_["asset"] = {{"version", "2.0"}, {"generator", "meshgauge " + std::string(kVersion)}};
     root_["scene"] = 0;
-    for (uint32_t number = 0; number < mesh.info.materials.names().size(); ++number) add_material(number);
+    for (uint32_t number = 0; number < mesh.info.materials.names().size(); ++number)
+      add_material(number, maker.is_painted_over(number));
   }
 
   // It starts a node, to which add() then adds.
@@ -101,13 +102,14 @@ class GlbDocument {
     accessor["max"] = {box.max.x, box.max.y, box.max.z};
   }
 
-  void add_material(uint32_t number) {
+  void add_material(uint32_t number, bool is_painted_over) {
     const Material& material = mesh_.material(number);
     // Without a word, a material is a metal.
     Json description{{"name", as_utf8(name_in(mesh_.info.materials, number))},
                      {"pbrMetallicRoughness", {{"metallicFactor", 0}}}};
     if (material.colour) {
-      description["pbrMetallicRoughness"]["baseColorFactor"] = linear_levels(*material.colour);
+      if (!is_painted_over)
+        description["pbrMetallicRoughness"]["baseColorFactor"] = linear_levels(*material.colour);
       if (material.colour->alpha < 1) description["alphaMode"] = "BLEND";
     }
     if (material.emission) {
@@ -135,8 +137,8 @@ class GlbDocument {
 }  // namespace
 
 Contents write_glb(const OutgoingMesh& mesh, const WriteOptions& /*options*/, PieceWriter& out) {
-  GlbDocument document(mesh);
   PrimitiveMaker maker(mesh);
+  GlbDocument document(mesh, maker);
   if (mesh.mesh.triangles.empty()) {
     document.start_node({kNone, kNone, kNone});
     document.add(maker.of_cloud());

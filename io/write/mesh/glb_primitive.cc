@@ -48,10 +48,21 @@ std::array<float, 4> linear_levels(const Rgba& colour) {
   return {decoded(colour.red), decoded(colour.green), decoded(colour.blue), colour.alpha};
 }
 
+PrimitiveMaker::PrimitiveMaker(const OutgoingMesh& mesh)
+    : mesh_(mesh), firsts_(mesh.mesh.positions.size(), kNone) {
+  for (const NamedRun& run : mesh.runs()) {
+    if (mesh.material(run.naming.material).colour.value_or(Rgba()) == Rgba()) continue;
+    for (size_t triangle = run.first; triangle < run.end; ++triangle) {
+      if (mesh.is_painted(triangle)) painted_over_.insert(run.naming.material);
+    }
+  }
+}
+
 std::vector<GlbPrimitive> PrimitiveMaker::of_runs(std::span<const NamedRun> runs) {
   const HostMesh& mesh = mesh_.mesh;
   std::array<std::vector<uint32_t>, 4> by_attributes;
-  bool is_painted = false;
+  const uint32_t material = runs[0].naming.material;
+  bool is_painted = is_painted_over(material);
   for (const NamedRun& run : runs) {
     for (auto triangle = static_cast<uint32_t>(run.first); triangle < run.end; ++triangle) {
       by_attributes[(are_valid(mesh.normals, mesh.triangle_normals, triangle) ? 1 : 0) +
@@ -63,14 +74,15 @@ std::vector<GlbPrimitive> PrimitiveMaker::of_runs(std::span<const NamedRun> runs
   std::vector<GlbPrimitive> primitives;
   for (size_t kind = 0; kind < by_attributes.size(); ++kind) {
     if (by_attributes[kind].empty()) continue;
-    primitives.push_back(of_triangles(by_attributes[kind], {kind % 2 == 1, kind >= 2, is_painted}));
-    primitives.back().material = runs[0].naming.material;
+    primitives.push_back(of_triangles(by_attributes[kind], {kind % 2 == 1, kind >= 2, is_painted}, material));
   }
   return primitives;
 }
 
-GlbPrimitive PrimitiveMaker::of_triangles(std::span<const uint32_t> triangles, Attributes has) {
-  GlbPrimitive primitive;
+GlbPrimitive PrimitiveMaker::of_triangles(std::span<const uint32_t> triangles, Attributes has,
+                                          uint32_t material) {
+  GlbPrimitive primitive{material};
+  const Rgba plain = mesh_.material(material).colour.value_or(Rgba());
   std::vector<Corner> vertices;
   std::map<Corner, uint32_t> others;  // Those that aren't their vertex's first.
   const auto number_of = [&](const Corner& corner) {
@@ -83,11 +95,13 @@ GlbPrimitive PrimitiveMaker::of_triangles(std::span<const uint32_t> triangles, A
     return number;
   };
   for (const uint32_t triangle : triangles) {
+    const bool is_painted = has.colours && mesh_.is_painted(triangle);
     for (uint32_t own = 3 * triangle; own < 3 * triangle + 3; ++own) {
       Corner corner{mesh_.vertex_at(own)};
       if (has.normals) corner.normal = as_floats(normalized(mesh_.mesh.normals[mesh_.normal_at(own)]));
       if (has.texcoords) corner.texcoord = as_glb_texcoord(mesh_.mesh.texcoords[mesh_.texcoord_at(own)]);
-      if (has.colours) corner.colour = bits_as<std::array<float, 4>>(mesh_.colour_at(own));
+      if (has.colours)
+        corner.colour = bits_as<std::array<float, 4>>(is_painted ? mesh_.colour_at(own) : plain);
       primitive.indices.push_back(number_of(corner));
     }
   }

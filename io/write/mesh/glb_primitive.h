@@ -1,6 +1,8 @@
 // Triangles as a glTF primitive has them: with a vertex for each different corner.
 #pragma once
 
+#include <set>
+
 #include "io/write/mesh/writer.h"
 
 namespace meshgauge {
@@ -21,8 +23,11 @@ std::array<float, 4> linear_levels(const Rgba& colour);
 
 class PrimitiveMaker {
  public:
-  explicit PrimitiveMaker(const OutgoingMesh& mesh)
-      : mesh_(mesh), firsts_(mesh.mesh.positions.size(), kNone) {}
+  explicit PrimitiveMaker(const OutgoingMesh& mesh);
+
+  // A viewer multiplies the colours of vertices and material. So a material that some triangle is painted
+  // over must be written as white, and all its triangles get colours of their own.
+  bool is_painted_over(uint32_t material) const { return painted_over_.contains(material); }
 
   // For runs of one material. All vertices of a primitive have the same attributes, so triangles that lack
   // one get a primitive of their own.
@@ -35,9 +40,10 @@ class PrimitiveMaker {
     bool normals, texcoords, colours;
   };
 
-  GlbPrimitive of_triangles(std::span<const uint32_t> triangles, Attributes has);
+  GlbPrimitive of_triangles(std::span<const uint32_t> triangles, Attributes has, uint32_t material);
 
   const OutgoingMesh& mesh_;
+  std::set<uint32_t> painted_over_;
   std::vector<uint32_t> firsts_;  // By vertex of the mesh: its first in the primitive that is being made.
 };
 

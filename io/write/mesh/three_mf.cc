@@ -112,9 +112,7 @@ class ModelWriter {
   // One that isn't known counts as mm, as in a slicer. One that has no word becomes a scale.
   void choose_unit() {
     const double metres = mesh_.info.unit.value_or(metres_in(unit_));
-    for (size_t number = 0; number < kUnitNames.size(); ++number) {
-      if (metres_in(static_cast<Unit>(number)) == metres) unit_ = static_cast<Unit>(number);
-    }
+    unit_ = unit_of(metres).value_or(unit_);
     if (metres == metres_in(unit_)) return;
     transform_ = fmt::format(R"( transform="{0} 0 0 0 {0} 0 0 0 {0} 0 0 0")", metres / metres_in(unit_));
   }
