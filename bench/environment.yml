@@ -13,6 +13,11 @@ dependencies:
   - numpy=2.5.4
   - scipy=1.18.1
   - trimesh=5.1.1
+  # Open3D loads these.
+  - libegl=1.7.0
+  - libgl=1.7.0
+  - libidn2=2.3.8
+  - libusb=1.0.30
   - pip=26.2.1
   - pip:
       - embreex==4.4.0.post1
