@@ -81,7 +81,7 @@ class Suites:
         show(
             "two cores, 2M: full report",
             f"{full.seconds:.3f} s, {baseline.seconds / full.seconds:.1f}x, {full.mebibytes:.0f} MiB",
-            "3.5x, 300 MiB",
+            "6x, 300 MiB",
         )
         self.show_stages(self.stats(mesh, *on_cpu, "--threads", "2"))
         show(
@@ -100,7 +100,7 @@ class Suites:
         show(
             "a tiny file, auto",
             f"{1000 * tiny.seconds:.2f} ms, {tiny.seconds / empty.seconds:.1f}x an empty C program",
-            "5x",
+            "3x",
         )
 
     def against_peers(self) -> None:
@@ -359,9 +359,9 @@ class Suites:
             mesh = self.torus(triangles)
             for options in ([], ["--only", "area"]):
                 commands = [self.stats(mesh, "--device", each, *options) for each in devices]
-                times = [each.seconds for each in race(commands, 7 if millions < 200 else 3)]
                 if self.rapidobj.exists() and not options:
-                    times += [each.seconds for each in race([[self.rapidobj, mesh]], 3)]
+                    commands.append([self.rapidobj, mesh])
+                times = [each.seconds for each in race(commands, 7 if millions < 200 else 3)]
                 show(
                     f"{triangles:,} {' '.join(options)}",
                     ", ".join(

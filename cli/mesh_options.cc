@@ -56,6 +56,11 @@ void MeshOptions::bind(CLI::App& parser) {
   with_value(
       parser.add_option("--unit", load.units.unit, "What the file's numbers mean. It overrides the format"),
       enumerator_of(kUnitNames));
+  with_value(
+      parser.add_option("--default-unit", load.default_unit,
+                        "The same, but only for files that have no unit, such as the STLs of a mixed folder"),
+      enumerator_of(kUnitNames))
+      ->excludes("--unit");
   with_value(parser.add_option("--to", load.units.to, "Convert to this unit before measuring"),
              enumerator_of(kUnitNames));
   with_value(parser.add_option("--scale", load.units.scale, "Multiply the coordinates before measuring"),

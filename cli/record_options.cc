@@ -20,9 +20,12 @@ std::string objection_to_reading(const Json& record, const LoadOptions& load) {
   if (!units.to && file.value("scale", 1.0) != units.scale) return "--scale or --to";
   const std::optional<Unit> unit = units.to ? units.to : units.unit;
   if (!unit && format->states_unit) return "";
-  const double expected = unit ? metres_in(*unit) : format->unit.value_or(0);
+  const double expected =
+      unit ? metres_in(*unit) : format->unit.value_or(load.default_unit ? metres_in(*load.default_unit) : 0);
   // The first release wrote no unit.
-  return file.value("unit", unit ? 0 : expected) == expected ? "" : "--unit or --to";
+  return file.value("unit", unit ? 0 : format->unit.value_or(0)) == expected
+             ? ""
+             : "--unit, --default-unit or --to";
 }
 
 bool has_options_to_spot_check(const LoadOptions& load, const Request& request) {

@@ -26,9 +26,9 @@ void bind_limits_of_printer(CLI::App& parser, ShapeOptions& shape) {
   add_read_by(read_overhang_angle, "an angle from 0 to 90", parser, "--overhang-angle",
               shape.overhang_degrees,
               "What prints without support, in degrees from the vertical. Default: 45", "DEG");
-  with_value(
-      parser.add_option("--min-wall", shape.min_wall, "Find the area where walls are thinner than this"),
-      positive_number(), "D");
+  with_value(parser.add_option("--min-wall", shape.min_wall,
+                               "Find the area where walls are thinner than this, in the mesh's unit"),
+             positive_number(), "D");
 }
 
 void bind_section_options(CLI::App& parser, Request& request) {

@@ -16,7 +16,9 @@ SaveOptions FormOptions::for_file(const MeshWriter& writer, const Input& input, 
           .as_text = as_text.value_or(is_like_input && is_text(input)),
           .triangulates = triangulates,
           .replaces_input = replaces_input,
-          .knows_of_unit = load.units.unit || load.units.to};
+          .knows_of_unit = load.units.unit || load.units.to ||
+                           (load.default_unit && input.format != nullptr && !input.format->unit &&
+                            !input.format->states_unit)};
 }
 
 std::vector<std::string> losses_by_reader(const LoadOptions& load) {

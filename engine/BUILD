@@ -26,7 +26,10 @@ cc_library(
     srcs = CPU_SOURCES,
     hdrs = CPU_HEADERS,
     copts = SCHEDULE,
-    implementation_deps = ["//cpu"],
+    implementation_deps = [
+        "//core:fmt",
+        "//cpu",
+    ],
     deps = [
         "//distance",
         "//gather",

@@ -1,8 +1,23 @@
 #include "engine/backend.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace meshgauge {
+
+void complete_unit(const Format& format, const LoadOptions& options, MeshInfo& info) {
+  if (!info.unit) info.unit = format.unit;
+  if (const std::optional<Unit> given = options.units.unit;
+      given && info.unit && unit_of(*info.unit) != given) {
+    const std::optional<Unit> stated = unit_of(*info.unit);
+    info.warnings.add(
+        {"unit_overridden", fmt::format("the file is in {}, but --unit takes it as {}; --default-unit "
+                                        "applies only to files that have none",
+                                        stated ? name_of(*stated) : "another unit", name_of(*given))});
+  }
+  if (!info.unit && options.default_unit) info.unit = metres_in(*options.default_unit);
+}
 
 void refuse_warnings(const std::vector<Warning>& warnings) {
   if (warnings.empty()) return;

@@ -26,6 +26,7 @@ struct LoadOptions {
   bool timing = false;
   std::optional<std::string> asset_root;
   UnitOptions units;
+  std::optional<Unit> default_unit;  // For a file whose format doesn't say.
 
   ReadOptions reading_for(Needs needed) const {
     return {.use_tinyobjloader = use_tinyobjloader,
@@ -37,6 +38,9 @@ struct LoadOptions {
     return weld.value_or(found.welds_by_default || is_soup);
   }
 };
+
+// Gives a mesh the unit that its format or the default has for it, and warns if --unit contradicts the file.
+void complete_unit(const Format& format, const LoadOptions& options, MeshInfo& info);
 
 // For --strict: throws the first, if there is one.
 void refuse_warnings(const std::vector<Warning>& warnings);

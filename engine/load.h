@@ -27,7 +27,7 @@ std::unique_ptr<Surface<Executor>> load_surface(Executor& executor, const Input&
   const ReadOptions reading = options.reading_for(needed);
   auto mesh = read_mesh(executor, input, reading, timeline);
   mesh.info.warnings.merge(input.warnings);
-  if (!mesh.info.unit) mesh.info.unit = input.format->unit;
+  complete_unit(*input.format, options, mesh.info);
   if (!mesh.info.up) mesh.info.up = input.format->up;
   regroup(executor);
   const bool notes_file_order = (needed & needs::kFileOrder) != 0;

@@ -86,6 +86,13 @@ void check_usage(const BatchOptions& batch, const CheckOptions& options) {
     throw Error(ErrorCode::kUsage,
                 "there is nothing to check against: give --expect RULE, --baseline FILE or --for USE");
   }
+  const auto is_on_thin_area = [](const Rule& rule) { return rule.field().name == "thickness.thin_area"; };
+  if (options.report.request.shape.min_wall && !options.baseline && !options.use.is_stated() &&
+      std::ranges::none_of(parse_rules(options.expectations), is_on_thin_area) &&
+      std::ranges::none_of(parse_rules(options.report.where), is_on_thin_area)) {
+    throw Error(ErrorCode::kUsage,
+                "--min-wall by itself fails no mesh: add --for print, or --expect 'thickness.thin_area==0'");
+  }
   if (batch.resume && (options.update || batch.format() != OutputFormat::kJson)) {
     throw Error(ErrorCode::kUsage, "check --resume needs --format json, and doesn't go with --update");
   }
@@ -116,6 +123,7 @@ class Check {
     Criteria criteria{parse_rules(options.expectations), options.use, nullptr, options.update,
                       options.tolerances};
     criteria.use.units = load_.units;
+    criteria.use.default_unit = load_.default_unit;
     check_usage(batch_, options);
     outputs_ = outputs_of(batch_, options);
     if (options.baseline) criteria.baseline = &baseline_.emplace(*options.baseline, options.update, complain);

@@ -48,18 +48,28 @@ OutputFormat format_by_name(std::string_view output) {
 class Inspect {
  public:
   explicit Inspect(const InspectOptions& options)
-      : use_{options.use.purpose, options.use.bed, options.mesh.load.units},
+      : use_{options.use.purpose, options.use.bed, options.mesh.load.units, options.mesh.load.default_unit},
         load_(options.mesh.load),
         batch_(options.batch),
         format_(batch_.chosen_format.value_or(format_by_name(batch_.output.value_or("")))),
         filters_(parse_rules(options.report.where)),
         request_(options.report.request),
         page_path_(options.page),
-        list_(use_) {
+        list_(use_, is_weighed()) {
     if (batch_.resume && format_ != OutputFormat::kJson) {
       throw Error(ErrorCode::kUsage, "inspect --resume needs --format json");
     }
-    if (writes_inertial() && !request_.shape.density && !request_.shape.mass) {
+    if (!batch_.chosen_format && lower_case(batch_.output.value_or("")).ends_with(".csv")) {
+      throw Error(ErrorCode::kUsage,
+                  "inspect writes no CSV; take 'stats --columns', or download one from the page that "
+                  "'report' makes of --format json");
+    }
+    if (writes_inertial() && (use_.bed || request_.shape.min_wall ||
+                              use_.purpose.value_or(Purpose::kSimulation) != Purpose::kSimulation)) {
+      throw Error(ErrorCode::kUsage,
+                  "an <inertial> has no verdict, so --for, --bed and --min-wall don't apply");
+    }
+    if (writes_inertial() && !is_weighed()) {
       throw Error(ErrorCode::kUsage, "an <inertial> needs --density KG_PER_M3 or --mass KG");
     }
   }
@@ -89,7 +99,7 @@ class Inspect {
       };
     const Status earlier =
         batch_.resume ? skip_what_is_done(output, record_format(), found, batch) : Status::kFine;
-    output.start(writes_list() && !found.jobs.empty() ? InspectionList::header() : "");
+    output.start(writes_list() && !found.jobs.empty() ? list_.header() : "");
     const Status status =
         run_on_console(batch, found.jobs, batch_.progress, [&](std::span<const Outcome> outcomes) {
           output.write(outcomes);
@@ -102,6 +112,7 @@ class Inspect {
   }
 
  private:
+  bool is_weighed() const { return request_.shape.density || request_.shape.mass; }
   bool writes_inertial() const { return format_ == OutputFormat::kUrdf || format_ == OutputFormat::kMjcf; }
   bool writes_list() const { return format_ == OutputFormat::kText && !is_of_one_file_; }
 
@@ -154,11 +165,15 @@ class Inspect {
   Outcome inertial_of(const Figures& mesh, const std::string& path) const {
     Outcome outcome{format_ == OutputFormat::kUrdf ? urdf_inertial(mesh) : mjcf_inertial(mesh)};
     if (!is_of_one_file_) outcome.text.insert(0, xml_comment(path));
+    const auto tell = [&](const std::string& doubt) {
+      outcome.message += fmt::format("{}: {}\n", printable(path), doubt);
+    };
+    for (const Json& warning : mesh["warnings"]) {
+      if (warning["code"] == "unit_overridden") tell(warning["message"]);
+    }
     // The figures allow for every other flaw.
     for (const Finding& finding : findings_of(mesh, {Purpose::kSimulation, {}, use_.units})) {
-      if (finding.code == "doubtful" || finding.code == "unit") {
-        outcome.message += fmt::format("{}: {}\n", printable(path), finding.message);
-      }
+      if (finding.code == "doubtful" || finding.code == "unit") tell(finding.message);
     }
     return outcome;
   }

@@ -39,7 +39,7 @@ class RepairRun {
     task_.with_surface(
         [&](SurfaceHandle& surface) { mending.take_from(surface, task_.input.format, task_.timeline); });
     save(mending);
-    const Json after = measure_output();
+    const Json after = measure_output(mending.report.file.value().unit);
     const std::vector<Finding> remaining = findings_of(Figures(after), {.was_repaired = true});
     Json record = task_.record_of(mending.report);
     record.update(mending.facts_json());
@@ -61,11 +61,10 @@ class RepairRun {
   }
 
   // The file itself, so that the record says what any reader will find.
-  Json measure_output() {
+  Json measure_output(std::optional<double> metres_in_unit) {
     const Format& format = *task_.save.writer->format;
-    const UnitOptions& units = task_.load.units;
-    LoadOptions load{.format = &format};
-    if (!format.unit && !format.states_unit) load.units.unit = units.to ? units.to : units.unit;
+    const LoadOptions load{.format = &format,
+                           .default_unit = metres_in_unit ? unit_of(*metres_in_unit) : std::nullopt};
     Json after = report_json(task_.engine.measure(task_.output, load, request_for_findings(), task_.threads));
     task_.timeline.lap("verify");
     return after;

@@ -48,6 +48,7 @@ constexpr auto kTroubles = std::to_array<Trouble>({
     {"flat triangles", "quality.degenerate_triangles>0", false},
     {"pinched vertices", "topology.nonmanifold_vertices>0", false},
     {"unfit"},  // For some use, and with none of those below.
+    {"odd size or unit"},
     {"repeated triangles", "topology.duplicate_triangles>0", true, true},
     {"crosses itself", "intersections.crossing_pairs>0", true, true},
     {"non-manifold", "topology.nonmanifold_edges>0", true, true},
@@ -61,6 +62,12 @@ constexpr auto kTroubles = std::to_array<Trouble>({
     {"unreadable"},
 });
 
+bool has_code(const Json& record, const char* list, std::string_view code) {
+  return record.contains(list) && std::ranges::any_of(record[list], [&](const Json& entry) {
+           return entry.value("code", "") == code;
+         });
+}
+
 bool has(const Trouble& trouble, const std::optional<Rule>& rule, const Json& record) {
   if (trouble.label == "unreadable") return record.contains("error");
   if (trouble.label == "failed") return record.value("passed", Json()) == false && !record.contains("error");
@@ -68,6 +75,8 @@ bool has(const Trouble& trouble, const std::optional<Rule>& rule, const Json& re
     return record.value("passed", Json()).is_null() && record.contains("fit_for") &&
            record["fit_for"].size() < kPurposeNames.size();
   }
+  if (trouble.label == "odd size or unit")
+    return has_code(record, "findings", "unit") || has_code(record, "warnings", "unit_overridden");
   if (trouble.label == "warnings") return !record.value("warnings", Json()).empty();
   if (trouble.label == "inside out") {
     return number_at(record, "/solid/flaws/inside_out/count") > 0 ||

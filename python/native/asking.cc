@@ -75,7 +75,7 @@ Reply measure(const Call& call) {
 
 Reply inspect(const Call& call) {
   const HeldMesh& mesh = call.held_at<HeldMesh>(0);
-  Use use{.units = mesh.provenance.load.units};
+  Use use{.units = mesh.provenance.load.units, .default_unit = mesh.provenance.load.default_unit};
   Request request{*read_sections("all", SectionsOption::kWith)};
   call.parse([&](CLI::App& parser) {
     cli::bind_use(parser, use);

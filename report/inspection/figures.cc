@@ -16,6 +16,10 @@ std::string size_text(Vec3 size) {
   return fmt::format("{} x {} x {}", rounded_text(size.x), rounded_text(size.y), rounded_text(size.z));
 }
 
+std::string mass_text(double kilograms) {
+  return kilograms < 1 ? rounded_text(1000 * kilograms) + " g" : rounded_text(kilograms) + " kg";
+}
+
 std::string percentage_text(double share) {
   if (share > 0 && share < 1e-4) return "under 0.01%";
   const int decimals = (share < 0.1 ? 1 : 0) + (share < 0.01 ? 1 : 0);

@@ -48,6 +48,9 @@ class Figures {
 // "80 x 40 x 12.5".
 std::string size_text(Vec3 size);
 
+// "17.5 g".
+std::string mass_text(double kilograms);
+
 // "2.5%".
 std::string percentage_text(double share);
 

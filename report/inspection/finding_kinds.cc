@@ -71,11 +71,11 @@ Seen flipped(const Figures& mesh, const Use& /*use*/) {
 }
 
 Seen thin_walls(const Figures& mesh, const Use& /*use*/) {
-  const double area = mesh.number("thickness.thin_area");
+  const double share = mesh.number("thickness.thin_area") / mesh.number("area.total");
   return Sighting{
-      fmt::format("{} of the surface is thinner than {}, down to {}",
-                  percentage_text(area / mesh.number("area.total")),
-                  mesh.length(mesh.number("thickness.min_wall")), mesh.length(mesh.number("thickness.min"))),
+      fmt::format("{} of the surface is thinner than {}, down to {}{}", percentage_text(share),
+                  mesh.length(mesh.number("thickness.min_wall")), mesh.length(mesh.number("thickness.min")),
+                  share < 0.01 ? " (which may be only a sharp edge or tip)" : ""),
       1, mesh.vector("thickness.at"), fmt::format("--min-wall {}", mesh.number("thickness.min_wall"))};
 }
 

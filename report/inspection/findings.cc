@@ -33,8 +33,8 @@ const std::vector<std::optional<Rule>>& rules() {
 
 std::string as_arguments(const UnitOptions& units) {
   std::string text;
-  if (units.unit) text += fmt::format(" --unit {}", kUnitNames.at(static_cast<size_t>(*units.unit)));
-  if (units.to) text += fmt::format(" --to {}", kUnitNames.at(static_cast<size_t>(*units.to)));
+  if (units.unit) text += fmt::format(" --unit {}", name_of(*units.unit));
+  if (units.to) text += fmt::format(" --to {}", name_of(*units.to));
   return units.scale == 1 ? text : fmt::format("{} --scale {}", text, units.scale);
 }
 
@@ -42,7 +42,12 @@ std::string command_for(const Figures& mesh, const Use& use, const NextStep& nex
   const std::string path = path_from_json(mesh.record().at("file"));
   std::string command = fmt::format("meshgauge {} {}", next.command, path == "-" ? "FILE" : shell_word(path));
   // Its output should have the coordinates that the finding has.
-  if (seen.units || use.units.may_move_vertices()) command += as_arguments(seen.units.value_or(use.units));
+  if (seen.units || use.units.may_move_vertices()) {
+    const UnitOptions units = seen.units.value_or(use.units);
+    if (use.default_unit && !units.unit)
+      command += fmt::format(" --default-unit {}", name_of(*use.default_unit));
+    command += as_arguments(units);
+  }
   for (const std::string_view arguments : {std::string_view(seen.arguments), next.arguments}) {
     if (!arguments.empty()) command.append(" ").append(arguments);
   }

@@ -21,9 +21,9 @@ Json inspection_words(const Figures& mesh, const Use& use);
 // One line for each mesh, and a summary.
 class InspectionList {
  public:
-  explicit InspectionList(const Use& use) : use_(use) {}
+  InspectionList(const Use& use, bool shows_mass) : use_(use), shows_mass_(shows_mass) {}
 
-  static std::string header();
+  std::string header() const;
 
   struct Line {
     std::string text;
@@ -37,7 +37,11 @@ class InspectionList {
   std::string summary() const;
 
  private:
+  std::string row(std::string_view verdict, std::string_view triangles, std::string_view size,
+                  std::string_view volume, std::string_view mass, std::string_view file) const;
+
   Use use_;
+  bool shows_mass_;
   std::map<std::string, uint64_t> by_verdict_;
   std::map<std::string, uint64_t> by_finding_;
 };

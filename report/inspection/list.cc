@@ -13,19 +13,22 @@ namespace {
 constexpr auto kVerdicts =
     std::to_array<std::string_view>({"fit", "unfit", "sound", "minor", "moderate", "serious", "error"});
 
-std::string row(std::string_view verdict, std::string_view triangles, std::string_view size,
-                std::string_view volume, std::string_view file) {
-  return fmt::format("{:<8} {:>11}  {:>30}  {:>15}  {}\n", verdict, triangles, size, volume, file);
-}
-
 }  // namespace
 
-std::string InspectionList::header() { return row("verdict", "triangles", "size", "volume", "file"); }
+std::string InspectionList::row(std::string_view verdict, std::string_view triangles, std::string_view size,
+                                std::string_view volume, std::string_view mass, std::string_view file) const {
+  return fmt::format("{:<8} {:>11}  {:>30}  {:>15}  {}{}\n", verdict, triangles, size, volume,
+                     shows_mass_ ? fmt::format("{:>10}  ", mass) : "", file);
+}
+
+std::string InspectionList::header() const {
+  return row("verdict", "triangles", "size", "volume", "mass", "file");
+}
 
 InspectionList::Line InspectionList::line_for(const Json& record) const {
   const std::string path = printable(path_from_json(record.at("file")));
   if (record.contains("error")) {
-    return {row("error", "-", "-", "-",
+    return {row("error", "-", "-", "-", "-",
                 fmt::format("{}  ({})", path, record["error"]["code"].get<std::string>())),
             "error"};
   }
@@ -43,6 +46,7 @@ InspectionList::Line InspectionList::line_for(const Json& record) const {
   const std::string volume =
       mesh["solid.volume"].is_null() ? "-" : (is_guess ? "~" : "") + mesh.volume(mesh.number("solid.volume"));
   return {row(verdict, with_thousands(mesh.count("counts.triangles")), mesh.size(mesh.size()), volume,
+              mesh["solid.mass"].is_null() ? "-" : mass_text(mesh.number("solid.mass")),
               codes.empty() ? path : fmt::format("{}  ({})", path, fmt::join(codes, ", "))),
           fmt::format("{} {}", verdict, fmt::join(codes, " "))};
 }

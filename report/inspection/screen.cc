@@ -15,10 +15,6 @@ std::string line(std::string_view label, std::string_view text) {
   return fmt::format("{:<10}{}\n", label, text);
 }
 
-std::string mass_text(double kilograms) {
-  return kilograms < 1 ? rounded_text(1000 * kilograms) + " g" : rounded_text(kilograms) + " kg";
-}
-
 class Screen {
  public:
   Screen(const Figures& mesh, const Use& use) : mesh_(mesh), use_(use), findings_(findings_of(mesh, use)) {}

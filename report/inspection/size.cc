@@ -48,7 +48,7 @@ Unit likely_unit(const Figures& mesh, const Use& use) {
 std::string suitable_units(const Figures& mesh, const Use& use) {
   const double longest = longest_in_own_unit(mesh, use);
   if (longest >= 1 && longest < 10) return "m or in";  // Furniture, or a machined part.
-  return std::string(kUnitNames.at(static_cast<size_t>(likely_unit(mesh, use))));
+  return std::string(name_of(likely_unit(mesh, use)));
 }
 
 std::string doubt_about_unit(const Figures& mesh, const Use& use) {
@@ -65,8 +65,7 @@ std::string doubt_about_unit(const Figures& mesh, const Use& use) {
   if (is_plausible || fabs(likely_longest - longest) <= kRoundingShare * longest) return "";
   const char* guessed = is_sliced ? "a slicer would make it" : "a simulator would make it";
   return fmt::format("{} {} long; if its numbers mean {}, it is {}", stated ? "it is" : guessed,
-                     metric_text(longest), kUnitNames.at(static_cast<size_t>(likely)),
-                     metric_text(likely_longest));
+                     metric_text(longest), name_of(likely), metric_text(likely_longest));
 }
 
 Vec3 in_millimetres(const Figures& mesh, Vec3 size) {

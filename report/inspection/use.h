@@ -12,9 +12,10 @@ inline constexpr auto kPurposeNames =
 
 struct Use {
   std::optional<Purpose> purpose;
-  std::optional<Vec3> bed;    // A printer's width, depth and height, in mm.
-  UnitOptions units;          // That it was read with.
-  bool was_repaired = false;  // Then a plain repair is no advice.
+  std::optional<Vec3> bed;           // A printer's width, depth and height, in mm.
+  UnitOptions units;                 // That it was read with.
+  std::optional<Unit> default_unit;  // Likewise.
+  bool was_repaired = false;         // Then a plain repair is no advice.
 
   bool is_stated() const { return purpose || bed; }
 

@@ -227,3 +227,10 @@ def test_a_mesh_that_is_unfit_for_some_use_needs_attention(show, run, tmp_path):
     (tmp_path / "buried.obj").write_text(boxes((1, (0, 0, 0)), (0.25, (1, 1, 1))))
     page = show(run("inspect", tmp_path, "--format", "json"))
     expect(page.locator("#totals")).to_contain_text("1 needs attention")
+
+
+def test_a_part_in_the_wrong_unit_needs_attention(show, run, tmp_path):
+    (tmp_path / "tiny.obj").write_text(boxes((0.01, (0, 0, 0))))
+    page = show(run("inspect", tmp_path, "--for", "print", "--format", "json"))
+    expect(page.locator("#totals")).to_contain_text("1 needs attention")
+    expect(page.locator("#files")).to_contain_text("odd size or unit")

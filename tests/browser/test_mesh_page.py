@@ -65,7 +65,7 @@ def test_a_finding_leads_to_a_tiny_hole_in_a_large_mesh_whose_page_is_small(page
     assert page.evaluate(COUNT_PIXELS, 0.4)[0] == 0
     page.locator(".finding button", has_text="1 hole").press("Enter")
     settled(page)
-    assert page.evaluate(COUNT_PIXELS, 0.4)[0] > 1000
+    assert page.evaluate(COUNT_PIXELS, 0.4)[0] > 300  # An outline of 100 pixels, 3 wide.
     expect(page.locator("#cut")).to_have_attribute("aria-pressed", "false")
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from scene_writers import collada
 from shapes import CORNERS, QUADS, TRIANGLES, boxes, obj, scaled_box
 
 PURPOSES = ["print", "simulation", "render", "training"]
@@ -263,3 +264,45 @@ def test_its_json_is_chosen_by_the_name_and_makes_a_page(tool, tmp_path):
 def test_converting_changes_no_finding(tool, write):
     path = write("box.obj", scaled_box(2.5))
     assert inspection(tool, path, "--unit", "mm", "--to", "in", "--for", "print")["findings"] == []
+
+
+def test_a_default_unit_leaves_alone_the_files_that_state_one(tool, write, tmp_path):
+    write("parts/a.obj", OPEN)
+    write("parts/b.dae", collada(libraries='<asset><unit meter="0.01"/></asset>'))
+    run = ("inspect", tmp_path / "parts", "--to", "mm", "--format", "json")
+    a, b = map(json.loads, tool.run(*run, "--default-unit", "in").stdout.splitlines())
+    assert [each["file"]["scale"] for each in (a, b)] == pytest.approx([25.4, 10])
+    assert a["warnings"] == b["warnings"] == []
+    assert "--default-unit in --to mm" in a["findings"][0]["command"]
+    for unit, codes in (("in", ["unit_overridden"]), ("cm", [])):
+        a, b = map(json.loads, tool.run(*run, "--unit", unit).stdout.splitlines())
+        assert (a["warnings"], [each["code"] for each in b["warnings"]]) == ([], codes)
+    weighed = tool.run("inspect", tmp_path / "parts/b.dae", "--unit", "in", "--mass", "1", "--format", "urdf")
+    assert b"the file is in cm" in weighed.stderr
+
+
+def test_another_default_unit_does_not_resume(tool, write, tmp_path):
+    run = ("stats", write("box.obj", obj()), "-o", tmp_path / "out.jsonl", "--resume")
+    tool.run(*run, "--default-unit", "mm")
+    tool.run(*run, "--default-unit", "mm")
+    for other in ([], ["--default-unit", "cm"]):
+        assert "--default-unit" in tool.usage(*run, *other)
+
+
+def test_a_folder_that_is_weighed_shows_each_mass(tool, write):
+    lines = screen(
+        tool, write("parts/box.obj", obj()).parent, "--unit", "cm", "--density", "1000"
+    ).splitlines()
+    assert (lines[0].split()[-2], "  24 g  " in lines[1]) == ("mass", True)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("inspect -o out.csv", "no CSV"),
+        ("inspect --mass 1 --format urdf --bed 1x1x1", "don't apply"),
+        ("check --min-wall 3 --expect topology.watertight==true", "fails no mesh"),
+    ],
+)
+def test_options_that_would_do_nothing_are_refused(tool, write, tmp_path, line, cause):
+    assert cause in tool.usage(*line.split(), write("box.obj", obj()), cwd=tmp_path)
