@@ -22,11 +22,13 @@ bool may_start(std::string_view whole, std::string_view torn) {
   return whole.starts_with(torn) || torn.starts_with(whole);
 }
 
-// Once a GPU is missing or has faulted, every later file fails too, through no fault of its own.
-bool blames_the_device(const Json& record) {
+// Once a GPU is missing or has faulted, or the disk is full, every later file fails too, through no fault of
+// its own.
+bool blames_the_machine(const Json& record) {
   if (!record.contains("error")) return false;
   const auto code = record["error"].at("code").get<std::string>();
-  return code == name_of(ErrorCode::kNoDevice) || code == name_of(ErrorCode::kDeviceFault);
+  return code == name_of(ErrorCode::kNoDevice) || code == name_of(ErrorCode::kDeviceFault) ||
+         code == name_of(ErrorCode::kUnwritable);
 }
 
 // Follows an output's records through the jobs.
@@ -48,7 +50,7 @@ class Replay {
   void take(const Json& record, size_t bytes) {
     const std::string path = path_from_json(record.at("file"));
     // From there on records are still held against this run, but then dropped.
-    is_dropping_ = is_dropping_ || blames_the_device(record);
+    is_dropping_ = is_dropping_ || blames_the_machine(record);
     const std::optional<size_t> job = job_of(path);
     if (const std::string why = format_.objection(record); !why.empty()) {
       throw refusal("the record of " + quote(path) + " was made with other options (" + why + ")");

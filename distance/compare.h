@@ -28,8 +28,8 @@ class SurfaceComparer {
       result_.a_to_b = result_.b_to_a = no_distance(a);
     } else {
       set_goal(a->surface_box(), b->surface_box(), a->view().triangle_count + b->view().triangle_count);
-      result_.a_to_b = one_way(a, *b, distances.data(), timeline);
-      if (!request_.is_one_way) result_.b_to_a = one_way(b, *a, nullptr, timeline);
+      result_.a_to_b = one_way(a, b.without_repeated_points(), distances.data(), timeline);
+      if (!request_.is_one_way) result_.b_to_a = one_way(b, a.without_repeated_points(), nullptr, timeline);
     }
     result_.vertex_distances = b->executor().download(distances.data(), distances.size());
     if (request_.heatmap) result_.heatmap = download_triangles(first.executor(), first.mesh());

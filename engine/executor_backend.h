@@ -127,7 +127,7 @@ class ExecutorSurface final : public SurfaceHandle {
 
  private:
   Locator<Executor>& locator() {
-    if (!locator_) locator_.emplace(*searched_.emplace(*surface_));
+    if (!locator_) locator_.emplace(searched_.emplace(*surface_).without_repeated_points());
     return *locator_;
   }
 

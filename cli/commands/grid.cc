@@ -19,7 +19,7 @@ constexpr Command kGridCommand{
     .note = "Element [x, y, z] is at origin + (x, y, z) * spacing, which the record has.",
     .examples = R"(
   meshgauge grid part.stl -n 256 --dtype float32 -o sdf.npy
-  meshgauge grid models/ -n 64 --field inside --normalize box -o voxels/ --resume)",
+  meshgauge grid models/ -n 64 --field inside --normalize box -o voxels/)",
     .declare = declare_with<PointCommandOptions, bind, write_points>};
 
 }  // namespace meshgauge::cli

@@ -68,7 +68,7 @@ constexpr Command kQueryCommand{
     .arguments = "[OPTIONS] MESH POINTS -o OUT",
     .summary = "Write distances, and inside or outside, for given points",
     .guesses = "sdf contains closest nearest",
-    .note = "The output has only the fields, with a row for each point. Signs are those of the solid.",
+    .note = "The output has only the fields, with a row for each point.\nSigns are those of the solid.",
     .examples = R"(
   meshgauge query part.stl points.npy -o sdf.npy
   meshgauge query model.obj scan.ply --field distance,closest -o deviations.csv)",

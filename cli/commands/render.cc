@@ -58,7 +58,7 @@ constexpr Command kRenderCommand{.name = "render",
                                  .examples = R"(
   meshgauge render part.stl -o part.png
   meshgauge render part.stl --show defects --view sheet -o defects.png
-  meshgauge render part.stl --unit mm --show thickness --min-wall 1.2 -o walls.png
+  meshgauge render part.stl --show thickness --min-wall 1.2 -o walls.png
   meshgauge render models/ --size 256x256 -o thumbnails/ --resume)",
                                  .declare = declare_with<RenderOptions, bind, run>};
 

@@ -65,9 +65,16 @@ class RepairRun {
     const Format& format = *task_.save.writer->format;
     const LoadOptions load{.format = &format,
                            .default_unit = metres_in_unit ? unit_of(*metres_in_unit) : std::nullopt};
-    Json after = report_json(task_.engine.measure(task_.output, load, request_for_findings(), task_.threads));
-    task_.timeline.lap("verify");
-    return after;
+    try {
+      Json after =
+          report_json(task_.engine.measure(task_.output, load, request_for_findings(), task_.threads));
+      task_.timeline.lap("verify");
+      return after;
+    } catch (const std::exception&) {
+      const Error cause = current_error();
+      throw Error(cause.code(),
+                  fmt::format("{} was written, but can't be checked: {}", quote(task_.output), cause.what()));
+    }
   }
 
   std::string summary(const Json& record, std::span<const Finding> remaining, Status status) const {

@@ -71,7 +71,7 @@ constexpr Command kReportCommand{.name = "report",
                                  .guesses = "html page",
                                  .examples = R"(
   meshgauge report stats.jsonl -o report.html --thumbnails
-  meshgauge check parts/ --baseline golden.jsonl | meshgauge report - -o failures.html
+  meshgauge report verdicts.jsonl -o failures.html
   cat stats-*.jsonl | meshgauge report - -o report.html)",
                                  .declare = declare_with<PageOptions, bind, run>};
 

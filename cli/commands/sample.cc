@@ -16,11 +16,11 @@ constexpr Command kSampleCommand{
     .arguments = "[OPTIONS] PATH... -n N -o OUT",
     .summary = "Write random points on, near or in the surface",
     .guesses = "points",
-    .note = "The columns are x y z, on the surface also nx ny nz triangle pdf, and then the fields.",
+    .note = "The columns are x y z, on the surface also nx ny nz triangle pdf,\nand then the fields.",
     .examples = R"(
   meshgauge sample part.obj -n 100000 --seed 7 -o points.npy
   meshgauge sample room.obj -n 4096 --weight emission -o lights.csv
-  meshgauge sample models/ -n 100000 --space near --field sdf --normalize box --dtype float32 -o set/)",
+  meshgauge sample models/ -n 99999 --space near --field sdf -o set/)",
     .declare = declare_with<PointCommandOptions, bind, write_points>};
 
 }  // namespace meshgauge::cli

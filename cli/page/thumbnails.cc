@@ -8,6 +8,7 @@
 #include "cli/batch_console.h"
 #include "cli/command.h"
 #include "cli/picture_output.h"
+#include "io/text.h"
 
 namespace meshgauge::cli {
 namespace {
@@ -104,8 +105,8 @@ void Thumbnails::draw(Engine& engine, PageFile& page) const {
                     [&](const Job& job, const JobAllowance& allowance) {
                       return Outcome{picture_of(wish_of(job), job, engine, allowance).dump()};
                     },
-                    [&](const Job& job, const Error& /*error*/) {
-                      return Outcome{Json{wish_of(job).row, nullptr, "can't be read any more"}.dump()};
+                    [&](const Job& job, const Error& error) {
+                      return Outcome{Json{wish_of(job).row, nullptr, as_utf8(error.what())}.dump()};
                     },
                     true};
   run_on_console(batch, jobs, ProgressMode::kAuto, [&](std::span<const Outcome> outcomes) {

@@ -4,7 +4,7 @@
 #include "mesh/units.h"
 #include "mesh/used_vertices.h"
 #include "surface/normals.h"
-#include "surface/surface.h"
+#include "surface/surface_or_cloud.h"
 
 namespace meshgauge::gpu {
 
@@ -13,6 +13,7 @@ MG_EMIT(MergeTotals<Count>);
 MG_EMIT(Select<StartsPiece>);
 MG_REDUCE(MergeTotals<Series>);
 MG_FOR_EACH(PackArrays);
+MG_EMIT(Select<IsFirstOfItsKind>);
 
 MG_REDUCE(ScalePositions);
 MG_FOR_EACH(MarkUsedVertices);

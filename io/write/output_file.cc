@@ -22,6 +22,11 @@ Error unwritable(std::string_view name) {
   return errno_error(ErrorCode::kUnwritable, "cannot write " + printable(name));
 }
 
+void sync(const Descriptor& file, std::string_view name) {
+  // EINVAL and EROFS mean that it is something that can't be synced, such as a pipe.
+  if (fsync(file.number()) != 0 && errno != EINVAL && errno != EROFS) throw unwritable(name);
+}
+
 }  // namespace
 
 void write_all(int descriptor, std::string_view bytes, std::string_view name) {
@@ -33,8 +38,7 @@ void write_all(int descriptor, std::string_view bytes, std::string_view name) {
 }
 
 void close_durably(Descriptor file, std::string_view name) {
-  // EINVAL and EROFS mean that it is something that can't be synced, such as a pipe.
-  if (fsync(file.number()) != 0 && errno != EINVAL && errno != EROFS) throw unwritable(name);
+  sync(file, name);
   if (!file.close()) throw unwritable(name);
 }
 
@@ -109,6 +113,9 @@ void OutputFile::require_room(uint64_t bytes) const {
 
 void OutputFile::commit() {
   if (target_.empty()) return close_durably(std::move(file_), name_);
+  // Otherwise a crash could leave the new name on a file that has no data yet. It is slow, so it comes before
+  // the temporary name, which a kill would leave behind.
+  sync(file_, name_);
   if (!has_name_) {
     const std::string handle = fmt::format("/proc/self/fd/{}", file_.number());
     if (linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
@@ -116,8 +123,7 @@ void OutputFile::commit() {
     }
     has_name_ = true;
   }
-  // Otherwise a crash could leave the new name on a file that has no data yet.
-  close_durably(std::move(file_), name_);
+  if (!file_.close()) throw unwritable(name_);
   if (rename(temporary_.c_str(), target_.c_str()) != 0) throw unwritable(name_);
   has_name_ = false;
   // A folder that can be written but not opened has the rename made lasting a little later.

@@ -61,6 +61,15 @@ def test_two_clouds_are_identical_only_with_the_same_points(diff, write):
     assert (record["hausdorff"]["upper"], record["chamfer"]) == pytest.approx((3, 2))
 
 
+def test_repeated_points_count_in_the_mean_and_are_searched_once(diff, write):
+    """Searching each of them for each would take minutes, and end in the warning inexact_mean."""
+    write("a.xyz", "0 0 0\n" * 99_999 + "5 0 0\n")
+    write("b.xyz", "1 2 2\n" * 99_999 + "5 0 0\n")
+    [record], _ = diff("a.xyz b.xyz --picture out.png --size 64", 1)
+    assert (record["hausdorff"]["upper"], record["a_to_b"]["mean"]) == pytest.approx((3, 3 * 0.99999))
+    assert record["warnings"] == []
+
+
 def test_a_mesh_may_still_have_the_name_of_a_table(diff, write):
     write("box.txt", "# a box\n" + obj())
     assert diff("box.txt box.obj", 0)[0][0]["identical"]
