@@ -7,6 +7,7 @@ PACKAGE = glob([
 cc_binary(
     name = "site/meshgauge/_native.abi3.so",
     srcs = glob([
+        "native/*.c",
         "native/*.cc",
         "native/*.h",
     ]),

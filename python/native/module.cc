@@ -11,6 +11,7 @@
 #include "core/interruption.h"
 #include "core/version.h"
 #include "python/native/call.h"
+#include "python/native/no_unwinding.h"
 
 namespace meshgauge::python {
 namespace {
@@ -32,11 +33,7 @@ void require(bool succeeded) {
 // Once Python is shutting down, it ends a daemon thread that asks for the GIL, and that can't unwind our
 // frames.
 void take_gil(PyThreadState* state) {
-  try {
-    PyEval_RestoreThread(state);
-  } catch (...) {
-    for (;;) pause();
-  }
+  call_without_unwinding([](void* own) { PyEval_RestoreThread(static_cast<PyThreadState*>(own)); }, state);
 }
 
 class WithoutGil {

@@ -75,7 +75,8 @@ def test_programs_with_the_headers_of_each_release_run_with_this_library(prefix,
         return run(program, *arguments, LD_LIBRARY_PATH=f"{prefix}/lib")
 
     assert output_of("gcc", "measure_file.c", "data/box.obj") == "area 52, watertight 1\n"
-    assert "area" in output_of("g++", "host_buffers.cc")
+    if library.endswith(".a"):  # The shared one has only the C interface.
+        assert "area" in output_of("g++", "host_buffers.cc")
 
 
 def test_a_program_with_its_own_cuda_runtime_links_with_plain_gxx(prefix, tmp_path):

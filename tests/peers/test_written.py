@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import re
 import subprocess
 import sys
 
@@ -79,11 +80,18 @@ def test_trimesh_finds_the_attributes(tool, dressed):
     assert sorted(scene.graph.nodes_geometry) == ['a <&> "b"', "é"]
     for mesh in scene.geometry.values():
         assert np.allclose(mesh.visual.uv, mesh.vertices[:, :2], atol=1e-6)
-    colours = [tuple(mesh.visual.material.baseColorFactor) for mesh in scene.geometry.values()]
-    assert colours == [(255, 0, 0, 255), (0, 255, 0, 128)]
+        assert mesh.visual.material.baseColorFactor is None  # White, or it would tint the vertices.
     rows = trimesh.load(converted(tool, source, "ply"), process=False).metadata["_ply_raw"]["vertex"]["data"]
     assert np.array_equal(rows["s"], rows["x"])
     assert np.allclose(rows["red"], 255 * abs(rows["nx"]), rtol=0, atol=0.501)
+
+
+def test_trimesh_finds_the_colours_of_materials(tool, dressed):
+    source, _ = dressed
+    source.write_text(re.sub(r"(?m)^(v \S+ \S+ \S+) .*", r"\1", source.read_text()))
+    scene = trimesh.load(converted(tool, source, "glb"), process=False)
+    colours = [tuple(mesh.visual.material.baseColorFactor) for mesh in scene.geometry.values()]
+    assert colours == [(255, 0, 0, 255), (0, 255, 0, 128)]
 
 
 def test_lib3mf_reads_names_and_closed_meshes_in_strict_mode(tool, dressed):
