@@ -5,8 +5,8 @@ cc_library(
     visibility = [
         "//api:__pkg__",
         "//engine:__pkg__",
-        "//python:__pkg__",
         "//gather:__pkg__",
+        "//python:__pkg__",
         "//repair:__pkg__",
         "//tests:__subpackages__",
     ],

@@ -24,9 +24,8 @@ struct ListMarks {
 
   MG_HD bool is_marked(size_t item) const {
     if (kind == kNonmanifoldVertex) return fans[item] > 1;
-    if (is_of_triangles())
-      return (defects[item] &
-              (kind == kIntersecting ? kInIntersectingPair : kDuplicate | kUndefinedNormal)) != 0;
+    if (kind == kIntersecting) return (defects[item] & kInIntersectingPair) != 0;
+    if (kind == kSpareTriangle) return (defects[item] & (kDuplicate | kUndefinedNormal)) != 0;
     if (!half_edges.starts_edge(item)) return false;
     const HalfEdgeList::Edge edge = half_edges.edge_at(item);
     if (kind == kMisorientedEdge) return edge.misoriented();

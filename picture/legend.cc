@@ -85,9 +85,10 @@ class LegendWriter {
     const auto value_at = [&](double share) { return values.min + share * (values.max - values.min); };
     for (const double share : {0.0, 0.5, 1.0}) {
       std::string label = fmt::format("{:.4g}", value_at(share));
-      if (share == 1)
+      if (share == 1) {
         label += (scale.unit.empty() || scale.unit == "°" ? "" : " ") + scale.unit +
                  (scale.is_open ? " or more" : "");
+      }
       const double left = next_.x + share * width - lesser(share, 0.5) * width_of_text(label, size_);
       add_text(text_, label, {round(left) + 0.5, floor(next_.y + 1.8 * size_) + 0.5}, size_);
     }

@@ -56,6 +56,7 @@ struct Rgb {
   // Each from 0 to 1.
   static MG_HD Rgb of(Vec3 shares) {
     const auto level = [](double share) {
+      // NOLINTNEXTLINE(bugprone-incorrect-roundings): it isn't negative, and lround() would be a call.
       return static_cast<uint8_t>(clamped(share, 0.0, 1.0) * 255 + 0.5);
     };
     return {level(shares.x), level(shares.y), level(shares.z)};

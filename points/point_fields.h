@@ -103,7 +103,8 @@ struct FindUnsoundPoint {
 
   MG_HD void operator()(size_t row, FirstFault& fault) const {
     const Vec3 size = magnitudes_of(points[row]);
-    if (!(size.x <= largest && size.y <= largest && size.z <= largest)) fault.merge({row});
+    const bool is_in_range = size.x <= largest && size.y <= largest && size.z <= largest;  // NaN isn't.
+    if (!is_in_range) fault.merge({row});
   }
 };
 

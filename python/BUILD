@@ -1,7 +1,7 @@
 PACKAGE = glob([
     "meshgauge/*.py",
     "meshgauge/*.pyi",
-    "meshgauge/py.typed",
+    "meshgauge/*.typed",
 ])
 
 cc_binary(

@@ -41,6 +41,8 @@ cc_binary(
         name = name + "_test",
         srcs = glob([name + "/*"]) + (glob(["library/*"]) if name == "gpu" else []),
         data = [":cases"],
+        # With sanitizers it takes minutes, and is the last to run.
+        shard_count = 4 if name == "algorithms" else 1,
         deps = [":support"] + deps,
     )
     for name, deps in {

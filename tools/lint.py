@@ -7,6 +7,7 @@ import os
 import re
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -50,7 +51,8 @@ def compiler_flags(name: str, stubs: str) -> list[str]:
         "-Iapi/include",
         "-Ibazel-bin",
     ]
-    for folder in (f"{toolchain}/include", f"{cuda}/include", f"{cuda}/include/cccl", stubs):
+    python = sysconfig.get_path("include")  # This script runs in the toolchain's.
+    for folder in (f"{toolchain}/include", python, f"{cuda}/include", f"{cuda}/include/cccl", stubs):
         flags += ["-isystem", folder]
     if name.endswith(".cu"):
         flags += [

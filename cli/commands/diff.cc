@@ -63,9 +63,10 @@ std::string describe_distance(const Comparison& result) {
   const std::string lower = fmt::format("{:.6g}", result.lower());
   const std::string upper = fmt::format("{:.6g}", result.upper());
   if (result.lower() == 0 && !result.max_distance) {
-    if (is_cloud(result.a) != is_cloud(result.b))
+    if (is_cloud(result.a) != is_cloud(result.b)) {
       return "they are at most " + upper +
              " apart, but one is a cloud, which passes only with --max-distance";
+    }
     return "their surfaces are at most " + upper +
            " apart, but their triangles or the ways those face are not the same";
   }
@@ -217,9 +218,8 @@ class Diff {
     start.update(comparison_json(result, load_.timing ? &timeline : nullptr));
     if (picture) {
       std::error_code ignored;  // Writing will name the cause.
-      if (is_of_folders)
-        std::filesystem::create_directories(std::filesystem::path(picture_path.value()).parent_path(),
-                                            ignored);
+      const std::filesystem::path folder = std::filesystem::path(picture_path.value()).parent_path();
+      if (is_of_folders) std::filesystem::create_directories(folder, ignored);
       OutputFile file(picture_path.value());
       file.write(png_of(*picture));
       file.commit();

@@ -93,10 +93,11 @@ class Inspect {
     for_terminal_ = output.is_terminal();
     Batch batch =
         measuring_batch(engine, load_, request_, [this](const Report& report) { return render(report); });
-    if (page_path_)
+    if (page_path_) {
       batch.work = [&](const Job& job, const JobAllowance& /*allowance*/) {
         return render(measure_for_page(engine, job));
       };
+    }
     const Status earlier =
         batch_.resume ? skip_what_is_done(output, record_format(), found, batch) : Status::kFine;
     output.start(writes_list() && !found.jobs.empty() ? list_.header() : "");

@@ -1,6 +1,6 @@
 // The extension module. It keeps to Python's stable ABI, so that one wheel serves 3.10 and all later
 // versions; nanobind could do that only from 3.12 on.
-#define Py_LIMITED_API 0x030A0000  // NOLINT(readability-identifier-naming)
+#define Py_LIMITED_API 0x030A0000  // NOLINT(readability-identifier-naming,modernize-macro-to-enum)
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 #include <dlpack/dlpack.h>

@@ -94,16 +94,17 @@ GlbPrimitive PrimitiveMaker::of_triangles(std::span<const uint32_t> triangles, A
     if (number == next) vertices.push_back(corner);
     return number;
   };
+  const auto corner_at = [&](uint32_t own) {
+    Corner corner{mesh_.vertex_at(own)};
+    if (has.normals) corner.normal = as_floats(normalized(mesh_.mesh.normals[mesh_.normal_at(own)]));
+    if (has.texcoords) corner.texcoord = as_glb_texcoord(mesh_.mesh.texcoords[mesh_.texcoord_at(own)]);
+    if (has.colours)
+      corner.colour = bits_as<std::array<float, 4>>(mesh_.is_painted(own / 3) ? mesh_.colour_at(own) : plain);
+    return corner;
+  };
   for (const uint32_t triangle : triangles) {
-    const bool is_painted = has.colours && mesh_.is_painted(triangle);
-    for (uint32_t own = 3 * triangle; own < 3 * triangle + 3; ++own) {
-      Corner corner{mesh_.vertex_at(own)};
-      if (has.normals) corner.normal = as_floats(normalized(mesh_.mesh.normals[mesh_.normal_at(own)]));
-      if (has.texcoords) corner.texcoord = as_glb_texcoord(mesh_.mesh.texcoords[mesh_.texcoord_at(own)]);
-      if (has.colours)
-        corner.colour = bits_as<std::array<float, 4>>(is_painted ? mesh_.colour_at(own) : plain);
-      primitive.indices.push_back(number_of(corner));
-    }
+    for (uint32_t own = 3 * triangle; own < 3 * triangle + 3; ++own)
+      primitive.indices.push_back(number_of(corner_at(own)));
   }
   for (const Corner& corner : vertices) {
     firsts_[corner.vertex] = kNone;
