@@ -119,7 +119,8 @@ void Source::read_ahead(const std::stop_token& stop) const {
 }
 
 std::string Source::peek(uint64_t offset, size_t count) const {
-  std::string bytes(std::min<uint64_t>(count, size_ - std::min(offset, size_)), '\0');
+  offset = std::min(offset, size_);
+  std::string bytes(std::min<uint64_t>(count, size_ - offset), '\0');
   read(offset, bytes);
   return bytes;
 }

@@ -20,6 +20,13 @@ TEST(Formats, NoTwoClaimOneFileOrExtension) {
   }
 }
 
+// A zip's directory may name any offset. It takes UBSan to see a pointer wrap.
+TEST(Sources, APeekFarPastTheEndIsEmpty) {
+  const Input input = input_of("v 1 2 3\n");
+  EXPECT_EQ(input.source.peek(6, 56), "3\n");
+  EXPECT_EQ(input.source.peek(UINT64_MAX - 100, 56), "");
+}
+
 template <class Unit>
 std::string content_of(const std::basic_string<Unit>& units) {
   const Input input = input_of({reinterpret_cast<const char*>(units.data()), units.size() * sizeof(Unit)});
