@@ -21,6 +21,7 @@ MG_HD RayCrossing crossing_of_z_axis(const Facet& facet) {
   };
   const auto& [a, b, c] = facet;
   const Vec3 weights{weight(b, c), weight(c, a), weight(a, b)};
+  if (least_of(weights) < 0 && largest_of(weights) > 0) return {};  // Most misses, without ties to break.
   const int sides = side(weights.x, b, c) + side(weights.y, c, a) + side(weights.z, a, b);
   if (sides != 3 && sides != -3) return {};
   const double sum = weights.x + weights.y + weights.z;

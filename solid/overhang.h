@@ -50,20 +50,6 @@ struct MeasureOverhang {
 
   double* degrees;  // By triangle. May be null.
 
-  // How many triangles lie where this one does at the ray's origin, and face as it does. They share that
-  // area.
-  MG_HD int layers_at(size_t triangle, const Ray& ray, uint64_t& steps) const {
-    int layers[2] = {0, 0};
-    int own_side = 0;
-    const auto count = [&](uint32_t other, RayCrossing crossing) {
-      const int side = crossing.sign > 0 ? 1 : 0;
-      layers[side] += other < mesh.triangle_count ? 1 : 0;
-      if (other == triangle) own_side = side;
-    };
-    rays.caster.for_each_crossing(ray, {-rays.gap, rays.gap}, count, steps);
-    return greater(layers[own_side], 1);
-  }
-
   // The share of the triangle that has the solid above it, or is a sheet, and nothing right below.
   MG_HD_CALLED double exposed_share(size_t triangle, bool faces_down, uint64_t& steps) const {
     const Facet original = facet_of(mesh, triangle);
@@ -74,11 +60,18 @@ struct MeasureOverhang {
     for (uint64_t probe = 0; probe < probes; ++probe) {
       const Vec3 point = probes == 1 ? facet.center() : facet.at(random_in_triangle(triangle, 2 * probe));
       const Ray down = Ray::along(point, dot(normal, up) < 0 ? normal : normal * -1);
-      const SolidRays::Place below = rays.start_of(down, steps);
+      // The triangles that lie where this one does, and face as it does, share that area.
+      int layers[2] = {0, 0};
+      int own_side = 0;
+      const auto count_layers = [&](uint32_t other, RayCrossing crossing) {
+        const int side = crossing.sign > 0 ? 1 : 0;
+        layers[side] += other < mesh.triangle_count ? 1 : 0;
+        if (other == triangle) own_side = side;
+      };
+      const auto [below, above] = rays.starts_of(down, count_layers, steps);
       if (rays.is_solid(down, below, steps)) continue;
-      const Ray back = Ray::along(point, down.axes.z * -1);
-      if (faces_down || rays.is_solid(back, rays.start_behind(down, below, steps), steps)) {
-        exposed += 1.0 / layers_at(triangle, down, steps);
+      if (faces_down || rays.is_solid(Ray::along(point, down.axes.z * -1), above, steps)) {
+        exposed += 1.0 / greater(layers[own_side], 1);
       }
     }
     return exposed / static_cast<double>(probes);
@@ -135,12 +128,12 @@ Overhang measure_overhang(const Solid<Executor>& solid, const PackedView& mesh, 
   MeasureOverhang measure{mesh, solid.outward(), up, bed_height, options.overhang_degrees, run_size};
   if (!solid.bounds_exactly() && surface.areas().area() > 0) {
     measure.casts_rays = true;
-    measure.rays = SolidRays::of(solid);
     measure.probes_per_area = kProbes / surface.areas().area();
   }
   Overhang overhang{std::nullopt, heights.max - heights.min};
   const size_t runs = divide_up(mesh.triangle_count, run_size);
-  if (would_exceed(executor, runs, measure, limits::search_steps(mesh.triangle_count))) return overhang;
+  const double budget = limits::search_steps(mesh.triangle_count);
+  if (measure.casts_rays && !prepare_rays(solid, runs, measure, budget)) return overhang;
   measure.degrees = degrees;
   overhang.total = reduce_slow(executor, runs, measure);
   return overhang;

@@ -171,6 +171,36 @@ struct Bvh {
       }
     }
   }
+
+  // Calls visit(facet) for those under every child whose depth_of(node, child) is finite and at most
+  // `deepest`, which it may lower.
+  template <class DepthOf, class Visit>
+  MG_HD void search_nearer_first(const DepthOf& depth_of, const double& deepest, const Visit& visit,
+                                 uint64_t& steps) const {
+    struct Subtree {
+      Link link;
+      double depth;
+    };
+    Subtree stack[kDeepest];
+    int waiting = 0;
+    for (Link link = root();; ++steps) {
+      if (link.count == 0) {
+        const Subtree left{nodes[link.first].children[0], depth_of(link.first, 0)};
+        const Subtree right{nodes[link.first].children[1], depth_of(link.first, 1)};
+        const bool is_left_nearer = left.depth <= right.depth;
+        MG_ASSERT(waiting < kDeepest);
+        if (greater(left.depth, right.depth) < kInfinity) stack[waiting++] = is_left_nearer ? right : left;
+        if (lesser(left.depth, right.depth) < kInfinity) {
+          link = is_left_nearer ? left.link : right.link;
+          continue;
+        }
+      }
+      for (uint32_t facet = link.first; facet < link.first + link.count; ++facet) visit(facet);
+      while (waiting > 0 && stack[waiting - 1].depth > deepest) --waiting;
+      if (waiting == 0) return;
+      link = stack[--waiting].link;
+    }
+  }
 };
 
 }  // namespace meshgauge

@@ -30,28 +30,31 @@ struct Slab {
 // A line, prepared for many boxes, which it widens by `margin`.
 class PreparedLine {
  public:
-  MG_HD PreparedLine(Vec3 origin, Vec3 direction, double margin) : origin_(origin), margin_(margin) {
+  MG_HD PreparedLine(Vec3 origin, Vec3 direction, double margin)
+      : for_min_(origin + Vec3{margin, margin, margin}), for_max_(origin - Vec3{margin, margin, margin}) {
     const auto inverse = [](double step) { return fabs(step) < 1e-200 ? 1e200 : 1 / step; };
     inverse_ = {inverse(direction.x), inverse(direction.y), inverse(direction.z)};
   }
 
-  // Between those multiples of its direction.
-  MG_HD bool meets(const Box& box, Range depths) const {
-    const auto clip = [&](double min, double max, double origin, double inverse) {
-      const double low = (min - margin_ - origin) * inverse;
-      const double high = (max + margin_ - origin) * inverse;
+  // The least of those multiples of its direction at which it is in the box. Infinite if there is none.
+  MG_HD double entry_into(const Box& box, Range depths) const {
+    const auto clip = [&](int axis) {
+      const double low = (box.min[axis] - for_min_[axis]) * inverse_[axis];
+      const double high = (box.max[axis] - for_max_[axis]) * inverse_[axis];
       depths = {greater(depths.min, lesser(low, high)), lesser(depths.max, greater(low, high))};
     };
-    clip(box.min.x, box.max.x, origin_.x, inverse_.x);
-    clip(box.min.y, box.max.y, origin_.y, inverse_.y);
-    clip(box.min.z, box.max.z, origin_.z, inverse_.z);
-    return depths.min <= depths.max;
+    clip(0);
+    clip(1);
+    clip(2);
+    return depths.min <= depths.max ? depths.min : kInfinity;
   }
 
+  MG_HD bool meets(const Box& box, Range depths) const { return entry_into(box, depths) < kInfinity; }
+
  private:
-  Vec3 origin_;
+  Vec3 for_min_;  // The origin, moved by the margin, which saves that step for each box.
+  Vec3 for_max_;
   Vec3 inverse_;
-  double margin_;
 };
 
 // A box in half the memory, rounded outwards.

@@ -234,10 +234,14 @@ class BuiltBvh {
     if (!oriented_numbers_.empty()) orient_boxes(executor);
   }
 
-  Bvh view() const {
-    return {
-        facets_.data(),           order_.data(),         nodes_.data(), static_cast<uint32_t>(order_.size()),
-        oriented_numbers_.data(), oriented_boxes_.data()};
+  // It shows no more than was asked for, so that a search's steps don't depend on what else has been.
+  Bvh view(BvhDetail detail = BvhDetail::kFull) const {
+    Bvh bvh{facets_.data(), order_.data(), nodes_.data(), static_cast<uint32_t>(order_.size())};
+    if (detail == BvhDetail::kFull) {
+      bvh.oriented_numbers = oriented_numbers_.data();
+      bvh.oriented_boxes = oriented_boxes_.data();
+    }
+    return bvh;
   }
 
   bool has(BvhDetail detail) const { return detail != BvhDetail::kFull || !facets_.empty(); }

@@ -28,19 +28,20 @@ struct RayCaster {
   MG_HD void for_each_crossing(const Ray& ray, const Range& depths, const Visit& visit,
                                uint64_t& steps) const {
     const PreparedLine line(ray.origin, ray.axes.z, kRounding);
-    const auto enters = [&](uint32_t node, int child) {
-      if (!line.meets(bvh.nodes[node].boxes[child].widened(), depths)) return false;
+    const auto entry_into = [&](uint32_t node, int child) {
+      const double entry = line.entry_into(bvh.nodes[node].boxes[child].widened(), depths);
       const uint32_t oriented = bvh.oriented_number(node, child);
-      return oriented == kNone || bvh.oriented_boxes[oriented].meets_line(ray.origin, ray.axes.z, depths);
+      const bool misses = oriented != kNone && entry < kInfinity &&
+                          !bvh.oriented_boxes[oriented].meets_line(ray.origin, ray.axes.z, depths);
+      return misses ? kInfinity : entry;
     };
     const auto test = [&](uint32_t facet) {
       const RayCrossing crossing = ray.crossing_of(surface.facet(bvh.triangles[facet]));
       if (crossing.sign != 0 && crossing.depth > depths.min && crossing.depth <= depths.max) {
         visit(bvh.triangles[facet], crossing);
       }
-      return true;
     };
-    bvh.search(enters, test, steps);
+    bvh.search_nearer_first(entry_into, depths.max, test, steps);
   }
 
   // By how much the winding number of a closed mesh falls over those depths.
@@ -50,12 +51,25 @@ struct RayCaster {
     return sum;
   }
 
-  // Infinite if there is none.
-  MG_HD_CALLED double first_depth_after(const Ray& ray, double depth, uint64_t& steps) const {
+  struct FirstCrossing {
+    double depth = kInfinity;  // If there is none.
+    int sign = 0;
+    bool is_alone = true;  // No other follows within the gap.
+  };
+
+  MG_HD_CALLED FirstCrossing first_after(const Ray& ray, double depth, double gap, uint64_t& steps) const {
     Range depths{depth, kInfinity};
-    for_each_crossing(
-        ray, depths, [&](uint32_t, RayCrossing crossing) { depths.max = crossing.depth; }, steps);
-    return depths.max;
+    FirstCrossing first;
+    const auto take = [&](uint32_t /*triangle*/, RayCrossing crossing) {
+      if (crossing.depth < first.depth) {
+        first = {crossing.depth, crossing.sign, crossing.depth + gap < first.depth};
+        depths.max = crossing.depth + gap;
+      } else {
+        first.is_alone = false;
+      }
+    };
+    for_each_crossing(ray, depths, take, steps);
+    return first;
   }
 };
 

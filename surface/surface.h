@@ -132,7 +132,7 @@ class Surface {
       bvh_.emplace(executor_, view_, surface_box(), frame, detail);
       bvh_frame_ = frame;
     }
-    return {bvh_->view(), frame};
+    return {bvh_->view(detail), frame};
   }
 
   // The layer above keeps its Shape here, which refers to this surface.

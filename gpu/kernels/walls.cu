@@ -4,6 +4,7 @@
 
 namespace meshgauge::gpu {
 
+MG_FOR_EACH(KeySamplesByTriangle);
 MG_REDUCE_SLOW(MeasureThickness);
 
 MG_REDUCE(FindHeights);

@@ -140,8 +140,7 @@ std::optional<Nesting> find_nesting(Surface<Executor>& surface, const UnitFrame&
   const auto parts = reduce_by_key(executor, labelled(), numbered(executor, count), bits_for(key_count),
                                    SumPartsOfSurface{framed, is_in_pair});
   auto outward_by_key = executor.template allocate<uint32_t>(key_count);
-  Bvh bvh = surface.index(frame, BvhDetail::kUprightBoxes).bvh;
-  bvh.oriented_numbers = nullptr;  // So that the steps don't depend on what else has been asked.
+  const Bvh bvh = surface.index(frame, BvhDetail::kUprightBoxes).bvh;
   const ProbeParts probe{{framed, bvh}, parts.keys.data(), parts.totals.data(), guess, outward_by_key.data()};
   if (would_exceed(executor, parts.keys.size(), probe, limits::search_steps(count))) return std::nullopt;
   const Nesting nesting = reduce_slow(executor, parts.keys.size(), probe);

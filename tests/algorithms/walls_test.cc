@@ -51,6 +51,14 @@ TEST(Thickness, AHoleIsSpanned) {
   EXPECT_TRUE(agrees(section_of(open, "thickness"), {{"p5", 1.0}, {"p50", 1.0}}, 0.02));
 }
 
+// Upright boxes around these all overlap, so the rays take the oriented ones.
+TEST(Thickness, ATiltedCylinderOfSliversIsAsThickAsItIsWide) {
+  constexpr uint32_t kSegments = 4096;
+  const double across_flats = 2 * cos(std::numbers::pi / kSegments);
+  EXPECT_TRUE(agrees(section_of(tilted(cylinder(kSegments, 0)), "thickness"),
+                     {{"min", across_flats}, {"p50", across_flats}, {"samples", 20'000}}, 1e-9));
+}
+
 TEST(Thickness, ASheetHasNone) {
   EXPECT_TRUE(
       agrees(section_of(disc(30, 0), "thickness"), {{"min", nullptr}, {"at", nullptr}, {"samples", 0}}, 0));
