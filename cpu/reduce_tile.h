@@ -64,7 +64,12 @@ template <class Op>
 MG_HD typename Op::Total add_tile(const Op& op, size_t begin, size_t end) {
   std::array<typename Op::Total, kLanes> lanes{};
   if constexpr (Gathers<Op>) begin = add_rounds(op, begin, end, lanes);
-  for (size_t item = begin; item < end; ++item) op(item, lanes[item % kLanes]);
+  for (size_t item = begin; item < end; ++item) {
+    if constexpr (requires { op.warm_up(item); }) {
+      if (item % kLanes == 0 && end - item >= kLanes) op.warm_up(item);
+    }
+    op(item, lanes[item % kLanes]);
+  }
   for (unsigned distance = kLanes / 2; distance > 0; distance /= 2) {
     for (unsigned lane = 0; lane < distance; ++lane) lanes[lane].merge(lanes[lane + distance]);
   }

@@ -5,6 +5,8 @@
 // are listed and sorted. An edge is counted by whichever route its lower vertex takes.
 #pragma once
 
+#include <concepts>
+
 #include "exec/select.h"
 #include "surface/stars.h"
 
@@ -66,6 +68,25 @@ struct VisitRegularEdges {
     unsigned steps = 1;
     for (unsigned at = fan.across[0]; at != 0 && steps <= star.size; at = fan.across[at]) ++steps;
     return steps == star.size;
+  }
+
+  // Where a vertex's triangles are numbered far apart, as in scans, each link misses the cache, and a list
+  // reveals them only one by one. So this follows many lists in step, for as far as most reach.
+  MG_HD void warm_up(size_t first_vertex) const
+    requires std::same_as<View, PackedView>
+  {
+    constexpr size_t kTrianglesInCache = size_t{1} << 17;
+    constexpr int kUsualValence = 6;
+    if (mesh.triangle_count <= kTrianglesInCache) return;
+    uint32_t corners[kLanes];
+    for (unsigned lane = 0; lane < kLanes; ++lane) corners[lane] = stars.heads[first_vertex + lane];
+    for (int step = 0; step < kUsualValence; ++step) {
+      for (uint32_t& corner : corners) {
+        if (corner == kNone) continue;
+        prefetch(mesh.triangles + corner / 3);
+        corner = stars.links[corner];
+      }
+    }
   }
 
   MG_HD void operator()(size_t item, EdgeTotal& total) const {
