@@ -24,69 +24,66 @@ Numbers read_numbers(const std::string& path) {
   return numbers;
 }
 
-void tighten_cores(CgroupLimits& limits, int64_t quota, int64_t period) {
-  if (quota <= 0 || period <= 0) return;
-  const auto cores = static_cast<unsigned>(divide_up(quota, period));
-  limits.cores = std::min(cores, limits.cores.value_or(cores));
-}
-
-void tighten_memory(CgroupLimits& limits, int64_t bytes) {
-  if (bytes > 0) limits.memory = std::min<uint64_t>(bytes, limits.memory.value_or(bytes));
-}
-
-void tighten(CgroupLimits& limits, const std::string& mount, const std::string& controllers,
-             const std::string& group) {
-  if (controllers == ",,") {
-    const Numbers cpu = read_numbers(mount + group + "/cpu.max");
-    tighten_cores(limits, cpu.first, cpu.second);
-    tighten_memory(limits, read_numbers(mount + group + "/memory.max").first);
-  } else if (controllers.find(",cpu,") != std::string::npos) {
-    const std::string folder = mount + "/cpu" + group;
-    tighten_cores(limits, read_numbers(folder + "/cpu.cfs_quota_us").first,
-                  read_numbers(folder + "/cpu.cfs_period_us").first);
-  } else if (controllers.find(",memory,") != std::string::npos) {
-    tighten_memory(limits, read_numbers(mount + "/memory" + group + "/memory.limit_in_bytes").first);
-  }
-}
-
-const CgroupLimits& own_limits() {
-  static const CgroupLimits limits = read_cgroup_limits();
-  return limits;
-}
-
-}  // namespace
-
-CgroupLimits read_cgroup_limits(const std::string& membership, const std::string& mount) {
-  CgroupLimits limits;
-  std::ifstream lines(membership);
+// limit_in(folder, is_v2) gives that of one group, or at most 0.
+std::optional<uint64_t> tightest_limit(const CgroupFiles& files, const std::string& controller,
+                                       int64_t (*limit_in)(const std::string& folder, bool is_v2)) {
+  std::optional<uint64_t> tightest;
+  std::ifstream lines(files.membership);
   std::string number;
   std::string controllers;
   std::string group;
   while (std::getline(lines, number, ':') && std::getline(lines, controllers, ':') &&
          std::getline(lines, group)) {
+    const bool is_v2 = controllers.empty();
+    if (!is_v2 && ("," + controllers + ",").find("," + controller + ",") == std::string::npos) continue;
+    const std::string root = is_v2 ? files.mount : files.mount + "/" + controller;
     if (group == "/") group.clear();
     while (true) {
-      tighten(limits, mount, "," + controllers + ",", group);
+      const int64_t limit = limit_in(root + group, is_v2);
+      if (limit > 0) tightest = std::min<uint64_t>(limit, tightest.value_or(limit));
       const size_t slash = group.rfind('/');
       if (slash == std::string::npos) break;
       group.resize(slash);
     }
   }
-  return limits;
+  return tightest;
+}
+
+int64_t cores_in(const std::string& folder, bool is_v2) {
+  auto [quota, period] = read_numbers(folder + (is_v2 ? "/cpu.max" : "/cpu.cfs_quota_us"));
+  if (quota <= 0) return 0;
+  if (!is_v2) period = read_numbers(folder + "/cpu.cfs_period_us").first;
+  return period > 0 ? static_cast<int64_t>(divide_up(quota, period)) : 0;
+}
+
+int64_t memory_in(const std::string& folder, bool is_v2) {
+  return read_numbers(folder + (is_v2 ? "/memory.max" : "/memory.limit_in_bytes")).first;
+}
+
+}  // namespace
+
+std::optional<uint64_t> cgroup_cores(const CgroupFiles& files) {
+  return tightest_limit(files, "cpu", cores_in);
+}
+
+std::optional<uint64_t> cgroup_memory(const CgroupFiles& files) {
+  return tightest_limit(files, "memory", memory_in);
 }
 
 unsigned usable_cores() {
+  static const std::optional<uint64_t> limit = cgroup_cores();
   cpu_set_t allowed;
   const unsigned cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                              ? static_cast<unsigned>(CPU_COUNT(&allowed))
                              : std::thread::hardware_concurrency();
-  return std::max(1U, std::min(cores, own_limits().cores.value_or(cores)));
+  return std::max(1U, static_cast<unsigned>(std::min<uint64_t>(cores, limit.value_or(cores))));
 }
 
 uint64_t usable_memory() {
+  static const std::optional<uint64_t> limit = cgroup_memory();
   const auto physical =
       static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
-  return std::min(physical, own_limits().memory.value_or(physical));
+  return std::min(physical, limit.value_or(physical));
 }
 
 }  // namespace meshgauge

@@ -129,13 +129,18 @@ TEST(Machine, TakesTheTightestCgroupLimitOfEitherVersion) {
   write("a/cpu.max", "250000 100000\n");
   write("a/b/cpu.max", "max 100000\n");
   write("a/b/memory.max", "1000\n");
-  EXPECT_EQ(read_cgroup_limits(root / "v2", root).cores, 3);
-  EXPECT_EQ(read_cgroup_limits(root / "v2", root).memory, 1000);
+  EXPECT_EQ(cgroup_cores({root / "v2", root}), 3);
+  EXPECT_EQ(cgroup_memory({root / "v2", root}), 1000);
   write("v1", "4:cpuset:/\n3:cpu,cpuacct:/job\n");
   write("cpu/job/cpu.cfs_quota_us", "50000\n");
   write("cpu/job/cpu.cfs_period_us", "100000\n");
-  EXPECT_EQ(read_cgroup_limits(root / "v1", root).cores, 1);
-  EXPECT_EQ(read_cgroup_limits(root / "missing", root).cores, std::nullopt);
+  EXPECT_EQ(cgroup_cores({root / "v1", root}), 1);
+  EXPECT_EQ(cgroup_memory({root / "v1", root}), std::nullopt);
+  write("v1", "5:memory:/job\n");
+  write("memory/job/memory.limit_in_bytes", "3000\n");
+  write("memory/memory.limit_in_bytes", "2000\n");
+  EXPECT_EQ(cgroup_memory({root / "v1", root}), 2000);
+  EXPECT_EQ(cgroup_cores({root / "missing", root}), std::nullopt);
 }
 
 TEST(Text, StaysText) {
