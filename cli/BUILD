@@ -1,3 +1,5 @@
+load("//tools:copts.bzl", "NO_RPATH")
+
 package(default_visibility = ["//tests:__subpackages__"])
 
 # Each becomes one string literal of its files.
@@ -76,6 +78,7 @@ cc_binary(
 cc_binary(
     name = "meshgauge",
     srcs = ["main.cc"],
+    linkopts = NO_RPATH,
     visibility = ["//visibility:public"],
     deps = [":commands"],
 )

@@ -1,3 +1,5 @@
+load("//tools:copts.bzl", "NO_RPATH")
+
 PACKAGE = glob([
     "meshgauge/*.py",
     "meshgauge/*.pyi",
@@ -13,7 +15,7 @@ cc_binary(
     ]),
     additional_linker_inputs = ["native/exports.lds"],
     # Its C++ and CUDA runtimes stay apart from PyTorch's, and outlive the interpreter.
-    linkopts = ["-Wl,--version-script=$(location native/exports.lds),-z,nodelete"],
+    linkopts = NO_RPATH + ["-Wl,--version-script=$(location native/exports.lds),-z,nodelete"],
     linkshared = True,
     deps = [
         "//cli:commands",

@@ -6,3 +6,6 @@ SCHEDULE = [
     "-fschedule-insns",
     "-fsched-pressure",
 ]
+
+# For what is released. Otherwise conda's g++ writes its own folder into the file, and every start searches there.
+NO_RPATH = ["-specs=builtin.specs"]

@@ -1,6 +1,7 @@
 """Links libmeshgauge.a and libmeshgauge.so, which keep their C++ and CUDA runtimes to themselves."""
 
 load("@env//:prefix.bzl", "PREFIX")
+load(":copts.bzl", "NO_RPATH")
 
 # Everything behind the C interface becomes one object in which only that interface is global. So a program can
 # have its own CUDA runtime, an older libstdc++, or another tinyobjloader, and nothing clashes.
@@ -20,7 +21,7 @@ chmod u+w "$static"
 $tool-ar rsD "$static" "$work/meshgauge.o"
 echo 'MESHGAUGE_1 { global: meshgauge_*; local: *; };' > "$work/exports"
 # nodelete: the CUDA runtime's threads and exit handlers must outlive a dlclose.
-$tool-gcc -shared -s -o "$shared" "$work/meshgauge.o" -static-libgcc -pthread -ldl -lrt -lm \\
+$tool-gcc $LINK_OPTIONS -shared -s -o "$shared" "$work/meshgauge.o" -static-libgcc -pthread -ldl -lrt -lm \\
   -Wl,-soname,libmeshgauge.so.1,--version-script="$work/exports",-z,defs,-z,nodelete,--gc-sections
 """
 
@@ -37,7 +38,7 @@ def _release_libraries(ctx):
     ctx.actions.run_shell(
         command = _SCRIPT,
         arguments = [file.path for file in outputs + inputs],
-        env = {"PATH": PREFIX + "/bin:/usr/bin:/bin"},
+        env = {"LINK_OPTIONS": " ".join(NO_RPATH), "PATH": PREFIX + "/bin:/usr/bin:/bin"},
         inputs = inputs,
         outputs = outputs,
         mnemonic = "LinkLibraries",

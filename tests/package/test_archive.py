@@ -35,6 +35,13 @@ def test_the_tool_runs_with_an_empty_environment(prefix):
     )
 
 
+@pytest.mark.parametrize("name", ["bin/meshgauge", "lib/libmeshgauge.so"])
+def test_no_library_is_sought_in_a_folder_of_the_build(prefix, name):
+    headers = run("objdump", "-p", prefix / name)
+    assert "NEEDED" in headers
+    assert not re.search("RPATH|RUNPATH", headers)
+
+
 @pytest.mark.parametrize("name", ["scene.3mf", "scene.dae", "binary.fbx", "box-meshopt.glb", "parts.zip"])
 def test_the_tool_needs_nothing_else_for_any_format(prefix, name):
     assert b'"triangles":' in subprocess.check_output(

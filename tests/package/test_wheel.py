@@ -54,11 +54,9 @@ def test_the_wheel_needs_only_glibc_and_has_types_and_licences(tmp_path):
     assert (
         subprocess.check_output(["nm", "-D", "--defined-only", "-j", module], text=True) == "PyInit__native\n"
     )
-    needed = [
-        line.split()[1]
-        for line in subprocess.check_output(["objdump", "-p", module], text=True).splitlines()
-        if "NEEDED" in line
-    ]
+    headers = subprocess.check_output(["objdump", "-p", module], text=True)
+    assert "RPATH" not in headers and "RUNPATH" not in headers
+    needed = [line.split()[1] for line in headers.splitlines() if "NEEDED" in line]
     assert {name.partition(".")[0] for name in needed} <= {
         "libc",
         "libm",
