@@ -30,7 +30,9 @@ inline std::string_view name_of(Unit unit) { return kUnitNames.at(static_cast<si
 
 inline Error unknown_unit(const std::string& option) {
   return {ErrorCode::kUsage,
-          option + " needs to know the mesh's unit, which its format doesn't say: give --unit"};
+          option +
+              " needs to know the mesh's unit, which its format doesn't say: give --unit, or for a "
+              "folder of mixed formats --default-unit"};
 }
 
 struct UnitOptions {
