@@ -7,7 +7,12 @@
 #include "bench/torus.h"
 #include "gpu/devices.h"
 #include "gpu/yardsticks/yardsticks.h"
+#include "measure/sections/fingerprint.h"
+#include "measure/sections/quality.h"
+#include "measure/sections/topology.h"
+#include "measure/sections/volume.h"
 #include "mesh/area.h"
+#include "solid/intersections.h"
 #include "surface/normals.h"
 #include "surface/sampling.h"
 
@@ -60,6 +65,24 @@ void run(size_t triangles) {
     Stars stars(executor, view);
     write_vertex_normals(executor, view, stars, normals.data());
   });
+  const size_t position_bytes = view.vertex_count * sizeof(Vec3);
+  const size_t corner_bytes = view.triangle_count * sizeof(Triangle);
+  Surface surface(executor, view);
+  surface.expect(needs::kReuse);
+  row("bounds", position_bytes, [&] { bounding_box(executor, view); });
+  row("equal positions", position_bytes,
+      [&] { count_duplicates(executor, view.vertex_count, SamePosition<PackedView>{view}); });
+  row("edges, adjacency included", 2 * corner_bytes, [&] { Surface(executor, view).edge_partners(); });
+  row("quality", mesh_bytes + corner_bytes, [&] { QualitySection::measure(surface, {}); });
+  row("shells", corner_bytes, [&] { find_shells(executor, view); });
+  row("moments", mesh_bytes, [&] { executor.reduce(view.triangle_count, SumMoments<PackedView>{view, {}}); });
+  row("fingerprint", mesh_bytes, [&] { FingerprintSection::measure(surface, {}); });
+  const UnitFrame frame = UnitFrame::around(surface.surface_box());
+  const size_t tree_bytes = view.triangle_count * sizeof(Bvh::Node) / Bvh::kLeafFacets;
+  row("BVH", mesh_bytes + tree_bytes,
+      [&] { BuiltBvh(executor, view, surface.surface_box(), frame, BvhDetail::kUprightBoxes); });
+  row("intersections, with the BVH at hand", mesh_bytes + tree_bytes,
+      [&] { find_intersections(surface, frame); });
   auto float_areas = executor.allocate<float>(view.triangle_count);
   const MeshBuffers<float, uint32_t> buffers{
       {floats.data(), view.vertex_count},
