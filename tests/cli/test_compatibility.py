@@ -22,6 +22,12 @@ def release(request, monkeypatch):
     monkeypatch.chdir(request.param)
 
 
+def only_releases_with(name):
+    having = [path for path in RELEASES if (path / name).exists()]
+    assert having
+    return pytest.mark.parametrize("release", having, ids=lambda path: path.name, indirect=True)
+
+
 def records(name):
     return [json.loads(line) for line in Path(name).read_text().splitlines()]
 
@@ -71,6 +77,30 @@ def test_partial_output_resumes(tool, write, name, command):
     else:
         paths = [record["file"]["path"] for record in records(output)]
     assert paths == [old["file"]["path"] for old in records("report.jsonl")]
+
+
+@only_releases_with("partial-inspect.jsonl")
+@pytest.mark.parametrize(
+    "command", [["inspect", "--for", "print", "--format", "json"], ["diff", "meshes"]], ids=lambda words: words[0]
+)
+def test_partial_findings_and_comparisons_resume_and_keep_their_fields(tool, write, command):
+    before = Path(f"partial-{command[0]}.jsonl").read_text()
+    output = write("out.jsonl", before)
+    tool.run(*command, "meshes", "-o", output, "--resume", status=2)
+    assert output.read_text().startswith(before[: before.rindex("\n")])
+    today = [json.loads(line) for line in tool.run(*command, "meshes", status=2).stdout.splitlines()]
+    for old, new in zip(records(output), today, strict=True):
+        assert old["file"] == new["file"]
+        assert old.keys() <= new.keys()
+
+
+@only_releases_with("solid.jsonl")
+def test_optional_sections_keep_their_fields_and_pass_as_a_baseline(tool):
+    options = ["meshes", "--exclude", "broken*", "--with", "all", "--default-unit", "mm", "--density", "1000"]
+    for old, new in zip(records("solid.jsonl"), tool.records(*options), strict=True):
+        tool.validator.validate(old)
+        assert shape(old) <= shape(new)
+    tool.run("check", *options, "--baseline", "solid.jsonl")
 
 
 NEW_FILES = {"meshes/a.3mf": three_mf(), "meshes/box.dae": collada(), "meshes/cut.fbx": "; FBX 7.4.0\n"}
@@ -171,6 +201,13 @@ def test_diff_keeps_its_fields(tool):
 def test_a_seed_gives_the_same_samples(tool, tmp_path):
     tool.run("sample", "meshes/box.obj", "-n", "5", "--seed", "7", "-o", tmp_path / "samples.csv")
     assert (tmp_path / "samples.csv").read_text() == Path("samples.csv").read_text()
+
+
+@only_releases_with("distances.csv")
+def test_a_seed_gives_the_same_points_near_the_surface(tool, tmp_path):
+    options = ["-n", "5", "--seed", "7", "--space", "near", "--field", "sdf"]
+    tool.run("sample", "meshes/box.obj", *options, "-o", tmp_path / "distances.csv")
+    assert (tmp_path / "distances.csv").read_text() == Path("distances.csv").read_text()
 
 
 def test_commands_keep_their_options(tool):

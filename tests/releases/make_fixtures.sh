@@ -20,6 +20,10 @@ expect 2 stats meshes --percentiles --by material >report.jsonl
 torn stats meshes >partial.jsonl
 torn stats meshes --format csv >partial.csv
 torn check meshes --expect 'topology.watertight==true' >partial-check.jsonl
+torn inspect meshes --for print --format json >partial-inspect.jsonl
+torn diff meshes meshes >partial-diff.jsonl
+"$tool" stats meshes --exclude 'broken*' --with all --default-unit mm --density 1000 >solid.jsonl
+"$tool" sample meshes/box.obj -n 5 --seed 7 --space near --field sdf -o distances.csv >/dev/null
 expect 1 diff meshes/box.obj meshes/open-box.obj >diff.json
 "$tool" sample meshes/box.obj -n 5 --seed 7 -o samples.csv >/dev/null
 for command in $("$tool" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\).*/\1/p'); do
