@@ -96,7 +96,11 @@ class Suites:
                 f"two cores, 2M: load binary {style}",
                 f"{load.seconds:.3f} s, {path.stat().st_size / load.seconds / 1e9:.1f} GB/s",
             )
-        empty, tiny = race([[self.programs / "empty"], self.stats(self.torus(12))], 300)
+        # Copies, as if installed: the system maps a file that a linker has just written in smaller pieces.
+        empty_program, tool = (
+            shutil.copy(each, self.folder) for each in (self.programs / "empty", self.tool)
+        )
+        empty, tiny = race([[empty_program], [tool, "stats", self.torus(12)]], 300)
         show(
             "a tiny file, auto",
             f"{1000 * tiny.seconds:.2f} ms, {tiny.seconds / empty.seconds:.1f}x an empty C program",
@@ -299,7 +303,7 @@ class Suites:
             sys.exit("the solid suite needs --parts FOLDER, --scan MESH or both")
         suite = SolidSuite(self.tool, self.peers, self.options.cgal, self.folder)
         if self.options.parts:
-            suite.on_parts(self.options.parts)
+            suite.on_parts(self.options.parts, self.has_peer("igl"))
         if self.options.scan:
             suite.on_scan(self.options.scan)
 
@@ -315,7 +319,7 @@ class Suites:
         if not self.options.parts and not self.options.scan:
             sys.exit("the repair suite needs --parts FOLDER, --scan MESH or both")
         suite = RepairSuite(self.tool, self.peers, self.folder)
-        if self.options.parts:
+        if self.options.parts and all(map(self.has_peer, ("manifold3d", "trimesh", "pymeshfix"))):
             suite.on_parts(self.options.parts)
         if not self.options.scan:
             return

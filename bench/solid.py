@@ -88,7 +88,7 @@ class SolidSuite:
         result = f"median {statistics.median(ratios):.0f}x, least {min(ratios):.1f}x"
         show(f"{len(paths)} open parts: solid; libigl's fast winding number", result, "10x")
 
-    def on_parts(self, folder: Path) -> None:
+    def on_parts(self, folder: Path, has_libigl: bool) -> None:
         records = subprocess.check_output([self.tool, "stats", folder, "--only", "intersections,solid"])
         parts = {Path(record["file"]["path"]): record for record in map(json.loads, records.splitlines())}
         self.beside_cgal("parts", [*parts])
@@ -102,7 +102,7 @@ class SolidSuite:
         with_holes = [
             path for path, part in parts.items() if not part["solid"]["closed"] and part["solid"]["volume"]
         ]
-        if with_holes:
+        if with_holes and has_libigl:
             self.beside_libigl(with_holes)
 
     def on_scan(self, path: Path) -> None:
