@@ -50,21 +50,25 @@ struct ThicknessSection {
   // `thicknesses` has NaN where there is none. Of the samples, which may be far away, only one is asked for.
   static ThicknessSection of(std::span<const double> thicknesses,
                              const std::function<Sample(size_t)>& sample_at, std::optional<double> min_wall) {
-    std::vector<double> sorted;
-    std::ranges::copy_if(thicknesses, std::back_inserter(sorted), [](double each) { return each >= 0; });
-    if (sorted.empty()) return {};
-    std::ranges::sort(sorted);
-    const auto percentile = [&](size_t rank) { return sorted[divide_up(rank * sorted.size(), 100) - 1]; };
+    std::vector<double> values;
+    std::ranges::copy_if(thicknesses, std::back_inserter(values), [](double each) { return each >= 0; });
+    if (values.empty()) return {};
+    const auto [least, most] = std::ranges::minmax(values);
     const double mean =
-        std::accumulate(sorted.begin(), sorted.end(), 0.0) / static_cast<double>(sorted.size());
-    const Sample thinnest = sample_at(std::ranges::find(thicknesses, sorted[0]) - thicknesses.begin());
-    ThicknessSection section{sorted.size(),    sorted[0],      percentile(1),
-                             percentile(5),    percentile(50), std::clamp(mean, sorted[0], sorted.back()),
+        std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+    const auto percentile = [&](size_t rank) {
+      const auto place = values.begin() + static_cast<ptrdiff_t>(divide_up(rank * values.size(), 100) - 1);
+      std::ranges::nth_element(values, place);
+      return *place;
+    };
+    const Sample thinnest = sample_at(std::ranges::find(thicknesses, least) - thicknesses.begin());
+    ThicknessSection section{values.size(),    least,          percentile(1),
+                             percentile(5),    percentile(50), std::clamp(mean, least, most),
                              thinnest.position};
     if (min_wall) {
       // A wall that was drawn at the limit must not count by its rounding.
-      const auto thin =
-          std::ranges::lower_bound(sorted, *min_wall * (1 - 100 * kRoundingShare)) - sorted.begin();
+      const auto thin = std::ranges::count_if(
+          values, [&](double each) { return each < *min_wall * (1 - 100 * kRoundingShare); });
       section.min_wall = min_wall;
       section.thin_area = static_cast<double>(thin) / static_cast<double>(kDrawn) / thinnest.pdf;
     }

@@ -10,8 +10,30 @@
 namespace meshgauge {
 namespace {
 
+// Those within the polygon of the extremes in eight directions need no sorting (Akl and Toussaint, 1978).
+void drop_inner(std::vector<Vec2>& points) {
+  constexpr std::array<Vec2, 8> kAround{
+      {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
+  std::vector<Vec2> corners;
+  for (const Vec2 way : kAround) {
+    const Vec2 extreme =
+        std::ranges::max(points, {}, [&](Vec2 point) { return point.x * way.x + point.y * way.y; });
+    if (corners.empty() || extreme != corners.back()) corners.push_back(extreme);
+  }
+  if (corners.back() != corners.front()) corners.push_back(corners.front());
+  if (corners.size() < 4) return;
+  std::erase_if(points, [&](Vec2 point) {
+    double least = kInfinity;
+    for (size_t side = 1; side < corners.size(); ++side) {
+      least = lesser(least, orientation(corners[side - 1], corners[side], point));
+    }
+    return least > 0;
+  });
+}
+
 // Anticlockwise, by Andrew's monotone chain.
 std::vector<Vec2> outline_of(std::vector<Vec2> points) {
+  drop_inner(points);
   std::ranges::sort(points, {}, [](Vec2 point) { return std::pair(point.x, point.y); });
   std::vector<Vec2> outline;
   for (int chain = 0; chain < 2; ++chain) {

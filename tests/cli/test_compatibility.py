@@ -81,7 +81,9 @@ def test_partial_output_resumes(tool, write, name, command):
 
 @only_releases_with("partial-inspect.jsonl")
 @pytest.mark.parametrize(
-    "command", [["inspect", "--for", "print", "--format", "json"], ["diff", "meshes"]], ids=lambda words: words[0]
+    "command",
+    [["inspect", "--for", "print", "--format", "json"], ["diff", "meshes"]],
+    ids=lambda words: words[0],
 )
 def test_partial_findings_and_comparisons_resume_and_keep_their_fields(tool, write, command):
     before = Path(f"partial-{command[0]}.jsonl").read_text()
