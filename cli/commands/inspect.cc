@@ -100,9 +100,12 @@ class Inspect {
     }
     const Status earlier =
         batch_.resume ? skip_what_is_done(output, record_format(), found, batch) : Status::kFine;
-    output.start(writes_list() && !found.jobs.empty() ? list_.header() : "");
+    // A screen or an <inertial> has no place for an error, so a failure leaves the file as it was.
+    const bool starts_on_success = is_of_one_file_ && !found.jobs.empty() && format_ != OutputFormat::kJson;
+    if (!starts_on_success) output.start(writes_list() && !found.jobs.empty() ? list_.header() : "");
     const Status status =
         run_on_console(batch, found.jobs, batch_.progress, [&](std::span<const Outcome> outcomes) {
+          if (starts_on_success && outcomes.front().status != Status::kTrouble) output.start("");
           output.write(outcomes);
           for (const Outcome& outcome : outcomes) list_.count(outcome.attachment);
         });

@@ -261,6 +261,17 @@ def test_its_json_is_chosen_by_the_name_and_makes_a_page(tool, tmp_path):
     assert "data/torus.obj" in (tmp_path / "all.html").read_text()
 
 
+@pytest.mark.parametrize("options", [[], ["--format", "urdf"]])
+def test_only_a_mesh_that_was_measured_replaces_the_output(tool, write, options):
+    options = ["--unit", "m", "--mass", "1", *options]
+    output = write("link.txt", "earlier")
+    tool.run("inspect", write("bad.obj", obj() + "f 1 2 99\n"), *options, "-o", output, status=2)
+    assert output.read_text() == "earlier"
+    box = write("box.obj", obj())
+    tool.run("inspect", box, *options, "-o", output)
+    assert output.read_bytes() == tool.run("inspect", box, *options).stdout
+
+
 def test_converting_changes_no_finding(tool, write):
     path = write("box.obj", scaled_box(2.5))
     assert inspection(tool, path, "--unit", "mm", "--to", "in", "--for", "print")["findings"] == []
