@@ -1,11 +1,23 @@
 #include "cli/shape_options.h"
 
+#include <fmt/format.h>
+
+#include "cli/console.h"
+
 namespace meshgauge::cli {
 namespace {
 
 std::optional<double> read_overhang_angle(std::string_view text) {
   const std::optional<double> degrees = read_non_negative(text);
   return degrees <= 90.0 ? degrees : std::nullopt;
+}
+
+// Data sheets give g/cm³. Only the lightest foams have as few kg/m³ as any material has of those.
+void question_density(double density) {
+  constexpr double kOsmiumGramsPerCm3 = 22.6;
+  if (density > kOsmiumGramsPerCm3) return;
+  complain(fmt::format("--density is in kg/m³, and {0:g} is very light. For {0:g} g/cm³, give {1:g}", density,
+                       1000 * density));
 }
 
 }  // namespace
@@ -55,6 +67,7 @@ void bind_section_options(CLI::App& parser, Request& request) {
     for (const auto& [option, section] : kSectionOf) {
       if (parser.count(option) > 0) request.sections.add(section);
     }
+    if (request.shape.density) question_density(*request.shape.density);
   });
 }
 

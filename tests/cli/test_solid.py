@@ -78,6 +78,13 @@ def test_mass_is_in_kilograms_whatever_the_unit(tool, box):
         assert solid["mass_inertia"][0] == pytest.approx([0.024 * (0.03**2 + 0.04**2) / 12, 0, 0], abs=1e-18)
 
 
+def test_a_density_that_looks_like_grams_is_questioned_but_obeyed(tool, box):
+    done = tool.run("stats", box, "--unit", "m", "--density", "1.24")
+    assert "For 1.24 g/cm³, give 1240" in done.stderr.decode()
+    assert json.loads(done.stdout)["solid"]["mass"] == pytest.approx(24 * 1.24)
+    assert tool.run("stats", box, "--unit", "m", "--density", "30").stderr == b""
+
+
 def test_units_convert_before_anything_is_measured(tool, box, tmp_path):
     assert "unit" not in tool.stats(box)["file"]
     assert tool.stats("tests/data/scene.glb")["file"]["unit"] == 1
