@@ -68,7 +68,8 @@ class ObjectSplitter {
     if (record.is_discarded()) throw Error(ErrorCode::kSyntax, "a record is not valid JSON", first_line_);
     const Json::json_pointer path("/file/path");
     if (!record.contains(path) || !record[path].is_string()) {
-      throw Error(ErrorCode::kSyntax, "a record has no file.path", first_line_);
+      throw Error(ErrorCode::kSyntax, "a record has no file.path, so it is no report of one mesh",
+                  first_line_);
     }
     if (record.value("schema", Json(kSchemaVersion)) != kSchemaVersion) {
       throw Error(ErrorCode::kUnsupported, "a record has a schema that this version doesn't know",
