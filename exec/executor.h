@@ -17,8 +17,8 @@
 //
 //   gather(i)    reads what the item needs, as 64-bit words, and op(gathered, total) does the rest. A CPU's
 //                reduce() gathers kLanes items, and then computes on all of them with vector instructions.
-//   warm_up(i)   asks for what the kLanes items from i on will read. A CPU's reduce() calls it for each
-//   round. fetch(i)     is read ahead by a GPU, which goes on with op(i, fetched) in for_each(), and with
+//   warm_up(i)   asks for what the kLanes items from i on will read, before each round of a CPU's reduce().
+//   fetch(i)     is read ahead by a GPU, which goes on with op(i, fetched) in for_each(), and with
 //                op(gather(fetched), total) in reduce().
 //
 // One whose items take microseconds says so with a `kIsSlow`, and a CPU's for_each() then shares out even a

@@ -15,6 +15,9 @@ struct Percentile {
 inline constexpr auto kPercentiles =
     std::to_array<Percentile>({{25, "p25"}, {50, "p50"}, {75, "p75"}, {90, "p90"}, {95, "p95"}});
 
+// Where a percentile stands among `count` sorted values, by nearest rank. Neither argument may be 0.
+inline size_t percentile_index(size_t rank, size_t count) { return divide_up(rank * count, 100) - 1; }
+
 // With a count of 0 the rest is undefined.
 struct Summary {
   uint64_t count = 0;
@@ -62,8 +65,8 @@ Summary summarize(Executor& executor, const Series& series, bool percentiles, si
   executor.for_each(items, record);
   executor.sort(slots, 64);
   for (size_t index = 0; index < kPercentiles.size(); ++index) {
-    const size_t rank = divide_up(kPercentiles[index].rank * series.count, 100);
-    summary.percentiles[index] = bits_as<double>(download_one(executor, slots.data() + rank - 1));
+    const size_t place = percentile_index(kPercentiles[index].rank, series.count);
+    summary.percentiles[index] = bits_as<double>(download_one(executor, slots.data() + place));
   }
   return summary;
 }

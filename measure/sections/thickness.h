@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "measure/request.h"
+#include "measure/summary.h"
 #include "solid/shape.h"
 #include "solid/thickness.h"
 
@@ -57,7 +58,7 @@ struct ThicknessSection {
     const double mean =
         std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
     const auto percentile = [&](size_t rank) {
-      const auto place = values.begin() + static_cast<ptrdiff_t>(divide_up(rank * values.size(), 100) - 1);
+      const auto place = values.begin() + static_cast<ptrdiff_t>(percentile_index(rank, values.size()));
       std::ranges::nth_element(values, place);
       return *place;
     };

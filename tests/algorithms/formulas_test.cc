@@ -232,8 +232,7 @@ TEST(Invariants, TheBytesDoNotDependOnTheProcessorsInstructions) {
   Workers workers(1);
   for (int round = 0; round < 100; ++round) {
     const Soup soup = round == 0 ? torus(70, 40) : random_soup(random);
-    const PackedView mesh{soup.positions.data(), soup.triangles.data(), soup.positions.size(),
-                          soup.triangles.size()};
+    const PackedView mesh = soup.view();
     const auto report_with = [&](Instructions instructions) {
       cpu::Executor executor(workers, instructions);
       Timeline timeline;

@@ -8,10 +8,6 @@
 namespace meshgauge::testing {
 namespace {
 
-PackedView view_of(const Soup& soup) {
-  return {soup.positions.data(), soup.triangles.data(), soup.positions.size(), soup.triangles.size()};
-}
-
 // How often the stars, the edges, the shells and a BVH were built while `work` ran.
 std::array<int, 4> builds_during(const std::function<void()>& work) {
   const auto builds = [] {
@@ -100,7 +96,7 @@ TEST(TriangleIndex, FindsWhatTryingEveryTriangleFinds) {
   const Vec3 map_origin{612345, 5234567, 310};
   for (const Soup& local : {torus(30, 20), tilted(cylinder(300, 0)), strip(1), random_soup(random)}) {
     const Soup soup = local.moved([&](Vec3 p) { return p + map_origin; });
-    Surface<cpu::Executor> surface(executor, view_of(soup));
+    Surface<cpu::Executor> surface(executor, soup.view());
     const TriangleIndex index = surface.index();
     size_t overlaps = 0;
     for (int round = 0; round < 60; ++round) {
@@ -138,7 +134,7 @@ TEST(TriangleIndex, FindsWhatTryingEveryTriangleFinds) {
 #ifdef MESHGAUGE_CHECKED
 TEST(ViewsDeathTest, AreBoundsChecked) {
   const Soup soup = box({1, 1, 1});
-  PackedView view = view_of(soup);
+  PackedView view = soup.view();
   --view.vertex_count;  // So that no sanitizer could see it.
   --view.triangle_count;
   EXPECT_DEATH(view.position(7), "vertex < vertex_count");

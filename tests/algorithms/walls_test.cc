@@ -1,6 +1,9 @@
 // The sections thickness and overhang, and their fields.
 #include <numbers>
 
+#include "cpu/executor.h"
+#include "solid/shape.h"
+#include "solid/thickness.h"
 #include "tests/support/solids.h"
 #include "tests/support/tables.h"
 
@@ -51,12 +54,28 @@ TEST(Thickness, AHoleIsSpanned) {
   EXPECT_TRUE(agrees(section_of(open, "thickness"), {{"p5", 1.0}, {"p50", 1.0}}, 0.02));
 }
 
-// Upright boxes around these all overlap, so the rays take the oriented ones.
+bool rays_take_oriented_boxes(const Soup& soup) {
+  Workers workers(1);
+  cpu::Executor executor(workers);
+  const PackedView mesh = soup.view();
+  Surface<cpu::Executor> surface(executor, mesh);
+  MeasureThickness from_centers{.mesh = mesh};
+  EXPECT_TRUE(prepare_rays(Shape<cpu::Executor>::of(surface).solid({}), mesh.triangle_count, from_centers,
+                           kInfinity));
+  return from_centers.rays.caster.bvh.oriented_numbers != nullptr;
+}
+
 TEST(Thickness, ATiltedCylinderOfSliversIsAsThickAsItIsWide) {
   constexpr uint32_t kSegments = 4096;
+  const Soup slivers = tilted(cylinder(kSegments, 0));
+  ASSERT_TRUE(rays_take_oriented_boxes(slivers));
   const double across_flats = 2 * cos(std::numbers::pi / kSegments);
-  EXPECT_TRUE(agrees(section_of(tilted(cylinder(kSegments, 0)), "thickness"),
+  EXPECT_TRUE(agrees(section_of(slivers, "thickness"),
                      {{"min", across_flats}, {"p50", across_flats}, {"samples", 20'000}}, 1e-9));
+}
+
+TEST(Thickness, RaysKeepToUprightBoxesWhereThoseSeldomOverlap) {
+  EXPECT_FALSE(rays_take_oriented_boxes(sphere(5)));
 }
 
 TEST(Thickness, ASheetHasNone) {

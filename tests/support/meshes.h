@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "geometry/triangle.h"
+#include "mesh/view.h"
 
 namespace meshgauge::testing {
 
@@ -33,6 +34,8 @@ struct Soup {
 
   // Three instances, one mirrored: two with interleaved normals and UVs, and one without them or indices.
   std::string glb() const;
+
+  PackedView view() const { return {positions.data(), triangles.data(), positions.size(), triangles.size()}; }
 
   Facet facet(size_t index) const {
     return {positions[triangles[index].a], positions[triangles[index].b], positions[triangles[index].c]};
