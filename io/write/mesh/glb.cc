@@ -26,7 +26,7 @@ class GlbDocument {
     root_["asset"] = {{"version", "2.0"}, {"generator", "meshgauge " + std::string(kVersion)}};
     root_["scene"] = 0;
     for (uint32_t number = 0; number < mesh.info.materials.names().size(); ++number)
-      add_material(number, maker.is_painted_over(number));
+      add_material(number, maker);
   }
 
   // It starts a node, to which add() then adds.
@@ -102,16 +102,17 @@ class GlbDocument {
     accessor["max"] = {box.max.x, box.max.y, box.max.z};
   }
 
-  void add_material(uint32_t number, bool is_painted_over) {
+  void add_material(uint32_t number, const PrimitiveMaker& maker) {
     const Material& material = mesh_.material(number);
     // Without a word, a material is a metal.
     Json description{{"name", as_utf8(name_in(mesh_.info.materials, number))},
                      {"pbrMetallicRoughness", {{"metallicFactor", 0}}}};
     if (material.colour) {
-      if (!is_painted_over)
-        description["pbrMetallicRoughness"]["baseColorFactor"] = linear_levels(*material.colour);
-      if (material.colour->alpha < 1) description["alphaMode"] = "BLEND";
+      const Rgba white{.alpha = material.colour->alpha};
+      description["pbrMetallicRoughness"]["baseColorFactor"] =
+          linear_levels(maker.is_painted_over(number) ? white : *material.colour);
     }
+    if (maker.is_translucent(number)) description["alphaMode"] = "BLEND";
     if (material.emission) {
       // A power of two, so that the product is exact again.
       const double brightest = largest_of(*material.emission);

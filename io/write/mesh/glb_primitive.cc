@@ -30,6 +30,12 @@ std::array<float, 2> as_glb_texcoord(Vec2 texcoord) {
   return {static_cast<float>(texcoord.x), static_cast<float>(1 - texcoord.y)};
 }
 
+// A viewer multiplies a vertex's alpha by its material's, so the vertex keeps only what it takes off that.
+Rgba over(const Rgba& material, Rgba vertex) {
+  vertex.alpha = vertex.alpha < material.alpha ? vertex.alpha / material.alpha : 1;
+  return vertex;
+}
+
 struct Corner {
   uint32_t vertex;
   FloatVector normal{};
@@ -51,9 +57,16 @@ std::array<float, 4> linear_levels(const Rgba& colour) {
 PrimitiveMaker::PrimitiveMaker(const OutgoingMesh& mesh)
     : mesh_(mesh), firsts_(mesh.mesh.positions.size(), kNone) {
   for (const NamedRun& run : mesh.runs()) {
-    if (mesh.material(run.naming.material).colour.value_or(Rgba()) == Rgba()) continue;
-    for (size_t triangle = run.first; triangle < run.end; ++triangle) {
-      if (mesh.is_painted(triangle)) painted_over_.insert(run.naming.material);
+    const uint32_t material = run.naming.material;
+    if (material == kNone) continue;
+    const Rgba plain = mesh.material(material).colour.value_or(Rgba());
+    if (plain.alpha < 1) translucent_.insert(material);
+    for (auto triangle = static_cast<uint32_t>(run.first); triangle < run.end; ++triangle) {
+      if (!mesh.is_painted(triangle)) continue;
+      if (plain != Rgba()) painted_over_.insert(material);
+      for (uint32_t own = 3 * triangle; own < 3 * triangle + 3; ++own) {
+        if (mesh.colour_at(own).alpha < 1) translucent_.insert(material);
+      }
     }
   }
 }
@@ -111,7 +124,7 @@ GlbPrimitive PrimitiveMaker::of_triangles(std::span<const uint32_t> triangles, A
     primitive.positions.push_back(as_floats(mesh_.mesh.positions[corner.vertex]));
     if (has.normals) primitive.normals.push_back(corner.normal);
     if (has.texcoords) primitive.texcoords.push_back(corner.texcoord);
-    if (has.colours) primitive.colours.push_back(linear_levels(bits_as<Rgba>(corner.colour)));
+    if (has.colours) primitive.colours.push_back(linear_levels(over(plain, bits_as<Rgba>(corner.colour))));
   }
   return primitive;
 }

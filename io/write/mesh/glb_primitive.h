@@ -29,6 +29,9 @@ class PrimitiveMaker {
   // over must be written as white, and all its triangles get colours of their own.
   bool is_painted_over(uint32_t material) const { return painted_over_.contains(material); }
 
+  // By its own alpha, or by that of the vertices that it covers.
+  bool is_translucent(uint32_t material) const { return translucent_.contains(material); }
+
   // For runs of one material. All vertices of a primitive have the same attributes, so triangles that lack
   // one get a primitive of their own.
   std::vector<GlbPrimitive> of_runs(std::span<const NamedRun> runs);
@@ -44,6 +47,7 @@ class PrimitiveMaker {
 
   const OutgoingMesh& mesh_;
   std::set<uint32_t> painted_over_;
+  std::set<uint32_t> translucent_;
   std::vector<uint32_t> firsts_;  // By vertex of the mesh: its first in the primitive that is being made.
 };
 
