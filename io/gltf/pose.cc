@@ -3,16 +3,9 @@
 #include <fmt/format.h>
 
 #include "io/scalar.h"
+#include "io/scene/deformation.h"
 
 namespace meshgauge::gltf {
-namespace {
-
-void add_share(Transform& blend, const Transform& joint, double share) {
-  blend = {blend.x + joint.x * share, blend.y + joint.y * share, blend.z + joint.z * share,
-           blend.origin + joint.origin * share};
-}
-
-}  // namespace
 
 std::vector<double> morphed(Primitive& primitive, const Json& weights, const char* name) {
   std::vector<double> values = primitive.attribute(name, 3);
@@ -35,7 +28,7 @@ std::vector<Transform> blend_joints(Primitive& primitive, const std::vector<Tran
     const std::vector<double>& numbers = primitive.attribute(fmt::format("JOINTS_{}", set), 4);
     const std::vector<double>& weights = primitive.attribute(fmt::format("WEIGHTS_{}", set), 4);
     if (numbers.empty() || weights.empty()) break;
-    blends.resize(primitive.vertex_count(), {{}, {}, {}, {}});
+    blends.resize(primitive.vertex_count(), scene::kZeroTransform);
     sums.resize(blends.size());
     for (size_t entry = 0; entry < numbers.size(); ++entry) {
       if (weights[entry] == 0) continue;
@@ -43,19 +36,18 @@ std::vector<Transform> blend_joints(Primitive& primitive, const std::vector<Tran
       if (number == kNone) {
         throw Error(ErrorCode::kBadIndex, "a vertex has a joint index that is out of range");
       }
-      add_share(blends[entry / 4], joints[number], weights[entry]);
+      scene::add_share(blends[entry / 4], joints[number], weights[entry]);
       sums[entry / 4] += weights[entry];
     }
   }
   // Weights that don't add up to 1 would pull a vertex towards the origin, so viewers normalise them.
   for (size_t vertex = 0; vertex < blends.size(); ++vertex) {
-    const Transform sum = std::exchange(blends[vertex], {{}, {}, {}, {}});
+    const Transform sum = std::exchange(blends[vertex], scene::kZeroTransform);
     if (sums[vertex] != 0) {
-      add_share(blends[vertex], sum, 1 / sums[vertex]);
+      scene::add_share(blends[vertex], sum, 1 / sums[vertex]);
     } else {
       blends[vertex] = joints[0];
-      warnings.add(
-          {"unweighted_vertex", "a skinned vertex has no weights, and follows the skin's first joint"});
+      warnings.add(scene::unweighted_vertex_warning({}));
     }
   }
   return blends;

@@ -6,6 +6,7 @@
 
 #include "core/limits.h"
 #include "io/gltf/accessor.h"
+#include "io/scene/scene.h"
 
 namespace meshgauge::gltf {
 namespace {
@@ -36,11 +37,6 @@ Transform local_transform(const Json& node) {
                     numbers_of(node, "scale", {1, 1, 1}).data());
 }
 
-// A scale of zero is the standard's own way to hide a node or an instance.
-bool has_vanished(const Transform& world) {
-  return world.x == Vec3{} && world.y == Vec3{} && world.z == Vec3{};
-}
-
 }  // namespace
 
 Scene::Scene(Document& document)
@@ -59,7 +55,8 @@ Scene::Scene(Document& document)
 
 // A skinned mesh ignores its node's transform.
 bool Scene::shows_mesh(size_t node) const {
-  return nodes_[node].contains("mesh") && (!has_vanished(world_[node]) || nodes_[node].contains("skin"));
+  return nodes_[node].contains("mesh") &&
+         (!scene::has_vanished(world_[node]) || nodes_[node].contains("skin"));
 }
 
 // Nodes must form trees. That also keeps a small file from describing exponentially many copies.
@@ -138,7 +135,7 @@ std::vector<Transform> Scene::placements(size_t node) const {
     transforms[index] =
         world_[node] * from_parts(&translations[3 * index], &rotations[4 * index], &scales[3 * index]);
   }
-  std::erase_if(transforms, has_vanished);
+  std::erase_if(transforms, scene::has_vanished);
   return transforms;
 }
 

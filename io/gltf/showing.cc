@@ -7,6 +7,7 @@
 #include "core/limits.h"
 #include "io/gltf/accessor.h"
 #include "io/gltf/materials.h"
+#include "io/scene/scene.h"
 
 namespace meshgauge::gltf {
 namespace {
@@ -22,9 +23,7 @@ Showing::Showing(const Input& input, bool keep_colours, MeshInfo& info)
       material_names_(name_materials(document_, info)) {
   if (keep_colours) {
     colour_materials(document_, material_names_, info);
-    for (const char* list : {"textures", "animations", "skins", "cameras"}) {
-      if (!document_.list(list).empty()) info.unread.insert(list);
-    }
+    note_unread();
   }
   for (const Json& mesh : document_.list("meshes")) {
     for (const Json& primitive : member(mesh, "primitives")) ++position_users_[positions_of(primitive)];
@@ -42,6 +41,21 @@ Showing::Showing(const Input& input, bool keep_colours, MeshInfo& info)
   }
   find_overlapping_positions();
   check_size();
+}
+
+void Showing::note_unread() {
+  for (const char* list : {"textures", "animations", "skins", "cameras"}) {
+    if (!document_.list(list).empty()) info_.unread.insert(list);
+  }
+  const auto has_mesh = [](const Json& node) { return node.contains("mesh"); };
+  if (std::ranges::count_if(document_.list("nodes"), has_mesh) > std::ssize(scene_.mesh_nodes())) {
+    info_.unread.insert(scene::kHiddenParts);
+  }
+  for (const Json& mesh : document_.list("meshes")) {
+    for (const Json& primitive : member(mesh, "primitives")) {
+      if (!member(primitive, "targets").empty()) info_.unread.insert("morph targets");
+    }
+  }
 }
 
 // Whether the file only holds meshes, for others to place.

@@ -36,6 +36,7 @@ class Showing {
     std::optional<size_t> node_index;
   };
 
+  void note_unread();
   bool is_library() const;
   bool shares_vertices(const Json& primitive) const;
   const Json& primitives_of(const MeshAtNode& use) const;

@@ -181,16 +181,27 @@ HostMesh flatten(const Scene& scene, MeshInfo info) {
   const Size size = size_of_scene(scene);
   check_size(size);
   Flattener flattener(size, std::move(info));
+  bool hides_any = scene.has_hidden_parts;
+  bool shows_any = false;
   for (std::vector<Placement> stack{{&scene.nodes.front()}}; !stack.empty();) {
     const Placement place = stack.back();
     stack.pop_back();
-    if (place.node->geometry != nullptr) flattener.add(place);
+    if (place.node->geometry != nullptr) {
+      const bool is_hidden = has_vanished(place.world);
+      (is_hidden ? hides_any : shows_any) = true;
+      if (!is_hidden) flattener.add(place);
+    }
     const std::vector<size_t>& children = place.node->children;
     for (size_t left = children.size(); left > 0; --left) {
       stack.push_back(place.of_child(scene.nodes[children[left - 1]]));
     }
   }
-  return flattener.finish();
+  if (hides_any && !shows_any) {
+    throw Error(ErrorCode::kEmpty, "the scene is empty: all its meshes are hidden, or have a scale of zero");
+  }
+  HostMesh mesh = flattener.finish();
+  if (hides_any) mesh.info.unread.insert(kHiddenParts);
+  return mesh;
 }
 
 std::string as_label(std::string_view name) {
@@ -215,6 +226,18 @@ Transform rotation_about(Vec3 axis, double degrees) {
     return along + (v - along) * cosine + cross(unit, v) * sine;
   };
   return {rotate({1, 0, 0}), rotate({0, 1, 0}), rotate({0, 0, 1})};
+}
+
+std::optional<Transform> inverse_of(const Transform& transform) {
+  const auto [x, y, z, origin] = transform;
+  const double determinant = dot(x, cross(y, z));
+  if (!std::isnormal(determinant)) return std::nullopt;
+  const Vec3 a = cross(y, z) / determinant;
+  const Vec3 b = cross(z, x) / determinant;
+  const Vec3 c = cross(x, y) / determinant;
+  Transform inverse{{a.x, b.x, c.x}, {a.y, b.y, c.y}, {a.z, b.z, c.z}};
+  inverse.origin = inverse.direction(origin) * -1;
+  return inverse;
 }
 
 void set_emission(const std::string& material, Vec3 emission, MeshInfo& info) {

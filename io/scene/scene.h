@@ -22,7 +22,8 @@ struct Node {
 
 struct Scene {
   std::deque<Geometry> geometries;
-  std::deque<Node> nodes{1};  // The first is the root.
+  std::deque<Node> nodes{1};      // The first is the root.
+  bool has_hidden_parts = false;  // Which its reader has left out.
 
   // Returns its number.
   size_t add_child(size_t parent, Node node) {
@@ -32,8 +33,16 @@ struct Scene {
   }
 };
 
-// Refuses a cycle, and a scene that is over the limits, before it places anything. `info` has what the file
-// says of itself.
+// A scale of zero is the usual way to hide a node or an instance. One that is only flattened can be seen.
+inline bool has_vanished(const Transform& world) {
+  return world.x == Vec3{} && world.y == Vec3{} && world.z == Vec3{};
+}
+
+// What MeshInfo::unread calls the meshes that a scene holds but doesn't show.
+inline constexpr const char* kHiddenParts = "hidden parts";
+
+// Refuses a cycle, and a scene that is over the limits, before it places anything. Leaves out what has
+// vanished. `info` has what the file says of itself.
 HostMesh flatten(const Scene& scene, MeshInfo info);
 
 // A name from a file as a label: UTF-8, and short enough to be repeated for each instance.
@@ -43,6 +52,9 @@ std::string as_label(std::string_view name);
 Transform rotation_about(Vec3 axis, double degrees);
 
 inline Transform scaling(Vec3 factors) { return {{factors.x, 0, 0}, {0, factors.y, 0}, {0, 0, factors.z}}; }
+
+// Nothing for one that flattens.
+std::optional<Transform> inverse_of(const Transform& transform);
 
 // Keeps an emission that is a colour other than black.
 void set_emission(const std::string& material, Vec3 emission, MeshInfo& info);
