@@ -43,6 +43,9 @@ class Document {
   // All its numbers, whether they are one array or separate values.
   virtual HostBuffer<double> numbers(const Record& record) const = 0;
 
+  // Whether it is an array in text that has no count to hold it against, and no decimal point.
+  virtual bool may_have_decimal_commas(const Record& /*record*/) const { return false; }
+
   virtual Line line_of(const Record& record) const = 0;
 
   // From an object's full name, which also has its class.
@@ -62,6 +65,11 @@ class Document {
 };
 
 inline constexpr std::string_view kBinaryMark = "Kaydara FBX Binary";
+
+// The end of a message about too many numbers.
+inline constexpr const char* kDecimalCommaHint =
+    "; it may have been written with decimal commas, which can't be told from the commas between numbers. "
+    "Export it as a binary FBX";
 
 std::unique_ptr<Document> read_binary(const Source& source);
 std::unique_ptr<Document> read_text(const Source& source);

@@ -59,7 +59,8 @@ void read_positions(const Document& document, const Record& vertices, HostBuffer
   const HostBuffer<double> numbers = document.numbers(vertices);
   if (numbers.size() % 3 != 0) {
     throw Error(ErrorCode::kCorrupt,
-                fmt::format("a mesh has {} coordinates, which is not a multiple of 3", numbers.size()),
+                fmt::format("a mesh has {} coordinates, which is not a multiple of 3{}", numbers.size(),
+                            document.may_have_decimal_commas(vertices) ? kDecimalCommaHint : ""),
                 document.line_of(vertices));
   }
   check_limit(numbers.size() / 3, limits::kInstancedElements, "vertices");
@@ -70,6 +71,16 @@ void read_positions(const Document& document, const Record& vertices, HostBuffer
     }
     positions.push_back(position);
   }
+}
+
+// Decimal commas split each number in two. Where arrays have no count, that shows only in whole coordinates
+// that go on after the last vertex that a face uses.
+void check_for_decimal_commas(const Document& document, const Record& vertices, size_t held, size_t used) {
+  if (used == 0 || used == held || !document.may_have_decimal_commas(vertices)) return;
+  throw Error(ErrorCode::kBadNumber,
+              fmt::format("a mesh has {} vertices in whole numbers, but its faces use only the first {}{}",
+                          held, used, kDecimalCommaHint),
+              document.line_of(vertices));
 }
 
 }  // namespace
@@ -91,15 +102,18 @@ scene::Geometry read_geometry(const Document& document, const Record& mesh, bool
   const Record& list = mesh.child("PolygonVertexIndex");
   std::vector<scene::Corner> corners;
   Site site;
+  size_t used = 0;
   std::optional<uint32_t> slot;
   // A polygon's last index has all its bits flipped.
   for (const double index : document.numbers(list)) {
     const double vertex = index < 0 ? -index - 1 : index;
     site.vertex = as_index(vertex, own.positions.size());
     if (site.vertex == kNone) throw index_out_of_range(vertex, own.positions.size(), document.line_of(list));
+    used = greater(used, site.vertex + 1);
     corners.push_back({static_cast<uint32_t>(site.vertex), texcoords.row_at(site), normals.row_at(site)});
     if (const uint32_t row = colours.row_at(site); row != kNone) {
-      corners.back().colour = Rgba::from_levels(vector_from(colours.row(row)), colours.row(row)[3]);
+      // Only a material is transparent. The fourth number is often 0, or a mask for a game's shader.
+      corners.back().colour = Rgba::from_levels(vector_from(colours.row(row)), 1);
     }
     if (index < 0) {
       const uint32_t row = materials.row_at(site);
@@ -116,6 +130,7 @@ scene::Geometry read_geometry(const Document& document, const Record& mesh, bool
   if (!corners.empty()) {
     throw Error(ErrorCode::kCorrupt, "the last polygon of a mesh has no end", document.line_of(list));
   }
+  check_for_decimal_commas(document, mesh.child("Vertices"), own.positions.size(), used);
   if (normals.faults > 0) {
     warnings.add(
         {"missing_normal", "a corner names a normal that the file doesn't hold", {}, normals.faults});

@@ -17,6 +17,10 @@ class Properties {
   Vec3 vector(std::string_view name, Vec3 otherwise = {}) const;
 
   bool has(std::string_view name) const { return find(name) != nullptr; }
+  bool has_own(std::string_view name) const { return by_name_.contains(name); }
+
+  // Whether a switch is there, and is 0.
+  bool is_off(std::string_view name) const;
 
  private:
   const Record* find(std::string_view name) const;

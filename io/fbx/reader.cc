@@ -1,30 +1,18 @@
 // An FBX file's nodes, before any animation, as one mesh.
 #include <fmt/format.h>
 
-#include "core/limits.h"
+#include "io/fbx/deformers.h"
 #include "io/fbx/geometry.h"
-#include "io/fbx/pose.h"
+#include "io/fbx/materials.h"
+#include "io/fbx/nodes.h"
+#include "io/fbx/properties.h"
 #include "io/head.h"
 #include "io/input.h"
 #include "io/scene/scene.h"
-#include "io/text.h"
 
 namespace meshgauge {
 namespace fbx {
 namespace {
-
-// A node, a geometry or a material.
-struct Object {
-  const Record* record;
-  std::string name;
-  std::string kind;
-  std::vector<Object*> attached;  // In order, which numbers a node's materials.
-  bool has_parent = false;
-  bool is_placed = false;
-  const scene::Geometry* geometry = nullptr;
-
-  bool is_node() const { return record->name == "Model"; }
-};
 
 class Builder {
  public:
@@ -32,8 +20,7 @@ class Builder {
       : document_(source.peek(0, kBinaryMark.size()) == kBinaryMark ? read_binary(source)
                                                                     : read_text(source)),
         keep_colours_(keep_colours),
-        node_defaults_(*document_, template_of("Model")),
-        material_defaults_(*document_, template_of("Material")) {}
+        deformers_(*document_, source.size(), info_) {}
 
   HostMesh read() {
     const Record& root = document_->root();
@@ -41,20 +28,19 @@ class Builder {
       throw Error(ErrorCode::kTruncated, "the FBX is truncated, or is none: it has no Objects");
     }
     read_settings();
-    list_objects();
-    if (objects_.size() > 1 && !root.child("Connections").exists()) {
-      throw Error(ErrorCode::kTruncated, "the FBX is truncated: it has no Connections");
+    read_objects(*document_, objects_);
+    describe_materials(*document_, objects_, keep_colours_, info_);
+    for (const auto [node, is_shown] : place_nodes(*document_, objects_)) {
+      const Object* shape = shape_of(*node);
+      if (!is_shown) {
+        scene_.has_hidden_parts = scene_.has_hidden_parts || shape != nullptr;
+      } else if (shape != nullptr) {
+        add_instance(*node, *shape);
+      } else {
+        warn_if_free_form(*node);
+      }
     }
-    connect();
-    for (Object& object : objects_) {
-      if (object.record->name == "Material") describe_material(object);
-      if (object.is_node() && !object.has_parent) add_tree(object);
-    }
-    if (std::ranges::any_of(objects_,
-                            [](const Object& object) { return object.is_node() && !object.is_placed; })) {
-      throw Error(ErrorCode::kCorrupt, "the FBX is damaged: its nodes form a cycle");
-    }
-    if (scene_.geometries.empty()) {
+    if (scene_.geometries.empty() && !scene_.has_hidden_parts) {
       if (info_.warnings.repeat("free_form")) {
         throw Error(ErrorCode::kUnsupported,
                     "the file has only free-form curves or surfaces; export it as a polygon mesh");
@@ -66,12 +52,11 @@ class Builder {
   }
 
  private:
-  const Record& template_of(std::string_view type) const {
-    for (const Record& definition : document_->root().child("Definitions").all("ObjectType")) {
-      if (document_->values(definition)[0].text == type) return definition.child("PropertyTemplate");
-    }
-    return document_->root().child("PropertyTemplate");
-  }
+  // A mesh as its deformers leave it.
+  struct Shaped {
+    const scene::Geometry* geometry = nullptr;
+    std::optional<Transform> skinned;
+  };
 
   void read_settings() {
     const Record& root = document_->root();
@@ -88,78 +73,38 @@ class Builder {
     info_.unit = centimetres / 100;
   }
 
-  // Version 7 gives an object a number, its name and its kind. In version 6 the name stands for the number.
-  void list_objects() {
-    for (const Record& record : document_->root().child("Objects").children) {
-      if (record.name != "Model" && record.name != "Geometry" && record.name != "Material") continue;
-      const Document::Values values = document_->values(record);
-      const size_t name = values[0].number ? 1 : 0;
-      Object& object = objects_.emplace_back(
-          Object{&record, scene::as_label(document_->own_name(values[name].text)), values[name + 1].text});
-      if (object.name.empty()) {
-        object.name = fmt::format("{}_{}", lower_case(record.name), objects_.size() - 1);
-      }
-      by_id_.try_emplace(values[0].text, &object);
-    }
-  }
-
-  void connect() {
-    for (const Record& connection : document_->root().child("Connections").children) {
-      const Document::Values values = document_->values(connection);
-      const auto child = by_id_.find(values[1].text);
-      const auto parent = by_id_.find(values[2].text);
-      if (values[0].text != "OO" || child == by_id_.end() || parent == by_id_.end() ||
-          !parent->second->is_node()) {
-        continue;
-      }
-      if (child->second->is_node() && std::exchange(child->second->has_parent, true)) continue;
-      parent->second->attached.push_back(child->second);
-    }
-  }
-
-  void add_tree(Object& top) {
-    struct Step {
-      Object* node;
-      Pose parent;
-      int depth;
-    };
-    for (std::vector<Step> stack{{&top, {}, 1}}; !stack.empty();) {
-      const auto [node, parent, depth] = stack.back();
-      stack.pop_back();
-      check_limit(depth, limits::kNodeDepth, "levels of node depth");
-      node->is_placed = true;
-      const Properties properties(*document_, *node->record, &node_defaults_);
-      const Pose pose = parent.of_child(properties);
-      if (Object* shape = shape_of(*node)) {
-        add_instance(*node, *shape, pose.world() * geometric_transform(properties));
-      }
-      for (Object* child : std::views::reverse(node->attached)) {
-        if (child->is_node()) stack.push_back({child, pose, depth + 1});
-      }
-    }
-  }
-
   // In version 6 a node may hold its mesh itself. Of several that are attached, a node shows one.
-  Object* shape_of(Object& node) {
+  static const Object* shape_of(const Object& node) {
     if (node.record->child("Vertices").exists()) return &node;
-    for (Object* each : node.attached) {
-      if (each->record->name == "Geometry" && each->kind == "Mesh") return each;
-    }
-    if (node.kind.find("Nurb") != std::string::npos || node.kind == "Patch" || node.kind == "Line") {
-      if (!info_.warnings.repeat("free_form")) {
-        info_.warnings.add({"free_form", "free-form curves and surfaces are not measured",
-                            document_->line_of(*node.record)});
-      }
-    }
-    return nullptr;
+    auto meshes = node.all("Geometry", "Mesh");
+    return meshes.empty() ? nullptr : meshes.front();
   }
 
-  void add_instance(const Object& node, Object& shape, const Transform& world) {
-    if (shape.geometry == nullptr) {
-      shape.geometry = &scene_.geometries.emplace_back(
+  void warn_if_free_form(const Object& node) {
+    const bool is_free_form =
+        node.kind.find("Nurb") != std::string::npos || node.kind == "Patch" || node.kind == "Line";
+    if (!is_free_form || info_.warnings.repeat("free_form")) return;
+    info_.warnings.add(
+        {"free_form", "free-form curves and surfaces are not measured", document_->line_of(*node.record)});
+  }
+
+  // A skin poses a mesh for its first node. Another instance shows that pose as the first node sees it.
+  static Transform transform_of(const Shaped& shaped, const Object& node, const Object& first) {
+    if (!shaped.skinned) return node.mesh_to_world();
+    const std::optional<Transform> back =
+        &node == &first ? std::nullopt : scene::inverse_of(first.mesh_to_world());
+    return back ? node.mesh_to_world() * *back * *shaped.skinned : *shaped.skinned;
+  }
+
+  void add_instance(const Object& node, const Object& shape) {
+    const Object& first = shape.is_node() ? shape : *shape.node;
+    Shaped& shaped = shaped_[&shape];
+    if (shaped.geometry == nullptr) {
+      scene::Geometry& geometry = scene_.geometries.emplace_back(
           read_geometry(*document_, *shape.record, keep_colours_, info_.warnings));
+      shaped = {&geometry, deformers_.apply(shape, first, geometry.mesh)};
     }
-    scene::Node placed{node.name, shape.name, world, shape.geometry};
+    scene::Node placed{node.name, shape.name, transform_of(shaped, node, first), shaped.geometry};
     for (const Object* each : node.attached) {
       if (each->record->name == "Material") {
         placed.materials.emplace(fmt::to_string(placed.materials.size()), each->name);
@@ -169,28 +114,12 @@ class Builder {
     scene_.add_child(0, std::move(placed));
   }
 
-  void describe_material(const Object& material) {
-    const Properties properties(*document_, *material.record, &material_defaults_);
-    try {
-      scene::set_emission(material.name,
-                          properties.vector("EmissiveColor") * properties.number("EmissiveFactor", 1), info_);
-      if (keep_colours_ && properties.has("DiffuseColor")) {
-        info_.materials_by_name[material.name].colour =
-            Rgba::from_levels(properties.vector("DiffuseColor"), properties.number("Opacity", 1));
-      }
-    } catch (const Error&) {
-      info_.warnings.add(
-          {"bad_material", "a colour of material " + quote(material.name) + " is not a colour"});
-    }
-  }
-
   std::unique_ptr<Document> document_;
   bool keep_colours_;
-  Properties node_defaults_;
-  Properties material_defaults_;
-  std::deque<Object> objects_;
-  std::unordered_map<std::string, Object*> by_id_;
   MeshInfo info_;
+  Deformers deformers_;
+  std::deque<Object> objects_;
+  std::map<const Object*, Shaped> shaped_;
   scene::Scene scene_;
 };
 

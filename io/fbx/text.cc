@@ -103,14 +103,20 @@ class TextDocument final : public Document {
       if (!number) throw not_a_number(word, line_at(word.data()));
       found.push_back(*number);
     }
-    // Decimal commas would show here too.
     if (is_counted && first.substr(1) != fmt::to_string(found.size())) {
-      throw Error(ErrorCode::kCorrupt,
-                  fmt::format("the array {} counts {} numbers, but holds {}", quote(record.name),
-                              printable(first.substr(1, 30)), found.size()),
-                  line_of(record));
+      const bool has_too_many =
+          number_in(first.substr(1)).value_or(kInfinity) < static_cast<double>(found.size());
+      throw Error(
+          ErrorCode::kCorrupt,
+          fmt::format("the array {} counts {} numbers, but holds {}{}", quote(record.name),
+                      printable(first.substr(1, 30)), found.size(), has_too_many ? kDecimalCommaHint : ""),
+          line_of(record));
     }
     return found;
+  }
+
+  bool may_have_decimal_commas(const Record& record) const override {
+    return record.values.find_first_of("*.") == std::string_view::npos;
   }
 
   Line line_of(const Record& record) const override {

@@ -90,6 +90,13 @@ def polylist(polygons=QUADS, attributes=""):
     return f'<polylist count="{len(polygons)}" {attributes}>{VERTEX_INPUT}<vcount>{sizes}</vcount>\n<p>{words(flat(polygons))}</p></polylist>'
 
 
+def collada_source(name, rows):
+    return (
+        f'<source id="{name}"><float_array id="{name}-array">{words(flat(rows))}</float_array><technique_common>'
+        f'<accessor source="#{name}-array" stride="{len(rows[0])}"/></technique_common></source>'
+    )
+
+
 def collada(
     nodes='<node><instance_geometry url="#box"/></node>', primitives=None, corners=CORNERS, libraries=""
 ):
@@ -120,8 +127,14 @@ def fbx_properties(**values):
     return ("Properties70", [], rows)
 
 
-def fbx_node(number, name="node", **properties):
-    return ("Model", [number, Named(("Model", name)), "Mesh"], [fbx_properties(**properties)])
+def fbx_node(number, name="node", kind="Mesh", **properties):
+    return ("Model", [number, Named(("Model", name)), kind], [fbx_properties(**properties)])
+
+
+def fbx_object(record, number, kind, *inner, **fields):
+    """Each field is a record with one value, which may be an array."""
+    records = [*inner, *((name, [value], []) for name, value in fields.items())]
+    return (record, [number, Named((record, f"object{number}")), kind], records)
 
 
 def fbx_geometry(number=10, polygons=QUADS, layers=()):
