@@ -142,9 +142,8 @@ class MeshReader {
       const Rows* colours = channels.colour.rows;
       const uint32_t colour =
           colours == nullptr ? kNone : as_index(indices[channels.colour.offset], colours->size());
-      if (colour != kNone) {
-        corner.colour = Rgba::from_levels(colours->vector(colour), colours->at(colour, 3, 1));
-      }
+      // Only a material is transparent, whatever a fourth number says.
+      if (colour != kNone) corner.colour = Rgba::from_levels(colours->vector(colour), 1);
     }
     return corners;
   }
@@ -290,12 +289,13 @@ const Rows& GeometryReader::rows_of(const Element& source) {
   return rows_.try_emplace(&source, document_, source, entry->second).first->second;
 }
 
-scene::Geometry GeometryReader::read(const Element& mesh) {
+scene::Geometry GeometryReader::read(const Element& mesh, const std::function<void(HostMesh&)>& deform) {
   scene::Geometry geometry = MeshReader(document_, *this, mesh, keep_colours_).read();
   // Many small meshes may each name one large source.
   rows_copied_ +=
       geometry.mesh.positions.size() + geometry.mesh.normals.size() + geometry.mesh.texcoords.size();
   check_limit(rows_copied_, limits::kInstancedElements, "instanced vertices", mesh.line);
+  if (deform) deform(geometry.mesh);
   if (!keeps_unused_) geometry.drop_unused_vertices();
   return geometry;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "io/collada/document.h"
 #include "io/scene/geometry.h"
 
@@ -32,7 +34,8 @@ class GeometryReader {
       : document_(document), keep_colours_(keep_colours) {}
 
   // Its materials are the symbols that an instance binds. It has only the vertices that its primitives use.
-  scene::Geometry read(const Element& mesh);
+  // `deform` still sees them all, in the order of the <vertices>.
+  scene::Geometry read(const Element& mesh, const std::function<void(HostMesh&)>& deform = {});
 
   const Rows& rows_of(const Element& source);
 

@@ -1,10 +1,6 @@
 // A COLLADA file's visual scene, before any animation, as one mesh.
-#include <fmt/format.h>
-
-#include <set>
-
-#include "io/collada/geometry.h"
-#include "io/collada/joints.h"
+#include "io/collada/controllers.h"
+#include "io/collada/materials.h"
 #include "io/collada/transforms.h"
 #include "io/head.h"
 #include "io/input.h"
@@ -16,12 +12,30 @@ namespace meshgauge {
 namespace collada {
 namespace {
 
+// The standard has no way to say so. The exporters of Maya, 3ds Max and the FBX SDK share this one.
+bool is_hidden(const Element& node) {
+  for (const Element& extra : node.all("extra")) {
+    for (const Element& technique : extra.all("technique")) {
+      const std::string_view value = trimmed(technique.child("visibility").text);
+      if (value == "false" || (!value.empty() && value.find_first_not_of("0.,") == std::string_view::npos))
+        return true;
+    }
+  }
+  return false;
+}
+
+bool may_hold_meshes(const Element& node) {
+  return std::ranges::any_of(std::array{"instance_geometry", "instance_controller", "instance_node", "node"},
+                             [&](const char* name) { return node.child(name).exists(); });
+}
+
 class Builder {
  public:
   Builder(const Input& input, bool keep_colours)
       : document_(input.source, info_.warnings),
         geometries_(document_, keep_colours),
-        keep_colours_(keep_colours) {}
+        materials_(document_, keep_colours, info_),
+        file_bytes_(input.source.size()) {}
 
   HostMesh read() {
     read_asset();
@@ -32,16 +46,20 @@ class Builder {
     const Element& shown = shown_scene();
     if (shown.exists()) {
       check_unit_of(shown);
-      if (document_.root().child("library_controllers").child("controller").exists())
-        joints_.emplace(document_, shown);
       add_children(shown, 0);
     } else {
       add_whole_library();
     }
     for (; !unbuilt_.empty(); unbuilt_.pop_front()) {
-      add_children(*unbuilt_.front(), nodes_.at(unbuilt_.front()));
+      const Element& node = *unbuilt_.front();
+      const size_t number = nodes_.at(&node);
+      if (is_hidden(node) || scene::has_vanished(scene_.nodes[number].transform)) {
+        scene_.has_hidden_parts = scene_.has_hidden_parts || may_hold_meshes(node);
+      } else {
+        add_children(node, number);
+      }
     }
-    if (scene_.geometries.empty()) refuse_as_empty();
+    if (scene_.geometries.empty() && !scene_.has_hidden_parts) refuse_as_empty();
     return scene::flatten(scene_, std::move(info_));
   }
 
@@ -105,7 +123,7 @@ class Builder {
         const size_t node = node_of(child->name == "node" ? *child : document_.target("node", *child, "url"));
         scene_.nodes[parent].children.push_back(node);
       } else if (child->name == "instance_geometry") {
-        add_instance(document_.target("geometry", *child, "url"), {.materials = bound_materials(*child)},
+        add_instance(document_.target("geometry", *child, "url"), {.materials = materials_.bound_by(*child)},
                      parent);
       } else if (child->name == "instance_controller") {
         add_controlled(*child, parent);
@@ -128,92 +146,16 @@ class Builder {
     scene_.add_child(parent, std::move(node));
   }
 
-  // Where the skin's first joint takes the bound shape. In the pose that it was bound in, every joint agrees.
-  std::optional<Transform> pose_of(const Element& skin, const Element& instance) {
-    const Element* names = nullptr;
-    const Rows* matrices = nullptr;
-    for (const Element& input : skin.child("joints").all("input")) {
-      const Element* source = document_.find("source", input["source"], &skin);
-      if (source != nullptr && input["semantic"] == "JOINT") {
-        names = &source->child(source->child("Name_array").exists() ? "Name_array" : "IDREF_array");
-      }
-      if (source != nullptr && input["semantic"] == "INV_BIND_MATRIX") {
-        matrices = &geometries_.rows_of(*source);
-      }
-    }
-    const std::optional<Transform> joint =
-        names == nullptr || !joints_ ? std::nullopt : joints_->find(first_word(names->text), instance);
-    if (!joint || matrices == nullptr || matrices->size() == 0 || matrices->width() != 16) {
-      return std::nullopt;
-    }
-    std::array<double, 16> matrix{};
-    for (size_t index = 0; index < matrix.size(); ++index) matrix[index] = matrices->at(0, index);
-    return *joint * from_rows(matrix.data(), skin.line);
-  }
-
-  // A skin may deform a morph, which starts from a geometry.
   void add_controlled(const Element& instance, size_t parent) {
-    scene::Node node{.materials = bound_materials(instance)};
-    const Element* controller = &document_.target("controller", instance, "url");
-    constexpr int kMostControllers = 8;
-    for (int count = 0; count < kMostControllers; ++count) {
-      const Element& deformer = controller->child(controller->child("skin").exists() ? "skin" : "morph");
-      if (const Element& shape = deformer.child("bind_shape_matrix"); shape.exists()) {
-        node.transform = node.transform * from_rows(document_.numbers(shape, 16).data(), shape.line);
-      }
-      if (const std::optional<Transform> pose = count == 0 ? pose_of(deformer, instance) : std::nullopt) {
-        // It follows its joints, and not its node.
-        node.transform = *pose * node.transform;
-        node.object = scene_.nodes[parent].object;
-        parent = 0;
-      }
-      controller = document_.find("geometry", deformer["source"]) == nullptr
-                       ? document_.find("controller", deformer["source"])
-                       : nullptr;
-      if (controller == nullptr) {
-        return add_instance(document_.target("geometry", deformer, "source"), std::move(node), parent);
-      }
-    }
-    throw Error(ErrorCode::kCorrupt, "the controllers form a cycle", instance.line);
-  }
-
-  std::map<std::string, std::string> bound_materials(const Element& instance) {
-    std::map<std::string, std::string> names;
-    for (const Element& binding :
-         instance.child("bind_material").child("technique_common").all("instance_material")) {
-      const Element* material = document_.find("material", binding["target"]);
-      if (material != nullptr) names[scene::as_label(binding["symbol"])] = add_material(*material);
-    }
-    return names;
-  }
-
-  // Returns its name. In the file, only ids have to differ.
-  const std::string& add_material(const Element& material) {
-    const auto [entry, is_new] = material_names_.try_emplace(&material, name_of(material, ""));
-    std::string& name = entry->second;
-    if (!is_new) return name;
-    while (!taken_names_.insert(name).second) name += fmt::format("_{}", material_names_.size() - 1);
-    describe_material(material, name);
-    return name;
-  }
-
-  void describe_material(const Element& material, const std::string& name) {
-    const Element* effect = document_.find("effect", material.child("instance_effect")["url"]);
-    if (effect == nullptr) return;
-    try {
-      for (const Element* shader : effect->child("profile_COMMON").child("technique").children) {
-        const HostBuffer<double> emission = document_.numbers(shader->child("emission").child("color"));
-        if (emission.size() >= 3) scene::set_emission(name, vector_from(emission.data()), info_);
-        const HostBuffer<double> colour = document_.numbers(shader->child("diffuse").child("color"));
-        if (keep_colours_ && colour.size() >= 3) {
-          info_.materials_by_name[name].colour =
-              Rgba::from_levels(vector_from(colour.data()), colour.size() > 3 ? colour[3] : 1);
-        }
-      }
-    } catch (const Error& error) {
-      info_.warnings.add(
-          {"bad_material", "a colour of material " + quote(name) + " is not a colour", error.line()});
-    }
+    if (!controllers_) controllers_.emplace(document_, shown_scene(), geometries_, file_bytes_, info_);
+    const Controlled& shown = controllers_->of(instance, scene_.geometries);
+    scene::Node node{.transform = shown.transform, .materials = materials_.bound_by(instance)};
+    if (shown.geometry == nullptr) return add_instance(*shown.source, std::move(node), parent);
+    check_unit_of(*shown.source);
+    node.geometry = shown.geometry;
+    node.group = name_of(*shown.source, "geometry");
+    if (shown.follows_joints) node.object = scene_.nodes[std::exchange(parent, 0)].object;
+    scene_.add_child(parent, std::move(node));
   }
 
   void refuse_as_empty() {
@@ -227,14 +169,13 @@ class Builder {
   MeshInfo info_;
   Document document_;
   GeometryReader geometries_;
-  bool keep_colours_;
+  Materials materials_;
+  uint64_t file_bytes_;
   scene::Scene scene_;
   std::map<const Element*, size_t> nodes_;
   std::deque<const Element*> unbuilt_;
   std::map<const Element*, const scene::Geometry*> read_geometries_;  // Null for one that is no mesh.
-  std::optional<Joints> joints_;
-  std::map<const Element*, std::string> material_names_;
-  std::set<std::string> taken_names_;
+  std::optional<Controllers> controllers_;
 };
 
 bool recognises(std::string_view head) {

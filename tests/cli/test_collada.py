@@ -1,5 +1,5 @@
 import pytest
-from scene_writers import VERTEX_INPUT, collada, flat, polylist
+from scene_writers import VERTEX_INPUT, collada, collada_source, flat, polylist
 from shapes import CORNERS, QUADS, TRIANGLES, assert_box, extent, part_areas, words
 
 BOX = '<instance_geometry url="#box"/>'
@@ -166,3 +166,115 @@ def test_each_skin_follows_the_joint_of_its_own_skeleton(tool):
 def test_a_part_in_another_unit_is_a_warning(tool, part):
     content = collada().replace(part, part + '<asset><unit meter="0.001"/></asset>')
     assert [each["code"] for each in tool.stats("-", input=content.encode())["warnings"]] == ["mixed_units"]
+
+
+def visibility(value):
+    return f'<extra><technique profile="FCOLLADA"><visibility>{value}</visibility></technique></extra>'
+
+
+@pytest.mark.parametrize("mark", ["<scale>0 0 0</scale>", visibility("0.000000"), visibility("false")])
+def test_a_hidden_node_is_left_out_with_all_below_it(tool, mark):
+    hidden = f"<node>{mark}{BOX}<node><translate>9 0 0</translate>{BOX}</node></node>"
+    assert_box(tool.stats("-", input=collada(f"<node>{BOX}{visibility('1.000000')}</node>{hidden}").encode()))
+    error = tool.error("-", input=collada(hidden).encode())
+    assert (error["code"], "hidden" in error["message"]) == ("empty", True)
+
+
+def test_a_node_that_is_only_flattened_counts(tool):
+    report = tool.stats("-", input=collada(f"<node><scale>1 1 0</scale>{BOX}</node>").encode())
+    assert report["area"]["total"] == 12
+
+
+def morph(method, *targets):
+    """Each target is its corners and its weight."""
+    shapes = "".join(
+        f'<geometry id="t{at}"><mesh>{collada_source(f"p{at}", corners)}'
+        f'<vertices><input semantic="POSITION" source="#p{at}"/></vertices></mesh></geometry>'
+        for at, (corners, _) in enumerate(targets)
+    )
+    return f"""<library_geometries>{shapes}</library_geometries>
+<library_controllers><controller id="morph"><morph source="#box" {method}>
+<source id="targets"><IDREF_array>{words(f"t{at}" for at in range(len(targets)))}</IDREF_array></source>
+{collada_source("shares", [[weight] for _, weight in targets])}
+<targets><input semantic="MORPH_TARGET" source="#targets"/><input semantic="MORPH_WEIGHT" source="#shares"/></targets>
+</morph></controller></library_controllers>"""
+
+
+def stretched(x, y, z):
+    return [(x * a, y * b, z * c) for a, b, c in CORNERS]
+
+
+def controlled(name, libraries, joints="", **more):
+    return collada(
+        f'{joints}<node><instance_controller url="#{name}"/></node>', libraries=libraries, **more
+    ).encode()
+
+
+# NORMALIZED is (1 - the sum of w) base + the sum of w target. RELATIVE keeps the whole base.
+@pytest.mark.parametrize("method, size", [("", [4, 4.5, 4]), ('method="RELATIVE"', [5.5, 6.75, 7])])
+def test_morphs_have_their_default_weights(tool, method, size):
+    library = morph(method, (stretched(3, 1, 1), 0.5), (stretched(1, 3, 1), 0.25), (CORNERS[:3], 0))
+    assert extent(tool.stats("-", input=controlled("morph", library))) == [0, 0, 0, *size]
+
+
+IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]
+RAISED = '<node sid="foot"/><node sid="head"><translate>0 0 8</translate></node>'
+
+
+def skin(top, source="box", bottom=((0, 1),)):
+    """The four corners at each end have these pairs of a joint and a weight."""
+    pairs = flat([bottom] * 4 + [top] * 4)
+    return f"""<library_controllers><controller id="skin"><skin source="#{source}">
+<bind_shape_matrix>1 0 0 10 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>
+<source id="names"><Name_array>foot head</Name_array></source>
+{collada_source("binds", [IDENTITY] * 2)}{collada_source("weights", [[weight] for _, weight in pairs])}
+<joints><input semantic="JOINT" source="#names"/><input semantic="INV_BIND_MATRIX" source="#binds"/></joints>
+<vertex_weights><input semantic="JOINT" source="#names" offset="0"/><input semantic="WEIGHT" source="#weights" offset="1"/>
+<vcount>{words([len(bottom)] * 4 + [len(top)] * 4)}</vcount>
+<v>{words(flat((joint, at) for at, (joint, _) in enumerate(pairs)))}</v></vertex_weights>
+</skin></controller></library_controllers>"""
+
+
+@pytest.mark.parametrize(
+    "top, joints, height, warnings",
+    [
+        ([(1, 1)], RAISED, 12, []),
+        ([(1, 1), (0, 3)], RAISED, 6, []),
+        ([(1, 0.5), (-1, 0.5)], RAISED, 8, []),
+        ([], RAISED, 4, ["unweighted_vertex"]),
+        ([(1, 0.5), (0, 0.5)], '<node sid="foot"/>', 4, ["missing_joint"]),
+        ([(1, 1)], "", 4, []),
+    ],
+)
+def test_each_vertex_follows_its_own_joints(tool, top, joints, height, warnings):
+    report = tool.stats("-", input=controlled("skin", skin(top), joints))
+    assert extent(report) == [10, 0, 0, 12, 3, height]
+    assert [each["code"] for each in report["warnings"]] == warnings
+
+
+def test_a_skin_over_a_morph(tool):
+    libraries = morph("", (stretched(2, 2, 2), 1)) + skin([(1, 1)], "morph")
+    assert extent(tool.stats("-", input=controlled("skin", libraries, RAISED))) == [10, 0, 0, 14, 6, 16]
+
+
+def test_joints_that_mirror_keep_the_faces_outward(tool):
+    report = tool.stats(
+        "-", input=controlled("skin", skin([(1, 1)]), f"<node><scale>1 -1 1</scale>{RAISED}</node>")
+    )
+    assert (extent(report), report["volume"]["signed"]) == ([10, -3, 0, 12, 0, 12], pytest.approx(72))
+
+
+@pytest.mark.parametrize(
+    "content, code",
+    [
+        (controlled("morph", morph("", (CORNERS[:3], 1))), "corrupt"),
+        (controlled("morph", morph("", (CORNERS, 1)).replace(">t0<", ">lost<")), "bad_index"),
+        (controlled("morph", morph("", (CORNERS, 1)).replace('"#box"', '"#morph"')), "corrupt"),
+        (controlled("skin", skin([(2, 1)]), RAISED), "bad_index"),
+        (controlled("skin", skin([(1, "NaN")]), RAISED), "bad_number"),
+        (controlled("skin", skin([(1, 1)]).replace("<vcount>1", "<vcount>9"), RAISED), "corrupt"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_faults_of_controllers_are_named(tool, content, code):
+    assert tool.error("-", input=content)["code"] == code
