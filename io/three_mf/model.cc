@@ -28,24 +28,39 @@ enum class Place : uint8_t {
   kVertices,
   kTriangles,
   kComponents,
+  kAlternatives,
   kSettings,
   kSetting,
   kGroup,
   kOther
 };
 
-// An extension is known by its namespace. These leave the triangles as they are.
+// Those that are read, or leave the triangles as they are.
+constexpr auto kKnownExtensions = std::to_array<std::string_view>({
+    "http://schemas.microsoft.com/3dmanufacturing/core/2015/02",
+    "http://schemas.microsoft.com/3dmanufacturing/material/2015/02",
+    "http://schemas.microsoft.com/3dmanufacturing/production/2015/06",
+    "http://schemas.microsoft.com/3dmanufacturing/production/alternatives/2021/04",
+    "http://schemas.microsoft.com/3dmanufacturing/slice/2015/07",
+    "http://schemas.microsoft.com/3dmanufacturing/trianglesets/2021/07",
+    "http://schemas.bambulab.com/package/2021",
+    "http://schemas.slic3r.org/3mf/2017/06",
+    "http://software.ultimaker.com/xml/cura/3mf/2015/10",
+});
+
 void check_required_extension(std::string_view prefix, std::string_view space, Line line) {
-  const auto is_about = [&](std::string_view topic) { return space.find(topic) != std::string_view::npos; };
-  for (const char* topic : {"/core/", "/production/", "/material/", "/slice/", "/trianglesets/", "bambulab",
-                            "slic3r", "ultimaker"}) {
-    if (is_about(topic)) return;
-  }
-  const std::string name = is_about("/beamlattice/")
+  if (std::ranges::count(kKnownExtensions, trimmed(space)) > 0) return;
+  const std::string name = space.find("/beamlattice/") != std::string_view::npos
                                ? "for beam lattices"
                                : '\'' + printable(space.empty() ? prefix : space.substr(0, 200)) + '\'';
   throw Error(ErrorCode::kUnsupported,
               "the 3MF requires the extension " + name + ", which is not read; export it as triangles", line);
+}
+
+Resolution resolution_named(std::string_view word) {
+  word = trimmed(word);
+  if (word.empty() || word == "fullres") return Resolution::kFull;
+  return word == "obfuscated" ? Resolution::kObfuscated : Resolution::kLow;
 }
 
 // #RRGGBB or #RRGGBBAA.
@@ -146,6 +161,8 @@ class ModelReader final : public xml::Reader {
     if (parent == kResources) return open_group(name, tag);
     if (parent == kGroup) add_property(name, tag);
     if (parent == kMesh && name == "beamlattice") object_->has_beams = true;
+    if (parent == kObject && name == "alternatives") return kAlternatives;
+    if (parent == kAlternatives && name == "alternative") add_alternative(tag);
     if (parent == kObject && (name == "metadatagroup" || name == "settings")) return kSettings;
     if (parent == kObject && (name == "booleanshape" || name == "displacementmesh" || name == "levelset")) {
       throw Error(ErrorCode::kUnsupported,
@@ -153,6 +170,16 @@ class ModelReader final : public xml::Reader {
     }
     return parent == kSettings ? open_setting(xml::local_name(name == "setting" ? tag["key"] : tag["name"]))
                                : kOther;
+  }
+
+  void add_alternative(const Tag& tag) {
+    // The standard gives these no prefix, but some writers do.
+    const auto value_of = [&](std::string_view name) {
+      return tag[name].empty() ? tag.prefixed(name) : tag[name];
+    };
+    if (resolution_named(value_of("modelresolution")) != Resolution::kFull) return;
+    count_record();
+    object_->alternatives.push_back({id_of(tag, "objectid"), std::string(value_of("path"))});
   }
 
   Place open_setting(std::string_view name) {
@@ -173,7 +200,9 @@ class ModelReader final : public xml::Reader {
     object_ = &entry->second;
     object_->name = scene::as_label(tag["name"]);
     object_->is_support = tag["type"].ends_with("support");
-    object_->is_rough = tag.prefixed("meshresolution") == "lowres";
+    object_->resolution = tag.prefixed("meshresolution") == "lowres"
+                              ? Resolution::kLowForSlices
+                              : resolution_named(tag.prefixed("modelresolution"));
     object_->properties = {whole_number(tag["pid"]), {whole_number(tag["pindex"]), kNone, kNone}};
     return Place::kObject;
   }

@@ -22,6 +22,9 @@ struct Reference {
   bool is_printable = true;
 };
 
+// What an object's own mesh or components are. All but the first only stand in for the part.
+enum class Resolution : uint8_t { kFull, kLow, kObfuscated, kLowForSlices };
+
 // Which entries of which group a triangle's corners have. kNone for what isn't said.
 struct Properties {
   uint32_t group = kNone;
@@ -35,12 +38,13 @@ struct Object {
   bool is_support = false;
   bool is_modifier = false;  // By Cura's marks.
   bool has_beams = false;
-  bool is_rough = false;  // Its triangles only stand for slices.
+  Resolution resolution = Resolution::kFull;
   Properties properties;
   HostBuffer<Vec3> positions;
   HostBuffer<Triangle> triangles;
   HostBuffer<Properties> triangle_properties;  // Up to the last triangle that has any.
   std::vector<Reference> components;
+  std::vector<Reference> alternatives;  // Those of full resolution, the preferred one first.
 };
 
 struct Property {

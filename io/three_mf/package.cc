@@ -14,6 +14,30 @@ namespace {
 constexpr std::string_view kRelationships = "_rels/.rels";
 constexpr std::string_view kUsualModel = "3d/3dmodel.model";
 
+// What macOS adds to a zip.
+bool is_litter(std::string_view key) { return key.starts_with("__macosx/") || key.ends_with(".ds_store"); }
+
+// Someone who unpacks a 3MF and zips it again often takes its folder along. This is that folder, with its
+// slash, if it holds every file. Otherwise it is empty.
+std::string enclosing_folder(std::span<const ZipEntry> entries) {
+  std::optional<std::string> folder;
+  for (const ZipEntry& entry : entries) {
+    const std::string name = lower_case(entry.name);
+    if (!name.ends_with(".rels") && !name.ends_with(".model")) continue;
+    const std::string key = "/" + part_key(name);
+    for (const std::string_view mark : {kRelationships, kUsualModel}) {
+      if (!key.ends_with("/" + std::string(mark)) || is_litter(std::string_view(key).substr(1))) continue;
+      const size_t length = key.size() - mark.size() - 1;
+      if (!folder || length < folder->size()) folder = key.substr(1, length);
+    }
+  }
+  const auto is_outside = [&](const ZipEntry& entry) {
+    const std::string key = part_key(entry.name);
+    return entry.bytes > 0 && !key.starts_with(*folder) && !is_litter(key);
+  };
+  return !folder || folder->empty() || std::ranges::any_of(entries, is_outside) ? "" : *folder;
+}
+
 }  // namespace
 
 bool is_package(std::span<const ZipEntry> entries) {
@@ -25,7 +49,7 @@ bool is_package(std::span<const ZipEntry> entries) {
     has_relationships = has_relationships || (name.ends_with(".rels") && part_key(name) == kRelationships) ||
                         name == kUsualModel;
   }
-  return has_relationships && has_model;
+  return has_model && (has_relationships || !enclosing_folder(entries).empty());
 }
 
 std::string part_key(std::string_view name) { return lower_case(member_name(without_percent_escapes(name))); }
@@ -34,8 +58,12 @@ Package::Package(const Source& zip) : zip_(zip) {
   if (!starts_like_zip(zip.peek(0, 4))) {
     throw Error(ErrorCode::kNotAMesh, "the file is no zip archive, as a 3MF must be");
   }
-  for (const ZipEntry& entry : read_zip_directory(zip)) {
-    entries_.insert_or_assign(part_key(entry.name), entry);
+  const std::vector<ZipEntry> entries = read_zip_directory(zip);
+  const std::string folder = enclosing_folder(entries);
+  for (const ZipEntry& entry : entries) {
+    const std::string key = part_key(entry.name);
+    if (key.starts_with(folder) && !is_litter(key))
+      entries_.insert_or_assign(key.substr(folder.size()), entry);
   }
 }
 

@@ -16,6 +16,12 @@ bool is_soup(const HostMesh& mesh) {
   return mesh.triangles.size() > 1 && mesh.positions.size() == 3 * mesh.triangles.size();
 }
 
+Error only_a_stand_in(std::string_view name, Resolution resolution, const std::string& why) {
+  const char* kind = resolution == Resolution::kObfuscated ? "an obfuscated" : "a low-resolution";
+  return {ErrorCode::kUnsupported,
+          fmt::format("{} is only {} stand-in for the part, {}", quote(name), kind, why)};
+}
+
 class Builder {
  public:
   Builder(const Input& input, bool keep_colours) : package_(input.source), keep_colours_(keep_colours) {}
@@ -96,6 +102,10 @@ class Builder {
   }
 
   void place(const Placed& placed, size_t parent, scene::Node where) {
+    if (scene::has_vanished(where.transform)) {
+      scene_.has_hidden_parts = true;
+      return;
+    }
     const auto [entry, is_new] = nodes_.try_emplace(placed.object, scene_.nodes.size());
     if (is_new) {
       scene_.nodes.emplace_back();
@@ -105,8 +115,41 @@ class Builder {
     scene_.add_child(parent, std::move(where));
   }
 
+  // The first of full resolution that can be read, since some may be encrypted or withheld. The object's own
+  // content comes last, and for that the result is nothing.
+  std::optional<Placed> alternative_to(const Placed& placed) {
+    const Object& object = *placed.object;
+    std::string fault;
+    for (const Reference& alternative : object.alternatives) {
+      try {
+        const Placed found = find(alternative, *placed.model);
+        // What the reference says of an object overrides what that says of itself.
+        if (found.object->resolution != Resolution::kLowForSlices)
+          found.object->resolution = Resolution::kFull;
+        return found;
+      } catch (const Error& error) {
+        if (error.code() == ErrorCode::kLimit) throw;
+        if (fault.empty()) fault = error.what();
+      }
+    }
+    const bool is_blank = object.triangles.empty() && object.components.empty();
+    if (object.resolution == Resolution::kFull && (fault.empty() || !is_blank)) return std::nullopt;
+    if (!fault.empty()) {
+      throw only_a_stand_in(name_of(placed), object.resolution,
+                            "whose full-resolution model can't be read: " + fault);
+    }
+    throw only_a_stand_in(name_of(placed), object.resolution,
+                          object.resolution == Resolution::kLowForSlices
+                              ? "which the 3MF holds as slices; export it as triangles"
+                              : "and the 3MF has no full-resolution alternative");
+  }
+
   void build(const Placed& placed) {
     const size_t node = nodes_.at(placed.object);
+    if (const std::optional<Placed> better =
+            placed.object->is_modifier ? std::nullopt : alternative_to(placed)) {
+      return place(*better, node, {});
+    }
     if (placed.object->is_modifier) {
       warn_of_modifier(name_of(placed));
     } else {
@@ -134,10 +177,6 @@ class Builder {
     if (object.is_support)
       warn("support_object", name, "is support that is modelled in the file, and was measured with the rest");
     if (object.has_beams) warn("ignored_element", name, "has a beam lattice, which was not measured");
-    if (object.is_rough) {
-      warn("ignored_element", name,
-           "has slices, which were not read; its triangles are only a rough stand-in");
-    }
     has_beams_ = has_beams_ || object.has_beams;
     if (object.positions.empty()) return;
     const std::vector<Volume>& volumes = notes_on(placed).volumes;

@@ -1,9 +1,10 @@
+import io
 import re
 import struct
 import zipfile
 
 import pytest
-from scene_writers import CORE, assembly, mesh_object, model, three_mf
+from scene_writers import CORE, PRODUCTION, assembly, mesh_object, model, three_mf, zip_of
 from shapes import CORNERS, TRIANGLES, assert_box, extent, part_areas
 
 SMALL_MEMORY = 500 << 20
@@ -173,3 +174,99 @@ def test_damage_to_the_container(tool, write):
     huge = bytearray(three_mf())
     struct.pack_into("<I", huge, huge.rindex(b"PK\1\2") + 24, 4_000_000_000)
     assert tool.error("-", input=bytes(huge), memory=SMALL_MEMORY)["code"] == "limit"
+
+
+VANISHED = 'transform="0 0 0 0 0 0 0 0 0 9 9 9"'
+
+
+@pytest.mark.parametrize(
+    "root",
+    [
+        model(items=f'<item objectid="1"/><item objectid="1" {VANISHED}/>'),
+        model(
+            mesh_object() + assembly(2, 'objectid="1"', f'objectid="1" {VANISHED}'), '<item objectid="2"/>'
+        ),
+    ],
+    ids=["item", "component"],
+)
+def test_a_scale_of_zero_is_left_out(tool, root):
+    report = tool.stats("-", input=three_mf(root))
+    assert_box(report)
+    assert report["counts"]["vertices"] == 8
+
+
+def test_a_build_that_has_vanished_is_empty(tool):
+    error = tool.error("-", input=three_mf(model(items=f'<item objectid="1" {VANISHED}/>')))
+    assert (error["code"], "scale of zero" in error["message"]) == ("empty", True)
+
+
+ALTERNATIVES = "http://schemas.microsoft.com/3dmanufacturing/production/alternatives/2021/04"
+
+
+def with_alternatives(resolution, *alternatives):
+    """The root's own mesh is too large. In the second part, so is object 3."""
+    listed = "".join(f"<pa:alternative {each}/>" for each in alternatives)
+    stand_in = mesh_object(
+        attributes=f'name="gear" pa:modelresolution="{resolution}"',
+        corners=LARGE,
+        extra=f"<pa:alternatives>{listed}</pa:alternatives>",
+    )
+    root = model(stand_in + mesh_object(4), attributes=f'xmlns:pa="{ALTERNATIVES}" requiredextensions="p pa"')
+    parts = {
+        "3D/full.model": model(mesh_object(2) + mesh_object(3, corners=LARGE), ""),
+        "3D/locked.model": b"\x8f\x01",
+    }
+    return three_mf(root, parts)
+
+
+FULL = 'objectid="2" path="/3D/full.model"'
+ROUGH = 'objectid="3" path="/3D/full.model" modelresolution="lowres"'
+LOCKED = 'objectid="2" path="/3D/locked.model"'
+
+
+@pytest.mark.parametrize(
+    "resolution, alternatives",
+    [
+        ("lowres", [FULL]),
+        ("obfuscated", [ROUGH, FULL]),
+        ("fullres", [FULL]),
+        ("lowres", [LOCKED, FULL]),
+        ("lowres", ['objectid="4"']),
+    ],
+)
+def test_the_first_alternative_of_full_resolution_is_measured(tool, resolution, alternatives):
+    report = tool.stats("-", "--by", "object", input=with_alternatives(resolution, *alternatives))
+    assert_box(report)
+    assert part_areas(report) == {"gear": 52}
+
+
+@pytest.mark.parametrize(
+    "content, mentions",
+    [
+        (with_alternatives("lowres"), "low-resolution stand-in"),
+        (with_alternatives("obfuscated", ROUGH), "obfuscated stand-in"),
+        (with_alternatives("lowres", LOCKED), "locked.model"),
+        (three_mf(model(mesh_object(attributes='xmlns:s="s" s:meshresolution="lowres"'))), "slices"),
+        (three_mf(model(attributes=f'xmlns:x="{PRODUCTION}/more" requiredextensions="x"')), "2015/06/more"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_stand_in_is_never_measured(tool, content, mentions):
+    error = tool.error("-", input=content)
+    assert (error["code"], mentions in error["message"]) == ("unsupported", True)
+
+
+def in_a_folder(**others):
+    with zipfile.ZipFile(io.BytesIO(three_mf(name="3D/root.model"))) as package:
+        members = {f"My part/{name}": package.read(name) for name in package.namelist()}
+    return zip_of({"My part/": "", "__MACOSX/My part/_rels/._.rels": "x", **members, **others})
+
+
+@pytest.mark.parametrize("name", ["part.3mf", "part.zip"])
+def test_a_package_that_was_zipped_inside_a_folder(tool, write, name):
+    assert_box(tool.stats(write(name, in_a_folder())))
+
+
+def test_a_zip_with_more_than_that_folder_stays_an_archive(tool, write):
+    path = write("parts.zip", in_a_folder(**{"other.3mf": three_mf()}))
+    assert tool.stats(path)["file"]["path"].endswith("other.3mf")
