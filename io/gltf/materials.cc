@@ -46,10 +46,21 @@ bool is_colour(const Json& factor) {
   return factor.is_array() && factor.size() == 4 && std::ranges::all_of(factor, &Json::is_number);
 }
 
-LinearColour base_colour_of(const Document& document, const Json& primitive) {
-  if (!primitive.contains("material")) return kWhite;
-  const Json& factor = base_factor_of(document.item("materials", primitive["material"]));
-  return is_colour(factor) ? factor.get<LinearColour>() : kWhite;
+// Alpha means opacity only in the mode BLEND. MASK shows all or nothing, and OPAQUE, the default, ignores it.
+Rgba as_shown(LinearColour levels, const Json& material) {
+  const Json& mode = member(material, "alphaMode");
+  if (mode == "MASK") {
+    const Json& cutoff = member(material, "alphaCutoff");
+    levels[3] = levels[3] >= (cutoff.is_number() ? cutoff.get<double>() : 0.5) ? 1 : 0;
+  } else if (mode != "BLEND") {
+    levels[3] = 1;
+  }
+  return from_linear(levels);
+}
+
+const Json& material_of(const Document& document, const Json& primitive) {
+  static const Json none;
+  return primitive.contains("material") ? document.item("materials", primitive["material"]) : none;
 }
 
 }  // namespace
@@ -78,10 +89,11 @@ std::vector<std::string> name_materials(const Document& document, MeshInfo& info
 
 void colour_materials(const Document& document, std::span<const std::string> names, MeshInfo& info) {
   for (size_t number = 0; number < names.size(); ++number) {
-    const Json& factor = base_factor_of(document.list("materials")[number]);
+    const Json& material = document.list("materials")[number];
+    const Json& factor = base_factor_of(material);
     if (factor.is_null()) continue;
     if (is_colour(factor)) {
-      info.materials_by_name[names[number]].colour = from_linear(factor.get<LinearColour>());
+      info.materials_by_name[names[number]].colour = as_shown(factor.get<LinearColour>(), material);
     } else {
       info.warnings.add(
           {"bad_material", "the base colour of material " + quote(names[number]) + " is not a colour"});
@@ -95,12 +107,14 @@ std::vector<Rgba> vertex_colours(const Document& document, Primitive& primitive)
   const size_t width = member(document.item("accessors", accessor), "type") == "VEC4" ? 4 : 3;
   const std::vector<double>& levels = primitive.attribute("COLOR_0", width);
   // In glTF they tint the material's colour. In a Mesh they take its place.
-  const LinearColour base = base_colour_of(document, primitive.description());
+  const Json& material = material_of(document, primitive.description());
+  const Json& factor = base_factor_of(material);
+  const LinearColour base = is_colour(factor) ? factor.get<LinearColour>() : kWhite;
   std::vector<Rgba> colours;
   for (size_t at = 0; at < levels.size(); at += width) {
     LinearColour shown = base;
     for (size_t channel = 0; channel < width; ++channel) shown.at(channel) *= levels[at + channel];
-    colours.push_back(from_linear(shown));
+    colours.push_back(as_shown(shown, material));
   }
   return colours;
 }

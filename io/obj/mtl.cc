@@ -30,12 +30,14 @@ struct Keyword {
 constexpr Keyword kEmission{"Ke", 3};
 constexpr std::array<Keyword, 4> kKeywords{{kEmission, {"Kd", 3}, {"d", 1}, {"Tr", 1}}};
 
-// The library's numbers are a few roundings off, which would show 0.7 as 0.7000000000000001.
-double as_written(double value) {
-  const std::string text = fmt::format("{:.{}g}", value, kTrustedDigits);
+double as_number(const std::string& text) {
+  double value = 0;
   std::from_chars(text.data(), text.data() + text.size(), value);
   return value;
 }
+
+// The library's numbers are a few roundings off, which would show 0.7 as 0.7000000000000001.
+double as_written(double value) { return as_number(fmt::format("{:.{}g}", value, kTrustedDigits)); }
 
 bool are_plain_decimals(std::string_view text, size_t count) {
   for (; !text.empty(); --count) {
@@ -80,6 +82,8 @@ class Definition {
     const bool is_emission = keyword.name == kEmission.name;
     // The first emission that isn't zero counts.
     if (is_emission && (has_emission_ || values.find_first_of("123456789") == std::string::npos)) return;
+    // Scanners' programs take Tr for the opacity, and write 1. Nobody means a model to be invisible by that.
+    if (keyword.name == "Tr" && as_number(values) >= 1) return;
     has_emission_ = has_emission_ || is_emission;
     has_colour_ = has_colour_ || keyword.name == "Kd";
     add_as_it_is(fmt::format("{} {}", keyword.name, values));
