@@ -12,7 +12,7 @@ class Deformers {
       : document_(document), budget_(file_bytes), info_(info) {}
 
   // `node` is the first that holds the `geometry`, and may be the same object. A skinned mesh follows its
-  // joints, and the result is then the transform that takes the place of that node's.
+  // joints, and the result is then the transform that takes the place of any node's.
   std::optional<Transform> apply(const Object& geometry, const Object& node, HostMesh& mesh);
 
  private:

@@ -88,23 +88,14 @@ class Builder {
         {"free_form", "free-form curves and surfaces are not measured", document_->line_of(*node.record)});
   }
 
-  // A skin poses a mesh for its first node. Another instance shows that pose as the first node sees it.
-  static Transform transform_of(const Shaped& shaped, const Object& node, const Object& first) {
-    if (!shaped.skinned) return node.mesh_to_world();
-    const std::optional<Transform> back =
-        &node == &first ? std::nullopt : scene::inverse_of(first.mesh_to_world());
-    return back ? node.mesh_to_world() * *back * *shaped.skinned : *shaped.skinned;
-  }
-
   void add_instance(const Object& node, const Object& shape) {
-    const Object& first = shape.is_node() ? shape : *shape.node;
     Shaped& shaped = shaped_[&shape];
     if (shaped.geometry == nullptr) {
       scene::Geometry& geometry = scene_.geometries.emplace_back(
           read_geometry(*document_, *shape.record, keep_colours_, info_.warnings));
-      shaped = {&geometry, deformers_.apply(shape, first, geometry.mesh)};
+      shaped = {&geometry, deformers_.apply(shape, shape.is_node() ? shape : *shape.node, geometry.mesh)};
     }
-    scene::Node placed{node.name, shape.name, transform_of(shaped, node, first), shaped.geometry};
+    scene::Node placed{node.name, shape.name, shaped.skinned.value_or(node.mesh_to_world()), shaped.geometry};
     for (const Object* each : node.attached) {
       if (each->record->name == "Material") {
         placed.materials.emplace(fmt::to_string(placed.materials.size()), each->name);

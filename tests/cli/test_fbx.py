@@ -299,10 +299,10 @@ def test_a_skinned_vertex_follows_its_bones_and_not_its_node(tool, encode, defor
     assert report["volume"]["signed"] == pytest.approx(6 * (expected[5] - expected[2]))
 
 
-def test_a_further_instance_keeps_the_pose(tool, encode):
+def test_every_instance_follows_the_same_bones(tool, encode):
     second = [fbx_node(2, Lcl_Translation=(15, 0, 0))], [(10, 2)]
     records = deformed(skin((RAISED, ALL)), second, node=fbx_node(1, Lcl_Translation=(5, 0, 0)))
-    assert extent(tool.stats("-", input=encode(records))) == [0, 0, 8, 12, 3, 12]
+    assert extent(tool.stats("-", input=encode(records))) == [0, 0, 8, 2, 3, 12]
 
 
 # Halfway between two bones a right angle apart, a linear blend shrinks the section by cos 45°.
