@@ -107,7 +107,7 @@ class GlbDocument {
     // Without a word, a material is a metal.
     Json description{{"name", as_utf8(name_in(mesh_.info.materials, number))},
                      {"pbrMetallicRoughness", {{"metallicFactor", 0}}}};
-    if (material.colour) {
+    if (material.colour && (!maker.is_painted_over(number) || material.colour->alpha < 1)) {
       const Rgba white{.alpha = material.colour->alpha};
       description["pbrMetallicRoughness"]["baseColorFactor"] =
           linear_levels(maker.is_painted_over(number) ? white : *material.colour);
