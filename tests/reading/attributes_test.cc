@@ -107,7 +107,8 @@ TEST(Colours, OfAGltfTintTheMaterialsBecomeSrgbAndSurviveWelding) {
       "bufferViews": [{"buffer": 0, "byteLength": 96}],
       "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 6},
         {"bufferView": 0, "byteOffset": 72, "componentType": 5121, "normalized": true, "type": "VEC4", "count": 6}],
-      "materials": [{"name": "paint", "pbrMetallicRoughness": {"baseColorFactor": [0.2160, 1, 1, 0.25]}}],
+      "materials": [{"name": "paint", "alphaMode": "BLEND",
+        "pbrMetallicRoughness": {"baseColorFactor": [0.2160, 1, 1, 0.25]}}],
       "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "COLOR_0": 1}, "material": 0}]}]})");
   ASSERT_EQ(mesh.positions.size(), 4);
   const Colours& colours = mesh.info.colours;
