@@ -108,21 +108,21 @@ void Controllers::morph(const Element& morph, const Element& base, HostMesh& mes
 }
 
 // Where each joint takes the bound shape. Nothing for one that the scene lacks.
-std::vector<std::optional<Transform>> Controllers::joints_of(const Element& skin, const Element& instance) {
+std::vector<std::optional<Joint>> Controllers::joints_of(const Element& skin, const Element& instance) {
   const Element* names = source_of(skin, skin.child("joints"), "JOINT");
   const Element* matrices = source_of(skin, skin.child("joints"), "INV_BIND_MATRIX");
   if (names == nullptr || matrices == nullptr) return {};
   const Rows& rows = geometries_.rows_of(*matrices);
-  std::vector<std::optional<Transform>> joints;
+  std::vector<std::optional<Joint>> joints;
   for (const std::string_view name : names_in(*names)) {
     budget_.spend(sizeof(Transform) + instance.children.size() * sizeof(void*));
     const size_t row = joints.size();
-    std::optional<Transform>& joint = joints.emplace_back();
+    std::optional<Joint>& joint = joints.emplace_back();
     if (row < rows.size() && rows.width() == 16) joint = joints_.find(name, instance);
     if (!joint) continue;
     std::array<double, 16> matrix{};
     for (size_t index = 0; index < matrix.size(); ++index) matrix[index] = rows.at(row, index);
-    joint = *joint * from_rows(matrix.data(), skin.line);
+    joint->world = joint->world * from_rows(matrix.data(), skin.line);
   }
   return joints;
 }
@@ -167,14 +167,15 @@ void Controllers::bend(const Element& skin, const Element& instance, HostMesh& m
   if (const Element& shape = skin.child("bind_shape_matrix"); shape.exists()) {
     result.transform = from_rows(document_.numbers(shape, 16).data(), shape.line) * result.transform;
   }
-  std::vector<std::optional<Transform>> found = joints_of(skin, instance);
+  std::vector<std::optional<Joint>> found = joints_of(skin, instance);
   const auto first = std::ranges::find_if(found, [](const auto& joint) { return joint.has_value(); });
   // A mesh that was exported without its skeleton stays as it was bound.
   if (first == found.end()) return;
-  const Transform first_joint = **first * result.transform;
+  const Transform first_joint = (*first)->world * result.transform;
+  result.has_joints_in_library = (*first)->is_in_library;
   const size_t vertices = mesh.positions.size();
   std::vector<scene::Influence> influences = influences_of(skin, found.size(), vertices);
-  found.emplace_back(Transform());
+  found.emplace_back(Joint{});
   if (std::erase_if(influences, [&](const scene::Influence& each) { return !found[each.joint]; }) > 0) {
     info_.warnings.add(scene::missing_joint_warning(skin.line));
   }
@@ -190,8 +191,8 @@ void Controllers::bend(const Element& skin, const Element& instance, HostMesh& m
   }
   std::vector<Transform> joints;
   joints.reserve(found.size());
-  for (const std::optional<Transform>& joint : found)
-    joints.push_back(joint.value_or(Transform()) * result.transform);
+  for (const std::optional<Joint>& joint : found)
+    joints.push_back(joint.value_or(Joint{}).world * result.transform);
   result.transform =
       scene::apply_skin(mesh, scene::blend_linearly(vertices, influences, joints, first_joint));
   result.follows_joints = true;

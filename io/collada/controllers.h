@@ -13,6 +13,7 @@ struct Controlled {
   const scene::Geometry* geometry;  // Null if that is no mesh.
   Transform transform;
   bool follows_joints = false;  // And so not its node.
+  bool has_joints_in_library = false;
 };
 
 class Controllers {
@@ -28,11 +29,13 @@ class Controllers {
   // Adds the deformed geometry to `kept`, unless an earlier instance had the same.
   const Controlled& of(const Element& instance, std::deque<scene::Geometry>& kept);
 
+  const Joints& joints() const { return joints_; }
+
  private:
   std::vector<std::string_view> names_in(const Element& source);
   const Element* source_of(const Element& deformer, const Element& inputs, std::string_view semantic) const;
   void morph(const Element& morph, const Element& base, HostMesh& mesh);
-  std::vector<std::optional<Transform>> joints_of(const Element& skin, const Element& instance);
+  std::vector<std::optional<Joint>> joints_of(const Element& skin, const Element& instance);
   std::vector<scene::Influence> influences_of(const Element& skin, size_t joints, size_t vertices);
   void bend(const Element& skin, const Element& instance, HostMesh& mesh, Controlled& result);
 

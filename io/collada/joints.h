@@ -9,23 +9,31 @@
 
 namespace meshgauge::collada {
 
+struct Joint {
+  Transform world;
+  bool is_in_library;  // It then stands where the scene first uses it.
+};
+
 class Joints {
  public:
   Joints(const Document& document, const Element& scene);
 
   // By sid, or else by id or name. Rigs repeat each other's, so the skeletons of the `instance_controller`
   // are searched first.
-  std::optional<Transform> find(std::string_view name, const Element& instance) const;
+  std::optional<Joint> find(std::string_view name, const Element& instance) const;
+
+  // Nothing for a node that the scene doesn't reach.
+  std::optional<Joint> at(const Element& node) const;
 
  private:
   // They are in the file's order, so that those below one follow it.
   struct Node {
-    Transform world;
+    Joint joint;
     size_t parent;
     size_t end;  // Of those below it.
   };
 
-  std::optional<Transform> find_below(size_t root, std::string_view name) const;
+  std::optional<Joint> find_below(size_t root, std::string_view name) const;
 
   const Document& document_;
   std::vector<Node> nodes_;

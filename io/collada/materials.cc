@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "io/scene/scene.h"
 #include "io/text.h"
 
@@ -9,15 +11,11 @@ namespace meshgauge::collada {
 namespace {
 
 // These write 0 for opaque, as RGB_ZERO has it, without saying so.
-bool inverts_transparency(const Element& root) {
-  for (const Element& contributor : root.child("asset").all("contributor")) {
-    const std::string& tool = contributor.child("authoring_tool").text;
-    for (const char* name :
-         {"FBX COLLADA exporter", "Illusoft", "SketchUp 5", "SketchUp 6", "SketchUp 7.0"}) {
-      if (tool.find(name) != std::string::npos) return true;
-    }
-  }
-  return false;
+bool inverts_transparency(const Element& contributor) {
+  const std::string& tool = contributor.child("authoring_tool").text;
+  return std::ranges::any_of(
+      std::array{"FBX COLLADA exporter", "Illusoft", "SketchUp 5", "SketchUp 6", "SketchUp 7.0"},
+      [&](const char* name) { return tool.find(name) != std::string::npos; });
 }
 
 }  // namespace
@@ -25,7 +23,8 @@ bool inverts_transparency(const Element& root) {
 Materials::Materials(const Document& document, bool keep_colours, MeshInfo& info)
     : document_(document),
       keep_colours_(keep_colours),
-      inverts_transparency_(inverts_transparency(document.root())),
+      inverts_transparency_(
+          std::ranges::any_of(document.root().child("asset").all("contributor"), inverts_transparency)),
       info_(info) {}
 
 std::map<std::string, std::string> Materials::bound_by(const Element& instance) {
@@ -74,8 +73,9 @@ double Materials::opacity_of(const Element& shader) const {
   const HostBuffer<double> factors = document_.numbers(shader.child("transparency").child("float"));
   // A texture or a parameter isn't read.
   if ((transparent.exists() && colour.size() < 3) ||
-      (shader.child("transparency").exists() && factors.empty()))
+      (shader.child("transparency").exists() && factors.empty())) {
     return 1;
+  }
   const double factor = factors.empty() ? 1 : factors[0];
   // Many exporters mean opaque by 0, in any mode.
   if (factor == 0) return 1;

@@ -12,16 +12,16 @@ namespace meshgauge {
 namespace collada {
 namespace {
 
-// The standard has no way to say so. The exporters of Maya, 3ds Max and the FBX SDK share this one.
+// The standard has no way to say so. Maya's exporters and the FBX SDK share this one.
+bool hides(const Element& technique) {
+  const std::string_view value = trimmed(technique.child("visibility").text);
+  return value == "false" || (!value.empty() && value.find_first_not_of("0.,") == std::string_view::npos);
+}
+
 bool is_hidden(const Element& node) {
-  for (const Element& extra : node.all("extra")) {
-    for (const Element& technique : extra.all("technique")) {
-      const std::string_view value = trimmed(technique.child("visibility").text);
-      if (value == "false" || (!value.empty() && value.find_first_not_of("0.,") == std::string_view::npos))
-        return true;
-    }
-  }
-  return false;
+  return std::ranges::any_of(node.all("extra"), [](const Element& extra) {
+    return std::ranges::any_of(extra.all("technique"), hides);
+  });
 }
 
 bool may_hold_meshes(const Element& node) {
@@ -126,7 +126,7 @@ class Builder {
         add_instance(document_.target("geometry", *child, "url"), {.materials = materials_.bound_by(*child)},
                      parent);
       } else if (child->name == "instance_controller") {
-        add_controlled(*child, parent);
+        add_controlled(*child, holder, parent);
       }
     }
   }
@@ -146,7 +146,7 @@ class Builder {
     scene_.add_child(parent, std::move(node));
   }
 
-  void add_controlled(const Element& instance, size_t parent) {
+  void add_controlled(const Element& instance, const Element& holder, size_t parent) {
     if (!controllers_) controllers_.emplace(document_, shown_scene(), geometries_, file_bytes_, info_);
     const Controlled& shown = controllers_->of(instance, scene_.geometries);
     scene::Node node{.transform = shown.transform, .materials = materials_.bound_by(instance)};
@@ -154,7 +154,17 @@ class Builder {
     check_unit_of(*shown.source);
     node.geometry = shown.geometry;
     node.group = name_of(*shown.source, "geometry");
-    if (shown.follows_joints) node.object = scene_.nodes[std::exchange(parent, 0)].object;
+    if (shown.follows_joints) {
+      // A rig in a library is posed where it is first used, and each further use takes that pose along.
+      const std::optional<Joint> use =
+          shown.has_joints_in_library ? controllers_->joints().at(holder) : std::nullopt;
+      if (const std::optional<Transform> back =
+              use && use->is_in_library ? scene::inverse_of(use->world) : std::nullopt) {
+        node.transform = *back * node.transform;
+      } else {
+        node.object = scene_.nodes[std::exchange(parent, 0)].object;
+      }
+    }
     scene_.add_child(parent, std::move(node));
   }
 

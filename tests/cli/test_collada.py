@@ -257,6 +257,13 @@ def test_a_skin_over_a_morph(tool):
     assert extent(tool.stats("-", input=controlled("skin", libraries, RAISED))) == [10, 0, 0, 14, 6, 16]
 
 
+def test_a_rig_in_a_library_is_posed_at_each_use(tool):
+    rig = f'<library_nodes><node id="rig">{RAISED}<instance_controller url="#skin"/></node></library_nodes>'
+    uses = "".join(f'<node><translate>0 {y} 0</translate><instance_node url="#rig"/></node>' for y in (5, 20))
+    report = tool.stats("-", input=collada(uses, libraries=skin([(1, 1)]) + rig).encode())
+    assert (extent(report), report["volume"]["signed"]) == ([10, 5, 0, 12, 23, 12], pytest.approx(144))
+
+
 def test_joints_that_mirror_keep_the_faces_outward(tool):
     report = tool.stats(
         "-", input=controlled("skin", skin([(1, 1)]), f"<node><scale>1 -1 1</scale>{RAISED}</node>")
