@@ -1,4 +1,4 @@
-"""How ./dev gets micromamba when there is none, against a server on this machine."""
+"""./dev with a stand-in for its toolchain, whose micromamba comes from a server on this machine."""
 
 import functools
 import hashlib
@@ -15,7 +15,8 @@ echo noise
 while [ "$1" != --prefix ]; do shift; done
 mkdir -p "$2/bin"
 printf '#!/bin/sh\\necho "bazel $*"\\n' > "$2/bin/bazel-real"
-chmod +x "$2/bin/bazel-real"
+printf '#!/bin/sh\\necho "python $*" >&2\\n' > "$2/bin/python"
+chmod +x "$2/bin/bazel-real" "$2/bin/python"
 """
 
 
@@ -35,6 +36,7 @@ def dev(tmp_path, write):
         "flock",
         "grep",
         "mkdir",
+        "mktemp",
         "mv",
         "rm",
         "sha256sum",
@@ -44,14 +46,15 @@ def dev(tmp_path, write):
         if found := shutil.which(name):
             (tmp_path / "bin" / name).symlink_to(found)
 
-    def run(name, checksum):
+    def run(name, checksum, command=("bazel", "version")):
         environment = {
             "PATH": str(tmp_path / "bin"),
             "HOME": str(tmp_path),
+            "TMPDIR": str(tmp_path),
             "MESHGAUGE_MICROMAMBA_URL": f"http://127.0.0.1:{server.server_port}/{name}",
             "MESHGAUGE_MICROMAMBA_SHA256": checksum,
         }
-        return subprocess.run(["./dev", "bazel", "version"], env=environment, capture_output=True, text=True)
+        return subprocess.run(["./dev", *command], env=environment, capture_output=True, text=True)
 
     yield run
     server.shutdown()
@@ -71,3 +74,11 @@ def test_a_bad_download_is_neither_run_nor_kept(dev, tmp_path, name, cause):
     done = dev(name, "0" * 64)
     assert (done.returncode, done.stdout, cause in done.stderr) == (2, "", True)
     assert os.listdir(tmp_path / ".cache/meshgauge") == [".lock"]
+
+
+def test_the_packages_under_test_stay_out_of_dist(dev, tmp_path):
+    done = dev("micromamba", hashlib.sha256(FAKE_MICROMAMBA).hexdigest(), ["test-package"])
+    assert done.returncode == 0, done.stderr
+    folders = [line.split()[-1] for line in done.stderr.splitlines() if "package.py" in line]
+    assert [os.path.dirname(folder) for folder in folders] == [str(tmp_path)] * 2
+    assert not any(map(os.path.exists, folders))
