@@ -16,6 +16,9 @@ import pyarrow as pa
 import ray
 from tasks import NOTICES, column_types, measure_batch, write_shard
 
+# For a cluster that has none yet, and so doesn't show how far it will grow.
+GUESSED_WORKERS = 16
+
 
 def find_paths(command: list[str], source: Path) -> list[bytes]:
     """The tool's own choice from a folder or a manifest. Bytes, because names needn't be UTF-8."""
@@ -55,7 +58,15 @@ def parse_arguments() -> tuple[argparse.ArgumentParser, argparse.Namespace, list
     parser.add_argument(
         "--batch", type=int, help="files for each run of the tool (default: 256; with --gpus 16384)"
     )
+    parser.add_argument(
+        "--wait",
+        type=float,
+        default=900,
+        help="seconds for a cluster to start its first worker (default: 900)",
+    )
     options, passed_on = parser.parse_known_args()
+    if options.wait < 0:
+        parser.error("--wait must be at least 0")
     # It takes thousands of small files to repay the start of a GPU.
     options.batch = options.batch or (16384 if options.gpus else 256)
     if options.parquet.exists() and any(options.parquet.iterdir()):
@@ -71,11 +82,39 @@ def parse_arguments() -> tuple[argparse.ArgumentParser, argparse.Namespace, list
     return parser, options, passed_on
 
 
-def shard_count(paths: list[bytes], options: argparse.Namespace) -> int:
-    """Each shard lists all files, so that they agree on the output's tree. So there are only a few to a worker."""
+def connect(address: str | None) -> bool:
+    """Whether the cluster was running already. One that starts for this job can't grow."""
+    try:
+        ray.init(address=address or "auto")
+    except ConnectionError:
+        if address:
+            raise
+        ray.init(address="local")
+        return False
+    return address != "local"
+
+
+def count_workers(options: argparse.Namespace) -> int:
+    """How many there is room for now. Ray leaves out a resource that no node has."""
     resources = ray.cluster_resources()
-    workers = resources["GPU"] if options.gpus else resources["CPU"] // options.cores
-    return max(1, min(math.ceil(len(paths) / int(options.batch)), 4 * int(workers)))
+    by_cores = resources.get("CPU", 0) // max(options.cores, 1)
+    return int(min(by_cores, resources.get("GPU", 0)) if options.gpus else by_cores)
+
+
+def await_worker(parser: argparse.ArgumentParser, options: argparse.Namespace, may_grow: bool) -> None:
+    """An autoscaler starts a node only for a task that waits."""
+    lack = f"the cluster has no node with {'a GPU and ' if options.gpus else ''}--cores {options.cores}"
+    if not may_grow:
+        parser.error(lack)
+    print(f"{lack} yet; waiting up to {options.wait:g} s for one", file=sys.stderr, flush=True)
+    probe = ray.remote(num_cpus=options.cores, num_gpus=int(options.gpus))(lambda: None).remote()
+    if not ray.wait([probe], timeout=options.wait)[0]:
+        parser.error(f"{lack}; if one is still starting, give a longer --wait")
+
+
+def shard_count(paths: list[bytes], batch: int, workers: int) -> int:
+    """Each shard lists all files, so that they agree on the output's tree. So there are only a few to a worker."""
+    return min(math.ceil(len(paths) / batch), 4 * (workers or GUESSED_WORKERS))
 
 
 def main() -> int:
@@ -109,11 +148,12 @@ def main() -> int:
 
     # The workers have no copy of this folder.
     ray.cloudpickle.register_pickle_by_value(sys.modules["tasks"])
-    ray.init(address=options.address)
-    if options.gpus and not ray.cluster_resources().get("GPU"):
-        parser.error("--gpus was given, but the cluster has no GPU")
+    may_grow = connect(options.address)
+    workers = count_workers(options)
+    if workers == 0:
+        await_worker(parser, options, may_grow)
     if options.files:
-        shards = shard_count(paths, options)
+        shards = shard_count(paths, options.batch, workers)
         batches = [pa.table({"shard": [f"{number}/{shards}"]}) for number in range(shards)]
         inputs = str(source) if source.is_dir() else ray.put(b"\0".join(paths))
         work = {"fn": write_shard, "fn_args": (command, [inputs]), "batch_size": 1}

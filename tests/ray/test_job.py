@@ -1,5 +1,6 @@
 """The Ray job on a real cluster of two nodes. Run it with ./dev test-ray, which gives it only loopback."""
 
+import contextlib
 import json
 import os
 import shutil
@@ -12,25 +13,59 @@ import pytest
 from ray.cluster_utils import Cluster
 
 TOOL = os.environ["MESHGAUGE_TOOL"]
+NODE = {"num_cpus": 1, "object_store_memory": 200 << 20, "node_ip_address": "127.0.0.1"}
 
 
-@pytest.fixture(scope="module")
-def address():
+@contextlib.contextmanager
+def cluster_with_head(cores):
     assert [name for _, name in socket.if_nameindex() if not name.startswith(("sit", "tunl", "ip6tnl"))] == [
         "lo"
     ]
     assert os.environ["RAY_USAGE_STATS_ENABLED"] == "0"
-    node = {"num_cpus": 1, "object_store_memory": 200 << 20, "node_ip_address": "127.0.0.1"}
-    cluster = Cluster(initialize_head=True, head_node_args={**node, "include_dashboard": False})
-    cluster.add_node(**node, num_gpus=1)  # Only declared.
-    yield cluster.address
-    cluster.shutdown()
+    cluster = Cluster(
+        initialize_head=True, head_node_args={**NODE, "num_cpus": cores, "include_dashboard": False}
+    )
+    try:
+        yield cluster
+    finally:
+        cluster.shutdown()
+
+
+@pytest.fixture(scope="module")
+def address():
+    with cluster_with_head(1) as cluster:
+        cluster.add_node(**NODE, num_gpus=1)  # Only declared.
+        yield cluster.address
 
 
 def run_job(address, *arguments):
     return subprocess.run(
         [sys.executable, "integrations/ray/measure.py", "--address", address, *arguments], timeout=400
     ).returncode
+
+
+def test_the_job_waits_for_a_cluster_that_has_no_worker_yet(tmp_path):
+    def start(rows, *options):
+        job = [sys.executable, "integrations/ray/measure.py", "data", tmp_path / rows, "--tool", TOOL]
+        return subprocess.Popen(
+            [*job, "--address", cluster.address, *options], stderr=subprocess.PIPE, text=True
+        )
+
+    with cluster_with_head(0) as cluster:
+        jobs = {
+            "cpu": start("cpu", "--wait", "300", "--command", "sample", "-n", "5", "-o", tmp_path / "out"),
+            "gpu": start("gpu", "--wait", "300", "--gpus"),
+        }
+        impatient = start("none", "--wait", "0")
+        assert "give a longer --wait" in impatient.communicate(timeout=400)[1]
+        assert impatient.returncode == 2
+        for job in jobs.values():
+            assert any("waiting up to" in line for line in job.stderr)
+        cluster.add_node(**NODE, num_gpus=1)  # As an autoscaler would.
+        for rows, job in jobs.items():
+            said = job.communicate(timeout=400)[1]
+            assert job.returncode == 0, said
+            assert pyarrow.parquet.read_table(tmp_path / rows)["error.code"].to_pylist() == [None, None]
 
 
 def test_every_file_appears_once_although_a_worker_is_killed(address, tmp_path):
@@ -152,3 +187,8 @@ def test_a_command_that_writes_files_gives_what_it_does_alone(
         assert (tmp_path / f"out/{name}.{extension}").read_bytes() == (
             tmp_path / f"alone/{name}.{extension}"
         ).read_bytes()
+
+
+def test_a_cluster_of_its_own_is_not_waited_for(tmp_path, capfd):
+    assert run_job("local", "data", tmp_path / "out", "--tool", TOOL, "--cores", "1000") == 2
+    assert "waiting" not in capfd.readouterr().err
