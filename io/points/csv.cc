@@ -1,131 +1,142 @@
-// A table of text whose header names the columns x, y and z, or that has just those three.
+// The rows of a table of text. Each gives a point or an error, unless no later point could move by its loss.
 #include <fmt/format.h>
-
-#include <array>
 
 #include "core/limits.h"
 #include "io/faults.h"
 #include "io/head.h"
-#include "io/number.h"
 #include "io/points/points.h"
+#include "io/points/summary_rows.h"
+#include "io/points/unnamed_columns.h"
+#include "io/scan.h"
 #include "io/text.h"
 
 namespace meshgauge {
+namespace table {
 namespace {
 
-// A space stands for any run of blanks.
-char separator_of(std::string_view line) {
-  for (const char separator : {'\t', ';', ','}) {
-    if (line.find(separator) != std::string_view::npos) return separator;
+Error no_coordinate(std::string_view cell, size_t axis, uint64_t line) {
+  if (is_spreadsheet_error(cell)) return spreadsheet_error(cell, line);
+  if (cell.empty()) {
+    return {ErrorCode::kBadNumber, fmt::format("{} is empty, which is not a number", "xyz"[axis]), line};
   }
-  return ' ';
+  const bool may_be_grouped = cell.find(',') != std::string_view::npos && is_digit(cell.back());
+  return {ErrorCode::kBadNumber,
+          quote(cell) + " is not a number" +
+              (may_be_grouped ? "; write it with a decimal point, and without separators for thousands" : ""),
+          line};
 }
 
-void split(std::string_view line, char separator, std::vector<std::string_view>& cells) {
-  cells.clear();
-  bool is_quoted = false;
-  for (size_t start = 0, at = 0; at <= line.size(); ++at) {
-    if (at < line.size() && line[at] == '"') is_quoted = !is_quoted;
-    if (at < line.size() && (is_quoted || line[at] != separator)) continue;
-    std::string_view cell = trimmed(line.substr(start, at - start));
-    start = at + 1;
-    if (cell.empty() && separator == ' ') continue;
-    if (cell.size() > 1 && cell.starts_with('"') && cell.ends_with('"'))
-      cell = trimmed(cell.substr(1, cell.size() - 2));
-    cells.push_back(cell);
-  }
-}
-
-// NumPy starts a header with the first, and CloudCompare with the second.
-std::string_view without_comment_mark(std::string_view line) {
-  if (line.starts_with('#')) return line.substr(1);
-  return line.starts_with("//") ? line.substr(2) : line;
-}
-
-// ParaView has Points:0, and a measuring program X (mm).
-bool names_axis(std::string_view cell, size_t axis) {
-  const std::string name = lower_case(trimmed(cell.substr(0, cell.find_first_of("(["))));
-  return name == std::string(1, "xyz"[axis]) || name == fmt::format("points:{}", axis);
-}
-
-class PointTable {
+class RowReader {
  public:
-  void add(std::string_view line, uint64_t number) {
-    const bool is_comment = without_comment_mark(line).size() < line.size();
-    if (trimmed(line).empty()) return;
-    if (is_comment && width_ > 0) return refuse_if_row(line, number);
-    if (width_ == 0 && take_as_header(without_comment_mark(line), is_comment, number)) return;
-    split(line, separator_, cells_);
-    if (std::ranges::all_of(cells_, &std::string_view::empty)) return;  // A spreadsheet's blank row.
-    if (cells_.size() != width_) {
-      throw Error(ErrorCode::kShortLine,
-                  fmt::format("the line has {} values, but the table has {} columns", cells_.size(), width_),
-                  number);
-    }
-    if (!has_header_ && points.size() == 1 && points[0] == Vec3{0, 1, 2} && !has_point_ &&
-        std::ranges::all_of(cells_,
-                            [](std::string_view cell) { return cell.find('.') != std::string_view::npos; })) {
-      throw Error(
-          ErrorCode::kSyntax,
-          "0, 1, 2 may be a point, or the header that pandas writes; put x, y, z above it or in its place",
-          number - 1);
-    }
-    check_limit(points.size() + 1, limits::kVertices, "points", number);
-    points.push_back({coordinate(0, number), coordinate(1, number), coordinate(2, number)});
-  }
+  RowReader(const Heading& heading, const TableOptions& options)
+      : heading_(heading),
+        keeps_rows_(options.keeps_rows),
+        lines_(heading.body),
+        count_(heading.count),
+        summaries_(heading),
+        unnamed_(heading, options.is_scan) {}
 
-  HostBuffer<Vec3> points;
+  HostBuffer<Vec3> read() {
+    while (const std::optional<std::string_view> line = lines_.next()) {
+      const uint64_t number = lines_.number();
+      if (is_comment(*line)) {
+        heading_.refuse_if_row(*line, number);
+        continue;
+      }
+      if (!split(*line, heading_.separator, cells_)) take_rest_of_quote(*line);
+      add_row(*line, number);
+    }
+    check_count();
+    unnamed_.finish();
+    return std::move(points_);
+  }
 
  private:
-  // Such as one whose first column has the names #1 and #2.
-  void refuse_if_row(std::string_view comment, uint64_t number) {
-    split(comment, separator_, cells_);
-    if (cells_.size() != width_ ||
-        !std::ranges::all_of(columns_, [&](size_t column) { return number_in(cells_[column]).has_value(); }))
+  // A quoted cell may have line ends. But a ditto mark must not swallow the points up to the next one.
+  void take_rest_of_quote(std::string_view first) {
+    constexpr int kMostLines = 50;
+    const bool is_point = heading_.is_point(cells_);
+    Lines ahead = lines_;
+    Cells joined;
+    for (int count = 0; count < kMostLines; ++count) {
+      const std::optional<std::string_view> line = ahead.next();
+      if (!line) return;
+      const bool closes = split({first.begin(), line->end()}, heading_.separator, joined);
+      if ((is_point || !closes) && heading_.is_point(cells_of(*line, heading_.separator))) return;
+      if (!closes) continue;
+      if (!heading_.is_point(joined)) return;
+      cells_ = std::move(joined);
+      lines_ = ahead;
       return;
-    throw Error(ErrorCode::kSyntax,
-                "the line starts like a comment, but has a point; remove it, or quote its first value",
-                number);
+    }
   }
 
-  // False for a first line that is a point.
-  bool take_as_header(std::string_view line, bool is_comment, uint64_t number) {
-    separator_ = separator_of(trimmed(line));
-    split(line, separator_, cells_);
-    for (size_t axis = 0; axis < 3; ++axis) {
-      columns_.at(axis) =
-          std::ranges::find_if(cells_, [&](std::string_view cell) { return names_axis(cell, axis); }) -
-          cells_.begin();
+  void add_row(std::string_view text, uint64_t line) {
+    if (count_filled(cells_) == 0) {
+      if (cells_.size() >= 3) note_gap("is empty", line);
+      return;
     }
-    const bool names_all = std::ranges::max(columns_) < cells_.size();
-    if (!names_all && is_comment) return true;
-    width_ = cells_.size();
-    has_header_ = names_all;
-    if (names_all) return true;
-    if (width_ != 3 || std::ranges::any_of(cells_, [&](std::string_view cell) { return !number_in(cell); })) {
-      throw Error(ErrorCode::kSyntax,
-                  "the table needs a header that names the columns x, y and z, such as 'x y z nx ny nz', or "
-                  "else just three numbers in a line",
-                  number);
+    while (cells_.size() > heading_.width && cells_.back().empty()) cells_.pop_back();
+    // A .pts may have several scans, each with its count.
+    if (const std::optional<uint64_t> count = count_ ? count_in(cells_) : std::nullopt) {
+      check_count();
+      count_ = {*count, line};
+      points_before_count_ = points_.size();
+      return;
     }
-    columns_ = {0, 1, 2};
-    return false;
+    if (cells_.size() != heading_.width) {
+      throw Error(ErrorCode::kShortLine,
+                  fmt::format("{} has {} value{}, but the table has {} columns", quote(text), cells_.size(),
+                              cells_.size() == 1 ? "" : "s", heading_.width),
+                  line);
+    }
+    if (summaries_.is_summary(cells_, line)) return note_gap("sums up others", line);
+    add_point(line);
   }
 
-  std::optional<double> number_in(std::string_view cell) {
-    padded_.assign(cell).append(kTextPadding, '\n');
-    const SpelledNumber read = read_number(padded_.data(), number_tables());
-    // Where commas part the cells, one in a quoted number may as well group its digits.
-    const bool is_unclear = separator_ == ',' && cell.find(',') != std::string_view::npos;
-    const bool is_whole_cell = !cell.empty() && read.end == padded_.data() + cell.size();
-    return is_whole_cell && !is_unclear && read.spelling != Spelling::kNotANumber ? std::optional(read.value)
-                                                                                  : std::nullopt;
+  void add_point(uint64_t line) {
+    if (points_.size() == 1) refuse_header_of_pandas(line);
+    check_limit(points_.size() + 1, limits::kVertices, "points", line);
+    const Vec3 point{coordinate(0, line), coordinate(1, line), coordinate(2, line)};
+    if (gap_) throw Error(*gap_);
+    points_.push_back(point);
+    summaries_.add_point(point);
+    unnamed_.add(cells_, line);
+  }
+
+  // It is a fault only if a point follows.
+  void note_gap(std::string_view what, uint64_t line) {
+    if (gap_ || !keeps_rows_) return;
+    gap_ =
+        Error(ErrorCode::kSyntax,
+              fmt::format(
+                  "the row {}, so the results after it would not line up with their points; remove it", what),
+              line);
+  }
+
+  void check_count() const {
+    const uint64_t found = points_.size() - points_before_count_;
+    if (!count_ || count_->points == found) return;
+    throw Error(found < count_->points ? ErrorCode::kTruncated : ErrorCode::kSyntax,
+                fmt::format("the line counts {} points, but {} follow", count_->points, found), count_->line);
+  }
+
+  void refuse_header_of_pandas(uint64_t line) const {
+    const auto has_point = [&](size_t column) { return cells_[column].find('.') != std::string_view::npos; };
+    if (heading_.has_header || heading_.count || heading_.columns[0] != 0 || has_point_ ||
+        !(points_[0] == Vec3{0, 1, 2}) || !std::ranges::all_of(heading_.columns, has_point)) {
+      return;
+    }
+    throw Error(
+        ErrorCode::kSyntax,
+        "0, 1, 2 may be a point, or the header that pandas writes; put x, y, z above it or in its place",
+        line - 1);
   }
 
   double coordinate(size_t axis, uint64_t line) {
-    const std::string_view cell = cells_[columns_.at(axis)];
-    const std::optional<double> value = number_in(cell);
-    if (!value) throw not_a_number(cell, line);
+    const std::string_view cell = cells_[heading_.columns.at(axis)];
+    const std::optional<double> value = number_in(cell, heading_.separator);
+    if (!value) throw no_coordinate(cell, axis, line);
     if (!is_in_range(*value)) throw coordinate_out_of_range(quote(cell), *value, line);
     has_comma_ = has_comma_ || cell.find(',') != std::string_view::npos;
     has_point_ = has_point_ || cell.find('.') != std::string_view::npos;
@@ -133,32 +144,31 @@ class PointTable {
     return *value;
   }
 
-  char separator_ = ',';
-  bool has_header_ = false;
-  size_t width_ = 0;
-  std::array<size_t, 3> columns_{};
-  std::vector<std::string_view> cells_;
-  std::string padded_;
+  const Heading& heading_;
+  bool keeps_rows_;
+  Lines lines_;
+  std::optional<StatedCount> count_;
+  uint64_t points_before_count_ = 0;
+  SummaryRows summaries_;
+  UnnamedColumns unnamed_;
+  std::optional<Error> gap_;
+  Cells cells_;
+  HostBuffer<Vec3> points_;
   bool has_comma_ = false;
   bool has_point_ = false;
 };
 
 }  // namespace
+}  // namespace table
 
-HostBuffer<Vec3> read_csv_points(const Source& source) {
+PointList read_csv_points(const Source& source, const TableOptions& options) {
   const HostBuffer<char> bytes = source.read_all();
-  std::string_view text = without_padding({bytes.data(), bytes.size()});
+  const std::string_view text = without_padding({bytes.data(), bytes.size()});
   if (has_control_bytes(text.substr(0, 1024))) {
     throw Error(ErrorCode::kNotAMesh, "the file holds binary data that is no .npy array");
   }
-  PointTable table;
-  for (uint64_t number = 1; !text.empty(); ++number) {
-    const std::string_view line(text.begin(), std::ranges::find_if(text, is_line_end));
-    table.add(line, number);
-    text.remove_prefix(line.size());
-    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<size_t>(1, text.size()));
-  }
-  return std::move(table.points);
+  const table::Heading heading = table::read_heading(text);
+  return {table::RowReader(heading, options).read(), heading.unit};
 }
 
 }  // namespace meshgauge

@@ -18,8 +18,18 @@ Source points_in_npz(const Source& zip) {
   return open_zip_entry(zip, *found)->hold_rest();
 }
 
+PointList read_list(const Input& input, bool keeps_rows) {
+  const std::string head = input.source.peek(0, 6);
+  if (starts_like_zip(head)) return {read_npy_points(points_in_npz(input.source))};
+  if (head == "\x93NUMPY") return {read_npy_points(input.source)};
+  const bool is_scan = has_extension(plain_name(input.path), ".xyz .pts .xyzn .xyzrgb ");
+  return read_csv_points(input.source, {.is_scan = is_scan, .keeps_rows = keeps_rows});
+}
+
 HostMesh read_cloud(const Input& input, const ReadOptions& /*options*/, Workers& /*workers*/) {
-  HostMesh cloud{read_point_list(input)};
+  PointList list = read_list(input, false);
+  HostMesh cloud{std::move(list.positions)};
+  cloud.info.unit = list.unit;
   finish_mesh(cloud);
   return cloud;
 }
@@ -28,7 +38,7 @@ HostMesh read_cloud(const Input& input, const ReadOptions& /*options*/, Workers&
 
 constexpr Format kPointListFormat{.name = "points",
                                   .title = "a list of points",
-                                  .extensions = ".npy .npz .csv .tsv .txt .xyz ",
+                                  .extensions = ".npy .npz .csv .tsv .txt .xyz .pts .xyzn .xyzrgb ",
                                   .read = read_cloud};
 
 bool is_named_as_point_list(std::string_view path) {
@@ -42,10 +52,10 @@ bool holds_mesh(const Input& input) {
   return (format != nullptr && format != &kObjFormat) || starts_like_obj(text);
 }
 
-HostBuffer<Vec3> read_point_list(const Input& input) {
-  const std::string head = input.source.peek(0, 6);
-  if (starts_like_zip(head)) return read_npy_points(points_in_npz(input.source));
-  return head == "\x93NUMPY" ? read_npy_points(input.source) : read_csv_points(input.source);
+HostBuffer<Vec3> read_point_list(const Input& input, std::optional<double>* unit) {
+  PointList list = read_list(input, true);
+  if (unit != nullptr) *unit = list.unit;
+  return std::move(list.positions);
 }
 
 }  // namespace meshgauge

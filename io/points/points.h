@@ -13,10 +13,21 @@ bool is_named_as_point_list(std::string_view path);
 // For an input that was opened as such a list: whether it starts like a mesh after all.
 bool holds_mesh(const Input& input);
 
-// In the file's order. There may be none. A point that isn't finite is an error.
-HostBuffer<Vec3> read_point_list(const Input& input);
+// In the file's order, and so that each row of a table keeps its place. There may be none. A point that isn't
+// finite is an error. `unit` gets the metres in the unit that a table states, if it does.
+HostBuffer<Vec3> read_point_list(const Input& input, std::optional<double>* unit = nullptr);
+
+struct PointList {
+  HostBuffer<Vec3> positions;
+  std::optional<double> unit;  // In metres.
+};
+
+struct TableOptions {
+  bool is_scan;     // Its extension says that x, y and z come first.
+  bool keeps_rows;  // Results will be laid beside its rows, so none may be passed over before a point.
+};
 
 HostBuffer<Vec3> read_npy_points(const Source& source);
-HostBuffer<Vec3> read_csv_points(const Source& source);
+PointList read_csv_points(const Source& source, const TableOptions& options);
 
 }  // namespace meshgauge
