@@ -9,9 +9,10 @@
 #include <zstd_errors.h>
 
 #include <algorithm>
+#include <array>
+#include <cstdlib>
 #include <new>
-
-#include "core/limits.h"
+#include <vector>
 
 namespace meshgauge {
 namespace {
@@ -40,10 +41,14 @@ void advance(const State& state, std::string_view& input, std::span<char>& outpu
 }
 
 // A codec takes what it can of `input`, fills what it can of `output`, and advances both. It returns whether
-// it has come to the end of a frame.
+// it has come to the end of a frame. Its mark() is what another frame would start with, if one may follow.
 class Inflate {
  public:
   explicit Inflate(Compression wrapper) : wrapper_(wrapper) {}
+
+  std::optional<Compression> mark() const {
+    return wrapper_ == Compression::kGzip ? std::optional(wrapper_) : std::nullopt;
+  }
 
   const char* name() const { return wrapper_ == Compression::kGzip ? "gzip" : "compressed"; }
 
@@ -82,11 +87,12 @@ class Inflate {
 
 class Zstd {
  public:
-  explicit Zstd(Compression /*kind*/) {
+  Zstd() {
     if (!context_) throw std::bad_alloc();
     ZSTD_DCtx_setParameter(context_.get(), ZSTD_d_windowLogMax, 31);  // For zstd --long.
   }
 
+  static std::optional<Compression> mark() { return Compression::kZstd; }
   static const char* name() { return "zstd"; }
   static void start_frame(Stream& /*packed*/) {}
 
@@ -105,34 +111,74 @@ class Zstd {
   std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context_{ZSTD_createDCtx(), ZSTD_freeDCtx};
 };
 
-class Xz {
+class Liblzma {
  public:
-  explicit Xz(Compression /*kind*/) {}
-
-  static const char* name() { return "xz"; }
-
-  void start_frame(Stream& /*packed*/) {
-    if (lzma_stream_decoder(&state_, UINT64_MAX, 0) != LZMA_OK) throw std::bad_alloc();
-  }
+  const char* name() const { return name_; }
 
   bool decode(std::string_view& input, std::span<char>& output) {
     attach(state_, input, output);
     const lzma_ret status = lzma_code(&state_, LZMA_RUN);
-    if (status == LZMA_MEM_ERROR) throw std::bad_alloc();
-    if (status != LZMA_OK && status != LZMA_STREAM_END) throw damaged(name(), "it is no valid stream");
+    check(status);
     advance(state_, input, output);
     return status == LZMA_STREAM_END;
   }
 
+ protected:
+  explicit Liblzma(const char* name) : name_(name) {}
+
+  lzma_stream* state() { return &state_; }
+
+  void check(lzma_ret status) const {
+    if (status == LZMA_MEM_ERROR) throw std::bad_alloc();
+    if (status != LZMA_OK && status != LZMA_STREAM_END) throw damaged(name_, "it is no valid stream");
+  }
+
  private:
+  const char* name_;
   lzma_stream state_{};
   std::unique_ptr<lzma_stream, decltype(&lzma_end)> ends_state_{&state_, lzma_end};
 };
 
+class Xz : public Liblzma {
+ public:
+  Xz() : Liblzma("xz") {}
+
+  static std::optional<Compression> mark() { return Compression::kXz; }
+  void start_frame(Stream& /*packed*/) { check(lzma_stream_decoder(state(), UINT64_MAX, 0)); }
+};
+
+class ZipLzma : public Liblzma {
+ public:
+  explicit ZipLzma(uint64_t bytes) : Liblzma("LZMA"), bytes_(bytes) {}
+
+  static std::optional<Compression> mark() { return std::nullopt; }
+
+  // Two bytes of version and two of length come before the properties.
+  void start_frame(Stream& packed) {
+    constexpr size_t kOffset = 4;
+    constexpr size_t kPropertyBytes = 5;
+    const std::string_view header = packed.peek(kOffset + kPropertyBytes);
+    if (header.size() < kOffset + kPropertyBytes) throw truncated(name());
+    std::array<lzma_filter, 2> filters{{{LZMA_FILTER_LZMA1EXT, nullptr}, {LZMA_VLI_UNKNOWN, nullptr}}};
+    check(lzma_properties_decode(filters.data(), nullptr, reinterpret_cast<const uint8_t*>(&header[kOffset]),
+                                 kPropertyBytes));
+    const std::unique_ptr<lzma_options_lzma, decltype(&std::free)> options(
+        static_cast<lzma_options_lzma*>(filters[0].options), std::free);
+    // A small member needn't allocate the whole dictionary.
+    options->dict_size = std::min<uint64_t>(options->dict_size, bytes_ + LZMA_DICT_SIZE_MIN);
+    options->ext_flags = LZMA_LZMA1EXT_ALLOW_EOPM;
+    lzma_set_ext_size(*options, bytes_);
+    check(lzma_raw_decoder(state(), filters.data()));
+    packed.consume(kOffset + kPropertyBytes);
+  }
+
+ private:
+  uint64_t bytes_;
+};
+
 class Bzip2 {
  public:
-  explicit Bzip2(Compression /*kind*/) {}
-
+  static std::optional<Compression> mark() { return Compression::kBzip2; }
   static const char* name() { return "bzip2"; }
 
   void start_frame(Stream& /*packed*/) {
@@ -158,10 +204,13 @@ class Bzip2 {
 template <class Codec>
 class Decoder final : public Stream {
  public:
-  Decoder(Compression kind, std::shared_ptr<Stream> packed)
-      : kind_(kind), packed_(std::move(packed)), codec_(kind) {
+  template <class... Settings>
+  Decoder(std::shared_ptr<Stream> packed, ExpansionLimit limit, Settings... settings)
+      : packed_(std::move(packed)), limit_(std::move(limit)), codec_(settings...) {
     codec_.start_frame(*packed_);
   }
+
+  void foresee(uint64_t bytes) override { limit_.check(*packed_, bytes); }
 
   Warnings warnings() const override {
     Warnings all = packed_->warnings();
@@ -190,21 +239,19 @@ class Decoder final : public Stream {
       }
     }
     produced_ += into.size() - room.size();
-    if (produced_ > limits::kStreamBytes) {
-      check_expansion(packed_->position(), produced_, "the compressed data");
-    }
+    limit_.follow(*packed_, produced_);
     return into.size() - room.size();
   }
 
   bool start_another_frame() {
-    if (kind_ == Compression::kDeflate || kind_ == Compression::kZlib) return false;
+    if (!codec_.mark()) return false;
     // Tape and block tools pad with zeros, and gzip itself allows that.
     for (std::string_view next; (next = packed_->peek(1)).starts_with('\0');) {
       packed_->consume(std::min(next.find_first_not_of('\0'), next.size()));
     }
     const std::string_view next = packed_->peek(kCompressionMarkBytes);
     // Only gzip's own tool passes over what is no frame.
-    if (kind_ == Compression::kGzip && compression_of(next) != kind_) {
+    if (codec_.mark() == Compression::kGzip && compression_of(next) != Compression::kGzip) {
       for (size_t count = 0; (count = packed_->peek(1).size()) > 0; packed_->consume(count)) {
         junk_bytes_ += count;
       }
@@ -214,13 +261,27 @@ class Decoder final : public Stream {
     return !packed_->peek(1).empty();
   }
 
-  Compression kind_;
   std::shared_ptr<Stream> packed_;
+  ExpansionLimit limit_;
   Codec codec_;
   bool is_between_frames_ = false;
   uint64_t produced_ = 0;
   uint64_t junk_bytes_ = 0;
 };
+
+std::shared_ptr<Stream> decoder_for(Compression compression, std::shared_ptr<Stream> packed,
+                                    ExpansionLimit limit) {
+  switch (compression) {
+    case Compression::kZstd:
+      return std::make_shared<Decoder<Zstd>>(std::move(packed), std::move(limit));
+    case Compression::kXz:
+      return std::make_shared<Decoder<Xz>>(std::move(packed), std::move(limit));
+    case Compression::kBzip2:
+      return std::make_shared<Decoder<Bzip2>>(std::move(packed), std::move(limit));
+    default:
+      return std::make_shared<Decoder<Inflate>>(std::move(packed), std::move(limit), compression);
+  }
+}
 
 }  // namespace
 
@@ -235,16 +296,7 @@ std::optional<Compression> compression_of(std::string_view head) {
 }
 
 std::shared_ptr<Stream> decompressing(Compression compression, std::shared_ptr<Stream> packed) {
-  switch (compression) {
-    case Compression::kZstd:
-      return std::make_shared<Decoder<Zstd>>(compression, std::move(packed));
-    case Compression::kXz:
-      return std::make_shared<Decoder<Xz>>(compression, std::move(packed));
-    case Compression::kBzip2:
-      return std::make_shared<Decoder<Bzip2>>(compression, std::move(packed));
-    default:
-      return std::make_shared<Decoder<Inflate>>(compression, std::move(packed));
-  }
+  return decoder_for(compression, std::move(packed), {});
 }
 
 std::shared_ptr<Stream> decompressing(std::shared_ptr<Stream> stream) {
@@ -252,11 +304,21 @@ std::shared_ptr<Stream> decompressing(std::shared_ptr<Stream> stream) {
   return compression ? decompressing(*compression, std::move(stream)) : stream;
 }
 
-void check_expansion(uint64_t packed_bytes, uint64_t bytes, std::string_view what) {
-  if (bytes <= limits::kFreeExpansionBytes || bytes / limits::kExpansion <= packed_bytes) return;
-  throw Error(ErrorCode::kLimit,
-              fmt::format("{} expands from {} bytes to {}, which is over the limit of {} times", what,
-                          packed_bytes, bytes, limits::kExpansion));
+std::shared_ptr<Stream> decompressing_file(Compression compression, const Source& packed,
+                                           uint64_t stored_bytes) {
+  const auto rehearse = [=] {
+    Source uncounted = packed;
+    uncounted.count_reads_into(nullptr);
+    const auto content = decoder_for(compression, stream_of(uncounted), ExpansionLimit(stored_bytes));
+    std::vector<char> scratch(size_t{256} << 10);
+    while (content->read(scratch) > 0) {
+    }
+  };
+  return decoder_for(compression, stream_of(packed), ExpansionLimit(stored_bytes, rehearse));
+}
+
+std::shared_ptr<Stream> decompressing_zip_lzma(std::shared_ptr<Stream> packed, uint64_t bytes) {
+  return std::make_shared<Decoder<ZipLzma>>(std::move(packed), ExpansionLimit(), bytes);
 }
 
 uint32_t extend_crc(uint32_t crc, std::span<const char> bytes) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/expansion.h"
 #include "io/stream.h"
 
 namespace meshgauge {
@@ -24,8 +25,13 @@ std::shared_ptr<Stream> decompressing(Compression compression, std::shared_ptr<S
 // The stream itself, if it isn't compressed.
 std::shared_ptr<Stream> decompressing(std::shared_ptr<Stream> stream);
 
-// For data whose size is declared beforehand, in an archive or a model. `what` names it.
-void check_expansion(uint64_t packed_bytes, uint64_t bytes, std::string_view what);
+// For a compressed file whose content will be held or parsed. Past the limit it is refused before much of
+// that is done. `stored_bytes` is the size of the outermost file that it came in.
+std::shared_ptr<Stream> decompressing_file(Compression compression, const Source& packed,
+                                           uint64_t stored_bytes);
+
+// LZMA as a zip stores it. It need not mark its end, so the content's size must be known.
+std::shared_ptr<Stream> decompressing_zip_lzma(std::shared_ptr<Stream> packed, uint64_t bytes);
 
 // As zip and gzip have it. Start with 0.
 uint32_t extend_crc(uint32_t crc, std::span<const char> bytes);

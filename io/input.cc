@@ -152,18 +152,21 @@ void identify(const OpenedFile& file, const Format* format, const Streaming* str
   }
   Source source = file.whole();
   input.stored_bytes = source.size();
+  // Layers of compression share one limit, or each would multiply the last.
+  const uint64_t outermost_bytes =
+      std::min(source.size(), input.archive ? input.archive->stored_bytes() : UINT64_MAX);
   const bool may_be_stl = format == nullptr || format == &kStlFormat;
   for (int layer = 0;; ++layer) {
     input.source = source;
     std::string head = source.peek(0, kHeadBytes);
     // The header of a binary STL is free to look like anything else, so its length decides.
     if (may_be_stl && take_if_binary_stl(input, head)) return;
-    if (layer == kMostCompressionLayers || !compression_of(head))
-      return settle_format(input, std::move(head), format);
-    std::shared_ptr<Stream> content = decompressing(stream_of(source));
+    const std::optional<Compression> compression = compression_of(head);
+    if (layer == kMostCompressionLayers || !compression) return settle_format(input, std::move(head), format);
+    std::shared_ptr<Stream> content = decompressing_file(*compression, source, outermost_bytes);
     const Streamed streamed = streaming == nullptr ? Streamed::kUntouched
                                                    : try_streaming(*content, true, format, *streaming, input);
-    if (streamed == Streamed::kDeclined) content = decompressing(stream_of(source));
+    if (streamed == Streamed::kDeclined) content = decompressing_file(*compression, source, outermost_bytes);
     if (streamed != Streamed::kRead) source = content->hold_rest();
     input.warnings.merge(content->warnings());
     if (streamed == Streamed::kRead) return;

@@ -33,6 +33,9 @@ class Stream {
   // How many bytes have been taken.
   uint64_t position() const { return position_; }
 
+  // Hears that it is said to be at least this long, and throws if that is over a limit.
+  virtual void foresee(uint64_t /*bytes*/) {}
+
   // About what was passed over. Complete once the stream has ended.
   virtual Warnings warnings() const { return {}; }
 

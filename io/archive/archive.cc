@@ -25,6 +25,7 @@ class ZipArchive final : public ListedArchive {
       const ZipEntry& entry = entries_[number];
       Member member{member_name(entry.name), entry.bytes, number};
       if (member.name.empty() || member.name.ends_with('/')) continue;
+      if (!entry.stored_name.empty()) note_spelling(member_name(entry.stored_name), member.name);
       if (entry.is_link && entry.bytes <= PATH_MAX && !entry.is_encrypted) {
         member.link = link_target(member.name, open_zip_entry(source, entry)->peek(PATH_MAX));
       }
@@ -32,6 +33,8 @@ class ZipArchive final : public ListedArchive {
     }
     set_members(std::move(members));
   }
+
+  uint64_t stored_bytes() const override { return file_.bytes(); }
 
  private:
   Source open_content(size_t content) override {
@@ -57,10 +60,28 @@ void ListedArchive::set_members(std::vector<Member> members, std::optional<Error
   damage_ = std::move(damage);
 }
 
+void ListedArchive::note_spelling(const std::string& stored, const std::string& name) {
+  const fs::path from(stored);
+  const fs::path to(name);
+  for (auto part = from.begin(), same = to.begin(); part != from.end() && same != to.end(); ++part, ++same) {
+    if (*part != *same) spellings_.emplace(*part, *same);
+  }
+}
+
+std::string ListedArchive::respelled(std::string_view name) const {
+  fs::path path;
+  for (const fs::path& part : fs::path(name)) {
+    const auto found = is_utf8(part.native()) ? spellings_.end() : spellings_.find(part);
+    path /= found == spellings_.end() ? part.native() : found->second;
+  }
+  return path;
+}
+
 const ListedArchive::Member* ListedArchive::find(std::string_view name) const {
   constexpr int kMostLinks = 40;
   for (int links = 0; links < kMostLinks; ++links) {
-    const auto found = by_name_.find(name);
+    auto found = by_name_.find(name);
+    if (found == by_name_.end() && !spellings_.empty()) found = by_name_.find(respelled(name));
     if (found == by_name_.end()) break;
     if (found->second->link.empty()) return found->second;
     name = found->second->link;
@@ -75,7 +96,7 @@ Source ListedArchive::open(const std::string& name) {
 }
 
 ArchiveFile::ArchiveFile(const Source& source, const std::string& path)
-    : path_(path), version_(source.version()) {
+    : path_(path), bytes_(source.size()), version_(source.version()) {
   if (path == "-" || !version_) kept_ = source;
 }
 

@@ -18,6 +18,9 @@ class Archive {
   virtual bool holds(const std::string& name) = 0;
   virtual Source open(const std::string& name) = 0;
 
+  // Of the whole archive. That of a pipe isn't known.
+  virtual uint64_t stored_bytes() const { return UINT64_MAX; }
+
   // A run announces the members that it will open, and says when it is done with each. A compressed tar can
   // then be inflated once for all of them.
   virtual void expect(const std::string& /*name*/) {}
@@ -50,7 +53,13 @@ class ListedArchive : public Archive {
   void set_members(std::vector<Member> members, std::optional<Error> damage = {});
   virtual Source open_content(size_t content) = 0;
 
+  // A mesh may name its side files in the code page that the archive stores their names in.
+  void note_spelling(const std::string& stored, const std::string& name);
+
  private:
+  std::string respelled(std::string_view name) const;
+
+  std::map<std::string, std::string> spellings_;  // Of single files and folders, by their stored bytes.
   std::vector<Member> members_;
   std::map<std::string_view, const Member*> by_name_;
   std::optional<Error> damage_;
@@ -62,9 +71,11 @@ class ArchiveFile {
   ArchiveFile(const Source& source, const std::string& path);
 
   Source open() const;
+  uint64_t bytes() const { return bytes_; }
 
  private:
   std::string path_;
+  uint64_t bytes_;
   std::optional<Source::Version> version_;
   std::optional<Source> kept_;  // If there is no path to open it by.
 };

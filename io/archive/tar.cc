@@ -4,6 +4,7 @@
 #include <archive_entry.h>
 
 #include <charconv>
+#include <clocale>
 #include <numeric>
 #include <utility>
 
@@ -16,7 +17,25 @@
 namespace meshgauge {
 namespace {
 
-// A name that isn't in the locale's encoding earns a warning, and keeps its bytes.
+// libarchive converts and normalises a pax name to suit the locale, which a host program such as Python sets.
+// In the C locale it keeps the stored bytes. This affects only the thread that holds it.
+class InCLocale {
+ public:
+  InCLocale() : earlier_(uselocale(c_locale())) {}
+  InCLocale(const InCLocale&) = delete;
+  InCLocale& operator=(const InCLocale&) = delete;
+  ~InCLocale() { uselocale(earlier_); }
+
+ private:
+  static locale_t c_locale() {
+    static auto* const locale = newlocale(LC_ALL_MASK, "C", nullptr);
+    return locale;
+  }
+
+  locale_t earlier_;
+};
+
+// A name that isn't ASCII earns a warning.
 bool is_usable(int status) { return status == ARCHIVE_OK || status == ARCHIVE_WARN; }
 
 std::string_view text_or_empty(const char* text) { return text == nullptr ? "" : text; }
@@ -82,6 +101,7 @@ TarWalk::TarWalk(std::shared_ptr<Stream> stream)
   const auto skip = [](archive* /*reader*/, void* self, la_int64_t count) -> la_int64_t {
     return static_cast<la_int64_t>(static_cast<TarWalk*>(self)->stream_->skip(count));
   };
+  const InCLocale same_names_everywhere;
   archive_read_support_format_tar(reader_.get());
   archive_read_set_format_option(reader_.get(), "tar", "read_concatenated_archives", "1");
   if (archive_read_open2(reader_.get(), this, nullptr, read, skip, nullptr) != ARCHIVE_OK) fail();
@@ -95,6 +115,7 @@ void TarWalk::fail() const {
 }
 
 std::optional<TarWalk::Entry> TarWalk::next() {
+  const InCLocale same_names_everywhere;
   archive_entry* header = nullptr;
   for (int status = 0; (status = archive_read_next_header(reader_.get(), &header)) != ARCHIVE_EOF;) {
     if (!is_usable(status)) fail();
@@ -106,6 +127,7 @@ std::optional<TarWalk::Entry> TarWalk::next() {
     } else if (archive_entry_filetype(header) == AE_IFREG) {
       entry.bytes = archive_entry_size(header);
       if (archive_entry_sparse_count(header) == 0) entry.offset = archive_filter_bytes(reader_.get(), 0);
+      if (entry.offset) stream_->foresee(*entry.offset + entry.bytes);
     } else {
       continue;
     }

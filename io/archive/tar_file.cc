@@ -31,6 +31,8 @@ class TarFile final : public ListedArchive {
     set_members(std::move(members), std::move(damage));
   }
 
+  uint64_t stored_bytes() const override { return file_.bytes(); }
+
   void expect(const std::string& name) override {
     const std::scoped_lock lock(mutex_);
     if (const Member* member = find(name)) ++expected_[member->content];

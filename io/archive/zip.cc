@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
+#include <algorithm>
+
 #include "core/limits.h"
+#include "io/archive/zip_names.h"
 #include "io/compression.h"
 #include "io/text.h"
 
@@ -15,6 +18,11 @@ constexpr size_t kEntryBytes = 46;
 constexpr size_t kEndBytes = 22;
 constexpr size_t kZip64LocatorBytes = 20;
 constexpr size_t kZip64EndBytes = 56;
+constexpr uint16_t kStored = 0;
+constexpr uint16_t kDeflated = 8;
+
+// macOS's Archive Utility writes no Zip64 records. It lets offsets and sizes wrap around at this instead.
+constexpr uint64_t kWrap = uint64_t{1} << 32;
 
 Error damaged(const std::string& why) { return {ErrorCode::kCorrupt, "the zip archive is damaged: " + why}; }
 
@@ -29,6 +37,7 @@ T field(std::string_view record, size_t offset) {
 struct DirectoryPlace {
   uint64_t offset;
   uint64_t bytes;
+  bool has_wrapped = false;
 };
 
 DirectoryPlace find_directory(const Source& zip) {
@@ -48,6 +57,8 @@ DirectoryPlace find_directory(const Source& zip) {
       if (!wide.starts_with("PK\6\6")) continue;
       place = {field<uint64_t>(wide, 48), field<uint64_t>(wide, 40)};
       disk = field<uint32_t>(wide, 16);
+    } else if (limit >= kWrap + place.bytes && (limit - place.bytes) % kWrap == place.offset) {
+      place = {limit - place.bytes, place.bytes, true};
     }
     // The mark may also stand in the comment, or end an archive that this one stores.
     if (place.offset > limit || place.bytes > limit - place.offset) continue;
@@ -59,19 +70,23 @@ DirectoryPlace find_directory(const Source& zip) {
   throw Error(ErrorCode::kTruncated, "the zip archive is truncated: the directory at its end is missing");
 }
 
-// A number that doesn't fit its 32 bits stands in an extra field.
-void read_wide_numbers(std::string_view extra, ZipEntry& entry) {
-  constexpr uint16_t kZip64 = 1;
+// Its body, which is empty if there is none.
+std::string_view extra_field(std::string_view extra, uint16_t id) {
   while (extra.size() >= 4) {
     const std::string_view body = extra.substr(4, field<uint16_t>(extra, 2));
-    if (field<uint16_t>(extra, 0) == kZip64) {
-      size_t at = 0;
-      for (uint64_t* number : {&entry.bytes, &entry.packed_bytes, &entry.header_offset}) {
-        if (*number == UINT32_MAX) *number = field<uint64_t>(body, std::exchange(at, at + sizeof(uint64_t)));
-      }
-      return;
-    }
+    if (field<uint16_t>(extra, 0) == id) return body;
     extra.remove_prefix(4 + body.size());
+  }
+  return {};
+}
+
+// A number that doesn't fit its 32 bits stands in an extra field.
+void read_wide_numbers(std::string_view zip64, ZipEntry& entry) {
+  if (zip64.empty()) return;
+  entry.has_wide_size = true;
+  size_t at = 0;
+  for (uint64_t* number : {&entry.bytes, &entry.packed_bytes, &entry.header_offset}) {
+    if (*number == UINT32_MAX) *number = field<uint64_t>(zip64, std::exchange(at, at + sizeof(uint64_t)));
   }
 }
 
@@ -85,7 +100,11 @@ ZipEntry read_entry(Stream& directory) {
     throw damaged("its directory holds what is no entry");
   }
   constexpr uint8_t kMadeOnUnix = 3;
-  ZipEntry entry{.name = std::string(record.substr(kEntryBytes, name_bytes)),
+  constexpr uint16_t kZip64 = 1;
+  constexpr uint16_t kUnicodePath = 0x7075;
+  const std::string_view name = record.substr(kEntryBytes, name_bytes);
+  const std::string_view extra = record.substr(kEntryBytes + name_bytes, extra_bytes);
+  ZipEntry entry{.name = decoded_zip_name(name, extra_field(extra, kUnicodePath)),
                  .header_offset = field<uint32_t>(record, 42),
                  .packed_bytes = field<uint32_t>(record, 20),
                  .bytes = field<uint32_t>(record, 24),
@@ -93,29 +112,73 @@ ZipEntry read_entry(Stream& directory) {
                  .method = field<uint16_t>(record, 10),
                  .is_encrypted = (field<uint16_t>(record, 8) & 1) != 0,
                  .is_link = field<uint8_t>(record, 5) == kMadeOnUnix && S_ISLNK(field<uint16_t>(record, 40))};
-  read_wide_numbers(record.substr(kEntryBytes + name_bytes, extra_bytes), entry);
+  if (entry.name != name) entry.stored_name = name;
+  read_wide_numbers(extra_field(extra, kZip64), entry);
   directory.consume(size);
   return entry;
 }
 
-std::optional<Compression> compression_of(const ZipEntry& entry) {
+// The first place from `least` on that has the entry's local header, and its offset but for wrapping.
+std::optional<uint64_t> find_header(const Source& zip, const ZipEntry& entry, uint64_t least) {
+  const std::string& name = entry.stored_name.empty() ? entry.name : entry.stored_name;
+  for (uint64_t offset = least + (entry.header_offset - least) % kWrap; offset < zip.size();
+       offset += kWrap) {
+    const std::string header = zip.peek(offset, kLocalHeaderBytes + name.size());
+    if (header.starts_with("PK\3\4") && header.ends_with(name)) return offset;
+  }
+  return std::nullopt;
+}
+
+// `members` is all of the zip before its directory. They lie one after another, so a gap of 4 GiB after one
+// is part of it.
+void undo_wrapping(const Source& members, std::vector<ZipEntry>& entries) {
+  std::vector<uint64_t> starts{members.size()};
+  uint64_t least = 0;
+  for (ZipEntry& entry : entries) {
+    std::optional<uint64_t> offset = find_header(members, entry, least);
+    if (!offset) offset = find_header(members, entry, 0);
+    if (!offset) {
+      throw damaged("it is over 4 GiB but lacks Zip64 records, and " + quote(entry.name) + " can't be found");
+    }
+    entry.header_offset = *offset;
+    starts.push_back(*offset);
+    least = *offset + entry.packed_bytes;
+  }
+  std::ranges::sort(starts);
+  for (ZipEntry& entry : entries) {
+    const uint64_t room = *std::ranges::upper_bound(starts, entry.header_offset) - entry.header_offset;
+    if (room < kWrap + entry.packed_bytes) continue;
+    entry.packed_bytes += (room - entry.packed_bytes) / kWrap * kWrap;
+    if (entry.method == kStored) entry.bytes = entry.packed_bytes;
+  }
+}
+
+// Whether so much Deflate data could hold 4 GiB more than the directory says, if it expands `ratio` times.
+bool may_have_wrapped(const ZipEntry& entry, uint64_t ratio) {
+  return entry.method == kDeflated && !entry.has_wide_size &&
+         entry.packed_bytes >= (entry.bytes + kWrap) / ratio;
+}
+
+std::shared_ptr<Stream> content_of(const ZipEntry& entry, std::shared_ptr<Stream> packed) {
+  if (entry.method == kStored || entry.packed_bytes == 0) return packed;
   switch (entry.method) {
-    case 0:
-      return std::nullopt;
-    case 8:
-      return Compression::kDeflate;
+    case kDeflated:
+      return decompressing(Compression::kDeflate, std::move(packed));
     case 12:
-      return Compression::kBzip2;
+      return decompressing(Compression::kBzip2, std::move(packed));
+    case 14:
+      return decompressing_zip_lzma(std::move(packed), entry.bytes);
+    case 20:  // Its first number in the specification.
     case 93:
-      return Compression::kZstd;
+      return decompressing(Compression::kZstd, std::move(packed));
     case 95:
-      return Compression::kXz;
+      return decompressing(Compression::kXz, std::move(packed));
     default:
       const char* name = entry.method == 9 ? " (Deflate64)" : "";
       throw Error(
           ErrorCode::kUnsupported,
           fmt::format("{} is compressed by zip's method {}{}, which is not read; unpack the archive first",
-                      quote(entry.name), entry.method, entry.method == 14 ? " (LZMA)" : name));
+                      quote(entry.name), entry.method, entry.method == 98 ? " (PPMd)" : name));
   }
 }
 
@@ -129,11 +192,21 @@ class VerifiedStream final : public Stream {
     const size_t count = content_->read(into);
     crc_ = extend_crc(crc_, into.first(count));
     const bool has_ended = count < into.size();
-    if (has_ended ? content_->position() != entry_.bytes : content_->position() > entry_.bytes) {
-      throw damaged(quote(entry_.name) + " doesn't have the length that the directory gives");
-    }
+    check_length(content_->position(), has_ended);
     if (has_ended && crc_ != entry_.crc) throw damaged("the checksum of " + quote(entry_.name) + " is wrong");
     return count;
+  }
+
+  void check_length(uint64_t bytes, bool has_ended) const {
+    if (has_ended ? bytes == entry_.bytes : bytes <= entry_.bytes) return;
+    if (may_have_wrapped(entry_, limits::kExpansion)) {
+      check_expansion(entry_.packed_bytes, bytes, quote(entry_.name));
+      if (!has_ended || bytes % kWrap == entry_.bytes) return;
+    }
+    constexpr uint64_t kMostOfDeflate = 1032;
+    const bool may_lack_zip64 = !has_ended && may_have_wrapped(entry_, kMostOfDeflate);
+    throw damaged(quote(entry_.name) + " doesn't have the length that the directory gives" +
+                  (may_lack_zip64 ? "; it may be over 4 GiB, and lack a Zip64 record" : ""));
   }
 
   std::shared_ptr<Stream> content_;
@@ -151,10 +224,13 @@ std::vector<ZipEntry> read_zip_directory(const Source& zip) {
   const DirectoryPlace place = find_directory(zip);
   const std::shared_ptr<Stream> directory = stream_of(zip.part(place.offset, place.bytes));
   std::vector<ZipEntry> entries;
-  uint64_t room = place.offset;
   while (!directory->peek(1).empty()) {
-    const ZipEntry& entry = entries.emplace_back(read_entry(*directory));
+    entries.push_back(read_entry(*directory));
     check_limit(entries.size(), limits::kArchiveMembers, "members of an archive");
+  }
+  if (place.has_wrapped) undo_wrapping(zip.part(0, place.offset), entries);
+  uint64_t room = place.offset;
+  for (const ZipEntry& entry : entries) {
     // Members that share their data would make a small file expand without bound.
     if (entry.packed_bytes > room) throw damaged("its members claim more bytes than it holds");
     room -= entry.packed_bytes;
@@ -164,7 +240,6 @@ std::vector<ZipEntry> read_zip_directory(const Source& zip) {
 
 std::shared_ptr<Stream> open_zip_entry(const Source& zip, const ZipEntry& entry) {
   if (entry.is_encrypted) throw Error(ErrorCode::kUnsupported, quote(entry.name) + " is encrypted");
-  const std::optional<Compression> compression = compression_of(entry);
   check_expansion(entry.packed_bytes, entry.bytes, quote(entry.name));
   const std::string header = zip.peek(entry.header_offset, kLocalHeaderBytes);
   if (header.size() < kLocalHeaderBytes || !header.starts_with("PK\3\4")) {
@@ -175,9 +250,8 @@ std::shared_ptr<Stream> open_zip_entry(const Source& zip, const ZipEntry& entry)
   if (offset > zip.size() || entry.packed_bytes > zip.size() - offset) {
     throw damaged(quote(entry.name) + " is cut short");
   }
-  std::shared_ptr<Stream> content = stream_of(zip.part(offset, entry.packed_bytes));
-  if (compression && entry.packed_bytes > 0) content = decompressing(*compression, std::move(content));
-  return std::make_shared<VerifiedStream>(std::move(content), entry);
+  return std::make_shared<VerifiedStream>(content_of(entry, stream_of(zip.part(offset, entry.packed_bytes))),
+                                          entry);
 }
 
 }  // namespace meshgauge

@@ -9,14 +9,16 @@
 namespace meshgauge {
 
 struct ZipEntry {
-  std::string name;  // As it is stored.
+  std::string name;         // In UTF-8.
+  std::string stored_name;  // Only if it differs.
   uint64_t header_offset = 0;
   uint64_t packed_bytes = 0;
   uint64_t bytes = 0;
   uint32_t crc = 0;
   uint16_t method = 0;
   bool is_encrypted = false;
-  bool is_link = false;  // Its content is the path that it leads to.
+  bool has_wide_size = false;  // Without Zip64, `bytes` may be short by a multiple of 4 GiB.
+  bool is_link = false;        // Its content is the path that it leads to.
 };
 
 bool starts_like_zip(std::string_view head);

@@ -27,6 +27,7 @@ ARCHIVES = {
     "a.zip": zip_of(MEMBERS),
     "stored.ZIP": zip_of(MEMBERS, zipfile.ZIP_STORED, streamed=True),
     "wide.zip": zip_of(MEMBERS, zipfile.ZIP_BZIP2, zip64=True),
+    "lzma.zip": zip_of(MEMBERS, zipfile.ZIP_LZMA),
     "a.tar": tar_of(MEMBERS),
     "a.tgz": tar_of(MEMBERS, "gz"),
     "a.tar.xz": tar_of(MEMBERS, "xz"),
@@ -139,12 +140,23 @@ def test_a_damaged_member_costs_one_record(tool, write):
     assert (
         "no file with the extension of a mesh" in tool.error(write("c.zip", zip_of({"a.txt": ""})))["message"]
     )
-    assert "LZMA" in tool.error(write("d.zip", zip_of({"a.obj": obj()}, zipfile.ZIP_LZMA)))["message"]
 
 
 def test_a_member_that_expands_too_far_is_refused_quickly(tool, write):
     write("a.zip", zip_of({"a.obj": b"\n" * (300 << 20)}))
     assert tool.error("a.zip", memory=200 << 20, timeout=20)["code"] == "limit"
+
+
+@pytest.mark.parametrize("name", ["a.tgz", "-"])
+def test_a_tar_that_expands_too_far_is_refused_at_the_header(tool, write, name):
+    huge = tarfile.TarInfo("huge.obj")
+    huge.size = 2 << 30
+    start = tar_of({"a.obj": obj()})[:1024] + huge.tobuf()
+    content = gzip.compress(start) + gzip.compress(b"\n" * (8 << 20)) * 256 + gzip.compress(bytes(1024))
+    write(name, content)
+    mesh, archive = tool.records(name, status=2, input=content, memory=200 << 20, timeout=20)
+    assert_box(mesh)
+    assert archive["error"]["code"] == "limit"
 
 
 def test_a_piped_tar_is_never_held_whole(tool):

@@ -3,10 +3,12 @@
 import bz2
 import gzip
 import lzma
+import random
 import struct
 import zlib
 
 import pytest
+from scene_writers import zip_of
 from shapes import assert_box, obj, torus, words
 from writers import faces, ply, vertices, zstd
 
@@ -95,3 +97,34 @@ def test_the_text_is_not_held(tool, packer):
     text = (b"#" * 1023 + b"\n") * 600_000 + TEXTS["obj"]
     report = tool.stats("-", "--threads", "2", input=PACKERS[packer](text), memory=500 << 20)
     assert report["topology"]["genus"] == 1
+
+
+@pytest.mark.parametrize(
+    ("pack", "line"),
+    [
+        (zstd, b"v 0 0 0\n"),
+        (zstd, b"what is\n"),
+        (gzip.compress, b"v 0 0 0\n"),
+        (lambda text: lzma.compress(text, preset=0), b"\1" * 8),
+        (bz2.compress, b"\1" * 8),
+    ],
+)
+def test_what_expands_too_far_is_refused_before_it_fills_the_memory(tool, write, pack, line):
+    path = write("a.obj", pack(line * (1 << 20)) * 256)
+    assert tool.error(path, "--threads", "2", memory=500 << 20, timeout=60)["code"] == "limit"
+
+
+def test_layers_of_compression_share_one_limit(tool, write):
+    # The zeros make the inner layer large enough for its content.
+    inner = zstd(b"v 0 0 0\n" * (1 << 20)) * 256 + bytes(20 << 20)
+    for name, content in (("a.obj.gz", gzip.compress(inner)), ("a.zip", zip_of({"a.obj.zst": inner}))):
+        assert tool.error(write(name, content), "--threads", "2", memory=500 << 20)["code"] == "limit"
+
+
+def test_more_than_a_gibibyte_is_read_if_the_whole_file_is_large_enough(tool, write):
+    comment = b"#" * 1023 + b"\n"
+    noise = b"".join(
+        b"#" + random.Random(seed).randbytes(1000).hex().encode() + b"\n" for seed in range(7000)
+    )
+    path = write("a.obj.zst", zstd(comment * 8192) * 130 + zstd(noise + obj().encode()))
+    assert_box(tool.stats(path, "--threads", "2", memory=500 << 20))
