@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <ranges>
+
 #include "engine/option_text.h"
 #include "io/text.h"
 
@@ -96,6 +98,12 @@ ComparisonRequest request_of(const meshgauge_diff_options& options) {
   ComparisonRequest request;
   if (options.accuracy != nullptr) request.accuracy = length_of(options.accuracy);
   if (options.max_distance != nullptr) request.max_distance = length_of(options.max_distance);
+  request.up = choice_of<UpAxis>(options.up, kUpAxisNames);
+  for (const auto name :
+       std::views::split(std::string_view(options.ignore == nullptr ? "" : options.ignore), ',')) {
+    const std::string kind(name.begin(), name.end());
+    request.ignored.push_back(choice_of<DifferenceKind>(kind.c_str(), kDifferenceKindNames).value());
+  }
   return request;
 }
 

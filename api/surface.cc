@@ -119,7 +119,8 @@ int meshgauge_surface_diff(meshgauge_surface* a, meshgauge_surface* b, const mes
     const std::scoped_lock turn(a->mutex, a == b ? none : b->mutex);
     Timeline timeline;
     return comparison_json(
-        SurfaceAtWork(a->handle.get())->compare(*SurfaceAtWork(b->handle.get()), request, timeline), nullptr);
+        SurfaceAtWork(a->handle.get())->compare(*SurfaceAtWork(b->handle.get()), request, timeline, {}),
+        nullptr);
   });
 }
 

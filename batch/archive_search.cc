@@ -39,7 +39,7 @@ std::shared_ptr<ListedArchive> ArchiveSearch::listed(const std::string& path) {
 
 void ArchiveSearch::add_fault(const std::string& path, const Error& fault) {
   found_.has_mesh = true;
-  if (selection_.is_in_shard(path)) found_.jobs.emplace_back(Job::failed(path, fault)).is_new = true;
+  if (selection_.is_in_shard(path)) found_.jobs.push_back(Job::failed(path, fault));
 }
 
 void ArchiveSearch::add_members(const std::shared_ptr<ListedArchive>& archive, const std::string& path,
@@ -54,7 +54,7 @@ void ArchiveSearch::add_members(const std::shared_ptr<ListedArchive>& archive, c
     found_.has_mesh = found_.has_mesh || is_chosen;
     if (!selection_.is_in_shard(whole)) continue;
     if (is_chosen) {
-      found_.jobs.emplace_back(member_job(archive, member.name, whole)).is_new = true;
+      found_.jobs.push_back(member_job(archive, member.name, whole));
     } else if (const OtherFormat* other = other_format_of_name(whole);
                other != nullptr && selection_.includes.empty() && selection_.matches(whole, false)) {
       found_.pass_over(whole, *other, strict_);
@@ -107,9 +107,8 @@ bool ArchiveSearch::add_piped(Job& job) {
     OpenedFile file = OpenedFile::at(job.path);
     if (file.pipe && holds_tar(*file.pipe)) {
       found_.has_mesh = true;
-      found_.jobs.push_back({.path = job.path,
-                             .piped_tar = std::make_shared<PipedTar>(job.path, file.pipe, selection_),
-                             .is_new = true});
+      found_.jobs.push_back(
+          {.path = job.path, .piped_tar = std::make_shared<PipedTar>(job.path, file.pipe, selection_)});
       return true;
     }
     // A zip's directory is at its end.

@@ -8,10 +8,10 @@
 
 #include "batch/group_runner.h"
 #include "batch/piped_tar.h"
+#include "batch/resume.h"
 #include "batch/scheduler.h"
 #include "core/machine.h"
 #include "io/wording.h"
-#include "report/corrections.h"
 
 namespace meshgauge {
 namespace {
@@ -75,7 +75,12 @@ class BatchRun {
     std::ranges::for_each(jobs_, &Job::expect);
     Engine& engine = batch_.engine;
     std::vector<Workload> workloads(jobs_.size());
-    std::ranges::transform(jobs_, workloads.begin(), batch_.guess_workload);
+    std::ranges::transform(jobs_, workloads.begin(), [this](const Job& job) {
+      // What is done already must not start a GPU.
+      const bool is_done = batch_.resumption != nullptr && batch_.resumption->can_recall(job);
+      Workload workload = batch_.guess_workload(job);
+      return is_done ? Workload{.format = workload.format, .needs = workload.needs} : workload;
+    });
     const Resources budget{engine.threads(), usable_memory() / 2};
     const Groups groups = groups_for(workloads, budget);
     // The searches of the optional sections are long kernels with few threads.
@@ -122,7 +127,7 @@ class BatchRun {
     try {
       const std::shared_lock beside_others(memory_);
       Outcome outcome = batch_.process(job, {cores, &bytes_read});
-      if (!outcome.lacked_memory || !can_be_reread) return outcome;
+      if (!outcome.lacked_memory() || !can_be_reread) return outcome;
     } catch (const std::bad_alloc&) {
       if (!can_be_reread) throw;
     }
@@ -133,6 +138,8 @@ class BatchRun {
   void deliver(std::span<const Outcome> outcomes) {
     if (outcomes.empty()) return;
     observer_.take(jobs_.subspan(done_, outcomes.size()), outcomes);
+    if (batch_.resumption != nullptr)
+      batch_.resumption->note_written(jobs_.subspan(done_, outcomes.size()), outcomes);
     for (const Outcome& outcome : outcomes) {
       ++files_done_;
       bytes_done_ += jobs_[done_++].bytes;
@@ -162,22 +169,29 @@ class BatchRun {
   Status worst_ = Status::kFine;
 };
 
-}  // namespace
-
-Outcome Batch::process(const Job& job, const JobAllowance& allowance) const {
+Outcome work_or_fail(const Batch& batch, const Job& job, const JobAllowance& allowance) {
   try {
     if (job.fault) throw Error(*job.fault);
-    return work(job, allowance);
+    return batch.work(job, allowance);
   } catch (...) {
     const Error error = current_error();
-    Outcome outcome = outcome_of_failure(job, error);
+    Outcome outcome = batch.outcome_of_failure(job, error);
     if (outcome.status == Status::kTrouble) outcome.message = describe_error(job.path, error) + '\n';
-    const ErrorCode code = error.code();
-    if (code == ErrorCode::kNoDevice || code == ErrorCode::kDeviceFault || code == ErrorCode::kDeviceMemory)
-      outcome.device_error = error;
-    outcome.lacked_memory = code == ErrorCode::kOutOfMemory;
+    outcome.error = error;
     return outcome;
   }
+}
+
+}  // namespace
+
+Outcome Batch::process(const Job& job, JobAllowance allowance) const {
+  if (resumption == nullptr) return work_or_fail(*this, job, allowance);
+  if (std::optional<Outcome> earlier = resumption->recall(job)) return std::move(*earlier);
+  Dependencies dependencies{.needs_exact_stamps = true};
+  allowance.dependencies = &dependencies;
+  Outcome outcome = work_or_fail(*this, job, allowance);
+  resumption->remember(job, dependencies, outcome);
+  return outcome;
 }
 
 Status Batch::run(std::span<const Job> jobs, BatchObserver& observer) const {
@@ -193,12 +207,8 @@ Batch measuring_batch(Engine& engine, const LoadOptions& load, const Request& re
     return workload;
   };
   const auto measure = [&engine, load, request, render](const Job& job, const JobAllowance& allowance) {
-    Report report = engine.measure(job.path, load, request, allowance.threads,
-                                   {job.origin.get(), allowance.bytes_read}, allowance.backend);
-    const bool was_corrected = shows_a_correction(report);
-    Outcome outcome = render(std::move(report));
-    outcome.was_corrected = was_corrected;
-    return outcome;
+    return render(engine.measure(job.path, load, request, allowance.threads, opening_of(job, allowance),
+                                 allowance.backend));
   };
   const auto render_failure = [render](const Job& job, const Error& error) {
     return render(Report::of_failure(job.path, error));

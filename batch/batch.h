@@ -10,6 +10,8 @@
 
 namespace meshgauge {
 
+class Resumption;
+
 // All of its calls come on the thread that runs the batch.
 class BatchObserver {
  public:
@@ -36,7 +38,12 @@ struct JobAllowance {
   unsigned threads = 0;                         // Of the CPU. 0 for all.
   std::atomic<uint64_t>* bytes_read = nullptr;  // For it to count into.
   Backend* backend = nullptr;  // That of the group that it is in, if any. Work must then use no other.
+  Dependencies* dependencies = nullptr;  // For it to note its files in, if the run keeps a journal.
 };
+
+inline Opening opening_of(const Job& job, const JobAllowance& allowance = {}) {
+  return {job.origin.get(), allowance.bytes_read, job.named_folders, allowance.dependencies};
+}
 
 // The three functions run on any thread.
 struct Batch {
@@ -46,9 +53,10 @@ struct Batch {
   std::function<Outcome(const Job& job, const Error& error)> outcome_of_failure;
 
   bool may_gather = false;  // Whether `work` heeds its allowance's back end.
+  Resumption* resumption = nullptr;
 
   // Throws only if there is no memory even for a failure's outcome.
-  Outcome process(const Job& job, const JobAllowance& allowance = {}) const;
+  Outcome process(const Job& job, JobAllowance allowance = {}) const;
 
   // Returns the worst status.
   Status run(std::span<const Job> jobs, BatchObserver& observer) const;

@@ -38,9 +38,9 @@ size_t GroupRunner::run_together(Gathering& gathering, std::span<size_t> group, 
     const size_t job = group[mesh];
     try {
       Outcome outcome = shared_.batch.process(shared_.jobs[job], {1, &scheduler_.bytes_read(job), &backend});
-      if (outcome.device_error && outcome.device_error->code() != ErrorCode::kDeviceMemory)
-        fault = outcome.device_error;
-      if (outcome.device_error || outcome.lacked_memory) return;
+      if (outcome.blames_the_device() && outcome.error->code() != ErrorCode::kDeviceMemory)
+        fault = outcome.error;
+      if (outcome.blames_the_device() || outcome.lacked_memory()) return;
       shared_.jobs[job].release();
       scheduler_.finish(job, std::move(outcome));
       group[mesh] = kDone;

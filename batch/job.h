@@ -5,6 +5,7 @@
 
 namespace meshgauge {
 
+class NamedFolders;
 class PipedTar;
 
 struct Job {
@@ -14,7 +15,7 @@ struct Job {
   std::shared_ptr<const Error> fault;    // If it is only here to get an error record.
   std::shared_ptr<PipedTar> piped_tar;   // If it stands for meshes that are known only as they come.
   bool is_passed_over = false;           // Its fault is its format, which only --strict minds.
-  bool is_new = false;                   // The first release didn't choose it.
+  std::shared_ptr<const NamedFolders> named_folders;  // Those of its run, if there are any.
 
   // Tell its archive, if it has one, that a run will open it, and that the run is done with it.
   void expect() const {

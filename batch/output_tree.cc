@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/named_folders.h"
 #include "io/text.h"
 
 namespace meshgauge {
@@ -23,11 +24,6 @@ fs::path common_start(const fs::path& one, const fs::path& other) {
   return start;
 }
 
-std::optional<FileIdentity> identity_at(const std::string& path) {
-  struct stat status{};
-  return stat(path.c_str(), &status) == 0 ? std::optional(identity_of(status)) : std::nullopt;
-}
-
 }  // namespace
 
 OutputTree::OutputTree(FoundFiles& found, const std::string& folder, ExtensionFor extension_for)
@@ -40,6 +36,13 @@ OutputTree::OutputTree(FoundFiles& found, const std::string& folder, ExtensionFo
     if (const auto identity = exists ? identity_at(job.path) : std::nullopt)
       inputs_.emplace(*identity, job.path);
   }
+  for (const auto& [path, archive] : found.archives) {
+    if (const auto identity = identity_at(path)) inputs_.emplace(*identity, path);
+  }
+  // A folder that only links to the inputs' own may be taken for another one.
+  std::error_code ignored;
+  is_in_place_ = whole(folder) == base_ ||
+                 (fs::equivalent(folder, base_, ignored) && !fs::is_symlink(whole(folder), ignored));
   plan(found.jobs);
 }
 
@@ -92,7 +95,15 @@ std::string OutputTree::output_of(const std::string& input) {
                                             std::string(is_input ? "the input" : "that of") + " '" +
                                             printable(owner) + "'");
   }
+  if (!is_in_place_ && !inputs_.empty() && identity_at(output) && identity_at(output) == identity_at(input)) {
+    throw Error(ErrorCode::kUnwritable,
+                "its output " + quote(output) + " is a link to the input itself, which it would replace");
+  }
   return output;
+}
+
+bool OutputTree::is_among_inputs(const std::string& output) const {
+  return way_down(ResolvedPath::of(base_).real, ResolvedPath::of(output).real).has_value();
 }
 
 }  // namespace meshgauge

@@ -16,8 +16,12 @@ class OutputTree {
   // that was searched, what it holds is taken out of `found`.
   OutputTree(FoundFiles& found, const std::string& folder, ExtensionFor extension_for);
 
-  // Throws if that is another input, or another input's output. Any thread may call it.
+  // Throws if that is another input, another input's output, or a link to the input itself. Any thread may
+  // call it.
   std::string output_of(const std::string& input);
+
+  // Whether it lies in the folder that holds the inputs, where their side files are.
+  bool is_among_inputs(const std::string& output) const;
 
  private:
   void leave_out_earlier_outputs(FoundFiles& found) const;
@@ -27,6 +31,7 @@ class OutputTree {
 
   std::filesystem::path folder_;
   std::filesystem::path base_;  // The innermost folder that holds all inputs.
+  bool is_in_place_ = false;    // The output folder is that one.
   ExtensionFor extension_for_;
   std::map<FileIdentity, std::string> inputs_;  // Only if the output folder is there already.
   std::mutex mutex_;

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "engine/engine.h"
+#include "batch/side_file_search.h"
 #include "io/other_formats.h"
-#include "io/readers.h"
 #include "io/text.h"
 
 namespace meshgauge {
@@ -31,18 +30,12 @@ std::string place_of_new(const std::string& path) {
   return fs::weakly_canonical(place, ignored);
 }
 
-std::vector<std::string> side_files_of(const std::string& mesh, const LoadOptions& load) {
-  try {
-    const Input input = open_input(mesh, load);
-    if (!input.format->has_side_files) return {};
-    Workers workers(0);
-    return read_on_host(input, {.keep_attributes = false}, workers).info.side_files;
-  } catch (...) {
-    return {};  // Its own record will say what is wrong.
-  }
-}
-
 }  // namespace
+
+std::optional<FileIdentity> identity_at(const std::string& path) {
+  struct stat status{};
+  return stat(path.c_str(), &status) == 0 ? std::optional(identity_of(status)) : std::nullopt;
+}
 
 bool holds_results(const std::string& path) {
   static constexpr auto kStarts = std::to_array<std::string_view>(
@@ -79,6 +72,11 @@ void Outputs::add_results(const std::string& role, const std::string& path) {
   replaces_foreign_file_ = replaces_foreign_file_ || (path != "-" && output.identity && !holds_results(path));
 }
 
+void Outputs::add_picture(const std::string& role, const std::string& path) {
+  add(role, path);
+  replaces_foreign_file_ = replaces_foreign_file_ || outputs_.back().identity.has_value();
+}
+
 bool Outputs::includes(FileIdentity file) const {
   return std::ranges::count(outputs_, std::optional(file), &Output::identity) > 0;
 }
@@ -98,10 +96,13 @@ void Outputs::protect(const std::string& path, const std::string& role) const {
   if (const Output* output = output_at(path)) throw output->refusal("is also " + role);
 }
 
-void Outputs::protect_side_files_of(const std::string& mesh, const LoadOptions& load) const {
+void Outputs::protect_side_files_of(std::span<const Job> jobs, const LoadOptions& load) const {
   if (!replaces_foreign_file_) return;
-  for (const std::string& file : side_files_of(mesh, load)) {
-    protect(file, "a file that " + quote(mesh) + " needs");
+  const std::map<FileIdentity, std::string> meshes = find_side_files(jobs, load);
+  for (const Output& output : outputs_) {
+    if (const auto found = output.identity ? meshes.find(*output.identity) : meshes.end();
+        found != meshes.end())
+      throw output.refusal("is also " + role_of_side_file(found->second));
   }
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "batch/job.h"
 #include "engine/backend.h"
 
 namespace meshgauge {
@@ -15,6 +16,9 @@ namespace meshgauge {
 using FileIdentity = std::pair<dev_t, ino_t>;
 
 inline FileIdentity identity_of(const struct stat& status) { return {status.st_dev, status.st_ino}; }
+
+// Nothing if there is no such file. Links are followed.
+std::optional<FileIdentity> identity_at(const std::string& path);
 
 // Whether a file is empty, or starts as the output of `stats` or `check` does in some format.
 bool holds_results(const std::string& path);
@@ -28,6 +32,9 @@ class Outputs {
   // The same for one that holds no mesh, so that a 3D file's name would be a slip.
   void add_results(const std::string& role, const std::string& path);
 
+  // The same for one that could be a texture.
+  void add_picture(const std::string& role, const std::string& path);
+
   bool includes(FileIdentity file) const;
 
   // Whether an output is the file at `path`. "-" is standard input.
@@ -36,9 +43,9 @@ class Outputs {
   // `role` goes on from "is also".
   void protect(const std::string& path, const std::string& role) const;
 
-  // What a mesh names is known only once it is read. So this reads it, if an output would replace anything
+  // What a mesh names is known only once it is read. So this reads them, if an output would replace anything
   // but earlier results.
-  void protect_side_files_of(const std::string& mesh, const LoadOptions& load) const;
+  void protect_side_files_of(std::span<const Job> jobs, const LoadOptions& load) const;
 
  private:
   struct Output {

@@ -35,6 +35,8 @@ Pairing::Pairing(const FileSelection& selection, const Outputs& outputs, const L
     only_in_second_.insert(job.path);
     found.jobs.push_back(std::move(job));
   }
+  found.folders.assign(folders_.begin(), folders_.end());
+  found.share_folders(found.folders);
   std::erase_if(found.jobs, [&](const Job& job) { return !selection.is_in_shard(job.path); });
 }
 

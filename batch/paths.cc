@@ -12,8 +12,10 @@
 #include <set>
 
 #include "batch/archive_search.h"
+#include "batch/journal.h"
 #include "batch/path_list.h"
 #include "core/error.h"
+#include "io/named_folders.h"
 #include "io/text.h"
 #include "io/wording.h"
 
@@ -112,8 +114,7 @@ class Finder {
     for (const std::string& archive : std::exchange(found_archives_, {})) {
       for (; file != files.end() && file->path < archive; ++file) found.jobs.push_back(*file);
       outputs_.protect(archive, "an input");
-      if (!archives_.add_whole(archive, true) && selection_.matches(archive, false))
-        add_chosen(archive, true);
+      if (!archives_.add_whole(archive, true) && selection_.matches(archive, false)) add_chosen(archive);
     }
     found.jobs.insert(found.jobs.end(), file, files.end());
   }
@@ -162,6 +163,7 @@ class Finder {
   }
 
   void add_found(const std::string& path, FileIdentity folder) {
+    if (is_journal_name(path)) return;
     if (selection_.opens_archives && has_archive_extension(path)) {
       if (is_first_choice(path, folder)) found_archives_.insert(path);
       return;
@@ -170,21 +172,20 @@ class Finder {
     if (is_first_choice(path, folder)) add_chosen(path);
   }
 
-  void add_chosen(const std::string& path, bool is_new = false) {
-    is_new = is_new || is_new_to_searches(path);
+  void add_chosen(const std::string& path) {
     if (!selection_.is_in_shard(path)) {
       found.has_mesh = true;
       return;
     }
     struct stat status{};
     if (stat(path.c_str(), &status) != 0) {
-      found.jobs.push_back({.path = path, .is_new = is_new});  // A broken link gets its error record.
+      found.jobs.push_back({.path = path});  // A broken link gets its error record.
     } else if (outputs_.includes(identity_of(status))) {
       // An earlier run's results may match --include.
       if (format_of_name(path) != nullptr || !holds_results(path)) outputs_.protect(path, "an input");
     } else if (S_ISREG(status.st_mode)) {
       found.has_mesh = true;
-      found.jobs.push_back({.path = path, .bytes = static_cast<uint64_t>(status.st_size), .is_new = is_new});
+      found.jobs.push_back({.path = path, .bytes = static_cast<uint64_t>(status.st_size)});
     }
   }
 
@@ -231,7 +232,13 @@ void FoundFiles::pass_over(const std::string& path, const OtherFormat& format, b
   ++passed_over[format.name];
   if (!strict) return;
   Job& job = jobs.emplace_back(Job::failed(path, format.refusal()));
-  job.is_passed_over = job.is_new = true;
+  job.is_passed_over = true;
+}
+
+void FoundFiles::share_folders(const std::vector<std::string>& names) {
+  if (names.empty()) return;
+  const auto shared = std::make_shared<const NamedFolders>(names);
+  for (Job& job : jobs) job.named_folders = shared;
 }
 
 bool FoundFiles::is_in_repeated_folder(const std::string& path) const {
@@ -279,9 +286,8 @@ FoundFiles find_files(const FileSelection& selection, const Outputs& outputs, co
       if (!path.empty()) finder.add_named(path == "-" ? "./-" : path);
     }
   }
-  for (const Job& job : finder.found.jobs) {
-    if (job.bytes > 0 && !job.origin) outputs.protect_side_files_of(job.path, load);
-  }
+  finder.found.share_folders(finder.found.folders);
+  outputs.protect_side_files_of(finder.found.jobs, load);
   return std::move(finder.found);
 }
 
@@ -290,10 +296,8 @@ bool is_one_file(const FileSelection& selection, const FoundFiles& found) {
          (found.jobs.empty() || !found.jobs[0].piped_tar);
 }
 
-void protect_earlier_results(const FoundFiles& found, const std::optional<std::string>& output,
-                             bool resumes) {
-  // --resume holds the records against the files itself.
-  if (found.has_mesh || !output || *output == "-" || (resumes && !found.jobs.empty())) return;
+void protect_earlier_results(const FoundFiles& found, const std::optional<std::string>& output) {
+  if (found.has_mesh || !output || *output == "-") return;
   std::error_code missing;
   if (std::filesystem::file_size(*output, missing) > 0 && !missing) {
     throw Error(ErrorCode::kUsage, found.describe_lack() + ", so " + quote(*output) + " was left as it is");

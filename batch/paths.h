@@ -28,6 +28,10 @@ struct FoundFiles {
   bool lacks(const std::string& path) const;
 
   void pass_over(const std::string& path, const OtherFormat& format, bool strict);
+
+  // Lets the side files of all jobs lie below these folders.
+  void share_folders(const std::vector<std::string>& names);
+
   bool is_in_repeated_folder(const std::string& path) const;
 
   // One line that counts those by kind. Empty if there are none.
@@ -47,6 +51,6 @@ FoundFiles find_files(const FileSelection& selection, const Outputs& outputs, co
 bool is_one_file(const FileSelection& selection, const FoundFiles& found);
 
 // A mistyped name or an unmounted disk must not wipe out earlier results.
-void protect_earlier_results(const FoundFiles& found, const std::optional<std::string>& output, bool resumes);
+void protect_earlier_results(const FoundFiles& found, const std::optional<std::string>& output);
 
 }  // namespace meshgauge

@@ -11,17 +11,12 @@ PipedTar::PipedTar(std::string path, std::shared_ptr<Stream> pipe, const FileSel
       tar_(std::make_shared<TarPipe>(decompressing(std::move(pipe)),
                                      [this](const std::string& member) { return chooses(member); })) {}
 
-bool PipedTar::leave_out(const std::string& path) {
-  if (path.starts_with(path_ + '/')) left_out_.insert(path);
-  return path == path_ || path.starts_with(path_ + '/');
-}
-
 bool PipedTar::chooses(const std::string& member) {
   const std::string path = path_ + '/' + member;
   const bool matches = selection_.matches_member(path_, member);
   if (matches || format_of_name(member) != nullptr) has_told_of_itself_ = true;
   awaited_.erase(path);
-  return matches && selection_.is_in_shard(path) && left_out_.extract(path).empty();
+  return matches && selection_.is_in_shard(path);
 }
 
 void PipedTar::await(std::span<const std::string> paths) {

@@ -14,9 +14,6 @@ class PipedTar {
   // `selection` must outlive it.
   PipedTar(std::string path, std::shared_ptr<Stream> pipe, const FileSelection& selection);
 
-  // For one that an earlier run has done. Returns whether the path is one of this archive's.
-  bool leave_out(const std::string& path);
-
   // Those of `paths` that are this archive's, but don't come, are missing() once it has ended without a
   // fault.
   void await(std::span<const std::string> paths);
@@ -31,7 +28,6 @@ class PipedTar {
   std::string path_;
   const FileSelection& selection_;
   std::shared_ptr<TarPipe> tar_;
-  std::multiset<std::string> left_out_;  // A tar may hold a name twice.
   std::set<std::string> awaited_;
   std::atomic<bool> has_told_of_itself_ = false;  // By a mesh or a fault.
 };

@@ -1,50 +1,72 @@
-// Finds where an earlier run stopped, from its output alone.
+// --resume, for every command. A run notes in a journal what each result was made from: the release, the
+// options, and the stamps of the files that were read and written. A resumed run goes through all its jobs
+// again, and takes a result from the earlier run only where all of that is still the same. So it ends as an
+// unbroken run would, and the results themselves hold nothing of the machine.
 #pragma once
 
-#include "batch/batch.h"
+#include <atomic>
+#include <functional>
+#include <span>
+
+#include "batch/job.h"
+#include "batch/journal.h"
+#include "batch/outcome.h"
 #include "batch/stream_output.h"
-#include "report/json.h"
+#include "core/warnings.h"
+#include "io/dependencies.h"
 
 namespace meshgauge {
 
-// What a command's records look like.
-struct RecordFormat {
-  std::string header;  // Not empty for CSV.
+struct ResumeSettings {
+  bool resumes = false;  // Otherwise it only keeps a journal, in case it is stopped.
+  uint64_t options = 0;  // A checksum of the command, and of those of its options that shape a result.
 
-  // Whether this run can go on under the file's header, which may be an earlier release's.
-  std::function<bool(std::string_view line)> adopt_header;
+  // Whatever else a job's result depends on, such as its entry in a baseline. Any thread may call these two.
+  std::function<std::string(const Job& job)> context_of = [](const Job& /*job*/) { return ""; };
 
-  std::function<std::optional<Json>(std::string_view text)> parse;
+  // Adjusts an outcome that comes from the earlier run.
+  std::function<void(Outcome& outcome)> revive = [](Outcome& /*outcome*/) {};
 
-  // Why this run could not have written the record; empty if it could have.
-  std::function<std::string(const Json& record)> objection;
-
-  std::function<Status(const Json& record)> status;
-
-  // Whether a file may get no record.
-  bool filters = false;
-
-  // For records that don't show the options behind them: what must come out the same when some are made
-  // again. It leaves out whatever a later release may add.
-  std::function<Json(const Json& record)> essence;
-
-  // What every record starts with, so that a torn one can be told from another program's text.
-  std::string_view record_start = R"({"schema":1,"file":)";
+  Notify notify;
 };
 
-std::optional<Json> parse_json_record(std::string_view text);
+class Resumption {
+ public:
+  // `records` is the file that the records go to. It is null for a command that writes a file for each input:
+  // its records go to standard output, so the journal keeps a copy.
+  Resumption(ResumeSettings settings, std::span<const std::string> earlier_journals,
+             const StreamOutput* records);
 
-inline Status status_of_report(const Json& record) {
-  return record.contains("error") ? Status::kTrouble : Status::kFine;
-}
+  // Whether the record of that mesh is there, from a run of this release with other options.
+  bool was_made_with_other_options(const std::string& path) const;
 
-// Whether --strict explains a difference between the record and what this run would write.
-bool differs_by_strictness(const Json& record, bool strict);
+  // Nothing is written before this. The first record will be at `offset`.
+  void start(const std::string& journal, uint64_t offset = 0);
 
-// Drops from `found` the jobs that the output has done, and returns their worst status. They end where it
-// does, or at the first record that blames the device. Throws a usage error, and leaves the file as it is, if
-// that comes from other files or other options.
-Status skip_what_is_done(StreamOutput& output, const RecordFormat& format, FoundFiles& found,
-                         const Batch& batch);
+  // Any thread may call these three.
+  bool can_recall(const Job& job) const;
+  std::optional<Outcome> recall(const Job& job) const;
+  void remember(const Job& job, const Dependencies& dependencies, Outcome& outcome);
+
+  // Call once the outcomes' records are written, in order.
+  void note_written(std::span<const Job> jobs, std::span<const Outcome> outcomes);
+
+  // After the last job. Only a run that resumes, or that the machine failed, leaves a new journal behind.
+  void finish();
+
+ private:
+  struct Entry;
+
+  std::optional<Entry> entry_of(const std::string& path) const;
+  std::optional<Entry> valid_entry_of(const Job& job) const;
+  std::optional<std::string> text_of(const Entry& entry) const;
+
+  ResumeSettings settings_;
+  const StreamOutput* records_;
+  JournalIndex earlier_;
+  std::optional<JournalWriter> journal_;
+  uint64_t offset_ = 0;  // Of the next record.
+  std::atomic<bool> has_machine_failed_ = false;
+};
 
 }  // namespace meshgauge

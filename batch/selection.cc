@@ -6,7 +6,8 @@
 #include <filesystem>
 
 #include "geometry/hash.h"
-#include "io/side_files.h"
+#include "io/format.h"
+#include "io/named_folders.h"
 
 namespace meshgauge {
 namespace {

@@ -77,7 +77,7 @@ void run(size_t triangles) {
   row("shells", corner_bytes, [&] { find_shells(executor, view); });
   row("moments", mesh_bytes, [&] { executor.reduce(view.triangle_count, SumMoments<PackedView>{view, {}}); });
   row("fingerprint", mesh_bytes, [&] { FingerprintSection::measure(surface, {}); });
-  const UnitFrame frame = UnitFrame::around(surface.surface_box());
+  const UnitFrame frame = surface.frame();
   const size_t tree_bytes = view.triangle_count * sizeof(Bvh::Node) / Bvh::kLeafFacets;
   row("BVH", mesh_bytes + tree_bytes,
       [&] { BuiltBvh(executor, view, surface.surface_box(), frame, BvhDetail::kUprightBoxes); });

@@ -117,9 +117,11 @@ void BatchOptions::bind(CLI::App& parser, const OutputFormats& formats) {
 }
 
 void BatchOptions::bind_records(CLI::App& parser) {
+  given = &parser;
   CLI::Option* file =
       parser.add_option("-o,--output", output, "Write to this file as results come")->option_text("FILE");
-  parser.add_flag("--resume", resume, "Continue the -o file of a run that was cut short")->needs(file);
+  parser.add_flag("--resume", resume, "Continue the -o file of an earlier run, and bring it up to date")
+      ->needs(file);
   bind_progress(parser, progress);
 }
 

@@ -42,6 +42,7 @@ struct BatchOptions {
   std::optional<std::string> output;
   bool resume = false;
   ProgressMode progress = ProgressMode::kAuto;
+  const CLI::App* given = nullptr;  // The parser, which knows all options that were given.
 
   void bind(CLI::App& parser, const OutputFormats& formats = kRecordFormats);
 

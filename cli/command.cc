@@ -64,7 +64,7 @@ std::string describe_slip(const CLI::App& parser, const CLI::ParseError& error) 
 // `words` start with the command's name. Only its own options are declared, which keeps the start quick.
 Status run_command(std::span<const char* const> words) {
   const Command& command = command_named(words[0]);
-  CLI::App parser;
+  CLI::App parser("", std::string(command.name));
   const Runner run = declare_options(command, parser);
   try {
     parser.parse(static_cast<int>(words.size()), words.data());

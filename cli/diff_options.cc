@@ -8,6 +8,10 @@ void bind_comparison(CLI::App& parser, ComparisonRequest& request) {
   add_length(parser, "--accuracy", request.accuracy, "How close the two bounds must come. Default: 0.01%");
   parser.add_flag("--one-way", request.is_one_way,
                   "Only how far A strays from B, as for a scan that covers part of its model");
+  repeatable(parser.add_option("--ignore", request.ignored, "Pass in spite of these kinds of difference"),
+             "A,B")
+      ->delimiter(',')
+      ->transform(enumerator_of(kDifferenceKindNames));
 }
 
 }  // namespace meshgauge::cli

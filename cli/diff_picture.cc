@@ -16,6 +16,7 @@ Box box_of(const Report& report) {
 
 Picture draw_comparison(SurfaceHandle& a, SurfaceHandle& b, const Comparison& result, PictureRequest request,
                         Timeline& timeline) {
+  if (result.b_turn) request.up = result.b_turn->to;
   Box frame = box_of(result.a);
   frame.merge(box_of(result.b));
   // Differences within the accuracy stay pale.

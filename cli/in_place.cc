@@ -81,6 +81,7 @@ std::vector<std::string> check_in_place(const Input& input, const LoadOptions& o
       return is_written_again(element, property, request);
     };
     std::ranges::copy(ply_losses(input, is_kept), std::back_inserter(losses));
+    std::ranges::copy(ply_uv_losses(input), std::back_inserter(losses));
     add_ply_shape(mesh, options.welds(*input.format), losses);
   }
   refuse_to_replace(input, losses);

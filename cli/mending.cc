@@ -64,6 +64,7 @@ void MendingOptions::bind(CLI::App& parser) {
 }
 
 void MendingOptions::suit(const SaveOptions& save) {
+  writer = save.writer;
   repair.for_floats = remesh.for_floats = save.rounds_to_floats();
   repair.for_welding = save.writer->format->welds_by_default;
 }
@@ -82,7 +83,10 @@ void Mending::take_from(SurfaceHandle& surface, const Format* format, Timeline& 
   before_ = report_json(report);
   gap_ = number_at(before_, "/solid/gap");
   mesh_ = download_to_write(surface, format, timeline);
+  if (options_.writer != nullptr) origin_ = options_.writer->origin_for(mesh_);
   if (!options_.remeshes()) return;
+  // From an origin of its own, floats are far finer than a cell.
+  if (origin_ != Vec3{}) options_.remesh.for_floats = options_.repair.for_floats = false;
   remeshed_ = surface.remesh(options_.remesh, timeline);
   timeline.lap("remesh");
 }
@@ -95,11 +99,11 @@ HostMesh Mending::finish(unsigned threads, Timeline& timeline) {
 }
 
 HostMesh Mending::finish_mended(unsigned threads) {
-  if (const auto rounding = options_.repair.for_floats ? judge_rounding(mesh_) : std::nullopt) {
-    lost_precision_ = true;
+  move_positions(mesh_, origin_ * -1);
+  if (const auto rounding = options_.repair.for_floats ? judge_rounding(mesh_) : std::nullopt)
     report.warnings.push_back(*rounding);
-  }
   Repaired repaired = repair(std::move(mesh_), options_.repair, threads);
+  move_positions(repaired.mesh, origin_);
   changes = repaired.changes;
   gap_ = repaired.gap;
   warn_of_retreat(repaired.retreat);
@@ -132,6 +136,7 @@ HostMesh Mending::finish_remeshed(unsigned threads) {
   mesh.info = {.faces = mesh.triangles.size(),
                .unit = mesh_.info.unit,
                .up = mesh_.info.up,
+               .is_up_defined = mesh_.info.is_up_defined,
                .unread = mesh_.info.unread};
   mesh.info.end_labels(mesh.triangles.size());
   mesh_ = {};
@@ -148,8 +153,13 @@ HostMesh Mending::finish_remeshed(unsigned threads) {
 
 std::vector<std::string> Mending::losses() const {
   if (options_.remeshes()) return {"its triangles, and all that is finer than a cell"};
-  if (lost_precision_) return {"its precision"};
-  return {};
+  std::vector<std::string> losses;
+  if (std::ranges::count(report.warnings, "precision_lost", &Warning::code) > 0)
+    losses.emplace_back("its precision");
+  if (const uint64_t sheets = changes.by_step.at(static_cast<size_t>(RepairStep::kSheets)); sheets > 0)
+    losses.push_back(counted(sheets, "sheet"));
+  if (changes.small_bodies > 0) losses.push_back(counted(changes.small_bodies, "small body", "small bodies"));
+  return losses;
 }
 
 Json Mending::facts_json() const {

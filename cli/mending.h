@@ -11,6 +11,7 @@ namespace meshgauge::cli {
 struct MendingOptions {
   RepairOptions repair;
   RemeshOptions remesh;
+  const MeshWriter* writer = nullptr;  // If it is known.
 
   void bind(CLI::App& parser);
   bool remeshes() const { return remesh.cells > 0; }
@@ -51,7 +52,7 @@ class Mending {
   HostMesh mesh_;
   Remeshed remeshed_;
   double gap_ = 0;
-  bool lost_precision_ = false;
+  Vec3 origin_{};  // What the output's floats will count from.
 };
 
 }  // namespace meshgauge::cli

@@ -46,7 +46,7 @@ void MeshOptions::bind(CLI::App& parser) {
              enumerator_of(kReaders));
   parser
       .add_option("--asset-root", load.asset_root,
-                  "Let a glTF's buffers lie anywhere under this folder, not only under its own")
+                  "Let side files, such as buffers and MTL files, lie anywhere under this folder too")
       ->option_text("DIR")
       ->check(CLI::ExistingDirectory);
   parser.add_flag("--strict", load.strict,

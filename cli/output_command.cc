@@ -3,22 +3,29 @@
 #include <fmt/ranges.h>
 
 #include "batch/output_tree.h"
+#include "batch/side_file_search.h"
 #include "batch/stream_output.h"
 #include "cli/batch_console.h"
+#include "cli/resume_options.h"
 #include "io/text.h"
+#include "io/write/mesh/mtl.h"
 
 namespace meshgauge::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-// An output appears only whole, so one that is there is done, unless its input has changed since.
-bool is_up_to_date(const std::string& output, const std::string& input) {
-  std::error_code missing;
-  const fs::file_time_type written = fs::last_write_time(output, missing);
-  if (missing || fs::file_size(output, missing) == 0) return false;
-  const std::optional<PathInFile> within = split_at_file(input);
-  return fs::last_write_time(within ? within->file : input, missing) <= written;
+// Whether two paths are one entry of one folder, and not a link to the other.
+bool have_one_name(const fs::path& one, const fs::path& other) {
+  std::error_code ignored;
+  return one.filename() == other.filename() &&
+         fs::equivalent(fs::absolute(one).parent_path(), fs::absolute(other).parent_path(), ignored);
+}
+
+void mark_as_skipped(Outcome& outcome) {
+  Json record = Json::parse(outcome.text);
+  record["skipped"] = true;
+  outcome.text = json_text(record, output_is_terminal());
 }
 
 class OutputRun {
@@ -37,6 +44,7 @@ class OutputRun {
     FoundFiles found = find_files(of_all_shards, records, load_);
     if (found.jobs.empty()) complain(found.describe_lack());
     choose_outputs(found, records);
+    if (identity_at(options_.output)) side_files_.emplace(found.jobs, load_);
     std::erase_if(found.jobs, [&](const Job& job) {
       return !job.piped_tar && !options_.selection.is_in_shard(job.path);
     });
@@ -49,13 +57,17 @@ class OutputRun {
                       [](const Job& job, const Error& error) {
                         return outcome_of(report_json(Report::of_failure(job.path, error)), Status::kTrouble);
                       },
-                      command_.may_gather && !load_.timing};
+                      command_.may_gather && !load_.timing,
+                      start_journal()};
     StreamOutput output(std::nullopt);
     const Status status = run_on_console(
         batch, found.jobs, options_.progress,
         [&](std::span<const Outcome> outcomes) { output.write(outcomes); },
         tree_ ? "; --resume goes on from there" : "");
     output.finish();
+    if (resumption_) resumption_->finish();
+    // Only if nothing came of the run. Another shard may be about to write there.
+    if (has_made_folder_ && options_.selection.shards == 1) rmdir(options_.output.c_str());
     if (found.has_mesh && !found.passed_over.empty()) complain(found.describe_passed_over());
     return status;
   }
@@ -81,8 +93,11 @@ class OutputRun {
       if (command_.may_replace_input && fs::exists(status) && !fs::is_regular_file(status))
         refuse("is no regular file");
       records.add("output", output);
-      if (!command_.may_replace_input && !found.jobs.empty())
-        records.protect(found.jobs[0].path, "the input");
+      if (found.jobs.empty()) return;
+      const std::string& input = found.jobs[0].path;
+      if (!command_.may_replace_input) records.protect(input, "the input");
+      if (!have_one_name(input, output))
+        records.protect(input, "the input; to replace that, give its own name");
       return;
     }
     const bool lacks_format = !options_.extension && !command_.extension_for;
@@ -97,6 +112,37 @@ class OutputRun {
     });
   }
 
+  // Null for one file, unless it is resumed.
+  Resumption* start_journal() {
+    if (!tree_ && !options_.resume) return nullptr;
+    const std::string& output = options_.output;
+    const FileSelection& selection = options_.selection;
+    const std::string journal =
+        tree_ ? journal_in(output, selection.shard, selection.shards) : journal_beside(output);
+    ResumeSettings settings = resume_settings(*options_.given, options_.resume);
+    settings.context_of = [this](const Job& job) { return output_of(job); };
+    settings.revive = mark_as_skipped;
+    resumption_.emplace(settings, tree_ && options_.resume ? journals_in(output) : std::vector{journal},
+                        nullptr);
+    std::error_code ignored;  // Writing an output will name the cause.
+    has_made_folder_ = tree_ && fs::create_directories(output, ignored);
+    resumption_->start(journal);
+    return &*resumption_;
+  }
+
+  std::string output_of(const Job& job) { return tree_ ? tree_->output_of(job.path) : options_.output; }
+
+  // Reading a mesh for its own result comes across most of its side files. Other meshes' are looked for only
+  // where an output is likely to be one, since that takes reading them all once more.
+  void protect_side_files_from(const std::string& output, const std::string& extension, bool replaces_input) {
+    if (!side_files_ || replaces_input) return;
+    const std::string materials = extension == "obj" ? fs::path(output).replace_extension("mtl") : fs::path();
+    const bool exists = identity_at(output) || identity_at(materials);
+    if (!exists || (extension != "png" && !(tree_ && tree_->is_among_inputs(output)))) return;
+    side_files_->protect_from(output);
+    if (is_own_mtl(materials)) side_files_->protect_from(materials);
+  }
+
   Workload with_points(Workload workload) const {
     workload.points = command_.points;
     workload.point_seconds = command_.point_seconds;
@@ -105,7 +151,7 @@ class OutputRun {
 
   Outcome process(const Job& job, const JobAllowance& allowance) {
     if (!options_.selection.is_in_shard(job.path)) return {};
-    const std::string output = tree_ ? tree_->output_of(job.path) : options_.output;
+    const std::string output = output_of(job);
     const std::string extension = extension_of(output);
     const unsigned threads = allowance.threads == 0 ? engine_.threads() : allowance.threads;
     Json output_json = path_json(output);
@@ -119,17 +165,11 @@ class OutputRun {
       throw Error(ErrorCode::kUsage,
                   "--resume can't tell whether a file that is its own output has been scaled");
     }
-    if (options_.resume && !replaces_input && is_up_to_date(output, job.path)) {
-      const Json record{{"schema", kSchemaVersion},
-                        {"file", path_json(job.path)},
-                        {"output", output_json},
-                        {"skipped", true}};
-      return outcome_of(record, command_.status_of_earlier
-                                    ? command_.status_of_earlier(engine_, output, threads)
-                                    : Status::kFine);
-    }
+    protect_side_files_from(output, extension, replaces_input);
     Timeline timeline;
-    const Opening opening{job.origin.get(), allowance.bytes_read};
+    Dependencies unrecorded;
+    Opening opening = opening_of(job, allowance);
+    if (opening.dependencies == nullptr) opening.dependencies = &unrecorded;
     const Input input = command_.takes_point_lists ? open_mesh_or_points(job.path, load_, opening)
                                                    : open_input(job.path, load_, opening);
     timeline.lap("open");
@@ -141,7 +181,11 @@ class OutputRun {
                     output,         extension,
                     replaces_input, std::move(output_json),
                     timeline};
-    return command_.work(task);
+    Outcome outcome = command_.work(task);
+    opening.dependencies->note_output(output);
+    // The next run finds another input there, and would give it another record.
+    if (replaces_input) opening.dependencies->are_complete = false;
+    return outcome;
   }
 
   const OutputOptions& options_;
@@ -149,12 +193,16 @@ class OutputRun {
   const LoadOptions& load_;
   Engine engine_;
   std::optional<OutputTree> tree_;
+  std::optional<SideFileGuard> side_files_;  // Only if there is something that an output could replace.
+  std::optional<Resumption> resumption_;
+  bool has_made_folder_ = false;
 };
 
 }  // namespace
 
 void OutputOptions::bind_output(CLI::App& parser, std::span<const std::string_view> written) {
   extensions = written;
+  given = &parser;
   parser.add_option("-o,--output", output, "A file that ends in " + list_of(extensions) + ", or a folder")
       ->option_text("OUT")
       ->required();
@@ -168,7 +216,8 @@ void OutputOptions::bind_output(CLI::App& parser, std::span<const std::string_vi
 
 void OutputOptions::bind_inputs(CLI::App& parser) {
   bind_selection(parser, selection);
-  parser.add_flag("--resume", resume, "Skip the inputs whose outputs are there, and no older");
+  parser.add_flag("--resume", resume,
+                  "Keep the outputs of an earlier run whose inputs and options are unchanged");
   bind_progress(parser, progress);
   mesh.bind(parser);
 }
@@ -176,7 +225,9 @@ void OutputOptions::bind_inputs(CLI::App& parser) {
 void OutputTask::with_surface(const std::function<void(SurfaceHandle&)>& work) {
   const auto work_on = [&, opening = timeline](Backend& backend) {
     timeline = opening;
-    work(*backend.load(input, load, workload.needs, timeline));
+    const std::unique_ptr<SurfaceHandle> surface = backend.load(input, load, workload.needs, timeline);
+    protect_side_files(input, output);
+    work(*surface);
   };
   group != nullptr ? work_on(*group) : engine.run(workload, threads, work_on);
 }
@@ -194,14 +245,18 @@ void write_outputs(const OutputOptions& options, const OutputCommand& command) {
   leave(run.run());
 }
 
-bool says_result_has_suffered(std::string_view code) {
-  return code == "precision_lost" || code == "thin_walls" || code == "no_colors" || code == "work_limit";
+bool is_warning_of_loss(std::string_view code) {
+  static constexpr auto kCodes =
+      std::to_array<std::string_view>({"dropped", "free_form", "ignored_element", "missing_material_library",
+                                       "missing_points", "modifier_left_out", "no_colors", "precision_lost",
+                                       "side_file_outside", "thin_walls", "unit_assumed", "work_limit"});
+  return std::ranges::count(kCodes, code) > 0;
 }
 
 Outcome outcome_of(const Json& record, Status status) {
   Outcome outcome{.text = json_text(record, output_is_terminal()), .status = status};
   for (const Json& warning : record.value("warnings", Json::array())) {
-    if (!says_result_has_suffered(warning["code"].get<std::string>())) continue;
+    if (!is_warning_of_loss(warning["code"].get<std::string>())) continue;
     outcome.message += fmt::format("{}: {}\n", printable(path_from_json(record["file"])),
                                    warning["message"].get<std::string>());
   }

@@ -18,6 +18,7 @@ struct OutputOptions {
   ProgressMode progress = ProgressMode::kAuto;
   MeshOptions mesh;
   std::optional<std::string> points;  // A file that is read for every input.
+  const CLI::App* given = nullptr;    // The parser, which knows all options that were given.
 
   // -o and --output-format.
   void bind_output(CLI::App& parser, std::span<const std::string_view> written);
@@ -40,7 +41,8 @@ struct OutputTask {
   Json output_json;
   Timeline timeline;
 
-  // Loads it on the back end that suits the command. `work` may run again on another.
+  // Loads it on the back end that suits the command. `work` may run again on another. Throws if the output is
+  // one of its side files.
   void with_surface(const std::function<void(SurfaceHandle&)>& work);
 
   // Its counts and warnings, with `output`.
@@ -65,14 +67,12 @@ struct OutputCommand {
   std::function<std::string_view(std::string_view extension)> format_of;
 
   std::function<Outcome(OutputTask& task)> work;
-
-  // For --resume. Null if an output that is there is all there is to it.
-  std::function<Status(Engine& engine, const std::string& output, unsigned threads)> status_of_earlier;
 };
 
 [[noreturn]] void write_outputs(const OutputOptions& options, const OutputCommand& command);
 
-bool says_result_has_suffered(std::string_view code);
+// Whether a warning says that a result lacks something, or rests on a guess.
+bool is_warning_of_loss(std::string_view code);
 
 // Warnings with such a code go to standard error too.
 Outcome outcome_of(const Json& record, Status status = Status::kFine);

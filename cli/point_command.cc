@@ -1,11 +1,25 @@
 #include "cli/point_command.h"
 
+#include <fmt/format.h>
+
 #include "cli/point_files.h"
 
 namespace meshgauge::cli {
 namespace {
 
-Outcome write_one(OutputTask& task, PointRequest request) {
+void refuse_other_unit(std::optional<double> of_points, std::optional<double> of_mesh) {
+  if (!of_points || !of_mesh || fabs(*of_points / *of_mesh - 1) < 1e-6) return;
+  const auto name = [](double metres) {
+    const std::optional<Unit> unit = unit_of(metres);
+    return unit ? std::string(name_of(*unit)) : fmt::format("units of {} m", metres);
+  };
+  throw Error(ErrorCode::kUsage,
+              fmt::format("the points are in {}, but the mesh is in {}; {}", name(*of_points), name(*of_mesh),
+                          unit_of(*of_points) ? "give --to " + name(*of_points) : "convert the points"));
+}
+
+Outcome write_one(OutputTask& task, const PointCommandOptions& options) {
+  PointRequest request = options.request;
   request.is_one_matrix = task.extension != "npz";
   if (is_table(task.extension)) request.reals = NumberType::kFloat64;
   PieceFile out(task.output, task.threads);
@@ -14,6 +28,7 @@ Outcome write_one(OutputTask& task, PointRequest request) {
   PointResult result;
   task.with_surface([&](SurfaceHandle& surface) {
     report = surface.measure({Sections::none().add("counts")}, task.timeline);
+    refuse_other_unit(options.unit_of_points, report.file->unit);
     result = surface.evaluate(request, *file, task.timeline);
   });
   std::ranges::copy(result.warnings.sorted(), std::back_inserter(report.warnings));
@@ -57,7 +72,7 @@ Status write_points(const PointCommandOptions& options) {
                                 .point_seconds = request.seconds_of_one_core(),
                                 .may_gather = true,
                                 .extension_for = [](const std::string&) { return "npz"; },
-                                .work = [&](OutputTask& task) { return write_one(task, request); }});
+                                .work = [&](OutputTask& task) { return write_one(task, options); }});
 }
 
 }  // namespace meshgauge::cli

@@ -12,6 +12,7 @@ inline constexpr auto kPointExtensions = std::to_array<std::string_view>({"npy",
 struct PointCommandOptions {
   OutputOptions files;
   PointRequest request;
+  std::optional<double> unit_of_points;  // In metres, if a list of given points states it.
 };
 
 Status write_points(const PointCommandOptions& options);

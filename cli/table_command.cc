@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
-#include "batch/outputs.h"
+#include "batch/side_file_search.h"
 #include "cli/in_place.h"
+#include "cli/output_command.h"
+#include "io/dependencies.h"
 #include "io/text.h"
 #include "io/write/array_file.h"
 
@@ -73,7 +75,8 @@ Status write_table(const TableOptions& options) {
   PieceFile out(options.output, engine.threads());
   try {
     Timeline opening;
-    const Input input = open_input(options.input, load);
+    Dependencies side_files;
+    const Input input = open_input(options.input, load, {.dependencies = &side_files});
     opening.lap("open");
     request.in_file_order = format == ArrayFormat::kObj && input.format == &kObjFormat &&
                             !load.use_tinyobjloader && !load.units.may_move_vertices();
@@ -92,13 +95,16 @@ Status write_table(const TableOptions& options) {
       timeline = opening;
       report = backend.tabulate(input, load, request, *file, timeline);
     });
+    protect_side_files(input, options.output);
     file->finish();
     timeline.lap("write");
     if (load.timing) report.run = timeline;
     Json record = report_json(report);
     record["output"] = path_json(options.output);
     for (const Column& column : request.columns()) record["output"]["columns"].push_back(column.name);
-    print_json(record);
+    const Outcome outcome = outcome_of(record);
+    print(outcome.text);
+    print_message(outcome.message);
   } catch (...) {
     if (current_error().code() == ErrorCode::kUsage) throw;
     return report_failure(options.input, current_error());

@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "io/text.h"
+#include "io/wording.h"
 
 namespace meshgauge::cli {
 namespace {
@@ -24,6 +25,20 @@ void bind_use(CLI::App& parser, Use& use) {
              enumerator_of(kPurposeNames));
   add_read_by(read_bed, "three lengths in mm, such as 250x210x220", parser, "--bed", use.bed,
               "See that it fits a printer of this width, depth and height, in mm", "WxDxH");
+}
+
+Use as_read_with(Use use, const LoadOptions& load, const std::optional<FileReport>& file) {
+  use.units = load.units;
+  use.default_unit = load.default_unit;
+  std::string& arguments = use.reading_arguments = "";
+  // A command that names only the mesh no longer names the folder that held its side files.
+  if (const std::optional<std::string> root =
+          file && file->needed_folder ? file->needed_folder : load.asset_root)
+    arguments += " --asset-root " + shell_word(*root);
+  if (load.format != nullptr) arguments.append(" --input-format ").append(load.format->name);
+  if (load.weld) arguments += *load.weld ? " --weld" : " --no-weld";
+  if (load.use_tinyobjloader) arguments += " --reader tinyobjloader";
+  return use;
 }
 
 }  // namespace meshgauge::cli

@@ -1,11 +1,16 @@
 #pragma once
 
 #include "cli/option_kinds.h"
+#include "engine/backend.h"
 #include "report/inspection/use.h"
 
 namespace meshgauge::cli {
 
 // --for and --bed.
 void bind_use(CLI::App& parser, Use& use);
+
+// The use of a mesh that was read with these options, which the commands that findings suggest repeat.
+// `file` is that of its report.
+Use as_read_with(Use use, const LoadOptions& load, const std::optional<FileReport>& file = std::nullopt);
 
 }  // namespace meshgauge::cli

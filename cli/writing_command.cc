@@ -1,5 +1,6 @@
 #include "cli/writing_command.h"
 
+#include "io/dependencies.h"
 #include "io/write/mesh/original.h"
 
 namespace meshgauge::cli {
@@ -7,6 +8,9 @@ namespace meshgauge::cli {
 void FormOptions::bind(CLI::App& parser) {
   parser.add_flag("--ascii,!--binary", as_text, "The form of STL and PLY");
   parser.add_flag("--triangulate", triangulates, "Write polygons as triangles");
+  with_value(parser.add_option("--up", up,
+                               "What is up in an OBJ, STL, PLY or OFF, so that it stays up as GLB or 3MF"),
+             enumerator_of(kUpAxisNames));
 }
 
 SaveOptions FormOptions::for_file(const MeshWriter& writer, const Input& input, const LoadOptions& load,
@@ -18,7 +22,8 @@ SaveOptions FormOptions::for_file(const MeshWriter& writer, const Input& input, 
           .replaces_input = replaces_input,
           .knows_of_unit = load.units.unit || load.units.to ||
                            (load.default_unit && input.format != nullptr && !input.format->unit &&
-                            !input.format->states_unit)};
+                            !input.format->states_unit),
+          .up = up};
 }
 
 std::vector<std::string> losses_by_reader(const LoadOptions& load) {
@@ -41,13 +46,17 @@ HostMesh download_to_write(SurfaceHandle& surface, const Format* format, Timelin
   return mesh;
 }
 
-void WritingTask::write(HostMesh mesh, Report& report, Contents gone) {
+void WritingTask::write(HostMesh mesh, Report& report, Contents gone,
+                        const std::function<void(const MeshFile&)>& confirm) {
   if (load.strict) refuse_warnings(report.warnings);
   if (save.replaces_input) refuse_to_replace(input, losses_by_reader(load));
   MeshFile file(output, save, threads);
   std::ranges::copy(file.write(std::move(mesh), input, gone), std::back_inserter(report.warnings));
   if (load.strict) refuse_warnings(report.warnings);
+  if (confirm) confirm(file);
   file.commit();
+  if (file.materials_path()) input.dependencies->note_output(*file.materials_path());
+  output_json.update(json_object([&](FieldSink& out) { describe_turn(file.turn(), out); }));
   timeline.lap("write");
 }
 
@@ -62,8 +71,7 @@ void write_meshes(const WritingOptions& options, const WritingCommand& command) 
       .needs = command.needs | needs::kAllThatIsWritten,
       .may_replace_input = true,
       .format_of = [](std::string_view extension) { return writer_for(extension)->format->name; },
-      .work = work,
-      .status_of_earlier = command.status_of_earlier};
+      .work = work};
   if (command.keeps_format) {
     outputs.extension_for = [&](const std::string& input) {
       const Format* format = load.format != nullptr ? load.format : format_of_name(input);

@@ -10,6 +10,7 @@ namespace meshgauge::cli {
 struct FormOptions {
   std::optional<bool> as_text;
   bool triangulates = false;
+  std::optional<UpAxis> up;
 
   void bind(CLI::App& parser);
 
@@ -34,8 +35,10 @@ HostMesh download_to_write(SurfaceHandle& surface, const Format* format, Timelin
 struct WritingTask : OutputTask {
   SaveOptions save;
 
-  // Adds its warnings to the report's. `gone` is what the mesh has lost on the way.
-  void write(HostMesh mesh, Report& report, Contents gone = 0);
+  // Adds its warnings to the report's. `gone` is what the mesh has lost on the way. `confirm` sees the file
+  // before it takes its place, and may throw.
+  void write(HostMesh mesh, Report& report, Contents gone = 0,
+             const std::function<void(const MeshFile&)>& confirm = {});
 };
 
 struct WritingCommand {
@@ -45,7 +48,6 @@ struct WritingCommand {
   bool keeps_format = false;
 
   std::function<Outcome(WritingTask& task)> work;
-  decltype(OutputCommand::status_of_earlier) status_of_earlier;
 };
 
 [[noreturn]] void write_meshes(const WritingOptions& options, const WritingCommand& command);

@@ -35,6 +35,8 @@ inline constexpr uint64_t kDocumentRecords = 10'000'000;
 // Data in an archive or a model may expand to this many bytes, or else to this many times its size. Meshes
 // reach about 30 times.
 inline constexpr uint64_t kFreeExpansionBytes = uint64_t{256} << 20;
+// The same for a compressed file. It is more, since a tar counts as a whole.
+inline constexpr uint64_t kFreeStreamBytes = uint64_t{1} << 30;
 inline constexpr uint64_t kExpansion = 200;
 inline constexpr uint64_t kArchiveMembers = 20'000'000;
 // What is held of a compressed or piped tar: so much of its side files, and so much of the meshes before one.

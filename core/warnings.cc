@@ -6,6 +6,11 @@
 
 namespace meshgauge {
 
+Warning too_crowded(const std::string& result) {
+  return {"work_limit",
+          result + " is missing: so many triangles crowd together that finding it would take quadratic time"};
+}
+
 void Warnings::add(Warning warning) {
   const auto known = std::ranges::find(entries_, warning.code, &Warning::code);
   if (known == entries_.end()) {

@@ -17,6 +17,9 @@ struct Warning {
   std::uint64_t count = 1;
 };
 
+// For a task that limits::search_steps() ended.
+Warning too_crowded(const std::string& result);
+
 // Hears what is worth telling a person, but belongs in no record. It has no line end.
 using Notify = std::function<void(const std::string& message)>;
 

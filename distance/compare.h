@@ -2,7 +2,8 @@
 #pragma once
 
 #include "distance/surface_distance.h"
-#include "measure/sections/fingerprint.h"
+#include "measure/sections/topology.h"
+#include "measure/sections/volume.h"
 #include "surface/surface_or_cloud.h"
 
 namespace meshgauge {
@@ -24,16 +25,17 @@ class SurfaceComparer {
     result_.identical = fingerprint_of(a, result_.a) == fingerprint_of(b, result_.b);
     result_.is_one_way = request_.is_one_way;
     auto distances = b->executor().template filled<double>(request_.heatmap ? a->view().vertex_count : 0, 0);
-    if (result_.identical) {
+    const bool has_same_triangles = result_.identical || differ_only_in_facing(a, b);
+    if (has_same_triangles) {
       result_.a_to_b = result_.b_to_a = no_distance(a);
     } else {
-      set_goal(a->surface_box(), b->surface_box(), a->view().triangle_count + b->view().triangle_count);
+      set_goal(a->triangle_box(), b->triangle_box(), a->view().triangle_count + b->view().triangle_count);
       result_.a_to_b = one_way(a, b.without_repeated_points(), distances.data(), timeline);
       if (!request_.is_one_way) result_.b_to_a = one_way(b, a.without_repeated_points(), nullptr, timeline);
     }
     result_.vertex_distances = b->executor().download(distances.data(), distances.size());
     if (request_.heatmap) result_.heatmap = download_triangles(first.executor(), first.mesh());
-    judge();
+    judge(has_same_triangles);
   }
 
  private:
@@ -43,6 +45,13 @@ class SurfaceComparer {
   static Fingerprint fingerprint_of(Side& side, const Report& report) {
     return side.is_cloud() ? FingerprintSection::measure(*side, {}).value
                            : report.find<FingerprintSection>()->value;
+  }
+
+  static bool differ_only_in_facing(Side& a, Side& b) {
+    const auto hash_of = [](Side& side) {
+      return side->executor().reduce(side->view().triangle_count, SumUnorientedHashes{side->view()});
+    };
+    return a->view().triangle_count == b->view().triangle_count && hash_of(a) == hash_of(b);
   }
 
   static std::optional<double> area_of(Side& side) { return only_if(!side.is_cloud(), side->areas().area()); }
@@ -79,10 +88,31 @@ class SurfaceComparer {
     return distance;
   }
 
-  void judge() {
+  // Walls that are thinner than the distance hide a flip from the samples, but not from the volume.
+  bool one_is_inside_out() const {
+    const auto& a = *result_.a.find<VolumeSection>();
+    const auto& b = *result_.b.find<VolumeSection>();
+    const auto is_closed = [](const Report& report) {
+      const EdgeTotal& edges = report.find<TopologySection>()->edges;
+      return edges.watertight() && edges.oriented();
+    };
+    return is_closed(result_.a) && is_closed(result_.b) &&
+           sign_of(a.signed_volume) * sign_of(b.signed_volume) < 0;
+  }
+
+  void note_if(bool differs, DifferenceKind kind) {
+    if (differs && std::ranges::count(request_.ignored, kind) == 0) result_.differences.push_back(kind);
+  }
+
+  void judge(bool has_same_triangles) {
     const std::optional<double> limit = result_.max_distance;
-    result_.passed = limit ? result_.upper() <= *limit : result_.identical;
-    const bool is_decided = limit && (result_.passed || result_.lower() > *limit);
+    const bool has_same_shape = limit ? result_.upper() <= *limit : has_same_triangles;
+    note_if(!has_same_shape, DifferenceKind::kShape);
+    note_if(has_same_triangles
+                ? !result_.identical
+                : result_.a_to_b.is_opposed || result_.b_to_a.is_opposed || one_is_inside_out(),
+            DifferenceKind::kOrientation);
+    const bool is_decided = limit && (has_same_shape || result_.lower() > *limit);
     if (limit && !is_decided) {
       warnings_.add(
           {"undecided",

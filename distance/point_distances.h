@@ -11,6 +11,7 @@ namespace meshgauge {
 struct WeightedPoint {
   Vec3 position;
   double weight;
+  Vec3 normal{};  // Of any length. A vertex has none.
 };
 
 struct VertexPoints {
@@ -22,7 +23,7 @@ struct VertexPoints {
 
   MG_HD bool has(size_t vertex) const { return is_used[vertex] != 0; }
   MG_HD WeightedPoint operator[](size_t vertex) const { return {frame.local(mesh.position(vertex)), 1}; }
-  MG_HD void record(size_t vertex, double distance) const {
+  MG_HD void record(size_t vertex, double distance, bool /*is_opposed*/) const {
     if (distances != nullptr) distances[vertex] = distance / frame.scale;
   }
 };
@@ -49,9 +50,12 @@ struct CellPoints {
   static constexpr const char* kName = "mean_distance";
   CountCells cells;
   UnitFrame frame;
+  uint8_t* faces_away;  // By sample: 1 if its nearest facet faces the other way.
 
   MG_HD bool has(size_t /*sample*/) const { return true; }
-  MG_HD void record(size_t /*sample*/, double /*distance*/) const {}
+  MG_HD void record(size_t sample, double /*distance*/, bool is_opposed) const {
+    faces_away[sample] = is_opposed ? 1 : 0;
+  }
 
   MG_HD WeightedPoint operator[](size_t sample) const {
     const size_t triangle = first_failing(0, cells.mesh.triangle_count,
@@ -66,7 +70,7 @@ struct CellPoints {
     // The square's cells beyond the diagonal, turned about its centre, are the triangle's upside-down ones.
     if (row + cell % side >= side) place = {1 - place.x, 1 - place.y};
     const Facet facet = frame.local(facet_of(cells.mesh, triangle));
-    return {facet.at(place), facet.area() / (n * n)};
+    return {facet.at(place), facet.area() / (n * n), facet.scaled_normal()};
   }
 };
 
@@ -75,7 +79,8 @@ struct DistanceSums {
   double weight = 0;
   double distances = 0;
   double squares = 0;
-  double doubt = 0;  // By how much `distances` may be too high.
+  double doubt = 0;    // By how much `distances` may be too high.
+  double opposed = 0;  // The weight of the points whose nearest facet faces the other way.
   uint64_t put_off = 0;
 
   MG_HD void merge(const DistanceSums& other) {
@@ -84,6 +89,7 @@ struct DistanceSums {
     distances += other.distances;
     squares += other.squares;
     doubt += other.doubt;
+    opposed += other.opposed;
     put_off += other.put_off;
   }
 };
@@ -101,7 +107,7 @@ struct ProbePoints {
 
   MG_HD void operator()(size_t item, DistanceSums& sums) const {
     if (is_last_pass ? is_put_off[item] == 0 : !points.has(item)) return;
-    const auto [position, weight] = points[item];
+    const auto [position, weight, normal] = points[item];
     const NearestFacet nearest =
         sums.farthest_point.probe(surface, {position, kTouching, kInfinity, most_steps});
     if (!nearest.is_exact() && nearest.squared_distance > kTouching && !is_last_pass) {
@@ -110,9 +116,15 @@ struct ProbePoints {
       return;
     }
     const double distance = sqrt(nearest.squared_distance);
-    points.record(item, distance);
+    const bool is_opposed = dot(normal, surface.facets[nearest.facet].scaled_normal()) < 0;
+    points.record(item, distance, is_opposed);
     const double doubt = nearest.is_exact() ? 0 : distance - sqrt(nearest.squared_floor);
-    sums.merge({{}, weight, weight * distance, weight * nearest.squared_distance, weight * doubt});
+    sums.merge({{},
+                weight,
+                weight * distance,
+                weight * nearest.squared_distance,
+                weight * doubt,
+                is_opposed ? weight : 0});
   }
 };
 

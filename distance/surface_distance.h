@@ -2,7 +2,7 @@
 #pragma once
 
 #include "distance/comparison.h"
-#include "distance/point_distances.h"
+#include "distance/orientation.h"
 
 namespace meshgauge {
 
@@ -119,7 +119,7 @@ class DistanceSearch {
                      mesh_.vertex_count, surface_, goal.most_steps / 4);
     farthest_point_ = of_vertices.farthest_point;
     if (!area) set_means(of_vertices, goal, result);
-    if (area > 0.0) set_means(probe_cells(*area, goal), goal, result);
+    if (area > 0.0) probe_cells(*area, goal, result);
     const double upper = area || of_vertices.doubt > 0 ? branch_and_bound(goal) : lower();
     result.lower = greater(0.0, lower() - goal.rounding) / frame_.scale;
     result.upper = (greater(upper, lower()) + goal.rounding) / frame_.scale;
@@ -133,17 +133,20 @@ class DistanceSearch {
  private:
   double lower() const { return sqrt(farthest_point_.squared_distance); }
 
-  DistanceSums probe_cells(double area, const DistanceGoal& goal) {
+  void probe_cells(double area, const DistanceGoal& goal, OneWayDistance& result) {
     constexpr double kFewestSamples = 32768;
     CountCells cells{mesh_, kFewestSamples / area};
     const auto scan = executor_.scan(mesh_.triangle_count, cells);
     auto cells_before = executor_.template allocate<uint64_t>(mesh_.triangle_count);
     cells.cells_before = cells_before.data();
     executor_.emit(scan, cells);
-    const DistanceSums sums =
-        probe_points(executor_, CellPoints{cells, frame_}, scan.total.value, surface_, goal.most_steps / 4);
+    const size_t count = scan.total.value;
+    auto faces_away = executor_.template allocate<uint8_t>(count);
+    const CellPoints points{cells, frame_, faces_away.data()};
+    const DistanceSums sums = probe_points(executor_, points, count, surface_, goal.most_steps / 4);
     farthest_point_.merge(sums.farthest_point);
-    return sums;
+    set_means(sums, goal, result);
+    result.is_opposed = is_opposed_to(executor_, points, count, sums, surface_, lower());
   }
 
   void set_means(const DistanceSums& sums, const DistanceGoal& goal, OneWayDistance& result) {

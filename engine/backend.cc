@@ -45,16 +45,14 @@ Report Backend::measure(const Input& input, const LoadOptions& options, const Re
 
 Comparison Backend::compare(const Input& a, const Input& b, const LoadOptions& options,
                             const ComparisonRequest& request, std::string& blamed, Timeline& timeline,
-                            const AfterComparing& then) {
+                            const SurfaceHandle::AfterComparing& then) {
   const auto load_one = [&](const Input& input) {
     blamed = input.path;
     return load(input, options, Sections().needs(), timeline);
   };
   const auto first = load_one(a);
   const auto second = load_one(b);
-  Comparison result = first->compare(*second, request, timeline);
-  if (then) then(*first, *second, result);
-  return result;
+  return first->compare(*second, request, timeline, then);
 }
 
 Report Backend::tabulate(const Input& input, const LoadOptions& options, const TableRequest& request,

@@ -53,6 +53,7 @@ class SurfaceHandle {
   // "cpu" or "gpu:N", and the mesh in that one's memory.
   virtual const std::string& device() const = 0;
   virtual PackedView arrays() const = 0;
+  virtual const MeshInfo& info() const = 0;
   size_t triangle_count() const { return arrays().triangle_count; }
 
   virtual Report measure(const Request& request, Timeline& timeline) = 0;
@@ -66,8 +67,11 @@ class SurfaceHandle {
   // Each kind has at most `most_places`.
   virtual std::vector<Marks> find_marks(uint64_t most_places, Timeline& timeline) = 0;
 
-  // If `other` is on another device, its triangles are copied to this one for the call.
-  virtual Comparison compare(SurfaceHandle& other, const ComparisonRequest& request, Timeline& timeline) = 0;
+  // If `other` is on another device, or has another unit or up axis, a copy takes its place for the call.
+  // `then` may go on with the two surfaces that were compared, if both were on this back end.
+  using AfterComparing = std::function<void(SurfaceHandle& a, SurfaceHandle& b, const Comparison& result)>;
+  virtual Comparison compare(SurfaceHandle& other, const ComparisonRequest& request, Timeline& timeline,
+                             const AfterComparing& then) = 0;
 
   virtual Remeshed remesh(const RemeshOptions& options, Timeline& timeline) = 0;
 
@@ -108,11 +112,10 @@ class Backend {
   // These three load just what one question needs, and ask it.
   Report measure(const Input& input, const LoadOptions& options, const Request& request, Timeline& timeline);
 
-  // `blamed` is set to the path of the input that an exception is about. `then` may go on with both surfaces.
-  using AfterComparing = std::function<void(SurfaceHandle& a, SurfaceHandle& b, const Comparison& result)>;
+  // `blamed` is set to the path of the input that an exception is about.
   Comparison compare(const Input& a, const Input& b, const LoadOptions& options,
                      const ComparisonRequest& request, std::string& blamed, Timeline& timeline,
-                     const AfterComparing& then = {});
+                     const SurfaceHandle::AfterComparing& then = {});
 
   // The report has the counts and the warnings.
   Report tabulate(const Input& input, const LoadOptions& options, const TableRequest& request,

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "core/machine.h"
+#include "io/dependencies.h"
 #include "io/points/points.h"
 
 namespace meshgauge {
@@ -36,11 +37,16 @@ std::jthread start_reading_ahead(const Source* source) {
 
 Input open_input(const std::string& path, const LoadOptions& options, const Opening& opening,
                  const Streaming* streaming) {
+  if (opening.dependencies != nullptr) opening.dependencies->note_input(path, opening.origin);
   const Origin origin = opening.origin != nullptr ? *opening.origin : locate(path);
   OpenedFile file = origin.open();
   if (file.source) file.source->count_reads_into(opening.progress);
-  Input input{
-      .path = path, .asset_root = options.asset_root, .archive = origin.archive, .member = origin.member};
+  Input input{.path = path,
+              .asset_root = options.asset_root,
+              .named_folders = opening.named_folders,
+              .dependencies = opening.dependencies,
+              .archive = origin.archive,
+              .member = origin.member};
   identify(file, options.format, streaming, input);
   return input;
 }

@@ -26,6 +26,8 @@ struct DeviceOptions {
 struct Opening {
   const Origin* origin = nullptr;             // By default, as locate() finds it.
   std::atomic<uint64_t>* progress = nullptr;  // Counts the bytes read.
+  std::shared_ptr<const NamedFolders> named_folders;
+  Dependencies* dependencies = nullptr;  // Hears of the file and its side files.
 };
 
 Input open_input(const std::string& path, const LoadOptions& options, const Opening& opening = {},

@@ -49,11 +49,13 @@ class ExecutorSurface final : public SurfaceHandle {
     file.welded = surface_->welding().was_done;
     file.unit = surface_->mesh().info.unit;
     file.scale = surface_->mesh().info.scale;
+    file.needed_folder = surface_->mesh().info.needed_folder;
     file_ = std::move(file);
   }
 
   const std::string& device() const override { return device_; }
   PackedView arrays() const override { return surface_->view(); }
+  const MeshInfo& info() const override { return surface_->mesh().info; }
 
   Report measure(const Request& request, Timeline& timeline) override {
     Report report;
@@ -98,11 +100,27 @@ class ExecutorSurface final : public SurfaceHandle {
     return marks;
   }
 
-  Comparison compare(SurfaceHandle& other, const ComparisonRequest& request, Timeline& timeline) override {
+  Comparison compare(SurfaceHandle& other, const ComparisonRequest& request, Timeline& timeline,
+                     const AfterComparing& then) override {
     if constexpr (requires { Host::kGathers; }) {
       throw Error(ErrorCode::kInternal, "meshes of a group can't be compared");
     } else {
-      return compare_with(other, request, timeline);
+      Comparison result{.b_scale = unit_factor(other.info(), info()),
+                        .b_turn = UpAxisTurn::between(defined_up(other.info(), request.up),
+                                                      defined_up(info(), request.up))};
+      auto* second = dynamic_cast<ExecutorSurface*>(&other);
+      std::unique_ptr<ExecutorSurface> copy;
+      if (second == nullptr || second->device_ != device_ || result.b_scale != 1 || result.b_turn) {
+        copy = converted_copy_of(other, result, timeline);
+        second = copy.get();
+      }
+      result.a = measure({}, timeline);
+      result.b = second->measure({}, timeline);
+      host_->with_executor(timeline, [&](Executor&) {
+        SurfaceComparer<Executor>(request, result).run(*surface_, *second->surface_, timeline);
+      });
+      if (then) then(*this, *second, result);
+      return result;
     }
   }
 
@@ -131,18 +149,21 @@ class ExecutorSurface final : public SurfaceHandle {
     return *locator_;
   }
 
-  Comparison compare_with(SurfaceHandle& other, const ComparisonRequest& request, Timeline& timeline) {
-    Comparison result{measure({}, timeline), other.measure({}, timeline)};
-    auto* same_kind = dynamic_cast<ExecutorSurface*>(&other);
-    const bool is_here = same_kind != nullptr && same_kind->device_ == device_;
-    HostMesh elsewhere = is_here ? HostMesh() : other.download(timeline);
-    host_->with_executor(timeline, [&](Executor& executor) {
-      std::optional<Surface<Executor>> copy;
-      if (!is_here) copy.emplace(executor, adopt_mesh(executor, std::move(elsewhere)), 0);
-      SurfaceComparer<Executor>(request, result)
-          .run(*surface_, is_here ? *same_kind->surface_ : *copy, timeline);
+  std::unique_ptr<ExecutorSurface> converted_copy_of(SurfaceHandle& other, const Comparison& conversion,
+                                                     Timeline& timeline) {
+    const std::optional<FileReport> file = other.measure({Sections::none()}, timeline).file;
+    HostMesh mesh = other.download(timeline);
+    if (conversion.b_turn) conversion.b_turn->apply(mesh);
+    if (conversion.b_scale != 1) {
+      multiply_positions(mesh, conversion.b_scale);
+      mesh.info.unit = info().unit;
+    }
+    auto copy = std::make_unique<ExecutorSurface>(host_, timeline, [&](Executor& executor) {
+      return std::make_unique<Surface<Executor>>(executor, adopt_mesh(executor, std::move(mesh)),
+                                                 Sections().needs(), Welding<Executor>{file && file->welded});
     });
-    return result;
+    if (file) copy->set_file(*file);
+    return copy;
   }
 
   std::shared_ptr<Host> host_;

@@ -29,6 +29,7 @@ std::unique_ptr<Surface<Executor>> load_surface(Executor& executor, const Input&
   mesh.info.warnings.merge(input.warnings);
   complete_unit(*input.format, options, mesh.info);
   if (!mesh.info.up) mesh.info.up = input.format->up;
+  mesh.info.is_up_defined = input.format->defines_up;
   regroup(executor);
   const bool notes_file_order = (needed & needs::kFileOrder) != 0;
   triangulate(executor, mesh, notes_file_order);

@@ -34,6 +34,13 @@ struct Select {
   }
 };
 
+struct IsMarked {
+  static constexpr const char* kName = "select_marked";
+  const uint32_t* marks;
+
+  MG_HD bool operator()(size_t item) const { return marks[item] != 0; }
+};
+
 // The items for which `wanted` holds, in order.
 template <class Executor, class Predicate>
 BufferOf<Executor, uint32_t> select_items(Executor& executor, size_t count, Predicate wanted) {

@@ -46,6 +46,19 @@ bool would_exceed(Executor& executor, size_t count, const Op& op, double budget)
   return false;
 }
 
+// For for_each(), where an operation has a Total only so that would_exceed() can try it.
+template <class Op>
+struct IgnoreTotal {
+  static constexpr const char* kName = Op::kName;
+  static constexpr bool kIsSlow = true;
+  Op op;
+
+  MG_HD void operator()(size_t item) const {
+    typename Op::Total total{};
+    op(item, total);
+  }
+};
+
 // The Total of an operation that only writes.
 struct Steps {
   uint64_t steps = 0;

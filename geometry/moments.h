@@ -14,6 +14,9 @@ MG_HD Vec3 products_of(Vec3 p) { return {p.y * p.z, p.z * p.x, p.x * p.y}; }
 
 // Each is a multiple of an integral over the solid: 6 of 1, 24 of x, 120 of x^2 and 120 of yz, zx, xy.
 struct Moments {
+  // A volume below this share of `magnitude` is rounding noise.
+  static constexpr double kNoise = 0x1p-48;
+
   double volume = 0;
   Vec3 first{};
   Vec3 squares{};
@@ -62,14 +65,14 @@ struct MassProperties {
   // The moments are about `origin`, and may be negated. `surface` holds the solid.
   static MassProperties of(const Moments& moments, Vec3 origin, const Box& surface) {
     // A two-sided sheet encloses nothing, and rounding noise has no centroid.
-    constexpr double kNoise = 0x1p-48;
+    constexpr double kNoise = Moments::kNoise;
     if (fabs(moments.volume) <= kNoise * moments.magnitude) return {};
     const double volume = fabs(moments.volume) / 6;
     const Vec3 center = moments.first / (4 * moments.volume);
     const double divisor = copysign(120.0, moments.volume);
     const Vec3 squares = moments.squares / divisor - squares_of(center) * volume;
     const Vec3 products = moments.products / divisor - products_of(center) * volume;
-    // A shell that faces inward outside the others counts as negative mass.
+    // Where a shell passes through itself, a part of it counts as negative mass.
     if (!are_possible_moments(squares, products,
                               kNoise * moments.magnitude * squared_length(surface.size()))) {
       return {volume};

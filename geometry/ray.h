@@ -5,6 +5,9 @@
 
 namespace meshgauge {
 
+// A place on a facet, for Facet::at(), that no symmetry puts in line with an edge of another part.
+MG_HD Vec2 unsymmetric_place() { return {0.2913, 0.3671}; }
+
 struct RayCrossing {
   int sign = 0;  // 1 where the ray leaves through the facet's front, -1 where it enters, and 0 for a miss.
   double depth = 0;

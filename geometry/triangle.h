@@ -50,6 +50,7 @@ struct Facet {
   MG_HD Vec3 scaled_normal() const { return cross(b - a, c - a); }
   MG_HD Vec3 center() const { return a + ((b - a) + (c - a)) / 3; }
   MG_HD double area() const { return 0.5 * length(scaled_normal()); }
+  MG_HD bool has_area() const { return !is_zero(scaled_normal()); }
 
   // (0, 0) is a, (1, 0) is b and (0, 1) is c.
   MG_HD Vec3 at(Vec2 place) const { return a + ((b - a) * place.x + (c - a) * place.y); }

@@ -3,6 +3,7 @@
 
 #include "geometry/distance.h"
 #include "geometry/predicates.h"
+#include "geometry/summary.h"
 
 namespace meshgauge {
 
@@ -152,6 +153,28 @@ MG_HD bool straddle_each_other(const Facet& one, const Facet& other, double dept
     return largest_of(heights) > depth && least_of(heights) < -depth;
   };
   return straddles(heights_over(one, other)) && straddles(heights_over(other, one));
+}
+
+// Whether they straddle each other along a stretch that is longer than `depth`. Triangles that meet in a
+// single point can straddle each other too.
+MG_HD bool pass_through_each_other(const Facet& one, const Facet& other, double depth) {
+  if (!straddle_each_other(one, other, depth)) return false;
+  const Vec3 line = normalized(cross(normalized(one.scaled_normal()), normalized(other.scaled_normal())));
+  const auto stretch_in = [&](const Facet& plane, const Facet& facet) {
+    const Vec3 heights = heights_over(plane, facet);
+    const Vec3 places = Axes{facet.a - one.a, facet.b - one.a, facet.c - one.a}(line);
+    Range stretch;
+    for (int from = 0; from < 3; ++from) {
+      const int to = from == 2 ? 0 : from + 1;
+      if ((heights[from] > 0) == (heights[to] > 0)) continue;
+      stretch.add(places[from] +
+                  (places[to] - places[from]) * (heights[from] / (heights[from] - heights[to])));
+    }
+    return stretch;
+  };
+  const Range first = stretch_in(other, one);
+  const Range second = stretch_in(one, other);
+  return lesser(first.max, second.max) - greater(first.min, second.min) > depth;
 }
 
 // For a pair: the middle of what they have in common, up to rounding.

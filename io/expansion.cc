@@ -17,7 +17,7 @@ void check_expansion(uint64_t packed_bytes, uint64_t bytes, std::string_view wha
 }
 
 void ExpansionLimit::check(Stream& packed, uint64_t bytes) {
-  if (bytes <= kFreeBytes) return;
+  if (bytes <= limits::kFreeStreamBytes) return;
   const uint64_t needed = bytes / limits::kExpansion;
   seen_packed_bytes_ = std::max(seen_packed_bytes_, packed.position());
   // A pipe tells its length only to one who reads ahead. Twice what is needed makes that rare.

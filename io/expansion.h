@@ -13,9 +13,6 @@ void check_expansion(uint64_t packed_bytes, uint64_t bytes, std::string_view wha
 // For data whose size shows only as it is decoded.
 class ExpansionLimit {
  public:
-  // So much is allowed at any ratio. It is more than a member may have, since a tar counts as a whole.
-  static constexpr uint64_t kFreeBytes = uint64_t{1} << 30;
-
   ExpansionLimit() = default;
 
   // `stored_bytes` is the size of the outermost file, which the data may itself be unpacked from. `rehearse`

@@ -46,12 +46,6 @@ const Format* format_of_name(std::string_view path) {
   return find_format([&](const Format* format) { return has_extension(name, format->extensions); });
 }
 
-bool is_new_to_searches(std::string_view path) {
-  const Format* format = format_of_name(path);
-  return format != nullptr &&
-         (format->is_new || has_extension(lower_case(path.substr(path.rfind('.'))), ".xz .bz2 "));
-}
-
 std::string plain_name(std::string_view path) {
   std::string name = lower_case(path);
   for (const std::string_view wrapper : {".gz", ".zst", ".zstd", ".xz", ".bz2"}) {

@@ -32,7 +32,7 @@ struct Format {
   std::optional<double> unit;  // In metres, if all its files have the same.
   bool states_unit = false;    // Each file has its own.
   UpAxis up = UpAxis::kZ;      // Unless a file says otherwise.
-  bool is_new = false;         // The first release's search of a folder didn't choose its files.
+  bool defines_up = false;     // Its standard says what is up. Otherwise `up` is only a custom.
   double density = 1;  // Triangles to the byte, beside those of an OBJ. The choice of a back end uses it.
 
   // By the first few kilobytes. No two formats may claim one file. Null if only the name can tell.
@@ -72,9 +72,6 @@ std::span<const std::string_view> format_names();
 const Format* format_named(std::string_view name);
 const Format* format_of_content(std::string_view head);
 const Format* format_of_name(std::string_view path);  // By the extension, under that of any compression.
-
-// Whether a search of a folder chooses it, but that of the first release didn't.
-bool is_new_to_searches(std::string_view path);
 
 // In lower case, and without the extension of any compression.
 std::string plain_name(std::string_view path);

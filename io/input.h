@@ -13,6 +13,8 @@
 namespace meshgauge {
 
 class Archive;
+class NamedFolders;
+struct Dependencies;
 
 struct Input {
   Source source{HostBuffer<char>()};  // Decompressed, and UTF-8 if it is text.
@@ -22,8 +24,12 @@ struct Input {
   bool is_binary_stl = false;
   Warnings warnings;  // About what was done to get at the content.
 
-  // Side files may lie anywhere under this folder too.
+  // Side files may lie anywhere under these too.
   std::optional<std::string> asset_root;
+  std::shared_ptr<const NamedFolders> named_folders;
+
+  // Hears of each side file that is looked for. It may be null.
+  Dependencies* dependencies = nullptr;
 
   // For a member of an archive.
   std::shared_ptr<Archive> archive;

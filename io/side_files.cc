@@ -1,91 +1,188 @@
 #include "io/side_files.h"
 
-#include <algorithm>
+#include <fmt/format.h>
 
-#include "io/archive/archive.h"
+#include <algorithm>
+#include <ranges>
+
+#include "io/dependencies.h"
+#include "io/origin.h"
+#include "io/text.h"
 
 namespace meshgauge {
 namespace {
 
 namespace fs = std::filesystem;
 
-fs::path with_slashes(std::string_view name) {
-  std::string text(name);
-  std::ranges::replace(text, '\\', '/');
-  return text;
-}
+constexpr size_t kLongestName = 4096;
+constexpr size_t kMostLastParts = 8;
 
 fs::path folder_of(const std::string& path) {
   return path.find('/') == std::string::npos ? "./" : path.substr(0, path.rfind('/') + 1);
 }
 
-std::string normal(const fs::path& path) { return path.lexically_normal(); }
+// Such as C:/Users/a.png, or package://arm/meshes/a.png.
+bool has_drive_or_scheme(std::string_view name) {
+  const size_t colon = name.find(':');
+  return colon != std::string_view::npos && name.find('/') == colon + 1;
+}
 
-// A folder as it is written, and where it really is.
-std::array<fs::path, 2> spellings_of(const fs::path& folder) {
+bool lies_below(const fs::path& folder, const fs::path& path) { return way_down(folder, path).has_value(); }
+
+// A cache or a build system keeps its files as links into one folder. git-annex and DVC spread theirs over
+// many.
+fs::path store_of(const fs::path& real_file) {
+  for (fs::path folder = real_file.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
+    if (folder.native().ends_with("/annex/objects") || folder.native().ends_with("/.dvc/cache"))
+      return folder;
+  }
+  return real_file.parent_path();
+}
+
+// Whether each step is a plain file or folder, or isn't there. That is so for nearly all side files.
+bool leads_down_without_links(fs::path path, const fs::path& way) {
   std::error_code ignored;
-  return {fs::absolute(folder, ignored).lexically_normal(),
-          fs::weakly_canonical(fs::absolute(folder, ignored), ignored)};
+  return std::ranges::all_of(
+      way, [&](const fs::path& step) { return step != ".." && !fs::is_symlink(path /= step, ignored); });
 }
 
 }  // namespace
 
-Error not_a_local_file() { return {ErrorCode::kUnreadable, "it is not a local file"}; }
-
-std::optional<fs::path> way_down(const fs::path& folder, const fs::path& path) {
-  fs::path way = path.lexically_relative(folder);
-  if (way.empty() || *way.begin() == "..") return std::nullopt;
-  return way;
+std::string describe_outside(const Input& mesh, std::string_view kind, std::string_view name) {
+  return fmt::format("{} {} was not read: it lies outside {}", kind, quote(name),
+                     mesh.archive ? "the archive; unpack that, and give --asset-root DIR"
+                                  : "the model's folder; --asset-root DIR allows a folder that holds it");
 }
 
-SideFiles::SideFiles(const Input& mesh, std::vector<std::string>& opened)
-    : archive_(mesh.archive.get()),
-      folder_(folder_of(mesh.archive ? mesh.member : mesh.path)),
-      asset_root_(mesh.asset_root),
-      opened_(opened) {}
+SideFiles::SideFiles(const Input& mesh, MeshInfo& info)
+    : mesh_(mesh), info_(info), folder_(folder_of(mesh.archive ? mesh.member : mesh.path)) {}
 
-// The path is judged as it is written, since a cache or a build system keeps its files as links into a store.
-std::string SideFiles::locate_data(std::string_view name) const {
-  if (name.find('\0') != std::string_view::npos) throw not_a_local_file();
-  const fs::path named = with_slashes(name).lexically_normal();
-  if (archive_ != nullptr) {
-    if (way_down(".", normal(folder_ / named))) return normal(folder_ / named);
-    throw Error(ErrorCode::kUnreadable, "it lies outside the archive");
+std::optional<std::string> SideFiles::locate_data(std::string_view name) {
+  return locate(name, folder_, false);
+}
+
+std::optional<std::string> SideFiles::locate_appearance(std::string_view name, const std::string& named_in) {
+  return locate(name, named_in.empty() ? folder_ : folder_of(named_in), true);
+}
+
+void SideFiles::note_texture(std::string_view name, const std::string& named_in) {
+  if (name.empty()) return;
+  if (!locate_appearance(name, named_in)) info_.outside_textures.emplace(name);
+}
+
+std::optional<std::string> SideFiles::locate(std::string_view name, const Path& base, bool is_appearance) {
+  if (name.size() > kLongestName || name.find('\0') != std::string_view::npos) return std::nullopt;
+  std::string text(name);
+  std::ranges::replace(text, '\\', '/');
+  if (text.starts_with("file://")) text.erase(0, std::string_view("file://").size());
+  const bool is_from_elsewhere = text.starts_with('/') || has_drive_or_scheme(text);
+  const Path named = Path(text).lexically_normal();
+  const std::optional<std::string> path = has_drive_or_scheme(text) ? std::nullopt : admit(base, named);
+  if ((path && exists(*path)) || (!is_from_elsewhere && !is_appearance)) return path;
+  const std::optional<std::string> found = find_by_last_parts(named, base, is_from_elsewhere);
+  return found ? found : path;
+}
+
+// The longest match wins. A relative name isn't looked for in a whole collection, where another model's file
+// may have it too.
+std::optional<std::string> SideFiles::find_by_last_parts(const Path& named, const Path& base,
+                                                         bool looks_in_all_roots) {
+  std::vector<Path> endings;
+  for (const Path& part : std::views::reverse(std::vector<Path>(named.begin(), named.end()))) {
+    if (part == ".." || part.has_root_directory() || endings.size() == kMostLastParts) break;
+    endings.push_back(endings.empty() ? part : part / endings.back());
   }
-  if (named.is_relative() && way_down(".", named)) return folder_ / named;
-  for (const fs::path& folder : spellings_of(folder_)) {
-    const fs::path path = (folder / named).lexically_normal();
-    const auto holds_it = [&](const fs::path& root) { return way_down(root, path).has_value(); };
-    if (holds_it(folder) || (asset_root_ && std::ranges::any_of(spellings_of(*asset_root_), holds_it))) {
-      return path;
+  std::vector<Path> folders{base};
+  if (base != folder_) folders.push_back(folder_);
+  if (looks_in_all_roots && mesh_.archive) folders.emplace_back("./");
+  if (looks_in_all_roots && !mesh_.archive) {
+    for (const Root& root : roots() | std::views::drop(1)) folders.push_back(root.place.written);
+  }
+  for (const Path& ending : std::views::reverse(endings)) {
+    for (const Path& folder : folders) {
+      if (auto path = admit(folder, ending); path && exists(*path)) return path;
     }
   }
-  throw Error(ErrorCode::kUnreadable,
-              asset_root_ ? "it lies outside the model's folder and the --asset-root"
-                          : "it lies outside the model's folder; --asset-root DIR allows that");
+  return std::nullopt;
 }
 
-std::string SideFiles::locate_appearance(std::string_view name) const {
-  const fs::path named = folder_ / with_slashes(name);
-  return exists(named) ? named : folder_ / named.filename();
+std::optional<std::string> SideFiles::admit(const Path& base, const Path& named) {
+  if (mesh_.archive) {
+    const Path member = (base / named).lexically_normal();
+    return member.is_relative() && lies_below(".", member) ? std::optional(member.string()) : std::nullopt;
+  }
+  const Path path = base / named;
+  // It is noted even if it lies outside, since no output may replace it.
+  if (mesh_.dependencies != nullptr) mesh_.dependencies->note_file(path);
+  if (base == folder_ && named.is_relative() && leads_down_without_links(base, named)) return path;
+
+  // The system takes ".." from where a linked folder really is, but people mean it as it is written.
+  const ResolvedPath place = ResolvedPath::of(path);
+  for (const Path& spelling : {place.written, Path(path)}) {
+    const Path real = ResolvedPath::of(spelling).real;
+    const auto is_link_into_store = [&] {
+      std::error_code ignored;
+      return spelling == place.written && fs::is_symlink(mesh_.path, ignored) &&
+             lies_below(store_of(ResolvedPath::of(mesh_.path).real), real) &&
+             is_below_a_root(spelling, &ResolvedPath::written);
+    };
+    if (!is_below_a_root(real, &ResolvedPath::real) && !is_link_into_store()) continue;
+    if (real == place.real) return path;
+    if (exists(spelling)) return spelling;
+  }
+  return std::nullopt;
 }
 
-bool SideFiles::exists(const std::string& path) const {
-  if (archive_ != nullptr) return archive_->holds(normal(path));
+bool SideFiles::is_below_a_root(const Path& path, Path ResolvedPath::* spelling) {
+  std::vector<Root> candidates = roots();
+  if (mesh_.named_folders) {
+    for (const std::string& name : mesh_.named_folders->enclosing(path))
+      candidates.push_back({ResolvedPath::of(name), name});
+  }
+  const auto found = std::ranges::find_if(
+      candidates, [&](const Root& root) { return lies_below(root.place.*spelling, path); });
+  if (found == candidates.end()) return false;
+  if (found->name) info_.needed_folder = found->name;
+  return true;
+}
+
+const std::vector<SideFiles::Root>& SideFiles::roots() {
+  if (!roots_.empty()) return roots_;
+  const ResolvedPath own = ResolvedPath::of(folder_);
+  roots_.push_back({own});
+  for (Path folder = own.written; folder.has_relative_path(); folder = folder.parent_path()) {
+    if (!exists(folder / "package.xml")) continue;
+    roots_.push_back({ResolvedPath::of(folder)});
+    break;
+  }
+  if (mesh_.asset_root) roots_.push_back({ResolvedPath::of(*mesh_.asset_root)});
+  if (mesh_.dependencies != nullptr) mesh_.dependencies->on_named_folders = true;
+  if (mesh_.named_folders) {
+    for (const std::string& name : mesh_.named_folders->enclosing(own.written))
+      roots_.push_back({ResolvedPath::of(name), name});
+  }
+  return roots_;
+}
+
+bool SideFiles::exists(const std::string& path) {
+  if (mesh_.archive) {
+    if (mesh_.dependencies != nullptr) mesh_.dependencies->note_member({mesh_.archive}, path);
+    return mesh_.archive->holds(path);
+  }
+  if (mesh_.dependencies != nullptr) mesh_.dependencies->note_file(path);
   std::error_code ignored;
   return fs::exists(path, ignored);
 }
 
 std::string SideFiles::identity_of(const std::string& path) const {
-  if (archive_ != nullptr) return normal(path);
   std::error_code ignored;
-  return fs::canonical(path, ignored);
+  return mesh_.archive ? path : fs::canonical(path, ignored).string();
 }
 
 Source SideFiles::open(const std::string& path) {
-  if (archive_ != nullptr) return archive_->open(normal(path));
+  if (mesh_.archive) return mesh_.archive->open(path);
   Source source = Source::open_regular(path);
-  opened_.push_back(path);
+  info_.side_files.push_back(path);
   return source;
 }
 

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cstdint>
 
+#include "io/head.h"
 #include "io/scan.h"
 
 namespace meshgauge {
@@ -93,6 +94,14 @@ std::string_view trimmed(std::string_view text) {
 std::string_view without_padding(std::string_view text) {
   while (!text.empty() && is_padding(text.back())) text.remove_suffix(1);
   return text;
+}
+
+void for_each_line(std::string_view text, const std::function<void(std::string_view)>& visit) {
+  while (!(text = trim_front(text)).empty()) {
+    const std::string_view line(text.begin(), std::ranges::find_if(text, is_line_end));
+    visit(line);
+    text.remove_prefix(line.size());
+  }
 }
 
 }  // namespace meshgauge

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -42,5 +43,8 @@ std::optional<Enum> enumerator_named(std::span<const std::string_view> names, st
   const auto found = std::ranges::find(names, name);
   return found == names.end() ? std::nullopt : std::optional(static_cast<Enum>(found - names.begin()));
 }
+
+// Calls visit(line) for those that aren't blank, without their indent.
+void for_each_line(std::string_view text, const std::function<void(std::string_view)>& visit);
 
 }  // namespace meshgauge

@@ -19,6 +19,7 @@ struct FileReport {
   bool by_tinyobjloader = false;
   std::optional<double> unit;
   double scale = 1;
+  std::optional<std::string> needed_folder;  // As in MeshInfo. It isn't printed.
 };
 
 struct PartReport {

@@ -16,14 +16,32 @@ struct BoundVertices {
   MG_HD void operator()(size_t vertex, Box& box) const { box.add(mesh.position(vertex)); }
 };
 
+// Exporters leave collapsed triangles far from a model. They can't be seen, so they are no part of its size.
+struct FacetBounds {
+  Box of_all;
+  Box with_area;
+
+  MG_HD void merge(const FacetBounds& other) {
+    of_all.merge(other.of_all);
+    with_area.merge(other.with_area);
+  }
+  MG_HD void add(const Box& box, bool has_area) { merge({box, has_area ? box : Box()}); }
+
+  // A point cloud is held as collapsed triangles, so if none has any area, all of them count.
+  const Box& of_surface() const { return with_area.empty() ? of_all : with_area; }
+};
+
 // Unlike the box of the vertices, this leaves out those that no triangle uses.
 template <class View>
 struct BoundFacets {
-  using Total = Box;
+  using Total = FacetBounds;
   static constexpr const char* kName = "bound_triangles";
   View mesh;
 
-  MG_HD void operator()(size_t triangle, Box& box) const { box.merge(facet_of(mesh, triangle).bounds()); }
+  MG_HD void operator()(size_t triangle, FacetBounds& bounds) const {
+    const Facet facet = facet_of(mesh, triangle);
+    bounds.add(facet.bounds(), facet.has_area());
+  }
 };
 
 // Refuses a mesh so small that products of its coordinates would underflow.

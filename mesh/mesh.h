@@ -23,6 +23,7 @@ struct MeshInfo {
   uint64_t points = 0;
   std::optional<double> unit;  // In metres, if it is known.
   std::optional<UpAxis> up;    // As the file says, or as is usual for its format.
+  bool is_up_defined = false;  // By the file or its format's standard, and not merely usual.
   double scale = 1;            // What the file's coordinates were multiplied by.
   bool is_soup = false;        // Its format has indices, but no two triangles share a vertex.
   Labels objects;
@@ -32,6 +33,12 @@ struct MeshInfo {
   Colours colours;
   Warnings warnings;
   std::vector<std::string> side_files;  // The paths of the other files that were read.
+
+  // The folder on the command line that a side file was found in, if the mesh alone doesn't reach it.
+  std::optional<std::string> needed_folder;
+
+  // The names of the textures that lie where no side file may. Only if colours were asked for.
+  std::set<std::string> outside_textures;
 
   // What the file holds but its reader leaves out, such as "animations". Only if colours were asked for.
   std::set<std::string> unread;

@@ -35,6 +35,10 @@ inline Error unknown_unit(const std::string& option) {
               "folder of mixed formats --default-unit"};
 }
 
+inline Error scaled_out_of_range() {
+  return {ErrorCode::kLimit, "scaling takes a coordinate over the limit of 1e50"};
+}
+
 struct UnitOptions {
   std::optional<Unit> unit;  // It overrides the file's.
   std::optional<Unit> to;
@@ -77,7 +81,7 @@ void apply_units(Executor& executor, MeshOf<Executor>& mesh, const UnitOptions& 
   mesh.info.scale = factor;
   if (factor != 1 &&
       executor.reduce(mesh.positions.size(), ScalePositions{mesh.positions.data(), factor}).found()) {
-    throw Error(ErrorCode::kLimit, "scaling takes a coordinate over the limit of 1e50");
+    throw scaled_out_of_range();
   }
 }
 

@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "geometry/hash.h"
+#include "mesh/surface_box.h"
 #include "mesh/used_vertices.h"
 
 namespace meshgauge {
@@ -16,9 +17,9 @@ class Coarsener {
   Coarsener(const HostMesh& mesh, std::span<const Vec3> places, size_t kept_at_each)
       : mesh_(mesh),
         is_used_(mark_used(mesh.triangles, mesh.positions.size())),
-        is_kept_(mesh.positions.size()) {
+        is_kept_(mesh.positions.size()),
+        box_(surface_box_of(mesh)) {
     if (mesh.triangles.empty()) std::ranges::fill(is_used_, 1);
-    for_each_used([&](size_t vertex) { box_.add(mesh.positions[vertex]); });
     for (const Vec3 place : places) keep_nearest(place, kept_at_each);
   }
 
@@ -30,7 +31,7 @@ class Coarsener {
     std::unordered_map<uint64_t, uint32_t> by_cell;
     for_each_used([&](size_t vertex) {
       const Vec3 position = mesh_.positions[vertex];
-      const bool stays = cells == 0 || is_kept_[vertex] != 0;
+      const bool stays = cells == 0 || is_kept_[vertex] != 0 || !box_.overlaps({position, position});
       const auto [found, is_new] = by_cell.try_emplace(
           stays ? hash_position(position) : cell_of(position, cells), coarse.positions.size());
       const uint32_t number = numbers[vertex] = found->second;

@@ -27,7 +27,7 @@ class Painter {
 
   Picture run() {
     regroup(executor_);
-    const bool is_cloud = drawn_.surface().areas().range.max == 0;
+    const bool is_cloud = !drawn_.surface().has_area();
     const FittedTree tree = is_cloud ? FittedTree() : drawn_.tree();
     picture_.pixels.resize(request_.pixels(), palette::background());
     const std::vector<Camera> cameras = aim_cameras();
@@ -56,8 +56,7 @@ class Painter {
   }
 
   Box extent_along(const Axes& axes) {
-    if (!request_.deviation)
-      return executor_.reduce(surface_.mesh.triangle_count, BoundAlongAxes{surface_, axes});
+    if (!request_.deviation) return surface_box_along(executor_, surface_, axes);
     const Box& box = request_.deviation->frame;
     Box extent;
     for (int corner = 0; corner < 8; ++corner) {

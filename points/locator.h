@@ -40,7 +40,7 @@ class Locator {
  public:
   // The surface must have a triangle, and outlive it.
   explicit Locator(Surface<Executor>& surface)
-      : surface_(surface), executor_(surface.executor()), frame_(UnitFrame::around(surface.surface_box())) {}
+      : surface_(surface), executor_(surface.executor()), frame_(surface.frame()) {}
 
   Surface<Executor>& surface() const { return surface_; }
 

@@ -11,9 +11,12 @@ struct FindSurfaceRadius {
   static constexpr const char* kName = "surface_radius";
   PackedView mesh;
   Vec3 center;
+  bool needs_area;
 
-  MG_HD void operator()(size_t corner, Range& squares) const {
-    squares.add(squared_length(mesh.position(mesh.vertex_at(static_cast<uint32_t>(corner))) - center));
+  MG_HD void operator()(size_t triangle, Range& squares) const {
+    const Facet facet = facet_of(mesh, triangle);
+    if (needs_area && !facet.has_area()) return;
+    for (uint32_t side = 0; side < 3; ++side) squares.add(squared_length(facet.corner(side) - center));
   }
 };
 
@@ -26,18 +29,22 @@ struct OutputSpace {
   template <class Executor>
   static OutputSpace of(Surface<Executor>& surface, std::optional<Normalizing> normalizing) {
     const Box& box = surface.surface_box();
-    const UnitFrame frame = UnitFrame::around(box);
+    const UnitFrame frame = surface.frame();
     if (!normalizing) return {.to_trees = frame, .box = box};
     if (box.diagonal() == 0)
       throw Error(ErrorCode::kEmpty, "the surface is a single point, so it can't be normalised");
-    const PackedView& mesh = surface.view();
-    const double size = normalizing == Normalizing::kBox
-                            ? largest_of(box.size())
-                            : sqrt(surface.executor()
-                                       .reduce(3 * mesh.triangle_count, FindSurfaceRadius{mesh, frame.origin})
-                                       .max);
+    const double size = normalizing == Normalizing::kBox ? largest_of(box.size()) : radius_of(surface);
     const Vec3 half = box.size() / size / 2;
-    return {{frame.origin, 1 / size}, {{}, frame.scale * size}, {half * -1, half}, true};
+    return {{box.center(), 1 / size},
+            {(frame.origin - box.center()) / size, frame.scale * size},
+            {half * -1, half},
+            true};
+  }
+
+  template <class Executor>
+  static double radius_of(Surface<Executor>& surface) {
+    const FindSurfaceRadius find{surface.view(), surface.surface_box().center(), surface.has_area()};
+    return sqrt(surface.executor().reduce(surface.view().triangle_count, find).max);
   }
 
   // Rounding must not take a point of the surface out of the box that normalising promises.

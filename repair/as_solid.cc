@@ -111,7 +111,7 @@ void mend_as_solid(Draft& draft, cpu::Executor& executor, const RepairOptions& o
                    Changes& changes) {
   using enum RepairStep;
   if (draft.triangles.empty()) return;
-  const UnitFrame frame = UnitFrame::around(HostSurface(executor, draft.view()).surface_box());
+  const UnitFrame frame = HostSurface(executor, draft.view()).frame();
   const auto take = [&](RepairStep step, const auto& run) {
     if (!options.takes(step)) return;
     const size_t before = draft.triangles.size();

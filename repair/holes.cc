@@ -123,7 +123,7 @@ class HoleFiller {
       }
     }
     Surface<cpu::Executor> surface(executor_, view_of(patch));
-    const auto found = find_intersections(surface, UnitFrame::around(surface.surface_box()));
+    const auto found = find_intersections(surface, surface.frame());
     size_t faults = 0;
     for (size_t index = 0; index < candidate.size(); ++index) {
       faults += found.is_in_pair[index] != 0 || is_collinear(facet_of(view_of(patch), index)) ? 1 : 0;

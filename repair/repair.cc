@@ -78,7 +78,8 @@ class Repair {
     if (options_.takes(kDoubled)) split_copies_alike(draft_, mesh_.continues_face, true);
     changes_[kSeams] =
         greater<ptrdiff_t>(0, std::ranges::count(is_used, 1) - std::ranges::count(used_vertices(), 1));
-    const Box box = executor_.reduce(draft_.triangles.size(), BoundFacets<PackedView>{draft_.view()});
+    const Box box =
+        executor_.reduce(draft_.triangles.size(), BoundFacets<PackedView>{draft_.view()}).of_surface();
     widest_gap_ = gap_ = options_.gap.value_or(SolidOptions().gap).given(box.diagonal());
 
     for (uint32_t index = 0; index < draft_.triangles.size(); ++index) {

@@ -6,11 +6,9 @@
 namespace meshgauge {
 namespace {
 
-void describe_input(const Field& field, const Report& report, FieldSink& out) {
-  out.group(field, [&] {
-    if (report.file) describe_path(report.file->path, out);
-    if (!report.warnings.empty()) describe_warnings(report.warnings, out);
-  });
+void describe_input(const Report& report, FieldSink& out) {
+  if (report.file) describe_path(report.file->path, out);
+  if (!report.warnings.empty()) describe_warnings(report.warnings, out);
 }
 
 void describe_one_way(const Field& field, const OneWayDistance& way, bool was_measured, FieldSink& out) {
@@ -27,10 +25,19 @@ void describe_distances(const Comparison& result, FieldSink& out) {
   const OneWayDistance& there = result.a_to_b;
   const OneWayDistance& back = result.b_to_a;
   out.add({"schema"}, kSchemaVersion);
-  describe_input({"a"}, result.a, out);
-  describe_input({"b"}, result.b, out);
+  out.group({"a"}, [&] { describe_input(result.a, out); });
+  out.group({"b"}, [&] {
+    describe_input(result.b, out);
+    if (result.b_scale != 1) out.add({"scale"}, result.b_scale);
+    describe_turn(result.b_turn, out);
+  });
   out.add({"identical"}, result.identical);
-  out.add({"passed"}, result.passed);
+  out.add({"passed"}, result.passed());
+  std::vector<std::string_view> kinds;
+  kinds.reserve(result.differences.size());
+  for (const DifferenceKind kind : result.differences)
+    kinds.push_back(kDifferenceKindNames.at(static_cast<size_t>(kind)));
+  out.add_words({"differences"}, kinds, kDifferenceKindNames);
   out.group({"hausdorff"}, [&] {
     out.add({"lower"}, result.lower());
     out.add({"upper"}, result.upper());

@@ -1,8 +1,6 @@
 #include "report/corrections.h"
 
-#include <algorithm>
-
-#include "measure/sections/volume.h"
+#include "geometry/inertia.h"
 #include "report/fields.h"
 
 namespace meshgauge {
@@ -37,14 +35,5 @@ void withhold_impossible_inertia(Json& entry, const Json& report) {
 }  // namespace
 
 void correct_entry(Json& entry, const Json& report) { withhold_impossible_inertia(entry, report); }
-
-bool shows_a_correction(const Report& report) {
-  const auto was_misread = [](const Warning& each) {
-    return each.code == "binary_layout" || each.code == "value_order";
-  };
-  const auto* volume = report.find<VolumeSection>();
-  return (volume != nullptr && volume->enclosed > 0 && !volume->inertia) ||
-         std::ranges::any_of(report.warnings, was_misread);
-}
 
 }  // namespace meshgauge

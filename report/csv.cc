@@ -72,7 +72,7 @@ ReportCsv::ReportCsv(std::vector<const ReportField*> chosen)
   if (std::ranges::count(columns_, path) == 0) columns_.insert(columns_.begin(), path);
 }
 
-std::optional<size_t> ReportCsv::adopt_header(std::string_view line) {
+bool ReportCsv::adopt_header(std::string_view line) {
   const std::vector<std::string> names = split_cells(line);
   const auto [name, left_out] = std::ranges::mismatch(names, columns_, {}, {}, &ReportField::name);
   // An earlier release lacked some fields, but a section that is missing altogether wasn't asked for.
@@ -80,10 +80,9 @@ std::optional<size_t> ReportCsv::adopt_header(std::string_view line) {
     return !are_chosen_ && order_added_of(field) > 0 &&
            std::ranges::count(kept, field->section(), &ReportField::section) > 0;
   };
-  if (name != names.end() || !std::all_of(left_out, columns_.end(), came_later)) return std::nullopt;
-  const size_t count = columns_.end() - left_out;
+  if (name != names.end() || !std::all_of(left_out, columns_.end(), came_later)) return false;
   columns_.erase(left_out, columns_.end());
-  return count;
+  return true;
 }
 
 std::string ReportCsv::header() const {

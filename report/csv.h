@@ -20,9 +20,8 @@ class ReportCsv {
 
   std::string header() const;
 
-  // Takes the columns of an earlier release, if `line` is its header for these options. Returns how many of
-  // today's that leaves out.
-  std::optional<size_t> adopt_header(std::string_view line);
+  // Takes the columns of this or an earlier release, if `line` is its header for these options.
+  bool adopt_header(std::string_view line);
 
   // Control characters are escaped. Tabs and line ends are so only on a terminal.
   std::string row(const Report& report, bool for_terminal = false) const;

@@ -21,7 +21,7 @@ std::string with_controls_escaped(std::string json) {
   return safe;
 }
 
-// Gives the same bytes as the JSON library gives for a tree.
+// Lays a record out as the JSON library does a tree.
 class JsonPrinter final : public FieldSink {
  public:
   JsonPrinter(std::string& text, bool indented) : text_(text), indented_(indented) {}
@@ -60,10 +60,11 @@ class JsonPrinter final : public FieldSink {
   void append(std::integral auto value) { text_ += fmt::format(FMT_COMPILE("{}"), value); }
   void append(std::string_view value) { text_ += with_controls_escaped(json_of(value).dump()); }
 
-  // The library's digits are not always the fewest, and reports must not change.
+  // The fewest digits that read back exactly. A whole number keeps a decimal point, so that it stays a real.
   void append(double value) {
-    std::array<char, 64> digits;
-    text_.append(digits.data(), nlohmann::detail::to_chars(digits.begin(), digits.end(), value));
+    const size_t start = text_.size();
+    fmt::format_to(std::back_inserter(text_), FMT_COMPILE("{}"), value);
+    if (text_.find_first_of(".e", start) == std::string::npos) text_ += ".0";
   }
 
   std::string& text_;

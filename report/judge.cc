@@ -107,18 +107,6 @@ Judgement Judge::judge(const Report& report) const {
   return result;
 }
 
-Judgement Judge::judge_excused(const Report& report) const {
-  if (criteria_.updates_baseline && !report.error) return judge(report);
-  std::string message =
-      "it was not checked, since the baseline has no file in the formats that are newly read; ";
-  message +=
-      report.error ? std::string("it can't be measured either: ") + report.error->what() : "--update adds it";
-  Json verdict = verdict_of(report.file->path, Json::array(), false);
-  verdict["warnings"] =
-      Json::array({Json{{"code", kNotInBaseline}, {"message", message}, {"line", nullptr}, {"count", 1}}});
-  return {verdict};
-}
-
 Judgement Judge::judge_gone(const std::string& path) const {
   if (criteria_.updates_baseline) return {verdict_of(path, Json::array(), true), ""};
   const Json failures =

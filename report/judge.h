@@ -33,10 +33,6 @@ class Judge {
 
   Judgement judge(const Report& report) const;
 
-  // For a file in a format that the baseline is older than. It passes with a warning, unless it gets its
-  // entry.
-  Judgement judge_excused(const Report& report) const;
-
   // For an entry of the baseline whose file is missing.
   Judgement judge_gone(const std::string& path) const;
 

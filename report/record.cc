@@ -139,4 +139,12 @@ void describe_record(const Report& report, FieldSink& out) {
   });
 }
 
+void describe_turn(const std::optional<UpAxisTurn>& turn, FieldSink& out) {
+  if (!turn) return;
+  out.group({"turned"}, [&] {
+    out.add({"from"}, kUpAxisNames.at(static_cast<size_t>(turn->from)));
+    out.add({"to"}, kUpAxisNames.at(static_cast<size_t>(turn->to)));
+  });
+}
+
 }  // namespace meshgauge

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "measure/report.h"
+#include "mesh/conventions.h"
 
 namespace meshgauge {
 
@@ -16,5 +17,8 @@ void describe_warnings(const std::vector<Warning>& warnings, FieldSink& out);
 void describe_run(const Timeline& timeline, FieldSink& out);
 
 std::string hex_of(std::string_view bytes);
+
+// Adds `turned`, if there is a turn.
+void describe_turn(const std::optional<UpAxisTurn>& turn, FieldSink& out);
 
 }  // namespace meshgauge

@@ -59,12 +59,6 @@ std::string report_schema() {
   Json& members = schema["properties"] = schema_of(record_field())["properties"];
   members["schema"]["const"] = kSchemaVersion;
   members["run"]["properties"]["milliseconds"]["additionalProperties"]["type"] = "number";
-  // The first release's schema had these, and other schemas may refer to them.
-  for (const auto& [name, example] : {std::pair{"vector", "bounds.min"},
-                                      {"optional_vector", "area.centroid"},
-                                      {"summary", "quality.angle"}}) {
-    (schema["$defs"][name] = schema_of(field_named(example))).erase("description");
-  }
   return json_text(schema, true);
 }
 

@@ -28,13 +28,6 @@ std::string describe(const Json& failure) {
   return printable(text);
 }
 
-std::optional<std::string> excuse_in(const Json& verdict) {
-  for (const Json& warning : verdict.value("warnings", Json::array())) {
-    if (warning["code"] == kNotInBaseline) return describe(warning);
-  }
-  return std::nullopt;
-}
-
 std::string failed_fields(const Json& verdict) {
   std::string fields;
   for (const Json& failure : verdict["failures"]) {
@@ -50,8 +43,6 @@ std::string describe_failures(const Json& verdict) {
   for (const Json& failure : verdict["failures"]) {
     text += fmt::format("{}: {}\n", path_of(verdict), describe(failure));
   }
-  if (const auto excuse = excuse_in(verdict))
-    text += fmt::format("{}: warning: {}\n", path_of(verdict), *excuse);
   if (verdict.contains("hint"))
     text += fmt::format("{}: {}\n", path_of(verdict), verdict["hint"].get<std::string>());
   return text;
@@ -93,8 +84,6 @@ void JunitReport::add(const Json& verdict) {
     ++failures_;
     cases_ += fmt::format(R"(<failure message="{}">{}</failure>)", xml_text(describe(verdict["failures"][0])),
                           xml_text(describe_failures(verdict)));
-  } else if (const auto excuse = excuse_in(verdict)) {
-    cases_ += fmt::format(R"(<skipped message="{}"/>)", xml_text(*excuse));
   }
   cases_ += "</testcase>\n";
 }

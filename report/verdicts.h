@@ -7,9 +7,6 @@
 
 namespace meshgauge {
 
-// The code of the warning of a file that was excused.
-inline constexpr const char* kNotInBaseline = "not_in_baseline";
-
 // A line for each failure: the file, the field, what was expected and found, and by how much it missed.
 std::string describe_failures(const Json& verdict);
 

@@ -12,7 +12,7 @@ struct SolidBoundary {
   // The surface must be welded, and have a triangle.
   SolidBoundary(Surface<Executor>& welded, Length widest_seam)
       : box(welded.surface_box()),
-        frame(UnitFrame::around(box)),
+        frame(welded.frame()),
         gap(widest_seam),
         mended(welded, frame, gap.given(box.diagonal())),
         cap_winding(welded.executor(), {mended.caps(), frame}, box) {}

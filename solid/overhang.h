@@ -12,7 +12,8 @@ struct FindHeights {
   Vec3 up;
 
   MG_HD void operator()(size_t triangle, Range& heights) const {
-    heights.merge(Slab::around(facet_of(mesh, triangle), up).range);
+    const Facet facet = facet_of(mesh, triangle);
+    if (facet.has_area()) heights.merge(Slab::around(facet, up).range);
   }
 };
 
@@ -130,7 +131,7 @@ Overhang measure_overhang(const Solid<Executor>& solid, const PackedView& mesh, 
     measure.casts_rays = true;
     measure.probes_per_area = kProbes / surface.areas().area();
   }
-  Overhang overhang{std::nullopt, heights.max - heights.min};
+  Overhang overhang{std::nullopt, greater(heights.max - heights.min, 0.0)};
   const size_t runs = divide_up(mesh.triangle_count, run_size);
   const double budget = limits::search_steps(mesh.triangle_count);
   if (measure.casts_rays && !prepare_rays(solid, runs, measure, budget)) return overhang;

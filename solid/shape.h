@@ -29,8 +29,7 @@ class Shape {
   Surface<Executor>& welded() { return *welded_; }
 
   const Intersections<Executor>& intersections() {
-    if (!intersections_)
-      intersections_ = find_intersections(*welded_, UnitFrame::around(welded_->surface_box()));
+    if (!intersections_) intersections_ = find_intersections(*welded_, welded_->frame());
     return *intersections_;
   }
 
@@ -59,12 +58,5 @@ class Shape {
   std::optional<Solid<Executor>> solid_;
   SolidOptions solid_options_;
 };
-
-// For a task that limits::search_steps() ended.
-inline Warning too_crowded(const std::string& result) {
-  return {"work_limit", result +
-                            " is missing: so many triangles crowd together that finding it would take "
-                            "quadratic time"};
-}
 
 }  // namespace meshgauge

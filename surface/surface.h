@@ -2,7 +2,7 @@
 //
 // Each quantity is built when it is first asked for, from those that it depends on:
 //
-//   stars -> edges -> valences -> surface_box -> index        shells -> shell_counts <- edges
+//   stars -> edges -> valences -> facet_bounds -> index        shells -> shell_counts <- edges
 //
 // A surface that serves one command is told by expect() what is still to come, and frees the other large
 // ones. That only saves memory: whatever is asked for after all is built again.
@@ -74,19 +74,19 @@ class Surface {
     return *box_;
   }
 
-  // Of the vertices that triangles use.
-  const Box& surface_box() {
-    if (!surface_box_) {
-      const bool all_are_used = valences_ && valences_->count == view_.vertex_count;
-      surface_box_ = all_are_used ? box() : executor_.reduce(view_.triangle_count, BoundFacets<View>{view_});
-    }
-    return *surface_box_;
-  }
+  // Of the triangles that have area. Percentages and tolerances are shares of its diagonal.
+  const Box& surface_box() { return facet_bounds().of_surface(); }
+
+  // Of all triangles, which is what a BVH must hold.
+  const Box& triangle_box() { return facet_bounds().of_all; }
+  UnitFrame frame() { return UnitFrame::around(triangle_box()); }
 
   const AreaTotal& areas() {
     if (!areas_) areas_ = executor_.reduce(view_.triangle_count, SumAreas<View>{view_});
     return *areas_;
   }
+
+  bool has_area() { return areas().range.max > 0; }
 
   Stars<Executor, View>& stars() {
     if (!stars_) stars_.emplace(executor_, view_);
@@ -122,14 +122,12 @@ class Surface {
   }
 
   // It must have a triangle.
-  TriangleIndex index(BvhDetail detail = BvhDetail::kFull) {
-    return index(UnitFrame::around(surface_box()), detail);
-  }
+  TriangleIndex index(BvhDetail detail = BvhDetail::kFull) { return index(frame(), detail); }
 
   // In a frame that also holds something else, such as a second surface. One BVH is kept.
   TriangleIndex index(const UnitFrame& frame, BvhDetail detail = BvhDetail::kFull) {
     if (!bvh_ || bvh_frame_ != frame || !bvh_->has(detail)) {
-      bvh_.emplace(executor_, view_, surface_box(), frame, detail);
+      bvh_.emplace(executor_, view_, triangle_box(), frame, detail);
       bvh_frame_ = frame;
     }
     return {bvh_->view(detail), frame};
@@ -144,6 +142,16 @@ class Surface {
   }
 
   bool expects(Needs any) const { return (expected_ & any) != 0; }
+
+  const FacetBounds& facet_bounds() {
+    if (!facet_bounds_) {
+      const bool spans_all_vertices =
+          valences_ && valences_->count == view_.vertex_count && areas().range.min > 0;
+      facet_bounds_ = spans_all_vertices ? FacetBounds{box(), box()}
+                                         : executor_.reduce(view_.triangle_count, BoundFacets<View>{view_});
+    }
+    return *facet_bounds_;
+  }
 
   void build_edges(bool with_partners) {
     const StarLinks links = stars().links();
@@ -178,7 +186,7 @@ class Surface {
   Needs expected_ = 0;
 
   std::optional<Box> box_;
-  std::optional<Box> surface_box_;
+  std::optional<FacetBounds> facet_bounds_;
   std::optional<AreaTotal> areas_;
   std::optional<Series> valences_;
   std::optional<ShellCounts> shell_counts_;

@@ -4,11 +4,12 @@
 #include <set>
 
 #include "batch/piped_tar.h"
-#include "batch/resume.h"
+#include "batch/record_file.h"
 #include "cli/batch_console.h"
 #include "cli/batch_options.h"
 #include "cli/command.h"
 #include "cli/mesh_options.h"
+#include "cli/resume_options.h"
 #include "cli/use_options.h"
 #include "engine/option_text.h"
 #include "io/text.h"
@@ -120,10 +121,8 @@ class Check {
         batch_(options.batch),
         options_(options),
         filters_(parse_rules(options.report.where)) {
-    Criteria criteria{parse_rules(options.expectations), options.use, nullptr, options.update,
-                      options.tolerances};
-    criteria.use.units = load_.units;
-    criteria.use.default_unit = load_.default_unit;
+    Criteria criteria{parse_rules(options.expectations), as_read_with(options.use, load_), nullptr,
+                      options.update, options.tolerances};
     check_usage(batch_, options);
     outputs_ = outputs_of(batch_, options);
     if (options.baseline) criteria.baseline = &baseline_.emplace(*options.baseline, options.update, complain);
@@ -136,24 +135,25 @@ class Check {
   Status run(Engine& engine) {
     const std::vector<std::string> entries = baseline_ ? baseline_->meshes() : std::vector<std::string>();
     FoundFiles found = find_files(batch_.selection, outputs_, load_, entries);
-    protect_earlier_results(found, batch_.output, batch_.resume);
-    if (options_.update) protect_earlier_results(found, options_.baseline, false);
-    if (baseline_ && !load_.strict) excuse_new_formats(entries, found.jobs);
+    protect_earlier_results(found, batch_.output);
+    if (options_.update) protect_earlier_results(found, options_.baseline);
     add_gone_meshes(entries, found);
     if (found.jobs.empty() && !found.has_mesh) {
       throw Error(ErrorCode::kUsage, found.describe_lack() + ", so nothing was checked");
     }
-    StreamOutput output(batch_.output);
-    const Batch batch =
+    RecordFile output(batch_.output);
+    Batch batch =
         measuring_batch(engine, load_, request_, [this](const Report& report) { return render(report); });
     const auto write = [&](std::span<const Outcome> outcomes) {
       output.write(outcomes);
       for (const Outcome& outcome : outcomes) remember(outcome);
     };
-    const Status earlier =
-        batch_.resume ? skip_what_is_done(output, record_format(), found, batch) : Status::kFine;
+    if (batch_.format() == OutputFormat::kJson && !options_.update) {
+      output.keep_journal(settings_to_resume(), RecordFormat::of_json_with("failures"), batch_.selection,
+                          found, batch);
+    }
     output.start(batch_.format() == OutputFormat::kCsv ? kVerdictCsvHeader : "");
-    Status status = std::max(earlier, run_on_console(batch, found.jobs, batch_.progress, write));
+    Status status = run_on_console(batch, found.jobs, batch_.progress, write);
     if (const std::vector<Job> late = gone_from_pipes(found.jobs); !late.empty()) {
       status = std::max(status, run_on_console(batch, late, ProgressMode::kNever, write));
     }
@@ -198,23 +198,9 @@ class Check {
     return gone;
   }
 
-  // A baseline from before a format was read must not fail because a folder now yields its files.
-  void excuse_new_formats(std::span<const std::string> entries, std::span<const Job> jobs) {
-    const auto is_of_new_format = [&](const std::string& mesh) {
-      return is_new_to_searches(mesh) && !baseline_->find(mesh).value_or(Json()).contains("error");
-    };
-    if (entries.empty() || std::ranges::any_of(entries, is_of_new_format)) return;
-    for (const Job& job : jobs) {
-      if (job.is_new && !job.origin && is_new_to_searches(job.path)) excused_.insert(job.path);
-    }
-    // A run that has nothing else to check never passed.
-    if (excused_.size() == jobs.size() && batch_.selection.shards == 1) excused_.clear();
-  }
-
   Judgement judgement_of(const Report& report) const {
     const std::string& path = report.file->path;
-    if (gone_.contains(path)) return judge_->judge_gone(path);
-    return excused_.contains(path) ? judge_->judge_excused(report) : judge_->judge(report);
+    return gone_.contains(path) ? judge_->judge_gone(path) : judge_->judge(report);
   }
 
   Outcome render(const Report& report) const {
@@ -233,15 +219,11 @@ class Check {
     return batch_.format() == OutputFormat::kCsv ? verdict_csv_row(verdict) : verdict_table_row(verdict);
   }
 
-  void remember(const Json& verdict) {
-    ++verdicts_;
-    if (junit_file_) junit_.add(verdict);
-  }
-
   void remember(const Outcome& outcome) {
     if (outcome.attachment.empty()) return;
     const Json kept = Json::parse(outcome.attachment);
-    remember(kept["verdict"]);
+    ++verdicts_;
+    if (junit_file_) junit_.add(kept["verdict"]);
     if (kept.contains("entry")) {
       replacements_.emplace_back(path_from_json(kept["verdict"]["file"]), kept["entry"].get<std::string>());
     }
@@ -260,24 +242,16 @@ class Check {
                          printable(*options_.baseline)));
   }
 
-  // A verdict doesn't show the rules behind it, so some are reached again.
-  RecordFormat record_format() {
-    const auto take = [this](const Json& verdict) {
-      verdict.at("failures");
-      remember(verdict);
-      return status_of(verdict);
+  // A verdict depends on the mesh's own entry, so an edit to the baseline redoes only those that it concerns.
+  ResumeSettings settings_to_resume() const {
+    ResumeSettings settings = resume_settings(*batch_.given, batch_.resume);
+    settings.context_of = [this](const Job& job) {
+      return baseline_ ? baseline_->find(job.path).value_or(Json()).dump() : "";
     };
-    const auto objection = [this](const Json& verdict) {
-      return differs_by_strictness(verdict, load_.strict) ? "--strict" : "";
+    settings.revive = [](Outcome& outcome) {
+      if (!outcome.text.empty()) outcome.attachment = fmt::format(R"({{"verdict":{}}})", outcome.text);
     };
-    const auto essence = [](const Json& verdict) {
-      Json failures = verdict.at("failures");
-      for (Json& each : failures) {
-        each = {each.at("field"), each.at("expected"), each.at("actual"), each.value("comparison", "")};
-      }
-      return failures;
-    };
-    return {"", {}, parse_json_record, objection, take, !filters_.empty(), essence};
+    return settings;
   }
 
   LoadOptions load_;
@@ -289,7 +263,6 @@ class Check {
   std::optional<Baseline> baseline_;
   std::optional<Judge> judge_;
   std::set<std::string> gone_;
-  std::set<std::string> excused_;
   std::optional<OutputFile> updated_baseline_;
   std::vector<std::pair<std::string, std::string>> replacements_;
   std::optional<OutputFile> junit_file_;

@@ -3,7 +3,8 @@
 #include <filesystem>
 
 #include "batch/pairing.h"
-#include "batch/resume.h"
+#include "batch/record_file.h"
+#include "batch/side_file_search.h"
 #include "cli/batch_console.h"
 #include "cli/batch_options.h"
 #include "cli/command.h"
@@ -14,6 +15,7 @@
 #include "cli/output_command.h"
 #include "cli/picture_options.h"
 #include "cli/picture_output.h"
+#include "cli/resume_options.h"
 #include "io/text.h"
 #include "io/wording.h"
 #include "io/write/array_file.h"
@@ -50,7 +52,9 @@ void bind(CLI::App& parser, DiffOptions& options) {
                              ->option_text("OUT.png");
   bind_view(parser, options.drawing);
   parser.get_option("--view")->description("Default: from the side where they differ most");
-  for (const char* name : {"--size", "--view", "--up"}) parser.get_option(name)->needs(picture);
+  for (const char* name : {"--size", "--view"}) parser.get_option(name)->needs(picture);
+  parser.get_option("--up")->group("Options")->description(
+      "What is up in an OBJ, STL, PLY or OFF, and in the picture");
   parser.option_defaults()->group("Two folders");
   bind_filters(parser, options.batch.selection);
   options.batch.bind_records(parser);
@@ -60,6 +64,8 @@ void bind(CLI::App& parser, DiffOptions& options) {
 bool is_cloud(const Report& report) { return report.find<CountsSection>()->triangles == 0; }
 
 std::string describe_distance(const Comparison& result) {
+  if (!result.differs_in(DifferenceKind::kShape))
+    return "they lie in the same place, but some of their faces point the opposite way";
   const std::string lower = fmt::format("{:.6g}", result.lower());
   const std::string upper = fmt::format("{:.6g}", result.upper());
   if (result.lower() == 0 && !result.max_distance) {
@@ -67,8 +73,7 @@ std::string describe_distance(const Comparison& result) {
       return "they are at most " + upper +
              " apart, but one is a cloud, which passes only with --max-distance";
     }
-    return "their surfaces are at most " + upper +
-           " apart, but their triangles or the ways those face are not the same";
+    return "their surfaces are at most " + upper + " apart, but their triangles are not the same";
   }
   const Vec3 at = result.farther().at;
   return fmt::format(
@@ -92,7 +97,7 @@ std::string explanation_of(const Comparison& result, const Json& record) {
   std::string text;
   const auto add = [&](const std::string& line) { text += line.empty() ? "" : "meshgauge: " + line + '\n'; };
   for (const Warning& warning : result.warnings) add(warning.message);
-  if (result.passed) return text;
+  if (result.passed()) return text;
   add(fmt::format("{} and {} differ: {}", printable(result.a.file->path), printable(result.b.file->path),
                   describe_distance(result)));
   add(advice_for_cloud(result));
@@ -127,7 +132,8 @@ class Diff {
         throw Error(ErrorCode::kUsage, "the picture " + quote(*options_.picture) + " must end in .png");
       add_picture("picture", *options_.picture);
     }
-    const Outcome outcome = compare(options_.a, options_.b, options_.picture, Json::object(), 0);
+    outputs_.protect_side_files_of(std::array{job_of(options_.a), job_of(options_.b)}, load_);
+    const Outcome outcome = compare(options_.a, options_.b, options_.picture, Json::object(), {}, 0);
     print(outcome.text);
     print_message(outcome.message);
     return outcome.status;
@@ -142,21 +148,23 @@ class Diff {
     Pairing pairing(selection, outputs_, load_);
     FoundFiles& found = pairing.found;
     if (!found.has_mesh) throw Error(ErrorCode::kUsage, found.describe_lack());
-    StreamOutput output(options_.batch.output);
+    if (options_.picture) textures_.emplace(with_partners(pairing), load_);
+    RecordFile output(options_.batch.output);
     for_terminal_ = output.is_terminal();
-    const Batch batch{
-        engine_,
-        [&](const Job& job) {
-          return for_distances(guess_workload(job.path, 2 * job.bytes, load_, Sections().needs()));
-        },
-        [&](const Job& job, const JobAllowance& allowance) {
-          return compare_with_partner(job, pairing, allowance.threads);
-        },
-        [&](const Job& job, const Error& error) {
-          return Outcome{json_text(Report::of_failure(job.path, error), for_terminal_), "", Status::kTrouble};
-        }};
-    const Status earlier =
-        options_.batch.resume ? skip_what_is_done(output, record_format(), found, batch) : Status::kFine;
+    Batch batch{engine_,
+                [&](const Job& job) {
+                  return for_distances(guess_workload(job.path, 2 * job.bytes, load_, Sections().needs()));
+                },
+                [&](const Job& job, const JobAllowance& allowance) {
+                  return compare_with_partner(job, pairing, allowance);
+                },
+                [&](const Job& job, const Error& error) {
+                  return Outcome{json_text(Report::of_failure(job.path, error), for_terminal_), "",
+                                 Status::kTrouble};
+                }};
+    ResumeSettings settings = resume_settings(*options_.batch.given, options_.batch.resume);
+    settings.context_of = [&](const Job& job) { return pairing.partner_of(job).value_or(""); };
+    output.keep_journal(settings, RecordFormat::of_json_with("identical"), selection, found, batch);
     output.start("");
     const Status status = run_on_console(
         batch, found.jobs, options_.batch.progress,
@@ -167,14 +175,29 @@ class Diff {
       complain(found.describe_passed_over() +
                (found.passed_over.contains("point cloud") ? " (--include reads those that are .xyz)" : ""));
     }
-    return std::max(earlier, status);
+    return status;
   }
 
  private:
   void add_picture(const std::string& role, const std::string& path) {
-    outputs_.add(role, path);
+    outputs_.add_picture(role, path);
     outputs_.protect(options_.a, "an input");
     outputs_.protect(options_.b, "an input");
+  }
+
+  static Job job_of(const std::string& path) {
+    std::error_code missing;
+    const uint64_t bytes = std::filesystem::file_size(path, missing);
+    return {path, missing ? 0 : bytes};
+  }
+
+  static std::vector<Job> with_partners(const Pairing& pairing) {
+    std::vector<Job> jobs = pairing.found.jobs;
+    for (const Job& job : pairing.found.jobs) {
+      if (const auto partner = pairing.partner_of(job))
+        jobs.emplace_back(job_of(*partner)).named_folders = job.named_folders;
+    }
+    return jobs;
   }
 
   // Distances take many times as long as a report, and the GPU gains as much more.
@@ -186,33 +209,37 @@ class Diff {
 
   // `start` has the members that the record starts with.
   Outcome compare(const std::string& first, const std::string& second,
-                  const std::optional<std::string>& picture_path, Json start, unsigned threads) {
+                  const std::optional<std::string>& picture_path, Json start, const Opening& opening,
+                  unsigned threads) {
     ComparisonRequest request = options_.request;
     request.heatmap = heatmap_.has_value();
+    request.up = options_.drawing.up;
     const bool is_of_folders = start.contains("file");
     Comparison result;
     Timeline timeline;
     std::optional<Picture> picture;
     const auto draw = [&](SurfaceHandle& a, SurfaceHandle& b, const Comparison& compared) {
-      if (picture_path && !(is_of_folders && compared.passed))
+      if (picture_path && !(is_of_folders && compared.passed()))
         picture = draw_comparison(a, b, compared, options_.drawing, timeline);
     };
     std::string blamed = first;
     try {
-      const Input a = open_mesh_or_points(first, load_);
-      const Input b = open_mesh_or_points(blamed = second, load_);
+      const Input a = open_mesh_or_points(first, load_, opening);
+      const Input b = open_mesh_or_points(blamed = second, load_, opening);
       timeline.lap("open");
       Workload workload = workload_of(a, load_, Sections().needs());
       workload.bytes += b.source.size();
-      engine_.run(for_distances(workload), threads, [&, opening = timeline](Backend& backend) {
-        timeline = opening;
+      engine_.run(for_distances(workload), threads, [&, opened = timeline](Backend& backend) {
+        timeline = opened;
         result = backend.compare(a, b, load_, request, blamed, timeline, draw);
       });
     } catch (...) {
       Json record = report_json(Report::of_failure(blamed, current_error()));
       if (is_of_folders && blamed != first) record["b"] = std::exchange(record["file"], start["file"]);
-      return {json_text(record, for_terminal_), describe_error(blamed, current_error()) + '\n',
-              Status::kTrouble};
+      return {.text = json_text(record, for_terminal_),
+              .message = describe_error(blamed, current_error()) + '\n',
+              .status = Status::kTrouble,
+              .error = current_error()};
     }
     if (heatmap_) write_heatmap(*heatmap_, result);
     start.update(comparison_json(result, load_.timing ? &timeline : nullptr));
@@ -220,22 +247,26 @@ class Diff {
       std::error_code ignored;  // Writing will name the cause.
       const std::filesystem::path folder = std::filesystem::path(picture_path.value()).parent_path();
       if (is_of_folders) std::filesystem::create_directories(folder, ignored);
+      if (textures_) textures_->protect_from(picture_path.value());
       OutputFile file(picture_path.value());
       file.write(png_of(*picture));
       file.commit();
+      if (opening.dependencies != nullptr) opening.dependencies->note_output(*picture_path);
       start["picture"] = path_json(*picture_path);
     }
     return {json_text(start, for_terminal_), explanation_of(result, start), status_of(start)};
   }
 
-  Outcome compare_with_partner(const Job& job, const Pairing& pairing, unsigned threads) {
+  Outcome compare_with_partner(const Job& job, const Pairing& pairing, const JobAllowance& allowance) {
     Json record{{"schema", kSchemaVersion}, {"file", path_json(job.path)}};
     const bool is_first = pairing.is_in_first(job);
     if (const auto partner = is_first ? pairing.partner_of(job) : std::nullopt) {
       const auto picture = only_if(
           options_.picture.has_value(),
           (std::filesystem::path(options_.picture.value_or("")) / (pairing.way_to(job) + ".png")).string());
-      return compare(job.path, *partner, picture, record, threads);
+      return compare(job.path, *partner, picture, record,
+                     {.named_folders = job.named_folders, .dependencies = allowance.dependencies},
+                     allowance.threads);
     }
     record.update({{"a", is_first ? record["file"] : Json()},
                    {"b", is_first ? Json() : record["file"]},
@@ -253,27 +284,12 @@ class Diff {
     return record.at("passed") == true ? Status::kFine : Status::kDiffers;
   }
 
-  RecordFormat record_format() const {
-    return {.parse = parse_json_record,
-            .objection =
-                [](const Json& record) {
-                  return record.contains("error") || record.contains("identical") ? "" : "another command";
-                },
-            .status = [this](const Json& record) { return status_of(record); },
-            .essence =
-                [](const Json& record) {
-                  Json essence = Json::array();
-                  for (const char* name : {"b", "accuracy", "max_distance", "hausdorff", "chamfer"})
-                    essence.push_back(record.value(name, Json()));
-                  return essence;
-                }};
-  }
-
   const DiffOptions& options_;
   const LoadOptions& load_;
   Engine engine_;
   Outputs outputs_;
   std::optional<PieceFile> heatmap_;
+  std::optional<SideFileGuard> textures_;  // For the pictures of two folders.
   bool for_terminal_ = output_is_terminal();
 };
 

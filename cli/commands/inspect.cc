@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
-#include "batch/resume.h"
+#include "batch/record_file.h"
 #include "cli/batch_console.h"
 #include "cli/batch_options.h"
 #include "cli/command.h"
 #include "cli/mesh_options.h"
 #include "cli/page/mesh_page.h"
-#include "cli/record_options.h"
+#include "cli/resume_options.h"
 #include "cli/shape_options.h"
 #include "cli/use_options.h"
 #include "io/text.h"
@@ -48,7 +48,7 @@ OutputFormat format_by_name(std::string_view output) {
 class Inspect {
  public:
   explicit Inspect(const InspectOptions& options)
-      : use_{options.use.purpose, options.use.bed, options.mesh.load.units, options.mesh.load.default_unit},
+      : use_(as_read_with(options.use, options.mesh.load)),
         load_(options.mesh.load),
         batch_(options.batch),
         format_(batch_.chosen_format.value_or(format_by_name(batch_.output.value_or("")))),
@@ -79,7 +79,7 @@ class Inspect {
     outputs.add_results("output", batch_.output.value_or("-"));
     if (page_path_) outputs.add_results("page", *page_path_);
     FoundFiles found = find_files(batch_.selection, outputs, load_);
-    protect_earlier_results(found, batch_.output, batch_.resume);
+    protect_earlier_results(found, batch_.output);
     if (found.jobs.empty() && !found.has_mesh) complain("no mesh files were found");
     is_of_one_file_ = is_one_file(batch_.selection, found);
     if (page_path_ && (!is_of_one_file_ || batch_.resume)) {
@@ -89,7 +89,7 @@ class Inspect {
     }
     choose_sections();
 
-    StreamOutput output(batch_.output);
+    RecordFile output(batch_.output);
     for_terminal_ = output.is_terminal();
     Batch batch =
         measuring_batch(engine, load_, request_, [this](const Report& report) { return render(report); });
@@ -98,8 +98,10 @@ class Inspect {
         return render(measure_for_page(engine, job));
       };
     }
-    const Status earlier =
-        batch_.resume ? skip_what_is_done(output, record_format(), found, batch) : Status::kFine;
+    if (format_ == OutputFormat::kJson) {
+      output.keep_journal(resume_settings(*batch_.given, batch_.resume),
+                          RecordFormat::of_json_with("findings"), batch_.selection, found, batch);
+    }
     // A screen or an <inertial> has no place for an error, so a failure leaves the file as it was.
     const bool starts_on_success = is_of_one_file_ && !found.jobs.empty() && format_ != OutputFormat::kJson;
     if (!starts_on_success) output.start(writes_list() && !found.jobs.empty() ? list_.header() : "");
@@ -112,7 +114,7 @@ class Inspect {
     output.write(std::array{Outcome{list_.summary()}});
     output.finish();
     if (!found.passed_over.empty()) complain(found.describe_passed_over());
-    return std::max(earlier, status);
+    return status;
   }
 
  private:
@@ -133,7 +135,7 @@ class Inspect {
 
   Report measure_for_page(Engine& engine, const Job& job) const {
     MeshPage page(page_path_.value());
-    const Input input = open_input(job.path, load_, {job.origin.get()});
+    const Input input = open_input(job.path, load_, opening_of(job));
     const Needs needs = request_.sections.needs() | needs::kReuse;
     const UpAxis up = request_.shape.up;
     Report report;
@@ -152,16 +154,17 @@ class Inspect {
   Outcome render(const Report& report) const {
     if (!report.error && !meets_all(filters_, report)) return {};
     const Json record = report_json(report);
+    const Use use = as_read_with(use_, load_, report.file);
     Outcome outcome{.status = report.error ? Status::kTrouble : Status::kFine};
     if (format_ == OutputFormat::kJson) {
-      outcome.text = json_text(inspection_json(record, use_), for_terminal_);
+      outcome.text = json_text(inspection_json(record, use), for_terminal_);
     } else if (writes_list()) {
       InspectionList::Line line = list_.line_for(record);
       outcome.text = std::move(line.text);
       outcome.attachment = std::move(line.tally);
     } else if (!report.error) {
       outcome = writes_inertial() ? inertial_of(Figures(record), report.file->path)
-                                  : Outcome{inspection_text(Figures(record), use_)};
+                                  : Outcome{inspection_text(Figures(record), use)};
     }
     return outcome;
   }
@@ -180,22 +183,6 @@ class Inspect {
       if (finding.code == "doubtful" || finding.code == "unit") tell(finding.message);
     }
     return outcome;
-  }
-
-  RecordFormat record_format() const {
-    return {.parse = parse_json_record,
-            .objection =
-                [this](const Json& record) {
-                  return record.contains("error") || record.contains("findings")
-                             ? objection_to_reading(record, load_)
-                             : "another command";
-                },
-            .status = status_of_report,
-            .filters = !filters_.empty(),
-            .essence =
-                [](const Json& record) {
-                  return Json::array({record.at("for"), record.at("bed"), traces_of_options(record)});
-                }};
   }
 
   Use use_;

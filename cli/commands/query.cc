@@ -24,10 +24,10 @@ void bind(CLI::App& parser, QueryOptions& options) {
 }
 
 // All of them, in the file's order. Any name but a mesh's may be a pipe's, so there the content decides.
-HostBuffer<Vec3> read_points(const std::string& path, unsigned threads) {
+HostBuffer<Vec3> read_points(const std::string& path, unsigned threads, std::optional<double>& unit) {
   Input input = open_input(path, {.format = format_of_name(path) == nullptr ? &kPointListFormat : nullptr});
   if (input.format == &kPointListFormat) {
-    if (!holds_mesh(input)) return read_point_list(input);
+    if (!holds_mesh(input)) return read_point_list(input, &unit);
     input = identify(input.source, path);
   }
   Timeline timeline;
@@ -52,7 +52,7 @@ Status run(const QueryOptions& options) {
   outputs.protect(options.points, "the points");
   HostBuffer<Vec3> points;
   try {
-    points = read_points(options.points, command.files.mesh.device.threads);
+    points = read_points(options.points, command.files.mesh.device.threads, command.unit_of_points);
   } catch (...) {
     return report_failure(options.points, current_error());
   }

@@ -1,6 +1,8 @@
 #include <fmt/ranges.h>
 
 #include "cli/mending.h"
+#include "cli/repair_in_place.h"
+#include "cli/use_options.h"
 #include "cli/writing_command.h"
 #include "io/text.h"
 #include "io/write/mesh/original.h"
@@ -20,12 +22,6 @@ void bind(CLI::App& parser, RepairCommandOptions& options) {
   options.writing.bind_inputs(parser);
 }
 
-bool is_closed_manifold(const Json& report) {
-  const Json& topology = report.at("topology");
-  return topology.at("watertight") == true && topology.at("manifold") == true &&
-         topology.at("oriented") == true;
-}
-
 class RepairRun {
  public:
   RepairRun(const RepairCommandOptions& options, WritingTask& task)
@@ -39,13 +35,16 @@ class RepairRun {
     task_.with_surface(
         [&](SurfaceHandle& surface) { mending.take_from(surface, task_.input.format, task_.timeline); });
     save(mending);
-    const Json after = measure_output(mending.report.file.value().unit);
-    const std::vector<Finding> remaining = findings_of(Figures(after), {.was_repaired = true});
+    const LoadOptions reading = reading_of_output(mending.report.file.value().unit);
+    const Report result = measure_output(reading);
+    const Json after = report_json(result);
+    const std::vector<Finding> remaining =
+        findings_of(Figures(after), as_read_with({.was_repaired = true}, reading, result.file));
     Json record = task_.record_of(mending.report);
     record.update(mending.facts_json());
     record["after"] = after;
     record["remaining"] = findings_json(remaining);
-    Outcome outcome = outcome_of(record, is_closed_manifold(after) ? Status::kFine : Status::kDiffers);
+    Outcome outcome = outcome_of(record, is_closed_manifold(result) ? Status::kFine : Status::kDiffers);
     if (outcome.status != Status::kFine || output_is_terminal())
       outcome.message += summary(record, remaining, outcome.status);
     return outcome;
@@ -57,17 +56,26 @@ class RepairRun {
     if (task_.replaces_input) refuse_to_replace(task_.input, mending.losses());
     const bool is_as_it_was = mending.changes == Changes() && !task_.load.units.may_move_vertices() &&
                               !form_.as_text && !form_.triangulates;
-    if (!is_as_it_was || !task_.replaces_input) task_.write(std::move(mesh), mending.report, mending.gone);
+    if (is_as_it_was && task_.replaces_input) return;
+    task_.write(std::move(mesh), mending.report, mending.gone, [&](const MeshFile& file) {
+      if (task_.replaces_input) confirm_repair_in_place(task_.input, task_.load, file, task_.threads);
+    });
+  }
+
+  // A format without a unit is read in the input's.
+  LoadOptions reading_of_output(std::optional<double> metres_in_unit) const {
+    const Format& format = *task_.save.writer->format;
+    const bool lacks_unit = metres_in_unit && !format.unit && !format.states_unit;
+    return {.asset_root = task_.load.asset_root,
+            .default_unit = lacks_unit ? unit_of(*metres_in_unit) : std::nullopt};
   }
 
   // The file itself, so that the record says what any reader will find.
-  Json measure_output(std::optional<double> metres_in_unit) {
-    const Format& format = *task_.save.writer->format;
-    const LoadOptions load{.format = &format,
-                           .default_unit = metres_in_unit ? unit_of(*metres_in_unit) : std::nullopt};
+  Report measure_output(LoadOptions load) {
+    load.format = task_.save.writer->format;
     try {
-      Json after =
-          report_json(task_.engine.measure(task_.output, load, request_for_findings(), task_.threads));
+      Report after = task_.engine.measure(task_.output, load, request_for_findings(), task_.threads,
+                                          {.named_folders = task_.input.named_folders});
       task_.timeline.lap("verify");
       return after;
     } catch (const std::exception&) {
@@ -97,17 +105,11 @@ class RepairRun {
   WritingTask& task_;
 };
 
-Status status_of_earlier(Engine& engine, const std::string& output, unsigned threads) {
-  const Report report = engine.measure(output, {}, {Sections::none().add("topology")}, threads);
-  return is_closed_manifold(report_json(report)) ? Status::kFine : Status::kDiffers;
-}
-
 Status run(const RepairCommandOptions& options) {
   write_meshes(options.writing, {.needs = request_for_findings().sections.needs() |
                                           (options.mending.remeshes() ? needs::kReuse : 0),
                                  .keeps_format = true,
-                                 .work = [&](WritingTask& task) { return RepairRun(options, task).run(); },
-                                 .status_of_earlier = status_of_earlier});
+                                 .work = [&](WritingTask& task) { return RepairRun(options, task).run(); }});
 }
 
 }  // namespace

@@ -14,6 +14,7 @@ struct PageOptions {
   bool has_thumbnails = false;
   uint64_t most_thumbnails = 500;
   std::optional<UpAxis> up;
+  std::optional<std::string> asset_root;
   DeviceOptions device;
 };
 
@@ -33,6 +34,10 @@ void bind(CLI::App& parser, PageOptions& options) {
   with_value(parser.add_option("--up", options.up, "In the pictures. Default: as 'render' has it"),
              enumerator_of(kUpAxisNames))
       ->needs(thumbnails);
+  parser.add_option("--asset-root", options.asset_root, "A folder that the meshes' side files may lie under")
+      ->option_text("DIR")
+      ->check(CLI::ExistingDirectory)
+      ->needs(thumbnails);
   bind_device(parser, options.device);
 }
 
@@ -48,7 +53,7 @@ Status run(const PageOptions& options) {
   outputs.add_results("output", options.output);
   outputs.protect(options.stats, "the input");
   PageFile page(options.output, kBody, kScript);
-  Thumbnails thumbnails(options.most_thumbnails, options.up);
+  Thumbnails thumbnails(options.most_thumbnails, options.up, options.asset_root);
   read_saved_reports(options.stats, true, complain, [&](const SavedReport& saved) {
     const CollectionRow row = collection_row_of(saved.record);
     page.add("rows", row.cells);

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "batch/piped_tar.h"
-#include "batch/resume.h"
+#include "batch/record_file.h"
 #include "cli/batch_console.h"
 #include "cli/batch_options.h"
 #include "cli/command.h"
 #include "cli/mesh_options.h"
-#include "cli/record_options.h"
+#include "cli/resume_options.h"
 #include "report/csv.h"
 #include "report/rule.h"
 #include "report/table.h"
@@ -74,7 +74,7 @@ class Stats {
     Outputs outputs;
     outputs.add_results("output", options_.output.value_or("-"));
     FoundFiles found = find_files(options_.selection, outputs, load_);
-    protect_earlier_results(found, options_.output, options_.resume);
+    protect_earlier_results(found, options_.output);
     if (found.jobs.empty() && !found.has_mesh) complain("no mesh files were found");
     const Status status = only_lists_ ? list(found.jobs) : measure(engine, found);
     if (!found.passed_over.empty()) complain(found.describe_passed_over());
@@ -86,10 +86,6 @@ class Stats {
     if (options_.format() == OutputFormat::kJson) {
       throw Error(ErrorCode::kUsage,
                   "--columns needs --format csv or table; --only chooses the sections of JSON");
-    }
-    if (options_.resume && std::ranges::count(columns_, "error.code", &ReportField::name) == 0) {
-      throw Error(ErrorCode::kUsage,
-                  "--resume needs error.code among the --columns, to tell which files failed");
     }
     shown_.sections = Sections::none();
     for (const ReportField* column : columns_) {
@@ -114,27 +110,21 @@ class Stats {
   }
 
   Status measure(Engine& engine, FoundFiles& found) {
-    StreamOutput output(options_.output);
+    RecordFile output(options_.output);
     for_terminal_ = output.is_terminal();
-    const Batch batch = measuring_batch(engine, load_, measured_,
-                                        [this](Report report) { return render(std::move(report)); });
-    const Status earlier =
-        options_.resume ? skip_what_is_done(output, record_format(), found, batch) : Status::kFine;
+    Batch batch = measuring_batch(engine, load_, measured_,
+                                  [this](Report report) { return render(std::move(report)); });
+    if (!table_) {
+      output.keep_journal(resume_settings(*options_.given, options_.resume), record_format(),
+                          options_.selection, found, batch);
+    }
     output.start(header());
-    if (earlier != Status::kFine) {
-      complain("the earlier run left records of files that could not be measured");
-    }
-    if (columns_left_out_ > 0) {
-      complain(
-          fmt::format("an earlier release began this file, so it goes on without today's last {} columns",
-                      columns_left_out_));
-    }
     const Status status = run_on_console(
         batch, found.jobs, options_.progress,
         [&](std::span<const Outcome> outcomes) { output.write(outcomes); },
         options_.output && !table_ ? "; add --resume to go on" : "");
     output.finish();
-    return std::max(earlier, status);
+    return status;
   }
 
   std::string header() const {
@@ -154,62 +144,25 @@ class Stats {
     return outcome;
   }
 
-  // The header of a CSV file settles its sections, but each JSON record has its own.
-  std::string objection_to_sections(const Json& record) const {
-    for (const SectionType& type : section_types()) {
-      if (shown_.sections.shows(type.name) != record.contains(type.name)) {
-        return type.is_optional ? "--with" : "--only";
-      }
-    }
+  std::string field_left_out(const Json& record) const {
+    if (record.contains("findings")) return "findings";
+    if (record.contains("parts_by") && !shown_.parts) return "parts";
     for (const ReportField* field : report_fields()) {
-      if (field->is_percentile() && field->is_shown_by(shown_) != record.contains(field->pointer)) {
-        return "--percentiles";
-      }
+      if (section_number(field->section()) && !field->is_shown_by(shown_) && record.contains(field->pointer))
+        return field->name;
     }
-    const auto& parts = shown_.parts;
-    if (record.value("parts_by", "") != (parts ? kPartKindNames.at(static_cast<size_t>(*parts)) : "")) {
-      return "--by";
-    }
-    return record.contains("run") == load_.timing ? "" : "--timing";
+    return "";
   }
 
-  std::string objection(const Json& record) const {
-    if (!columns_.empty()) return "";  // They may lack what would tell, so some rows are made again instead.
-    std::string why = objection_to_reading(record, load_);
-    if (!why.empty() || record.contains("error")) return why;
-    if (std::ranges::any_of(rules_, [&](const Rule& rule) {
-          return rule.field().is_shown_by(shown_) && !rule.holds_in(record);
-        })) {
-      return "--where";
+  RecordFormat record_format() const {
+    if (!csv_) {
+      RecordFormat format = RecordFormat::of_json_with("warnings");
+      format.field_left_out = [this](const Json& record) { return field_left_out(record); };
+      return format;
     }
-    return csv_ ? "" : objection_to_sections(record);
-  }
-
-  bool adopt_header(std::string_view line) {
-    const std::optional<size_t> left_out = csv_->adopt_header(line);
-    columns_left_out_ = left_out.value_or(0);
-    return left_out.has_value();
-  }
-
-  RecordFormat record_format() {
-    RecordFormat format{
-        header(),
-        [this](std::string_view line) { return adopt_header(line); },
-        [this](std::string_view text) { return csv_ ? csv_->parse(text) : parse_json_record(text); },
-        [this](const Json& record) { return objection(record); },
-        status_of_report,
-        !rules_.empty()};
-    if (!columns_.empty()) {
-      format.essence = [](Json record) {
-        record.erase("run");
-        return record;
-      };
-      format.record_start = "";
-    } else {
-      if (csv_) format.record_start = "1,";
-      if (has_options_to_spot_check(load_, shown_)) format.essence = traces_of_options;
-    }
-    return format;
+    const auto earlier = std::make_shared<ReportCsv>(*csv_);
+    return {header(), [earlier](std::string_view line) { return earlier->adopt_header(line); },
+            [earlier](std::string_view row) { return earlier->parse(row); }, columns_.empty() ? "1," : ""};
   }
 
   LoadOptions load_;
@@ -222,7 +175,6 @@ class Stats {
   std::optional<ReportCsv> csv_;
   std::optional<ReportTable> table_;
   bool for_terminal_ = false;
-  size_t columns_left_out_ = 0;
 };
 
 Status run(const StatsOptions& options) {

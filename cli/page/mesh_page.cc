@@ -2,6 +2,7 @@
 
 #include "geometry/floats.h"
 #include "io/write/piece_writer.h"
+#include "mesh/surface_box.h"
 #include "picture/coarsen.h"
 #include "picture/layout.h"
 #include "report/inspection/inspection.h"
@@ -23,9 +24,7 @@ constexpr uint64_t kMostMarksOfAKind = 2000;
 // To the right, up and to the front, with the mesh in the unit ball.
 class ViewSpace {
  public:
-  ViewSpace(std::span<const Vec3> positions, UpAxis up) : axes_(front_view(up)) {
-    for (const Vec3 position : positions) box_.add(position);
-  }
+  ViewSpace(const HostMesh& mesh, UpAxis up) : axes_(front_view(up)), box_(surface_box_of(mesh)) {}
 
   Vec3 operator()(Vec3 point) const {
     return axes_(point - box_.center()) * (box_.diagonal() > 0 ? 2 / box_.diagonal() : 1);
@@ -72,7 +71,7 @@ void MeshPage::take(SurfaceHandle& surface, const Report& report, const Use& use
   }
   const HostMesh whole = surface.download(timeline);
   const HostMesh shown = coarsened(whole, places, kMostTriangles);
-  const ViewSpace space(shown.positions, up.value_or(whole.info.up.value_or(UpAxis::kZ)));
+  const ViewSpace space(whole, up.value_or(whole.info.up.value_or(UpAxis::kZ)));
 
   data_ = inspection_words(figures, use);
   data_["path"] = record["file"]["path"];

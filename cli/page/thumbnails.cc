@@ -59,7 +59,7 @@ void Thumbnails::offer(const Json& record, const CollectionRow& row) {
 Json Thumbnails::picture_of(const Wish& wish, const Job& job, Engine& engine,
                             const JobAllowance& allowance) const {
   const PictureRequest request = thumbnail_request(wish.shows_defects, up_);
-  const LoadOptions load{.format = wish.format};
+  const LoadOptions load{.format = wish.format, .asset_root = asset_root_};
   const Input input = open_input(job.path, load, {job.origin.get(), allowance.bytes_read});
   if (wish.bytes && input.stored_bytes != wish.bytes)
     return {wish.row, nullptr, "changed since it was measured"};

@@ -11,7 +11,8 @@ namespace meshgauge::cli {
 
 class Thumbnails {
  public:
-  Thumbnails(size_t most, std::optional<UpAxis> up) : most_(most), up_(up) {}
+  Thumbnails(size_t most, std::optional<UpAxis> up, std::optional<std::string> asset_root)
+      : most_(most), up_(up), asset_root_(std::move(asset_root)) {}
 
   // Call for each row, in order.
   void offer(const Json& record, const CollectionRow& row);
@@ -38,6 +39,7 @@ class Thumbnails {
 
   size_t most_;
   std::optional<UpAxis> up_;
+  std::optional<std::string> asset_root_;
   size_t rows_ = 0;
   std::set<Wish> wishes_;  // The gravest first.
 };

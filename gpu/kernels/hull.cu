@@ -3,6 +3,7 @@
 
 namespace meshgauge::gpu {
 
+MG_FOR_EACH(MarkSurfaceVertices);
 MG_REDUCE(FindExtremes);
 MG_REDUCE(MergeTotals<Extremes>);
 MG_EMIT(Select<MayBeOnHull>);

@@ -12,8 +12,6 @@ MG_REDUCE(FindNonmanifoldEdges);
 MG_EMIT(ListRims);
 
 MG_FOR_EACH(MarkBoundaryVertices);
-MG_EMIT(Select<IsMarked>);
-MG_FOR_EACH(PointsAsTriangles);
 MG_FOR_EACH(JoinNearVertices);
 MG_REDUCE(FollowJoinedVertices);
 MG_REDUCE_SLOW(FindJunctions);

@@ -11,6 +11,8 @@ namespace meshgauge::gpu {
 MG_FOR_EACH(NumberItems);
 MG_EMIT(MergeTotals<Count>);
 MG_EMIT(Select<StartsPiece>);
+MG_EMIT(Select<IsMarked>);
+MG_FOR_EACH(PointsAsTriangles);
 MG_REDUCE(MergeTotals<Series>);
 MG_FOR_EACH(PackArrays);
 MG_EMIT(Select<IsFirstOfItsKind>);
@@ -20,6 +22,7 @@ MG_FOR_EACH(MarkUsedVertices);
 MG_REDUCE(BoundVertices<PackedView>);
 MG_REDUCE(BoundFacets<PackedView>);
 MG_REDUCE(MergeTotals<Box>);
+MG_REDUCE(MergeTotals<FacetBounds>);
 MG_REDUCE(SumAreas<PackedView>);
 MG_REDUCE(MergeTotals<AreaTotal>);
 MG_REDUCE(InsertItems<SamePosition<PackedView>>);

@@ -131,6 +131,9 @@ def main() -> int:
     ]
     if options.files:
         command += ["-o", f"{options.files.absolute()}/"]
+    elif source.is_dir() and not any(each.startswith("--asset-root") for each in passed_on):
+        # A batch names only its files, whose side files may lie anywhere in the folder.
+        command += ["--asset-root", str(source)]
     # A bad option should fail here, not after every task's retries.
     trial = subprocess.run(
         [*command, "--files-from", os.devnull, *([] if options.files else ["--format", "csv"])],

@@ -88,4 +88,15 @@ double Materials::opacity_of(const Element& shader) const {
   return mode.ends_with("_ZERO") ? 1 - level : level;
 }
 
+void note_images(const Document& document, SideFiles side_files) {
+  for (const Element& image : document.elements()) {
+    if (image.name != "image") continue;
+    const Element& source = image.child("init_from");
+    // Version 1.5 has the address one level down.
+    const std::string_view address =
+        trimmed((source.child("ref").exists() ? source.child("ref") : source).text);
+    side_files.note_texture(without_percent_escapes(address));
+  }
+}
+
 }  // namespace meshgauge::collada

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "io/collada/document.h"
+#include "io/side_files.h"
 
 namespace meshgauge::collada {
 
@@ -26,5 +27,8 @@ class Materials {
   std::map<const Element*, std::string> names_;
   std::set<std::string> taken_names_;
 };
+
+// Those that the file doesn't embed.
+void note_images(const Document& document, SideFiles side_files);
 
 }  // namespace meshgauge::collada

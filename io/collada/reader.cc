@@ -35,7 +35,9 @@ class Builder {
       : document_(input.source, info_.warnings),
         geometries_(document_, keep_colours),
         materials_(document_, keep_colours, info_),
-        file_bytes_(input.source.size()) {}
+        file_bytes_(input.source.size()) {
+    if (keep_colours) note_images(document_, {input, info_});
+  }
 
   HostMesh read() {
     read_asset();
@@ -208,8 +210,9 @@ constexpr Format kColladaFormat{
     .title = "COLLADA",
     .extensions = ".dae ",
     .welds_by_default = true,  // Many exporters split vertices at seams or materials.
+    .has_side_files = true,
     .states_unit = true,
-    .is_new = true,
+    .defines_up = true,
     .density = 0.3,
     .recognises = collada::recognises,
     .read = collada::read};

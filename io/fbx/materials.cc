@@ -42,4 +42,23 @@ void describe_materials(const Document& document, const std::deque<Object>& obje
   }
 }
 
+void note_textures(const Document& document, SideFiles side_files) {
+  const auto file_of = [&](const Record& object) {
+    for (const char* name : {"RelativeFilename", "FileName", "Filename"}) {
+      if (!object.child(name).exists()) continue;
+      if (std::string file = document.values(object.child(name))[0].text; !file.empty()) return file;
+    }
+    return std::string();
+  };
+  const Record& objects = document.root().child("Objects");
+  std::set<std::string> embedded;
+  for (const Record& video : objects.all("Video")) {
+    constexpr size_t kLongestEmptyValue = 16;
+    if (video.child("Content").values.size() > kLongestEmptyValue) embedded.insert(file_of(video));
+  }
+  for (const Record& texture : objects.all("Texture")) {
+    if (const std::string file = file_of(texture); !embedded.contains(file)) side_files.note_texture(file);
+  }
+}
+
 }  // namespace meshgauge::fbx

@@ -16,11 +16,13 @@ namespace {
 
 class Builder {
  public:
-  Builder(const Source& source, bool keep_colours)
-      : document_(source.peek(0, kBinaryMark.size()) == kBinaryMark ? read_binary(source)
-                                                                    : read_text(source)),
+  Builder(const Input& input, bool keep_colours)
+      : document_(input.source.peek(0, kBinaryMark.size()) == kBinaryMark ? read_binary(input.source)
+                                                                          : read_text(input.source)),
         keep_colours_(keep_colours),
-        deformers_(*document_, source.size(), info_) {}
+        deformers_(*document_, input.source.size(), info_) {
+    if (keep_colours) note_textures(*document_, {input, info_});
+  }
 
   HostMesh read() {
     const Record& root = document_->root();
@@ -123,7 +125,7 @@ bool recognises(std::string_view head) {
 }
 
 HostMesh read(const Input& input, const ReadOptions& options, Workers& /*workers*/) {
-  return Builder(input.source, options.keep_colours).read();
+  return Builder(input, options.keep_colours).read();
 }
 
 }  // namespace
@@ -133,8 +135,9 @@ constexpr Format kFbxFormat{.name = "fbx",
                             .title = "FBX",
                             .extensions = ".fbx ",
                             .welds_by_default = true,  // Game tools split vertices at seams.
+                            .has_side_files = true,
                             .states_unit = true,
-                            .is_new = true,
+                            .defines_up = true,
                             .density = 0.5,
                             .recognises = fbx::recognises,
                             .read = fbx::read};

@@ -118,7 +118,7 @@ std::string_view Buffer::bytes() {
 }
 
 Document::Document(const Input& input, MeshInfo& info)
-    : side_files_(input, info.side_files), warnings_(info.warnings), content_bytes_(input.source.size()) {
+    : side_files_(input, info), warnings_(info.warnings), content_bytes_(input.source.size()) {
   const Container container = split_container(input.source);
   check_limit(container.json.size(), limits::kJsonBytes, "bytes of JSON");
   const HostBuffer<char> json = container.json.read_all();
@@ -173,13 +173,22 @@ Buffer& Document::open(std::string_view uri) {
     if (mark == std::string_view::npos) throw invalid("an embedded buffer is not base64");
     return keep(Source(decode_base64(uri.substr(mark + 8))));
   }
+  const std::optional<std::string> located = side_files_.locate_data(without_percent_escapes(uri));
+  if (!located) throw Error(ErrorCode::kUnreadable, describe_outside(side_files_.mesh(), "buffer", uri));
+  const std::string& path = *located;
   try {
-    if (uri.find("://") != std::string_view::npos) throw not_a_local_file();
-    const std::string path = side_files_.locate_data(without_percent_escapes(uri));
     if (!files_.contains(path)) files_.emplace(path, &keep(side_files_.open(path)));
     return *files_[path];
   } catch (const Error& error) {
     throw Error(ErrorCode::kUnreadable, "buffer " + quote(uri) + " was not read: " + error.what());
+  }
+}
+
+void Document::note_images() {
+  for (const Json& image : list("images")) {
+    const Json& uri = member(image, "uri");
+    if (uri.is_string() && !uri.get_ref<const std::string&>().starts_with("data:"))
+      side_files_.note_texture(without_percent_escapes(uri.get_ref<const std::string&>()));
   }
 }
 

@@ -74,6 +74,9 @@ class Document {
 
   BufferView view(const Json& index);
 
+  // As SideFiles::note_texture() does.
+  void note_images();
+
   // No accessor that the file really holds has more elements than this.
   uint64_t largest_plausible_count() const { return content_bytes_ + decoded_bytes_; }
 

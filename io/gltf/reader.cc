@@ -135,6 +135,7 @@ constexpr Format kGltfFormat{
     .has_side_files = true,
     .unit = 1,
     .up = UpAxis::kY,
+    .defines_up = true,
     .density = 2,
     .recognises =
         [](std::string_view head) { return head.starts_with("glTF") || gltf::is_json_object(head); },

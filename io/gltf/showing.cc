@@ -22,6 +22,7 @@ Showing::Showing(const Input& input, bool keep_colours, MeshInfo& info)
       scene_(document_),
       material_names_(name_materials(document_, info)) {
   if (keep_colours) {
+    document_.note_images();
     colour_materials(document_, material_names_, info);
     note_unread();
   }

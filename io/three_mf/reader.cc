@@ -223,7 +223,7 @@ constexpr Format kThreeMfFormat{.name = "3mf",
                                 .saved_as = "3mf",
                                 .may_be_soup = true,
                                 .states_unit = true,
-                                .is_new = true,
+                                .defines_up = true,
                                 .density = 3,
                                 .read = three_mf::read};
 

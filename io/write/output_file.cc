@@ -22,6 +22,8 @@ Error unwritable(std::string_view name) {
   return errno_error(ErrorCode::kUnwritable, "cannot write " + printable(name));
 }
 
+std::string path_of(const Descriptor& file) { return fmt::format("/proc/self/fd/{}", file.number()); }
+
 void sync(const Descriptor& file, std::string_view name) {
   // EINVAL and EROFS mean that it is something that can't be synced, such as a pipe.
   if (fsync(file.number()) != 0 && errno != EINVAL && errno != EROFS) throw unwritable(name);
@@ -93,6 +95,8 @@ void OutputFile::write_at(uint64_t offset, std::string_view bytes) {
   write(bytes);
 }
 
+Source OutputFile::read_back() const { return Source::open_regular(has_name_ ? temporary_ : path_of(file_)); }
+
 void OutputFile::restart() {
   if (!std::exchange(is_written_, false)) return;
   if (ftruncate(file_.number(), 0) != 0) throw unwritable(name_);
@@ -117,8 +121,7 @@ void OutputFile::commit() {
   // the temporary name, which a kill would leave behind.
   sync(file_, name_);
   if (!has_name_) {
-    const std::string handle = fmt::format("/proc/self/fd/{}", file_.number());
-    if (linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+    if (linkat(AT_FDCWD, path_of(file_).c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
       throw unwritable(name_);
     }
     has_name_ = true;

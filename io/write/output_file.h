@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "io/descriptor.h"
+#include "io/source.h"
 
 namespace meshgauge {
 
@@ -29,6 +29,9 @@ class OutputFile {
 
   void write(std::string_view bytes);
   void commit();
+
+  // What has been written so far. It must be a regular file.
+  Source read_back() const;
 
   // It fails for a pipe.
   void write_at(std::uint64_t offset, std::string_view bytes);

@@ -41,7 +41,7 @@ struct BoundsSection {
       });
       out.group_or_null(
           !surface_box.empty(),
-          {"surface", "The box of the vertices that triangles use.", Dimension::kLength, /*order_added=*/1},
+          {"surface", "The box of the triangles that have area.", Dimension::kLength, /*order_added=*/1},
           [&] { describe(surface_box, out); });
     });
   }

@@ -18,6 +18,7 @@ from ._surface import ArraySurface, Surface, locking
 Length = float | str
 Field = Literal["distance", "sdf", "inside", "winding", "closest", "triangle", "color"]
 Fields = Field | Iterable[Field]
+Axis = Literal["x", "y", "z", "-x", "-y", "-z"]
 Normalize = Literal["box", "sphere"] | None
 
 
@@ -207,13 +208,16 @@ class Mesh:
         warn_of(mended._surface.on()[0], stacklevel=2)
         return mended
 
-    def save(self, path: Path, *, ascii: bool | None = None, triangulate: bool = False) -> list[Record]:
+    def save(
+        self, path: Path, *, ascii: bool | None = None, triangulate: bool = False, up: Axis | None = None
+    ) -> list[Record]:
         """Writes .obj, .stl, .ply, .off, .glb or .3mf, as `meshgauge convert` does, whole or not at all.
 
         STL and PLY are binary by default, unless they replace the text file that the mesh came from.
+        `up` is the up axis of arrays, or of a format that defines none, so that it stays up as GLB or 3MF.
         Returns the warnings, such as "dropped" for what the format can't hold.
         """
-        words = words_for({"ascii": ascii, "triangulate": triangulate}, [path])
+        words = words_for({"ascii": ascii, "triangulate": triangulate, "up": up}, [path])
         mesh = self
         # What stays sound in a file depends on its format: STL has single precision, and joins equal positions.
         if self._source and self._source[0] is _mend:
@@ -299,12 +303,17 @@ def diff(
     max_distance: Length | None = None,
     accuracy: Length | None = None,
     one_way: bool = False,
+    ignore: str | Iterable[str] | None = None,
+    up: Axis | None = None,
 ) -> Record:
     """The record of `meshgauge diff`: bounds on the "hausdorff" distance, "chamfer", and whether it "passed".
 
-    Each is a mesh, its path, or an array of points.
+    Each is a mesh, its path, or an array of points. `ignore` takes kinds of "differences", such as
+    "orientation", and `up` is the up axis of one whose format defines none.
     """
     surfaces = [_as_mesh(each)._surface for each in (a, b)]
-    words = words_for({"max_distance": max_distance, "accuracy": accuracy, "one_way": one_way})
+    words = words_for(
+        {"max_distance": max_distance, "accuracy": accuracy, "one_way": one_way, "ignore": ignore, "up": up}
+    )
     with locking(surfaces):
         return dict(call("compare", [surface.on()[1] for surface in surfaces], words=words)[0])

@@ -1,12 +1,13 @@
 // The operations that answer with a record, or change a mesh.
 #include <filesystem>
 
-#include "batch/outputs.h"
+#include "batch/side_file_search.h"
 #include "cli/batch_options.h"
 #include "cli/diff_options.h"
 #include "cli/mending.h"
 #include "cli/picture_options.h"
 #include "cli/picture_output.h"
+#include "cli/repair_in_place.h"
 #include "cli/shape_options.h"
 #include "cli/use_options.h"
 #include "cli/writing_command.h"
@@ -40,6 +41,12 @@ Input input_of(const Provenance& provenance) {
   return open_mesh_or_points(provenance.path, provenance.load);
 }
 
+void protect_side_files_from(const std::string& output, const Provenance& provenance) {
+  std::error_code missing;
+  const uint64_t bytes = std::filesystem::file_size(provenance.path, missing);
+  if (!missing) SideFileGuard({{provenance.path, bytes}}, provenance.load).protect_from(output);
+}
+
 SaveOptions save_options_for(const std::string& path, const cli::FormOptions& form,
                              const Provenance& provenance, const Input& input) {
   const MeshWriter* writer = writer_for(cli::extension_of(path));
@@ -57,7 +64,7 @@ void add_warnings(const std::vector<Warning>& warnings, Json& facts) {
   facts.update(json_object([&](FieldSink& out) { describe_warnings(warnings, out); }));
   Json& notices = facts["notices"] = Json::array();
   for (const Warning& warning : warnings) {
-    if (cli::says_result_has_suffered(warning.code)) notices.push_back(warning.message);
+    if (cli::is_warning_of_loss(warning.code)) notices.push_back(warning.message);
   }
 }
 
@@ -75,7 +82,7 @@ Reply measure(const Call& call) {
 
 Reply inspect(const Call& call) {
   const HeldMesh& mesh = call.held_at<HeldMesh>(0);
-  Use use{.units = mesh.provenance.load.units, .default_unit = mesh.provenance.load.default_unit};
+  Use use = cli::as_read_with({}, mesh.provenance.load);
   Request request{*read_sections("all", SectionsOption::kWith)};
   call.parse([&](CLI::App& parser) {
     cli::bind_use(parser, use);
@@ -90,10 +97,14 @@ Reply inspect(const Call& call) {
 
 Reply compare(const Call& call) {
   ComparisonRequest request;
-  call.parse([&](CLI::App& parser) { cli::bind_comparison(parser, request); });
+  call.parse([&](CLI::App& parser) {
+    cli::bind_comparison(parser, request);
+    cli::with_value(parser.add_option("--up", request.up), cli::enumerator_of(kUpAxisNames));
+  });
   Timeline timeline;
   const SurfaceAtWork other = call.held_at<HeldMesh>(1).at_work();
-  return comparison_json(call.held_at<HeldMesh>(0).at_work()->compare(*other, request, timeline), nullptr);
+  return comparison_json(call.held_at<HeldMesh>(0).at_work()->compare(*other, request, timeline, {}),
+                         nullptr);
 }
 
 Reply draw(const Call& call) {
@@ -114,6 +125,7 @@ Reply draw(const Call& call) {
   const Picture& picture = held->picture = mesh.at_work()->draw(request, nullptr, timeline);
   if (mesh.provenance.load.strict) refuse_warnings(picture.warnings.sorted());
   if (path) {
+    protect_side_files_from(*path, mesh.provenance);
     OutputFile file(*path);
     file.write(cli::png_of(picture));
     file.commit();
@@ -141,6 +153,7 @@ Reply mend(const Call& call) {
   cli::Mending mending(options);
   mending.take_from(*mesh.at_work(), provenance.format, timeline);
   HostMesh mended = mending.finish(provenance.threads, timeline);
+  provenance.was_repaired = true;
   provenance.gone |= mending.gone;
   std::ranges::copy(mending.losses(), std::back_inserter(provenance.losses));
   std::ranges::copy(losses_by_warnings(mended.info), std::back_inserter(provenance.losses));
@@ -167,11 +180,14 @@ Reply save(const Call& call) {
     refuse_to_replace(input, cli::losses_by_reader(provenance.load));
     refuse_to_replace(input, provenance.losses);
   }
+  if (!options.replaces_input && provenance.format == &kGltfFormat) protect_side_files_from(path, provenance);
   MeshFile file(path, options, provenance.threads);
   Timeline timeline;
   const std::vector<Warning> warnings = file.write(
       cli::download_to_write(*mesh.at_work(), provenance.format, timeline), input, provenance.gone);
   if (provenance.load.strict) refuse_warnings(warnings);
+  if (options.replaces_input && provenance.was_repaired)
+    cli::confirm_repair_in_place(input, provenance.load, file, provenance.threads);
   file.commit();
   Json facts = Json::object();
   add_warnings(warnings, facts);

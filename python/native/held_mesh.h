@@ -17,6 +17,7 @@ struct Provenance {
   // What it has lost since: all that a `dropped` warning names, and what forbids replacing its file.
   Contents gone = 0;
   std::vector<std::string> losses;
+  bool was_repaired = false;
 };
 
 // Python lets one call at a time use it.

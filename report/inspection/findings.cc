@@ -41,13 +41,11 @@ std::string as_arguments(const UnitOptions& units) {
 std::string command_for(const Figures& mesh, const Use& use, const NextStep& next, const Sighting& seen) {
   const std::string path = path_from_json(mesh.record().at("file"));
   std::string command = fmt::format("meshgauge {} {}", next.command, path == "-" ? "FILE" : shell_word(path));
-  // Its output should have the coordinates that the finding has.
-  if (seen.units || use.units.may_move_vertices()) {
-    const UnitOptions units = seen.units.value_or(use.units);
-    if (use.default_unit && !units.unit)
-      command += fmt::format(" --default-unit {}", name_of(*use.default_unit));
-    command += as_arguments(units);
-  }
+  // It must read the mesh as it was read here, so that it has the same size and coordinates.
+  const UnitOptions units = seen.units.value_or(use.units);
+  if (use.default_unit && !units.unit)
+    command += fmt::format(" --default-unit {}", name_of(*use.default_unit));
+  command += as_arguments(units) + use.reading_arguments;
   for (const std::string_view arguments : {std::string_view(seen.arguments), next.arguments}) {
     if (!arguments.empty()) command.append(" ").append(arguments);
   }

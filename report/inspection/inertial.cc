@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "io/format.h"
 #include "io/text.h"
 #include "io/wording.h"
 
@@ -13,6 +14,8 @@ namespace {
 class Inertial {
  public:
   explicit Inertial(const Figures& mesh) : mesh_(mesh) {
+    // RViz and Drake turn a glTF, which has y up, into a link's frame, which has z up.
+    if (mesh["file.format"] == kGltfFormat.name) to_link_ = UpAxisTurn{UpAxis::kY, UpAxis::kZ}.rotation();
     if (mesh["solid.mass_inertia"].is_null()) {
       throw Error(ErrorCode::kEmpty, "the mesh encloses no volume, so it has no inertia");
     }
@@ -22,7 +25,7 @@ class Inertial {
 
   std::string centre() const {
     const double unit = mesh_.metres_in_unit().value();
-    const Vec3 centre = mesh_.vector("solid.centroid").value() * unit;
+    const Vec3 centre = to_link_(mesh_.vector("solid.centroid").value()) * unit;
     const double size = largest_of(mesh_.size()) * unit;
     return fmt::format("{} {} {}", text(centre.x, size), text(centre.y, size), text(centre.z, size));
   }
@@ -34,7 +37,12 @@ class Inertial {
 
  private:
   double entry(size_t row, size_t column) const {
-    return mesh_["solid.mass_inertia"][row][column].get<double>();
+    const auto row_of_mesh = [&](size_t number) {
+      return vector_from(mesh_["solid.mass_inertia"][number].get<std::array<double, 3>>().data());
+    };
+    const Axes tensor{row_of_mesh(0), row_of_mesh(1), row_of_mesh(2)};
+    const std::array link_axes{to_link_.x, to_link_.y, to_link_.z};
+    return dot(link_axes.at(row), tensor(link_axes.at(column)));
   }
 
   // What is only rounding beside `scale` becomes 0.
@@ -43,6 +51,7 @@ class Inertial {
   }
 
   const Figures& mesh_;
+  Axes to_link_;
 };
 
 }  // namespace

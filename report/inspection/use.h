@@ -15,6 +15,7 @@ struct Use {
   std::optional<Vec3> bed;           // A printer's width, depth and height, in mm.
   UnitOptions units;                 // That it was read with.
   std::optional<Unit> default_unit;  // Likewise.
+  std::string reading_arguments;     // The other options that it was read with, each after a space.
   bool was_repaired = false;         // Then a plain repair is no advice.
 
   bool is_stated() const { return purpose || bed; }

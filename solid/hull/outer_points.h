@@ -2,11 +2,23 @@
 // host gets only the rest.
 #pragma once
 
-#include "mesh/used_vertices.h"
 #include "solid/hull/convex_hull.h"
 #include "surface/surface.h"
 
 namespace meshgauge {
+
+struct MarkSurfaceVertices {
+  static constexpr const char* kName = "mark_surface_vertices";
+  PackedView mesh;
+  bool needs_area;
+  uint32_t* is_used;
+
+  MG_HD void operator()(size_t index) const {
+    const Triangle triangle = mesh.triangle(index);
+    if (needs_area && !facet_of(mesh, triangle).has_area()) return;
+    for (uint32_t side = 0; side < 3; ++side) shared_store(is_used + triangle[side], 1);
+  }
+};
 
 // The farthest vertex each way along the axes and the cube's diagonals.
 struct Extremes {
@@ -83,13 +95,13 @@ HostBuffer<Vec3> download_positions(Executor& executor, const PackedView& mesh,
   return executor.download(positions.data(), positions.size());
 }
 
-// Of those that triangles use, or of all in a cloud. There must be one.
+// Of the vertices of triangles with area, or of all in a cloud. There must be one.
 template <class Executor>
 HostBuffer<Vec3> outer_points(Surface<Executor>& surface) {
   Executor& executor = surface.executor();
   const PackedView& mesh = surface.view();
   auto is_used = executor.template filled<uint32_t>(mesh.vertex_count, mesh.triangle_count == 0 ? 1 : 0);
-  executor.for_each(3 * mesh.triangle_count, MarkUsedVertices{mesh, is_used.data()});
+  executor.for_each(mesh.triangle_count, MarkSurfaceVertices{mesh, surface.has_area(), is_used.data()});
   std::vector<uint32_t> extremes;
   for (const auto& farthest : executor.reduce(mesh.vertex_count, FindExtremes{mesh, is_used.data()}).along) {
     extremes.push_back(static_cast<uint32_t>(farthest.vertex));

@@ -30,7 +30,7 @@ struct FindDegenerateTriangles {
 
   MG_HD void operator()(size_t triangle, Flaw& found) const {
     const Facet facet = facet_of(mesh, triangle);
-    if (is_zero(facet.scaled_normal())) found.merge({1, facet.squared_longest_edge(), facet.center()});
+    if (!facet.has_area()) found.merge({1, facet.squared_longest_edge(), facet.center()});
   }
 };
 

@@ -33,13 +33,6 @@ struct NearVertices {
   }
 };
 
-struct IsMarked {
-  static constexpr const char* kName = "select_marked";
-  const uint32_t* marks;
-
-  MG_HD bool operator()(size_t item) const { return marks[item] != 0; }
-};
-
 // Both sides of a two-sided seam have two triangles, so those count too.
 struct MarkBoundaryVertices {
   static constexpr const char* kName = "boundary_vertices";

@@ -74,8 +74,7 @@ struct ProbeParts {
 
   MG_HD Probe cast_from(uint32_t start, uint64_t& steps) const {
     const Facet facet = caster.surface.facet(start);
-    // No symmetry puts an edge of another part in the way of this point.
-    const Ray ray = Ray::along(facet.at({0.2913, 0.3671}), normalized(facet.scaled_normal()));
+    const Ray ray = Ray::along(facet.at(unsymmetric_place()), normalized(facet.scaled_normal()));
     Probe probe;
     const auto count = [&](uint32_t triangle, RayCrossing crossing) {
       if (triangle == start) {

@@ -3,6 +3,7 @@
 
 #include "geometry/principal_axes.h"
 #include "geometry/random.h"
+#include "mesh/bounds.h"
 #include "spatial/framed_mesh.h"
 
 namespace meshgauge {
@@ -24,15 +25,21 @@ struct SumSurfaceMoments {
 };
 
 struct BoundAlongAxes {
-  using Total = Box;
+  using Total = FacetBounds;
   static constexpr const char* kName = "bound_along_axes";
   FramedMesh surface;
   Axes axes;
 
-  MG_HD void operator()(size_t triangle, Box& box) const {
-    box.merge(surface.facet(triangle).bounds_along(axes));
+  MG_HD void operator()(size_t triangle, FacetBounds& bounds) const {
+    const Facet facet = facet_of(surface.mesh, triangle);
+    bounds.add(surface.frame.local(facet).bounds_along(axes), facet.has_area());
   }
 };
+
+template <class Executor>
+Box surface_box_along(Executor& executor, const FramedMesh& surface, const Axes& axes) {
+  return executor.reduce(surface.mesh.triangle_count, BoundAlongAxes{surface, axes}).of_surface();
+}
 
 // A box along a surface's principal axes. Sampling treats it as a cube, so that a plate or a rod costs no
 // more than a block, however it is turned.
@@ -45,7 +52,7 @@ struct SampledBox {
     const Moments moments = executor.reduce(surface.mesh.triangle_count, SumSurfaceMoments{surface});
     const std::optional<Matrix> inertia = MassProperties::of(moments, {}, {{}, {1, 1, 1}}).inertia;
     const Axes axes = inertia ? PrincipalAxes::of(*inertia).axes : Axes();
-    return {axes, executor.reduce(surface.mesh.triangle_count, BoundAlongAxes{surface, axes})};
+    return {axes, surface_box_along(executor, surface, axes)};
   }
 
   SampledBox grown(double margin) const { return {axes, box.grown(margin)}; }

@@ -75,7 +75,7 @@ TEST(Distance, OneSurfaceTessellatedInTwoWays) {
   Random random(2);
   const Comparison result = compare(square(23, random), square(7, random), {.max_distance = Length{1e-6}});
   EXPECT_TRUE(brackets(result, result.a_to_b, 0));
-  EXPECT_TRUE(result.passed);
+  EXPECT_TRUE(result.passed());
   EXPECT_FALSE(result.identical);
 }
 
@@ -100,10 +100,10 @@ TEST(Distance, ALimitIsDecidedOrReportedAsUndecided) {
   const auto verdict = [](double limit) {
     return compare(skew_quad(false), skew_quad(true), {.max_distance = Length{limit}});
   };
-  EXPECT_TRUE(verdict(0.577352).passed);
+  EXPECT_TRUE(verdict(0.577352).passed());
   EXPECT_GT(verdict(0.577349).lower(), 0.577349);
   const Comparison tie = verdict(std::numbers::inv_sqrt3);
-  EXPECT_FALSE(tie.passed);
+  EXPECT_FALSE(tie.passed());
   EXPECT_EQ(tie.warnings.at(0).code, "undecided");
 }
 

@@ -12,8 +12,8 @@ Comparison compare(const Soup& a, const Soup& b, double limit) {
 
 ::testing::AssertionResult passes(const Comparison& result, double distance, double chamfer) {
   const double found = *result.a_to_b.mean + *result.b_to_a.mean;
-  if (result.passed && result.warnings.empty() && result.lower() <= distance && distance <= result.upper() &&
-      fabs(found - chamfer) <= 0.01 * chamfer + 1e-14) {
+  if (result.passed() && result.warnings.empty() && result.lower() <= distance &&
+      distance <= result.upper() && fabs(found - chamfer) <= 0.01 * chamfer + 1e-14) {
     return ::testing::AssertionSuccess();
   }
   return ::testing::AssertionFailure() << "[" << result.lower() << ", " << result.upper() << "], chamfer "
@@ -32,7 +32,7 @@ TEST(Slivers, EqualSurfacesPassAtLooseAndTightLimits) {
       EXPECT_TRUE(passes(compare(a, b, limit), 0, 0)) << limit;
       EXPECT_TRUE(passes(compare(tilted(a), tilted(b), limit), 0, 0)) << limit;
     }
-    EXPECT_TRUE(compare(rounded(tilted(a)), rounded(tilted(b)), 1e-5).passed);
+    EXPECT_TRUE(compare(rounded(tilted(a)), rounded(tilted(b)), 1e-5).passed());
   }
 }
 
@@ -55,7 +55,7 @@ TEST(Slivers, TJunctionsAndBackFacesLeaveARegionWhole) {
   const Soup a = tilted(bricks(1000, false));
   const Soup b = tilted(bricks(1000, true));
   EXPECT_TRUE(passes(compare(a, b, 1e-9), 0, 0));
-  EXPECT_TRUE(compare(rounded(a), rounded(b), 1e-4).passed);
+  EXPECT_TRUE(compare(rounded(a), rounded(b), 1e-4).passed());
   Soup two_sided = tilted(striped_square(1000, true));
   for (const auto [first, second, third] : std::vector(two_sided.triangles)) {
     two_sided.triangles.push_back({first, third, second});
@@ -72,8 +72,8 @@ TEST(Slivers, ACrackAtATJunctionIsWithinTheBounds) {
   }
   const Comparison result = compare(striped_square(256, false), cracked, 1e-3);
   EXPECT_GE(result.a_to_b.upper, kOpening / 2);
-  EXPECT_TRUE(compare(striped_square(256, false), cracked, 0.6 * kOpening).passed);
-  EXPECT_FALSE(compare(striped_square(256, false), cracked, 0.4 * kOpening).passed);
+  EXPECT_TRUE(compare(striped_square(256, false), cracked, 0.6 * kOpening).passed());
+  EXPECT_FALSE(compare(striped_square(256, false), cracked, 0.4 * kOpening).passed());
 }
 
 TEST(Slivers, ATiltedCylinderTurnedByHalfASegment) {
@@ -131,9 +131,9 @@ TEST(Slivers, AHoleOrAStepWithinAFlatRegionIsFound) {
 TEST(Slivers, WhatSticksOutOverAnOutlineIsFound) {
   const double sagitta = 1 - cos(kPi / 200);
   const Comparison result = compare(tilted(disc(400, 7)), tilted(disc(200, 90)), 0.99 * sagitta);
-  EXPECT_FALSE(result.passed);
+  EXPECT_FALSE(result.passed());
   EXPECT_NEAR(result.a_to_b.lower, sagitta, 1e-12);
-  EXPECT_TRUE(compare(tilted(disc(400, 7)), tilted(disc(200, 90)), 1.01 * sagitta).passed);
+  EXPECT_TRUE(compare(tilted(disc(400, 7)), tilted(disc(200, 90)), 1.01 * sagitta).passed());
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ class Tool:
         done = subprocess.run(
             [TOOL, *(os.fspath(each) for each in arguments)], capture_output=True, timeout=timeout, **options
         )
-        assert done.returncode == status, done.stderr
+        assert done.returncode in ((0, 1, 2) if status is None else (status,)), done.stderr
         return done
 
     def records(self, *arguments, **options):

@@ -25,10 +25,13 @@ def records(tool, *arguments, **options):
 
 
 def convert(tool, source, form, *arguments, name="out"):
-    """Returns the output's path, and the warnings' messages by code."""
+    """Returns the output's path, and the warnings' messages by code, but for that about a GLB's unit."""
     extension, *flags = form.split()
     [record] = records(tool, source, "-o", f"{name}.{extension}", *flags, *arguments)
-    return Path(record["output"]["path"]), {each["code"]: each["message"] for each in record["warnings"]}
+    messages = {each["code"]: each["message"] for each in record["warnings"]}
+    if extension == "glb" and "unit" not in record["file"]:
+        del messages["unit_assumed"]
+    return Path(record["output"]["path"]), messages
 
 
 def two_named_boxes(write, first="lid", second="base"):

@@ -54,7 +54,9 @@ def without_path(record):
 def test_each_mesh_gets_the_record_of_its_unpacked_file(tool, write, name):
     for member, content in MEMBERS.items():
         write("unpacked/" + member, content)
-    expected = [without_path(tool.stats("unpacked/" + member)) for member in MESHES]
+    expected = [
+        without_path(tool.stats("unpacked/" + member, "--asset-root", "unpacked")) for member in MESHES
+    ]
     for report in expected:
         assert_box(report)
     write(name, ARCHIVES[name])

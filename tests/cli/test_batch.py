@@ -213,7 +213,7 @@ def test_resume_after_kills_ctrl_c_and_a_full_disk(tool, many, tmp_path):
 
     tool.run("stats", many, "-o", output, "--resume", status=2)
     assert output.read_bytes() == tool.run("stats", many, status=2).stdout
-    assert os.listdir(tmp_path) == ["out.jsonl"]
+    assert sorted(os.listdir(tmp_path)) == [".out.jsonl.meshgauge-resume", "out.jsonl"]
 
 
 @pytest.mark.parametrize(
@@ -239,8 +239,9 @@ def test_resume_after_kills_ctrl_c_and_a_full_disk(tool, many, tmp_path):
 )
 def test_resume_refuses_other_options_and_changes_nothing(tool, write, first, second):
     files = [f"tests/cases/{name}.obj" for name in ("clean-box", "open-box", "missing-mtl")]
-    before = tool.run("stats", *files, *first, status=2 if "--strict" in first else 0).stdout
-    output = write("out", before)
+    output = write("out", "")
+    tool.run("stats", *files, *first, "-o", output, "--resume", status=2 if "--strict" in first else 0)
+    before = output.read_bytes()
     assert "cannot resume" in tool.usage("stats", *files, *second, "-o", output, "--resume")
     assert output.read_bytes() == before
 

@@ -201,11 +201,11 @@ def test_a_stray_vertex_widens_no_limit(tool, write):
 
 
 def test_a_baseline_notices_when_its_tensor_becomes_impossible(tool, write):
-    corners = CORNERS + [(x / 2 + 50, y / 2, z / 2) for x, y, z in CORNERS]
-    second = [[index + 8 for index in quad] for quad in QUADS]
-    path = write("a.obj", obj(corners, QUADS + second))
+    path = write("a.obj", obj())
     entry = {"file": {"path": str(path)}, "volume": {"inertia": tool.stats(path)["volume"]["inertia"]}}
-    write("a.obj", obj(corners, QUADS + [quad[::-1] for quad in second]))
+    # One corner is pulled through the opposite one, so a part of the shell counts as negative mass.
+    write("a.obj", obj([*CORNERS[:6], (-3, -3, -3), CORNERS[7]]))
+    assert tool.stats(path)["volume"]["enclosed"] > 0
     assert failed_fields(tool, path, "--baseline", write("base", json.dumps(entry))) == ["volume.inertia"]
 
 

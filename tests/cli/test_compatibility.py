@@ -40,13 +40,32 @@ def shape(value, name=""):
     return {(name, type(value))}
 
 
+# One of its bodies is inside out, and was taken off the others. Release 0.2.0 had the true volume in `solid`.
+CORRECTED = "meshes/scene.glb"
+CORRECTED_FIELDS = {"volume.enclosed", "volume.centroid", "volume.inertia"}
+
+
+def corrected_shape(old):
+    """Without the fields that were null for it, and no longer are."""
+    is_corrected = old["file"]["path"] == CORRECTED
+    return {each for each in shape(old) if not is_corrected or each[0][1:] not in CORRECTED_FIELDS}
+
+
+def differences(tool, *arguments):
+    """The fields that fail, by mesh."""
+    verdicts = map(json.loads, tool.run("check", *arguments, status=1).stdout.splitlines())
+    fields = {
+        each["file"]["path"]: {re.sub(r"\[.*", "", one["field"]) for one in each["failures"]}
+        for each in verdicts
+    }
+    return {path: names for path, names in fields.items() if names}
+
+
 def test_reports_keep_their_fields_codes_and_fingerprints(tool):
     today = tool.records("meshes", "--percentiles", "--by", "material", status=2)
     for old, new in zip(records("report.jsonl"), today, strict=True):
         tool.validator.validate(old)
-        if "volume" in old and old["volume"]["inertia"] and old["volume"]["inertia"][0][0] < 0:
-            old["volume"] |= {"centroid": None, "inertia": None}  # No solid has that tensor.
-        assert shape(old) <= shape(new)
+        assert corrected_shape(old) <= shape(new)
         assert old.get("fingerprint") == new.get("fingerprint")
         assert old.get("error", {}).get("code") == new.get("error", {}).get("code")
 
@@ -56,9 +75,12 @@ def test_reports_open_whole_as_a_page(tool):
     assert all(old["file"]["path"] in page for old in records("report.jsonl"))
 
 
-def test_baselines_pass(tool):
-    verdicts = tool.run("check", "meshes", "--exclude", "broken*", "--baseline", "baseline.jsonl").stdout
-    assert len(verdicts.splitlines()) == len(records("baseline.jsonl"))
+def test_baselines_pass_but_for_corrected_values_which_an_update_accepts(tool, write):
+    baseline = write("baseline.jsonl", Path("baseline.jsonl").read_bytes())
+    arguments = ["meshes", "--exclude", "broken*", "--baseline", baseline]
+    assert differences(tool, *arguments) == {CORRECTED: CORRECTED_FIELDS}
+    tool.run("check", *arguments, "--update")
+    assert len(tool.run("check", *arguments).stdout.splitlines()) == len(records("baseline.jsonl"))
 
 
 @pytest.mark.parametrize(
@@ -69,7 +91,8 @@ def test_partial_output_resumes(tool, write, name, command):
     before = Path(name).read_text()
     output = write(name, before)
     tool.run(*command, "meshes", "-o", output, "--resume", status=2)
-    assert output.read_text().startswith(before[: before.rindex("\n")])
+    form = ["--format", "csv"] if name.endswith(".csv") else []
+    assert output.read_bytes() == tool.run(*command, "meshes", *form, status=2).stdout
     if name.endswith(".csv"):
         rows = list(csv.DictReader(output.read_text().splitlines()))
         assert all(None not in row and None not in row.values() for row in rows)
@@ -89,9 +112,8 @@ def test_partial_findings_and_comparisons_resume_and_keep_their_fields(tool, wri
     before = Path(f"partial-{command[0]}.jsonl").read_text()
     output = write("out.jsonl", before)
     tool.run(*command, "meshes", "-o", output, "--resume", status=2)
-    assert output.read_text().startswith(before[: before.rindex("\n")])
-    today = [json.loads(line) for line in tool.run(*command, "meshes", status=2).stdout.splitlines()]
-    for old, new in zip(records(output), today, strict=True):
+    assert output.read_bytes() == tool.run(*command, "meshes", status=2).stdout
+    for old, new in zip(map(json.loads, before.splitlines()[:-1]), records(output), strict=False):
         assert old["file"] == new["file"]
         assert old.keys() <= new.keys()
 
@@ -101,8 +123,10 @@ def test_optional_sections_keep_their_fields_and_pass_as_a_baseline(tool):
     options = ["meshes", "--exclude", "broken*", "--with", "all", "--default-unit", "mm", "--density", "1000"]
     for old, new in zip(records("solid.jsonl"), tool.records(*options), strict=True):
         tool.validator.validate(old)
-        assert shape(old) <= shape(new)
-    tool.run("check", *options, "--baseline", "solid.jsonl")
+        assert corrected_shape(old) <= shape(new)
+        if old["file"]["path"] == CORRECTED:
+            assert new["volume"]["enclosed"] == pytest.approx(old["solid"]["volume"])
+    assert differences(tool, *options, "--baseline", "solid.jsonl") == {CORRECTED: CORRECTED_FIELDS}
 
 
 NEW_FILES = {"meshes/a.3mf": three_mf(), "meshes/box.dae": collada(), "meshes/cut.fbx": "; FBX 7.4.0\n"}
@@ -117,21 +141,13 @@ def grown_folder(release, tmp_path, monkeypatch, write):
         write(name, content)
 
 
-def test_files_in_new_formats_fail_no_baseline_until_it_has_one(tool, grown_folder, write):
-    def check(*options, status=0):
-        arguments = ["meshes", "--exclude", "broken*", "--baseline", "baseline.jsonl", *options]
-        done = tool.run("check", *arguments, status=status)
-        return [line.split(":")[0] for line in done.stderr.decode().splitlines() if ": warning: " in line]
-
-    assert check() == list(NEW_FILES)
-    assert check("--expect", "counts.triangles>0") == list(NEW_FILES)
-    assert check("--junit", "results.xml") and Path("results.xml").read_text().count("<skipped") == 3
-    tool.run("check", "meshes", "--include", "*.dae", "--baseline", write("none.jsonl", ""), status=1)
-    tool.run("check", "meshes/a.3mf", "--baseline", "baseline.jsonl", status=1)
-    assert check("--update") == ["meshes/cut.fbx"]
-    assert {"meshes/a.3mf", "meshes/box.dae"} < {each["file"]["path"] for each in records("baseline.jsonl")}
-    write("meshes/later.dae", collada())
-    assert check("--exclude", "cut.fbx", status=1) == []
+def test_files_that_a_baseline_lacks_fail_in_every_format(tool, grown_folder):
+    arguments = ["meshes", "--exclude", "broken*", "--baseline", "baseline.jsonl", "--expect", "area.total<1"]
+    done = tool.run("check", *arguments, status=2)
+    verdicts = {each["file"]["path"]: each for each in map(json.loads, done.stdout.splitlines())}
+    for path in ("meshes/a.3mf", "meshes/box.dae"):
+        assert [each["field"] for each in verdicts[path]["failures"]] == ["baseline", "area.total"]
+    assert "error" in verdicts["meshes/cut.fbx"]
 
 
 @pytest.mark.parametrize("stops_again", [False, True])
@@ -155,12 +171,8 @@ def test_output_that_refused_an_archive_resumes_with_its_meshes(tool, grown_fold
         "error": {"code": "not_a_mesh", "message": "", "line": None},
     }
     write("out.jsonl", json.dumps(refusal) + "\n")
-    tool.run("stats", "a.zip", "meshes/box.obj", "-o", "out.jsonl", "--resume", status=2)
-    assert [each["file"]["path"] for each in records("out.jsonl")] == [
-        "a.zip",
-        "a.zip/a.obj",
-        "meshes/box.obj",
-    ]
+    tool.run("stats", "a.zip", "meshes/box.obj", "-o", "out.jsonl", "--resume")
+    assert [each["file"]["path"] for each in records("out.jsonl")] == ["a.zip/a.obj", "meshes/box.obj"]
 
 
 def test_columns_never_move_and_only_a_releases_header_resumes(tool, write):
@@ -181,15 +193,15 @@ def test_verdicts_resume_whatever_a_later_release_adds_to_them(tool, write):
     assert len(records(output)) == len(records("report.jsonl"))
 
 
-def test_verdicts_resume_although_a_file_was_misread(tool, write):
+def test_the_verdicts_of_files_that_were_misread_are_corrected(tool, write):
     meshes = ["../../reported/attribute-bytes.stl", "../../reported/written-as-text.stl", "meshes/box.obj"]
     failure = {"field": "topology.watertight", "expected": True, "actual": False, "comparison": "=="}
     verdicts = [
         {"schema": 1, "file": {"path": path}, "passed": False, "failures": [failure]} for path in meshes[:2]
     ]
     output = write("out", "".join(json.dumps(each) + "\n" for each in verdicts))
-    tool.run("check", *meshes, *RULE, "-o", output, "--resume", status=1)
-    assert [each["passed"] for each in records(output)] == [False, False, True]
+    tool.run("check", *meshes, *RULE, "-o", output, "--resume")
+    assert [each["passed"] for each in records(output)] == [True, True, True]
 
 
 def test_diff_keeps_its_fields(tool):

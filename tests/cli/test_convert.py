@@ -56,10 +56,13 @@ def test_every_sample_file_reads_back_exactly(tool, form):
     options = ["--only", "fingerprint,counts,topology"]
     before = tool.records(*(each["file"]["path"] for each in written), *options)
     after = tool.records(*(each["output"]["path"] for each in written), *options)
-    for old, new in zip(before, after, strict=True):
+    for record, old, new in zip(written, before, after, strict=True):
         if extension == "3mf" and (
             old["topology"]["collapsed_triangles"] or old["file"].get("unit") not in (None, 1, 0.001)
         ):
+            continue
+        if "turned" in record["output"]:
+            assert json.loads(tool.run("diff", old["file"]["path"], new["file"]["path"]).stdout)["identical"]
             continue
         assert new["fingerprint"] == old["fingerprint"], old["file"]["path"]
         if extension in ("obj", "ply", "off"):
@@ -188,7 +191,7 @@ def test_units(tool, write):
     inches, _ = convert(tool, "box.obj", "3mf", "--unit", "in")
     assert tool.stats(inches)["file"]["unit"] == 0.0254
     metres, _ = convert(tool, inches, "glb")
-    assert tool.stats(metres)["bounds"]["size"] == pytest.approx([0.0508, 0.0762, 0.1016])
+    assert tool.stats(metres)["bounds"]["size"] == pytest.approx([0.0508, 0.1016, 0.0762])
     assert "the unit" in convert(tool, inches, "ply")[1]["dropped"]
     millimetres, warnings = convert(tool, inches, "ply", "--to", "mm")
     assert (tool.stats(millimetres)["bounds"]["size"], "unit" in warnings["dropped"]) == (
@@ -201,7 +204,9 @@ def test_units(tool, write):
 def test_map_coordinates_are_exact_or_get_a_warning(tool, write, form):
     path, warnings = convert(tool, write("map.obj", boxes((1.1, (4e5 + 0.1, 5e6 + 0.1, 0)))), form)
     is_exact = tool.stats(path)["fingerprint"] == tool.stats("map.obj")["fingerprint"]
-    assert is_exact == (form in EXACT_FORMS) == ("precision_lost" not in warnings)
+    assert is_exact == (form in EXACT_FORMS)
+    # A GLB's floats count from an origin near the mesh.
+    assert ("precision_lost" in warnings) == (form == "stl")
 
 
 def test_what_cannot_be_written_is_an_error(tool, write):

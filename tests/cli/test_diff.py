@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from arrays import npy
-from shapes import CORNERS, boxes, obj, scaled_box, words
+from shapes import CORNERS, QUADS, boxes, obj, scaled_box, words
 
 pytestmark = pytest.mark.usefixtures("own_folder")
 SCAN = [(1, 1, 4.25), (1, 2, 3.5), (0, 0, 0)]
@@ -103,9 +103,18 @@ def test_two_folders_are_paired_by_name(diff, folders):
     assert len(diff("a b --exclude only-* --exclude grown.obj", 0)[0]) == 2
 
 
+def test_an_inside_out_copy_fails_unless_that_is_ignored(diff, write):
+    write("a.obj", obj())
+    write("b.obj", obj(faces=[quad[::-1] for quad in QUADS]))
+    [record], said = diff("a.obj b.obj --max-distance 1%", 1)
+    assert record["differences"] == ["orientation"]
+    assert "the opposite way" in said
+    assert diff("a.obj b.obj --max-distance 1% --ignore orientation", 0)[0][0]["differences"] == []
+
+
 def test_a_broken_partner_is_named_and_a_run_can_be_resumed(diff, folders, write):
     write("b/deep/same.obj", "v x\n")
-    _, said = diff("a b -o out.jsonl", 2)
+    _, said = diff("a b -o out.jsonl --resume", 2)
     assert said.startswith("b/deep/same.obj:1: ")
     whole = Path("out.jsonl").read_text()
     write("out.jsonl", whole[: whole.index("only-a")])

@@ -197,7 +197,7 @@ def test_buffers_come_only_from_the_models_folder(tool, write, model, tmp_path):
     assert "outside" in tool.error(sibling)["message"]
     assert "--asset-root" in tool.usage("stats", sibling, "--asset-root", tmp_path / "gone")
     for uri, cause in (
-        ("file:///a.bin", "not a local file"),
+        ("https://example.com/a.bin", "outside"),
         (".", "not a regular file"),
         ("gone.bin", "No such file"),
     ):

@@ -52,9 +52,10 @@ def test_a_huge_saved_report_costs_at_most_its_own_record(tool, write, tmp_path)
     assert codes(done.stdout) == ["out_of_memory", None]
     assert b"b.obj" in tool.run("report", saved, "-o", "-", memory=SMALL_MEMORY).stdout
     whole = saved.read_bytes()
-    tool.run(
-        "stats", *meshes, "--by", "object", "-o", write("out", whole[:-20]), "--resume", memory=SMALL_MEMORY
-    )
+    command = ["stats", *meshes, "--by", "object", "-o", tmp_path / "out", "--resume"]
+    tool.run(*command)
+    write("out", whole[:-20])
+    tool.run(*command, memory=SMALL_MEMORY)
     assert (tmp_path / "out").read_bytes() == whole
     wide = write("wide", '{"file":{"path":"a"},"notes":[' + "{}," * 5_000_000 + "{}]}")
     assert "wide: there is not enough memory" in tool.usage("report", wide, "-o", "-", memory=SMALL_MEMORY)

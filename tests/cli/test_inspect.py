@@ -233,7 +233,7 @@ def test_json_resumes(tool, write, tmp_path):
     for number in range(3):
         write(f"meshes/{number}.obj", scaled_box(number + 1))
     run = ("inspect", tmp_path / "meshes", "--format", "json", "-o", output := tmp_path / "findings.jsonl")
-    tool.run(*run, "--for", "print")
+    tool.run(*run, "--for", "print", "--resume")
     whole = output.read_bytes()
     output.write_bytes(whole[: len(whole) // 2])
     assert "resume" in tool.usage(*run, "--for", "render", "--resume")
@@ -297,7 +297,7 @@ def test_another_default_unit_does_not_resume(tool, write, tmp_path):
     tool.run(*run, "--default-unit", "mm")
     tool.run(*run, "--default-unit", "mm")
     for other in ([], ["--default-unit", "cm"]):
-        assert "--default-unit" in tool.usage(*run, *other)
+        assert "other options" in tool.usage(*run, *other)
 
 
 def test_a_folder_that_is_weighed_shows_each_mass(tool, write):

@@ -111,3 +111,11 @@ def test_a_cloud_has_no_rows_to_keep_in_line_and_has_the_unit_that_it_states(run
     write("scan.csv", "x,y,z\ncm,cm,cm\n0,0,0\n,,\n0.2,0.3,0.5\n")
     [record] = run("diff scan.csv box.obj --one-way --default-unit mm --to mm --max-distance 1.001")
     assert record["a_to_b"]["lower"] == pytest.approx(1)
+
+
+def test_points_in_another_unit_than_the_mesh_are_refused(run, write):
+    write("p.csv", "x,y,z\nmm,mm,mm\n" + rows("{x}e1,{y}e1,{z}e1"))
+    [record] = run("query box.obj p.csv --unit cm -o out.npy", status=2)
+    assert "give --to mm" in record["error"]["message"]
+    run("query box.obj p.csv --unit cm --to mm -o out.npy")
+    assert load("out.npy") == ("f8", (3,), [10 * each for each in DISTANCES])

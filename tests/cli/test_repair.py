@@ -208,7 +208,7 @@ def test_a_folder_keeps_its_formats_and_resuming_its_status(tool, write):
     for skipped in (None, True):
         lines = tool.run("repair", "in", "-o", "out", "--resume", status=1).stdout.splitlines()
         assert [json.loads(line).get("skipped") for line in lines] == [skipped] * 2
-    assert sorted(os.listdir("out")) == ["open.obj", "sheet.ply"]
+    assert sorted(os.listdir("out")) == [".meshgauge-resume", "open.obj", "sheet.ply"]
 
 
 def test_every_sample_solid_is_mended_and_keeps_its_volume(tool):

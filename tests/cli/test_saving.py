@@ -130,7 +130,7 @@ def test_resume_skips_what_is_done(tool, tree):
     os.remove("in/out/a.ply")
     os.utime("in/out/deep/b.v2.ply", (1, 1))
     assert [each.get("skipped", False) for each in records(tool, *command)] == [False, False, True, True]
-    assert files_in("in/out") == tree
+    assert files_in("in/out") == [".meshgauge-resume", *tree]
 
 
 def test_an_output_never_replaces_another_input(tool, tree):

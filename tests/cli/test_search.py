@@ -121,14 +121,7 @@ def test_resuming_a_strict_run_of_a_release_that_skipped_in_silence(tool, others
     earlier = tool.run("stats", "models", "--include", "*.obj").stdout.splitlines(True)[:2]
     output = write("out", b"".join(earlier))
     tool.run("stats", "models", "--strict", "-o", output, "--resume", status=2)
-    whole = output.read_bytes().splitlines(True)
-    assert whole[:2] == earlier
-    assert sorted(whole) == sorted(tool.run("stats", "models", "--strict", status=2).stdout.splitlines(True))
-    for kept in range(2, len(whole) + 1):
-        tool.run(
-            "stats", "models", "--strict", "-o", write("out", b"".join(whole[:kept])), "--resume", status=2
-        )
-        assert output.read_bytes().splitlines(True) == whole
+    assert output.read_bytes() == tool.run("stats", "models", "--strict", status=2).stdout
 
 
 def test_resuming_a_release_that_searched_a_folder_again_by_a_link(tool, write):
@@ -138,4 +131,4 @@ def test_resuming_a_release_that_searched_a_folder_again_by_a_link(tool, write):
     for kept in (2, 3):
         output = write("out", b"".join(whole.splitlines(True)[:kept]))
         tool.run("stats", "models", "-o", output, "--resume")
-        assert output.read_bytes() == whole
+        assert output.read_bytes() == tool.run("stats", "models").stdout

@@ -197,7 +197,7 @@ def test_a_run_resumes(tool, write, tmp_path, options):
 )
 def test_a_run_doesnt_resume_with_other_options(tool, box, tmp_path, other):
     output = tmp_path / "results.jsonl"
-    tool.run("stats", box, "--unit", "mm", "--density", "900", "-o", output)
+    tool.run("stats", box, "--unit", "mm", "--density", "900", "-o", output, "--resume")
     before = output.read_bytes()
     assert "resume" in tool.usage("stats", box, *other, "-o", output, "--resume")
     assert output.read_bytes() == before

@@ -3,6 +3,7 @@
 #include "tests/support/pictures.h"
 #include "tests/support/points.h"
 #include "tests/support/remeshing.h"
+#include "tests/support/solids.h"
 
 namespace meshgauge::testing {
 namespace {
@@ -13,6 +14,8 @@ TEST_F(Commands, Distances) {
   Random random(1);
   const ComparisonRequest request{.heatmap = true};
   const std::vector<std::pair<Soup, Soup>> pairs = {{torus(61, 43), torus(49, 51)},
+                                                    {torus(61, 43), inside_out(torus(49, 51))},
+                                                    {torus(9, 7), inside_out(torus(9, 7))},
                                                     {strip(1), strip(2)},
                                                     {tilted(disc(300, 0)), tilted(disc(200, 70))},
                                                     {striped_square(200, false), striped_square(200, true)},

@@ -103,6 +103,20 @@ TEST_F(Parity, SolidsThatOverlapOrAreOpen) {
   }
 }
 
+TEST_F(Parity, ShellsThatTouchNestOrOverlap) {
+  Random random(8);
+  const Soup block = box({1, 1, 1});
+  const Soup ring = torus(60, 30);
+  const Soup hollow = joined({shifted(box({4, 4, 4}), {-2, -2, -2}), inside_out(ring)});
+  const Soup tube = joined({cylinder(20'000, 0), inside_out(scaled(cylinder(20'000, 0), 0.99))});
+  for (const Soup& soup :
+       {hollow, joined({hollow, ring}), joined({hollow, inside_out(shifted(block, {2, 0, 0}))}),
+        joined({block, shifted(block, {0.5, 0, 0})}), joined(convex_bodies(random)), tube}) {
+    EXPECT_TRUE(same_on_both(gpu(), soup.obj(), with_only({"volume"})));
+    EXPECT_TRUE(same_on_both(gpu(), turned(soup, random).stl(), with_only({"volume"})));
+  }
+}
+
 TEST_F(Parity, TheLimitOnWorkEndsTheSameSearches) {
   EXPECT_TRUE(same_on_both(gpu(), triangles_through_a_point(20'000).ply(), with_only({"intersections"})));
 }

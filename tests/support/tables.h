@@ -17,7 +17,7 @@ inline std::vector<double> numbers_of(const Comparison& result) {
   std::vector<double> numbers(result.vertex_distances.begin(), result.vertex_distances.end());
   for (const OneWayDistance& way : {result.a_to_b, result.b_to_a}) {
     numbers.insert(numbers.end(), {way.lower, way.upper, way.at.x, way.at.y, way.at.z, way.mean.value_or(-1),
-                                   way.rms.value_or(-1)});
+                                   way.rms.value_or(-1), way.is_opposed ? 1.0 : 0.0});
   }
   return numbers;
 }

@@ -77,11 +77,13 @@ typedef struct meshgauge_options {
   double overhang_angle; /* For an angle of 0, give a tiny one. */
 } meshgauge_options;
 
-/* These mean what the options of `meshgauge diff` do: each is a length, or a percentage such as "0.1%". */
+/* These mean what the options of `meshgauge diff` do. A length may be a percentage such as "0.1%". */
 typedef struct meshgauge_diff_options {
   size_t struct_size; /* sizeof(meshgauge_diff_options) */
   const char* max_distance;
   const char* accuracy;
+  const char* ignore; /* Kinds of difference, with commas between them: "orientation". */
+  const char* up;     /* The axis that is up in a mesh whose format defines none: "z". */
 } meshgauge_diff_options;
 
 /* A record, a table, or an error. */

@@ -22,7 +22,8 @@ constexpr const char* kStrength = "KHR_materials_emissive_strength";
 // Every element is a multiple of four bytes long, so all views are aligned as they must be.
 class GlbDocument {
  public:
-  GlbDocument(const OutgoingMesh& mesh, const PrimitiveMaker& maker) : mesh_(mesh) {
+  GlbDocument(const OutgoingMesh& mesh, const PrimitiveMaker& maker, Vec3 origin)
+      : mesh_(mesh), origin_(origin) {
     root_["asset"] = {{"version", "2.0"}, {"generator", "meshgauge " + std::string(kVersion)}};
     root_["scene"] = 0;
     for (uint32_t number = 0; number < mesh.info.materials.names().size(); ++number)
@@ -37,7 +38,9 @@ class GlbDocument {
     if (naming.group != kNone)
       root_["meshes"].back()["name"] = as_utf8(name_in(mesh_.info.groups, naming.group));
     // glTF is in metres. Scaling the node, and not the numbers, spares them a rounding.
-    if (const double unit = mesh_.info.unit.value_or(1); unit != 1) node["scale"] = {unit, unit, unit};
+    const double unit = mesh_.info.unit.value_or(1);
+    if (unit != 1) node["scale"] = {unit, unit, unit};
+    if (origin_ != Vec3{}) node["translation"] = {origin_.x * unit, origin_.y * unit, origin_.z * unit};
     root_["scenes"][0]["nodes"].push_back(root_["nodes"].size());
     root_["nodes"].push_back(std::move(node));
   }
@@ -128,6 +131,7 @@ class GlbDocument {
   }
 
   const OutgoingMesh& mesh_;
+  Vec3 origin_;
   Json root_;
   std::deque<GlbPrimitive> primitives_;
   std::vector<std::string_view> views_;  // Into those.
@@ -137,9 +141,9 @@ class GlbDocument {
 
 }  // namespace
 
-Contents write_glb(const OutgoingMesh& mesh, const WriteOptions& /*options*/, PieceWriter& out) {
+Contents write_glb(const OutgoingMesh& mesh, const WriteOptions& options, PieceWriter& out) {
   PrimitiveMaker maker(mesh);
-  GlbDocument document(mesh, maker);
+  GlbDocument document(mesh, maker, options.origin);
   if (mesh.mesh.triangles.empty()) {
     document.start_node({kNone, kNone, kNone});
     document.add(maker.of_cloud());

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <cfloat>
 
+#include "io/side_files.h"
 #include "io/text.h"
 #include "io/wording.h"
 #include "io/write/mesh/mtl.h"
 #include "io/write/mesh/original.h"
+#include "mesh/surface_box.h"
 
 namespace meshgauge {
 namespace {
@@ -29,10 +31,6 @@ void note_rich_materials(const MeshInfo& info, std::vector<std::string>& losses)
   }
 }
 
-bool names_a_texture(const std::string& remark) {
-  return lower_case(remark).starts_with("comment texturefile");
-}
-
 bool collapses_an_edge(const HostMesh& mesh) {
   return std::ranges::any_of(mesh.triangles, [&](Triangle triangle) {
     const Facet facet = facet_of(view_of(mesh), triangle);
@@ -45,14 +43,14 @@ bool collapses_an_edge(const HostMesh& mesh) {
 
 std::optional<Warning> judge_rounding(const HostMesh& mesh) {
   constexpr double kShareThatMatters = 1e-5;
-  Box box;
+  const Box box = surface_box_of(mesh);
   double farthest = 0;
   for (const Vec3 position : mesh.positions) {
     if (largest_of(magnitudes_of(position)) > FLT_MAX) {
       throw Error(ErrorCode::kLimit,
                   "a coordinate is over the limit of the output's single precision, 3.4e38");
     }
-    box.add(position);
+    if (!box.overlaps({position, position})) continue;  // It is no part of the surface.
     farthest = greater(farthest, squared_length(rounded_to_floats(position) - position));
   }
   farthest = sqrt(farthest);
@@ -74,6 +72,11 @@ std::vector<Warning> MeshFile::write(HostMesh mesh, const Input& input, Contents
         ErrorCode::kEmpty,
         fmt::format("the mesh has no triangles, so there is nothing to write as {}", writer.format->title));
   }
+  if (writer.format->defines_up)
+    turn_ = UpAxisTurn::between(defined_up(mesh.info, options_.up), writer.format->up);
+  if (turn_) turn_->apply(mesh);
+  const Vec3 origin = writer.origin_for(mesh);
+  move_positions(mesh, origin * -1);
   std::vector<Warning> warnings;
   if (const auto rounding = options_.rounds_to_floats() ? judge_rounding(mesh) : std::nullopt) {
     warnings.push_back(*rounding);
@@ -81,10 +84,10 @@ std::vector<Warning> MeshFile::write(HostMesh mesh, const Input& input, Contents
   if (writer.format == &kObjFormat) turn_face_colours_into_materials(mesh);
   const OutgoingMesh outgoing(mesh, options_.triangulates ? Faces::kTriangles : writer.faces);
   std::vector<std::string> unread = unread_content(input, mesh.info);
-  WriteOptions options{.as_text = options_.as_text};
+  WriteOptions options{.as_text = options_.as_text, .origin = origin};
   if (input.format == writer.format) {
     options.remarks = remarks_of(input, options_.replaces_input);
-  } else if (input.format == &kPlyFormat && std::ranges::any_of(remarks_of(input), names_a_texture)) {
+  } else if (input.format == &kPlyFormat && !textures_of_ply(input).empty()) {
     unread.emplace_back("textures");
   }
   if (writer.format == &kObjFormat) {
@@ -107,6 +110,24 @@ std::vector<Warning> MeshFile::write(HostMesh mesh, const Input& input, Contents
   if (!losses.empty()) {
     warnings.insert(warnings.begin(), {"dropped", fmt::format("the output lacks {}", fmt::join(losses, "; ")),
                                        std::nullopt, losses.size()});
+  }
+  std::ranges::copy(warnings_about_input(mesh.info, input), std::back_inserter(warnings));
+  return warnings;
+}
+
+std::vector<Warning> MeshFile::warnings_about_input(const MeshInfo& info, const Input& input) const {
+  std::vector<Warning> warnings;
+  // In the input's own place, its materials stay as they are.
+  if (!info.outside_textures.empty() && !options_.replaces_input) {
+    warnings.push_back({"side_file_outside",
+                        describe_outside(input, "texture", *info.outside_textures.begin()), std::nullopt,
+                        info.outside_textures.size()});
+  }
+  // A caller's own arrays have no input, and no option for their unit.
+  if (options_.writer->format == &kGltfFormat && !info.unit && input.format != nullptr) {
+    warnings.push_back({"unit_assumed",
+                        "a GLB is in metres, and the input has no unit, so its numbers were taken as metres; "
+                        "--unit or --default-unit says what they mean"});
   }
   return warnings;
 }
@@ -136,11 +157,11 @@ std::vector<std::string> MeshFile::provide_materials(const OutgoingMesh& mesh, c
   const std::string text = mtl_text(mesh, source, folder);
   if (text.empty()) return {};
   const fs::path path = mtl_path_for(path_);
-  materials_.emplace(path).write(text);
+  materials_.emplace(materials_path_.emplace(path)).write(text);
   return {path.filename()};
 }
 
-// The OBJ comes last, since --resume takes it as the sign that all is done.
+// The OBJ comes last, so that it never names a library that isn't there.
 void MeshFile::commit() {
   if (materials_) materials_->commit();
   out_.file.commit();

@@ -64,13 +64,17 @@ std::string mtl_text(const OutgoingMesh& mesh, const fs::path& source_folder, co
   return text;
 }
 
+bool is_own_mtl(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored) &&
+         Source::open_regular(path).peek(0, kFirstLine.size()) == kFirstLine;
+}
+
 fs::path mtl_path_for(const fs::path& obj) {
   for (const fs::path& stem : {obj.stem(), obj.filename()}) {
     const fs::path path = obj.parent_path() / (as_line_of_text(stem.string()) + ".mtl");
     std::error_code ignored;
-    if (!fs::exists(path, ignored) || Source::open_regular(path).peek(0, kFirstLine.size()) == kFirstLine) {
-      return path;
-    }
+    if (!fs::exists(path, ignored) || is_own_mtl(path)) return path;
   }
   throw Error(ErrorCode::kUnwritable, "cannot write the materials of " + quote(obj.string()) +
                                           ": another program's MTL files have its name");

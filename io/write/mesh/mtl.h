@@ -19,4 +19,7 @@ std::string mtl_text(const OutgoingMesh& mesh, const std::filesystem::path& sour
 // Beside the OBJ, with its name. An MTL of another program's may serve other meshes, and is never replaced.
 std::filesystem::path mtl_path_for(const std::filesystem::path& obj);
 
+// Whether this program wrote it, and so may write it again.
+bool is_own_mtl(const std::filesystem::path& path);
+
 }  // namespace meshgauge

@@ -14,15 +14,6 @@ namespace {
 
 constexpr std::string_view kZbrushColours = "#MRGB ";
 
-// Calls visit(line) for those that aren't blank, without their indent.
-void for_each_line(std::string_view text, const std::function<void(std::string_view)>& visit) {
-  while (!(text = trim_front(text)).empty()) {
-    const std::string_view line(text.begin(), std::ranges::find_if(text, is_line_end));
-    visit(line);
-    text.remove_prefix(line.size());
-  }
-}
-
 std::vector<double> numbers_after_keyword(std::string_view line) {
   std::vector<double> numbers;
   line.remove_prefix(first_word(line).size());
@@ -130,6 +121,27 @@ bool is_read(const ply::Element& element, const ply::Property& property) {
   return role == kU || role == kV ? element.has_texcoords() : role <= kZ;
 }
 
+std::vector<std::string> textures_of_ply(const Input& input) {
+  constexpr std::string_view kKeyword = "texturefile";
+  std::vector<std::string> names;
+  for (const std::string& remark : remarks_of(input)) {
+    const std::string_view text = trim_front(std::string_view(remark).substr(first_word(remark).size()));
+    if (lower_case(first_word(text)) == kKeyword) names.emplace_back(trimmed(text.substr(kKeyword.size())));
+  }
+  return names;
+}
+
+std::vector<std::string> ply_uv_losses(const Input& input) {
+  using enum ply::Role;
+  for (const ply::Element& element : ply::read_header(input.source).elements) {
+    for (const ply::Property& property : element.properties) {
+      const bool is_uv = property.role == kU || property.role == kV || property.role == kCornerTexcoords;
+      if (is_uv && property.type == Scalar::kFloat64) return {"the double precision of its UVs"};
+    }
+  }
+  return {};
+}
+
 std::vector<std::string> unread_content(const Input& input, const MeshInfo& info) {
   std::vector<std::string> unread(info.unread.begin(), info.unread.end());
   if (input.format == &kPlyFormat) unread = ply_losses(input, is_read);
@@ -162,6 +174,7 @@ std::vector<std::string> irreplaceable_content(const Input& input, const MeshInf
     for (const std::string& loss : ply_losses(input, is_as_deep)) {
       if (!loss.starts_with("the element")) losses.push_back("the precision of " + loss);
     }
+    std::ranges::copy(ply_uv_losses(input), std::back_inserter(losses));
   }
   std::ranges::copy(losses_by_warnings(info), std::back_inserter(losses));
   return losses;

@@ -20,6 +20,12 @@ std::vector<std::string> ply_losses(
 // Whether a mesh that is read from a PLY has that property.
 bool is_read(const ply::Element& element, const ply::Property& property);
 
+// The files that a PLY's comments name as its textures, as MeshLab writes them.
+std::vector<std::string> textures_of_ply(const Input& input);
+
+// What a PLY's UVs would lose by being written again, as floats.
+std::vector<std::string> ply_uv_losses(const Input& input);
+
 // What no writer can keep, because it isn't read.
 std::vector<std::string> unread_content(const Input& input, const MeshInfo& info);
 

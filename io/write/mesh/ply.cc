@@ -62,10 +62,10 @@ class PlyWriter {
     return fmt::format("element vertex {}\n", mesh_.mesh.positions.size()) +
            properties("double", {"x", "y", "z"}) + vertex_columns_.declarations() +
            (normals_.if_faithful().empty() ? "" : properties("double", {"nx", "ny", "nz"})) +
-           (texcoords_.if_faithful().empty() ? "" : properties("double", {"s", "t"})) +
+           (texcoords_.if_faithful().empty() ? "" : properties("float", {"s", "t"})) +
            vertex_colours_.declarations() +
            fmt::format("element face {}\nproperty {} int vertex_indices\n", mesh_.face_count(), list) +
-           (lists_texcoords_ ? fmt::format("property {} double texcoord\n", list) : "") +
+           (lists_texcoords_ ? fmt::format("property {} float texcoord\n", list) : "") +
            face_columns_.declarations() + face_colours_.declarations();
   }
 
@@ -73,7 +73,7 @@ class PlyWriter {
     record.add(mesh_.mesh.positions[vertex]);
     vertex_columns_.add_row(record, vertex);
     if (!normals_.if_faithful().empty()) record.add(normals_.values[vertex]);
-    if (!texcoords_.if_faithful().empty()) record.add(texcoords_.values[vertex]);
+    if (!texcoords_.if_faithful().empty()) add_texcoord(record, texcoords_.values[vertex]);
     vertex_colours_.add_row(record, vertex);
     record.end();
   }
@@ -99,12 +99,18 @@ class PlyWriter {
     has_long_lists_ ? record.add(static_cast<int32_t>(length)) : record.add(static_cast<uint8_t>(length));
   }
 
+  // MeshLab drops UVs of any other type than float.
+  static void add_texcoord(RecordWriter& record, Vec2 texcoord) {
+    record.add(static_cast<float>(texcoord.x));
+    record.add(static_cast<float>(texcoord.y));
+  }
+
   // A corner without any gets NaN, since some readers need lists of one length.
   void add_texcoords(RecordWriter& record, size_t face) const {
     add_length(record, 2 * mesh_.corner_count(face));
     for (size_t number = 0; number < mesh_.corner_count(face); ++number) {
       const uint32_t index = mesh_.texcoord_at(mesh_.corner(face, number));
-      record.add(index == kNone ? Vec2{quiet_nan(), quiet_nan()} : mesh_.mesh.texcoords[index]);
+      add_texcoord(record, index == kNone ? Vec2{quiet_nan(), quiet_nan()} : mesh_.mesh.texcoords[index]);
     }
   }
 

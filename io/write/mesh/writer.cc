@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/text.h"
+#include "mesh/surface_box.h"
 
 namespace meshgauge {
 namespace {
@@ -14,11 +15,30 @@ constexpr auto kWriters = std::to_array<MeshWriter>({
     {"stl", &kStlFormat, write_stl, kFloatsUnlessText, Faces::kTriangles, false},
     {"ply", &kPlyFormat, write_ply},
     {"off", &kOffFormat, write_off},
-    {"glb", &kGltfFormat, write_glb, kFloats, Faces::kTriangles},
+    {"glb", &kGltfFormat, write_glb, kFloats, Faces::kTriangles, true, true},
     {"3mf", &kThreeMfFormat, write_three_mf, kDoubles, Faces::kTriangles, false},
 });
 
 }  // namespace
+
+Vec3 MeshWriter::origin_for(const HostMesh& mesh) const {
+  // Up to so many diagonals out, floats move a vertex by under 1e-5 of one.
+  constexpr double kFarthestWithoutOrigin = 64;
+  if (!holds_origin) return {};
+  const Box box = surface_box_of(mesh);
+  const double diagonal = box.diagonal();
+  if (diagonal == 0 || largest_of(magnitudes_of(box.center())) <= kFarthestWithoutOrigin * diagonal)
+    return {};
+  // A round number, which a viewer's own floats are likely to hold exactly.
+  const double step = std::ldexp(1.0, std::ilogb(diagonal));
+  const Vec3 steps = box.center() / step;
+  return Vec3{std::round(steps.x), std::round(steps.y), std::round(steps.z)} * step;
+}
+
+void move_positions(HostMesh& mesh, Vec3 by) {
+  if (by == Vec3{}) return;
+  for (Vec3& position : mesh.positions) position += by;
+}
 
 std::span<const std::string_view> written_extensions() {
   static constexpr auto kExtensions = [] {

@@ -12,6 +12,7 @@ struct WriteOptions {
   bool as_text = false;              // For a format that has both forms.
   std::vector<std::string> remarks;  // Whole lines, in the format's own spelling.
   std::vector<std::string> material_libraries;
+  Vec3 origin{};  // What has been subtracted from the positions. See MeshWriter::origin_for().
 };
 
 // Each returns what its file doesn't hold, whether or not the mesh has that.
@@ -31,11 +32,18 @@ struct MeshWriter {
   Numbers numbers = Numbers::kDoubles;
   Faces faces = Faces::kPolygons;
   bool holds_clouds = true;
+  bool holds_origin = false;
+
+  // The point that the file's positions should count from. It is 0 unless the mesh lies so far out that
+  // floats would blur it, and the format can hold an origin apart from them.
+  Vec3 origin_for(const HostMesh& mesh) const;
 
   bool rounds_to_floats(bool as_text) const {
     return numbers == Numbers::kFloats || (numbers == Numbers::kFloatsUnlessText && !as_text);
   }
 };
+
+void move_positions(HostMesh& mesh, Vec3 by);
 
 std::span<const std::string_view> written_extensions();
 

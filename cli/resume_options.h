@@ -1,0 +1,11 @@
+#pragma once
+
+#include "batch/resume.h"
+#include "cli/option_kinds.h"
+
+namespace meshgauge::cli {
+
+// For a run with the options that `parser` has read.
+ResumeSettings resume_settings(const CLI::App& parser, bool resumes);
+
+}  // namespace meshgauge::cli

@@ -1,0 +1,92 @@
+"""A repair replaces its input only with a result that passed its check and lost nothing."""
+
+import os
+import struct
+from pathlib import Path
+
+import pytest
+from shapes import CORNERS, QUADS, TRIANGLES, assert_box, boxes, obj
+
+pytestmark = pytest.mark.usefixtures("own_folder")
+
+OPEN_BOX = obj(faces=QUADS[1:])
+LEAF = "o leaf\nv 5 0 0\nv 6 0 0\nv 6 1 0\nf -3 -2 -1\n"
+
+
+def refusal(tool, path, *arguments):
+    before = Path(path).read_bytes()
+    message = tool.run("repair", *(arguments or (path, "-o", path)), status=2).stderr.decode()
+    assert Path(path).read_bytes() == before
+    return message
+
+
+@pytest.mark.parametrize(
+    "text", [OPEN_BOX, obj(faces=[QUADS[0][::-1], *QUADS[1:]]), obj(faces=[q[::-1] for q in QUADS])]
+)
+@pytest.mark.parametrize("arguments", ["in/a.obj -o in/a.obj", "in -o in", "in/ -o ./in/../in"])
+def test_a_sound_result_replaces_it(tool, write, text, arguments):
+    write("in/a.obj", text)
+    tool.run("repair", *arguments.split())
+    assert_box(tool.stats("in/a.obj"))
+    assert os.listdir("in") == ["a.obj"]
+
+
+def test_a_sheet_is_not_dropped(tool, write):
+    assert "1 sheet" in refusal(tool, write("a.obj", "o trunk\n" + obj() + LEAF))
+
+
+def test_an_object_is_not_dropped(tool, write):
+    copy = "o copy\n" + "".join(line + "\n" for line in obj().splitlines() if line.startswith("f"))
+    assert "the object 'copy'" in refusal(tool, write("a.obj", "o first\n" + obj() + copy))
+
+
+def test_a_small_body_is_not_dropped(tool, write):
+    path = write("a.obj", boxes((1, (0, 0, 0)), (0.1, (5, 0, 0))))
+    assert "1 small body" in refusal(tool, path, path, "-o", path, "--min-body", "1%")
+
+
+def test_a_sink_gets_no_lid(tool, write):
+    sink = obj(faces=[quad[::-1] for quad in (QUADS[0], *QUADS[2:])])
+    assert "could be seen" in refusal(tool, write("a.obj", sink))
+
+
+def test_a_result_that_is_still_open_replaces_nothing(tool, write):
+    path = write("a.obj", obj(faces=[QUADS[1][::-1], *QUADS[2:]]))
+    assert "isn't a closed" in refusal(tool, path, path, "-o", path, "--max-hole", "3")
+
+
+def test_coarse_floats_deform_nothing(tool, write):
+    facets = [
+        struct.pack(
+            "<12fH",
+            0,
+            0,
+            0,
+            *(x + by for index in each for x, by in zip(CORNERS[index], offset, strict=True)),
+            0,
+        )
+        for offset in ((5e5, 5e6, 0), (5e5 + 2, 5e6 + 3, 0))
+        for each in TRIANGLES
+    ]
+    assert "its precision" in refusal(
+        tool, write("site.stl", bytes(80) + struct.pack("<I", 24) + b"".join(facets))
+    )
+    # A GLB counts from an origin of its own, so there the bodies need hardly draw back.
+    tool.run("repair", "site.stl", "--unit", "m", "-o", "site.glb", "--strict")
+    assert tool.stats("site.glb")["volume"]["enclosed"] == pytest.approx(48, rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("link", "target", "arguments"),
+    [
+        ("out/sub/a.obj", "../../in/sub/a.obj", "in -o out"),
+        ("out/sub", "../in/sub", "in -o out"),
+        ("out", "in", "in -o out"),
+        ("b.obj", "in/sub/a.obj", "in/sub/a.obj -o b.obj"),
+    ],
+)
+def test_a_link_is_no_way_to_replace_it(tool, write, link, target, arguments):
+    path = write("in/sub/a.obj", OPEN_BOX)
+    Path(link).parent.mkdir(parents=True, exist_ok=True)
+    os.symlink(target, link)
+    assert "the input" in refusal(tool, path, *arguments.split())
