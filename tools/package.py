@@ -97,7 +97,7 @@ def lay_out(prefix: Path, version: str) -> None:
     for kind, name in REFERENCES.items():
         put(name, subprocess.check_output([ROOT / "bazel-bin/cli/reference", kind]))
     put("share/meshgauge/report.schema.json", output_of("schema"))
-    for name in ("LICENSE", "README.md"):
+    for name in ("CHANGELOG.md", "LICENSE", "README.md"):
         put(f"share/doc/meshgauge/{name}", (ROOT / name).read_bytes())
     for page in (ROOT / "docs").glob("*.*"):
         put(f"share/doc/meshgauge/docs/{page.name}", page.read_bytes())
