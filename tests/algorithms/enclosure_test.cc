@@ -152,8 +152,8 @@ TEST(Enclosure, NestedSliversTakeOrientedBoxes) {
   const Soup outer = cylinder(20'000, 0);
   const double own = volume_of(outer)["enclosed"];
   const int before = shuffled_launches("fill_oriented_boxes");
-  EXPECT_TRUE(
-      encloses(tilted(joined({outer, inside_out(scaled(outer, 0.99))})), own * (1 - pow(0.99, 3)), 1e-9));
+  const Soup cavity = inside_out(outer.moved([](Vec3 p) { return p * 0.99 + Vec3{0, 0, 0.01}; }));
+  EXPECT_TRUE(encloses(tilted(joined({outer, cavity})), own * (1 - pow(0.99, 3)), 1e-9));
   EXPECT_GT(shuffled_launches("fill_oriented_boxes"), before);
 }
 

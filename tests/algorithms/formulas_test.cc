@@ -71,8 +71,11 @@ TEST(Formulas, TheVolumesCaveatIsTheFirstThatApplies) {
 }
 
 TEST(Formulas, NegativeMassHasNoInertiaButACavityAndAFoilDo) {
-  const Json apart = cpu_record(with_unit_cube(box({2, 2, 2}), {5, 5, 5}, true).obj())["volume"];
-  EXPECT_TRUE(agrees(apart, {{"enclosed", 7.0}, {"centroid", nullptr}, {"inertia", nullptr}}, 1e-14));
+  // Pulled through the bottom, one corner turns a part of the shell inside out.
+  const Soup pierced = box({2, 3, 4}).moved([](Vec3 p) { return p == Vec3{2, 3, 4} ? Vec3{2, 3, -5} : p; });
+  const Json impossible = cpu_record(pierced.obj())["volume"];
+  EXPECT_GT(impossible["enclosed"], 0);
+  EXPECT_TRUE(impossible["inertia"].is_null());
   const Json hollow = cpu_record(with_unit_cube(box({3, 3, 3}), {1, 1, 1}, true).obj())["volume"];
   EXPECT_NEAR(hollow["inertia"][0][0], (243.0 - 1) / 6, 1e-12);
   const Transform tilt = Transform::from({7, 8, 9}, {0.3, -0.5, 0.2}, 0.7, {1, 1, 1});

@@ -6,8 +6,11 @@ namespace meshgauge::testing {
 namespace {
 
 // With a tenth of the usual cap on work, which cutting each sliver along all that it crosses would exceed.
+// The sheets of these tests face either way.
 Comparison compare(const Soup& a, const Soup& b, double limit) {
-  return compare_on(*make_cpu_backend(2), a.obj(), b.obj(), {.max_distance = Length{limit}, .effort = 0.1});
+  return compare_on(
+      *make_cpu_backend(2), a.obj(), b.obj(),
+      {.max_distance = Length{limit}, .effort = 0.1, .ignored = {DifferenceKind::kOrientation}});
 }
 
 ::testing::AssertionResult passes(const Comparison& result, double distance, double chamfer) {

@@ -44,7 +44,7 @@ TEST(Surface, OneThatIsReusedBuildsNothingTwiceAndAnswersAlike) {
       const auto b = shuffled_backend().load(input_of(second), {}, needs, timeline);
       for (int round = 0; round < 2; ++round) {
         a->measure({Sections::none().add("topology")}, timeline);
-        EXPECT_EQ(report_json(a->measure({}, timeline, {})), cpu_record(first));
+        EXPECT_EQ(report_json(a->measure({}, timeline)), cpu_record(first));
         EXPECT_EQ(numbers_of(a->compare(*b, {}, timeline, {})), distances);
       }
     });

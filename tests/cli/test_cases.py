@@ -53,5 +53,5 @@ def test_case(tool, case):
     # With no name to go by, the content alone gives the same.
     if case["file"] != "cut-short.stl":
         for content in (path.read_bytes(), gzip.compress(path.read_bytes())):
-            piped = tool.stats("-", input=content, status=status, cwd=path.parent)
+            piped = tool.stats("-", input=content, status=status, cwd=path.resolve().parent)
             assert {**piped, "file": None} == {**report, "file": None}

@@ -203,8 +203,8 @@ def test_a_stray_vertex_widens_no_limit(tool, write):
 def test_a_baseline_notices_when_its_tensor_becomes_impossible(tool, write):
     path = write("a.obj", obj())
     entry = {"file": {"path": str(path)}, "volume": {"inertia": tool.stats(path)["volume"]["inertia"]}}
-    # One corner is pulled through the opposite one, so a part of the shell counts as negative mass.
-    write("a.obj", obj([*CORNERS[:6], (-3, -3, -3), CORNERS[7]]))
+    # One corner is pulled through the bottom, so a part of the shell counts as negative mass.
+    write("a.obj", obj([*CORNERS[:6], (2, 3, -5), CORNERS[7]]))
     assert tool.stats(path)["volume"]["enclosed"] > 0
     assert failed_fields(tool, path, "--baseline", write("base", json.dumps(entry))) == ["volume.inertia"]
 

@@ -200,8 +200,10 @@ def test_the_verdicts_of_files_that_were_misread_are_corrected(tool, write):
         {"schema": 1, "file": {"path": path}, "passed": False, "failures": [failure]} for path in meshes[:2]
     ]
     output = write("out", "".join(json.dumps(each) + "\n" for each in verdicts))
-    tool.run("check", *meshes, *RULE, "-o", output, "--resume")
-    assert [each["passed"] for each in records(output)] == [True, True, True]
+    tool.run("check", *meshes, *RULE, "-o", output, "--resume", status=2)
+    sound, damaged, box = records(output)
+    assert (sound["passed"], box["passed"]) == (True, True)
+    assert "line ends" in damaged["error"]["message"]
 
 
 def test_diff_keeps_its_fields(tool):
