@@ -80,7 +80,7 @@ void run(size_t triangles) {
   const UnitFrame frame = surface.frame();
   const size_t tree_bytes = view.triangle_count * sizeof(Bvh::Node) / Bvh::kLeafFacets;
   row("BVH", mesh_bytes + tree_bytes,
-      [&] { BuiltBvh(executor, view, surface.surface_box(), frame, BvhDetail::kUprightBoxes); });
+      [&] { BuiltBvh(executor, view, surface.surface_box(), frame, BvhDetail::kAabbsOnly); });
   row("intersections, with the BVH at hand", mesh_bytes + tree_bytes,
       [&] { find_intersections(surface, frame); });
   auto float_areas = executor.allocate<float>(view.triangle_count);

@@ -74,7 +74,7 @@ class SurfaceComparer {
   }
 
   OneWayDistance one_way(Side& from, Surface<Executor>& to, double* vertex_distances, Timeline& timeline) {
-    DistanceSearch<Executor> search(to.executor(), from->view(), frame_, to.index(frame_).bvh);
+    DistanceSearch<Executor> search(to.executor(), from->view(), frame_, to.mesh_bvh(frame_).bvh);
     timeline.lap("bvh");
     const OneWayDistance distance = search.run(area_of(from), goal_, vertex_distances);
     MG_ASSERT(distance.lower <= distance.upper);

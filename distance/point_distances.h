@@ -58,8 +58,8 @@ struct CellPoints {
   }
 
   MG_HD WeightedPoint operator[](size_t sample) const {
-    const size_t triangle = first_failing(0, cells.mesh.triangle_count,
-                                          [&](size_t each) { return cells.cells_before[each] <= sample; }) -
+    const size_t triangle = partition_point(0, cells.mesh.triangle_count,
+                                            [&](size_t each) { return cells.cells_before[each] <= sample; }) -
                             1;
     const uint64_t side = cells.side_of(triangle);
     const uint64_t cell = sample - cells.cells_before[triangle];

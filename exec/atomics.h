@@ -22,7 +22,7 @@ MG_HD uint32_t atomic_exchange(uint32_t* place, uint32_t value) {
 #endif
 }
 
-MG_HD uint32_t atomic_replace_if(uint32_t* place, uint32_t expected, uint32_t value) {
+MG_HD uint32_t atomic_compare_exchange(uint32_t* place, uint32_t expected, uint32_t value) {
 #ifdef __CUDA_ARCH__
   return atomicCAS(place, expected, value);
 #else
@@ -58,12 +58,12 @@ MG_HD void shared_store(uint32_t* place, uint32_t value) {
 #endif
 }
 
-MG_HD void atomic_lower(uint32_t* place, uint32_t value) {
+MG_HD void atomic_min(uint32_t* place, uint32_t value) {
 #ifdef __CUDA_ARCH__
   if (value < stale_load(place)) atomicMin(place, value);
 #else
   for (uint32_t seen = stale_load(place); value < seen;) {
-    const uint32_t found = atomic_replace_if(place, seen, value);
+    const uint32_t found = atomic_compare_exchange(place, seen, value);
     seen = found == seen ? value : found;
   }
 #endif

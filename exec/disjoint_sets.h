@@ -29,7 +29,7 @@ struct DisjointSets {
     while (a != b) {
       const uint32_t high = greater(a, b);
       a = lesser(a, b);
-      const uint32_t parent = atomic_replace_if(parents + high, high, a);
+      const uint32_t parent = atomic_compare_exchange(parents + high, high, a);
       if (parent == high) return 1;
       b = find(parent);
     }

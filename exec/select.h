@@ -74,7 +74,7 @@ typename Op::Total reduce_spread(Executor& executor, size_t count, const Op& op)
 
 // The first item in [begin, end) for which `is_before` fails. It must hold for a prefix.
 template <class Predicate>
-MG_HD size_t first_failing(size_t begin, size_t end, const Predicate& is_before) {
+MG_HD size_t partition_point(size_t begin, size_t end, const Predicate& is_before) {
   while (begin < end) {
     const size_t middle = begin + (end - begin) / 2;
     if (is_before(middle)) {
@@ -90,7 +90,7 @@ MG_HD size_t first_failing(size_t begin, size_t end, const Predicate& is_before)
 MG_HD size_t end_of_run(const uint64_t* keys, size_t begin, size_t count, uint64_t key) {
   size_t step = 1;
   for (; begin + step <= count && keys[begin + step - 1] <= key; step *= 2) begin += step;
-  return first_failing(begin, lesser(count, begin + step - 1), [&](size_t at) { return keys[at] <= key; });
+  return partition_point(begin, lesser(count, begin + step - 1), [&](size_t at) { return keys[at] <= key; });
 }
 
 // How many bits the numbers below `count` need.

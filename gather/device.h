@@ -39,7 +39,7 @@ struct Launch {
   template <class Op>
   MG_HD Unit<Op> unit(size_t number) const {
     const size_t task =
-        first_failing(1, task_count, [&](size_t at) { return first_units[at] <= number; }) - 1;
+        partition_point(1, task_count, [&](size_t at) { return first_units[at] <= number; }) - 1;
     return {static_cast<const Task<Op>*>(tasks)[task], number - first_units[task]};
   }
 };

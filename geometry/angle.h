@@ -21,7 +21,7 @@ MG_HD double small_arctangent(double t) {
 }
 
 // atan2(y, x) in degrees, for y >= 0 and (x, y) not both zero. Multiples of 45 are exact.
-MG_HD double polar_degrees(double y, double x) {
+MG_HD double atan2_degrees(double y, double x) {
   const double small = lesser(y, fabs(x));
   const double large = greater(y, fabs(x));
   const bool is_near_diagonal = small > 0.41421356237309503 * large;
@@ -32,7 +32,7 @@ MG_HD double polar_degrees(double y, double x) {
   return x < 0 ? 180 - angle : angle;
 }
 
-MG_HD double degrees_from_cotangent(double cotangent) { return polar_degrees(1, cotangent); }
+MG_HD double degrees_from_cotangent(double cotangent) { return atan2_degrees(1, cotangent); }
 
 // The angle between two non-zero vectors, kept as a sine and cosine of any common scale.
 // Unlike acos of a dot product, it stays accurate near 0 and 180 degrees.
@@ -42,7 +42,7 @@ class AngleBetween {
       : squared_sine_(squared_length(cross(near_unit(u), near_unit(v)))),
         cosine_(dot(near_unit(u), near_unit(v))) {}
 
-  MG_HD double degrees() const { return polar_degrees(sqrt(squared_sine_), cosine_); }
+  MG_HD double degrees() const { return atan2_degrees(sqrt(squared_sine_), cosine_); }
 
   // The cotangent times its magnitude. It falls as the angle grows, and is cheaper than the angle.
   MG_HD double narrowness() const { return cosine_ * fabs(cosine_) / squared_sine_; }

@@ -36,7 +36,7 @@ struct Moments {
   }
 
   // Of a volume that is spread evenly along a segment.
-  static MG_HD Moments of_rod(Vec3 middle, Vec3 along, double volume) {
+  static MG_HD Moments of_segment(Vec3 middle, Vec3 along, double volume) {
     return {6 * volume, middle * (24 * volume), (squares_of(middle) * 120 + squares_of(along) * 10) * volume,
             (products_of(middle) * 120 + products_of(along) * 10) * volume, 6 * fabs(volume)};
   }

@@ -10,7 +10,7 @@ namespace meshgauge {
 // More than underflow can lose, at any coordinates within the limit.
 inline constexpr double kUnderflowMargin = 1e-260;
 
-MG_HD_CALLED int exact_turn(Vec2 a, Vec2 b, Vec2 c) {
+MG_HD_CALLED int orient2d_exact(Vec2 a, Vec2 b, Vec2 c) {
   ExactSum sum;
   add_product(sum, {b.x, a.x}, {c.y, a.y}, {1, 0});
   add_product(sum, {a.y, b.y}, {c.x, a.x}, {1, 0});
@@ -18,16 +18,16 @@ MG_HD_CALLED int exact_turn(Vec2 a, Vec2 b, Vec2 c) {
 }
 
 // 1 if the three run counter-clockwise, -1 if clockwise, and 0 if they are collinear.
-MG_HD int turn_of(Vec2 a, Vec2 b, Vec2 c) {
+MG_HD int orient2d(Vec2 a, Vec2 b, Vec2 c) {
   const Vec2 u = b - a;
   const Vec2 v = c - a;
-  const double area = orientation(a, b, c);
+  const double area = orient2d_inexact(a, b, c);
   if (fabs(area) > 0x1p-50 * (fabs(u.x * v.y) + fabs(u.y * v.x)) + kUnderflowMargin) return sign_of(area);
   if ((u.x == 0 || v.y == 0) && (u.y == 0 || v.x == 0)) return 0;
-  return exact_turn(a, b, c);
+  return orient2d_exact(a, b, c);
 }
 
-MG_HD_CALLED int exact_side(const Facet& facet, Vec3 point) {
+MG_HD_CALLED int orient3d_exact(const Facet& facet, Vec3 point) {
   const auto& [a, b, c] = facet;
   for (int axis = 0; axis < 3; ++axis) {  // Most planes in CAD models are like this.
     if (a[axis] == b[axis] && a[axis] == c[axis] && a[axis] == point[axis]) return 0;
@@ -46,8 +46,8 @@ MG_HD_CALLED int exact_side(const Facet& facet, Vec3 point) {
 class ExactPlane {
  public:
   MG_HD explicit ExactPlane(const Facet& facet) : facet_(facet), normal_(facet.scaled_normal()) {
-    const Vec3 u = magnitudes_of(facet.b - facet.a);
-    const Vec3 v = magnitudes_of(facet.c - facet.a);
+    const Vec3 u = abs_components(facet.b - facet.a);
+    const Vec3 v = abs_components(facet.c - facet.a);
     error_ = Vec3{u.y * v.z + u.z * v.y, u.z * v.x + u.x * v.z, u.x * v.y + u.y * v.x} * 0x1p-49;
   }
 
@@ -57,11 +57,11 @@ class ExactPlane {
   MG_HD double height_of(Vec3 point) const { return dot(normal_, point - facet_.a); }
 
   // 1 if the facet faces the point, -1 if it faces away, and 0 if they lie in one plane.
-  MG_HD int side_of(Vec3 point) const {
+  MG_HD int orient3d(Vec3 point) const {
     const double height = height_of(point);
-    if (fabs(height) > dot(error_, magnitudes_of(point - facet_.a)) + kUnderflowMargin)
+    if (fabs(height) > dot(error_, abs_components(point - facet_.a)) + kUnderflowMargin)
       return sign_of(height);
-    return exact_side(facet_, point);
+    return orient3d_exact(facet_, point);
   }
 
  private:
@@ -71,23 +71,23 @@ class ExactPlane {
 };
 
 // As seen from the positive end of an axis.
-MG_HD Vec2 seen_along(int axis, Vec3 point) {
+MG_HD Vec2 project_along_axis(int axis, Vec3 point) {
   if (axis == 0) return {point.y, point.z};
   return axis == 1 ? Vec2{point.z, point.x} : Vec2{point.x, point.y};
 }
 
 // An axis along which a facet is seen to have an area, and which way it then turns.
-struct FacingAxis {
+struct ProjectionAxis {
   int axis;
   int turn;  // 0 if its corners are collinear.
 
-  static MG_HD FacingAxis of(const Facet& facet) {
-    const Vec3 normal = magnitudes_of(facet.scaled_normal());
+  static MG_HD ProjectionAxis of(const Facet& facet) {
+    const Vec3 normal = abs_components(facet.scaled_normal());
     int axis = normal.y > normal.x ? 1 : 0;
     if (normal.z > normal[axis]) axis = 2;
     for (int tries = 0; tries < 3; ++tries, axis = (axis + 1) % 3) {
-      const int turn =
-          turn_of(seen_along(axis, facet.a), seen_along(axis, facet.b), seen_along(axis, facet.c));
+      const int turn = orient2d(project_along_axis(axis, facet.a), project_along_axis(axis, facet.b),
+                                project_along_axis(axis, facet.c));
       if (turn != 0) return {axis, turn};
     }
     return {0, 0};
@@ -97,7 +97,7 @@ struct FacingAxis {
 MG_HD bool is_collinear(const Facet& facet) {
   const bool has_plain_area =
       manhattan_length(facet.scaled_normal()) > 0x1p-46 * facet.squared_longest_edge() + kUnderflowMargin;
-  return !has_plain_area && FacingAxis::of(facet).turn == 0;
+  return !has_plain_area && ProjectionAxis::of(facet).turn == 0;
 }
 
 }  // namespace meshgauge

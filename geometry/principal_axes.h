@@ -9,14 +9,14 @@
 namespace meshgauge {
 
 // Of a direction and its opposite, the one whose largest component is positive.
-inline Vec3 pointing_forward(Vec3 axis) {
-  return largest_of(axis) == largest_of(magnitudes_of(axis)) ? axis : axis * -1;
+inline Vec3 canonical_direction(Vec3 axis) {
+  return max_component(axis) == max_component(abs_components(axis)) ? axis : axis * -1;
 }
 
 // With the same first two lines.
 inline Axes right_handed(Vec3 first, Vec3 second) {
-  return {pointing_forward(first), pointing_forward(second),
-          cross(pointing_forward(first), pointing_forward(second))};
+  return {canonical_direction(first), canonical_direction(second),
+          cross(canonical_direction(first), canonical_direction(second))};
 }
 
 struct PrincipalAxes {

@@ -6,7 +6,7 @@
 namespace meshgauge {
 
 // A place on a facet, for Facet::at(), that no symmetry puts in line with an edge of another part.
-MG_HD Vec2 unsymmetric_place() { return {0.2913, 0.3671}; }
+MG_HD Vec2 generic_barycentrics() { return {0.2913, 0.3671}; }
 
 struct RayCrossing {
   int sign = 0;  // 1 where the ray leaves through the facet's front, -1 where it enters, and 0 for a miss.
@@ -24,7 +24,8 @@ MG_HD RayCrossing crossing_of_z_axis(const Facet& facet) {
   };
   const auto& [a, b, c] = facet;
   const Vec3 weights{weight(b, c), weight(c, a), weight(a, b)};
-  if (least_of(weights) < 0 && largest_of(weights) > 0) return {};  // Most misses, without ties to break.
+  if (min_component(weights) < 0 && max_component(weights) > 0)
+    return {};  // Most misses, without ties to break.
   const int sides = side(weights.x, b, c) + side(weights.y, c, a) + side(weights.z, a, b);
   if (sides != 3 && sides != -3) return {};
   const double sum = weights.x + weights.y + weights.z;

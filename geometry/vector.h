@@ -13,7 +13,7 @@ MG_HD bool operator==(Vec2 a, Vec2 b) { return a.x == b.x && a.y == b.y; }
 MG_HD bool is_finite(Vec2 v) { return is_finite(v.x) && is_finite(v.y); }
 
 // Twice the signed area of a triangle: positive if its corners run counter-clockwise.
-MG_HD double orientation(Vec2 a, Vec2 b, Vec2 c) {
+MG_HD double orient2d_inexact(Vec2 a, Vec2 b, Vec2 c) {
   const Vec2 u = b - a;
   const Vec2 v = c - a;
   return u.x * v.y - u.y * v.x;
@@ -59,9 +59,9 @@ MG_HD Vec3 normalized(Vec3 v) {
   return size == 0 ? Vec3{} : v / size;
 }
 
-MG_HD Vec3 magnitudes_of(Vec3 v) { return {fabs(v.x), fabs(v.y), fabs(v.z)}; }
-MG_HD double least_of(Vec3 v) { return lesser(v.x, lesser(v.y, v.z)); }
-MG_HD double largest_of(Vec3 v) { return greater(v.x, greater(v.y, v.z)); }
+MG_HD Vec3 abs_components(Vec3 v) { return {fabs(v.x), fabs(v.y), fabs(v.z)}; }
+MG_HD double min_component(Vec3 v) { return lesser(v.x, lesser(v.y, v.z)); }
+MG_HD double max_component(Vec3 v) { return greater(v.x, greater(v.y, v.z)); }
 
 // Exactly perpendicular to v, and at least half as long.
 MG_HD Vec3 perpendicular_to(Vec3 v) {

@@ -70,11 +70,11 @@ struct InsertItems {
     size_t slot = probe.slot;
     for (;; slot = slot + 1 == slot_count ? 0 : slot + 1) {
       uint32_t holder = stale_load(slots + slot);
-      if (holder == kNone) holder = atomic_replace_if(slots + slot, kNone, entry);
+      if (holder == kNone) holder = atomic_compare_exchange(slots + slot, kNone, entry);
       if (holder == kNone) break;
       if ((holder ^ entry) <= item_mask &&
           Equality::equal(equality.key(item), equality.key(holder & item_mask))) {
-        atomic_lower(slots + slot, entry);
+        atomic_min(slots + slot, entry);
         ++duplicates.value;
         break;
       }

@@ -23,7 +23,7 @@ class Spokes {
   void change(uint32_t hub, uint32_t end, int count) {
     if (hub == end) return;
     const auto entry =
-        counts_.try_emplace({hub, turn_of(sites_.point(end) - sites_.point(hub)), end}, 0).first;
+        counts_.try_emplace({hub, pseudo_angle(sites_.point(end) - sites_.point(hub)), end}, 0).first;
     entry->second += count;
     if (entry->second == 0) counts_.erase(entry);
   }
@@ -33,8 +33,8 @@ class Spokes {
   template <class Accept>
   bool any_between(uint32_t hub, Vec2 from, Vec2 to, const Accept& accept) const {
     constexpr double kRounding = 1e-14;
-    const double first = turn_of(from) - kRounding;
-    double last = turn_of(to) + kRounding;
+    const double first = pseudo_angle(from) - kRounding;
+    double last = pseudo_angle(to) + kRounding;
     if (last < first) last += kFullTurn;
     for (const double shift : {-kFullTurn, 0.0, kFullTurn}) {
       for (auto at = counts_.lower_bound({hub, first + shift, 0});
@@ -50,7 +50,7 @@ class Spokes {
   static constexpr double kFullTurn = 4;
 
   // Grows with the angle.
-  static double turn_of(Vec2 direction) {
+  static double pseudo_angle(Vec2 direction) {
     const double share = direction.x / (fabs(direction.x) + fabs(direction.y));
     return direction.y >= 0 ? 1 - share : 3 + share;
   }
@@ -138,7 +138,7 @@ class Clipper {
   void reconsider(uint32_t corner) {
     const Candidate candidate{corner, ++nodes_[corner].version};
     const auto [before, at, after] = ear_at(corner);
-    const double turn = orientation(before, at, after);
+    const double turn = orient2d_inexact(before, at, after);
     if (turn > 0) candidates_.push_back(candidate);
     if (turn != 0) return;
     const Vec2 in = at - before;
@@ -148,8 +148,8 @@ class Clipper {
 
   // Whether an edge that leaves `corner` of the ear, towards `target`, passes through the ear.
   static bool enters(const Ear& ear, size_t corner, Vec2 target) {
-    return orientation(ear[corner], ear[(corner + 1) % 3], target) > 0 &&
-           orientation(ear[(corner + 2) % 3], ear[corner], target) > 0;
+    return orient2d_inexact(ear[corner], ear[(corner + 1) % 3], target) > 0 &&
+           orient2d_inexact(ear[(corner + 2) % 3], ear[corner], target) > 0;
   }
 
   void count_edge(uint32_t from, uint32_t to, int change) {

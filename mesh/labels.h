@@ -45,7 +45,8 @@ struct LabelRuns {
 
   MG_HD uint32_t name_of(size_t triangle) const {
     MG_ASSERT(count > 0 && runs[0].first_triangle == 0);
-    return runs[first_failing(0, count, [&](size_t run) { return runs[run].first_triangle <= triangle; }) - 1]
+    return runs[partition_point(0, count, [&](size_t run) { return runs[run].first_triangle <= triangle; }) -
+                1]
         .name;
   }
 };

@@ -99,8 +99,8 @@ Vec3 scaled_normal_of(const Loop& loop, std::span<const Vec3> positions) {
   return sum;
 }
 
-std::optional<Loop> joined_with_holes(Loop outline, std::vector<Loop> holes, std::span<const Vec3> positions,
-                                      Line line) {
+std::optional<Loop> bridge_holes(Loop outline, std::vector<Loop> holes, std::span<const Vec3> positions,
+                                 Line line) {
   std::erase_if(holes, [](const Loop& hole) { return hole.size() < 3; });
   if (outline.size() < 3) return outline;
   return Joiner(std::move(outline), positions, line).join(std::move(holes));

@@ -81,7 +81,7 @@ bool SiteTree::Node::may_overlap(const Corners& triangle) const {
     // The direction is turned by itself, since a short side's would drown in the rounding of its ends.
     const Vec2 direction = local(triangle[(side + 1) % 3] - triangle[side]);
     const Vec2 innermost{direction.y > 0 ? along.min : along.max, direction.x > 0 ? across.max : across.min};
-    if (orientation({}, direction, innermost - turned[side]) < 0) return false;
+    if (orient2d_inexact({}, direction, innermost - turned[side]) < 0) return false;
   }
   return true;
 }
@@ -91,8 +91,8 @@ bool SiteTree::search(size_t node, size_t begin, size_t end, const Corners& tria
     return std::ranges::any_of(std::span(sites_).subspan(begin, end - begin), [&](const Site& site) {
       const auto& [a, b, c] = triangle;
       const Vec2 point = site.point;
-      return site.corners > 0 && orientation(a, b, point) >= 0 && orientation(b, c, point) >= 0 &&
-             orientation(c, a, point) >= 0 && point != a && point != b && point != c;
+      return site.corners > 0 && orient2d_inexact(a, b, point) >= 0 && orient2d_inexact(b, c, point) >= 0 &&
+             orient2d_inexact(c, a, point) >= 0 && point != a && point != b && point != c;
     });
   }
   const size_t middle = std::midpoint(begin, end);

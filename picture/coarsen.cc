@@ -61,7 +61,7 @@ class Coarsener {
   }
 
   uint64_t cell_of(Vec3 position, double cells) const {
-    const Vec3 place = (position - box_.min) * (cells / greater(largest_of(box_.size()), 1e-200));
+    const Vec3 place = (position - box_.min) * (cells / greater(max_component(box_.size()), 1e-200));
     return static_cast<uint64_t>(place.x) << 42 | static_cast<uint64_t>(place.y) << 21 |
            static_cast<uint64_t>(place.z);
   }

@@ -62,7 +62,7 @@ FoundDefects<Executor> find_defects(Surface<Executor>& given, uint64_t most_plac
   Surface<Executor>& surface = shape.welded();
   const Intersections<Executor>& intersections = shape.intersections();
   FoundDefects<Executor> found{
-      triangle_defects(surface, intersections.is_in_pair.data()), {}, !intersections.total};
+      triangle_defects(surface, intersections.is_intersecting.data()), {}, !intersections.total};
   const Edges<Executor>& edges = surface.edges();
   BufferOf<Executor, uint32_t> fans;
   if (edges.total.irregular_vertices > 0) count_nonmanifold_vertices(executor, surface.view(), edges, fans);

@@ -3,7 +3,7 @@
 
 #include "exec/atomics.h"
 #include "picture/picture.h"
-#include "spatial/fitted/tree.h"
+#include "spatial/fitted/obb_bvh4.h"
 #include "spatial/framed_mesh.h"
 
 namespace meshgauge {
@@ -83,7 +83,7 @@ struct Subpixels {
 
 struct MeshScene {
   static constexpr bool kHasOutlines = true;
-  FittedTree tree;
+  ObbBvh4 tree;
   Camera camera;
 
   // Calls take(ray, fragment) for each. They are parallel, so they go through the tree as one thick ray.
@@ -97,7 +97,7 @@ struct MeshScene {
     const double depth_of_center = kStart - dot(camera.center, toward);
     const double radius = Rays::kRadius * camera.pixel;
     double deepest = kInfinity;
-    const auto try_entry = [&](const FittedTree::Entry& entry) {
+    const auto try_entry = [&](const ObbBvh4::Entry& entry) {
       const Facet facet = camera.project(entry.facet);
       bool is_seen = false;
       rays.for_each_in(facet.bounds(), [&](int ray) {
@@ -116,11 +116,11 @@ struct MeshScene {
       deepest = depth_of_center - lowest * camera.pixel;
     };
     if (length(nearest) <= 1 + radius)
-      tree.for_each_along(nearest + toward * kStart, toward * -1, radius, deepest, try_entry);
+      tree.traverse_ray(nearest + toward * kStart, toward * -1, radius, deepest, try_entry);
 
     Fragment fragment;
     for (int ray = 0; ray < Rays::kCount; ++ray) {
-      const FittedTree::Entry* entry = seen[ray].entry;
+      const ObbBvh4::Entry* entry = seen[ray].entry;
       if (ray == 0 || entry != seen[ray - 1].entry)
         fragment = entry == nullptr ? Fragment() : fragment_of(*entry);
       if (entry != nullptr) fragment.height = static_cast<float>(seen[ray].rank);
@@ -131,7 +131,7 @@ struct MeshScene {
  private:
   struct Seen {
     double rank = -kInfinity;  // Its height, and a little less for a back.
-    const FittedTree::Entry* entry = nullptr;
+    const ObbBvh4::Entry* entry = nullptr;
   };
 
   static constexpr double kStart = 1.001;  // Just outside the unit ball.
@@ -146,7 +146,7 @@ struct MeshScene {
     return crossing.depth - (crossing.sign > 0 ? kPreference : 0);  // Rows run down, which mirrors the facet.
   }
 
-  MG_HD Fragment fragment_of(const FittedTree::Entry& entry) const {
+  MG_HD Fragment fragment_of(const ObbBvh4::Entry& entry) const {
     const Vec3 front = camera.axes(normalized(entry.facet.scaled_normal()));
     return Fragment::of(entry.triangle, 0, Vec3{front.x, -front.y, front.z} * (front.z < 0 ? -1 : 1),
                         front.z < 0);
@@ -218,8 +218,8 @@ struct SplatPoints {
         // In an order that falls as the height rises.
         const auto bits = bits_as<uint32_t>(own.height);
         const uint32_t depth = bits >> 31 != 0 ? bits : bits ^ 0x7FFFFFFF;
-        if (!is_second_pass) atomic_lower(depths + pixel, depth);
-        if (is_second_pass && depths[pixel] == depth) atomic_lower(scene.fronts + pixel, point);
+        if (!is_second_pass) atomic_min(depths + pixel, depth);
+        if (is_second_pass && depths[pixel] == depth) atomic_min(scene.fronts + pixel, point);
       }
     }
   }

@@ -47,7 +47,8 @@ struct Paint {
       case Showing::kShaded:
         if (!colours.has_any()) return palette::plain_surface().shares();
         // Black would show no shape, and white no outline.
-        return colours.at(triangle, weights_on(surface.facet(triangle), camera.unproject(place))) * 0.84 +
+        return colours.at(triangle, barycentrics_of(surface.facet(triangle), camera.unproject(place))) *
+                   0.84 +
                Vec3{0.1, 0.1, 0.1};
       case Showing::kDefects:
         return of_defects(defects == nullptr ? 0 : defects[triangle]);
@@ -84,9 +85,9 @@ struct Paint {
     };
     const Facet seen{flat(facet.a), flat(facet.b), flat(facet.c)};
     const Vec3 point{place.x, place.y, 0};
-    const double distance = sqrt(least_of({squared_distance_to_segment(point, seen.a, seen.b),
-                                           squared_distance_to_segment(point, seen.b, seen.c),
-                                           squared_distance_to_segment(point, seen.c, seen.a)}));
+    const double distance = sqrt(min_component({squared_distance_to_segment(point, seen.a, seen.b),
+                                                squared_distance_to_segment(point, seen.b, seen.c),
+                                                squared_distance_to_segment(point, seen.c, seen.a)}));
     return greater(1 - distance, 0.0) * lesser(0.25 + sqrt(seen.area()) / 8, 0.8);
   }
 
@@ -101,7 +102,7 @@ struct Paint {
     }
     colour = colour * light_on(fragment);
     const double edges = wireframe ? cover_of_edges(fragment, place) : 0;
-    const Rgb line = largest_of(colour) < 0.3 ? palette::neutral() : palette::ink();
+    const Rgb line = max_component(colour) < 0.3 ? palette::neutral() : palette::ink();
     return colour * (1 - edges) + line.shares() * edges;
   }
 };

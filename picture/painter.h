@@ -28,7 +28,7 @@ class Painter {
   Picture run() {
     regroup(executor_);
     const bool is_cloud = !drawn_.surface().has_area();
-    const FittedTree tree = is_cloud ? FittedTree() : drawn_.tree();
+    const ObbBvh4 tree = is_cloud ? ObbBvh4() : drawn_.tree();
     picture_.pixels.resize(request_.pixels(), palette::background());
     const std::vector<Camera> cameras = aim_cameras();
     regroup(executor_);

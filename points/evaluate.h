@@ -66,7 +66,7 @@ class PointEvaluation {
 
   void check_floats() {
     const double farthest =
-        greater(largest_of(magnitudes_of(space_.box.min)), largest_of(magnitudes_of(space_.box.max)));
+        greater(max_component(abs_components(space_.box.min)), max_component(abs_components(space_.box.max)));
     const double diagonal = space_.box.diagonal();
     if (farthest > largest_coordinate() || (diagonal > 0 && diagonal < 1e-18)) {
       throw Error(ErrorCode::kLimit,

@@ -52,7 +52,7 @@ class FarthestTree {
     for (const Point& point : points) box.add(point.position);
     if (points.size() <= kLeafPoints) return;
     int axis = 0;
-    while (box.size()[axis] < largest_of(box.size())) ++axis;
+    while (box.size()[axis] < max_component(box.size())) ++axis;
     const size_t half = points.size() / 2;
     std::ranges::nth_element(points, points.subspan(half).begin(), {},
                              [axis](const Point& point) { return point.position[axis]; });

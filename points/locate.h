@@ -3,8 +3,8 @@
 #pragma once
 
 #include "solid/volume/cap_winding.h"
-#include "spatial/fitted/tree.h"
-#include "spatial/triangle_index.h"
+#include "spatial/fitted/obb_bvh4.h"
+#include "spatial/mesh_bvh.h"
 
 namespace meshgauge {
 
@@ -15,7 +15,7 @@ struct PointList {
   UnitFrame to_trees;
 
   MG_HD Vec3 operator[](size_t row) const { return to_trees.local(points[row]); }
-  MG_HD bool is_far(size_t row) const { return manhattan_length((*this)[row]) > FittedTree::kFarthestPoint; }
+  MG_HD bool is_far(size_t row) const { return manhattan_length((*this)[row]) > ObbBvh4::kFarthestPoint; }
 };
 
 struct KeyPoints {
@@ -63,7 +63,7 @@ struct FindNearest {
   static constexpr const char* kName = "find_nearest";
   static constexpr bool kIsSlow = true;
   PointRuns runs;
-  FittedTree tree;
+  ObbBvh4 tree;
   double reach;
   Nearness* found;
 
@@ -71,10 +71,10 @@ struct FindNearest {
     uint32_t guess = kNone;
     runs.for_each_row(run, [&](uint32_t row) {
       const Vec3 point = runs.list[row];
-      FittedTree::Closest best{reach * reach};
+      ObbBvh4::Closest best{reach * reach};
       if (!runs.list.is_far(row)) {
         if (guess != kNone) tree.try_entry(guess, point, best);
-        tree.improve(point, best);
+        tree.find_closest(point, best);
       }
       guess = best.entry;
       found[row] = Nearness::of(sqrt(best.squared_distance), best.triangle);
@@ -100,7 +100,7 @@ struct FindNearestFromAfar {
 
   MG_HD void operator()(size_t row) const {
     if (!list.is_far(row)) return;
-    const NearestTriangle nearest = TriangleIndex{bvh, {{}, 1}}.nearest_to(list[row]);
+    const NearestTriangle nearest = MeshBvh{bvh, {{}, 1}}.nearest_to(list[row]);
     found[row] = {nearest.distance, nearest.triangle};
   }
 };
@@ -118,7 +118,7 @@ struct FindSides {
   static constexpr double kWindingError = 1e-4;
   PointRuns runs;
   const Nearness* nearness;
-  FittedTree capped;
+  ObbBvh4 capped;
   Box box;
   CapWinding caps;
   bool lies_on_the_triangles;  // The capped surface does, so that a ball without those is all on one side.
@@ -135,7 +135,7 @@ struct FindSides {
     int sum = 0;
     const double deepest = kInfinity;
     const Ray ray = Ray::along(point, direction);
-    capped.for_each_along(point, direction, 0, deepest, [&](const FittedTree::Entry& entry) {
+    capped.traverse_ray(point, direction, 0, deepest, [&](const ObbBvh4::Entry& entry) {
       const RayCrossing crossing = ray.crossing_of(entry.facet);
       sum += crossing.depth > 0 ? crossing.sign : 0;
     });

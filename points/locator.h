@@ -3,7 +3,7 @@
 
 #include "points/locate.h"
 #include "solid/shape.h"
-#include "spatial/fitted/build.h"
+#include "spatial/fitted/obb_bvh4_build.h"
 
 namespace meshgauge {
 
@@ -47,7 +47,7 @@ class Locator {
   // That of its trees.
   const UnitFrame& frame() const { return frame_; }
 
-  FittedTree tree() {
+  ObbBvh4 tree() {
     if (!tree_) tree_.emplace(executor_, surface_.view(), surface_.surface_box(), frame_);
     return tree_->view();
   }
@@ -87,7 +87,7 @@ class Locator {
     executor_.for_each(runs.count(), FindNearest{runs, tree(), reach, located.nearness.data()});
     if (needs.distances && executor_.reduce(list.count, CountFarPoints{list}).value > 0) {
       executor_.for_each(list.count,
-                         FindNearestFromAfar{list, surface_.index().bvh, located.nearness.data()});
+                         FindNearestFromAfar{list, surface_.mesh_bvh().bvh, located.nearness.data()});
     }
     if (needs.sides || needs.windings)
       located.sides = find_sides(runs, located.nearness.data(), needs.windings);
@@ -97,7 +97,7 @@ class Locator {
  private:
   const SolidBoundary<Executor>& boundary() { return Shape<Executor>::of(surface_).boundary(gap_); }
 
-  FittedTree capped_tree() {
+  ObbBvh4 capped_tree() {
     const MendedSurface<Executor>& mended = boundary().mended;
     if (mended.has_the_same_triangles() && mended.flaws().flipped.count == 0) return tree();
     if (!capped_tree_) capped_tree_.emplace(executor_, mended.capped().view(), boundary().box, frame_);
@@ -131,10 +131,10 @@ class Locator {
   Surface<Executor>& surface_;
   Executor& executor_;
   UnitFrame frame_;
-  std::optional<BuiltFittedTree<Executor>> tree_;
+  std::optional<BuiltObbBvh4<Executor>> tree_;
 
   Length gap_;
-  std::optional<BuiltFittedTree<Executor>> capped_tree_;
+  std::optional<BuiltObbBvh4<Executor>> capped_tree_;
   bool is_known_to_have_inside_ = false;
 };
 

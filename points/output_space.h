@@ -33,7 +33,7 @@ struct OutputSpace {
     if (!normalizing) return {.to_trees = frame, .box = box};
     if (box.diagonal() == 0)
       throw Error(ErrorCode::kEmpty, "the surface is a single point, so it can't be normalised");
-    const double size = normalizing == Normalizing::kBox ? largest_of(box.size()) : radius_of(surface);
+    const double size = normalizing == Normalizing::kBox ? max_component(box.size()) : radius_of(surface);
     const Vec3 half = box.size() / size / 2;
     return {{box.center(), 1 / size},
             {(frame.origin - box.center()) / size, frame.scale * size},

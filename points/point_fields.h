@@ -39,12 +39,12 @@ struct FieldCells {
 };
 
 // Of a point of the facet. Where that has no plane, its nearest corner counts alone.
-MG_HD Vec3 weights_on(const Facet& facet, Vec3 point) {
+MG_HD Vec3 barycentrics_of(const Facet& facet, Vec3 point) {
   const PreparedTriangle triangle(facet);
   if (triangle.has_plane()) return triangle.weights(point);
   const Vec3 squares{squared_length(point - facet.a), squared_length(point - facet.b),
                      squared_length(point - facet.c)};
-  if (squares.x == least_of(squares)) return {1, 0, 0};
+  if (squares.x == min_component(squares)) return {1, 0, 0};
   return squares.y <= squares.z ? Vec3{0, 1, 0} : Vec3{0, 0, 1};
 }
 
@@ -91,7 +91,7 @@ struct WritePointFields {
     const Facet facet = surface.facet(near.triangle);
     const Vec3 closest = PreparedTriangle(facet).nearest_to(list[row]);
     put(kClosest, row, near.distance == 0 ? list.points[row] : list.to_trees.original(closest));
-    if (wants(kColor)) put(kColor, row, colours.at(near.triangle, weights_on(facet, closest)));
+    if (wants(kColor)) put(kColor, row, colours.at(near.triangle, barycentrics_of(facet, closest)));
   }
 };
 
@@ -102,7 +102,7 @@ struct FindUnsoundPoint {
   double largest;
 
   MG_HD void operator()(size_t row, FirstFault& fault) const {
-    const Vec3 size = magnitudes_of(points[row]);
+    const Vec3 size = abs_components(points[row]);
     const bool is_in_range = size.x <= largest && size.y <= largest && size.z <= largest;  // NaN isn't.
     if (!is_in_range) fault.merge({row});
   }

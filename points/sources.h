@@ -53,7 +53,7 @@ struct CopyGivenPoints {
 // A cube, so that its cells are too. By default it has a rim of 5% on each side, and normalised meshes all
 // get the same one.
 inline PointResult::Grid grid_for(const PointRequest& request, const Box& box) {
-  const double least_side = request.normalizing == Normalizing::kSphere ? 2 : largest_of(box.size());
+  const double least_side = request.normalizing == Normalizing::kSphere ? 2 : max_component(box.size());
   const double side =
       least_side + 2 * (request.padding ? request.padding->given(box.diagonal()) : least_side / 20);
   const double spacing = side / static_cast<double>(request.count);

@@ -19,7 +19,7 @@ class CrackFinder {
       edges_.push_back({draft.from(corner), draft.to(corner), draft.to(corner)});
     surface_.emplace(
         executor, PackedView{draft.positions.data(), edges_.data(), draft.positions.size(), edges_.size()});
-    index_ = surface_->index();
+    index_ = surface_->mesh_bvh();
   }
 
   // From the middle of an edge to another shell's that runs beside it. Infinite beyond `reach`.
@@ -52,7 +52,7 @@ class CrackFinder {
   std::span<const uint32_t> rim_;
   std::vector<Triangle> edges_;
   std::optional<Surface<cpu::Executor>> surface_;
-  TriangleIndex index_{};
+  MeshBvh index_{};
 };
 
 }  // namespace

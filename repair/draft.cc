@@ -86,7 +86,7 @@ void Draft::compact() {
 double degrees_about(const Axes& axes, Vec3 direction) {
   const Vec3 seen = axes(direction);
   if (seen.y == 0) return seen.x < 0 ? 180 : 0;
-  return copysign(polar_degrees(fabs(seen.y), seen.x), seen.y);
+  return copysign(atan2_degrees(fabs(seen.y), seen.x), seen.y);
 }
 
 }  // namespace meshgauge

@@ -126,7 +126,7 @@ class HoleFiller {
     const auto found = find_intersections(surface, surface.frame());
     size_t faults = 0;
     for (size_t index = 0; index < candidate.size(); ++index) {
-      faults += found.is_in_pair[index] != 0 || is_collinear(facet_of(view_of(patch), index)) ? 1 : 0;
+      faults += found.is_intersecting[index] != 0 || is_collinear(facet_of(view_of(patch), index)) ? 1 : 0;
       for (uint32_t side = 0; side < 3; ++side) {
         const uint32_t from = candidate[index][side];
         const uint32_t to = candidate[index][(side + 1) % 3];

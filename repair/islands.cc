@@ -114,7 +114,7 @@ Loop outline_of(const Draft& draft, const Hole& hole) {
     splice(outline, std::ranges::find(outline, island[0]) - outline.begin(), island);
   }
   try {
-    if (auto joined = joined_with_holes(outline, loose, draft.positions)) return std::move(*joined);
+    if (auto joined = bridge_holes(outline, loose, draft.positions)) return std::move(*joined);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::kLimit) throw;
   }

@@ -70,7 +70,7 @@ class Retreat {
     }
     direction = is_zero(direction) ? Vec3{0, 0, 1} : normalized(direction);
     const double rounding =
-        (draft_.keeps_to_floats ? FLT_EPSILON : DBL_EPSILON) * largest_of(magnitudes_of(start));
+        (draft_.keeps_to_floats ? FLT_EPSILON : DBL_EPSILON) * max_component(abs_components(start));
     const double distance = greater(least_distance_, 4 * rounding);
     // Very many fans at one vertex can't each have a direction of their own, so later tries scatter.
     for (uint64_t tries = 0;; ++tries) {

@@ -45,7 +45,7 @@ class Surroundings {
  public:
   Surroundings(const Draft& draft, const ShellList& list, cpu::Executor& executor)
       : list_(list), surface_(executor, draft.view()), probes_(list.shells.size()) {
-    const TriangleIndex index = surface_.index(BvhDetail::kUprightBoxes);
+    const MeshBvh index = surface_.mesh_bvh(BvhDetail::kAabbsOnly);
     caster_ = {{draft.view(), index.frame}, index.bvh};
     for (uint32_t triangle = 0; triangle < draft.triangles.size(); ++triangle) {
       if (list.numbers[triangle] != kNone)

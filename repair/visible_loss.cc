@@ -49,8 +49,8 @@ double share_lost_from_sight(const HostMesh& before, const HostMesh& after, unsi
   Box both = original.triangle_box();
   both.merge(result.triangle_box());
   const UnitFrame frame = UnitFrame::around(both);
-  const RayCaster earlier{{original.view(), frame}, original.index(frame).bvh};
-  const RayCaster later{{result.view(), frame}, result.index(frame).bvh};
+  const RayCaster earlier{{original.view(), frame}, original.mesh_bvh(frame).bvh};
+  const RayCaster later{{result.view(), frame}, result.mesh_bvh(frame).bvh};
   const double diagonal = original.surface_box().diagonal() * frame.scale;
 
   // The samples lie at even steps of the running sum of areas.

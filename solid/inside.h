@@ -13,7 +13,7 @@ struct SolidRays {
   template <class Executor>
   static SolidRays of(const Solid<Executor>& solid, BvhDetail detail = BvhDetail::kFull) {
     Surface<Executor>& surface = solid.mended().capped();
-    return {{solid.capped(), surface.index(solid.frame(), detail).bvh},
+    return {{solid.capped(), surface.mesh_bvh(solid.frame(), detail).bvh},
             solid.cap_winding(),
             kRoundingShare * surface.surface_box().diagonal() * solid.frame().scale};
   }
@@ -91,7 +91,7 @@ template <class Executor, class Op>
 bool prepare_rays(const Solid<Executor>& solid, size_t items, Op& op, double budget) {
   Executor& executor = solid.mended().capped().executor();
   const double oriented_cost = 1e7 + 300 * static_cast<double>(solid.capped().mesh.triangle_count + items);
-  op.rays = SolidRays::of(solid, BvhDetail::kUprightBoxes);
+  op.rays = SolidRays::of(solid, BvhDetail::kAabbsOnly);
   if (!would_exceed(executor, items, op, oriented_cost)) return true;
   op.rays = SolidRays::of(solid);
   return !would_exceed(executor, items, op, budget);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "exec/slow_items.h"
-#include "geometry/triangle_pair.h"
+#include "geometry/triangle_intersection.h"
 #include "mesh/shape_options.h"
 #include "solid/simple_stars.h"
 #include "spatial/framed_mesh.h"
@@ -49,7 +49,7 @@ struct PairTotal {
 
 // Item i is the i-th packet of facets. Each looks for its pairs among the facets after it.
 template <bool kUsesOrientedBoxes>
-struct FindPairs {
+struct FindIntersectingPairs {
   using Total = PairTotal;
   static constexpr const char* kName = "intersections";
   static constexpr uint64_t kStepsPerTest = 8;
@@ -58,7 +58,7 @@ struct FindPairs {
   const BoxedTriangle* boxed;
   const uint32_t* star_turns;
   double least_crossing_depth;
-  uint32_t* is_in_pair;
+  uint32_t* is_intersecting;
 
   // The thin sides of each facet's own oriented box.
   struct Slabs {
@@ -94,11 +94,11 @@ struct FindPairs {
     const Facet facet = facet_of(surface.mesh, boxed[one].corners);
     const Facet other_facet = facet_of(surface.mesh, boxed[other].corners);
     total.steps += kStepsPerTest;
-    if (!are_a_pair(facet, boxed[one].corners, other_facet, boxed[other].corners)) return;
+    if (!is_intersecting_pair(facet, boxed[one].corners, other_facet, boxed[other].corners)) return;
     const uint32_t low = lesser(bvh.triangles[one], bvh.triangles[other]);
     const uint32_t high = greater(bvh.triangles[one], bvh.triangles[other]);
-    shared_store(is_in_pair + low, 1);
-    shared_store(is_in_pair + high, 1);
+    shared_store(is_intersecting + low, 1);
+    shared_store(is_intersecting + high, 1);
     total.merge({1, straddle_each_other(facet, other_facet, least_crossing_depth) ? 1U : 0U,
                  uint64_t{low} << 32 | high, 4 * kStepsPerTest});
   }
@@ -165,21 +165,21 @@ struct FindPairs {
   }
 };
 
-struct SumAreasInPairs {
+struct SumIntersectingAreas {
   using Total = Series;
   static constexpr const char* kName = "areas_in_pairs";
   PackedView mesh;
-  const uint32_t* is_in_pair;
+  const uint32_t* is_intersecting;
 
   MG_HD void operator()(size_t triangle, Series& areas) const {
-    if (is_in_pair[triangle] != 0) areas.add(facet_of(mesh, triangle).area());
+    if (is_intersecting[triangle] != 0) areas.add(facet_of(mesh, triangle).area());
   }
 };
 
 template <class Executor>
 struct Intersections {
-  std::optional<PairTotal> total;           // None past the limit on work.
-  BufferOf<Executor, uint32_t> is_in_pair;  // By triangle. All 0 past that limit.
+  std::optional<PairTotal> total;                // None past the limit on work.
+  BufferOf<Executor, uint32_t> is_intersecting;  // By triangle. All 0 past that limit.
 
   bool are_ruled_out() const { return total && total->pairs == 0; }
 };
@@ -192,24 +192,24 @@ Intersections<Executor> find_intersections(Surface<Executor>& surface, const Uni
   if (count == 0) return {PairTotal()};
   const FramedMesh framed{surface.view(), frame};
   const auto star_turns = count_star_turns(surface);
-  const Bvh upright = surface.index(frame, BvhDetail::kUprightBoxes).bvh;
+  const Bvh aabb_bvh = surface.mesh_bvh(frame, BvhDetail::kAabbsOnly).bvh;
   auto boxed = executor.template allocate<BoxedTriangle>(count);
-  executor.for_each(count, BoxTriangles{framed, upright.triangles, boxed.data()});
+  executor.for_each(count, BoxTriangles{framed, aabb_bvh.triangles, boxed.data()});
 
   Intersections<Executor> found{std::nullopt, executor.template filled<uint32_t>(count, 0)};
   const size_t packets = divide_up(count, Packet::kSize);
   const double depth = kRoundingShare * surface.surface_box().diagonal();
   const auto search = [&]<bool kUsesOrientedBoxes>(const Bvh& bvh, double budget) {
-    const FindPairs<kUsesOrientedBoxes> find{
-        framed, bvh, boxed.data(), star_turns.data(), depth, found.is_in_pair.data()};
+    const FindIntersectingPairs<kUsesOrientedBoxes> find{
+        framed, bvh, boxed.data(), star_turns.data(), depth, found.is_intersecting.data()};
     if (!would_exceed(executor, packets, find, budget)) found.total = reduce_slow(executor, packets, find);
     return found.total.has_value();
   };
   // Oriented boxes repay their making only where upright ones overlap a lot. The facets keep their order.
   const double oriented_cost = 1e6 + 150 * static_cast<double>(count);
-  if (!search.template operator()<false>(upright, oriented_cost) &&
-      !search.template operator()<true>(surface.index(frame).bvh, limits::search_steps(count))) {
-    found.is_in_pair = executor.template filled<uint32_t>(count, 0);
+  if (!search.template operator()<false>(aabb_bvh, oriented_cost) &&
+      !search.template operator()<true>(surface.mesh_bvh(frame).bvh, limits::search_steps(count))) {
+    found.is_intersecting = executor.template filled<uint32_t>(count, 0);
   }
   return found;
 }

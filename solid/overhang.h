@@ -83,7 +83,7 @@ struct MeasureOverhang {
     const Facet facet = facet_of(mesh, triangle);
     const Vec3 normal = normalized(facet.scaled_normal());
     if (dot(normal, up) == 0) return 0;
-    const double tilt = polar_degrees(fabs(dot(normal, up)), length(cross(normal, up)));
+    const double tilt = atan2_degrees(fabs(dot(normal, up)), length(cross(normal, up)));
     const bool is_steep = tilt > limit_degrees + kSlackDegrees;
     const bool is_on_bed = Slab::around(facet, up).range.max <= bed_height;
     if (!is_steep && !is_on_bed && degrees == nullptr) return 0;

@@ -64,19 +64,19 @@ class Solid {
   void measure_closed(const Intersections<Executor>& intersections, double accuracy) {
     Surface<Executor>& surface = mended_.capped();
     const PackedView& mesh = surface.view();
-    const uint32_t* is_in_pair = intersections.is_in_pair.data();
+    const uint32_t* is_intersecting = intersections.is_intersecting.data();
     if (intersections.are_ruled_out()) {
       // Nothing passes through a patch, so the winding number is the same all along each of its sides.
       auto parents = join_patches(surface, 1);
       const auto nesting = find_nesting(surface, frame_, KeyByPatch{{{parents.data()}, 1}},
-                                        mesh.triangle_count, is_in_pair, 1, outward_.data());
+                                        mesh.triangle_count, is_intersecting, 1, outward_.data());
       if (nesting && nesting->unsettled == 0) return take_as_exact(*nesting);
     }
     // Patches need not be closed, and rays correct only what closed parts imply.
     implied_moments_facing_out();
     const int8_t guess = download_one(executor_, outward());
     if (const auto nesting = find_nesting(surface, frame_, KeyByShell{mesh, surface.shells().sets()},
-                                          mesh.vertex_count + 1, is_in_pair, guess, outward_.data())) {
+                                          mesh.vertex_count + 1, is_intersecting, guess, outward_.data())) {
       note_flaws(*nesting);
     }
     figures_.has_overlaps =

@@ -1,5 +1,5 @@
 // A bounding volume hierarchy of facets in a UnitFrame, and the ways through it. spatial/bvh_build.h makes
-// one, and spatial/triangle_index.h asks it about a mesh.
+// one, and spatial/mesh_bvh.h asks it about a mesh.
 #pragma once
 
 #include "geometry/distance.h"
@@ -107,10 +107,10 @@ struct Bvh {
 
   // No facet under the child is nearer. Beyond `enough`, it makes no effort to be tight.
   MG_HD double squared_distance_to_child(uint32_t node, int child, Vec3 point, double enough) const {
-    const double upright = nodes[node].boxes[child].squared_distance(point);
+    const double to_aabb = nodes[node].boxes[child].squared_distance(point);
     const uint32_t oriented = oriented_number(node, child);
-    if (oriented == kNone || upright >= enough) return upright;
-    return greater(upright, oriented_boxes[oriented].squared_distance(point));
+    if (oriented == kNone || to_aabb >= enough) return to_aabb;
+    return greater(to_aabb, oriented_boxes[oriented].squared_distance(point));
   }
 
   MG_HD bool child_misses(uint32_t node, int child, const Slab& slab) const {
@@ -175,8 +175,8 @@ struct Bvh {
   // Calls visit(facet) for those under every child whose depth_of(node, child) is finite and at most
   // `deepest`, which it may lower.
   template <class DepthOf, class Visit>
-  MG_HD void search_nearer_first(const DepthOf& depth_of, const double& deepest, const Visit& visit,
-                                 uint64_t& steps) const {
+  MG_HD void traverse_front_to_back(const DepthOf& depth_of, const double& deepest, const Visit& visit,
+                                    uint64_t& steps) const {
     struct Subtree {
       Link link;
       double depth;

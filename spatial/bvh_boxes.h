@@ -120,8 +120,8 @@ class OrientedBox {
   // Many items may call this at once.
   MG_HD void widen(const Box& sides) {
     for (int axis = 0; axis < 3; ++axis) {
-      atomic_lower(lows_ + axis, rounded_down(sides.min[axis]));
-      atomic_lower(negated_highs_ + axis, rounded_down(-sides.max[axis]));
+      atomic_min(lows_ + axis, rounded_down(sides.min[axis]));
+      atomic_min(negated_highs_ + axis, rounded_down(-sides.max[axis]));
     }
   }
 

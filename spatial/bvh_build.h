@@ -38,9 +38,9 @@ struct WriteMortonCodes {
 
 // Sorts the numbers of all triangles along the Morton curve through `box`, and returns their codes.
 template <class Executor>
-BufferOf<Executor, uint64_t> sort_in_space(Executor& executor, const PackedView& mesh, const Box& box,
-                                           BufferOf<Executor, uint32_t>& order) {
-  const double longest = largest_of(box.size());
+BufferOf<Executor, uint64_t> sort_by_morton_code(Executor& executor, const PackedView& mesh, const Box& box,
+                                                 BufferOf<Executor, uint32_t>& order) {
+  const double longest = max_component(box.size());
   auto codes = executor.template allocate<uint64_t>(mesh.triangle_count);
   executor.for_each(codes.size(),
                     WriteMortonCodes{mesh, box.min, longest > 1e-200 ? 0x1p21 / longest : 0, codes.data()});
@@ -142,7 +142,7 @@ struct BuildNodes {
     };
     size_t beyond = 1;
     while (shares(beyond)) beyond *= 2;
-    return static_cast<int64_t>(first_failing(beyond / 2, beyond, shares)) - 1;
+    return static_cast<int64_t>(partition_point(beyond / 2, beyond, shares)) - 1;
   }
 
   MG_HD Run run_of(int64_t first, int64_t last) const {
@@ -214,7 +214,7 @@ struct FillOrientedBoxes {
 };
 
 // Upright boxes alone take half the time and memory. The search for the nearest facet needs the full tree.
-enum class BvhDetail : uint8_t { kUprightBoxes, kFull };
+enum class BvhDetail : uint8_t { kAabbsOnly, kFull };
 
 template <class Executor>
 class BuiltBvh {
@@ -250,7 +250,7 @@ class BuiltBvh {
   template <class Run>
   void build_nodes(Executor& executor, const PackedView& mesh, const Box& box, const UnitFrame& frame) {
     const size_t size = mesh.triangle_count;
-    const auto codes = sort_in_space(executor, mesh, box, order_);
+    const auto codes = sort_by_morton_code(executor, mesh, box, order_);
     auto runs = executor.template allocate<Run>(2 * size);
     executor.for_each(size, PlaceFacets<Run>{mesh, frame, order_.data(), facets_.data(), runs.data()});
     merge_runs(executor, runs.data(), size);

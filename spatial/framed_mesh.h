@@ -41,7 +41,7 @@ struct RayCaster {
         visit(bvh.triangles[facet], crossing);
       }
     };
-    bvh.search_nearer_first(entry_into, depths.max, test, steps);
+    bvh.traverse_front_to_back(entry_into, depths.max, test, steps);
   }
 
   // By how much the winding number of a closed mesh falls over those depths.

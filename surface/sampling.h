@@ -90,7 +90,7 @@ struct ShareTable {
   int shift;
 
   MG_HD size_t search(size_t first, size_t end, uint64_t share) const {
-    return first_failing(first + 1, end, [&](size_t triangle) { return before[triangle] <= share; }) - 1;
+    return partition_point(first + 1, end, [&](size_t triangle) { return before[triangle] <= share; }) - 1;
   }
   MG_HD void operator()(size_t entry) const {
     guide[entry] = static_cast<uint32_t>(search(0, triangles, uint64_t{entry} << shift));

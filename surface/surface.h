@@ -2,7 +2,7 @@
 //
 // Each quantity is built when it is first asked for, from those that it depends on:
 //
-//   stars -> edges -> valences -> facet_bounds -> index        shells -> shell_counts <- edges
+//   stars -> edges -> valences -> facet_bounds -> mesh_bvh     shells -> shell_counts <- edges
 //
 // A surface that serves one command is told by expect() what is still to come, and frees the other large
 // ones. That only saves memory: whatever is asked for after all is built again.
@@ -15,7 +15,7 @@
 #include "mesh/area.h"
 #include "mesh/bounds.h"
 #include "spatial/bvh_build.h"
-#include "spatial/triangle_index.h"
+#include "spatial/mesh_bvh.h"
 #include "surface/fans.h"
 #include "surface/needs.h"
 #include "surface/shells.h"
@@ -122,10 +122,10 @@ class Surface {
   }
 
   // It must have a triangle.
-  TriangleIndex index(BvhDetail detail = BvhDetail::kFull) { return index(frame(), detail); }
+  MeshBvh mesh_bvh(BvhDetail detail = BvhDetail::kFull) { return mesh_bvh(frame(), detail); }
 
   // In a frame that also holds something else, such as a second surface. One BVH is kept.
-  TriangleIndex index(const UnitFrame& frame, BvhDetail detail = BvhDetail::kFull) {
+  MeshBvh mesh_bvh(const UnitFrame& frame, BvhDetail detail = BvhDetail::kFull) {
     if (!bvh_ || bvh_frame_ != frame || !bvh_->has(detail)) {
       bvh_.emplace(executor_, view_, triangle_box(), frame, detail);
       bvh_frame_ = frame;

@@ -18,7 +18,7 @@ struct MarkEdgeDefects {
   MG_HD void operator()(size_t entry) const {
     const uint64_t key = list.keys[entry] >> 1;
     const HalfEdgeList::Edge edge =
-        list.edge_at(first_failing(0, entry, [&](size_t other) { return list.keys[other] >> 1 < key; }));
+        list.edge_at(partition_point(0, entry, [&](size_t other) { return list.keys[other] >> 1 < key; }));
     const uint32_t bits = (edge.triangles == 1 ? kOnBoundaryEdge : 0U) |
                           (edge.triangles > 2 ? kOnNonmanifoldEdge : 0U) |
                           (edge.misoriented() ? kOnMisorientedEdge : 0U);
@@ -38,7 +38,7 @@ struct MarkTriangleDefects {
   const uint32_t* firsts;
   SumUvAreas uv;
   CountOpposedCorners opposed;
-  const uint32_t* is_in_pair;
+  const uint32_t* is_intersecting;
   uint32_t* defects;
 
   MG_HD void operator()(size_t triangle) const {
@@ -52,7 +52,7 @@ struct MarkTriangleDefects {
                         (mapping.flipped > 0 ? kFlippedUv : 0U) |
                         (uv.texcoords != nullptr && mapping.mapped == 0 ? kUnmappedUv : 0U) |
                         (opposed_corners.value > 0 ? kOpposedNormal : 0U) |
-                        (is_in_pair[triangle] != 0 ? kInIntersectingPair : 0U);
+                        (is_intersecting[triangle] != 0 ? kInIntersectingPair : 0U);
   }
 };
 
@@ -73,7 +73,7 @@ struct MarkVertexDefects {
 };
 
 template <class Executor>
-BufferOf<Executor, uint32_t> triangle_defects(Surface<Executor>& surface, const uint32_t* is_in_pair) {
+BufferOf<Executor, uint32_t> triangle_defects(Surface<Executor>& surface, const uint32_t* is_intersecting) {
   Executor& executor = surface.executor();
   const auto& mesh = surface.mesh();
   const PackedView& view = surface.view();
@@ -85,7 +85,7 @@ BufferOf<Executor, uint32_t> triangle_defects(Surface<Executor>& surface, const 
                                         firsts.data(),
                                         {mesh.texcoords.data(), mesh.triangle_texcoords.data()},
                                         {view, mesh.normals.data(), mesh.triangle_normals.data()},
-                                        is_in_pair,
+                                        is_intersecting,
                                         defects.data()});
   const Edges<Executor>& edges = surface.edges();
   executor.for_each(edges.keys.size(), MarkEdgeDefects{edges.list(), defects.data(), nullptr});

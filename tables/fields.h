@@ -92,7 +92,7 @@ struct NumberComponents {
     return keys[triangle] != 0 && firsts[keys[triangle]] == triangle;
   }
   MG_HD void operator()(size_t triangle) const {
-    atomic_lower(firsts + keys[triangle], static_cast<uint32_t>(triangle));
+    atomic_min(firsts + keys[triangle], static_cast<uint32_t>(triangle));
   }
   MG_HD void operator()(size_t triangle, Count& count) const { count.value += is_first(triangle) ? 1 : 0; }
   MG_HD void emit(size_t triangle, Count before) const {
@@ -176,7 +176,7 @@ class FieldWriter {
       case kTriangleDefects: {
         const Intersections<Executor>& intersections = Shape<Executor>::of(surface_).intersections();
         if (!intersections.total) warnings_.add(too_crowded("the defect bit for intersections"));
-        return copy(triangle_defects(surface_, intersections.is_in_pair.data()), cells);
+        return copy(triangle_defects(surface_, intersections.is_intersecting.data()), cells);
       }
       case kTriangleThickness:
         return copy_or_warn(measure_thickness(solid(), view_, nullptr, rows_), "thickness", cells);

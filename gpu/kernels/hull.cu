@@ -1,5 +1,5 @@
 #include "gpu/launchers.cuh"
-#include "solid/hull/outer_points.h"
+#include "solid/hull/hull_candidates.h"
 
 namespace meshgauge::gpu {
 

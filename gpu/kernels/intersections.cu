@@ -8,9 +8,9 @@ MG_FOR_EACH(CountStarTurns);
 MG_FOR_EACH(MarkOpenStars);
 
 MG_FOR_EACH(BoxTriangles);
-MG_REDUCE_SLOW(FindPairs<false>);
-MG_REDUCE_SLOW(FindPairs<true>);
+MG_REDUCE_SLOW(FindIntersectingPairs<false>);
+MG_REDUCE_SLOW(FindIntersectingPairs<true>);
 MG_REDUCE(MergeTotals<PairTotal>);
-MG_REDUCE(SumAreasInPairs);
+MG_REDUCE(SumIntersectingAreas);
 
 }  // namespace meshgauge::gpu

@@ -23,7 +23,7 @@ std::vector<Corner> polygon_with_holes(const std::vector<Corner>& outline,
   Loop outer = numbered(outline);
   std::vector<Loop> inner;
   for (const std::vector<Corner>& hole : holes) inner.push_back(numbered(hole));
-  const std::optional<Loop> joined = joined_with_holes(std::move(outer), std::move(inner), points, line);
+  const std::optional<Loop> joined = bridge_holes(std::move(outer), std::move(inner), points, line);
   if (!joined) throw Error(ErrorCode::kCorrupt, "a hole of a polygon doesn't lie within its outline", line);
   std::vector<Corner> polygon;
   for (const uint32_t number : *joined) polygon.push_back(corners[number]);

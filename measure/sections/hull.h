@@ -1,8 +1,8 @@
 #pragma once
 
 #include "measure/request.h"
-#include "solid/hull/least_box.h"
-#include "solid/hull/outer_points.h"
+#include "solid/hull/hull_candidates.h"
+#include "solid/hull/min_volume_obb.h"
 #include "solid/shape.h"
 
 namespace meshgauge {
@@ -16,7 +16,7 @@ struct HullSection {
   std::optional<double> area;
   std::optional<uint64_t> vertices;
   std::optional<double> convexity;
-  std::optional<TurnedBox> box;
+  std::optional<BoundingObb> box;
   std::optional<Warning> warning;
 
   void describe(FieldSink& out) const {
@@ -26,7 +26,7 @@ struct HullSection {
       out.add({"vertices", "Its corners."}, vertices);
       out.add({"convexity", "The solid's volume over the hull's."}, convexity);
       out.group_or_null(box.has_value(), {"box", "The least box that was found, however it is turned."}, [&] {
-        const TurnedBox own = box.value_or(TurnedBox());
+        const BoundingObb own = box.value_or(BoundingObb());
         out.add({"size", "Descending.", Dimension::kLength}, own.size);
         out.add({"center", "Its centre.", Dimension::kLength}, own.center);
         out.add({"axes", "A unit vector for each size, right-handed."},
@@ -39,9 +39,9 @@ struct HullSection {
   template <class Executor>
   static HullSection measure(Surface<Executor>& surface, const Request& request) {
     if (surface.view().vertex_count == 0) return {};
-    const std::optional<ConvexHull> hull = convex_hull_of(outer_points(surface));
+    const std::optional<ConvexHull> hull = convex_hull_of(hull_candidates(surface));
     if (!hull) return {.warning = too_crowded("hull")};
-    HullSection section{hull->volume(), hull->area(), hull->corners, std::nullopt, least_box_around(*hull)};
+    HullSection section{hull->volume(), hull->area(), hull->corners, std::nullopt, min_volume_obb(*hull)};
     if (surface.view().triangle_count > 0 && section.volume > 0) {
       const double solid = Shape<Executor>::of(surface).solid(request.shape.solid).figures().mass.volume;
       section.convexity = lesser(solid / *section.volume, 1.0);  // An estimate can err beyond that.

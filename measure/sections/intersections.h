@@ -45,10 +45,11 @@ struct IntersectionsSection {
     if (found.total->pairs == 0) return {0, 0, 0, 0.0};
     Executor& executor = surface.executor();
     const PackedView& mesh = surface.view();
-    const Series areas = executor.reduce(mesh.triangle_count, SumAreasInPairs{mesh, found.is_in_pair.data()});
+    const Series areas =
+        executor.reduce(mesh.triangle_count, SumIntersectingAreas{mesh, found.is_intersecting.data()});
     return {found.total->pairs, found.total->crossing, areas.count, areas.sum,
-            meeting_point(download_facet(executor, mesh, found.total->first >> 32),
-                          download_facet(executor, mesh, found.total->first & kNone))};
+            intersection_point(download_facet(executor, mesh, found.total->first >> 32),
+                               download_facet(executor, mesh, found.total->first & kNone))};
   }
 };
 

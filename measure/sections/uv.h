@@ -42,7 +42,7 @@ struct SumUvAreas {
     const Vec2 b = texcoords[triangle.b];
     const Vec2 c = texcoords[triangle.c];
     if (!is_in_range(a) || !is_in_range(b) || !is_in_range(c)) return;
-    const double area = 0.5 * orientation(a, b, c);
+    const double area = 0.5 * orient2d_inexact(a, b, c);
     total.merge({fabs(area), 1, area < 0 ? 1U : 0U});
   }
 };

@@ -58,7 +58,7 @@ std::string Figures::size(Vec3 value) const {
 }
 
 std::string Figures::place(Vec3 point) const {
-  const double longest = largest_of(size_);
+  const double longest = max_component(size_);
   const double step = longest > 0 ? std::pow(10.0, std::floor(std::log10(longest)) - 3) : 1e-3;
   const auto text = [&](double value) {
     return fmt::format("{:.12g}", without_negative_zero(std::round(value / step) * step));

@@ -26,7 +26,7 @@ class Inertial {
   std::string centre() const {
     const double unit = mesh_.metres_in_unit().value();
     const Vec3 centre = to_link_(mesh_.vector("solid.centroid").value()) * unit;
-    const double size = largest_of(mesh_.size()) * unit;
+    const double size = max_component(mesh_.size()) * unit;
     return fmt::format("{} {} {}", text(centre.x, size), text(centre.y, size), text(centre.z, size));
   }
 

@@ -33,7 +33,7 @@ std::string metric_text(double metres) {
 // As it was before --to.
 double longest_in_own_unit(const Figures& mesh, const Use& use) {
   const double factor = mesh.number("file.scale");
-  return largest_of(mesh.size()) * (factor > 0 ? use.units.scale / factor : 1);
+  return max_component(mesh.size()) * (factor > 0 ? use.units.scale / factor : 1);
 }
 
 }  // namespace
@@ -56,7 +56,7 @@ std::string doubt_about_unit(const Figures& mesh, const Use& use) {
   const std::optional<double> stated = mesh.metres_in_unit();
   if (!stated && !is_sliced && use.purpose != Purpose::kSimulation) return "";
   const double unit = stated.value_or(is_sliced ? 1e-3 : 1);
-  const double longest = largest_of(mesh.size()) * unit;
+  const double longest = max_component(mesh.size()) * unit;
   // A slicer shows a part that was drawn in inches at a size that is merely odd.
   const bool is_plausible = is_sliced ? longest >= 1e-2 * kJustFits && longest <= 3
                                       : longest >= kSmallestPart && longest <= kLargestPart;

@@ -69,7 +69,7 @@ class Quickhull {
   void hand_to_cone(uint32_t point) {
     for (const auto& [number, plane] : cone_) {
       ++steps_;
-      if (plane.side_of(points_[point]) <= 0) continue;
+      if (plane.orient3d(points_[point]) <= 0) continue;
       Face& face = faces_[number];
       next_outside_[point] = std::exchange(face.first_outside, point);
       if (const double height = plane.height_of(points_[point]); height > face.height) {
@@ -86,7 +86,7 @@ class Quickhull {
     for (size_t next = 0; next < removed.size(); ++next) {
       for (const uint32_t neighbour : faces_[removed[next]].across) {
         steps_ += 4;
-        if (!faces_[neighbour].is_alive || plane_of(neighbour).side_of(points_[eye]) <= 0) continue;
+        if (!faces_[neighbour].is_alive || plane_of(neighbour).orient3d(points_[eye]) <= 0) continue;
         faces_[neighbour].is_alive = false;
         removed.push_back(neighbour);
       }
@@ -218,11 +218,11 @@ std::optional<ConvexHull> convex_hull_of(std::span<const Vec3> points) {
   const auto off_plane = [&](Vec3 point) { return fabs(dot(point - points[a], normal)); };
   uint32_t d = farthest_by(points, off_plane);
   std::vector<Vec3> all(points.begin(), points.end());
-  if (off_plane(points[d]) <= 4 * rounding || base.side_of(points[d]) == 0) {
+  if (off_plane(points[d]) <= 4 * rounding || base.orient3d(points[d]) == 0) {
     d = static_cast<uint32_t>(all.size());
     all.push_back(base.facet().center() + normal * length(points[b] - points[a]));
   }
-  const bool is_above = base.side_of(all[d]) > 0;
+  const bool is_above = base.orient3d(all[d]) > 0;
   Quickhull built(std::move(all), {a, is_above ? c : b, is_above ? b : c, d});
   if (!built.finish(limits::search_steps(points.size()) / 2)) return std::nullopt;
   return without_helpers(built, points.size(), rounding);

@@ -85,7 +85,7 @@ struct TurnMinority {
 
   MG_HD void operator()(size_t index, Flaw& turned) const {
     const uint32_t key = patches.first_triangle(index);
-    const size_t patch = first_failing(0, patch_count, [&](size_t other) { return keys[other] < key; });
+    const size_t patch = partition_point(0, patch_count, [&](size_t other) { return keys[other] < key; });
     if (patches.opposes_first(index) == (agreeing_areas[patch].sum < 0)) return;
     const auto [a, b, c] = mesh.triangle(index);
     triangles[index] = {a, c, b};

@@ -64,7 +64,7 @@ class BoundaryVertices {
     auto points = executor.template allocate<Triangle>(size());
     executor.for_each(size(), PointsAsTriangles{vertices_.data(), points.data()});
     bvh_.emplace(executor, PackedView{mesh.positions, points.data(), mesh.vertex_count, size()},
-                 surface.surface_box(), frame, BvhDetail::kUprightBoxes);
+                 surface.surface_box(), frame, BvhDetail::kAabbsOnly);
     near_ = {{mesh, frame}, bvh_->view(), vertices_.data(), gap * frame.scale};
   }
 

@@ -24,7 +24,7 @@ struct Lattice {
   // Its outermost points lie outside the box. The box's sides fall about midway between two layers, but not
   // quite, so that no face of a symmetric part lies in one.
   static Lattice around(const Box& box, uint32_t cells) {
-    const double cell = largest_of(box.size()) / cells;
+    const double cell = max_component(box.size()) / cells;
     const auto points = [&](double side) { return static_cast<uint32_t>(ceil(side / cell - 1e-6)) + 2; };
     const LatticePoint size{points(box.size().x), points(box.size().y), points(box.size().z)};
     const Vec3 half = Vec3{size.x - 1.0, size.y - 1.0, size.z - 1.0} / 2;

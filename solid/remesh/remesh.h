@@ -30,7 +30,7 @@ class Remesher {
 
   Remeshed run() {
     // First, since it may build the tree anew that the rays then use too.
-    const Bvh offset_from = offset_ > 0 ? shape_.welded().index(frame_).bvh : Bvh{};
+    const Bvh offset_from = offset_ > 0 ? shape_.welded().mesh_bvh(frame_).bvh : Bvh{};
     const SolidRays rays = SolidRays::of(solid_);
     auto words = executor_.template filled<uint64_t>(lattice_.words(), 0);
     executor_.for_each(lattice_.columns(), MarkSolid{rays, lattice_, words.data()});
@@ -50,7 +50,8 @@ class Remesher {
 
   // Rounding keeps the order of coordinates. So the contour stays sound if no vertex reaches its edge's end.
   double margin_for(double epsilon) const {
-    const double farthest = greater(largest_of(magnitudes_of(box_.min)), largest_of(magnitudes_of(box_.max)));
+    const double farthest =
+        greater(max_component(abs_components(box_.min)), max_component(abs_components(box_.max)));
     const double needed = 2 * epsilon * (farthest + cell()) / cell();
     if (needed > 0.25) {
       throw Error(

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "exec/slow_items.h"
-#include "geometry/triangle_pair.h"
+#include "geometry/triangle_intersection.h"
 #include "solid/shells/shell_table.h"
 
 namespace meshgauge {
@@ -54,8 +54,8 @@ struct FindShellContacts {
 
   MG_HD_CALLED void test(uint32_t one, const Facet& facet, uint32_t other) const {
     const Facet other_facet = table.surface.facet(other);
-    if (!facet.bounds().overlaps(other_facet.bounds()) || is_plainly_clear_of(facet, other_facet) ||
-        is_plainly_clear_of(other_facet, facet)) {
+    if (!facet.bounds().overlaps(other_facet.bounds()) || has_separating_axis(facet, other_facet) ||
+        has_separating_axis(other_facet, facet)) {
       return;
     }
     shared_store(is_in_contact + one, 1);
@@ -135,7 +135,7 @@ ShellContacts find_shell_contacts(Executor& executor, const BuiltShellTable<Exec
   auto has_crossing = executor.template filled<uint32_t>(1, 0);
 
   // Oriented boxes repay their making only where upright ones overlap a lot.
-  for (const BvhDetail detail : {BvhDetail::kUprightBoxes, BvhDetail::kFull}) {
+  for (const BvhDetail detail : {BvhDetail::kAabbsOnly, BvhDetail::kFull}) {
     const BuiltBvh<Executor> tree(executor, mesh, box, frame, detail);
     const NumberShellRuns number{table.shell_of, near.data(), tree.view().triangles, runs.data()};
     executor.emit(executor.scan(count, number), number);

@@ -38,7 +38,7 @@ struct PlaceWindingProbes {
     const uint32_t triangle = probes.triangles[point / 2];
     const Facet facet = table.surface.facet(triangle);
     const double height = (point % 2 == 0 ? 2 : -2) * table.tolerance(table.shell_of[triangle]);
-    probes.points[point] = facet.at(unsymmetric_place()) + normalized(facet.scaled_normal()) * height;
+    probes.points[point] = facet.at(generic_barycentrics()) + normalized(facet.scaled_normal()) * height;
   }
 };
 
@@ -159,7 +159,7 @@ bool probe_windings(Executor& executor, const ShellTable& table, const uint32_t*
   auto collapsed = executor.template allocate<Triangle>(count);
   executor.for_each(count, PointsAsTriangles{nullptr, collapsed.data()});
   const BuiltBvh<Executor> tree(executor, {points.data(), collapsed.data(), count, count}, kUnitBallBox,
-                                kIdentityFrame, BvhDetail::kUprightBoxes);
+                                kIdentityFrame, BvhDetail::kAabbsOnly);
   const double budget = limits::search_steps(triangle_count);
   if (static_cast<double>(count) * static_cast<double>(triangle_count) > budget) {
     if (would_exceed(executor, triangle_count, CountWindings{table, probes, tree.view()}, budget))

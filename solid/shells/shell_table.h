@@ -82,7 +82,7 @@ struct NumberShells {
 
   MG_HD void operator()(size_t triangle) const {
     const auto is_before = [&](size_t shell) { return table.keys[shell] < triangle_keys[triangle]; };
-    table.shell_of[triangle] = static_cast<uint32_t>(first_failing(0, table.size, is_before));
+    table.shell_of[triangle] = static_cast<uint32_t>(partition_point(0, table.size, is_before));
   }
 };
 
@@ -217,7 +217,7 @@ class BuiltShellTable {
     auto diagonals = executor_.template allocate<Triangle>(table_.size);
     executor_.for_each(table_.size, BoxesAsTriangles{table_, corners.data(), diagonals.data()});
     boxes_.emplace(executor_, PackedView{corners.data(), diagonals.data(), corners.size(), diagonals.size()},
-                   kUnitBallBox, kIdentityFrame, BvhDetail::kUprightBoxes);
+                   kUnitBallBox, kIdentityFrame, BvhDetail::kAabbsOnly);
   }
 
   Executor& executor_;

@@ -16,7 +16,7 @@ MG_HD double winding_about(const Facet& facet, Vec3 point) {
   const Vec3 lengths{length(a), length(b), length(c)};
   const double sine = facet.scaled_volume(point);
   const double cosine = lengths.x * lengths.y * lengths.z + dot({dot(b, c), dot(c, a), dot(a, b)}, lengths);
-  return sine == 0 ? 0 : copysign(polar_degrees(fabs(sine), cosine), sine) / 360;
+  return sine == 0 ? 0 : copysign(atan2_degrees(fabs(sine), cosine), sine) / 360;
 }
 
 // Of a run of caps. Its areas are over 4 pi.
@@ -136,7 +136,7 @@ class BuiltCapWinding {
         runs_(executor.template allocate<Dipole>(2 * facets_.size())) {
     if (facets_.empty()) return;
     auto order = numbered(executor, facets_.size());
-    sort_in_space(executor, caps.mesh, box, order);
+    sort_by_morton_code(executor, caps.mesh, box, order);
     executor.for_each(facets_.size(),
                       PlaceDipoles{caps, order.data(), facets_.data(), runs_.data() + facets_.size()});
     merge_runs(executor, runs_.data(), facets_.size());

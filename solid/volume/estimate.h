@@ -145,7 +145,7 @@ class VolumeEstimator {
 
   double volume() const { return moments().volume / 6; }
   double error() const { return Estimate{correction(), overlaps_->unseen + holes_->unseen}.error(); }
-  bool is_flat() const { return least_of(box_.box.size()) < kRoundingShare * box_.box.diagonal(); }
+  bool is_flat() const { return min_component(box_.box.size()) < kRoundingShare * box_.box.diagonal(); }
 
  private:
   // A body as large as this many cells is missed less often than three standard errors are exceeded.
@@ -171,7 +171,7 @@ class VolumeEstimator {
   // it is small everywhere outside.
   SampledBox with_room_for(const BuiltCapWinding<Executor>& winding, const SampledBox& box) {
     const double surely_enough = sqrt(winding.area() / kPi);
-    double margin = largest_of(box.box.size()) / 16;
+    double margin = max_component(box.box.size()) / 16;
     while (margin < surely_enough) {
       if (reduce_slow(executor_, ProbeSides::kProbes, ProbeSides{box.grown(margin), winding.view()}).max <
           0.25) {

@@ -63,9 +63,9 @@ struct IntegrateOverlaps {
         const double length = crossing.depth() - depth;
         if (const int missing = (winding != 0 ? 1 : 0) - implied; missing != 0) {
           const Vec3 middle = grid.box_start_of(ray) + RayGrid::box_direction() * (depth + length / 2);
-          own.moments.merge(Moments::of_rod(grid.box().point(middle),
-                                            grid.box().stretched(RayGrid::box_direction() * length),
-                                            missing * length));
+          own.moments.merge(Moments::of_segment(grid.box().point(middle),
+                                                grid.box().stretched(RayGrid::box_direction() * length),
+                                                missing * length));
         }
         if (winding < 0) own.negative += length;
         if (winding < -1 || winding > 1) own.multiple += length;
@@ -89,7 +89,7 @@ struct IntegrateNearHoles {
   bool starts_from_capped;
 
   MG_HD void operator()(size_t block, Correction& total) const {
-    size_t next = first_failing(0, list.size, [&](size_t index) { return list.rays[index] / 4 < block; });
+    size_t next = partition_point(0, list.size, [&](size_t index) { return list.rays[index] / 4 < block; });
     const auto cells = static_cast<uint64_t>(grid.cells());
     const double step = 1 / grid.cells();
     total.add_block(block, [&](uint64_t ray, Correction& own) {
@@ -106,7 +106,7 @@ struct IntegrateNearHoles {
         const Vec3 point = grid.box().point(place);
         const double magnitude = caps.magnitude_at(point, winding, own.steps);
         const int missing = (magnitude >= 0.5 ? 1 : 0) - (starts_from_capped && winding != 0 ? 1 : 0);
-        if (missing != 0) own.moments.merge(Moments::of_rod(point, {}, missing * step));
+        if (missing != 0) own.moments.merge(Moments::of_segment(point, {}, missing * step));
         if (fabs(magnitude - 0.5) < 0.25) own.doubtful += step;
       }
       while (list.is_on(next, ray)) ++next;

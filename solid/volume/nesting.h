@@ -14,11 +14,11 @@ struct PartOfSurface {
   double scaled_volume = 0;
   double probe_merit = 0;  // Its area, much reduced if it is in a pair.
   uint32_t probe = 0;      // The triangle that the ray starts from.
-  uint32_t is_in_pair = 0;
+  uint32_t is_intersecting = 0;
 
   MG_HD void merge(const PartOfSurface& other) {
     scaled_volume += other.scaled_volume;
-    is_in_pair |= other.is_in_pair;
+    is_intersecting |= other.is_intersecting;
     if (other.probe_merit <= probe_merit) return;
     probe_merit = other.probe_merit;
     probe = other.probe;
@@ -29,13 +29,13 @@ struct SumPartsOfSurface {
   using Total = PartOfSurface;
   static constexpr const char* kName = "sum_shells";
   FramedMesh surface;
-  const uint32_t* is_in_pair;
+  const uint32_t* is_intersecting;
 
   MG_HD void operator()(size_t triangle, PartOfSurface& part) const {
     const Facet facet = surface.facet(triangle);
     part.merge({facet.scaled_volume({}),
-                squared_length(facet.scaled_normal()) * (is_in_pair[triangle] != 0 ? 1e-12 : 1),
-                static_cast<uint32_t>(triangle), is_in_pair[triangle]});
+                squared_length(facet.scaled_normal()) * (is_intersecting[triangle] != 0 ? 1e-12 : 1),
+                static_cast<uint32_t>(triangle), is_intersecting[triangle]});
   }
 };
 
@@ -74,7 +74,7 @@ struct ProbeParts {
 
   MG_HD Probe cast_from(uint32_t start, uint64_t& steps) const {
     const Facet facet = caster.surface.facet(start);
-    const Ray ray = Ray::along(facet.at(unsymmetric_place()), normalized(facet.scaled_normal()));
+    const Ray ray = Ray::along(facet.at(generic_barycentrics()), normalized(facet.scaled_normal()));
     Probe probe;
     const auto count = [&](uint32_t triangle, RayCrossing crossing) {
       if (triangle == start) {
@@ -96,7 +96,7 @@ struct ProbeParts {
       const bool is_settled = probe.hits_its_start && !probe.grazes_another;
       outward = (probe.winding == 0 ? 1 : 0) - (probe.winding == -1 ? 1 : 0);
       const Flaw own{1, fabs(part.scaled_volume), facet_of(caster.surface.mesh, part.probe).center()};
-      if (!is_settled || (outward == 0 && part.is_in_pair != 0)) {
+      if (!is_settled || (outward == 0 && part.is_intersecting != 0)) {
         outward = guess;
         ++total.unsettled;
       } else if (outward == 0) {
@@ -125,7 +125,7 @@ struct SpreadOutward {
 // limit on work, `outward` stays as it is.
 template <class Executor, class Label>
 std::optional<Nesting> find_nesting(Surface<Executor>& surface, const UnitFrame& frame, Label label,
-                                    size_t key_count, const uint32_t* is_in_pair, int guess,
+                                    size_t key_count, const uint32_t* is_intersecting, int guess,
                                     int8_t* outward) {
   Executor& executor = surface.executor();
   const FramedMesh framed{surface.view(), frame};
@@ -137,9 +137,9 @@ std::optional<Nesting> find_nesting(Surface<Executor>& surface, const UnitFrame&
     return keys;
   };
   const auto parts = reduce_by_key(executor, labelled(), numbered(executor, count), bits_for(key_count),
-                                   SumPartsOfSurface{framed, is_in_pair});
+                                   SumPartsOfSurface{framed, is_intersecting});
   auto outward_by_key = executor.template allocate<uint32_t>(key_count);
-  const Bvh bvh = surface.index(frame, BvhDetail::kUprightBoxes).bvh;
+  const Bvh bvh = surface.mesh_bvh(frame, BvhDetail::kAabbsOnly).bvh;
   const ProbeParts probe{{framed, bvh}, parts.keys.data(), parts.totals.data(), guess, outward_by_key.data()};
   if (would_exceed(executor, parts.keys.size(), probe, limits::search_steps(count))) return std::nullopt;
   const Nesting nesting = reduce_slow(executor, parts.keys.size(), probe);

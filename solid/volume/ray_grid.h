@@ -18,9 +18,9 @@ struct SumSurfaceMoments {
     const Facet facet = surface.facet(triangle);
     // The midpoints of its edges have the same moments.
     const double third = facet.area() / 3;
-    total.merge(Moments::of_rod((facet.a + facet.b) / 2, {}, third));
-    total.merge(Moments::of_rod((facet.b + facet.c) / 2, {}, third));
-    total.merge(Moments::of_rod((facet.c + facet.a) / 2, {}, third));
+    total.merge(Moments::of_segment((facet.a + facet.b) / 2, {}, third));
+    total.merge(Moments::of_segment((facet.b + facet.c) / 2, {}, third));
+    total.merge(Moments::of_segment((facet.c + facet.a) / 2, {}, third));
   }
 };
 

@@ -75,20 +75,20 @@ TEST(Hull, TheLeastBoxOfATurnedBoxIsThatBoxAtAnyScaleAndPlace) {
   }
 }
 
-TEST(Hull, TheBoxHoldsEveryPointAndIsNoLargerThanTheUprightOne) {
+TEST(Hull, TheBoxHoldsEveryPointAndIsNoLargerThanTheAabb) {
   Random random(4);
   for (int round = 0; round < 30; ++round) {
     const Soup soup = cloud(random, 4 + below(random, 300));
     const Json report = cpu_record(soup.obj(), everything());
     const Json& found = report["hull"]["box"];
-    const Vec3 upright = vector_in(report["bounds"]["size"]);
-    ASSERT_LE(found["volume"], upright.x * upright.y * upright.z * (1 + 1e-14));
+    const Vec3 aabb = vector_in(report["bounds"]["size"]);
+    ASSERT_LE(found["volume"], aabb.x * aabb.y * aabb.z * (1 + 1e-14));
     const Axes axes{vector_in(found["axes"][0]), vector_in(found["axes"][1]), vector_in(found["axes"][2])};
     ASSERT_NEAR(dot(cross(axes.x, axes.y), axes.z), 1, 1e-12);
     for (const Vec3 point : soup.positions) {
-      ASSERT_LT(
-          largest_of(magnitudes_of(axes(point - vector_in(found["center"]))) - vector_in(found["size"]) / 2),
-          1e-12);
+      ASSERT_LT(max_component(abs_components(axes(point - vector_in(found["center"]))) -
+                              vector_in(found["size"]) / 2),
+                1e-12);
     }
   }
 }

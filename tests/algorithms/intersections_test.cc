@@ -1,5 +1,5 @@
 // tests/cli/test_intersections.py holds whole pairs against rational arithmetic.
-#include "geometry/triangle_pair.h"
+#include "geometry/triangle_intersection.h"
 #include "tests/support/solids.h"
 #include "tests/support/tables.h"
 
@@ -42,7 +42,7 @@ TEST(Predicates, SidesOfNearlyFlatTetrahedraAreThoseOfIntegerArithmetic) {
     // Powers of two change no sign. These span the coordinates that are allowed, and go into subnormals.
     const double scale = std::ldexp(1, std::array{0, -36, 120, -400, -1074}.at(round % 5));
     const ExactPlane plane({facet.a * scale, facet.b * scale, facet.c * scale});
-    ASSERT_EQ(plane.side_of(point * scale), expected) << round;
+    ASSERT_EQ(plane.orient3d(point * scale), expected) << round;
     ++seen[expected];
     rounding_errs += scale == 1 && sign_of(plane.height_of(point)) != expected ? 1 : 0;
   }
@@ -53,16 +53,16 @@ TEST(Predicates, TurnsNearALineAreExact) {
   // Kettner and others' classroom example: the turn is that of y - x, which doubles get wrong in patches.
   for (int x = 0; x < 64; ++x) {
     for (int y = 0; y < 64; ++y) {
-      ASSERT_EQ(turn_of({0.5 + x * 0x1p-53, 0.5 + y * 0x1p-53}, {12, 12}, {24, 24}), sign_of_wide(y - x));
+      ASSERT_EQ(orient2d({0.5 + x * 0x1p-53, 0.5 + y * 0x1p-53}, {12, 12}, {24, 24}), sign_of_wide(y - x));
     }
   }
 }
 
 TEST(Predicates, ATinyOffsetCountsBesideHugeCoordinates) {
   const ExactPlane plane({{1e50, 1e50, 0}, {-1e50, -1e50, 0}, {0, 0, 1e50}});
-  EXPECT_EQ(plane.side_of({0, 0, 7}), 0);
-  EXPECT_EQ(plane.side_of({0, 5e-324, 7}), 1);
-  EXPECT_EQ(plane.side_of({5e-324, 0, 7}), -1);
+  EXPECT_EQ(plane.orient3d({0, 0, 7}), 0);
+  EXPECT_EQ(plane.orient3d({0, 5e-324, 7}), 1);
+  EXPECT_EQ(plane.orient3d({5e-324, 0, 7}), -1);
 }
 
 Json by_all_pairs(Soup soup) {
@@ -79,7 +79,8 @@ Json by_all_pairs(Soup soup) {
   std::map<size_t, double> areas;
   for (size_t one = 0; one < soup.triangles.size(); ++one) {
     for (size_t other = 0; other < one; ++other) {
-      if (!are_a_pair(soup.facet(one), soup.triangles[one], soup.facet(other), soup.triangles[other]))
+      if (!is_intersecting_pair(soup.facet(one), soup.triangles[one], soup.facet(other),
+                                soup.triangles[other]))
         continue;
       ++pairs;
       for (const size_t each : {one, other}) areas[each] = soup.facet(each).area();

@@ -40,10 +40,10 @@ TEST(Pictures, AnOutlineHasTheAreaOfTheShadowAndIsFramed) {
     const Picture picture =
         draw(shifted(box(size), {4e6, -1e5, 0}), {.width = 400, .height = 320, .view = view});
     const Camera& camera = picture.camera.value();
-    const double shadow = dot(magnitudes_of(camera.axes.z), {15, 10, 6}) / (camera.pixel * camera.pixel);
+    const double shadow = dot(abs_components(camera.axes.z), {15, 10, 6}) / (camera.pixel * camera.pixel);
     EXPECT_NEAR(static_cast<double>(count_pixels(picture, is_drawn)) / shadow, 1.015, 0.02);
-    const Vec2 extent{dot(magnitudes_of(camera.axes.x), size) / camera.width,
-                      dot(magnitudes_of(camera.axes.y), size) / camera.height};
+    const Vec2 extent{dot(abs_components(camera.axes.x), size) / camera.width,
+                      dot(abs_components(camera.axes.y), size) / camera.height};
     EXPECT_NEAR(greater(extent.x, extent.y) / camera.pixel, 0.9, 1e-9);
     EXPECT_LT(length(camera.axes(camera.center - Vec3{4e6 + 1, -1e5 + 1.5, 2.5})), 1e-8);
   }
@@ -161,7 +161,7 @@ TEST(Pictures, ACloudShowsEachPointInItsColourAndTheNearerInFront) {
       draw_on(*make_cpu_backend(2), "v 0 0 0 1 0 0\nv 0 0 1 0 0 1\nv 3 2 0 0 1 0\n", {.view = kFront});
   const auto brightest = [&](Vec3 point) {
     const Vec3 colour = pixel_at(picture, point).shares();
-    return colour / largest_of(colour);
+    return colour / max_component(colour);
   };
   EXPECT_TRUE(brightest({0, 0, 0}).z == 1 && brightest({0, 0, 0}).x < 0.2);
   EXPECT_TRUE(brightest({3, 2, 0}).y == 1 && brightest({3, 2, 0}).x < 0.2);

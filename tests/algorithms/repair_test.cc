@@ -81,7 +81,7 @@ TEST(Repair, FlatHolesOfAnyOutlineAreFilledWithoutFolds) {
       star.push_back({radius * cos(2 * kPi * corner / corners), radius * sin(2 * kPi * corner / corners)});
     }
     for (uint32_t corner = 0; corner < corners; ++corner)
-      area += orientation({}, star[corner], star[(corner + 1) % corners]) / 2;
+      area += orient2d_inexact({}, star[corner], star[(corner + 1) % corners]) / 2;
     expect_clean_solid(tilted(walls(star)), area, 1e-5);
   }
 }

@@ -65,12 +65,13 @@ TEST(Sampling, OverlappingBodiesAndThinShellsAreFilledEvenly) {
   const Table points = sample(shell, {.source = kInside, .count = 5000});
   const double hollow = std::pow(0.995, 3);
   EXPECT_TRUE(is_uniform(points, [&](Vec3 point) {
-    return (std::pow(largest_of(magnitudes_of(point)), 3) - hollow) / (1 - hollow);
+    return (std::pow(max_component(abs_components(point)), 3) - hollow) / (1 - hollow);
   }));
   // Across a face, too: the middle one of a point's three magnitudes is the larger of two uniform values.
   EXPECT_TRUE(is_uniform(points, [](Vec3 point) {
-    const Vec3 size = magnitudes_of(point);
-    return std::pow((manhattan_length(size) - largest_of(size) - least_of(size)) / largest_of(size), 2);
+    const Vec3 size = abs_components(point);
+    return std::pow(
+        (manhattan_length(size) - max_component(size) - min_component(size)) / max_component(size), 2);
   }));
 }
 

@@ -20,9 +20,9 @@ std::vector<Vec3> points_in(Random& random, double reach, size_t count) {
 }
 
 double box_formula(Vec3 point, Vec3 half) {
-  const Vec3 beyond = magnitudes_of(point) - half;
+  const Vec3 beyond = abs_components(point) - half;
   return length({greater(beyond.x, 0.0), greater(beyond.y, 0.0), greater(beyond.z, 0.0)}) +
-         lesser(largest_of(beyond), 0.0);
+         lesser(max_component(beyond), 0.0);
 }
 
 Soup centred_box(Vec3 half) { return shifted(box(half * 2), half * -1); }

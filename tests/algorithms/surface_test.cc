@@ -89,7 +89,7 @@ TEST(Surface, IsComparedWithOneOnAnotherDevice) {
             numbers_of(compare_on(*make_cpu_backend(1), first, second)));
 }
 
-TEST(TriangleIndex, FindsWhatTryingEveryTriangleFinds) {
+TEST(MeshBvh, FindsWhatTryingEveryTriangleFinds) {
   Random random(2);
   Workers workers(1);
   cpu::Executor executor(workers);
@@ -97,7 +97,7 @@ TEST(TriangleIndex, FindsWhatTryingEveryTriangleFinds) {
   for (const Soup& local : {torus(30, 20), tilted(cylinder(300, 0)), strip(1), random_soup(random)}) {
     const Soup soup = local.moved([&](Vec3 p) { return p + map_origin; });
     Surface<cpu::Executor> surface(executor, soup.view());
-    const TriangleIndex index = surface.index();
+    const MeshBvh index = surface.mesh_bvh();
     size_t overlaps = 0;
     for (int round = 0; round < 60; ++round) {
       const Vec3 corner = soup.facet(below(random, soup.triangles.size())).a;

@@ -74,9 +74,7 @@ TEST(Thickness, ATiltedCylinderOfSliversIsAsThickAsItIsWide) {
                      {{"min", across_flats}, {"p50", across_flats}, {"samples", 20'000}}, 1e-9));
 }
 
-TEST(Thickness, RaysKeepToUprightBoxesWhereThoseSeldomOverlap) {
-  EXPECT_FALSE(rays_take_oriented_boxes(sphere(5)));
-}
+TEST(Thickness, RaysKeepToAabbsWhereThoseSeldomOverlap) { EXPECT_FALSE(rays_take_oriented_boxes(sphere(5))); }
 
 TEST(Thickness, ASheetHasNone) {
   EXPECT_TRUE(

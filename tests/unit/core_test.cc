@@ -19,9 +19,9 @@ TEST(Angles, MatchTheMathsLibrary) {
     const double y = std::ldexp(between(random, 0, 1), static_cast<int>(below(random, 40)) - 30);
     const double x = between(random, -1, 1);
     const auto expected = static_cast<double>(atan2l(y, x) * 180 / std::numbers::pi_v<long double>);
-    ASSERT_NEAR(polar_degrees(y, x), expected, 1e-15 * expected);
+    ASSERT_NEAR(atan2_degrees(y, x), expected, 1e-15 * expected);
   }
-  EXPECT_EQ(polar_degrees(3, -3), 135);
+  EXPECT_EQ(atan2_degrees(3, -3), 135);
   EXPECT_EQ(degrees_from_cotangent(-kInfinity), 180);
 }
 

@@ -118,7 +118,7 @@ class GlbDocument {
     if (maker.is_translucent(number)) description["alphaMode"] = "BLEND";
     if (material.emission) {
       // A power of two, so that the product is exact again.
-      const double brightest = largest_of(*material.emission);
+      const double brightest = max_component(*material.emission);
       const double strength = brightest > 1 ? std::ldexp(2.0, std::ilogb(brightest)) : 1;
       const Vec3 factor = *material.emission / strength;
       description["emissiveFactor"] = {factor.x, factor.y, factor.z};

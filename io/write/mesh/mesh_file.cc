@@ -46,7 +46,7 @@ std::optional<Warning> judge_rounding(const HostMesh& mesh) {
   const Box box = surface_box_of(mesh);
   double farthest = 0;
   for (const Vec3 position : mesh.positions) {
-    if (largest_of(magnitudes_of(position)) > FLT_MAX) {
+    if (max_component(abs_components(position)) > FLT_MAX) {
       throw Error(ErrorCode::kLimit,
                   "a coordinate is over the limit of the output's single precision, 3.4e38");
     }

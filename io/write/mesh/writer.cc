@@ -27,7 +27,7 @@ Vec3 MeshWriter::origin_for(const HostMesh& mesh) const {
   if (!holds_origin) return {};
   const Box box = surface_box_of(mesh);
   const double diagonal = box.diagonal();
-  if (diagonal == 0 || largest_of(magnitudes_of(box.center())) <= kFarthestWithoutOrigin * diagonal)
+  if (diagonal == 0 || max_component(abs_components(box.center())) <= kFarthestWithoutOrigin * diagonal)
     return {};
   // A round number, which a viewer's own floats are likely to hold exactly.
   const double step = std::ldexp(1.0, std::ilogb(diagonal));

@@ -12,7 +12,7 @@ struct NearestTriangle {
 
 // A mesh's BVH, asked and answering in the mesh's own coordinates and triangle numbers. Operations hold one
 // by value.
-struct TriangleIndex {
+struct MeshBvh {
   Bvh bvh;
   UnitFrame frame;
 

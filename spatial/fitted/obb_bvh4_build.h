@@ -1,8 +1,8 @@
-// Builds a FittedTree from the top down, by cutting the triangles' Morton order at its highest bits.
+// Builds a ObbBvh4 from the top down, by cutting the triangles' Morton order at its highest bits.
 #pragma once
 
 #include "spatial/bvh_build.h"
-#include "spatial/fitted/tree.h"
+#include "spatial/fitted/obb_bvh4.h"
 
 namespace meshgauge {
 
@@ -11,7 +11,7 @@ struct PlaceEntries {
   PackedView mesh;
   UnitFrame frame;
   const uint32_t* order;
-  FittedTree::Entry* entries;
+  ObbBvh4::Entry* entries;
 
   MG_HD void operator()(size_t index) const {
     prefetch_facets(mesh, order, index);
@@ -25,7 +25,7 @@ struct EntrySpan {
   uint32_t node;  // Unless it is a leaf.
 
   MG_HD uint32_t size() const { return end - first; }
-  MG_HD bool is_leaf() const { return size() <= FittedTree::kLeafFacets; }
+  MG_HD bool is_leaf() const { return size() <= ObbBvh4::kLeafFacets; }
 };
 
 // An item is a span of one level. Each that is no leaf becomes a node of the next.
@@ -42,12 +42,12 @@ struct SplitSpans {
     if (differing == 0) return span.first + span.size() / 2;
     const uint64_t bit = uint64_t{1} << (63 - leading_zeros(differing));
     return static_cast<uint32_t>(
-        first_failing(span.first, span.end, [&](size_t at) { return (codes[at] & bit) == 0; }));
+        partition_point(span.first, span.end, [&](size_t at) { return (codes[at] & bit) == 0; }));
   }
 
   MG_HD void split(const EntrySpan& whole) const {
-    EntrySpan parts[FittedTree::kWidth]{whole};
-    for (int count = 1; count < FittedTree::kWidth; ++count) {
+    EntrySpan parts[ObbBvh4::kWidth]{whole};
+    for (int count = 1; count < ObbBvh4::kWidth; ++count) {
       int largest = 0;
       for (int part = 1; part < count; ++part)
         largest = parts[part].size() > parts[largest].size() ? part : largest;
@@ -55,8 +55,8 @@ struct SplitSpans {
       parts[count] = {cut_of(parts[largest]), parts[largest].end, 0};
       parts[largest].end = parts[count].first;
     }
-    for (int part = 0; part < FittedTree::kWidth; ++part)
-      spans[size_t{FittedTree::kWidth} * whole.node + part] = parts[part];
+    for (int part = 0; part < ObbBvh4::kWidth; ++part)
+      spans[size_t{ObbBvh4::kWidth} * whole.node + part] = parts[part];
   }
 
   MG_HD void operator()(size_t item, Count& nodes) const {
@@ -82,7 +82,7 @@ struct SplitRoot {
 struct ChooseAxes {
   static constexpr const char* kName = "choose_axes";
   static constexpr uint32_t kMostSamples = 6;
-  const FittedTree::Entry* entries;
+  const ObbBvh4::Entry* entries;
   const EntrySpan* spans;
   OrientedBox* boxes;
 
@@ -101,7 +101,8 @@ struct ChooseAxes {
     for_each_sample(span, [&](const Facet& facet) { box.merge(facet.bounds_along(axes)); });
     const Vec3 size = box.size();
     return size.x * size.y + size.y * size.z + size.z * size.x + 1e-3 * squared_length(size) +
-           2 * least_of(size) * largest_of(size);  // Thickness counts most, since it is seen from afar.
+           2 * min_component(size) *
+               max_component(size);  // Thickness counts most, since it is seen from afar.
   }
 
   MG_HD Axes best_for(const EntrySpan& span) const {
@@ -136,7 +137,7 @@ struct FitBoxes {
   static constexpr const char* kName = "fit_boxes";
   static constexpr bool kIsSlow = true;
   static constexpr uint32_t kRun = 32;
-  const FittedTree::Entry* entries;
+  const ObbBvh4::Entry* entries;
   const EntrySpan* spans;
   OrientedBox* boxes;
 
@@ -144,8 +145,8 @@ struct FitBoxes {
     const auto begin = static_cast<uint32_t>(run * kRun);
     uint32_t stack[kRun]{0};  // The nodes on it share no entry.
     for (int size = 1; size > 0;) {
-      const size_t first_span = size_t{FittedTree::kWidth} * stack[--size];
-      for (size_t index = first_span; index < first_span + FittedTree::kWidth; ++index) {
+      const size_t first_span = size_t{ObbBvh4::kWidth} * stack[--size];
+      for (size_t index = first_span; index < first_span + ObbBvh4::kWidth; ++index) {
         const EntrySpan span = spans[index];
         const Axes axes = boxes[index].axes();
         Box sides;
@@ -165,13 +166,13 @@ struct PackNodes {
   static constexpr const char* kName = "pack_nodes";
   const EntrySpan* spans;
   const OrientedBox* boxes;
-  FittedTree::Entry* entries;
-  FittedTree::Node* nodes;
+  ObbBvh4::Entry* entries;
+  ObbBvh4::Node* nodes;
 
   MG_HD void operator()(size_t index) const {
     const EntrySpan span = spans[index];
-    FittedTree::Node& node = nodes[index / FittedTree::kWidth];
-    const size_t child = index % FittedTree::kWidth;
+    ObbBvh4::Node& node = nodes[index / ObbBvh4::kWidth];
+    const size_t child = index % ObbBvh4::kWidth;
     const Axes axes = boxes[index].axes();
     const Box sides = boxes[index].sides();
     for (int axis = 0; axis < 3; ++axis) {
@@ -181,33 +182,33 @@ struct PackNodes {
       node.middles[axis][child] = static_cast<float>(sides.center()[axis]);
       node.radii[axis][child] = span.size() == 0 ? -1e20F : static_cast<float>(sides.size()[axis] / 2);
     }
-    node.links[child] = span.is_leaf() ? FittedTree::kLeafBit | span.first : span.node;
+    node.links[child] = span.is_leaf() ? ObbBvh4::kLeafBit | span.first : span.node;
     if (span.is_leaf() && span.size() > 0) entries[span.end - 1].ends_leaf = 1;
   }
 };
 
 template <class Executor>
-class BuiltFittedTree {
+class BuiltObbBvh4 {
  public:
   // The mesh must have a triangle, and `box` must hold all of them.
-  BuiltFittedTree(Executor& executor, const PackedView& mesh, const Box& box, const UnitFrame& frame)
-      : entries_(executor.template allocate<FittedTree::Entry>(mesh.triangle_count)) {
+  BuiltObbBvh4(Executor& executor, const PackedView& mesh, const Box& box, const UnitFrame& frame)
+      : entries_(executor.template allocate<ObbBvh4::Entry>(mesh.triangle_count)) {
     // A node with fewer than four children has only leaves, and more facets than one of them can hold.
     const size_t most_nodes = 2 * mesh.triangle_count / 3 + 1;
-    auto spans = executor.template allocate<EntrySpan>(FittedTree::kWidth * most_nodes);
+    auto spans = executor.template allocate<EntrySpan>(ObbBvh4::kWidth * most_nodes);
     auto order = numbered(executor, mesh.triangle_count);
-    const size_t span_count = split(executor, sort_in_space(executor, mesh, box, order), spans.data());
+    const size_t span_count = split(executor, sort_by_morton_code(executor, mesh, box, order), spans.data());
     executor.for_each(entries_.size(), PlaceEntries{mesh, frame, order.data(), entries_.data()});
 
     auto boxes = executor.template allocate<OrientedBox>(span_count);
     executor.for_each(span_count, ChooseAxes{entries_.data(), spans.data(), boxes.data()});
     executor.for_each(divide_up(entries_.size(), FitBoxes::kRun),
                       FitBoxes{entries_.data(), spans.data(), boxes.data()});
-    nodes_ = executor.template allocate<FittedTree::Node>(span_count / FittedTree::kWidth);
+    nodes_ = executor.template allocate<ObbBvh4::Node>(span_count / ObbBvh4::kWidth);
     executor.for_each(span_count, PackNodes{spans.data(), boxes.data(), entries_.data(), nodes_.data()});
   }
 
-  FittedTree view() const { return {nodes_.data(), entries_.data()}; }
+  ObbBvh4 view() const { return {nodes_.data(), entries_.data()}; }
 
  private:
   // Returns how many spans there are.
@@ -215,16 +216,16 @@ class BuiltFittedTree {
     executor.for_each(1, SplitRoot{{codes.data(), spans}, static_cast<uint32_t>(codes.size())});
     size_t nodes = 1;
     for (size_t done = 0; done < nodes;) {
-      const SplitSpans level{codes.data(), spans, FittedTree::kWidth * done, nodes};
-      const auto scan = executor.scan(FittedTree::kWidth * (nodes - done), level);
+      const SplitSpans level{codes.data(), spans, ObbBvh4::kWidth * done, nodes};
+      const auto scan = executor.scan(ObbBvh4::kWidth * (nodes - done), level);
       if (scan.total.value > 0) executor.emit(scan, level);
       done = std::exchange(nodes, nodes + scan.total.value);
     }
-    return FittedTree::kWidth * nodes;
+    return ObbBvh4::kWidth * nodes;
   }
 
-  BufferOf<Executor, FittedTree::Entry> entries_;
-  BufferOf<Executor, FittedTree::Node> nodes_;
+  BufferOf<Executor, ObbBvh4::Entry> entries_;
+  BufferOf<Executor, ObbBvh4::Node> nodes_;
 };
 
 }  // namespace meshgauge

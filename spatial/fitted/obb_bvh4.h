@@ -12,7 +12,7 @@
 
 namespace meshgauge {
 
-struct FittedTree {
+struct ObbBvh4 {
   static constexpr int kWidth = 4;
   static constexpr uint32_t kLeafFacets = 3;
   static constexpr uint32_t kLeafBit = uint32_t{1} << 31;
@@ -44,7 +44,7 @@ struct FittedTree {
   const Entry* entries;
 
   // Among equally near triangles, the first. It must be within `best`, which may start as a reach or a guess.
-  MG_HD void improve(Vec3 point, Closest& best) const {
+  MG_HD void find_closest(Vec3 point, Closest& best) const {
     const Floats place(point);
     const float margin = margin_at(point);
     const auto limit_for = [&](double squared_distance) {
@@ -80,8 +80,8 @@ struct FittedTree {
   // Calls visit(entry) for those that may come within `radius` of the ray, and no deeper than `deepest`,
   // which it may lower. The nearer ones tend to come first.
   template <class Visit>
-  MG_HD void for_each_along(Vec3 start, Vec3 unit, double radius, const double& deepest,
-                            const Visit& visit) const {
+  MG_HD void traverse_ray(Vec3 start, Vec3 unit, double radius, const double& deepest,
+                          const Visit& visit) const {
     const Floats origin(start);
     const Floats direction(unit);
     const float margin = 2 * margin_at(start) + static_cast<float>(radius);

@@ -1,6 +1,6 @@
 // Tries boxes that lie on the hull's largest faces and in directions all round, each turned about that axis
 // by rotating calipers (Toussaint, 1983). The best is then turned about its other axes while that helps.
-#include "solid/hull/least_box.h"
+#include "solid/hull/min_volume_obb.h"
 
 #include <algorithm>
 #include <array>
@@ -25,7 +25,7 @@ void drop_inner(std::vector<Vec2>& points) {
   std::erase_if(points, [&](Vec2 point) {
     double least = kInfinity;
     for (size_t side = 1; side < corners.size(); ++side) {
-      least = lesser(least, orientation(corners[side - 1], corners[side], point));
+      least = lesser(least, orient2d_inexact(corners[side - 1], corners[side], point));
     }
     return least > 0;
   });
@@ -40,7 +40,7 @@ std::vector<Vec2> outline_of(std::vector<Vec2> points) {
     const size_t start = outline.size();
     for (const Vec2 point : points) {
       while (outline.size() >= start + 2 &&
-             orientation(outline[outline.size() - 2], outline.back(), point) <= 0) {
+             orient2d_inexact(outline[outline.size() - 2], outline.back(), point) <= 0) {
         outline.pop_back();
       }
       outline.push_back(point);
@@ -127,7 +127,7 @@ std::vector<Vec3> axes_to_try(const ConvexHull& hull) {
   return axes;
 }
 
-TurnedBox in_order(const Candidate& found, Vec3 origin) {
+BoundingObb in_order(const Candidate& found, Vec3 origin) {
   const Vec3 size = found.box.size();
   std::array<std::pair<double, Vec3>, 3> sides{
       {{size.x, found.axes.x}, {size.y, found.axes.y}, {size.z, found.axes.z}}};
@@ -139,20 +139,20 @@ TurnedBox in_order(const Candidate& found, Vec3 origin) {
 
 }  // namespace
 
-TurnedBox least_box_around(const ConvexHull& hull) {
+BoundingObb min_volume_obb(const ConvexHull& hull) {
   // So many points are enough to choose an axis by.
   constexpr size_t kFewPoints = 1024;
   constexpr int kMostTurns = 12;
   const Vec3 origin = hull.points[0];
   std::vector<Vec3> points(hull.points.size());
   std::ranges::transform(hull.points, points.begin(), [&](Vec3 point) { return point - origin; });
-  const Candidate upright(Axes(), points);
-  if (points.size() == 1) return in_order(upright, origin);
+  const Candidate aabb(Axes(), points);
+  if (points.size() == 1) return in_order(aabb, origin);
 
   std::vector<Vec3> few;
   for (size_t point = 0; point < points.size(); point += divide_up(points.size(), kFewPoints))
     few.push_back(points[point]);
-  const double margin = 1e-9 * upright.box.diagonal();
+  const double margin = 1e-9 * aabb.box.diagonal();
   const auto beats = [&](const Candidate& one, const Candidate& other) {
     return one.cost(margin) < (1 - 1e-12) * other.cost(margin);
   };
@@ -165,7 +165,7 @@ TurnedBox least_box_around(const ConvexHull& hull) {
     if (!beats(turned, best)) break;
     best = turned;
   }
-  TurnedBox box = in_order(beats(best, upright) ? best : upright, origin);
+  BoundingObb box = in_order(beats(best, aabb) ? best : aabb, origin);
   if (hull.is_flat) box.size.z = 0;
   return box;
 }

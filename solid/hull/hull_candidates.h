@@ -97,7 +97,7 @@ HostBuffer<Vec3> download_positions(Executor& executor, const PackedView& mesh,
 
 // Of the vertices of triangles with area, or of all in a cloud. There must be one.
 template <class Executor>
-HostBuffer<Vec3> outer_points(Surface<Executor>& surface) {
+HostBuffer<Vec3> hull_candidates(Surface<Executor>& surface) {
   Executor& executor = surface.executor();
   const PackedView& mesh = surface.view();
   auto is_used = executor.template filled<uint32_t>(mesh.vertex_count, mesh.triangle_count == 0 ? 1 : 0);

@@ -8,21 +8,21 @@
 namespace meshgauge {
 
 // A facet as seen along an axis, for questions about what lies in its plane.
-class FlatTriangle {
+class ProjectedTriangle {
  public:
-  MG_HD explicit FlatTriangle(const Facet& facet) : facing_(FacingAxis::of(facet)) {
+  MG_HD explicit ProjectedTriangle(const Facet& facet) : facing_(ProjectionAxis::of(facet)) {
     for (uint32_t side = 0; side < 3; ++side) corners_[side] = seen(facet.corner(side));
   }
 
-  MG_HD Vec2 seen(Vec3 point) const { return seen_along(facing_.axis, point); }
+  MG_HD Vec2 seen(Vec3 point) const { return project_along_axis(facing_.axis, point); }
 
   // 1 on the triangle's side of the edge that leaves corner `edge`, and -1 beyond it.
   MG_HD int side_of(int edge, Vec2 point) const {
-    return facing_.turn * turn_of(corners_[edge], corners_[edge == 2 ? 0 : edge + 1], point);
+    return facing_.turn * orient2d(corners_[edge], corners_[edge == 2 ? 0 : edge + 1], point);
   }
 
   // Whether all three points are beyond one of its edges.
-  MG_HD_CALLED bool parts_from(const Facet& points) const {
+  MG_HD_CALLED bool has_separating_edge(const Facet& points) const {
     for (int edge = 0; edge < 3; ++edge) {
       if (side_of(edge, seen(points.a)) < 0 && side_of(edge, seen(points.b)) < 0 &&
           side_of(edge, seen(points.c)) < 0) {
@@ -32,26 +32,26 @@ class FlatTriangle {
     return false;
   }
 
-  MG_HD_CALLED bool meets_segment(Vec3 from, Vec3 to) const {
-    if (parts_from({from, to, to})) return false;
+  MG_HD_CALLED bool intersects_segment(Vec3 from, Vec3 to) const {
+    if (has_separating_edge({from, to, to})) return false;
     int turns = 0;
-    for (const Vec2 corner : corners_) turns += turn_of(seen(from), seen(to), corner);
+    for (const Vec2 corner : corners_) turns += orient2d(seen(from), seen(to), corner);
     return turns != 3 && turns != -3;
   }
 
  private:
-  FacingAxis facing_;
+  ProjectionAxis facing_;
   Vec2 corners_[3];
 };
 
 // The sides are those of the two ends, of the facet's plane.
-MG_HD_CALLED bool segment_meets(const Facet& facet, Vec3 from, Vec3 to, int from_side, int to_side) {
-  if (from_side == to_side) return from_side == 0 && FlatTriangle(facet).meets_segment(from, to);
+MG_HD_CALLED bool segment_intersects(const Facet& facet, Vec3 from, Vec3 to, int from_side, int to_side) {
+  if (from_side == to_side) return from_side == 0 && ProjectedTriangle(facet).intersects_segment(from, to);
   const ExactPlane through_a({from, to, facet.a});
-  const int ab = through_a.side_of(facet.b);
-  const int ca = -through_a.side_of(facet.c);
+  const int ab = through_a.orient3d(facet.b);
+  const int ca = -through_a.orient3d(facet.c);
   if (ab * ca < 0) return false;
-  return (ab + ca) * ExactPlane({from, to, facet.b}).side_of(facet.c) >= 0;
+  return (ab + ca) * ExactPlane({from, to, facet.b}).orient3d(facet.c) >= 0;
 }
 
 // Which side of a plane each corner of a facet is on.
@@ -59,84 +59,87 @@ struct CornerSides {
   int a, b, c;
 
   MG_HD CornerSides(const ExactPlane& plane, const Facet& facet)
-      : a(plane.side_of(facet.a)), b(plane.side_of(facet.b)), c(plane.side_of(facet.c)) {}
+      : a(plane.orient3d(facet.a)), b(plane.orient3d(facet.b)), c(plane.orient3d(facet.c)) {}
 
   MG_HD bool are_alike() const { return a == b && b == c; }
 };
 
-MG_HD bool an_edge_meets(const Facet& edges, CornerSides sides, const Facet& facet) {
-  return segment_meets(facet, edges.a, edges.b, sides.a, sides.b) ||
-         segment_meets(facet, edges.b, edges.c, sides.b, sides.c) ||
-         segment_meets(facet, edges.c, edges.a, sides.c, sides.a);
+MG_HD bool any_edge_intersects(const Facet& edges, CornerSides sides, const Facet& facet) {
+  return segment_intersects(facet, edges.a, edges.b, sides.a, sides.b) ||
+         segment_intersects(facet, edges.b, edges.c, sides.b, sides.c) ||
+         segment_intersects(facet, edges.c, edges.a, sides.c, sides.a);
 }
 
 // Whether a plane along one of the facet's edges, or its own plane, parts it from `other` by more than
 // rounding.
-MG_HD bool is_plainly_clear_of(const Facet& facet, const Facet& other) {
+MG_HD bool has_separating_axis(const Facet& facet, const Facet& other) {
   const Vec3 b = facet.b - facet.a;
   const Vec3 c = facet.c - facet.a;
   const Axes others{other.a - facet.a, other.b - facet.a, other.c - facet.a};
-  const Vec3 reach = magnitudes_of(b) + magnitudes_of(c) + magnitudes_of(others.x) + magnitudes_of(others.y) +
-                     magnitudes_of(others.z);
+  const Vec3 reach = abs_components(b) + abs_components(c) + abs_components(others.x) +
+                     abs_components(others.y) + abs_components(others.z);
   // Any axis will do, so its own rounding is of no concern.
-  const auto parts_them = [&](Vec3 axis) {
-    const double margin = 0x1p-48 * dot(magnitudes_of(axis), reach) + kUnderflowMargin;
+  const auto is_separating_axis = [&](Vec3 axis) {
+    const double margin = 0x1p-48 * dot(abs_components(axis), reach) + kUnderflowMargin;
     const Vec3 own{0, dot(axis, b), dot(axis, c)};
     const Vec3 theirs = others(axis);
-    return greater(least_of(theirs) - largest_of(own), least_of(own) - largest_of(theirs)) > margin;
+    return greater(min_component(theirs) - max_component(own), min_component(own) - max_component(theirs)) >
+           margin;
   };
   const Vec3 normal = cross(b, c);
-  return parts_them(normal) || parts_them(cross(normal, b)) || parts_them(cross(normal, c)) ||
-         parts_them(cross(normal, c - b));
+  return is_separating_axis(normal) || is_separating_axis(cross(normal, b)) ||
+         is_separating_axis(cross(normal, c)) || is_separating_axis(cross(normal, c - b));
 }
 
-MG_HD bool have_a_common_point(const Facet& one, const Facet& other) {
-  if (is_plainly_clear_of(one, other) || is_plainly_clear_of(other, one)) return false;
+MG_HD bool triangles_intersect(const Facet& one, const Facet& other) {
+  if (has_separating_axis(one, other) || has_separating_axis(other, one)) return false;
   const CornerSides of_other(ExactPlane(one), other);
   if (of_other.are_alike()) {
-    return of_other.a == 0 && !FlatTriangle(one).parts_from(other) && !FlatTriangle(other).parts_from(one);
+    return of_other.a == 0 && !ProjectedTriangle(one).has_separating_edge(other) &&
+           !ProjectedTriangle(other).has_separating_edge(one);
   }
   const CornerSides of_one(ExactPlane(other), one);
-  return !of_one.are_alike() && (an_edge_meets(other, of_other, one) || an_edge_meets(one, of_one, other));
+  return !of_one.are_alike() &&
+         (any_edge_intersects(other, of_other, one) || any_edge_intersects(one, of_one, other));
 }
 
 // They share corner a.
-MG_HD bool an_opposite_edge_meets(const Facet& one, const Facet& other) {
+MG_HD bool opposite_edge_intersects(const Facet& one, const Facet& other) {
   const ExactPlane plane_of_one(one);
-  const int other_b = plane_of_one.side_of(other.b);
-  const int other_c = plane_of_one.side_of(other.c);
+  const int other_b = plane_of_one.orient3d(other.b);
+  const int other_c = plane_of_one.orient3d(other.c);
   if (other_b * other_c > 0) return false;
   const ExactPlane plane_of_other(other);
   const bool are_coplanar = other_b == 0 && other_c == 0;
-  const int one_b = are_coplanar ? 0 : plane_of_other.side_of(one.b);
-  const int one_c = are_coplanar ? 0 : plane_of_other.side_of(one.c);
+  const int one_b = are_coplanar ? 0 : plane_of_other.orient3d(one.b);
+  const int one_c = are_coplanar ? 0 : plane_of_other.orient3d(one.c);
   if (one_b * one_c > 0) return false;
-  return segment_meets(one, other.b, other.c, other_b, other_c) ||
-         segment_meets(other, one.b, one.c, one_b, one_c);
+  return segment_intersects(one, other.b, other.c, other_b, other_c) ||
+         segment_intersects(other, one.b, one.c, one_b, one_c);
 }
 
 // The other triangle is the edge from a to b, and `apex`.
 MG_HD bool is_folded_onto(const Facet& facet, Vec3 apex) {
-  const FlatTriangle flat(facet);
-  return flat.side_of(0, flat.seen(apex)) > 0 && ExactPlane(facet).side_of(apex) == 0;
+  const ProjectedTriangle flat(facet);
+  return flat.side_of(0, flat.seen(apex)) > 0 && ExactPlane(facet).orient3d(apex) == 0;
 }
 
-MG_HD Facet turned_to(const Facet& facet, uint32_t first) {
+MG_HD Facet rotated_to(const Facet& facet, uint32_t first) {
   return {facet.corner(first), facet.corner((first + 1) % 3), facet.corner((first + 2) % 3)};
 }
 
 // Whether they meet in more than the vertices that they share make them. Equal positions have equal numbers.
-MG_HD_CALLED bool are_a_pair(const Facet& one, Triangle corners_of_one, const Facet& other,
-                             Triangle corners_of_other) {
+MG_HD_CALLED bool is_intersecting_pair(const Facet& one, Triangle corners_of_one, const Facet& other,
+                                       Triangle corners_of_other) {
   const uint32_t shared_by_one = corners_among(corners_of_one, corners_of_other);
-  if (shared_by_one == 0) return have_a_common_point(one, other);
+  if (shared_by_one == 0) return triangles_intersect(one, other);
   if (shared_by_one == 0b111) return false;
   const uint32_t shared_by_other = corners_among(corners_of_other, corners_of_one);
   if ((shared_by_one & (shared_by_one - 1)) == 0) {
-    return an_opposite_edge_meets(turned_to(one, trailing_zeros(shared_by_one)),
-                                  turned_to(other, trailing_zeros(shared_by_other)));
+    return opposite_edge_intersects(rotated_to(one, trailing_zeros(shared_by_one)),
+                                    rotated_to(other, trailing_zeros(shared_by_other)));
   }
-  return is_folded_onto(turned_to(one, (trailing_zeros(~shared_by_one) + 1) % 3),
+  return is_folded_onto(rotated_to(one, (trailing_zeros(~shared_by_one) + 1) % 3),
                         other.corner(trailing_zeros(~shared_by_other)));
 }
 
@@ -150,7 +153,7 @@ MG_HD Vec3 heights_over(const Facet& plane, const Facet& facet) {
 // touches.
 MG_HD bool straddle_each_other(const Facet& one, const Facet& other, double depth) {
   const auto straddles = [&](Vec3 heights) {
-    return largest_of(heights) > depth && least_of(heights) < -depth;
+    return max_component(heights) > depth && min_component(heights) < -depth;
   };
   return straddles(heights_over(one, other)) && straddles(heights_over(other, one));
 }
@@ -178,7 +181,7 @@ MG_HD bool pass_through_each_other(const Facet& one, const Facet& other, double 
 }
 
 // For a pair: the middle of what they have in common, up to rounding.
-inline Vec3 meeting_point(const Facet& one, const Facet& other) {
+inline Vec3 intersection_point(const Facet& one, const Facet& other) {
   const Vec3 origin = one.a;
   const auto moved = [&](const Facet& facet) {
     return Facet{facet.a - origin, facet.b - origin, facet.c - origin};
@@ -197,7 +200,7 @@ inline Vec3 meeting_point(const Facet& one, const Facet& other) {
       least = miss;
     };
     for (uint32_t side = 0; side < 3; ++side) {
-      const Facet edge = turned_to(edges, side);
+      const Facet edge = rotated_to(edges, side);
       const auto consider_passing = [&](Vec3 on_plane, Vec3 normal) {
         const double share = dot(on_plane - edge.a, normal) / dot(edge.b - edge.a, normal);
         if (share >= 0 && share <= 1) consider(edge.a + (edge.b - edge.a) * share);
@@ -206,7 +209,7 @@ inline Vec3 meeting_point(const Facet& one, const Facet& other) {
       consider(edge.a);
       consider_passing(facet.a, normal);
       for (uint32_t own = 0; own < 3; ++own) {
-        const Facet border = turned_to(facet, own);
+        const Facet border = rotated_to(facet, own);
         consider_passing(border.a, cross(normal, border.b - border.a));
       }
     }

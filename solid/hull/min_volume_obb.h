@@ -4,7 +4,7 @@
 
 namespace meshgauge {
 
-struct TurnedBox {
+struct BoundingObb {
   Vec3 size{};  // Descending.
   Vec3 center{};
   Axes axes;  // Of unit length, right-handed, and in the order of `size`.
@@ -13,6 +13,6 @@ struct TurnedBox {
 };
 
 // The least that is found, by volume and then by area. It is never larger than the axis-aligned one.
-TurnedBox least_box_around(const ConvexHull& hull);
+BoundingObb min_volume_obb(const ConvexHull& hull);
 
 }  // namespace meshgauge
