@@ -64,12 +64,12 @@ class RegionGrower {
     }
   }
 
-  LooseEdge loose_edge(uint32_t half_edge) const {
+  UnmatchedEdge loose_edge(uint32_t half_edge) const {
     return {position(half_edge), position(next_corner(half_edge)), half_edge};
   }
 
   void find_joints() {
-    std::vector<LooseEdge> unmatched;
+    std::vector<UnmatchedEdge> unmatched;
     for (uint32_t half_edge = 0; half_edge < same_edge_.size(); ++half_edge) {
       if (same_edge_[half_edge] == half_edge) unmatched.push_back(loose_edge(half_edge));
     }
@@ -115,7 +115,7 @@ class RegionGrower {
     const auto region = static_cast<uint32_t>(regions_.slabs.size());
     regions_.slabs.push_back(slab);
     for (const uint32_t facet : members_) regions_.region_of_facet[facet] = region;
-    std::vector<LooseEdge> outline;
+    std::vector<UnmatchedEdge> outline;
     for (size_t side = 0; side < 3 * members_.size(); ++side) {
       const uint32_t half_edge = corner_of(members_[side / 3], side % 3);
       if (is_on_outline(half_edge, region)) outline.push_back(loose_edge(half_edge));
@@ -125,7 +125,7 @@ class RegionGrower {
       outline = std::move(zipped.rest);
       regions_.widest_crack = std::max(regions_.widest_crack, zipped.widest_crack);
     }
-    for (const LooseEdge& edge : outline) {
+    for (const UnmatchedEdge& edge : outline) {
       regions_.outline_ends.push_back(edge.from);
       regions_.outline_ends.push_back(edge.to);
       regions_.region_of_edge.push_back(region);

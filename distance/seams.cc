@@ -11,7 +11,7 @@ namespace {
 
 class Zipper {
  public:
-  Zipper(std::span<const Facet> facets, std::vector<LooseEdge> edges, Vec3 normal, double tolerance)
+  Zipper(std::span<const Facet> facets, std::vector<UnmatchedEdge> edges, Vec3 normal, double tolerance)
       : facets_(facets), edges_(std::move(edges)), normal_(normal), tolerance_(tolerance) {}
 
   ZippedSeams run() {
@@ -35,21 +35,23 @@ class Zipper {
   };
 
   // Turned so that the half-edge runs from a to b.
-  Facet facet_of(const LooseEdge& edge) const {
+  Facet facet_of(const UnmatchedEdge& edge) const {
     const Facet& facet = facets_[edge.half_edge / 3];
     const uint32_t side = edge.half_edge % 3;
     return {facet.corner(side), facet.corner((side + 1) % 3), facet.corner((side + 2) % 3)};
   }
 
   // From the edge's line to its facet's third corner.
-  Vec3 height_of(const LooseEdge& edge) const {
+  Vec3 height_of(const UnmatchedEdge& edge) const {
     const auto flattened = [&](Vec3 v) { return v - normal_ * dot(v, normal_); };
     const auto [a, b, c] = facet_of(edge);
     const Vec3 along = normalized(flattened(b - a));
     return flattened(c - a) - along * dot(flattened(c - a), along);
   }
 
-  static Vec3 far_end(const LooseEdge& edge, Vec3 point) { return edge.from == point ? edge.to : edge.from; }
+  static Vec3 far_end(const UnmatchedEdge& edge, Vec3 point) {
+    return edge.from == point ? edge.to : edge.from;
+  }
 
   // Only a few others are tried, or a hub of loose triangles would take quadratic time.
   bool zip_at(uint32_t edge, Vec3 point) {
@@ -66,8 +68,8 @@ class Zipper {
     const auto reach = [&](uint32_t edge) { return far_end(edges_[edge], point) - point; };
     if (dot(reach(shorter), reach(longer)) <= 0) return false;
     if (squared_length(reach(longer)) < squared_length(reach(shorter))) std::swap(shorter, longer);
-    const LooseEdge rest{far_end(edges_[shorter], point), far_end(edges_[longer], point),
-                         edges_[longer].half_edge};
+    const UnmatchedEdge rest{far_end(edges_[shorter], point), far_end(edges_[longer], point),
+                             edges_[longer].half_edge};
     // Measured from the facet's own edge, so that errors don't add up along a seam.
     const Facet facet = facet_of(rest);
     const double crack = sqrt(squared_distance_to_segment(rest.from, facet.a, facet.b));
@@ -85,7 +87,7 @@ class Zipper {
   }
 
   std::span<const Facet> facets_;
-  std::vector<LooseEdge> edges_;
+  std::vector<UnmatchedEdge> edges_;
   Vec3 normal_;
   double tolerance_;
   std::vector<bool> is_loose_;
@@ -95,7 +97,7 @@ class Zipper {
 
 }  // namespace
 
-ZippedSeams zip_seams(std::span<const Facet> facets, std::vector<LooseEdge> edges, Vec3 normal,
+ZippedSeams zip_seams(std::span<const Facet> facets, std::vector<UnmatchedEdge> edges, Vec3 normal,
                       double tolerance) {
   return Zipper(facets, std::move(edges), normal, tolerance).run();
 }

@@ -10,21 +10,21 @@
 namespace meshgauge {
 
 // A facet's edge, or what is left of it, that nothing on its other side has been found for.
-struct LooseEdge {
+struct UnmatchedEdge {
   Vec3 from;
   Vec3 to;
   uint32_t half_edge;
 };
 
 struct ZippedSeams {
-  std::vector<LooseEdge> rest;
+  std::vector<UnmatchedEdge> rest;
   std::vector<std::pair<uint32_t, uint32_t>> joints;  // The half-edges that were zipped together.
   double widest_crack = 0;                            // No point of a seam is farther from a facet.
 };
 
 // Wherever two edges leave a point together, with their facets on opposite sides, the shorter one cancels as
 // much of the longer. Sides are judged as seen along `normal`, or in space if that is zero.
-ZippedSeams zip_seams(std::span<const Facet> facets, std::vector<LooseEdge> edges, Vec3 normal,
+ZippedSeams zip_seams(std::span<const Facet> facets, std::vector<UnmatchedEdge> edges, Vec3 normal,
                       double tolerance);
 
 }  // namespace meshgauge

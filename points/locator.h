@@ -64,7 +64,7 @@ class Locator {
 
   void require_inside() {
     if (!is_known_to_have_inside_ && !finds_clear_inside() &&
-        Shape<Executor>::of(surface_).solid({gap_}).figures().mass.volume == 0) {
+        Shape<Executor>::of(surface_).solid({gap_}).properties().mass.volume == 0) {
       throw Error(
           ErrorCode::kEmpty,
           "the mesh encloses nothing, so no point is inside it; take the unsigned 'distance', or give it a "

@@ -23,13 +23,14 @@ Rgba mixed(const Rgba& from, const Rgba& to, double share) {
 
 // Leads a layer of indices over to the draft's triangles. The blends' values are added to `values`.
 template <class Layer, class Values>
-void carry_over(const Draft& draft, std::span<const uint32_t> order, Layer& layer, Values& values) {
+void carry_over(const HalfedgeMesh& edited, std::span<const uint32_t> order, Layer& layer, Values& values) {
   if (layer.empty()) return;
   std::vector<uint32_t> of_blends;
   const auto index_of = [&](uint32_t source) {
-    return source < draft.first_blend ? layer[source / 3][source % 3] : of_blends[source - draft.first_blend];
+    return source < edited.first_blend ? layer[source / 3][source % 3]
+                                       : of_blends[source - edited.first_blend];
   };
-  for (const Blend& blend : draft.blends) {
+  for (const Blend& blend : edited.blends) {
     const uint32_t from = index_of(blend.from);
     const uint32_t to = index_of(blend.to);
     const bool is_between = from != to && from != kNone && to != kNone;
@@ -38,25 +39,25 @@ void carry_over(const Draft& draft, std::span<const uint32_t> order, Layer& laye
   }
   Layer carried;
   for (const uint32_t triangle : order) {
-    const auto [a, b, c] = draft.lineages[triangle].corners;
+    const auto [a, b, c] = edited.provenances[triangle].corners;
     carried.push_back({index_of(a), index_of(b), index_of(c)});
   }
   layer = std::move(carried);
 }
 
 // A fill gets its own normal, and a triangle that was turned none that points against it.
-void correct_normals(const Draft& draft, std::span<const uint32_t> order, HostMesh& mesh) {
+void correct_normals(const HalfedgeMesh& edited, std::span<const uint32_t> order, HostMesh& mesh) {
   const auto added = [&](Vec3 normal) {
     mesh.normals.push_back(normal);
     return static_cast<uint32_t>(mesh.normals.size() - 1);
   };
   std::unordered_map<uint32_t, uint32_t> opposites;
   for (size_t place = 0; place < mesh.triangle_normals.size(); ++place) {
-    const Lineage& lineage = draft.lineages[order[place]];
+    const FaceProvenance& provenance = edited.provenances[order[place]];
     Triangle& indices = mesh.triangle_normals[place];
-    if ((!lineage.is_new && !lineage.is_turned) || !indices.complete()) continue;
-    const Vec3 own = normalized(draft.facet(order[place]).scaled_normal());
-    if (lineage.is_new) {
+    if ((!provenance.is_new && !provenance.is_reversed) || !indices.complete()) continue;
+    const Vec3 own = normalized(edited.facet(order[place]).scaled_normal());
+    if (provenance.is_new) {
       indices.a = indices.b = indices.c = added(own);
       continue;
     }
@@ -69,13 +70,13 @@ void correct_normals(const Draft& draft, std::span<const uint32_t> order, HostMe
   }
 }
 
-void carry_over(const Draft& draft, std::span<const uint32_t> order, Labels& labels) {
+void carry_over(const HalfedgeMesh& edited, std::span<const uint32_t> order, Labels& labels) {
   if (labels.names().empty()) return;
   const LabelRuns runs{labels.runs().data(), labels.runs().size()};
   Labels carried;
   uint32_t last = kNone;
   for (size_t place = 0; place < order.size(); ++place) {
-    const uint32_t name = runs.name_of(draft.lineages[order[place]].triangle);
+    const uint32_t name = runs.name_of(edited.provenances[order[place]].triangle);
     if (std::exchange(last, name) != name) carried.begin(name == kNone ? "" : labels.names()[name], place);
   }
   carried.end(order.size());
@@ -85,7 +86,7 @@ void carry_over(const Draft& draft, std::span<const uint32_t> order, Labels& lab
 // The input's faces, and which of them are still whole.
 class Polygons {
  public:
-  Polygons(const Draft& draft, const HostMesh& original) : draft_(draft), original_(original) {
+  Polygons(const HalfedgeMesh& edited, const HostMesh& original) : edited_(edited), original_(original) {
     for (const uint8_t continues : original.continues_face) {
       if (continues == 0) sizes_.push_back(0);
       ++sizes_.back();
@@ -94,7 +95,7 @@ class Polygons {
   }
 
   uint32_t face_of(uint32_t triangle) const {
-    const uint32_t source = draft_.lineages[triangle].triangle;
+    const uint32_t source = edited_.provenances[triangle].triangle;
     return faces_.empty() ? source : faces_[source];
   }
 
@@ -104,30 +105,30 @@ class Polygons {
     if (faces_.empty() || triangles.size() < 2 || triangles.size() != sizes_[face_of(triangles[0])])
       return std::nullopt;
     const auto count = static_cast<uint32_t>(triangles.size() + 2);
-    const bool is_turned = draft_.lineages[triangles[0]].is_turned;
+    const bool is_reversed = edited_.provenances[triangles[0]].is_reversed;
     std::vector<uint32_t> vertices(count, kNone);
     std::vector<Triangle> numbers;
     for (const uint32_t triangle : triangles) {
-      const Lineage& lineage = draft_.lineages[triangle];
-      if (lineage.is_new || lineage.is_turned != is_turned) return std::nullopt;
+      const FaceProvenance& provenance = edited_.provenances[triangle];
+      if (provenance.is_new || provenance.is_reversed != is_reversed) return std::nullopt;
       std::array<uint32_t, 3> own{};
       for (uint32_t side = 0; side < 3; ++side) {
-        const uint32_t source = lineage.corners[side];
-        if (source / 3 != lineage.triangle) return std::nullopt;
+        const uint32_t source = provenance.corners[side];
+        if (source / 3 != provenance.triangle) return std::nullopt;
         const uint32_t number = original_.info.face_corners[source / 3][source % 3];
-        own[side] = is_turned ? (count - number) % count : number;
-        const uint32_t earlier = std::exchange(vertices[own[side]], draft_.triangles[triangle][side]);
+        own[side] = is_reversed ? (count - number) % count : number;
+        const uint32_t earlier = std::exchange(vertices[own[side]], edited_.triangles[triangle][side]);
         if (earlier != kNone && earlier != vertices[own[side]]) return std::nullopt;
       }
       // Backwards, ear clipping would find other ears.
-      if (is_turned && count > 4 && std::ranges::count(own, 0U) == 0) return std::nullopt;
+      if (is_reversed && count > 4 && std::ranges::count(own, 0U) == 0) return std::nullopt;
       numbers.push_back({own[0], own[1], own[2]});
     }
     return numbers;
   }
 
  private:
-  const Draft& draft_;
+  const HalfedgeMesh& edited_;
   const HostMesh& original_;
   std::vector<uint32_t> faces_;  // By triangle of the input. Empty if it has no polygons.
   std::vector<uint32_t> sizes_;
@@ -140,12 +141,12 @@ struct FaceList {
   uint64_t count = 0;
 };
 
-FaceList join_faces(const Draft& draft, std::span<const uint32_t> order, const Polygons& polygons,
+FaceList join_faces(const HalfedgeMesh& edited, std::span<const uint32_t> order, const Polygons& polygons,
                     std::span<const Rgba> colours) {
   FaceList faces;
   const auto belongs_with = [&](uint32_t one, uint32_t other) {
     return polygons.face_of(one) == polygons.face_of(other) &&
-           draft.lineages[one].is_new == draft.lineages[other].is_new;
+           edited.provenances[one].is_new == edited.provenances[other].is_new;
   };
   for (size_t first = 0, end = 1; first < order.size(); first = end++) {
     while (end < order.size() && belongs_with(order[first], order[end])) ++end;
@@ -165,31 +166,31 @@ FaceList join_faces(const Draft& draft, std::span<const uint32_t> order, const P
 
 }  // namespace
 
-HostMesh with_attributes(Draft draft, HostMesh original) {
-  const Polygons polygons(draft, original);
-  std::vector<uint32_t> order(draft.triangles.size());
+HostMesh with_attributes(HalfedgeMesh edited, HostMesh original) {
+  const Polygons polygons(edited, original);
+  std::vector<uint32_t> order(edited.triangles.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](uint32_t triangle) {
-    return std::tuple(polygons.face_of(triangle), draft.lineages[triangle].is_new,
-                      draft.lineages[triangle].triangle);
+    return std::tuple(polygons.face_of(triangle), edited.provenances[triangle].is_new,
+                      edited.provenances[triangle].triangle);
   });
-  FaceList faces = join_faces(draft, order, polygons, original.info.colours.of_faces);
+  FaceList faces = join_faces(edited, order, polygons, original.info.colours.of_faces);
 
   HostMesh mesh = std::move(original);
   MeshInfo& info = mesh.info;
-  carry_over(draft, order, mesh.triangle_texcoords, mesh.texcoords);
-  carry_over(draft, order, mesh.triangle_normals, mesh.normals);
-  carry_over(draft, order, info.colours.triangle_corners, info.colours.of_file_vertices);
-  correct_normals(draft, order, mesh);
-  for (Labels* labels : {&info.objects, &info.groups, &info.materials}) carry_over(draft, order, *labels);
+  carry_over(edited, order, mesh.triangle_texcoords, mesh.texcoords);
+  carry_over(edited, order, mesh.triangle_normals, mesh.normals);
+  carry_over(edited, order, info.colours.triangle_corners, info.colours.of_file_vertices);
+  correct_normals(edited, order, mesh);
+  for (Labels* labels : {&info.objects, &info.groups, &info.materials}) carry_over(edited, order, *labels);
   const bool has_polygons = faces.count < order.size();
   info.faces = faces.count;
   info.colours.of_faces = std::move(faces.colours);
   info.face_corners = has_polygons ? std::move(faces.corner_numbers) : std::vector<Triangle>();
   mesh.continues_face = has_polygons ? std::move(faces.continues_face) : HostBuffer<uint8_t>();
-  mesh.positions = std::move(draft.positions);
+  mesh.positions = std::move(edited.positions);
   mesh.triangles.clear();
-  for (const uint32_t triangle : order) mesh.triangles.push_back(draft.triangles[triangle]);
+  for (const uint32_t triangle : order) mesh.triangles.push_back(edited.triangles[triangle]);
   return mesh;
 }
 

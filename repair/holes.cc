@@ -4,8 +4,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "repair/hole_triangulation.h"
 #include "repair/islands.h"
-#include "repair/spanning.h"
 #include "solid/intersections.h"
 
 namespace meshgauge {
@@ -15,29 +15,29 @@ using Fill = std::vector<Triangle>;
 
 class HoleFiller {
  public:
-  HoleFiller(Draft& draft, cpu::Executor& executor, std::span<const Rim> rims)
-      : draft_(draft), executor_(executor) {
+  HoleFiller(HalfedgeMesh& mesh, cpu::Executor& executor, std::span<const BoundaryLoop> loops)
+      : mesh_(mesh), executor_(executor) {
     constexpr size_t kMostNeighbours = 32;
-    std::vector<bool> is_on_rim(draft.positions.size());
-    for (const Rim& rim : rims) {
-      for (const uint32_t vertex : rim.vertices) is_on_rim[vertex] = true;
+    std::vector<bool> is_on_boundary(mesh.positions.size());
+    for (const BoundaryLoop& loop : loops) {
+      for (const uint32_t vertex : loop.vertices) is_on_boundary[vertex] = true;
     }
-    for (uint32_t corner = 0; corner < draft.corner_count(); ++corner) {
-      const uint32_t vertex = draft.from(corner);
-      if (!is_on_rim[vertex]) continue;
+    for (uint32_t corner = 0; corner < mesh.corner_count(); ++corner) {
+      const uint32_t vertex = mesh.from(corner);
+      if (!is_on_boundary[vertex]) continue;
       if (neighbours_[vertex].size() < kMostNeighbours) neighbours_[vertex].push_back(corner / 3);
-      if (is_on_rim[draft.to(corner)]) edges_.insert(key_of_either_way(vertex, draft.to(corner)));
+      if (is_on_boundary[mesh.to(corner)]) edges_.insert(key_of_either_way(vertex, mesh.to(corner)));
     }
   }
 
   void fill(const Hole& hole) {
     half_edges_ = decltype(half_edges_)();  // Clearing would keep the buckets of the largest hole.
-    for (const Rim& rim : hole) {
-      for (const uint32_t corner : rim.half_edges)
-        half_edges_[key_of_edge(draft_.from(corner), draft_.to(corner))] = corner;
+    for (const BoundaryLoop& loop : hole) {
+      for (const uint32_t corner : loop.half_edges)
+        half_edges_[key_of_edge(mesh_.from(corner), mesh_.to(corner))] = corner;
     }
     if (const std::optional<Fill> best = best_fill(hole)) return add(*best, hole);
-    for (const Rim& rim : hole) fill({rim});
+    for (const BoundaryLoop& loop : hole) fill({loop});
   }
 
   const std::vector<uint32_t>& first_triangles() const { return firsts_; }
@@ -45,11 +45,11 @@ class HoleFiller {
  private:
   // A single rim always has one.
   std::optional<Fill> best_fill(const Hole& hole) {
-    const Loop outline = outline_of(draft_, hole);
+    const Loop outline = outline_of(mesh_, hole);
     if (outline.size() <= 3) return outline.size() == 3 ? Fill{{outline[0], outline[1], outline[2]}} : Fill();
-    const Rim& outer = hole[0];
+    const BoundaryLoop& outer = hole[0];
     const bool is_flat = std::ranges::all_of(outline, [&](uint32_t vertex) {
-      return fabs(dot(draft_.positions[vertex] - outer.center, outer.normal)) <= 1e-3 * outer.box.diagonal();
+      return fabs(dot(mesh_.positions[vertex] - outer.center, outer.normal)) <= 1e-3 * outer.box.diagonal();
     });
     std::optional<Fill> best;
     size_t least = SIZE_MAX;
@@ -59,16 +59,16 @@ class HoleFiller {
       least = lesser(least, faults);
       return faults == 0;
     };
-    for (const bool as_seen : {is_flat, !is_flat}) {
-      if (is_faultless(as_seen ? span_as_seen(outline, outer.normal, border())
-                               : span_tightly(outline, border()))) {
+    for (const bool is_projected : {is_flat, !is_flat}) {
+      if (is_faultless(is_projected ? fill_projected(outline, outer.normal, context())
+                                    : fill_min_area(outline, context()))) {
         return best;
       }
     }
     if (hole.size() > 1) return best;
     const size_t least_without_hub = least;
-    is_faultless(fan_about(draft_.add_vertex(outer.center), outline));
-    if (least == least_without_hub) draft_.positions.resize(draft_.positions.size() - 1);
+    is_faultless(fan_about(mesh_.add_vertex(outer.center), outline));
+    if (least == least_without_hub) mesh_.positions.resize(mesh_.positions.size() - 1);
     return best;
   }
 
@@ -80,13 +80,13 @@ class HoleFiller {
     return fan;
   }
 
-  Border border() const {
-    return {draft_.positions,
+  HoleContext context() const {
+    return {mesh_.positions,
             [this](uint32_t one, uint32_t other) { return edges_.contains(key_of_either_way(one, other)); },
             [this](uint32_t from, uint32_t to) {
               const auto found = half_edges_.find(key_of_edge(to, from));
               return found == half_edges_.end() ? Vec3{}
-                                                : normalized(draft_.facet(found->second / 3).scaled_normal());
+                                                : normalized(mesh_.facet(found->second / 3).scaled_normal());
             }};
   }
 
@@ -109,7 +109,7 @@ class HoleFiller {
     std::unordered_map<uint32_t, uint32_t> numbers;
     const auto local = [&](uint32_t vertex) {
       const auto [entry, is_new] = numbers.try_emplace(vertex, patch.positions.size());
-      if (is_new) patch.positions.push_back(draft_.positions[vertex]);
+      if (is_new) patch.positions.push_back(mesh_.positions[vertex]);
       return entry->second;
     };
     const auto include = [&](Triangle own) {
@@ -119,7 +119,7 @@ class HoleFiller {
     std::unordered_set<uint32_t> included;
     for (const uint32_t vertex : outline) {
       for (const uint32_t triangle : neighbours_[vertex]) {
-        if (included.insert(triangle).second) include(draft_.triangles[triangle]);
+        if (included.insert(triangle).second) include(mesh_.triangles[triangle]);
       }
     }
     Surface<cpu::Executor> surface(executor_, view_of(patch));
@@ -141,32 +141,32 @@ class HoleFiller {
   // A fill has the names of one triangle on its rim, and each corner the attributes of one beside it.
   void add(const Fill& triangles, const Hole& hole) {
     const uint32_t first = hole[0].half_edges[0];
-    if (triangles.empty()) return draft_.join(first, hole[0].half_edges[1]);
+    if (triangles.empty()) return mesh_.join(first, hole[0].half_edges[1]);
     std::unordered_map<uint32_t, uint32_t> sources;
-    for (const Rim& rim : hole) {
-      for (const uint32_t corner : rim.half_edges)
-        sources.emplace(draft_.from(corner), draft_.source_of(corner));
+    for (const BoundaryLoop& loop : hole) {
+      for (const uint32_t corner : loop.half_edges)
+        sources.emplace(mesh_.from(corner), mesh_.source_of(corner));
     }
     const auto source_at = [&](uint32_t vertex) {
-      return sources.try_emplace(vertex, draft_.source_of(first)).first->second;
+      return sources.try_emplace(vertex, mesh_.source_of(first)).first->second;
     };
-    firsts_.push_back(static_cast<uint32_t>(draft_.triangles.size()));
+    firsts_.push_back(static_cast<uint32_t>(mesh_.triangles.size()));
     for (const auto [a, b, c] : triangles) {
-      const uint32_t added = draft_.add_triangle(
+      const uint32_t added = mesh_.add_triangle(
           {a, b, c},
-          {draft_.lineages[first / 3].triangle, {source_at(a), source_at(b), source_at(c)}, false, true});
+          {mesh_.provenances[first / 3].triangle, {source_at(a), source_at(b), source_at(c)}, false, true});
       for (uint32_t corner = 3 * added; corner < 3 * added + 3; ++corner) {
-        const uint32_t from = draft_.from(corner);
-        const uint32_t to = draft_.to(corner);
+        const uint32_t from = mesh_.from(corner);
+        const uint32_t to = mesh_.to(corner);
         half_edges_[key_of_edge(from, to)] = corner;
         edges_.insert(key_of_either_way(from, to));
         if (const auto twin = half_edges_.find(key_of_edge(to, from)); twin != half_edges_.end())
-          draft_.join(corner, twin->second);
+          mesh_.join(corner, twin->second);
       }
     }
   }
 
-  Draft& draft_;
+  HalfedgeMesh& mesh_;
   cpu::Executor& executor_;
   std::unordered_map<uint32_t, std::vector<uint32_t>> neighbours_;  // The triangles at each vertex of a rim.
   std::unordered_set<uint64_t> edges_;                              // Between two such vertices.
@@ -176,13 +176,13 @@ class HoleFiller {
 
 }  // namespace
 
-std::vector<uint32_t> fill_holes(Draft& draft, cpu::Executor& executor, uint64_t most_edges) {
-  std::vector<Rim> rims = trace_rims(draft);
-  if (rims.empty()) return {};
-  HoleFiller filler(draft, executor, rims);
-  for (const Hole& hole : group_rims(draft, std::move(rims))) {
+std::vector<uint32_t> fill_holes(HalfedgeMesh& mesh, cpu::Executor& executor, uint64_t most_edges) {
+  std::vector<BoundaryLoop> loops = trace_boundary_loops(mesh);
+  if (loops.empty()) return {};
+  HoleFiller filler(mesh, executor, loops);
+  for (const Hole& hole : group_boundary_loops(mesh, std::move(loops))) {
     size_t edges = 0;
-    for (const Rim& rim : hole) edges += rim.vertices.size();
+    for (const BoundaryLoop& loop : hole) edges += loop.vertices.size();
     if (edges <= most_edges) filler.fill(hole);
   }
   return filler.first_triangles();

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "cpu/executor.h"
-#include "repair/draft.h"
+#include "repair/halfedge_mesh.h"
 
 namespace meshgauge {
 
 // Fills the holes that have at most so many edges, and keeps the twins right. Returns a triangle of each
 // fill.
-std::vector<uint32_t> fill_holes(Draft& draft, cpu::Executor& executor, uint64_t most_edges);
+std::vector<uint32_t> fill_holes(HalfedgeMesh& mesh, cpu::Executor& executor, uint64_t most_edges);
 
 }  // namespace meshgauge

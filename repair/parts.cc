@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "geometry/hash.h"
-#include "repair/draft.h"
+#include "repair/halfedge_mesh.h"
 
 namespace meshgauge {
 

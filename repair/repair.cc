@@ -3,14 +3,14 @@
 #include "mesh/bounds.h"
 #include "mesh/used_vertices.h"
 #include "mesh/weld.h"
-#include "repair/as_solid.h"
 #include "repair/attributes.h"
 #include "repair/cracks.h"
 #include "repair/degenerate.h"
 #include "repair/holes.h"
-#include "repair/parting.h"
 #include "repair/parts.h"
 #include "repair/shells.h"
+#include "repair/solid_cleanup.h"
+#include "repair/split_nonmanifold.h"
 #include "repair/twins.h"
 
 namespace meshgauge {
@@ -39,95 +39,100 @@ class Repair {
       : mesh_(std::move(mesh)), options_(options), workers_(threads) {}
 
   Repaired run() {
-    start_draft();
+    start_working_mesh();
     // One step can uncover work for an earlier one, and a second run of the command must find none.
     constexpr int kMostRounds = 8;
     for (int round = 0; round < kMostRounds; ++round) {
       const Changes before = changes_;
-      mend(round == 0);
+      run_round(round == 0);
       if (changes_ == before) break;
       join_equal_positions();  // The hub of a fill may have landed on another vertex.
-      draft_.compact();
+      working_.compact();
     }
-    if (draft_.triangles.empty()) {
+    if (working_.triangles.empty()) {
       throw Error(ErrorCode::kEmpty,
                   "no triangle of the mesh has any area, so there is no surface to repair");
     }
-    for (const auto& [triangle, lineage] : collapsed_) draft_.add_triangle(triangle, lineage);
+    for (const auto& [triangle, provenance] : collapsed_) working_.add_triangle(triangle, provenance);
     if (options_.takes(kUnused)) drop_unused_vertices();
-    const double retreat = draft_.farthest_retreat;
-    return {with_attributes(std::move(draft_), std::move(mesh_)), changes_, widest_gap_, retreat};
+    const double displacement = working_.max_displacement;
+    return {with_attributes(std::move(working_), std::move(mesh_)), changes_, widest_gap_, displacement};
   }
 
  private:
-  void start_draft() {
+  void start_working_mesh() {
     if (!options_.for_welding) parts_ = number_closed_parts(mesh_);
-    draft_.keeps_to_floats = options_.for_floats;
-    draft_.positions = std::move(mesh_.positions);
-    draft_.triangles = std::move(mesh_.triangles);
-    draft_.first_blend = draft_.corner_count();
-    for (Vec3& position : draft_.positions) position = draft_.rounded(position);
+    working_.keeps_to_floats = options_.for_floats;
+    working_.positions = std::move(mesh_.positions);
+    working_.triangles = std::move(mesh_.triangles);
+    working_.first_blend = working_.corner_count();
+    for (Vec3& position : working_.positions) position = working_.rounded(position);
     const std::vector<uint8_t> is_used = used_vertices();
     if (options_.takes(kUnused)) changes_[kUnused] = std::ranges::count(is_used, 0);
-    for (uint32_t index = 0; index < draft_.triangles.size(); ++index) {
-      draft_.lineages.push_back({index, {3 * index, 3 * index + 1, 3 * index + 2}});
+    for (uint32_t index = 0; index < working_.triangles.size(); ++index) {
+      working_.provenances.push_back({index, {3 * index, 3 * index + 1, 3 * index + 2}});
     }
     // A polygon on other vertices at the same places may also be where two bodies touch.
-    if (options_.takes(kDoubled)) split_copies_alike(draft_, mesh_.continues_face, false);
+    if (options_.takes(kDoubled)) split_copies_alike(working_, mesh_.continues_face, false);
     join_equal_positions();
-    if (options_.takes(kDoubled)) split_copies_alike(draft_, mesh_.continues_face, true);
+    if (options_.takes(kDoubled)) split_copies_alike(working_, mesh_.continues_face, true);
     changes_[kSeams] =
         greater<ptrdiff_t>(0, std::ranges::count(is_used, 1) - std::ranges::count(used_vertices(), 1));
     const Box box =
-        executor_.reduce(draft_.triangles.size(), BoundFacets<PackedView>{draft_.view()}).of_surface();
+        executor_.reduce(working_.triangles.size(), BoundFacets<PackedView>{working_.view()}).of_surface();
     widest_gap_ = gap_ = options_.gap.value_or(SolidOptions().gap).given(box.diagonal());
 
-    for (uint32_t index = 0; index < draft_.triangles.size(); ++index) {
-      if (draft_.is_dropped(index)) collapsed_.emplace_back(draft_.triangles[index], draft_.lineages[index]);
+    for (uint32_t index = 0; index < working_.triangles.size(); ++index) {
+      if (working_.is_dropped(index))
+        collapsed_.emplace_back(working_.triangles[index], working_.provenances[index]);
     }
     if (options_.takes(kDegenerate)) changes_[kDegenerate] = std::exchange(collapsed_, {}).size();
-    draft_.compact();
+    working_.compact();
   }
 
   void join_equal_positions() {
     HostBuffer<uint32_t> firsts;
-    count_duplicates(executor_, draft_.positions.size(), SamePlaceInPart{draft_.view(), parts_}, &firsts);
-    executor_.for_each(draft_.triangles.size(), RenumberTriangles{firsts.data(), draft_.triangles.data()});
+    count_duplicates(executor_, working_.positions.size(), SamePlaceInPart{working_.view(), parts_}, &firsts);
+    executor_.for_each(working_.triangles.size(),
+                       RenumberTriangles{firsts.data(), working_.triangles.data()});
   }
 
   // Returns what find_twins() does.
   std::vector<uint32_t> join(double gap) {
-    mend_as_solid(draft_, executor_, options_, gap, changes_);
-    return find_twins(draft_, executor_, options_.takes(kFlipped) && options_.takes(kNonmanifold));
+    apply_solid_cleanup(working_, executor_, options_, gap, changes_);
+    return find_twins(working_, executor_, options_.takes(kFlipped) && options_.takes(kNonmanifold));
   }
 
   // The narrowest cracks may be the most, and hide wider ones.
   void close_cracks(std::vector<uint32_t>& left_over) {
     constexpr int kMostTries = 4;
     for (int tries = 0; tries < kMostTries; ++tries) {
-      const double gap = gap_for_cracks(draft_, executor_);
+      const double gap = gap_for_cracks(working_, executor_);
       if (gap <= widest_gap_) return;
       left_over = join(widest_gap_ = gap);
     }
   }
 
-  void mend(bool is_first_round) {
+  void run_round(bool is_first_round) {
     std::vector<uint32_t> left_over = join(gap_);
     if (is_first_round && options_.takes(kSeams) && !options_.gap) close_cracks(left_over);
-    const size_t first_fill = draft_.triangles.size();
+    const size_t first_fill = working_.triangles.size();
     std::vector<uint32_t> fills;
-    if (options_.takes(kHoles)) fills = fill_holes(draft_, executor_, options_.max_hole.value_or(UINT64_MAX));
-    changes_[kSheets] += clear_sheets(draft_, first_fill, left_over, options_.takes(kSheets));
-    if (options_.min_body) changes_.small_bodies += drop_small_bodies(draft_, *options_.min_body);
+    if (options_.takes(kHoles))
+      fills = fill_holes(working_, executor_, options_.max_hole.value_or(UINT64_MAX));
+    changes_[kSheets] += clear_sheets(working_, first_fill, left_over, options_.takes(kSheets));
+    if (options_.min_body) changes_.small_bodies += drop_small_bodies(working_, *options_.min_body);
     changes_[kHoles] +=
-        std::ranges::count_if(fills, [&](uint32_t triangle) { return !draft_.is_dropped(triangle); });
-    if (options_.takes(kDegenerate)) changes_[kDegenerate] += drop_flat_triangles(draft_);
-    if (options_.takes(kNonmanifold)) changes_[kNonmanifold] += part_bodies(draft_, executor_);
-    if (options_.takes(kFlipped)) changes_[kFlipped] += turn_shells_outward(draft_, executor_);
-    draft_.compact();
+        std::ranges::count_if(fills, [&](uint32_t triangle) { return !working_.is_dropped(triangle); });
+    if (options_.takes(kDegenerate)) changes_[kDegenerate] += drop_zero_area_triangles(working_);
+    if (options_.takes(kNonmanifold)) changes_[kNonmanifold] += split_nonmanifold(working_, executor_);
+    if (options_.takes(kFlipped)) changes_[kFlipped] += orient_shells_outward(working_, executor_);
+    working_.compact();
   }
 
-  std::vector<uint8_t> used_vertices() const { return mark_used(draft_.triangles, draft_.positions.size()); }
+  std::vector<uint8_t> used_vertices() const {
+    return mark_used(working_.triangles, working_.positions.size());
+  }
 
   // Those that mending has freed go too, but count for the step that freed them.
   void drop_unused_vertices() {
@@ -136,11 +141,12 @@ class Repair {
     uint32_t kept = 0;
     for (size_t vertex = 0; vertex < is_used.size(); ++vertex) {
       if (is_used[vertex] == 0) continue;
-      draft_.positions[kept] = draft_.positions[vertex];
+      working_.positions[kept] = working_.positions[vertex];
       numbers[vertex] = kept++;
     }
-    draft_.positions.resize(kept);
-    executor_.for_each(draft_.triangles.size(), RenumberTriangles{numbers.data(), draft_.triangles.data()});
+    working_.positions.resize(kept);
+    executor_.for_each(working_.triangles.size(),
+                       RenumberTriangles{numbers.data(), working_.triangles.data()});
     mesh_.info.welded_numbers.clear();
   }
 
@@ -148,10 +154,10 @@ class Repair {
   const RepairOptions& options_;
   Workers workers_;
   cpu::Executor executor_{workers_};
-  Draft draft_;
+  HalfedgeMesh working_;
   Changes changes_;
-  std::vector<std::pair<Triangle, Lineage>> collapsed_;  // In the input, and to be kept.
-  std::vector<uint32_t> parts_;                          // By vertex. Empty if they must be welded.
+  std::vector<std::pair<Triangle, FaceProvenance>> collapsed_;  // In the input, and to be kept.
+  std::vector<uint32_t> parts_;                                 // By vertex. Empty if they must be welded.
   double gap_ = 0;
   double widest_gap_ = 0;
 };

@@ -44,8 +44,8 @@ struct Changes {
 struct Repaired {
   HostMesh mesh;
   Changes changes;
-  double gap = 0;      // The widest that seams were closed with.
-  double retreat = 0;  // The farthest that a parted vertex moved.
+  double gap = 0;           // The widest that seams were closed with.
+  double displacement = 0;  // The farthest that a parted vertex moved.
 };
 
 // The mesh must be triangulated. Whatever attributes it has are carried over.

@@ -9,20 +9,20 @@
 namespace meshgauge {
 namespace {
 
-void number_shell(const Draft& draft, uint32_t first, uint32_t number, std::vector<uint32_t>& numbers) {
+void number_shell(const HalfedgeMesh& mesh, uint32_t first, uint32_t number, std::vector<uint32_t>& numbers) {
   numbers[first] = number;
   for (std::vector<uint32_t> reached{first}; !reached.empty();) {
     const uint32_t triangle = reached.back();
     reached.pop_back();
     for (uint32_t side = 0; side < 3; ++side) {
-      const uint32_t twin = draft.twins[corner_of(triangle, side)];
+      const uint32_t twin = mesh.twins[corner_of(triangle, side)];
       if (twin != kNone && std::exchange(numbers[twin / 3], number) == kNone) reached.push_back(twin / 3);
     }
   }
 }
 
 // Its mean thickness, as a share of its size.
-double plumpness(const Shell& shell) {
+double relative_thickness(const Shell& shell) {
   return shell.area == 0 ? 0 : 2 * fabs(shell.volume) / shell.area / shell.box.diagonal();
 }
 
@@ -36,20 +36,20 @@ bool is_sheet(const Shell& shell, const Filling& filling) {
   if (filling.is_attached && filling.area > 0.75 * (shell.area - filling.area)) return true;
   if (shell.is_open && !filling.is_attached) return false;
   // A foil that was closed to begin with may be meant as it is.
-  return plumpness(shell) < (filling.has_any || shell.is_open ? 1e-4 : 1e-7);
+  return relative_thickness(shell) < (filling.has_any || shell.is_open ? 1e-4 : 1e-7);
 }
 
 // Tells how a shell lies in the others, from a few of its points. Shells may overlap, so the majority
 // decides.
-class Surroundings {
+class ShellContainment {
  public:
-  Surroundings(const Draft& draft, const ShellList& list, cpu::Executor& executor)
-      : list_(list), surface_(executor, draft.view()), probes_(list.shells.size()) {
+  ShellContainment(const HalfedgeMesh& mesh, const ShellList& list, cpu::Executor& executor)
+      : list_(list), surface_(executor, mesh.view()), probes_(list.shells.size()) {
     const MeshBvh index = surface_.mesh_bvh(BvhDetail::kAabbsOnly);
-    caster_ = {{draft.view(), index.frame}, index.bvh};
-    for (uint32_t triangle = 0; triangle < draft.triangles.size(); ++triangle) {
+    caster_ = {{mesh.view(), index.frame}, index.bvh};
+    for (uint32_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
       if (list.numbers[triangle] != kNone)
-        enter(draft.facet(triangle), triangle, probes_[list.numbers[triangle]]);
+        enter(mesh.facet(triangle), triangle, probes_[list.numbers[triangle]]);
     }
   }
 
@@ -82,8 +82,8 @@ class Surroundings {
   static void enter(const Facet& facet, uint32_t triangle, Probes& winners) {
     constexpr size_t kProbes = 15;
     if (facet.area() == 0) return;
-    const uint64_t luck = mix(hash_position(facet.a) + hash_position(facet.b) + hash_position(facet.c));
-    const std::pair entry(static_cast<double>(luck) / facet.area(), triangle);
+    const uint64_t random_key = mix(hash_position(facet.a) + hash_position(facet.b) + hash_position(facet.c));
+    const std::pair entry(static_cast<double>(random_key) / facet.area(), triangle);
     winners.insert(std::ranges::upper_bound(winners, entry), entry);
     if (winners.size() > kProbes) winners.pop_back();
   }
@@ -98,43 +98,45 @@ class Surroundings {
 // A piece of a torn surface may rightly be hollow toward its front, so of open shells only the largest
 // counts.
 bool has_a_clear_inside(const Shell& shell, double largest_area) {
-  return shell.is_open ? shell.area == largest_area && plumpness(shell) > 0.02 : plumpness(shell) > 1e-7;
+  return shell.is_open ? shell.area == largest_area && relative_thickness(shell) > 0.02
+                       : relative_thickness(shell) > 1e-7;
 }
 
 }  // namespace
 
-ShellList list_shells(const Draft& draft) {
-  ShellList list{std::vector(draft.triangles.size(), kNone)};
-  for (uint32_t triangle = 0; triangle < draft.triangles.size(); ++triangle) {
-    if (draft.is_dropped(triangle)) continue;
+ShellList list_shells(const HalfedgeMesh& mesh) {
+  ShellList list{std::vector(mesh.triangles.size(), kNone)};
+  for (uint32_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
+    if (mesh.is_dropped(triangle)) continue;
     if (list.numbers[triangle] == kNone) {
-      number_shell(draft, triangle, static_cast<uint32_t>(list.shells.size()), list.numbers);
+      number_shell(mesh, triangle, static_cast<uint32_t>(list.shells.size()), list.numbers);
       list.shells.emplace_back();
     }
     Shell& shell = list.shells[list.numbers[triangle]];
-    shell.box.merge(draft.facet(triangle).bounds());
+    shell.box.merge(mesh.facet(triangle).bounds());
     for (uint32_t side = 0; side < 3; ++side) {
-      shell.is_open = shell.is_open || draft.twins[corner_of(triangle, side)] == kNone;
+      shell.is_open = shell.is_open || mesh.twins[corner_of(triangle, side)] == kNone;
     }
   }
-  for (size_t triangle = 0; triangle < draft.triangles.size(); ++triangle) {
+  for (size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
     if (list.numbers[triangle] == kNone) continue;
     Shell& shell = list.shells[list.numbers[triangle]];
-    const Facet facet = draft.facet(triangle);
+    const Facet facet = mesh.facet(triangle);
     shell.area += facet.area();
     shell.volume += facet.scaled_volume(shell.box.center()) / 6;
   }
   return list;
 }
 
-uint64_t clear_sheets(Draft& draft, size_t first_fill, std::span<const uint32_t> left_over, bool may_drop) {
-  const ShellList list = list_shells(draft);
+uint64_t clear_sheets(HalfedgeMesh& mesh, size_t first_fill, std::span<const uint32_t> left_over,
+                      bool may_drop) {
+  const ShellList list = list_shells(mesh);
   std::vector<Filling> fillings(list.shells.size());
   for (const uint32_t triangle : left_over) fillings[list.numbers[triangle]].is_attached = true;
-  for (size_t triangle = first_fill; triangle < draft.triangles.size(); ++triangle) {
+  for (size_t triangle = first_fill; triangle < mesh.triangles.size(); ++triangle) {
     Filling& filling = fillings[list.numbers[triangle]];
     filling.has_any = true;
-    filling.area += draft.facet(triangle).area();
+    filling.area += mesh.facet(triangle).area();
   }
   std::vector<bool> are_sheets;
   double lead_of_bodies = 0;
@@ -143,14 +145,14 @@ uint64_t clear_sheets(Draft& draft, size_t first_fill, std::span<const uint32_t>
     lead_of_bodies += (list.shells[shell].area - fillings[shell].area) * (are_sheets.back() ? -1 : 1);
   }
   const bool drops = may_drop && lead_of_bodies > 0;
-  for (size_t triangle = drops ? 0 : first_fill; triangle < draft.triangles.size(); ++triangle) {
-    if (are_sheets[list.numbers[triangle]]) draft.drop(triangle);
+  for (size_t triangle = drops ? 0 : first_fill; triangle < mesh.triangles.size(); ++triangle) {
+    if (are_sheets[list.numbers[triangle]]) mesh.drop(triangle);
   }
   return drops ? std::ranges::count(are_sheets, true) : 0;
 }
 
-uint64_t drop_small_bodies(Draft& draft, double share) {
-  const ShellList list = list_shells(draft);
+uint64_t drop_small_bodies(HalfedgeMesh& mesh, double share) {
+  const ShellList list = list_shells(mesh);
   double total = 0;
   double largest = 0;
   for (const Shell& shell : list.shells) {
@@ -160,17 +162,16 @@ uint64_t drop_small_bodies(Draft& draft, double share) {
   const auto is_small = [least = lesser(share * total, largest)](const Shell& shell) {
     return fabs(shell.volume) < least;
   };
-  for (size_t triangle = 0; triangle < draft.triangles.size(); ++triangle) {
-    if (list.numbers[triangle] != kNone && is_small(list.shells[list.numbers[triangle]]))
-      draft.drop(triangle);
+  for (size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
+    if (list.numbers[triangle] != kNone && is_small(list.shells[list.numbers[triangle]])) mesh.drop(triangle);
   }
   return std::ranges::count_if(list.shells, is_small);
 }
 
 // One that lies in no other must face outward. One that does keeps its relation to that, so a cavity stays
 // one.
-uint64_t turn_shells_outward(Draft& draft, cpu::Executor& executor) {
-  const ShellList list = list_shells(draft);
+uint64_t orient_shells_outward(HalfedgeMesh& mesh, cpu::Executor& executor) {
+  const ShellList list = list_shells(mesh);
   if (list.shells.empty()) return 0;
   const double largest = std::ranges::max(list.shells, {}, &Shell::area).area;
   const auto faces_inward = [&](const Shell& shell) {
@@ -178,17 +179,17 @@ uint64_t turn_shells_outward(Draft& draft, cpu::Executor& executor) {
   };
   if (std::ranges::none_of(list.shells, faces_inward)) return 0;
   std::vector<bool> turns(list.shells.size());
-  Surroundings surroundings(draft, list, executor);
+  ShellContainment containment(mesh, list, executor);
   for (uint32_t shell = 0; shell < turns.size(); ++shell) {
-    if (surroundings.is_exhausted()) return 0;
+    if (containment.is_exhausted()) return 0;
     if (!has_a_clear_inside(list.shells[shell], largest)) continue;
-    const int around = surroundings.around(shell);
+    const int around = containment.around(shell);
     turns[shell] = around == 0 ? faces_inward(list.shells[shell]) : around < 0;
   }
   uint64_t turned = 0;
-  for (size_t triangle = 0; triangle < draft.triangles.size(); ++triangle) {
+  for (size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
     if (list.numbers[triangle] == kNone || !turns[list.numbers[triangle]]) continue;
-    draft.turn(triangle);
+    mesh.reverse_winding(triangle);
     ++turned;
   }
   return turned;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cpu/executor.h"
-#include "repair/draft.h"
+#include "repair/halfedge_mesh.h"
 
 namespace meshgauge {
 
@@ -18,17 +18,18 @@ struct ShellList {
   std::vector<Shell> shells;
 };
 
-ShellList list_shells(const Draft& draft);
+ShellList list_shells(const HalfedgeMesh& mesh);
 
 // Sheets enclose nothing, so filling their rims only covers them twice. This takes back such fills: those
 // from `first_fill` on. If it `may_drop`, and the bodies have more area, the sheets go too, and their number
 // is returned. `left_over` is what find_twins() gave.
-uint64_t clear_sheets(Draft& draft, size_t first_fill, std::span<const uint32_t> left_over, bool may_drop);
+uint64_t clear_sheets(HalfedgeMesh& mesh, size_t first_fill, std::span<const uint32_t> left_over,
+                      bool may_drop);
 
 // Cavities of that size go too, and the largest body never does. Returns the number of shells.
-uint64_t drop_small_bodies(Draft& draft, double share);
+uint64_t drop_small_bodies(HalfedgeMesh& mesh, double share);
 
 // Returns the number of triangles that were turned, and leaves the twins invalid.
-uint64_t turn_shells_outward(Draft& draft, cpu::Executor& executor);
+uint64_t orient_shells_outward(HalfedgeMesh& mesh, cpu::Executor& executor);
 
 }  // namespace meshgauge

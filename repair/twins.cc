@@ -9,74 +9,76 @@ namespace meshgauge {
 namespace {
 
 // One of the triangles around an edge.
-struct Leaf {
+struct RadialFace {
   uint32_t corner;
   uint32_t patch;
   double degrees;
   bool opens;  // The solid lies at the angles after it.
 };
 
-std::vector<Leaf> leaves_around(const Draft& draft, std::span<const uint32_t> corners,
-                                const ShellList& patches) {
+std::vector<RadialFace> faces_around(const HalfedgeMesh& mesh, std::span<const uint32_t> corners,
+                                     const ShellList& patches) {
   // Faces that lie on each other thus become twins, and the bodies behind them one.
   constexpr double kFlushDegrees = 0.005;
-  const uint32_t start = draft.from(corners[0]);
-  const Axes axes = Axes::with_z(normalized(draft.along(corners[0])));
-  std::vector<Leaf> leaves;
+  const uint32_t start = mesh.from(corners[0]);
+  const Axes axes = Axes::with_z(normalized(mesh.along(corners[0])));
+  std::vector<RadialFace> faces;
   for (const uint32_t corner : corners) {
-    const bool opens = draft.from(corner) != start;
-    const double degrees = degrees_about(axes, draft.positions[draft.apex(corner)] - draft.positions[start]);
-    leaves.push_back({corner, patches.numbers[corner / 3],
-                      std::remainder(degrees + (opens ? -kFlushDegrees : kFlushDegrees), 360), opens});
+    const bool opens = mesh.from(corner) != start;
+    const double degrees = degrees_about(axes, mesh.positions[mesh.apex(corner)] - mesh.positions[start]);
+    faces.push_back({corner, patches.numbers[corner / 3],
+                     std::remainder(degrees + (opens ? -kFlushDegrees : kFlushDegrees), 360), opens});
   }
-  return leaves;
+  return faces;
 }
 
 // As brackets are matched, but around a circle, so that no two pairs cross. The leaves are in order of angle.
-void join_across_the_solid(Draft& draft, std::span<const Leaf> leaves) {
+void join_across_the_solid(HalfedgeMesh& mesh, std::span<const RadialFace> faces) {
   std::vector<uint32_t> open;
-  for (size_t step = 0; step < 2 * leaves.size(); ++step) {
-    const Leaf& leaf = leaves[step % leaves.size()];
-    if (leaf.opens && step < leaves.size()) open.push_back(leaf.corner);
-    if (leaf.opens || open.empty() || draft.twins[leaf.corner] != kNone) continue;
-    draft.join(open.back(), leaf.corner);
+  for (size_t step = 0; step < 2 * faces.size(); ++step) {
+    const RadialFace& face = faces[step % faces.size()];
+    if (face.opens && step < faces.size()) open.push_back(face.corner);
+    if (face.opens || open.empty() || mesh.twins[face.corner] != kNone) continue;
+    mesh.join(open.back(), face.corner);
     open.pop_back();
   }
 }
 
 // A patch that closes by itself stays as it is. Of the rest, the smallest are left over: those are the fins
 // and the inner walls.
-void join_leaves(Draft& draft, std::vector<Leaf> leaves, const ShellList& patches) {
-  std::ranges::stable_sort(leaves, {}, [](const Leaf& leaf) { return std::pair(leaf.patch, leaf.degrees); });
-  for (auto first = leaves.begin(), end = first; first != leaves.end(); first = end) {
-    end = std::find_if(first, leaves.end(), [&](const Leaf& leaf) { return leaf.patch != first->patch; });
-    join_across_the_solid(draft, {first, end});
+void join_faces_around_edge(HalfedgeMesh& mesh, std::vector<RadialFace> faces, const ShellList& patches) {
+  std::ranges::stable_sort(faces, {},
+                           [](const RadialFace& face) { return std::pair(face.patch, face.degrees); });
+  for (auto first = faces.begin(), end = first; first != faces.end(); first = end) {
+    end =
+        std::find_if(first, faces.end(), [&](const RadialFace& face) { return face.patch != first->patch; });
+    join_across_the_solid(mesh, {first, end});
   }
-  std::erase_if(leaves, [&](const Leaf& leaf) { return draft.twins[leaf.corner] != kNone; });
+  std::erase_if(faces, [&](const RadialFace& face) { return mesh.twins[face.corner] != kNone; });
 
-  std::ranges::stable_sort(leaves, std::greater(),
-                           [&](const Leaf& leaf) { return patches.shells[leaf.patch].area; });
-  const auto opening = static_cast<size_t>(std::ranges::count(leaves, true, &Leaf::opens));
-  const size_t pairs = lesser(opening, leaves.size() - opening);
-  std::vector<Leaf> largest;
+  std::ranges::stable_sort(faces, std::greater(),
+                           [&](const RadialFace& face) { return patches.shells[face.patch].area; });
+  const auto opening = static_cast<size_t>(std::ranges::count(faces, true, &RadialFace::opens));
+  const size_t pairs = lesser(opening, faces.size() - opening);
+  std::vector<RadialFace> largest;
   std::array<size_t, 2> taken{};
-  for (const Leaf& leaf : leaves) {
-    if (taken.at(leaf.opens ? 1 : 0)++ < pairs) largest.push_back(leaf);
+  for (const RadialFace& face : faces) {
+    if (taken.at(face.opens ? 1 : 0)++ < pairs) largest.push_back(face);
   }
-  std::ranges::stable_sort(largest, {}, &Leaf::degrees);
-  join_across_the_solid(draft, largest);
+  std::ranges::stable_sort(largest, {}, &RadialFace::degrees);
+  join_across_the_solid(mesh, largest);
 }
 
 }  // namespace
 
-void for_each_edge(const Draft& draft, cpu::Executor& executor,
+void for_each_edge(const HalfedgeMesh& mesh, cpu::Executor& executor,
                    const std::function<void(std::span<const uint32_t>)>& visit) {
-  const int bits = bits_for(draft.positions.size());
+  const int bits = bits_for(mesh.positions.size());
   HostBuffer<uint64_t> keys;
   HostBuffer<uint32_t> corners;
-  for (uint32_t corner = 0; corner < draft.corner_count(); ++corner) {
-    if (draft.is_dropped(corner / 3)) continue;
-    keys.push_back(HalfEdgeList::key_of(draft.from(corner), draft.to(corner), bits) >> 1);
+  for (uint32_t corner = 0; corner < mesh.corner_count(); ++corner) {
+    if (mesh.is_dropped(corner / 3)) continue;
+    keys.push_back(HalfEdgeList::key_of(mesh.from(corner), mesh.to(corner), bits) >> 1);
     corners.push_back(corner);
   }
   executor.sort(keys, corners, 2 * bits);
@@ -86,22 +88,22 @@ void for_each_edge(const Draft& draft, cpu::Executor& executor,
   }
 }
 
-std::vector<uint32_t> find_twins(Draft& draft, cpu::Executor& executor, bool cuts_twists) {
+std::vector<uint32_t> find_twins(HalfedgeMesh& mesh, cpu::Executor& executor, bool cuts_misoriented) {
   std::vector<std::vector<uint32_t>> crowded;
-  for_each_edge(draft, executor, [&](std::span<const uint32_t> corners) {
-    if (corners.size() == 2 && (!cuts_twists || draft.from(corners[0]) != draft.from(corners[1]))) {
-      draft.join(corners[0], corners[1]);
+  for_each_edge(mesh, executor, [&](std::span<const uint32_t> corners) {
+    if (corners.size() == 2 && (!cuts_misoriented || mesh.from(corners[0]) != mesh.from(corners[1]))) {
+      mesh.join(corners[0], corners[1]);
     } else if (corners.size() > 1) {
       crowded.emplace_back(corners.begin(), corners.end());
     }
   });
   if (crowded.empty()) return {};
-  const ShellList patches = list_shells(draft);
+  const ShellList patches = list_shells(mesh);
   std::vector<uint32_t> left_over;
   for (const std::vector<uint32_t>& corners : crowded) {
-    join_leaves(draft, leaves_around(draft, corners, patches), patches);
+    join_faces_around_edge(mesh, faces_around(mesh, corners, patches), patches);
     for (const uint32_t corner : corners) {
-      if (draft.twins[corner] == kNone) left_over.push_back(corner / 3);
+      if (mesh.twins[corner] == kNone) left_over.push_back(corner / 3);
     }
   }
   return left_over;

@@ -4,17 +4,17 @@
 #include <functional>
 
 #include "cpu/executor.h"
-#include "repair/draft.h"
+#include "repair/halfedge_mesh.h"
 
 namespace meshgauge {
 
 // Calls visit(half-edges) once for each edge.
-void for_each_edge(const Draft& draft, cpu::Executor& executor,
+void for_each_edge(const HalfedgeMesh& mesh, cpu::Executor& executor,
                    const std::function<void(std::span<const uint32_t> corners)>& visit);
 
 // Sets the twins of a compact draft. Returns the triangles that were left over at an edge with others. Two
-// that are wound against each other are too if it `cuts_twists`, which is the only cure for a one-sided
+// that are wound against each other are too if it `cuts_misoriented`, which is the only cure for a one-sided
 // surface.
-std::vector<uint32_t> find_twins(Draft& draft, cpu::Executor& executor, bool cuts_twists);
+std::vector<uint32_t> find_twins(HalfedgeMesh& mesh, cpu::Executor& executor, bool cuts_misoriented);
 
 }  // namespace meshgauge

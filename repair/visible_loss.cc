@@ -39,7 +39,7 @@ bool shows_a_front(const RayCaster& caster, const Ray& ray, double shift) {
 
 }  // namespace
 
-double share_lost_from_sight(const HostMesh& before, const HostMesh& after, unsigned threads) {
+double visible_area_lost(const HostMesh& before, const HostMesh& after, unsigned threads) {
   Workers workers(threads);
   cpu::Executor executor(workers);
   Surface<cpu::Executor> original(executor, view_of(before));

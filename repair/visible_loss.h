@@ -6,6 +6,6 @@ namespace meshgauge {
 
 // The share of a mesh's area whose front could be seen from outside, but is gone, covered or turned over in
 // `after`. It is estimated from a few thousand points. Both must be triangulated.
-double share_lost_from_sight(const HostMesh& before, const HostMesh& after, unsigned threads);
+double visible_area_lost(const HostMesh& before, const HostMesh& after, unsigned threads);
 
 }  // namespace meshgauge

@@ -167,7 +167,7 @@ struct FindIntersectingPairs {
 
 struct SumIntersectingAreas {
   using Total = Series;
-  static constexpr const char* kName = "areas_in_pairs";
+  static constexpr const char* kName = "intersecting_areas";
   PackedView mesh;
   const uint32_t* is_intersecting;
 

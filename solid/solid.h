@@ -4,7 +4,7 @@
 
 #include "solid/boundary.h"
 #include "solid/intersections.h"
-#include "solid/solid_figures.h"
+#include "solid/solid_properties.h"
 #include "solid/volume/estimate.h"
 #include "solid/volume/nesting.h"
 
@@ -21,7 +21,7 @@ class Solid {
         frame_(boundary.frame),
         mended_(boundary.mended),
         cap_winding_(boundary.cap_winding),
-        figures_{.is_closed = mended_.is_closed(), .flaws = mended_.flaws()} {
+        properties_{.is_closed = mended_.is_closed(), .flaws = mended_.flaws()} {
     const double accuracy = options.accuracy_for(mended_.is_closed());
     face_all(1);
     if (!mended_.is_closed()) {
@@ -33,7 +33,7 @@ class Solid {
     }
   }
 
-  const SolidFigures& figures() const { return figures_; }
+  const SolidProperties& properties() const { return properties_; }
   const MendedSurface<Executor>& mended() const { return mended_; }
   const UnitFrame& frame() const { return frame_; }
   FramedMesh capped() const { return {mended_.capped().view(), frame_}; }
@@ -79,24 +79,24 @@ class Solid {
                                           mesh.vertex_count + 1, is_intersecting, guess, outward_.data())) {
       note_flaws(*nesting);
     }
-    figures_.has_overlaps =
-        figures_.has_overlaps || (intersections.total && intersections.total->crossing > 0);
+    properties_.has_overlaps =
+        properties_.has_overlaps || (intersections.total && intersections.total->crossing > 0);
     estimate(implied_moments(), accuracy, !intersections.total || intersections.total->crossing > 0);
   }
 
   void note_flaws(const Nesting& nesting) {
-    figures_.flaws.inside_out = nesting.inside_out;
-    figures_.flaws.buried = nesting.buried;
-    figures_.has_overlaps = nesting.buried.count > 0;
+    properties_.flaws.inside_out = nesting.inside_out;
+    properties_.flaws.buried = nesting.buried;
+    properties_.has_overlaps = nesting.buried.count > 0;
   }
 
   void take_as_exact(const Nesting& nesting) {
     note_flaws(nesting);
     set_mass(implied_moments());
     bounds_exactly_ = true;
-    if (figures_.flaws.nonmanifold_edges.count > 0) return;
-    figures_.bodies = nesting.bodies;
-    figures_.cavities = nesting.cavities;
+    if (properties_.flaws.nonmanifold_edges.count > 0) return;
+    properties_.bodies = nesting.bodies;
+    properties_.cavities = nesting.cavities;
   }
 
   void estimate(const Moments& implied, double accuracy, bool may_cross) {
@@ -109,16 +109,18 @@ class Solid {
     if (!is_exact) {
       estimator.sample_holes({mended_.caps(), frame_}, cap_winding_);
       const double effort = clamped(SolidOptions().accuracy_for(mended_.is_closed()) / accuracy, 1.0, 32.0);
-      figures_.misses_accuracy = !estimator.refine(accuracy, effort * limits::kVolumeSamples);
+      properties_.misses_accuracy = !estimator.refine(accuracy, effort * limits::kVolumeSamples);
     }
     const double volume = estimator.volume();
     if (volume > 0) set_mass(is_exact ? implied : estimator.moments());
-    const bool is_nothing = figures_.mass.volume == 0;
-    figures_.misses_accuracy = figures_.misses_accuracy && !is_nothing;
-    figures_.error = is_exact || (is_nothing && estimator.is_flat()) ? 0 : estimator.error() * unit_volume();
+    const bool is_nothing = properties_.mass.volume == 0;
+    properties_.misses_accuracy = properties_.misses_accuracy && !is_nothing;
+    properties_.error =
+        is_exact || (is_nothing && estimator.is_flat()) ? 0 : estimator.error() * unit_volume();
     const double doubtful = estimator.correction().doubtful;
-    figures_.doubt = mended_.is_closed() || !is_nothing ? std::optional(doubtful == 0 ? 0 : doubtful / volume)
-                                                        : std::nullopt;
+    properties_.doubt = mended_.is_closed() || !is_nothing
+                            ? std::optional(doubtful == 0 ? 0 : doubtful / volume)
+                            : std::nullopt;
     if (!is_nothing) note_windings(first, capped_volume, doubtful);
   }
 
@@ -126,16 +128,16 @@ class Solid {
   // shells.
   void note_windings(const Correction& found, double volume, double doubtful) {
     const double noise = mended_.is_closed() ? kRoundingShare * volume : 1e-3 * volume + doubtful / 2;
-    figures_.has_overlaps = figures_.has_overlaps || found.multiple > noise;
-    if (found.negative > 0.01 * volume + noise && figures_.flaws.inside_out.count == 0) {
-      figures_.flaws.inside_out = {1, 0, box_.center()};
+    properties_.has_overlaps = properties_.has_overlaps || found.multiple > noise;
+    if (found.negative > 0.01 * volume + noise && properties_.flaws.inside_out.count == 0) {
+      properties_.flaws.inside_out = {1, 0, box_.center()};
     }
   }
 
   double unit_volume() const { return 1 / (frame_.scale * frame_.scale * frame_.scale); }
 
   void set_mass(const Moments& moments) {
-    MassProperties& mass = figures_.mass;
+    MassProperties& mass = properties_.mass;
     mass = MassProperties::of(moments, {}, {frame_.local(box_.min), frame_.local(box_.max)});
     mass.volume *= unit_volume();
     if (mass.centroid) mass.centroid = frame_.original(*mass.centroid);
@@ -147,7 +149,7 @@ class Solid {
   UnitFrame frame_;
   const MendedSurface<Executor>& mended_;
   const BuiltCapWinding<Executor>& cap_winding_;
-  SolidFigures figures_;
+  SolidProperties properties_;
   BufferOf<Executor, int8_t> outward_;
   bool bounds_exactly_ = false;
 };

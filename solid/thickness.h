@@ -68,7 +68,7 @@ std::optional<BufferOf<Executor, double>> measure_thickness(const Solid<Executor
                                                             const PackedView& mesh, const Sample* samples,
                                                             size_t count) {
   Executor& executor = solid.mended().capped().executor();
-  const bool is_plain = solid.bounds_exactly() && !solid.figures().has_overlaps;
+  const bool is_plain = solid.bounds_exactly() && !solid.properties().has_overlaps;
   BufferOf<Executor, uint32_t> order;
   if (samples != nullptr) order = order_by_triangle(executor, samples, count, mesh.triangle_count);
   MeasureThickness measure{{}, is_plain ? solid.outward() : nullptr, mesh, samples, order.data(), nullptr};

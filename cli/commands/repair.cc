@@ -1,7 +1,7 @@
 #include <fmt/ranges.h>
 
-#include "cli/mending.h"
 #include "cli/repair_in_place.h"
+#include "cli/repair_pipeline.h"
 #include "cli/use_options.h"
 #include "cli/writing_command.h"
 #include "io/text.h"
@@ -13,35 +13,35 @@ namespace {
 
 struct RepairCommandOptions {
   WritingOptions writing;
-  MendingOptions mending;
+  RepairPipelineOptions pipeline;
 };
 
 void bind(CLI::App& parser, RepairCommandOptions& options) {
   options.writing.bind_output(parser);
-  options.mending.bind(parser);
+  options.pipeline.bind(parser);
   options.writing.bind_inputs(parser);
 }
 
 class RepairRun {
  public:
   RepairRun(const RepairCommandOptions& options, WritingTask& task)
-      : options_(options.mending), form_(options.writing.form), task_(task) {
+      : options_(options.pipeline), form_(options.writing.form), task_(task) {
     options_.suit(task.save);
   }
 
   Outcome run() {
-    Mending mending(options_);
-    if (task_.replaces_input) refuse_to_replace(task_.input, mending.losses());
+    RepairPipeline pipeline(options_);
+    if (task_.replaces_input) refuse_to_replace(task_.input, pipeline.losses());
     task_.with_surface(
-        [&](SurfaceHandle& surface) { mending.take_from(surface, task_.input.format, task_.timeline); });
-    save(mending);
-    const LoadOptions reading = reading_of_output(mending.report.file.value().unit);
+        [&](SurfaceHandle& surface) { pipeline.take_from(surface, task_.input.format, task_.timeline); });
+    save(pipeline);
+    const LoadOptions reading = reading_of_output(pipeline.report.file.value().unit);
     const Report result = measure_output(reading);
     const Json after = report_json(result);
     const std::vector<Finding> remaining =
         findings_of(Figures(after), as_read_with({.was_repaired = true}, reading, result.file));
-    Json record = task_.record_of(mending.report);
-    record.update(mending.facts_json());
+    Json record = task_.record_of(pipeline.report);
+    record.update(pipeline.facts_json());
     record["after"] = after;
     record["remaining"] = findings_json(remaining);
     Outcome outcome = outcome_of(record, is_closed_manifold(result) ? Status::kFine : Status::kDiffers);
@@ -51,13 +51,13 @@ class RepairRun {
   }
 
  private:
-  void save(Mending& mending) {
-    HostMesh mesh = mending.finish(task_.threads, task_.timeline);
-    if (task_.replaces_input) refuse_to_replace(task_.input, mending.losses());
-    const bool is_as_it_was = mending.changes == Changes() && !task_.load.units.may_move_vertices() &&
+  void save(RepairPipeline& pipeline) {
+    HostMesh mesh = pipeline.finish(task_.threads, task_.timeline);
+    if (task_.replaces_input) refuse_to_replace(task_.input, pipeline.losses());
+    const bool is_as_it_was = pipeline.changes == Changes() && !task_.load.units.may_move_vertices() &&
                               !form_.as_text && !form_.triangulates;
     if (is_as_it_was && task_.replaces_input) return;
-    task_.write(std::move(mesh), mending.report, mending.gone, [&](const MeshFile& file) {
+    task_.write(std::move(mesh), pipeline.report, pipeline.gone, [&](const MeshFile& file) {
       if (task_.replaces_input) confirm_repair_in_place(task_.input, task_.load, file, task_.threads);
     });
   }
@@ -100,14 +100,14 @@ class RepairRun {
     return text;
   }
 
-  MendingOptions options_;
+  RepairPipelineOptions options_;
   const FormOptions& form_;
   WritingTask& task_;
 };
 
 Status run(const RepairCommandOptions& options) {
   write_meshes(options.writing, {.needs = request_for_findings().sections.needs() |
-                                          (options.mending.remeshes() ? needs::kReuse : 0),
+                                          (options.pipeline.remeshes() ? needs::kReuse : 0),
                                  .keeps_format = true,
                                  .work = [&](WritingTask& task) { return RepairRun(options, task).run(); }});
 }

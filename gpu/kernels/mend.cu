@@ -9,28 +9,28 @@ MG_REDUCE(MergeTotals<Steps>);
 MG_REDUCE(MergeTotals<Flaw>);
 MG_REDUCE(FindDegenerateTriangles);
 MG_REDUCE(FindNonmanifoldEdges);
-MG_EMIT(ListRims);
+MG_EMIT(ListBoundaryEdges);
 
 MG_FOR_EACH(MarkBoundaryVertices);
 MG_FOR_EACH(JoinNearVertices);
 MG_REDUCE(FollowJoinedVertices);
-MG_REDUCE_SLOW(FindJunctions);
+MG_REDUCE_SLOW(FindTJunctions);
 MG_REDUCE(WriteStitches);
 
 MG_FOR_EACH(CountCopies);
 MG_REDUCE(CountUncancelled);
 MG_FOR_EACH(VisitDoubledEdges);
 MG_REDUCE(DropCopies);
-MG_REDUCE(MergeTotals<DroppedCopies>);
+MG_REDUCE(MergeTotals<DroppedDuplicates>);
 
 MG_FOR_EACH(JoinPatches);
 MG_FOR_EACH(KeyByPatch);
 MG_FOR_EACH(ReducePieces<SumAgreeingAreas>);
-MG_REDUCE(TurnMinority);
+MG_REDUCE(FlipMinority);
 
-MG_FOR_EACH(KeyRimsByEnds);
-MG_FOR_EACH(LinkRims);
-MG_REDUCE(DoubleStretches);
+MG_FOR_EACH(KeyBoundaryEdges);
+MG_FOR_EACH(LinkBoundaryEdges);
+MG_REDUCE(JumpPointers);
 MG_FOR_EACH(SizeLoops);
 MG_FOR_EACH(ListLoopVertices);
 MG_FOR_EACH(WriteCaps);

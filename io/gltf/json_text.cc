@@ -14,13 +14,13 @@ namespace {
 
 // Goes through the text once, holds it to the limits, and mends what breaks the standard but not the
 // geometry.
-class Mender {
+class JsonSanitizer {
  public:
-  Mender(std::string_view text, bool has_lines, Warnings& warnings)
+  JsonSanitizer(std::string_view text, bool has_lines, Warnings& warnings)
       : text_(text), has_lines_(has_lines), warnings_(warnings) {}
 
   // Valid as long as this object is. It has the lines of the original.
-  std::string_view mended() {
+  std::string_view sanitized() {
     for (size_t at = 0; at < text_.size();) {
       if (text_[at] == '"') {
         at = pass_string(at);
@@ -110,16 +110,16 @@ class Mender {
 
 Json parse_json(std::string_view text, bool has_lines, Warnings& warnings) {
   check_limit(text.size(), limits::kJsonBytes, "bytes of JSON");
-  Mender mender(without_padding(text), has_lines, warnings);
-  const std::string_view mended = mender.mended();
+  JsonSanitizer sanitizer(without_padding(text), has_lines, warnings);
+  const std::string_view sanitized = sanitizer.sanitized();
   try {
-    return Json::parse(mended);
+    return Json::parse(sanitized);
   } catch (const Json::parse_error& error) {
     const std::string_view message = error.what();
     throw Error(
         ErrorCode::kSyntax,
         "the glTF's JSON is damaged or truncated: " + printable(message.substr(message.find(": ") + 2, 120)),
-        has_lines ? Line(std::ranges::count(mended.substr(0, error.byte - 1), '\n') + 1) : std::nullopt);
+        has_lines ? Line(std::ranges::count(sanitized.substr(0, error.byte - 1), '\n') + 1) : std::nullopt);
   }
 }
 

@@ -43,7 +43,7 @@ struct HullSection {
     if (!hull) return {.warning = too_crowded("hull")};
     HullSection section{hull->volume(), hull->area(), hull->corners, std::nullopt, min_volume_obb(*hull)};
     if (surface.view().triangle_count > 0 && section.volume > 0) {
-      const double solid = Shape<Executor>::of(surface).solid(request.shape.solid).figures().mass.volume;
+      const double solid = Shape<Executor>::of(surface).solid(request.shape.solid).properties().mass.volume;
       section.convexity = lesser(solid / *section.volume, 1.0);  // An estimate can err beyond that.
     }
     return section;

@@ -18,7 +18,7 @@ struct SolidSection {
   static constexpr bool kIsOptional = true;
 
   bool has_triangles = false;
-  SolidFigures figures;
+  SolidProperties properties;
   double gap = 0;
   double accuracy = 0;
   std::optional<double> density;
@@ -27,10 +27,10 @@ struct SolidSection {
   std::optional<Warning> warning;
 
   std::vector<std::string_view> mended() const {
-    const Flaws& flaws = figures.flaws;
+    const Flaws& flaws = properties.flaws;
     const std::array met{flaws.doubled.count + flaws.two_sided.count > 0,
                          flaws.flipped.count + flaws.inside_out.count > 0, flaws.holes.loops.count > 0,
-                         figures.has_overlaps, flaws.seams.count > 0};
+                         properties.has_overlaps, flaws.seams.count > 0};
     std::vector<std::string_view> names;
     for (size_t kind = 0; kind < met.size(); ++kind) {
       if (met.at(kind)) names.push_back(kMendingNames.at(kind));
@@ -66,14 +66,14 @@ struct SolidSection {
   }
 
   void describe(FieldSink& out) const {
-    const auto& [volume, centroid, inertia] = figures.mass;
+    const auto& [volume, centroid, inertia] = properties.mass;
     out.group(kField, [&] {
       out.add({"volume", "Overlaps count once, and holes are spanned. Null without triangles.",
                Dimension::kVolume},
               only_if(has_triangles, volume));
       out.add({"error", "The true volume is within this, at three standard errors. 0 if it is exact.",
                Dimension::kVolume},
-              only_if(has_triangles, figures.error));
+              only_if(has_triangles, properties.error));
       out.add({"centroid", "Its centre of mass.", Dimension::kLength}, centroid);
       out.add({"inertia", "Its tensor about the centroid, at a density of 1.", Dimension::kInertia}, inertia);
       out.group_or_null(inertia.has_value(), {"principal", "That tensor along its own axes."}, [&] {
@@ -81,16 +81,16 @@ struct SolidSection {
         out.add({"moments", "Ascending.", Dimension::kInertia}, moments);
         out.add({"axes", "A unit vector for each, right-handed."}, Matrix{axes.x, axes.y, axes.z});
       });
-      out.add({"closed", "Whether the mended surface has no holes."}, figures.is_closed);
+      out.add({"closed", "Whether the mended surface has no holes."}, properties.is_closed);
       out.add({"doubt", "The volume that holes leave to guesswork, as a share of the whole."},
-              has_triangles ? figures.doubt : std::nullopt);
-      out.add({"bodies", "Separate pieces. Null if shells are open, cross or touch."}, figures.bodies);
-      out.add({"cavities", "Closed hollows. Null if bodies is."}, figures.cavities);
+              has_triangles ? properties.doubt : std::nullopt);
+      out.add({"bodies", "Separate pieces. Null if shells are open, cross or touch."}, properties.bodies);
+      out.add({"cavities", "Closed hollows. Null if bodies is."}, properties.cavities);
       out.add_words({.name = "mended", .meaning = "The kinds of flaw that it met."}, mended(), kMendingNames);
       out.add({"mass", "In kg, with --density or --mass.", Dimension::kUnrelated}, mass);
       out.add({"mass_inertia", "The tensor for that mass, in kg m^2.", Dimension::kMassInertia},
               mass_inertia);
-      out.group({"flaws", "What mending met."}, [&] { describe(figures.flaws, out); });
+      out.group({"flaws", "What mending met."}, [&] { describe(properties.flaws, out); });
       out.add({"gap", "What --gap came to.", Dimension::kLength}, only_if(has_triangles, gap));
       out.add({"accuracy", "What --accuracy came to, as a share."}, only_if(has_triangles, accuracy));
       out.add({"density", "What --density was.", Dimension::kUnrelated}, density);
@@ -99,10 +99,10 @@ struct SolidSection {
 
   // `unit` is in metres.
   void weigh(const ShapeOptions& options, double unit) {
-    const double volume = figures.mass.volume;
+    const double volume = properties.mass.volume;
     density = options.density;
     mass = options.mass ? *options.mass : *options.density * volume * (unit * unit * unit);
-    if (figures.mass.inertia) mass_inertia = *figures.mass.inertia * (*mass / volume * (unit * unit));
+    if (properties.mass.inertia) mass_inertia = *properties.mass.inertia * (*mass / volume * (unit * unit));
   }
 
   template <class Executor>
@@ -112,11 +112,11 @@ struct SolidSection {
     const bool is_weighed = options.density || options.mass;
     if (is_weighed && !unit) throw unknown_unit(options.density ? "--density" : "--mass");
     if (surface.view().triangle_count == 0) return {};
-    SolidSection section{true, Shape<Executor>::of(surface).solid(options.solid).figures()};
+    SolidSection section{true, Shape<Executor>::of(surface).solid(options.solid).properties()};
     section.gap = options.solid.gap.given(surface.surface_box().diagonal());
-    section.accuracy = options.solid.accuracy_for(section.figures.is_closed);
+    section.accuracy = options.solid.accuracy_for(section.properties.is_closed);
     if (is_weighed) section.weigh(options, *unit);
-    if (section.figures.misses_accuracy) {
+    if (section.properties.misses_accuracy) {
       section.warning = {"accuracy_not_reached",
                          "the limit on work left solid.error above the accuracy asked for"};
     }

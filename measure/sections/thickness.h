@@ -82,7 +82,7 @@ struct ThicknessSection {
     Executor& executor = surface.executor();
     const Solid<Executor>& solid = Shape<Executor>::of(surface).solid(request.shape.solid);
     const PackedView mesh = solid.mended().without_caps();
-    if (solid.figures().mass.volume == 0) return {};
+    if (solid.properties().mass.volume == 0) return {};
     auto drawn = executor.template allocate<Sample>(kDrawn);
     Sampler<Executor>(executor, mesh, {}, SampleWeight::kArea).draw(0, 0, kDrawn, drawn.data());
     const auto thicknesses = measure_thickness(solid, mesh, drawn.data(), kDrawn);

@@ -4,10 +4,10 @@
 #include "batch/side_file_search.h"
 #include "cli/batch_options.h"
 #include "cli/diff_options.h"
-#include "cli/mending.h"
 #include "cli/picture_options.h"
 #include "cli/picture_output.h"
 #include "cli/repair_in_place.h"
+#include "cli/repair_pipeline.h"
 #include "cli/shape_options.h"
 #include "cli/use_options.h"
 #include "cli/writing_command.h"
@@ -138,7 +138,7 @@ Reply draw(const Call& call) {
 }
 
 Reply mend(const Call& call) {
-  cli::MendingOptions options;
+  cli::RepairPipelineOptions options;
   cli::FormOptions form;
   std::optional<std::string> destination;
   call.parse([&](CLI::App& parser) {
@@ -150,18 +150,18 @@ Reply mend(const Call& call) {
   Provenance provenance = mesh.provenance;
   if (destination) options.suit(save_options_for(*destination, form, provenance, input_of(provenance)));
   Timeline timeline;
-  cli::Mending mending(options);
-  mending.take_from(*mesh.at_work(), provenance.format, timeline);
-  HostMesh mended = mending.finish(provenance.threads, timeline);
+  cli::RepairPipeline pipeline(options);
+  pipeline.take_from(*mesh.at_work(), provenance.format, timeline);
+  HostMesh repaired = pipeline.finish(provenance.threads, timeline);
   provenance.was_repaired = true;
-  provenance.gone |= mending.gone;
-  std::ranges::copy(mending.losses(), std::back_inserter(provenance.losses));
-  std::ranges::copy(losses_by_warnings(mended.info), std::back_inserter(provenance.losses));
-  mended.info.warnings = {};
-  Json facts{{"record", mending.facts_json()}};
-  add_warnings(mending.report.warnings, facts);
+  provenance.gone |= pipeline.gone;
+  std::ranges::copy(pipeline.losses(), std::back_inserter(provenance.losses));
+  std::ranges::copy(losses_by_warnings(repaired.info), std::back_inserter(provenance.losses));
+  repaired.info.warnings = {};
+  Json facts{{"record", pipeline.facts_json()}};
+  add_warnings(pipeline.report.warnings, facts);
   return reply_with(
-      open_backend(mesh.gpu(), provenance.threads)->adopt(std::move(mended), kAnyQuestion, timeline),
+      open_backend(mesh.gpu(), provenance.threads)->adopt(std::move(repaired), kAnyQuestion, timeline),
       provenance, facts);
 }
 

@@ -62,7 +62,7 @@ struct InnerPlane {
 };
 
 struct MayBeOnHull {
-  static constexpr const char* kName = "outer_points";
+  static constexpr const char* kName = "hull_candidates";
   PackedView mesh;
   const uint32_t* is_used;
   const InnerPlane* planes;

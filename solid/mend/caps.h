@@ -5,20 +5,20 @@
 #include "exec/reduce_by_key.h"
 #include "exec/slow_items.h"
 #include "solid/flaws.h"
+#include "solid/mend/boundary_edges.h"
 #include "solid/mend/editable.h"
-#include "solid/mend/rims.h"
 
 namespace meshgauge {
 
-struct KeyRimsByEnds {
-  static constexpr const char* kName = "key_rims";
-  const RimEdge* rims;
+struct KeyBoundaryEdges {
+  static constexpr const char* kName = "key_boundary_edges";
+  const BoundaryEdge* boundary_edges;
   uint64_t* starts;
   uint64_t* ends;
 
   MG_HD void operator()(size_t edge) const {
-    starts[edge] = rims[edge].from;
-    ends[edge] = rims[edge].to;
+    starts[edge] = boundary_edges[edge].from;
+    ends[edge] = boundary_edges[edge].to;
   }
 };
 
@@ -30,8 +30,8 @@ struct LoopStretch {
 };
 
 // The n-th edge to arrive at a vertex goes on with the n-th to leave it.
-struct LinkRims {
-  static constexpr const char* kName = "link_rims";
+struct LinkBoundaryEdges {
+  static constexpr const char* kName = "link_boundary_edges";
   const uint32_t* by_start;
   const uint32_t* by_end;
   uint32_t* nexts;
@@ -44,9 +44,9 @@ struct LinkRims {
 };
 
 // Wyllie's pointer jumping. Counts the edges that learnt of a new leader.
-struct DoubleStretches {
+struct JumpPointers {
   using Total = Count;
-  static constexpr const char* kName = "rank_rims";
+  static constexpr const char* kName = "rank_boundary_edges";
   const LoopStretch* stretches;
   uint32_t length;
   LoopStretch* doubled;
@@ -76,13 +76,13 @@ struct SizeLoops {
 // Steps count down along a rim, so this lists each loop backwards, which is the way that its cap must run.
 struct ListLoopVertices {
   static constexpr const char* kName = "list_loops";
-  const RimEdge* rims;
+  const BoundaryEdge* boundary_edges;
   const LoopStretch* loops;
   const uint32_t* starts;
   uint32_t* vertices;
 
   MG_HD void operator()(size_t edge) const {
-    vertices[starts[loops[edge].leader] + loops[edge].steps] = rims[edge].from;
+    vertices[starts[loops[edge].leader] + loops[edge].steps] = boundary_edges[edge].from;
   }
 };
 
@@ -139,21 +139,22 @@ struct CountHoles {
 
 // `nexts` gets the edge after each.
 template <class Executor>
-BufferOf<Executor, LoopStretch> trace_loops(Executor& executor, const BufferOf<Executor, RimEdge>& rims,
+BufferOf<Executor, LoopStretch> trace_loops(Executor& executor,
+                                            const BufferOf<Executor, BoundaryEdge>& boundary_edges,
                                             size_t vertex_count, uint32_t* nexts) {
-  const size_t count = rims.size();
+  const size_t count = boundary_edges.size();
   auto starts = executor.template allocate<uint64_t>(count);
   auto ends = executor.template allocate<uint64_t>(count);
   auto by_start = numbered(executor, count);
   auto by_end = numbered(executor, count);
-  executor.for_each(count, KeyRimsByEnds{rims.data(), starts.data(), ends.data()});
+  executor.for_each(count, KeyBoundaryEdges{boundary_edges.data(), starts.data(), ends.data()});
   executor.sort(starts, by_start, bits_for(vertex_count));
   executor.sort(ends, by_end, bits_for(vertex_count));
   auto stretches = executor.template allocate<LoopStretch>(count);
   auto doubled = executor.template allocate<LoopStretch>(count);
-  executor.for_each(count, LinkRims{by_start.data(), by_end.data(), nexts, stretches.data()});
+  executor.for_each(count, LinkBoundaryEdges{by_start.data(), by_end.data(), nexts, stretches.data()});
   for (uint32_t length = 1;
-       executor.reduce(count, DoubleStretches{stretches.data(), length, doubled.data()}).value > 0;
+       executor.reduce(count, JumpPointers{stretches.data(), length, doubled.data()}).value > 0;
        length *= 2) {
     std::swap(stretches, doubled);
   }
@@ -170,20 +171,20 @@ inline PackedView triangles_from(PackedView mesh, size_t first) {
 // The caps come after the surface's own triangles.
 template <class Executor>
 Holes add_caps(EditableSurface<Executor>& surface) {
-  const auto rims = list_rims(*surface);
-  if (rims.empty()) return {};
+  const auto boundary_edges = list_boundary_edges(*surface);
+  if (boundary_edges.empty()) return {};
   Executor& executor = surface->executor();
-  const size_t count = rims.size();
+  const size_t count = boundary_edges.size();
   const size_t first_cap = surface->view().triangle_count;
   auto nexts = executor.template allocate<uint32_t>(count);
-  const auto loops = trace_loops(executor, rims, surface->view().vertex_count, nexts.data());
+  const auto loops = trace_loops(executor, boundary_edges, surface->view().vertex_count, nexts.data());
   auto sizes = executor.template allocate<uint32_t>(count);
   auto leaders = executor.template allocate<uint64_t>(count);
   executor.for_each(count, SizeLoops{loops.data(), nexts.data(), sizes.data(), leaders.data()});
   const ListLayout<Executor> layout(executor, sizes);
   auto vertices = executor.template allocate<uint32_t>(count);
-  executor.for_each(count,
-                    ListLoopVertices{rims.data(), loops.data(), layout.starts.data(), vertices.data()});
+  executor.for_each(
+      count, ListLoopVertices{boundary_edges.data(), loops.data(), layout.starts.data(), vertices.data()});
   surface.edit(count, [&](Triangle* triangles) {
     executor.for_each(count, WriteCaps{loops.data(), sizes.data(), layout.starts.data(), vertices.data(),
                                        triangles + first_cap});

@@ -74,18 +74,18 @@ struct VisitDoubledEdges {
   }
 };
 
-struct DroppedCopies {
+struct DroppedDuplicates {
   Flaw doubled;
   Flaw two_sided;
 
-  MG_HD void merge(const DroppedCopies& other) {
+  MG_HD void merge(const DroppedDuplicates& other) {
     doubled.merge(other.doubled);
     two_sided.merge(other.two_sided);
   }
 };
 
 struct DropCopies {
-  using Total = DroppedCopies;
+  using Total = DroppedDuplicates;
   static constexpr const char* kName = "drop_copies";
   PackedView mesh;
   TriangleCopies copies;
@@ -93,7 +93,7 @@ struct DropCopies {
   const uint32_t* openings;
   Triangle* triangles;
 
-  MG_HD void operator()(size_t index, DroppedCopies& dropped) const {
+  MG_HD void operator()(size_t index, DroppedDuplicates& dropped) const {
     if (!copies.has_several(index)) return;
     const uint32_t first = copies.firsts[index];
     const bool counts_once = static_cast<int32_t>(openings[groups.find(first)]) <= 0;
@@ -104,7 +104,7 @@ struct DropCopies {
 };
 
 template <class Executor>
-DroppedCopies drop_copies(EditableSurface<Executor>& surface) {
+DroppedDuplicates drop_duplicates(EditableSurface<Executor>& surface) {
   if (const EdgeTotal edges = surface->edges().total; edges.nonmanifold + edges.doubled == 0) return {};
   Executor& executor = surface->executor();
   const PackedView mesh = surface->view();
@@ -124,7 +124,7 @@ DroppedCopies drop_copies(EditableSurface<Executor>& surface) {
     executor.for_each(list.size, VisitDoubledEdges{list, copies, {parents.data()}, nullptr});
     executor.for_each(list.size, VisitDoubledEdges{list, copies, {parents.data()}, openings.data()});
   }
-  DroppedCopies dropped;
+  DroppedDuplicates dropped;
   surface.edit(0, [&](Triangle* triangles) {
     dropped = executor.reduce(count, DropCopies{mesh, copies, {parents.data()}, openings.data(), triangles});
   });

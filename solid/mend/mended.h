@@ -47,14 +47,14 @@ class MendedSurface {
           executor.reduce(welded.view().triangle_count, FindDegenerateTriangles{welded.view()});
     }
     flaws_.seams = merge_seams(surface_, frame, gap);
-    const DroppedCopies dropped = drop_copies(surface_);
+    const DroppedDuplicates dropped = drop_duplicates(surface_);
     flaws_.doubled = dropped.doubled;
     flaws_.two_sided = dropped.two_sided;
     const size_t first_stitch = welded.view().triangle_count;
     flaws_.flipped = orient_patches(surface_, first_stitch);
     const HalfEdgeList list = surface_->edges().list();
     flaws_.nonmanifold_edges = executor.reduce(list.size, FindNonmanifoldEdges{surface_->view(), list});
-    if (const Flaw junctions = stitch_junctions(surface_, frame, gap); junctions.count > 0) {
+    if (const Flaw junctions = stitch_t_junctions(surface_, frame, gap); junctions.count > 0) {
       flaws_.seams.merge(junctions);
       flaws_.flipped.merge(orient_patches(surface_, first_stitch));
     }

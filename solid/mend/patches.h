@@ -72,9 +72,9 @@ struct SumAgreeingAreas {
   }
 };
 
-struct TurnMinority {
+struct FlipMinority {
   using Total = Flaw;
-  static constexpr const char* kName = "turn_minority";
+  static constexpr const char* kName = "flip_minority";
   PackedView mesh;
   Patches patches;
   const uint64_t* keys;
@@ -108,7 +108,7 @@ Flaw orient_patches(EditableSurface<Executor>& surface, size_t first_stitch) {
                                    SumAgreeingAreas{mesh, patches});
   Flaw turned;
   surface.edit(0, [&](Triangle* triangles) {
-    turned = executor.reduce(count, TurnMinority{mesh, patches, areas.keys.data(), areas.totals.data(),
+    turned = executor.reduce(count, FlipMinority{mesh, patches, areas.keys.data(), areas.totals.data(),
                                                  areas.keys.size(), first_stitch, triangles});
   });
   return turned;

@@ -6,8 +6,8 @@
 #include "mesh/used_vertices.h"
 #include "mesh/weld.h"
 #include "solid/flaws.h"
+#include "solid/mend/boundary_edges.h"
 #include "solid/mend/editable.h"
-#include "solid/mend/rims.h"
 #include "spatial/framed_mesh.h"
 
 namespace meshgauge {
@@ -134,11 +134,11 @@ Flaw merge_seams(EditableSurface<Executor>& surface, const UnitFrame& frame, dou
 
 // Counts the vertices on each edge of the rims. With `starts`, it lists them instead, keyed by edge and
 // place.
-struct FindJunctions {
+struct FindTJunctions {
   using Total = Steps;
-  static constexpr const char* kName = "find_junctions";
+  static constexpr const char* kName = "find_t_junctions";
   NearVertices near;
-  const RimEdge* edges;
+  const BoundaryEdge* edges;
   uint32_t* counts;
   const uint32_t* starts = nullptr;
   uint64_t* keys = nullptr;
@@ -170,14 +170,14 @@ struct WriteStitches {
   using Total = Flaw;
   static constexpr const char* kName = "write_stitches";
   PackedView mesh;
-  const RimEdge* edges;
+  const BoundaryEdge* edges;
   const uint64_t* keys;
   const uint32_t* vertices;
   size_t count;
   Triangle* stitches;
 
   MG_HD void operator()(size_t index, Flaw& junctions) const {
-    const RimEdge edge = edges[keys[index] >> 32];
+    const BoundaryEdge edge = edges[keys[index] >> 32];
     const bool is_last = index + 1 == count || keys[index + 1] >> 32 != keys[index] >> 32;
     stitches[index] = {edge.from, vertices[index], is_last ? edge.to : vertices[index + 1]};
     junctions.merge({1, 0, mesh.position(vertices[index])});
@@ -186,46 +186,49 @@ struct WriteStitches {
 
 // The vertices that lie on the rims' edges. A key is an edge's number, above 32 bits for the place on it.
 template <class Executor>
-struct Junctions {
-  BufferOf<Executor, RimEdge> rims;
+struct TJunctions {
+  BufferOf<Executor, BoundaryEdge> boundary_edges;
   BufferOf<Executor, uint64_t> keys;  // Sorted.
   BufferOf<Executor, uint32_t> vertices;
 };
 
 // Where many edges lie along one line, this would be quadratic, and finds none.
 template <class Executor>
-Junctions<Executor> find_junctions(Surface<Executor>& surface, const UnitFrame& frame, double gap) {
-  auto rims = list_rims(surface);
-  if (rims.empty()) return {};
+TJunctions<Executor> find_t_junctions(Surface<Executor>& surface, const UnitFrame& frame, double gap) {
+  auto boundary_edges = list_boundary_edges(surface);
+  if (boundary_edges.empty()) return {};
   Executor& executor = surface.executor();
   const BoundaryVertices<Executor> boundary(surface, frame, gap);
-  auto counts = executor.template allocate<uint32_t>(rims.size());
-  FindJunctions find{boundary.near(), rims.data(), counts.data()};
-  if (would_exceed(executor, rims.size(), find, limits::search_steps(rims.size()) / 8)) return {};
-  reduce_slow(executor, rims.size(), find);
+  auto counts = executor.template allocate<uint32_t>(boundary_edges.size());
+  FindTJunctions find{boundary.near(), boundary_edges.data(), counts.data()};
+  if (would_exceed(executor, boundary_edges.size(), find, limits::search_steps(boundary_edges.size()) / 8))
+    return {};
+  reduce_slow(executor, boundary_edges.size(), find);
   const ListLayout<Executor> layout(executor, counts);
-  if (layout.size == 0 || layout.size > lesser(limits::kTriangles, 100'000 + 8 * uint64_t{rims.size()}))
+  if (layout.size == 0 ||
+      layout.size > lesser(limits::kTriangles, 100'000 + 8 * uint64_t{boundary_edges.size()}))
     return {};
 
   auto keys = executor.template allocate<uint64_t>(layout.size);
   auto vertices = executor.template allocate<uint32_t>(layout.size);
-  find = {boundary.near(), rims.data(), counts.data(), layout.starts.data(), keys.data(), vertices.data()};
-  reduce_slow(executor, rims.size(), find);
-  executor.sort(keys, vertices, 32 + bits_for(rims.size()));
-  return {std::move(rims), std::move(keys), std::move(vertices)};
+  find = {boundary.near(),      boundary_edges.data(), counts.data(),
+          layout.starts.data(), keys.data(),           vertices.data()};
+  reduce_slow(executor, boundary_edges.size(), find);
+  executor.sort(keys, vertices, 32 + bits_for(boundary_edges.size()));
+  return {std::move(boundary_edges), std::move(keys), std::move(vertices)};
 }
 
 template <class Executor>
-Flaw stitch_junctions(EditableSurface<Executor>& surface, const UnitFrame& frame, double gap) {
-  const Junctions<Executor> found = find_junctions(*surface, frame, gap);
+Flaw stitch_t_junctions(EditableSurface<Executor>& surface, const UnitFrame& frame, double gap) {
+  const TJunctions<Executor> found = find_t_junctions(*surface, frame, gap);
   const size_t count = found.keys.size();
   if (count == 0) return {};
   const PackedView mesh = surface->view();
   Flaw junctions;
   surface.edit(count, [&](Triangle* triangles) {
     junctions = surface->executor().reduce(
-        count, WriteStitches{mesh, found.rims.data(), found.keys.data(), found.vertices.data(), count,
-                             triangles + mesh.triangle_count});
+        count, WriteStitches{mesh, found.boundary_edges.data(), found.keys.data(), found.vertices.data(),
+                             count, triangles + mesh.triangle_count});
   });
   return junctions;
 }

@@ -18,7 +18,7 @@ struct IsProbed {
   MG_HD bool operator()(size_t triangle) const {
     const uint32_t shell = table.shell_of[triangle];
     return is_in_contact[triangle] != 0 ||
-           (table.is_crowded(shell) && table.shells[shell].largest_triangle == triangle);
+           (table.has_neighbours(shell) && table.shells[shell].largest_triangle == triangle);
   }
 };
 
@@ -53,7 +53,7 @@ struct CountWindings {
 
   MG_HD void operator()(size_t triangle, Steps& total) const {
     const uint32_t shell = table.shell_of[triangle];
-    if (!table.is_crowded(shell)) return;
+    if (!table.has_neighbours(shell)) return;
     const Facet facet = table.surface.facet(triangle);
     // A closed shell adds nothing at a point outside its box.
     const Box& of_shell = table.shells[shell].box;
@@ -122,7 +122,7 @@ struct DecideShellRoles {
 
   MG_HD void operator()(size_t shell, ShellRoles& roles) const {
     int sign = table.shells[shell].facing();
-    if (table.is_crowded(shell)) {
+    if (table.has_neighbours(shell)) {
       sign = (met[shell] == kMetPlusOne ? 1 : 0) - (met[shell] == kMetMinusOne ? 1 : 0);
       roles.overlapping += sign == 0 ? 1 : 0;
     }

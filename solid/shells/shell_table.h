@@ -50,7 +50,7 @@ struct SumClosedShells {
 };
 
 // A shell's neighbours are those whose boxes overlap its own by more than their tolerances.
-struct Crowding {
+struct ShellNeighbours {
   static constexpr uint32_t kMostCounted = 16;
   uint32_t neighbours = 0;
   Box reach;  // It holds their boxes, or else the shell's own if there are too many to count.
@@ -63,10 +63,10 @@ struct ShellTable {
   size_t size;
   double rounding;  // Of the whole surface.
 
-  uint32_t* shell_of;  // By triangle.
-  Crowding* crowding;  // By shell.
+  uint32_t* shell_of;              // By triangle.
+  ShellNeighbours* neighbourhood;  // By shell.
 
-  MG_HD bool is_crowded(size_t shell) const { return crowding[shell].neighbours > 0; }
+  MG_HD bool has_neighbours(size_t shell) const { return neighbourhood[shell].neighbours > 0; }
 
   // Shells that reach no deeper into this one only touch it. That allows for coordinates that were rounded
   // to floats, but never for more than 0.01% of its volume.
@@ -122,19 +122,19 @@ struct MarkCrowdedShells {
   MG_HD Box core_of(size_t shell) const { return table.shells[shell].box.grown(-table.tolerance(shell)); }
 
   MG_HD void operator()(size_t shell, Count& crowded) const {
-    Crowding crowding;
+    ShellNeighbours neighbourhood;
     const Box core = core_of(shell);
     const auto count = [&](uint32_t other) {
       if (other != shell && table.shells[other].facing() != 0 && core_of(other).overlaps(core)) {
-        ++crowding.neighbours;
-        crowding.reach.merge(table.shells[other].box);
+        ++neighbourhood.neighbours;
+        neighbourhood.reach.merge(table.shells[other].box);
       }
-      return crowding.neighbours == Crowding::kMostCounted;
+      return neighbourhood.neighbours == ShellNeighbours::kMostCounted;
     };
     if (table.shells[shell].facing() != 0 && finds_shell_at(shell_boxes, core, count))
-      crowding.reach = table.shells[shell].box;
-    table.crowding[shell] = crowding;
-    crowded.value += crowding.neighbours > 0 ? 1 : 0;
+      neighbourhood.reach = table.shells[shell].box;
+    table.neighbourhood[shell] = neighbourhood;
+    crowded.value += neighbourhood.neighbours > 0 ? 1 : 0;
   }
 };
 
@@ -149,15 +149,15 @@ struct MarkNearTriangles {
 
   MG_HD bool is_near(size_t triangle) const {
     const uint32_t shell = table.shell_of[triangle];
-    if (!table.is_crowded(shell)) return false;
-    const Crowding& crowding = table.crowding[shell];
+    if (!table.has_neighbours(shell)) return false;
+    const ShellNeighbours& neighbourhood = table.neighbourhood[shell];
     const Facet facet = table.surface.facet(triangle);
     const Box box = facet.bounds();
-    if (!crowding.reach.overlaps(box) || !facet.has_area()) return false;
+    if (!neighbourhood.reach.overlaps(box) || !facet.has_area()) return false;
     const auto overlaps = [&](uint32_t other) {
-      return other != shell && table.is_crowded(other) && table.shells[other].box.overlaps(box);
+      return other != shell && table.has_neighbours(other) && table.shells[other].box.overlaps(box);
     };
-    return crowding.neighbours == 1 || finds_shell_at(shell_boxes, box, overlaps);
+    return neighbourhood.neighbours == 1 || finds_shell_at(shell_boxes, box, overlaps);
   }
 };
 
@@ -175,14 +175,14 @@ class BuiltShellTable {
     shells_ = reduce_by_key(executor_, keys_of_triangles(surface), numbered(executor_, mesh.triangle_count),
                             bits_for(key_count), SumClosedShells{framed});
     shell_of_ = executor_.template allocate<uint32_t>(mesh.triangle_count);
-    crowding_ = executor_.template allocate<Crowding>(shells_.keys.size());
+    neighbourhood_ = executor_.template allocate<ShellNeighbours>(shells_.keys.size());
     table_ = {framed,
               shells_.keys.data(),
               shells_.totals.data(),
               shells_.keys.size(),
               kRoundingShare * surface.surface_box().diagonal() * framed.frame.scale,
               shell_of_.data(),
-              crowding_.data()};
+              neighbourhood_.data()};
     const auto keys = keys_of_triangles(surface);
     executor_.for_each(mesh.triangle_count, NumberShells{table_, keys.data()});
     index_boxes();
@@ -224,7 +224,7 @@ class BuiltShellTable {
   BufferOf<Executor, uint32_t> patches_;
   KeyedTotals<Executor, ClosedShell> shells_;
   BufferOf<Executor, uint32_t> shell_of_;
-  BufferOf<Executor, Crowding> crowding_;
+  BufferOf<Executor, ShellNeighbours> neighbourhood_;
   std::optional<BuiltBvh<Executor>> boxes_;
   ShellTable table_{};
   bool has_crowded_shells_ = false;

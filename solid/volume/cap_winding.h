@@ -9,7 +9,7 @@
 namespace meshgauge {
 
 // The solid angle under which the point sees the facet's back, as a share of the sphere.
-MG_HD double winding_about(const Facet& facet, Vec3 point) {
+MG_HD double triangle_winding_number(const Facet& facet, Vec3 point) {
   const Vec3 a = facet.a - point;
   const Vec3 b = facet.b - point;
   const Vec3 c = facet.c - point;
@@ -94,7 +94,7 @@ struct CapWinding {
         run *= 2;
         continue;
       } else if (dipole.area > 0) {
-        sum.value += winding_about(facets[run - size], point);
+        sum.value += triangle_winding_number(facets[run - size], point);
         steps += kStepsPerFacet;
       }
       if (dipole.area > 0) sum.clearance = lesser(sum.clearance, gap);

@@ -8,7 +8,7 @@
 
 namespace meshgauge::cli {
 
-struct MendingOptions {
+struct RepairPipelineOptions {
   RepairOptions repair;
   RemeshOptions remesh;
   const MeshWriter* writer = nullptr;  // If it is known.
@@ -24,9 +24,9 @@ struct MendingOptions {
 Request request_for_findings(const SolidOptions& solid = {});
 
 // In two steps, so that the back end is free during the second.
-class Mending {
+class RepairPipeline {
  public:
-  explicit Mending(const MendingOptions& options) : options_(options) {}
+  explicit RepairPipeline(const RepairPipelineOptions& options) : options_(options) {}
 
   // `format` is that of the file that it came from, if any.
   void take_from(SurfaceHandle& surface, const Format* format, Timeline& timeline);
@@ -43,11 +43,11 @@ class Mending {
   Contents gone = 0;  // What remeshing has left behind.
 
  private:
-  HostMesh finish_mended(unsigned threads);
+  HostMesh finish_repaired(unsigned threads);
   HostMesh finish_remeshed(unsigned threads);
-  void warn_of_retreat(double retreat);
+  void warn_of_displacement(double displacement);
 
-  MendingOptions options_;
+  RepairPipelineOptions options_;
   Json before_;
   HostMesh mesh_;
   Remeshed remeshed_;

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "mesh/polygon.h"
-#include "repair/draft.h"
+#include "repair/halfedge_mesh.h"
 
 namespace meshgauge {
 
 // It passes no vertex twice, and runs the way that its fill must.
-struct Rim {
+struct BoundaryLoop {
   Loop vertices;
   std::vector<uint32_t> half_edges;  // The one that runs back from vertex i + 1 to vertex i.
   Box box;
@@ -19,6 +19,6 @@ struct Rim {
 };
 
 // Needs the twins.
-std::vector<Rim> trace_rims(const Draft& draft);
+std::vector<BoundaryLoop> trace_boundary_loops(const HalfedgeMesh& mesh);
 
 }  // namespace meshgauge

@@ -1,4 +1,4 @@
-#include "cli/mending.h"
+#include "cli/repair_pipeline.h"
 
 #include <fmt/ranges.h>
 
@@ -32,7 +32,7 @@ std::optional<Warning> warning_of_thin_walls(const Remeshed& result, const Figur
 
 }  // namespace
 
-void MendingOptions::bind(CLI::App& parser) {
+void RepairPipelineOptions::bind(CLI::App& parser) {
   parser.option_defaults()->group("Mending");
   const auto take_steps = [this](const std::vector<std::string>& names) {
     repair.steps.reset();
@@ -63,7 +63,7 @@ void MendingOptions::bind(CLI::App& parser) {
       ->needs(cells);
 }
 
-void MendingOptions::suit(const SaveOptions& save) {
+void RepairPipelineOptions::suit(const SaveOptions& save) {
   writer = save.writer;
   repair.for_floats = remesh.for_floats = save.rounds_to_floats();
   repair.for_welding = save.writer->format->welds_by_default;
@@ -75,7 +75,7 @@ Request request_for_findings(const SolidOptions& solid) {
   return request;
 }
 
-void Mending::take_from(SurfaceHandle& surface, const Format* format, Timeline& timeline) {
+void RepairPipeline::take_from(SurfaceHandle& surface, const Format* format, Timeline& timeline) {
   if (surface.triangle_count() == 0)
     throw Error(ErrorCode::kEmpty, "the mesh has no triangles, so there is no surface to repair");
   options_.remesh.solid = {options_.repair.gap.value_or(SolidOptions().gap)};
@@ -91,14 +91,14 @@ void Mending::take_from(SurfaceHandle& surface, const Format* format, Timeline& 
   timeline.lap("remesh");
 }
 
-HostMesh Mending::finish(unsigned threads, Timeline& timeline) {
+HostMesh RepairPipeline::finish(unsigned threads, Timeline& timeline) {
   if (options_.remeshes()) return finish_remeshed(threads);
-  HostMesh mesh = finish_mended(threads);
+  HostMesh mesh = finish_repaired(threads);
   timeline.lap("repair");
   return mesh;
 }
 
-HostMesh Mending::finish_mended(unsigned threads) {
+HostMesh RepairPipeline::finish_repaired(unsigned threads) {
   move_positions(mesh_, origin_ * -1);
   if (const auto rounding = options_.repair.for_floats ? judge_rounding(mesh_) : std::nullopt)
     report.warnings.push_back(*rounding);
@@ -106,23 +106,23 @@ HostMesh Mending::finish_mended(unsigned threads) {
   move_positions(repaired.mesh, origin_);
   changes = repaired.changes;
   gap_ = repaired.gap;
-  warn_of_retreat(repaired.retreat);
+  warn_of_displacement(repaired.displacement);
   return std::move(repaired.mesh);
 }
 
-void Mending::warn_of_retreat(double retreat) {
+void RepairPipeline::warn_of_displacement(double displacement) {
   const Figures mesh(before_);
-  if (retreat < 1e-4 * length(mesh.size()) ||
+  if (displacement < 1e-4 * length(mesh.size()) ||
       std::ranges::count(report.warnings, "precision_lost", &Warning::code) > 0)
     return;
   report.warnings.push_back(
       {"precision_lost",
        fmt::format(
            "parting bodies moved vertices by up to {}, since the output's numbers are that coarse there",
-           mesh.length(retreat))});
+           mesh.length(displacement))});
 }
 
-HostMesh Mending::finish_remeshed(unsigned threads) {
+HostMesh RepairPipeline::finish_remeshed(unsigned threads) {
   HostMesh& mesh = remeshed_.mesh;
   if (mesh.triangles.empty()) {
     throw Error(ErrorCode::kEmpty, fmt::format("nothing of it is as thick as a cell of {}; take more "
@@ -151,7 +151,7 @@ HostMesh Mending::finish_remeshed(unsigned threads) {
   return std::move(mesh);
 }
 
-std::vector<std::string> Mending::losses() const {
+std::vector<std::string> RepairPipeline::losses() const {
   if (options_.remeshes()) return {"its triangles, and all that is finer than a cell"};
   std::vector<std::string> losses;
   if (std::ranges::count(report.warnings, "precision_lost", &Warning::code) > 0)
@@ -162,7 +162,7 @@ std::vector<std::string> Mending::losses() const {
   return losses;
 }
 
-Json Mending::facts_json() const {
+Json RepairPipeline::facts_json() const {
   Json facts{{"changes", changes_json(changes)}, {"gap", gap_}};
   if (options_.remeshes()) {
     facts["remesh"] = {

@@ -6,7 +6,7 @@
 namespace meshgauge {
 
 // What is known of a solid. measure/sections/solid.h says what each means.
-struct SolidFigures {
+struct SolidProperties {
   MassProperties mass;
   double error = 0;
   bool misses_accuracy = false;

@@ -1,15 +1,15 @@
-#include "repair/spanning.h"
+#include "repair/hole_triangulation.h"
 
 #include <unordered_map>
 
 #include "mesh/ear_clipping.h"
-#include "repair/draft.h"
+#include "repair/halfedge_mesh.h"
 
 namespace meshgauge {
 namespace {
 
 // Lawson's flips. An edge of the polygon has a triangle on one side only, and so stays.
-void flip_to_delaunay(std::vector<Triangle>& triangles, Vec3 normal, const Border& border) {
+void flip_to_delaunay(std::vector<Triangle>& triangles, Vec3 normal, const HoleContext& context) {
   std::unordered_map<uint64_t, size_t> owners;
   std::vector<uint64_t> doubtful;
   const auto enter = [&](size_t index) {
@@ -21,8 +21,8 @@ void flip_to_delaunay(std::vector<Triangle>& triangles, Vec3 normal, const Borde
   for (size_t index = 0; index < triangles.size(); ++index) enter(index);
   // The angle at `apex`, as its cosine and sine, each times the lengths of its sides.
   const auto angle_at = [&](uint32_t apex, uint32_t from, uint32_t to) {
-    const Vec3 one = border.positions[from] - border.positions[apex];
-    const Vec3 other = border.positions[to] - border.positions[apex];
+    const Vec3 one = context.positions[from] - context.positions[apex];
+    const Vec3 other = context.positions[to] - context.positions[apex];
     return Vec2{dot(one, other) - dot(one, normal) * dot(other, normal), dot(cross(one, other), normal)};
   };
   for (size_t flips_left = 64 * triangles.size(); flips_left > 0 && !doubtful.empty();) {
@@ -36,7 +36,7 @@ void flip_to_delaunay(std::vector<Triangle>& triangles, Vec3 normal, const Borde
     const uint32_t left = apex_of(triangles[one]);
     const uint32_t right = apex_of(triangles[other]);
     if (triangles[one].collapsed() || triangles[other].collapsed() || left == right ||
-        owners.contains(key_of_edge(left, right)) || border.has_edge(left, right)) {
+        owners.contains(key_of_edge(left, right)) || context.has_edge(left, right)) {
       continue;
     }
     const Vec2 first = angle_at(left, from, to);
@@ -54,15 +54,15 @@ void flip_to_delaunay(std::vector<Triangle>& triangles, Vec3 normal, const Borde
 }
 
 // For each stretch of the polygon, the cheapest way to span it when a chord closes it.
-class TightSpan {
+class MinAreaFill {
  public:
-  TightSpan(const Loop& polygon, const Border& border)
-      : polygon_(polygon), border_(border), stretches_(polygon.size() * polygon.size()) {
+  MinAreaFill(const Loop& polygon, const HoleContext& context)
+      : polygon_(polygon), context_(context), stretches_(polygon.size() * polygon.size()) {
     Box box;
-    for (const uint32_t vertex : polygon) box.add(border.positions[vertex]);
+    for (const uint32_t vertex : polygon) box.add(context.positions[vertex]);
     last_resort_ = 100 * squared_length(box.size());
     for (size_t first = 0; first + 1 < polygon.size(); ++first) {
-      stretch(first, first + 1) = {0, border.normal_beyond(polygon[first], polygon[first + 1])};
+      stretch(first, first + 1) = {0, context.normal_beyond(polygon[first], polygon[first + 1])};
     }
     for (size_t edges = 2; edges < polygon.size(); ++edges) {
       for (size_t first = 0; first + edges < polygon.size(); ++first) solve(first, first + edges);
@@ -85,19 +85,19 @@ class TightSpan {
   };
 
   Stretch& stretch(size_t first, size_t last) { return stretches_[first * polygon_.size() + last]; }
-  Vec3 position(size_t place) const { return border_.positions[polygon_[place]]; }
+  Vec3 position(size_t place) const { return context_.positions[polygon_[place]]; }
 
   // A hole may meet the surface at any angle short of a fold, but should itself be smooth.
-  double cost_of_bend(Vec3 normal, Vec3 beyond, Vec3 edge, bool is_on_rim) const {
+  double cost_of_bend(Vec3 normal, Vec3 beyond, Vec3 edge, bool is_on_boundary) const {
     constexpr double kFoldCosine = -0.9;
     const double cosine = dot(normal, beyond);
     const double fold = greater(0.0, kFoldCosine - cosine);
-    return last_resort_ * fold * fold + (is_on_rim ? 0 : 0.05 * squared_length(edge) * (1 - cosine));
+    return last_resort_ * fold * fold + (is_on_boundary ? 0 : 0.05 * squared_length(edge) * (1 - cosine));
   }
 
   void solve(size_t first, size_t last) {
     const bool is_whole = last - first + 1 == polygon_.size();
-    const Vec3 beyond = is_whole ? border_.normal_beyond(polygon_[last], polygon_[first]) : Vec3{};
+    const Vec3 beyond = is_whole ? context_.normal_beyond(polygon_[last], polygon_[first]) : Vec3{};
     Stretch best{.middle = first + 1};
     for (size_t middle = first + 1; middle < last; ++middle) {
       const Stretch& before = stretch(first, middle);
@@ -117,18 +117,18 @@ class TightSpan {
       if (cost < best.cost) best = {cost, normal, middle};
     }
     if (!is_whole && polygon_[first] == polygon_[last]) best.cost = kInfinity;
-    if (!is_whole && border_.has_edge(polygon_[first], polygon_[last])) best.cost += last_resort_;
+    if (!is_whole && context_.has_edge(polygon_[first], polygon_[last])) best.cost += last_resort_;
     stretch(first, last) = best;
   }
 
   const Loop& polygon_;
-  const Border& border_;
+  const HoleContext& context_;
   std::vector<Stretch> stretches_;
   double last_resort_ = 0;
 };
 
 // The two places whose chord is shortest beside the shorter way around. Both ways are long.
-std::pair<size_t, size_t> narrows_of(const Loop& polygon, const Border& border) {
+std::pair<size_t, size_t> narrowest_chord(const Loop& polygon, const HoleContext& context) {
   constexpr size_t kStarts = 32;
   const size_t count = polygon.size();
   std::pair<size_t, size_t> best{0, count / 2};
@@ -136,9 +136,9 @@ std::pair<size_t, size_t> narrows_of(const Loop& polygon, const Border& border) 
   for (size_t start = 0; start < count; start += count / kStarts) {
     for (size_t steps = count / 4; steps <= count - count / 4; ++steps) {
       const size_t end = (start + steps) % count;
-      const double ratio = length(border.positions[polygon[end]] - border.positions[polygon[start]]) /
+      const double ratio = length(context.positions[polygon[end]] - context.positions[polygon[start]]) /
                            static_cast<double>(lesser(steps, count - steps));
-      if (ratio >= least || ratio == 0 || border.has_edge(polygon[start], polygon[end])) continue;
+      if (ratio >= least || ratio == 0 || context.has_edge(polygon[start], polygon[end])) continue;
       least = ratio;
       best = std::minmax(start, end);
     }
@@ -146,33 +146,34 @@ std::pair<size_t, size_t> narrows_of(const Loop& polygon, const Border& border) 
   return best;
 }
 
-void add_tight_span(const Loop& polygon, const Border& border, std::vector<Triangle>& triangles) {
+void add_min_area_fill(const Loop& polygon, const HoleContext& context, std::vector<Triangle>& triangles) {
   constexpr size_t kMostAtOnce = 128;  // The time is cubic.
-  if (polygon.size() <= kMostAtOnce) return TightSpan(polygon, border).list(0, polygon.size() - 1, triangles);
-  const auto [start, end] = narrows_of(polygon, border);
+  if (polygon.size() <= kMostAtOnce)
+    return MinAreaFill(polygon, context).list(0, polygon.size() - 1, triangles);
+  const auto [start, end] = narrowest_chord(polygon, context);
   const auto at = [&](size_t place) { return polygon.begin() + static_cast<ptrdiff_t>(place); };
-  add_tight_span({at(start), at(end + 1)}, border, triangles);
+  add_min_area_fill({at(start), at(end + 1)}, context, triangles);
   Loop rest(at(0), at(start + 1));
   rest.insert(rest.end(), at(end), polygon.end());
-  add_tight_span(rest, border, triangles);
+  add_min_area_fill(rest, context, triangles);
 }
 
 }  // namespace
 
-std::vector<Triangle> span_as_seen(const Loop& polygon, Vec3 normal, const Border& border) {
+std::vector<Triangle> fill_projected(const Loop& polygon, Vec3 normal, const HoleContext& context) {
   std::vector<Vec3> corners;
-  for (const uint32_t vertex : polygon) corners.push_back(border.positions[vertex]);
+  for (const uint32_t vertex : polygon) corners.push_back(context.positions[vertex]);
   std::vector<Triangle> triangles(polygon.size() - 2);
   clip_ears(corners, normal, triangles);
   for (Triangle& triangle : triangles)
     triangle = {polygon[triangle.a], polygon[triangle.b], polygon[triangle.c]};
-  flip_to_delaunay(triangles, normal, border);
+  flip_to_delaunay(triangles, normal, context);
   return triangles;
 }
 
-std::vector<Triangle> span_tightly(const Loop& polygon, const Border& border) {
+std::vector<Triangle> fill_min_area(const Loop& polygon, const HoleContext& context) {
   std::vector<Triangle> triangles;
-  add_tight_span(polygon, border, triangles);
+  add_min_area_fill(polygon, context, triangles);
   return triangles;
 }
 

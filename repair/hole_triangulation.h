@@ -8,7 +8,7 @@
 namespace meshgauge {
 
 // What a fill must get along with.
-struct Border {
+struct HoleContext {
   std::span<const Vec3> positions;
 
   // Whether the surface already has an edge between the two vertices.
@@ -20,10 +20,10 @@ struct Border {
 
 // The Delaunay triangles of the polygon as it is seen along `normal`. They have no fold if it is simple
 // there.
-std::vector<Triangle> span_as_seen(const Loop& polygon, Vec3 normal, const Border& border);
+std::vector<Triangle> fill_projected(const Loop& polygon, Vec3 normal, const HoleContext& context);
 
 // Triangles of little area that avoid folds, by dynamic programming, after Barequet and Sharir (1995) and
 // Liepa (2003). A long polygon is first cut at its narrows.
-std::vector<Triangle> span_tightly(const Loop& polygon, const Border& border);
+std::vector<Triangle> fill_min_area(const Loop& polygon, const HoleContext& context);
 
 }  // namespace meshgauge

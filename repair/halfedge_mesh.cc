@@ -1,4 +1,4 @@
-#include "repair/draft.h"
+#include "repair/halfedge_mesh.h"
 
 #include "core/limits.h"
 #include "geometry/floats.h"
@@ -12,32 +12,34 @@ void set_side(Triangle& triangle, uint32_t side, uint32_t value) {
 
 }  // namespace
 
-Vec3 Draft::rounded(Vec3 position) const { return keeps_to_floats ? rounded_to_floats(position) : position; }
+Vec3 HalfedgeMesh::rounded(Vec3 position) const {
+  return keeps_to_floats ? rounded_to_floats(position) : position;
+}
 
-uint32_t Draft::add_vertex(Vec3 position) {
+uint32_t HalfedgeMesh::add_vertex(Vec3 position) {
   check_limit(positions.size() + 1, limits::kVertices, "vertices, with those that mend it,");
   positions.push_back(rounded(position));
   return static_cast<uint32_t>(positions.size() - 1);
 }
 
-void Draft::set_vertex(uint32_t corner, uint32_t vertex) {
+void HalfedgeMesh::set_vertex(uint32_t corner, uint32_t vertex) {
   set_side(triangles[corner / 3], corner % 3, vertex);
 }
 
-uint32_t Draft::add_triangle(Triangle triangle, const Lineage& lineage) {
+uint32_t HalfedgeMesh::add_triangle(Triangle triangle, const FaceProvenance& provenance) {
   check_limit(triangles.size() + 1, limits::kTriangles, "triangles, with those that mend it,");
   triangles.push_back(triangle);
-  lineages.push_back(lineage);
+  provenances.push_back(provenance);
   twins.resize(corner_count(), kNone);
   return static_cast<uint32_t>(triangles.size() - 1);
 }
 
-void Draft::join(uint32_t one, uint32_t other) {
+void HalfedgeMesh::join(uint32_t one, uint32_t other) {
   if (one != kNone) twins[one] = other;
   if (other != kNone) twins[other] = one;
 }
 
-uint32_t Draft::split(uint32_t corner, uint32_t vertex) {
+uint32_t HalfedgeMesh::split(uint32_t corner, uint32_t vertex) {
   const uint32_t next = next_corner(corner);
   const double share =
       dot(positions[vertex] - positions[from(corner)], along(corner)) / squared_length(along(corner));
@@ -45,17 +47,17 @@ uint32_t Draft::split(uint32_t corner, uint32_t vertex) {
   check_limit(uint64_t{first_blend} + blends.size(), kNone - 1, "corners, with those that mend it,");
   blends.push_back({source_of(corner), source_of(next), share > 0 ? lesser(share, 1.0) : 0});
 
-  Lineage lineage = lineages[corner / 3];
-  lineage.corners = {blend, source_of(next), source_of(previous_corner(corner))};
-  const uint32_t rest = 3 * add_triangle({vertex, to(corner), apex(corner)}, lineage);
+  FaceProvenance provenance = provenances[corner / 3];
+  provenance.corners = {blend, source_of(next), source_of(previous_corner(corner))};
+  const uint32_t rest = 3 * add_triangle({vertex, to(corner), apex(corner)}, provenance);
   set_vertex(next, vertex);
-  set_side(lineages[corner / 3].corners, next % 3, blend);
+  set_side(provenances[corner / 3].corners, next % 3, blend);
   join(rest + 1, twins[next]);
   join(rest + 2, next);
   return rest;
 }
 
-void Draft::drop(size_t triangle) {
+void HalfedgeMesh::drop(size_t triangle) {
   for (uint32_t side = 0; side < 3; ++side) {
     const uint32_t corner = corner_of(triangle, side);
     const uint32_t twin = std::exchange(twins[corner], kNone);
@@ -64,22 +66,22 @@ void Draft::drop(size_t triangle) {
   triangles[triangle].b = triangles[triangle].c = triangles[triangle].a;
 }
 
-void Draft::turn(size_t triangle) {
+void HalfedgeMesh::reverse_winding(size_t triangle) {
   std::swap(triangles[triangle].b, triangles[triangle].c);
-  Lineage& lineage = lineages[triangle];
-  std::swap(lineage.corners.b, lineage.corners.c);
-  lineage.is_turned = !lineage.is_turned;
+  FaceProvenance& provenance = provenances[triangle];
+  std::swap(provenance.corners.b, provenance.corners.c);
+  provenance.is_reversed = !provenance.is_reversed;
 }
 
-void Draft::compact() {
+void HalfedgeMesh::compact() {
   size_t kept = 0;
   for (size_t triangle = 0; triangle < triangles.size(); ++triangle) {
     if (is_dropped(triangle)) continue;
-    lineages[kept] = lineages[triangle];
+    provenances[kept] = provenances[triangle];
     triangles[kept++] = triangles[triangle];
   }
   triangles.resize(kept);
-  lineages.resize(kept);
+  provenances.resize(kept);
   twins.assign(corner_count(), kNone);
 }
 

@@ -6,15 +6,15 @@
 namespace meshgauge {
 
 // The way that the triangles run.
-struct RimEdge {
+struct BoundaryEdge {
   uint32_t from, to;
 };
 
-struct ListRims {
+struct ListBoundaryEdges {
   using Total = Count;
-  static constexpr const char* kName = "list_rims";
+  static constexpr const char* kName = "list_boundary_edges";
   HalfEdgeList list;
-  RimEdge* rims = nullptr;
+  BoundaryEdge* boundary_edges = nullptr;
 
   MG_HD void operator()(size_t entry, Count& count) const {
     if (list.starts_edge(entry)) count.value += list.edge_at(entry).imbalance();
@@ -22,22 +22,23 @@ struct ListRims {
   MG_HD void emit(size_t entry, Count before) const {
     if (!list.starts_edge(entry)) return;
     const HalfEdgeList::Edge edge = list.edge_at(entry);
-    const RimEdge rim =
-        2 * edge.upward > edge.triangles ? RimEdge{edge.low, edge.high} : RimEdge{edge.high, edge.low};
-    for (size_t copy = 0; copy < edge.imbalance(); ++copy) rims[before.value + copy] = rim;
+    const BoundaryEdge boundary_edge = 2 * edge.upward > edge.triangles ? BoundaryEdge{edge.low, edge.high}
+                                                                        : BoundaryEdge{edge.high, edge.low};
+    for (size_t copy = 0; copy < edge.imbalance(); ++copy)
+      boundary_edges[before.value + copy] = boundary_edge;
   }
 };
 
 // An edge comes once for each triangle too many. As many then arrive at a vertex as leave it.
 template <class Executor>
-BufferOf<Executor, RimEdge> list_rims(Surface<Executor>& surface) {
+BufferOf<Executor, BoundaryEdge> list_boundary_edges(Surface<Executor>& surface) {
   const Edges<Executor>& edges = surface.edges();
   if (edges.total.boundary == 0 && edges.total.oriented()) return {};
   Executor& executor = surface.executor();
-  const auto scan = executor.scan(edges.keys.size(), ListRims{edges.list()});
-  auto rims = executor.template allocate<RimEdge>(scan.total.value);
-  executor.emit(scan, ListRims{edges.list(), rims.data()});
-  return rims;
+  const auto scan = executor.scan(edges.keys.size(), ListBoundaryEdges{edges.list()});
+  auto boundary_edges = executor.template allocate<BoundaryEdge>(scan.total.value);
+  executor.emit(scan, ListBoundaryEdges{edges.list(), boundary_edges.data()});
+  return boundary_edges;
 }
 
 }  // namespace meshgauge

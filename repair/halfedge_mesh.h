@@ -7,29 +7,29 @@
 
 namespace meshgauge {
 
-struct Lineage {
+struct FaceProvenance {
   uint32_t triangle;  // Of the input: the one that it is, is a part of, or was added beside.
-  Triangle corners;   // Of the input or, from Draft::first_blend on, blends.
-  bool is_turned = false;
+  Triangle corners;   // Of the input or, from HalfedgeMesh::first_blend on, blends.
+  bool is_reversed = false;
   bool is_new = false;
 };
 
-// A place between two corners, each as in a Lineage.
+// A place between two corners, each as in a FaceProvenance.
 struct Blend {
   uint32_t from, to;
   double share;
 };
 
 // A corner also names the half-edge that leaves it. A triangle that was dropped is collapsed until compact().
-struct Draft {
+struct HalfedgeMesh {
   HostBuffer<Vec3> positions;
   HostBuffer<Triangle> triangles;
-  std::vector<Lineage> lineages;
+  std::vector<FaceProvenance> provenances;
   std::vector<uint32_t> twins;  // By corner: the half-edge that it is joined to, or kNone.
   std::vector<Blend> blends;
   uint32_t first_blend = 0;
   bool keeps_to_floats = false;
-  double farthest_retreat = 0;
+  double max_displacement = 0;
 
   PackedView view() const { return {positions.data(), triangles.data(), positions.size(), triangles.size()}; }
   uint32_t corner_count() const { return static_cast<uint32_t>(3 * triangles.size()); }
@@ -40,14 +40,14 @@ struct Draft {
   uint32_t to(uint32_t corner) const { return from(next_corner(corner)); }
   uint32_t apex(uint32_t corner) const { return from(previous_corner(corner)); }
   Vec3 along(uint32_t corner) const { return positions[to(corner)] - positions[from(corner)]; }
-  uint32_t source_of(uint32_t corner) const { return lineages[corner / 3].corners[corner % 3]; }
+  uint32_t source_of(uint32_t corner) const { return provenances[corner / 3].corners[corner % 3]; }
 
   // As the output will hold it.
   Vec3 rounded(Vec3 position) const;
 
   uint32_t add_vertex(Vec3 position);
   void set_vertex(uint32_t corner, uint32_t vertex);
-  uint32_t add_triangle(Triangle triangle, const Lineage& lineage);
+  uint32_t add_triangle(Triangle triangle, const FaceProvenance& provenance);
 
   // Either may be kNone.
   void join(uint32_t one, uint32_t other);
@@ -59,7 +59,7 @@ struct Draft {
   void drop(size_t triangle);
 
   // These two leave the twins invalid.
-  void turn(size_t triangle);
+  void reverse_winding(size_t triangle);
   void compact();
 };
 
