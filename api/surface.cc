@@ -28,7 +28,7 @@ int make_surface(const char* path, meshgauge_surface** surface, meshgauge_result
   const int status = guarded(path, result, [&] {
     require(surface != nullptr, "surface is null");
     made = std::make_unique<meshgauge_surface>(load());
-    made->handle->rest();
+    made->handle->release_scratch();
     return meshgauge_result();
   });
   if (status == 0) *surface = made.release();
@@ -41,7 +41,7 @@ int ask_in_turn(meshgauge_surface* surface, meshgauge_result** result, const Ask
     require(surface != nullptr, "surface is null");
     const std::scoped_lock turn(surface->mutex);
     Timeline timeline;
-    return ask(*SurfaceAtWork(surface->handle.get()), timeline);
+    return ask(*ScratchGuard(surface->handle.get()), timeline);
   });
 }
 
@@ -119,7 +119,7 @@ int meshgauge_surface_diff(meshgauge_surface* a, meshgauge_surface* b, const mes
     const std::scoped_lock turn(a->mutex, a == b ? none : b->mutex);
     Timeline timeline;
     return comparison_json(
-        SurfaceAtWork(a->handle.get())->compare(*SurfaceAtWork(b->handle.get()), request, timeline, {}),
+        ScratchGuard(a->handle.get())->compare(*ScratchGuard(b->handle.get()), request, timeline, {}),
         nullptr);
   });
 }

@@ -111,9 +111,9 @@ class BatchRun {
   }
 
   Groups groups_for(std::span<const Workload> workloads, Resources budget) {
-    const unsigned threads = batch_.may_gather ? batch_.engine.gathering_threads(workloads) : 0;
+    const unsigned threads = batch_.allows_multi_mesh ? batch_.engine.multi_mesh_threads(workloads) : 0;
     return {threads, !batch_.engine.may_use_cpu(),
-            [workloads](size_t job) { return gathered_memory(workloads[job]); },
+            [workloads](size_t job) { return multi_mesh_memory(workloads[job]); },
             [=, this](unsigned number, Scheduler& scheduler) {
               GroupRunner({batch_, jobs_, workloads, memory_, budget.memory / threads, threads}, number,
                           scheduler)
@@ -169,7 +169,7 @@ class BatchRun {
   Status worst_ = Status::kFine;
 };
 
-Outcome work_or_fail(const Batch& batch, const Job& job, const JobAllowance& allowance) {
+Outcome work_or_fail(const Batch& batch, const Job& job, const JobResources& allowance) {
   try {
     if (job.fault) throw Error(*job.fault);
     return batch.work(job, allowance);
@@ -184,7 +184,7 @@ Outcome work_or_fail(const Batch& batch, const Job& job, const JobAllowance& all
 
 }  // namespace
 
-Outcome Batch::process(const Job& job, JobAllowance allowance) const {
+Outcome Batch::process(const Job& job, JobResources allowance) const {
   if (resumption == nullptr) return work_or_fail(*this, job, allowance);
   if (std::optional<Outcome> earlier = resumption->recall(job)) return std::move(*earlier);
   Dependencies dependencies{.needs_exact_stamps = true};
@@ -206,8 +206,8 @@ Batch measuring_batch(Engine& engine, const LoadOptions& load, const Request& re
     workload.samples_walls = has_walls;
     return workload;
   };
-  const auto measure = [&engine, load, request, render](const Job& job, const JobAllowance& allowance) {
-    return render(engine.measure(job.path, load, request, allowance.threads, opening_of(job, allowance),
+  const auto measure = [&engine, load, request, render](const Job& job, const JobResources& allowance) {
+    return render(engine.measure(job.path, load, request, allowance.threads, open_options_of(job, allowance),
                                  allowance.backend));
   };
   const auto render_failure = [render](const Job& job, const Error& error) {

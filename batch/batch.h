@@ -34,14 +34,14 @@ class BatchObserver {
 };
 
 // What one job may use.
-struct JobAllowance {
+struct JobResources {
   unsigned threads = 0;                         // Of the CPU. 0 for all.
   std::atomic<uint64_t>* bytes_read = nullptr;  // For it to count into.
   Backend* backend = nullptr;  // That of the group that it is in, if any. Work must then use no other.
   Dependencies* dependencies = nullptr;  // For it to note its files in, if the run keeps a journal.
 };
 
-inline Opening opening_of(const Job& job, const JobAllowance& allowance = {}) {
+inline OpenOptions open_options_of(const Job& job, const JobResources& allowance = {}) {
   return {job.origin.get(), allowance.bytes_read, job.named_folders, allowance.dependencies};
 }
 
@@ -49,14 +49,14 @@ inline Opening opening_of(const Job& job, const JobAllowance& allowance = {}) {
 struct Batch {
   Engine& engine;
   std::function<Workload(const Job& job)> guess_workload;
-  std::function<Outcome(const Job& job, const JobAllowance& allowance)> work;
+  std::function<Outcome(const Job& job, const JobResources& allowance)> work;
   std::function<Outcome(const Job& job, const Error& error)> outcome_of_failure;
 
-  bool may_gather = false;  // Whether `work` heeds its allowance's back end.
+  bool allows_multi_mesh = false;  // Whether `work` heeds its allowance's back end.
   Resumption* resumption = nullptr;
 
   // Throws only if there is no memory even for a failure's outcome.
-  Outcome process(const Job& job, JobAllowance allowance = {}) const;
+  Outcome process(const Job& job, JobResources allowance = {}) const;
 
   // Returns the worst status.
   Status run(std::span<const Job> jobs, BatchObserver& observer) const;

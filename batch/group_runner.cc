@@ -6,13 +6,13 @@
 namespace meshgauge {
 
 void GroupRunner::serve() {
-  while (Gathering* gathering = shared_.batch.engine.gathering(number_, shared_.threads, shared_.workloads)) {
+  while (MultiMeshRunner* runner = shared_.batch.engine.runner(number_, shared_.threads, shared_.workloads)) {
     for (bool works = true; works;) {
-      std::vector<size_t> group = scheduler_.claim_group(std::min(shared_.most_weight, gathering->memory()));
+      std::vector<size_t> group = scheduler_.claim_group(std::min(shared_.most_weight, runner->memory()));
       if (group.empty()) return;
       hold_core(true);
       last_change_ = Clock::now();
-      works = run_or_split(*gathering, group);
+      works = run_or_split(*runner, group);
       hold_core(false);
     }
   }
@@ -32,7 +32,8 @@ void GroupRunner::note_waiting(bool is_waiting) {
 }
 
 // Moves the jobs that are left undone to the front, and returns how many they are.
-size_t GroupRunner::run_together(Gathering& gathering, std::span<size_t> group, std::optional<Error>& fault) {
+size_t GroupRunner::run_together(MultiMeshRunner& runner, std::span<size_t> group,
+                                 std::optional<Error>& fault) {
   constexpr size_t kDone = SIZE_MAX;
   const auto work = [&](size_t mesh, Backend& backend) {
     const size_t job = group[mesh];
@@ -50,7 +51,7 @@ size_t GroupRunner::run_together(Gathering& gathering, std::span<size_t> group, 
   };
   try {
     const std::shared_lock beside_others(shared_.host_memory);
-    gathering.run(group.size(), work, [&](bool is_waiting) { note_waiting(is_waiting); });
+    runner.run(group.size(), work, [&](bool is_waiting) { note_waiting(is_waiting); });
   } catch (...) {
     if (current_error().code() != ErrorCode::kOutOfMemory) fault = current_error();
   }
@@ -58,17 +59,17 @@ size_t GroupRunner::run_together(Gathering& gathering, std::span<size_t> group, 
 }
 
 // False once the GPU has failed. A file that no group has room for gets the treatment of a large one.
-bool GroupRunner::run_or_split(Gathering& gathering, std::span<size_t> group) {
+bool GroupRunner::run_or_split(MultiMeshRunner& runner, std::span<size_t> group) {
   if (group.empty()) return true;
   std::optional<Error> fault;
-  const std::span<size_t> undone = group.first(run_together(gathering, group, fault));
-  if (fault) shared_.batch.engine.retire_gathering(number_, *fault);
+  const std::span<size_t> undone = group.first(run_together(runner, group, fault));
+  if (fault) shared_.batch.engine.retire_multi_mesh(number_, *fault);
   if (fault || group.size() == 1) {
     for (const size_t job : undone) scheduler_.run_alone(job);
     return !fault;
   }
   const size_t half = undone.size() / 2;
-  if (run_or_split(gathering, undone.first(half))) return run_or_split(gathering, undone.subspan(half));
+  if (run_or_split(runner, undone.first(half))) return run_or_split(runner, undone.subspan(half));
   for (const size_t job : undone.subspan(half)) scheduler_.run_alone(job);
   return false;
 }

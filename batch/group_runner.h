@@ -29,8 +29,8 @@ class GroupRunner {
  private:
   using Clock = std::chrono::steady_clock;
 
-  size_t run_together(Gathering& gathering, std::span<size_t> group, std::optional<Error>& fault);
-  bool run_or_split(Gathering& gathering, std::span<size_t> group);
+  size_t run_together(MultiMeshRunner& runner, std::span<size_t> group, std::optional<Error>& fault);
+  bool run_or_split(MultiMeshRunner& runner, std::span<size_t> group);
   void note_waiting(bool is_waiting);
   void hold_core(bool holds);
 

@@ -92,7 +92,7 @@ class Console final : public BatchObserver {
   std::array<uint64_t, 3> by_status_{};
 };
 
-void print_profile(const GatherProfile& profile) {
+void print_profile(const MultiMeshProfile& profile) {
   const Json figures{{"meshes", profile.meshes},
                      {"groups", profile.groups},
                      {"rounds", profile.rounds},
@@ -109,7 +109,7 @@ Status run_on_console(const Batch& batch, std::span<const Job> jobs, ProgressMod
   Console console(jobs, progress, write, advice);
   const Status status = batch.run(jobs, console);
   console.finish();
-  if (std::getenv("MESHGAUGE_PROFILE") != nullptr) print_profile(batch.engine.gathering_profile());
+  if (std::getenv("MESHGAUGE_PROFILE") != nullptr) print_profile(batch.engine.multi_mesh_profile());
   return status;
 }
 

@@ -53,11 +53,11 @@ class OutputRun {
                       [&](const Job& job) {
                         return with_points(guess_workload(job.path, job.bytes, load_, command_.needs));
                       },
-                      [&](const Job& job, const JobAllowance& allowance) { return process(job, allowance); },
+                      [&](const Job& job, const JobResources& allowance) { return process(job, allowance); },
                       [](const Job& job, const Error& error) {
                         return outcome_of(report_json(Report::of_failure(job.path, error)), Status::kTrouble);
                       },
-                      command_.may_gather && !load_.timing,
+                      command_.allows_multi_mesh && !load_.timing,
                       start_journal()};
     StreamOutput output(std::nullopt);
     const Status status = run_on_console(
@@ -149,7 +149,7 @@ class OutputRun {
     return workload;
   }
 
-  Outcome process(const Job& job, const JobAllowance& allowance) {
+  Outcome process(const Job& job, const JobResources& allowance) {
     if (!options_.selection.is_in_shard(job.path)) return {};
     const std::string output = output_of(job);
     const std::string extension = extension_of(output);
@@ -168,7 +168,7 @@ class OutputRun {
     protect_side_files_from(output, extension, replaces_input);
     Timeline timeline;
     Dependencies unrecorded;
-    Opening opening = opening_of(job, allowance);
+    OpenOptions opening = open_options_of(job, allowance);
     if (opening.dependencies == nullptr) opening.dependencies = &unrecorded;
     const Input input = command_.takes_point_lists ? open_mesh_or_points(job.path, load_, opening)
                                                    : open_input(job.path, load_, opening);

@@ -56,7 +56,7 @@ struct OutputCommand {
   uint64_t points = 0;
   double point_seconds = 0;
 
-  bool may_gather = false;  // Whether `work` does only what a Gathering can.
+  bool allows_multi_mesh = false;  // Whether `work` does only what a MultiMeshRunner can.
   bool may_replace_input = false;
   bool takes_point_lists = false;  // Such as an .npy that is named.
 

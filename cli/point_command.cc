@@ -70,7 +70,7 @@ Status write_points(const PointCommandOptions& options) {
   write_outputs(options.files, {.needs = needs_of(request),
                                 .points = request.rows(),
                                 .point_seconds = request.seconds_of_one_core(),
-                                .may_gather = true,
+                                .allows_multi_mesh = true,
                                 .extension_for = [](const std::string&) { return "npz"; },
                                 .work = [&](OutputTask& task) { return write_one(task, options); }});
 }

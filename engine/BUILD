@@ -16,7 +16,7 @@ CPU_SOURCES = [
 
 CPU_HEADERS = [
     "backend.h",
-    "device_gathering.h",
+    "device_multi_mesh.h",
     "executor_backend.h",
     "load.h",
 ]
@@ -42,12 +42,12 @@ cc_library(
 
 CUDA_SOURCES = [
     "gpu_backend.cc",
-    "gpu_gathering.cc",
+    "gpu_multi_mesh.cc",
 ]
 
 cc_library(
     name = "cuda_gpus",
-    srcs = CUDA_SOURCES + ["gpu_gathering.h"],
+    srcs = CUDA_SOURCES + ["gpu_multi_mesh.h"],
     visibility = ["//visibility:private"],
     deps = [
         ":cpu_backend",
@@ -71,7 +71,7 @@ cc_library(
     ),
     hdrs = glob(
         ["*.h"],
-        exclude = CPU_HEADERS + ["gpu_gathering.h"],
+        exclude = CPU_HEADERS + ["gpu_multi_mesh.h"],
     ),
     implementation_deps = ["//core:fmt"] + select({
         "//tools:without_cuda": [":no_gpus"],

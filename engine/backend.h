@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/gather_profile.h"
+#include "core/multi_mesh_profile.h"
 #include "distance/comparison.h"
 #include "io/input.h"
 #include "io/read_options.h"
@@ -79,15 +79,15 @@ class SurfaceHandle {
   virtual HostMesh download(Timeline& timeline) = 0;
 
   // For one that may now lie idle: gives back its threads and its scratch memory, but nothing that it keeps.
-  virtual void rest() = 0;
+  virtual void release_scratch() = 0;
 };
 
 // For one call of a library. A program may hold thousands of surfaces, or fork, so none keeps threads or
 // scratch memory between calls.
-struct PutToRest {
-  void operator()(SurfaceHandle* handle) const { handle->rest(); }
+struct ScratchReleaser {
+  void operator()(SurfaceHandle* handle) const { handle->release_scratch(); }
 };
-using SurfaceAtWork = std::unique_ptr<SurfaceHandle, PutToRest>;
+using ScratchGuard = std::unique_ptr<SurfaceHandle, ScratchReleaser>;
 
 // What a surface must be loaded with for that.
 Needs needs_of(const PointRequest& request);
@@ -125,12 +125,12 @@ class Backend {
 std::unique_ptr<Backend> make_cpu_backend(unsigned threads);
 
 // One thread's way to put many meshes through a GPU at once, so that they share its launches.
-class Gathering {
+class MultiMeshRunner {
  public:
   // Must not throw. It may do all with the back end but compare and remesh.
   using Work = std::function<void(size_t mesh, Backend& backend)>;
 
-  virtual ~Gathering() = default;
+  virtual ~MultiMeshRunner() = default;
 
   // On the device, for the meshes of one run() together. One that finds no room fails with kDeviceMemory.
   virtual uint64_t memory() const = 0;
@@ -139,10 +139,10 @@ class Gathering {
   // GPU.
   virtual void run(size_t meshes, const Work& work, const std::function<void(bool)>& on_waiting) = 0;
 
-  virtual GatherProfile profile() const = 0;
+  virtual MultiMeshProfile profile() const = 0;
 };
 
-struct GatheringOptions {
+struct MultiMeshOptions {
   unsigned sharers = 1;  // Of the GPU's memory.
   int block_size = 0;
 };
@@ -170,7 +170,7 @@ class Gpus {
   // `threads` feed it. A `block_size` of 0 is the one with the best occupancy.
   virtual std::unique_ptr<Backend> open(int ordinal, unsigned threads, int block_size) = 0;
 
-  virtual std::unique_ptr<Gathering> open_gathering(int ordinal, const GatheringOptions& options) = 0;
+  virtual std::unique_ptr<MultiMeshRunner> open_multi_mesh(int ordinal, const MultiMeshOptions& options) = 0;
 };
 
 // Starts nothing until it is asked something.

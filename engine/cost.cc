@@ -80,7 +80,7 @@ double seconds_saved_by_gpu(const Workload& workload, unsigned threads, double d
          on_points - kGpuSecondsPerFile;
 }
 
-uint64_t gathered_memory(const Workload& workload) {
+uint64_t multi_mesh_memory(const Workload& workload) {
   constexpr double kLargest = 16e6;
   const auto bytes = static_cast<double>(workload.bytes);
   const double as_obj = bytes * density_of(workload);
@@ -93,7 +93,7 @@ uint64_t gathered_memory(const Workload& workload) {
   return static_cast<uint64_t>(bytes + as_obj * (has_shape(workload) ? 30 : 8) + besides);
 }
 
-double seconds_saved_by_gathering(std::span<const Workload> files, unsigned threads, double double_lanes) {
+double seconds_saved_by_multi_mesh(std::span<const Workload> files, unsigned threads, double double_lanes) {
   constexpr double kStartSeconds = 0.25;
   constexpr double kExitSeconds = 0.15;
   // Seconds of one core, and of the GPU's arithmetic. Real parts take longer for their size than large scans.
@@ -101,7 +101,7 @@ double seconds_saved_by_gathering(std::span<const Workload> files, unsigned thre
   double feeding = 0;
   double arithmetic = 0;
   for (const Workload& file : files) {
-    if (gathered_memory(file) == 0) continue;
+    if (multi_mesh_memory(file) == 0) continue;
     const double gigabytes = static_cast<double>(file.bytes) / 1e9;
     const double reading = file.host_reads ? 8 * gigabytes : 0;
     const double measuring = (is_full(file) ? 6 : 2) + (has_shape(file) ? 35 : 0);

@@ -33,12 +33,12 @@ Workload guess_workload(const std::string& path, uint64_t bytes, const LoadOptio
 // How much sooner a GPU that has already started is done with a file than `threads` cores. May be negative.
 double seconds_saved_by_gpu(const Workload& workload, unsigned threads, double double_lanes);
 
-// The device memory that a file is likely to take in a Gathering. 0 if it should have a GPU to itself, or
-// isn't a regular file.
-uint64_t gathered_memory(const Workload& workload);
+// The device memory that a file is likely to take in a MultiMeshRunner. 0 if it should have a GPU to itself,
+// or isn't a regular file.
+uint64_t multi_mesh_memory(const Workload& workload);
 
 // How much sooner a GPU and `threads` cores are done with the small ones among the files than the cores
 // alone, which work while it starts. May be negative.
-double seconds_saved_by_gathering(std::span<const Workload> files, unsigned threads, double double_lanes);
+double seconds_saved_by_multi_mesh(std::span<const Workload> files, unsigned threads, double double_lanes);
 
 }  // namespace meshgauge

@@ -18,7 +18,7 @@ class CpuHost {
   }
 
   static void dispose(const std::function<void()>& free) { free(); }
-  void rest() { workers_.end_threads(); }
+  void release_scratch() { workers_.end_threads(); }
 
  private:
   Workers workers_;

@@ -35,7 +35,7 @@ std::jthread start_reading_ahead(const Source* source) {
 
 }  // namespace
 
-Input open_input(const std::string& path, const LoadOptions& options, const Opening& opening,
+Input open_input(const std::string& path, const LoadOptions& options, const OpenOptions& opening,
                  const Streaming* streaming) {
   if (opening.dependencies != nullptr) opening.dependencies->note_input(path, opening.origin);
   const Origin origin = opening.origin != nullptr ? *opening.origin : locate(path);
@@ -51,7 +51,7 @@ Input open_input(const std::string& path, const LoadOptions& options, const Open
   return input;
 }
 
-Input open_mesh_or_points(const std::string& path, const LoadOptions& options, const Opening& opening) {
+Input open_mesh_or_points(const std::string& path, const LoadOptions& options, const OpenOptions& opening) {
   if (options.format != nullptr || !is_named_as_point_list(path)) return open_input(path, options, opening);
   Input input = open_input(path, {.format = &kPointListFormat}, opening);
   return holds_mesh(input) ? open_input(path, options, opening) : std::move(input);
@@ -222,7 +222,7 @@ std::jthread Engine::start_gpu_once_it_pays(Workload workload,
 }
 
 Report Engine::measure(const std::string& path, const LoadOptions& options, const Request& request,
-                       unsigned cpu_threads, const Opening& opening, Backend* backend) {
+                       unsigned cpu_threads, const OpenOptions& opening, Backend* backend) {
   const Needs needs = request.sections.needs();
   Timeline start;
   std::jthread starting_gpu;
@@ -248,14 +248,14 @@ Report Engine::measure(const std::string& path, const LoadOptions& options, cons
   return report;
 }
 
-unsigned Engine::gathering_threads(std::span<const Workload> files) const {
+unsigned Engine::multi_mesh_threads(std::span<const Workload> files) const {
   // More only wait for the driver's locks.
   constexpr size_t kMostThreads = 16;
   constexpr size_t kFilesForAThread = 32;
   const size_t small =
-      std::ranges::count_if(files, [](const Workload& file) { return gathered_memory(file) > 0; });
+      std::ranges::count_if(files, [](const Workload& file) { return multi_mesh_memory(file) > 0; });
   if (options_.kind == Kind::kCpu || gave_up_ || small < 2) return 0;
-  if (options_.kind == Kind::kAuto && seconds_saved_by_gathering(files, threads_, kMeasuredDoubleLanes) <= 0)
+  if (options_.kind == Kind::kAuto && seconds_saved_by_multi_mesh(files, threads_, kMeasuredDoubleLanes) <= 0)
     return 0;
   return static_cast<unsigned>(
       std::min({size_t{threads_}, kMostThreads, divide_up(small, kFilesForAThread)}));
@@ -273,24 +273,26 @@ std::vector<int> Engine::working_ordinals() {
   }
 }
 
-Engine::GatheringLane& Engine::gathering_lane(unsigned number) {
+Engine::MultiMeshLane& Engine::multi_mesh_lane(unsigned number) {
   const std::scoped_lock lock(mutex_);
-  return gatherings_[number];
+  return multi_mesh_lanes_[number];
 }
 
-Gathering* Engine::gathering(unsigned number, unsigned threads, std::span<const Workload> files) {
+MultiMeshRunner* Engine::multi_mesh_runner(unsigned number, unsigned threads,
+                                           std::span<const Workload> files) {
   if (options_.kind == Kind::kAuto) {
     const double best = double_lanes(nullptr);
-    if (best == 0 || (best < kMeasuredDoubleLanes && seconds_saved_by_gathering(files, threads_, best) <= 0))
+    if (best == 0 || (best < kMeasuredDoubleLanes && seconds_saved_by_multi_mesh(files, threads_, best) <= 0))
       return nullptr;
   }
-  GatheringLane& lane = gathering_lane(number);
+  MultiMeshLane& lane = multi_mesh_lane(number);
   for (std::vector<int> working; !(working = working_ordinals()).empty();) {
-    if (lane.gathering && std::ranges::count(working, lane.ordinal) > 0) return lane.gathering.get();
+    if (lane.multi_mesh_runner && std::ranges::count(working, lane.ordinal) > 0)
+      return lane.multi_mesh_runner.get();
     lane = {working[number % working.size()]};
     try {
       const auto sharers = static_cast<unsigned>(divide_up(threads, working.size()));
-      lane.gathering = gpus_.open_gathering(lane.ordinal, {sharers, options_.block_size});
+      lane.multi_mesh_runner = gpus_.open_multi_mesh(lane.ordinal, {sharers, options_.block_size});
       start_is_paid_ = true;
     } catch (const Error& error) {
       // The other threads may have taken the memory.
@@ -301,14 +303,14 @@ Gathering* Engine::gathering(unsigned number, unsigned threads, std::span<const 
   return nullptr;
 }
 
-void Engine::retire_gathering(unsigned number, const Error& cause) {
-  retire(gathering_lane(number).ordinal, cause);
+void Engine::retire_multi_mesh(unsigned number, const Error& cause) {
+  retire(multi_mesh_lane(number).ordinal, cause);
 }
 
-GatherProfile Engine::gathering_profile() const {
-  GatherProfile all;
-  for (const auto& [number, lane] : gatherings_) {
-    if (lane.gathering) all.merge(lane.gathering->profile());
+MultiMeshProfile Engine::multi_mesh_profile() const {
+  MultiMeshProfile all;
+  for (const auto& [number, lane] : multi_mesh_lanes_) {
+    if (lane.multi_mesh_runner) all.merge(lane.multi_mesh_runner->profile());
   }
   return all;
 }

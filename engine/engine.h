@@ -23,18 +23,19 @@ struct DeviceOptions {
 };
 
 // What a batch may add to a path.
-struct Opening {
+struct OpenOptions {
   const Origin* origin = nullptr;             // By default, as locate() finds it.
   std::atomic<uint64_t>* progress = nullptr;  // Counts the bytes read.
   std::shared_ptr<const NamedFolders> named_folders;
   Dependencies* dependencies = nullptr;  // Hears of the file and its side files.
 };
 
-Input open_input(const std::string& path, const LoadOptions& options, const Opening& opening = {},
+Input open_input(const std::string& path, const LoadOptions& options, const OpenOptions& opening = {},
                  const Streaming* streaming = nullptr);
 
 // The same, but a file with the name of a list of points is read as a cloud, unless it holds a mesh.
-Input open_mesh_or_points(const std::string& path, const LoadOptions& options, const Opening& opening = {});
+Input open_mesh_or_points(const std::string& path, const LoadOptions& options,
+                          const OpenOptions& opening = {});
 
 // Any number of threads may use one Engine at once.
 class Engine {
@@ -55,21 +56,21 @@ class Engine {
 
   // With a `backend`, that is used, whatever comes of it.
   Report measure(const std::string& path, const LoadOptions& options, const Request& request,
-                 unsigned cpu_threads = 0, const Opening& opening = {}, Backend* backend = nullptr);
+                 unsigned cpu_threads = 0, const OpenOptions& opening = {}, Backend* backend = nullptr);
 
   bool may_use_cpu() const { return options_.kind != DeviceOptions::Kind::kGpu; }
 
   // How many threads should put the small ones among the files through Gatherings. It starts nothing.
-  unsigned gathering_threads(std::span<const Workload> files) const;
+  unsigned multi_mesh_threads(std::span<const Workload> files) const;
 
   // For one of those threads. Null if no GPU is left, or if the cards turn out not to be worth their start.
-  Gathering* gathering(unsigned number, unsigned threads, std::span<const Workload> files);
+  MultiMeshRunner* multi_mesh_runner(unsigned number, unsigned threads, std::span<const Workload> files);
 
   // After a fault that no later run would get past.
-  void retire_gathering(unsigned number, const Error& cause);
+  void retire_multi_mesh(unsigned number, const Error& cause);
 
   // Call while nothing runs.
-  GatherProfile gathering_profile() const;
+  MultiMeshProfile multi_mesh_profile() const;
 
  private:
   // One stream of a GPU. With two, one file is uploaded while another is measured.
@@ -79,14 +80,14 @@ class Engine {
     bool busy = false;
   };
 
-  struct GatheringLane {
+  struct MultiMeshLane {
     int ordinal = 0;
-    std::unique_ptr<Gathering> gathering;
+    std::unique_ptr<MultiMeshRunner> multi_mesh_runner;
   };
 
   std::vector<int> ordinals();
   void list_lanes();
-  GatheringLane& gathering_lane(unsigned number);
+  MultiMeshLane& multi_mesh_lane(unsigned number);
   std::vector<int> working_ordinals();
   double double_lanes(const Source* source);
   double best_double_lanes();
@@ -109,7 +110,7 @@ class Engine {
   std::mutex mutex_;
   std::condition_variable lane_freed_;
   std::vector<Lane> lanes_;
-  std::map<unsigned, GatheringLane> gatherings_;
+  std::map<unsigned, MultiMeshLane> multi_mesh_lanes_;
   std::set<int> retired_;
   std::optional<Error> last_retirement_;
   std::once_flag cards_asked_;

@@ -3,8 +3,9 @@
 //   Executor                       its type
 //   with_executor(timeline, work)  calls work(executor) with the device ready
 //   dispose(free)                  calls free(), which drops buffers, even if the device has failed
-//   rest()                         gives back threads and scratch memory
-//   kGathers                       only if it runs many meshes at once, which leaves out compare and remesh
+//   release_scratch()              gives back threads and scratch memory
+//   kIsMultiMesh                       only if it runs many meshes at once, which leaves out compare and
+//   remesh
 #pragma once
 
 #include "distance/compare.h"
@@ -102,7 +103,7 @@ class ExecutorSurface final : public SurfaceHandle {
 
   Comparison compare(SurfaceHandle& other, const ComparisonRequest& request, Timeline& timeline,
                      const AfterComparing& then) override {
-    if constexpr (requires { Host::kGathers; }) {
+    if constexpr (requires { Host::kIsMultiMesh; }) {
       throw Error(ErrorCode::kInternal, "meshes of a group can't be compared");
     } else {
       Comparison result{.b_scale = unit_factor(other.info(), info()),
@@ -125,7 +126,7 @@ class ExecutorSurface final : public SurfaceHandle {
   }
 
   Remeshed remesh(const RemeshOptions& options, Timeline& timeline) override {
-    if constexpr (requires { Host::kGathers; }) {
+    if constexpr (requires { Host::kIsMultiMesh; }) {
       throw Error(ErrorCode::kInternal, "meshes of a group can't be remeshed");
     } else {
       Remeshed result;
@@ -141,7 +142,7 @@ class ExecutorSurface final : public SurfaceHandle {
     return mesh;
   }
 
-  void rest() override { host_->rest(); }
+  void release_scratch() override { host_->release_scratch(); }
 
  private:
   Locator<Executor>& locator() {

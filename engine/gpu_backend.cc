@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "engine/executor_backend.h"
-#include "engine/gpu_gathering.h"
+#include "engine/gpu_multi_mesh.h"
 #include "gpu/devices.h"
 #include "gpu/load.h"
 
@@ -49,7 +49,7 @@ class GpuHost {
     });
   }
 
-  void rest() {
+  void release_scratch() {
     workers_.end_threads();
     in_context_if_possible([this] { executor_->memory().release_spare(); });
   }
@@ -85,8 +85,8 @@ class CudaGpus final : public Gpus {
     return std::make_unique<ExecutorBackend<GpuHost>>(ordinal, threads, block_size);
   }
 
-  std::unique_ptr<Gathering> open_gathering(int ordinal, const GatheringOptions& options) override {
-    return open_gpu_gathering(ordinal, options);
+  std::unique_ptr<MultiMeshRunner> open_multi_mesh(int ordinal, const MultiMeshOptions& options) override {
+    return open_gpu_multi_mesh(ordinal, options);
   }
 };
 

@@ -30,10 +30,10 @@ std::unique_ptr<Surface<Executor>> load_surface(Executor& executor, const Input&
   complete_unit(*input.format, options, mesh.info);
   if (!mesh.info.up) mesh.info.up = input.format->up;
   mesh.info.is_up_defined = input.format->defines_up;
-  regroup(executor);
+  stage_barrier(executor);
   const bool notes_file_order = (needed & needs::kFileOrder) != 0;
   triangulate(executor, mesh, notes_file_order);
-  regroup(executor);
+  stage_barrier(executor);
   timeline.lap("triangulate");
   if (options.strict) refuse_warnings(mesh.info.warnings.sorted());
   apply_units(executor, mesh, options.units);

@@ -18,7 +18,8 @@ class NoGpus final : public Gpus {
   std::unique_ptr<Backend> open(int /*ordinal*/, unsigned /*threads*/, int /*block_size*/) override {
     refuse();
   }
-  std::unique_ptr<Gathering> open_gathering(int /*ordinal*/, const GatheringOptions& /*options*/) override {
+  std::unique_ptr<MultiMeshRunner> open_multi_mesh(int /*ordinal*/,
+                                                   const MultiMeshOptions& /*options*/) override {
     refuse();
   }
 };

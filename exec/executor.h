@@ -71,8 +71,8 @@ struct MergeTotals {
 // For an executor that runs many meshes at once: lets those that took a longer way catch up, so that they
 // share launches again. Every mesh must come here equally often. It changes no result.
 template <class Executor>
-void regroup(Executor& executor) {
-  if constexpr (requires { executor.regroup(); }) executor.regroup();
+void stage_barrier(Executor& executor) {
+  if constexpr (requires { executor.stage_barrier(); }) executor.stage_barrier();
 }
 
 template <class Executor, class T>

@@ -5,7 +5,7 @@
 
 #include "core/error.h"
 
-namespace meshgauge::gather {
+namespace meshgauge::multi_mesh {
 namespace {
 
 constexpr size_t kUsualSlabBytes = size_t{128} << 20;
@@ -103,4 +103,4 @@ void Arena::reset() {
   blocks_cut_ = 0;
 }
 
-}  // namespace meshgauge::gather
+}  // namespace meshgauge::multi_mesh

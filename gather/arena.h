@@ -4,7 +4,7 @@
 
 #include "gather/device.h"
 
-namespace meshgauge::gather {
+namespace meshgauge::multi_mesh {
 
 // The device memory of one group of meshes, cut from a few large slabs.
 class Arena {
@@ -93,4 +93,4 @@ class ArenaBuffer {
 
 inline size_t aligned(size_t bytes) { return divide_up(bytes, kAlignment) * kAlignment; }
 
-}  // namespace meshgauge::gather
+}  // namespace meshgauge::multi_mesh

@@ -9,7 +9,7 @@
 
 #include "exec/select.h"
 
-namespace meshgauge::gather {
+namespace meshgauge::multi_mesh {
 
 // One mesh's part of a launch.
 template <class Op>
@@ -107,4 +107,4 @@ class Device {
 
 using Kernel = void (*)(Device& device, const Launch& launch);
 
-}  // namespace meshgauge::gather
+}  // namespace meshgauge::multi_mesh

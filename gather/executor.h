@@ -1,53 +1,55 @@
 #pragma once
 
 #include "cpu/executor.h"
-#include "gather/gatherer.h"
+#include "gather/fibre_scheduler.h"
 #include "io/read_resident.h"
 
-namespace meshgauge::gather {
+namespace meshgauge::multi_mesh {
 
-// The executor of all the meshes in a Gatherer. exec/executor.h has the contract. The totals of tiles are
-// few, so the host merges them, which saves a launch.
+// The executor of all the meshes in a FibreScheduler. exec/executor.h has the contract. The totals of tiles
+// are few, so the host merges them, which saves a launch.
 template <class AnyDevice>
 class Executor {
  public:
   template <class T>
   using Buffer = ArenaBuffer<T>;
 
-  explicit Executor(Gatherer& gatherer) : gatherer_(gatherer) {}
+  explicit Executor(FibreScheduler& fibre_scheduler) : fibre_scheduler_(fibre_scheduler) {}
 
   Workers& workers() { return workers_; }
-  void regroup() { gatherer_.regroup(); }
+  void stage_barrier() { fibre_scheduler_.stage_barrier(); }
 
   template <class T>
   Buffer<T> allocate(size_t count) {
-    return {gatherer_.arena(), gatherer_.arena().take(count * sizeof(T)), count};
+    return {fibre_scheduler_.arena(), fibre_scheduler_.arena().take(count * sizeof(T)), count};
   }
 
   template <class T>
   Buffer<T> filled(size_t count, uint8_t byte) {
     Buffer<T> buffer = allocate<T>(count);
     if (count > 0)
-      gatherer_.round().add_fill(reinterpret_cast<char*>(buffer.data()), count * sizeof(T), byte);
+      fibre_scheduler_.round().add_fill(reinterpret_cast<char*>(buffer.data()), count * sizeof(T), byte);
     return buffer;
   }
 
   template <class T>
   Buffer<T> upload(std::span<const T> values) {
     Buffer<T> buffer = allocate_incoming<T>(values.size());
-    gatherer_.outbox().write(reinterpret_cast<char*>(buffer.data()),
-                             {reinterpret_cast<const char*>(values.data()), values.size_bytes()});
+    fibre_scheduler_.upload_queue().write(
+        reinterpret_cast<char*>(buffer.data()),
+        {reinterpret_cast<const char*>(values.data()), values.size_bytes()});
     return buffer;
   }
 
   // `bytes` that `fill` supplies piece by piece, followed by `padding` line ends.
-  Buffer<char> upload_stream(size_t bytes, size_t padding, const Outbox::Fill& fill) {
+  Buffer<char> upload_stream(size_t bytes, size_t padding, const UploadQueue::Fill& fill) {
     Buffer<char> buffer = allocate_incoming<char>(bytes + padding);
-    gatherer_.outbox().write(buffer.data(), buffer.size(), [&](size_t offset, std::span<char> piece) {
-      const size_t own = lesser(piece.size(), bytes - lesser(bytes, offset));
-      if (own > 0) fill(offset, piece.first(own));
-      std::ranges::fill(piece.subspan(own), '\n');
-    });
+    fibre_scheduler_.upload_queue().write(
+        buffer.data(), buffer.size(), [&](size_t offset, std::span<char> piece) {
+          const size_t own = lesser(piece.size(), bytes - lesser(bytes, offset));
+          if (own > 0) fill(offset, piece.first(own));
+          std::ranges::fill(piece.subspan(own), '\n');
+        });
     return buffer;
   }
 
@@ -59,8 +61,8 @@ class Executor {
   template <class T>
   HostBuffer<T> download(const T* first, size_t count) {
     HostBuffer<T> values(count);
-    gatherer_.download(reinterpret_cast<const char*>(first),
-                       {reinterpret_cast<char*>(values.data()), count * sizeof(T)});
+    fibre_scheduler_.download(reinterpret_cast<const char*>(first),
+                              {reinterpret_cast<char*>(values.data()), count * sizeof(T)});
     return values;
   }
 
@@ -95,19 +97,21 @@ class Executor {
 
   void sort(Buffer<uint64_t>& keys, Buffer<uint32_t>& values, int bits) {
     if (keys.size() > 1 && bits > 0)
-      gatherer_.round().add(gatherer_.next_step(), {keys.data(), values.data(), keys.size(), bits});
+      fibre_scheduler_.round().add(fibre_scheduler_.next_step(),
+                                   {keys.data(), values.data(), keys.size(), bits});
   }
 
  private:
   template <class T>
   Buffer<T> allocate_incoming(size_t count) {
-    return {gatherer_.arena(), gatherer_.arena().take_next(count * sizeof(T)), count};
+    return {fibre_scheduler_.arena(), fibre_scheduler_.arena().take_next(count * sizeof(T)), count};
   }
 
   template <class Op>
   void add(Kernel kernel, const Task<Op>& task, size_t items_per_unit) {
     if (task.count > 0)
-      gatherer_.round().add(gatherer_.next_step(), kernel, task, divide_up(task.count, items_per_unit));
+      fibre_scheduler_.round().add(fibre_scheduler_.next_step(), kernel, task,
+                                   divide_up(task.count, items_per_unit));
   }
 
   template <class Op>
@@ -117,7 +121,7 @@ class Executor {
     return download(totals.data(), totals.size());
   }
 
-  Gatherer& gatherer_;
+  FibreScheduler& fibre_scheduler_;
   Workers workers_{1};
   cpu::Executor host_{workers_, Instructions{}};
 };
@@ -135,4 +139,4 @@ Mesh<ArenaBuffer> read_mesh(Executor<AnyDevice>& executor, const Input& input, c
   return mesh;
 }
 
-}  // namespace meshgauge::gather
+}  // namespace meshgauge::multi_mesh

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace meshgauge::gather {
+namespace meshgauge::multi_mesh {
 namespace {
 
 // Results that are aligned are copied a word at a time.
@@ -129,8 +129,8 @@ size_t Round::launch() {
   }
   plan_downloads();
   char* table = scratch<char>(table_.size());
-  outbox_.write(table, table_);
-  outbox_.send();
+  upload_queue_.write(table, table_);
+  upload_queue_.send();
   for (const auto& action : actions_) action(table);
   return actions_.size();
 }
@@ -161,4 +161,4 @@ void Round::clear() {
   actions_.clear();
 }
 
-}  // namespace meshgauge::gather
+}  // namespace meshgauge::multi_mesh

@@ -2,9 +2,9 @@
 
 #include "core/host_buffer.h"
 #include "gather/arena.h"
-#include "gather/outbox.h"
+#include "gather/upload_queue.h"
 
-namespace meshgauge::gather {
+namespace meshgauge::multi_mesh {
 
 // What all meshes have asked of the device since they last waited for it. A mesh's steps are numbered. Those
 // with one number and one kernel make one launch.
@@ -17,7 +17,8 @@ class Round {
     int bits;
   };
 
-  Round(Device& device, Arena& arena, Outbox& outbox) : device_(device), arena_(arena), outbox_(outbox) {}
+  Round(Device& device, Arena& arena, UploadQueue& upload_queue)
+      : device_(device), arena_(arena), upload_queue_(upload_queue) {}
 
   size_t steps() const { return steps_.size(); }
 
@@ -85,7 +86,7 @@ class Round {
 
   Device& device_;
   Arena& arena_;
-  Outbox& outbox_;
+  UploadQueue& upload_queue_;
   Tasks fills_ = no_fills();
   std::vector<Step> steps_;
   std::vector<Download> downloads_;
@@ -96,4 +97,4 @@ class Round {
   std::span<const char> results_;  // On the device.
 };
 
-}  // namespace meshgauge::gather
+}  // namespace meshgauge::multi_mesh

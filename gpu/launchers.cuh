@@ -7,8 +7,8 @@
 #include <tuple>
 
 #include "gpu/check.h"
-#include "gpu/gather_device.h"
 #include "gpu/launch_size.h"
+#include "gpu/multi_mesh_device.h"
 
 namespace meshgauge::gpu {
 
@@ -144,19 +144,20 @@ __global__ void emit_kernel(size_t count, const __grid_constant__ Op op,
 
 // The same three for many meshes at once.
 template <class Op>
-__global__ void gathered_for_each_kernel(gather::Launch launch) {
+__global__ void multi_mesh_for_each_kernel(multi_mesh::Launch launch) {
   for (size_t number = warp_number(); number < launch.unit_count; number += warp_count()) {
     const auto [task, unit] = launch.unit<Op>(number);
-    const size_t end = lesser(task.count, (unit + 1) * gather::kItemsPerUnit<Op>);
+    const size_t end = lesser(task.count, (unit + 1) * multi_mesh::kItemsPerUnit<Op>);
 #pragma unroll 1
-    for (size_t item = unit * gather::kItemsPerUnit<Op> + threadIdx.x % kLanes; item < end; item += kLanes)
+    for (size_t item = unit * multi_mesh::kItemsPerUnit<Op> + threadIdx.x % kLanes; item < end;
+         item += kLanes)
       task.op(item);
     __syncwarp();
   }
 }
 
 template <class Op>
-__global__ void gathered_reduce_kernel(gather::Launch launch) {
+__global__ void multi_mesh_reduce_kernel(multi_mesh::Launch launch) {
   for (size_t number = warp_number(); number < launch.unit_count; number += warp_count()) {
     const auto [task, tile] = launch.unit<Op>(number);
     reduce_tile(task.op, task.count, tile, static_cast<typename Op::Total*>(task.tiles));
@@ -164,7 +165,7 @@ __global__ void gathered_reduce_kernel(gather::Launch launch) {
 }
 
 template <class Op>
-__global__ void gathered_emit_kernel(gather::Launch launch) {
+__global__ void multi_mesh_emit_kernel(multi_mesh::Launch launch) {
   for (size_t number = warp_number(); number < launch.unit_count; number += warp_count()) {
     const auto [task, tile] = launch.unit<Op>(number);
     emit_tile(task.op, task.count, tile, static_cast<const typename Op::Total*>(task.tiles));
@@ -227,40 +228,40 @@ void Executor::emit(const Scan<DeviceBuffer, typename Op::Total>& scan, const Op
 }
 
 template <class Op>
-void GatherDevice::for_each(Device& device, const gather::Launch& launch) {
-  launch_warps(device, launch, gathered_for_each_kernel<Op>);
+void MultiMeshDevice::for_each(Device& device, const multi_mesh::Launch& launch) {
+  launch_warps(device, launch, multi_mesh_for_each_kernel<Op>);
 }
 
 template <class Op>
-void GatherDevice::tile_totals(Device& device, const gather::Launch& launch) {
-  launch_warps(device, launch, gathered_reduce_kernel<Op>);
+void MultiMeshDevice::tile_totals(Device& device, const multi_mesh::Launch& launch) {
+  launch_warps(device, launch, multi_mesh_reduce_kernel<Op>);
 }
 
 template <class Op>
-void GatherDevice::emit(Device& device, const gather::Launch& launch) {
-  launch_warps(device, launch, gathered_emit_kernel<Op>);
+void MultiMeshDevice::emit(Device& device, const multi_mesh::Launch& launch) {
+  launch_warps(device, launch, multi_mesh_emit_kernel<Op>);
 }
 
 }  // namespace meshgauge::gpu
 
 // A file whose operations never run for many meshes at once says so before it includes this one.
-#ifdef MG_NEVER_GATHERED
-#define MG_GATHERED(kernel, ...) static_assert(true)
+#ifdef MG_NO_MULTI_MESH
+#define MG_MULTI_MESH(kernel, ...) static_assert(true)
 #else
-#define MG_GATHERED(kernel, ...) \
-  template void GatherDevice::kernel<__VA_ARGS__>(gather::Device&, const gather::Launch&)
+#define MG_MULTI_MESH(kernel, ...) \
+  template void MultiMeshDevice::kernel<__VA_ARGS__>(multi_mesh::Device&, const multi_mesh::Launch&)
 #endif
 
 // Each of these instantiates the launchers for one operation. A missing one is a link error.
-#define MG_FOR_EACH(...)              \
-  MG_GATHERED(for_each, __VA_ARGS__); \
+#define MG_FOR_EACH(...)                \
+  MG_MULTI_MESH(for_each, __VA_ARGS__); \
   template void Executor::for_each(size_t, const __VA_ARGS__&)
-#define MG_REDUCE(...)                   \
-  MG_GATHERED(tile_totals, __VA_ARGS__); \
+#define MG_REDUCE(...)                     \
+  MG_MULTI_MESH(tile_totals, __VA_ARGS__); \
   template DeviceBuffer<__VA_ARGS__::Total> Executor::tile_totals(size_t, const __VA_ARGS__&)
-#define MG_EMIT(...)              \
-  MG_REDUCE(__VA_ARGS__);         \
-  MG_GATHERED(emit, __VA_ARGS__); \
+#define MG_EMIT(...)                \
+  MG_REDUCE(__VA_ARGS__);           \
+  MG_MULTI_MESH(emit, __VA_ARGS__); \
   template void Executor::emit(const Scan<DeviceBuffer, __VA_ARGS__::Total>&, const __VA_ARGS__&)
 #define MG_REDUCE_SLOW(...) MG_FOR_EACH(StoreTotals<__VA_ARGS__>)
 #define MG_VERTEX_SUMS(...)                              \

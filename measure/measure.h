@@ -65,11 +65,11 @@ void measure_sections(Surface<Executor, View>& surface, Report& report, Timeline
     for (const size_t number : std::span(next, numbers.end())) still_to_come |= section_types()[number].needs;
     surface.expect(still_to_come);
     // The sections without needs take few steps, and come last.
-    if (type.needs != 0) regroup(surface.executor());
+    if (type.needs != 0) stage_barrier(surface.executor());
     if ((type.needs & needs::kEdges) != 0) {
       surface.edges();  // Sections share them, so their time is shown apart.
       timeline.lap("edges");
-      regroup(surface.executor());
+      stage_barrier(surface.executor());
     }
     report.sections[*next] = kMeasurers[*next](surface, report);
     timeline.lap(std::string(type.name));
@@ -82,7 +82,7 @@ Report measure(Surface<Executor>& surface, const Request& request, Timeline& tim
   Report report{.request = request, .warnings = surface.mesh().info.warnings.sorted()};
   measure_sections(surface, report, timeline, request.parts == PartKind::kComponent ? needs::kShells : 0);
   if (request.parts) {
-    regroup(surface.executor());
+    stage_barrier(surface.executor());
     report.parts = measure_parts(surface, *request.parts);
     timeline.lap("parts");
   }

@@ -26,12 +26,12 @@ class Painter {
         colouring_(given, drawn, other, request, picture_) {}
 
   Picture run() {
-    regroup(executor_);
+    stage_barrier(executor_);
     const bool is_cloud = !drawn_.surface().has_area();
     const ObbBvh4 tree = is_cloud ? ObbBvh4() : drawn_.tree();
     picture_.pixels.resize(request_.pixels(), palette::background());
     const std::vector<Camera> cameras = aim_cameras();
-    regroup(executor_);
+    stage_barrier(executor_);
     timeline_.lap("prepare");
     for (size_t panel = 0; panel < cameras.size(); ++panel) {
       const Rectangle& area = layout_.panels[panel].area;

@@ -22,7 +22,7 @@ class PointEvaluation {
 
   PointResult run(PointSink& sink, Timeline& timeline) {
     prepare();
-    regroup(executor_);
+    stage_barrier(executor_);
     timeline.lap("prepare");
     PointSupply<Executor> supply(locator_, request_, space_, result_.is_closed.value_or(false));
     sink.begin();
@@ -59,7 +59,7 @@ class PointEvaluation {
     Length gap = request_.gap;
     if (!gap.is_percentage) gap.value /= space_.from_mesh.scale;
     result_.is_closed = locator_.use_solid(gap);
-    regroup(executor_);
+    stage_barrier(executor_);
     if (request_.has(kSdf) || request_.has(kInside) || request_.source == PointSource::kInside)
       locator_.require_inside();
   }

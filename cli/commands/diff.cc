@@ -155,7 +155,7 @@ class Diff {
                 [&](const Job& job) {
                   return for_distances(guess_workload(job.path, 2 * job.bytes, load_, Sections().needs()));
                 },
-                [&](const Job& job, const JobAllowance& allowance) {
+                [&](const Job& job, const JobResources& allowance) {
                   return compare_with_partner(job, pairing, allowance);
                 },
                 [&](const Job& job, const Error& error) {
@@ -209,7 +209,7 @@ class Diff {
 
   // `start` has the members that the record starts with.
   Outcome compare(const std::string& first, const std::string& second,
-                  const std::optional<std::string>& picture_path, Json start, const Opening& opening,
+                  const std::optional<std::string>& picture_path, Json start, const OpenOptions& opening,
                   unsigned threads) {
     ComparisonRequest request = options_.request;
     request.heatmap = heatmap_.has_value();
@@ -257,7 +257,7 @@ class Diff {
     return {json_text(start, for_terminal_), explanation_of(result, start), status_of(start)};
   }
 
-  Outcome compare_with_partner(const Job& job, const Pairing& pairing, const JobAllowance& allowance) {
+  Outcome compare_with_partner(const Job& job, const Pairing& pairing, const JobResources& allowance) {
     Json record{{"schema", kSchemaVersion}, {"file", path_json(job.path)}};
     const bool is_first = pairing.is_in_first(job);
     if (const auto partner = is_first ? pairing.partner_of(job) : std::nullopt) {

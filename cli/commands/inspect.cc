@@ -94,7 +94,7 @@ class Inspect {
     Batch batch =
         measuring_batch(engine, load_, request_, [this](const Report& report) { return render(report); });
     if (page_path_) {
-      batch.work = [&](const Job& job, const JobAllowance& /*allowance*/) {
+      batch.work = [&](const Job& job, const JobResources& /*allowance*/) {
         return render(measure_for_page(engine, job));
       };
     }
@@ -135,7 +135,7 @@ class Inspect {
 
   Report measure_for_page(Engine& engine, const Job& job) const {
     MeshPage page(page_path_.value());
-    const Input input = open_input(job.path, load_, opening_of(job));
+    const Input input = open_input(job.path, load_, open_options_of(job));
     const Needs needs = request_.sections.needs() | needs::kReuse;
     const UpAxis up = request_.shape.up;
     Report report;

@@ -42,7 +42,7 @@ Status run(const RenderOptions& options) {
   write_outputs(options.files, {.needs = needs_of(request),
                                 .points = request.size_in_points(),
                                 .point_seconds = request.seconds_of_one_core(),
-                                .may_gather = true,
+                                .allows_multi_mesh = true,
                                 .takes_point_lists = true,
                                 .extension_for = [](const std::string&) { return "png"; },
                                 .work = [&](OutputTask& task) { return render(task, request); }});

@@ -57,7 +57,7 @@ void Thumbnails::offer(const Json& record, const CollectionRow& row) {
 }
 
 Json Thumbnails::picture_of(const Wish& wish, const Job& job, Engine& engine,
-                            const JobAllowance& allowance) const {
+                            const JobResources& allowance) const {
   const PictureRequest request = thumbnail_request(wish.shows_defects, up_);
   const LoadOptions load{.format = wish.format, .asset_root = asset_root_};
   const Input input = open_input(job.path, load, {job.origin.get(), allowance.bytes_read});
@@ -102,7 +102,7 @@ void Thumbnails::draw(Engine& engine, PageFile& page) const {
                       return with_picture(guess_workload(job.path, job.bytes, {}, needs_of(request)),
                                           request);
                     },
-                    [&](const Job& job, const JobAllowance& allowance) {
+                    [&](const Job& job, const JobResources& allowance) {
                       return Outcome{picture_of(wish_of(job), job, engine, allowance).dump()};
                     },
                     [&](const Job& job, const Error& error) {

@@ -1,5 +1,5 @@
 // The kernels of the library's interface. The command line doesn't link these.
-#define MG_NEVER_GATHERED
+#define MG_NO_MULTI_MESH
 #include "gpu/launchers.cuh"
 #include "measure/section_list.h"
 #include "mesh/caller_buffers.h"

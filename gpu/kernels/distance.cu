@@ -1,4 +1,4 @@
-#define MG_NEVER_GATHERED
+#define MG_NO_MULTI_MESH
 #include "distance/surface_distance.h"
 #include "gpu/launchers.cuh"
 

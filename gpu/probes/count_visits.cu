@@ -1,4 +1,4 @@
-#define MG_NEVER_GATHERED
+#define MG_NO_MULTI_MESH
 #include "gpu/launchers.cuh"
 #include "gpu/probes/count_visits.h"
 

@@ -25,10 +25,10 @@ class HeldMesh final : public Held {
  public:
   HeldMesh(std::unique_ptr<SurfaceHandle> surface, Provenance origin)
       : provenance(std::move(origin)), surface_(std::move(surface)) {
-    surface_->rest();
+    surface_->release_scratch();
   }
 
-  SurfaceAtWork at_work() const { return SurfaceAtWork(surface_.get()); }
+  ScratchGuard guarded_surface() const { return ScratchGuard(surface_.get()); }
 
   // -1 for the CPU.
   int gpu() const { return surface_->device() == "cpu" ? -1 : std::stoi(surface_->device().substr(4)); }

@@ -64,7 +64,7 @@ Reply evaluate_points(const Call& call) {
 
   CopyingSink sink(destinations);
   Timeline timeline;
-  const PointResult result = mesh.at_work()->evaluate(request, sink, timeline);
+  const PointResult result = mesh.guarded_surface()->evaluate(request, sink, timeline);
   if (mesh.provenance.load.strict) refuse_warnings(result.warnings.sorted());
   Json facts = cli::facts_json(result);
   add_warnings(result.warnings.sorted(), facts);

@@ -1,7 +1,7 @@
 // What pictures show, pixel by pixel.
 #include "picture/coarsen.h"
 #include "picture/palette.h"
-#include "tests/support/gathering.h"
+#include "tests/support/multi_mesh.h"
 #include "tests/support/pictures.h"
 
 namespace meshgauge::testing {
@@ -186,7 +186,7 @@ TEST(Pictures, AwkwardMeshesAndSizesAreDrawnWithinTheirBounds) {
 
 TEST(Pictures, TheBytesDoNotDependOnTheOrderOfItemsOrOnAGroup) {
   expect_same_pictures(shuffled_backend(), 96);
-  expect_same_pictures_in_a_group(*shuffled_gathering(), 48);
+  expect_same_pictures_in_a_group(*shuffled_multi_mesh_runner(), 48);
 }
 
 TEST(Coarsening, KeepsTheShapeAndTheVerticesAtAPlace) {

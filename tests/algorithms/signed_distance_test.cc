@@ -1,5 +1,5 @@
 // Signed distances against formulas, and against trying every triangle.
-#include "tests/support/gathering.h"
+#include "tests/support/multi_mesh.h"
 #include "tests/support/naive_distance.h"
 #include "tests/support/points.h"
 
@@ -213,7 +213,7 @@ TEST(SignedDistances, ASurfaceWithoutAnInsideIsRefusedButHasDistances) {
 // The CPU takes points in runs, where each starts from the answer before it. The others take each alone.
 TEST(Points, TheBytesDoNotDependOnTheOrderOfItemsOrOnAGroup) {
   expect_same_points(shuffled_backend(), 1000);
-  expect_same_points_in_a_group(*shuffled_gathering(), 500);
+  expect_same_points_in_a_group(*shuffled_multi_mesh_runner(), 500);
 }
 
 }  // namespace

@@ -49,13 +49,13 @@ inline void expect_same_pictures(Backend& backend, uint32_t width) {
     EXPECT_TRUE(is_as_on_cpu(draw_case(backend, cases[mesh]), cases[mesh])) << mesh;
 }
 
-inline void expect_same_pictures_in_a_group(Gathering& gathering, uint32_t width) {
+inline void expect_same_pictures_in_a_group(MultiMeshRunner& multi_mesh_runner, uint32_t width) {
   const auto cases = picture_cases(width);
   std::vector<Picture> pictures(cases.size());
   const auto work = [&](size_t mesh, Backend& backend) {
     EXPECT_NO_THROW(pictures[mesh] = draw_case(backend, cases[mesh]));
   };
-  gathering.run(cases.size(), work, [](bool) {});
+  multi_mesh_runner.run(cases.size(), work, [](bool) {});
   for (size_t mesh = 0; mesh < cases.size(); ++mesh)
     EXPECT_TRUE(is_as_on_cpu(pictures[mesh], cases[mesh])) << mesh;
 }

@@ -53,13 +53,13 @@ inline void expect_same_points(Backend& backend, uint64_t count) {
   }
 }
 
-inline void expect_same_points_in_a_group(Gathering& gathering, uint64_t count) {
+inline void expect_same_points_in_a_group(MultiMeshRunner& multi_mesh_runner, uint64_t count) {
   const auto cases = point_cases(count);
   std::vector<std::optional<Table>> tables(cases.size());
   const auto work = [&](size_t mesh, Backend& backend) {
     EXPECT_NO_THROW(tables[mesh] = Table::of_points(backend, cases[mesh].first, cases[mesh].second));
   };
-  gathering.run(cases.size(), work, [](bool) {});
+  multi_mesh_runner.run(cases.size(), work, [](bool) {});
   for (size_t mesh = 0; mesh < cases.size(); ++mesh) {
     const Table expected = Table::of_points(*make_cpu_backend(2), cases[mesh].first, cases[mesh].second);
     EXPECT_TRUE(tables[mesh] && tables[mesh]->has_bytes_of(expected)) << mesh;

@@ -19,7 +19,7 @@ struct ShuffledHost {
   }
 
   static void dispose(const std::function<void()>& free) { free(); }
-  static void rest() {}
+  static void release_scratch() {}
 };
 
 }  // namespace

@@ -9,8 +9,8 @@
 #include "batch/scheduler.h"
 #include "gpu/devices.h"
 #include "tests/support/forwarding_backend.h"
-#include "tests/support/gathering.h"
 #include "tests/support/meshes.h"
+#include "tests/support/multi_mesh.h"
 #include "tests/support/reports.h"
 
 namespace meshgauge::testing {
@@ -41,14 +41,15 @@ class FakeGpus final : public Gpus {
     });
   }
 
-  std::unique_ptr<Gathering> open_gathering(int ordinal, const GatheringOptions& /*options*/) override {
+  std::unique_ptr<MultiMeshRunner> open_multi_mesh(int ordinal,
+                                                   const MultiMeshOptions& /*options*/) override {
     on_opening(ordinal);
     FakeCard own = card;
     own.before_fetch = [this, ordinal] {
       ++fetches.at(ordinal);
       on_fetching(ordinal);
     };
-    return shuffled_gathering(own);
+    return shuffled_multi_mesh_runner(own);
   }
 
   FakeCard card{.memory = 64 << 20};
@@ -95,7 +96,7 @@ class Scheduling : public ::testing::Test {
     Engine engine(options, [&](const std::string& message) { messages.push_back(message); }, gpus);
     Collector collector;
     batch_of(engine).run(jobs, collector);
-    profile = engine.gathering_profile();
+    profile = engine.multi_mesh_profile();
     return collector.records;
   }
 
@@ -120,7 +121,7 @@ class Scheduling : public ::testing::Test {
   static constexpr size_t kLarge = size_t{20} << 20;
   FakeGpus gpus;
   std::vector<std::string> messages;
-  GatherProfile profile;
+  MultiMeshProfile profile;
 };
 
 TEST_F(Scheduling, AutoNeverAsksForAGpuForSmallFiles) {
@@ -346,17 +347,17 @@ TEST_F(Scheduling, WithoutAGpuSmallFilesFareAsLargeOnes) {
 }
 
 TEST_F(Scheduling, AutoJudgesTheWholeCollectionByTheCard) {
-  const auto gathers = [&](size_t count, unsigned threads) {
+  const auto uses_multi_mesh = [&](size_t count, unsigned threads) {
     const std::vector<Workload> files(count, full_report_of(200'000));
     Engine engine({.threads = threads}, {}, gpus);
-    return engine.gathering_threads(files) > 0 && engine.gathering(0, 1, files) != nullptr;
+    return engine.multi_mesh_threads(files) > 0 && engine.multi_mesh_runner(0, 1, files) != nullptr;
   };
-  EXPECT_FALSE(gathers(1000, 16));
-  EXPECT_TRUE(gathers(2000, 2));
-  EXPECT_TRUE(gathers(8000, 16));
+  EXPECT_FALSE(uses_multi_mesh(1000, 16));
+  EXPECT_TRUE(uses_multi_mesh(2000, 2));
+  EXPECT_TRUE(uses_multi_mesh(8000, 16));
   gpus.double_lanes = 20;
-  EXPECT_FALSE(gathers(8000, 16));
-  EXPECT_TRUE(gathers(100'000, 16));
+  EXPECT_FALSE(uses_multi_mesh(8000, 16));
+  EXPECT_TRUE(uses_multi_mesh(100'000, 16));
 }
 
 TEST(Scheduler, KeepsOrderAndStaysWithinItsBudget) {

@@ -120,7 +120,7 @@ MESHGAUGE_API int meshgauge_surface_copy(const meshgauge_mesh* mesh, meshgauge_s
                                          meshgauge_result** result);
 MESHGAUGE_API void meshgauge_surface_free(meshgauge_surface* surface);
 
-/* Of the options, this takes `by` and those that apply to any mesh. Opening took the rest. `unit`
+/* Of the options, this takes `by` and those that apply to any mesh. OpenOptions took the rest. `unit`
  * counts here only if the surface has none yet. */
 MESHGAUGE_API int meshgauge_surface_measure(meshgauge_surface* surface, const meshgauge_options* options,
                                             meshgauge_result** result);

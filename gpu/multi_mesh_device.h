@@ -8,10 +8,10 @@
 namespace meshgauge::gpu {
 
 // One stream of one GPU, which must be the calling thread's device. Its kernels are defined in launchers.cuh.
-class GatherDevice final : public gather::Device {
+class MultiMeshDevice final : public multi_mesh::Device {
  public:
-  explicit GatherDevice(const Settings& settings);
-  ~GatherDevice() override;
+  explicit MultiMeshDevice(const Settings& settings);
+  ~MultiMeshDevice() override;
 
   Executor& executor() { return executor_; }
 
@@ -19,20 +19,20 @@ class GatherDevice final : public gather::Device {
   std::span<char> next_slot() override;
   void send(std::span<const char> bytes, char* to) override;
   std::span<const char> fetch(const char* from, size_t bytes) override;
-  void fill(const gather::Launch& of_fill_words) override {
-    for_each<gather::FillWords>(*this, of_fill_words);
+  void fill(const multi_mesh::Launch& of_fill_words) override {
+    for_each<multi_mesh::FillWords>(*this, of_fill_words);
   }
-  void copy(const gather::Launch& of_copy_bytes) override {
-    for_each<gather::CopyBytes>(*this, of_copy_bytes);
+  void copy(const multi_mesh::Launch& of_copy_bytes) override {
+    for_each<multi_mesh::CopyBytes>(*this, of_copy_bytes);
   }
-  void sort(const gather::Segments& segments) override;
+  void sort(const multi_mesh::Segments& segments) override;
 
   template <class Op>
-  static void for_each(Device& device, const gather::Launch& launch);
+  static void for_each(Device& device, const multi_mesh::Launch& launch);
   template <class Op>
-  static void tile_totals(Device& device, const gather::Launch& launch);
+  static void tile_totals(Device& device, const multi_mesh::Launch& launch);
   template <class Op>
-  static void emit(Device& device, const gather::Launch& launch);
+  static void emit(Device& device, const multi_mesh::Launch& launch);
 
  private:
   static constexpr size_t kSlotBytes = size_t{2} << 20;
@@ -40,7 +40,8 @@ class GatherDevice final : public gather::Device {
 
   using Event = std::shared_ptr<CUevent_st>;
 
-  static void launch_warps(Device& device, const gather::Launch& launch, void (*kernel)(gather::Launch));
+  static void launch_warps(Device& device, const multi_mesh::Launch& launch,
+                           void (*kernel)(multi_mesh::Launch));
 
   Workers workers_{1};
   Executor executor_;

@@ -12,7 +12,7 @@ struct FakeCard {
 };
 
 // Runs the tasks of each launch, and their items, in a random order, in memory that holds garbage.
-std::unique_ptr<Gathering> shuffled_gathering(const FakeCard& card = {});
+std::unique_ptr<MultiMeshRunner> shuffled_multi_mesh_runner(const FakeCard& card = {});
 
 using NamedFiles = std::vector<std::pair<std::string, std::string>>;
 
@@ -20,8 +20,9 @@ using NamedFiles = std::vector<std::pair<std::string, std::string>>;
 NamedFiles mixed_files(int random_meshes);
 
 // All in one group. Each file's name is put in place of that in `asked`.
-std::vector<Json> records_from(Gathering& gathering, const NamedFiles& files, const Asked& asked);
+std::vector<Json> records_from(MultiMeshRunner& runner, const NamedFiles& files, const Asked& asked);
 
-::testing::AssertionResult same_as_on_cpu(Gathering& gathering, const NamedFiles& files, const Asked& asked);
+::testing::AssertionResult same_as_on_cpu(MultiMeshRunner& runner, const NamedFiles& files,
+                                          const Asked& asked);
 
 }  // namespace meshgauge::testing

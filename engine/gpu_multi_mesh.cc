@@ -1,33 +1,33 @@
-#include "engine/gpu_gathering.h"
+#include "engine/gpu_multi_mesh.h"
 
-#include "engine/device_gathering.h"
+#include "engine/device_multi_mesh.h"
 #include "gpu/devices.h"
-#include "gpu/gather_device.h"
+#include "gpu/multi_mesh_device.h"
 
 namespace meshgauge {
 namespace {
 
-class GpuGathering final : public Gathering {
+class GpuMultiMeshRunner final : public MultiMeshRunner {
  public:
   // The GPU must be current.
-  GpuGathering(int ordinal, const GatheringOptions& options)
+  GpuMultiMeshRunner(int ordinal, const MultiMeshOptions& options)
       : ordinal_(ordinal),
         device_({ordinal, options.block_size}),
-        gathering_(device_, share_of_memory(ordinal, options)) {
+        multi_mesh_runner_(device_, share_of_memory(ordinal, options)) {
     const char* profile = std::getenv("MESHGAUGE_PROFILE");
     if (profile != nullptr && std::string_view(profile) == "kernels")
       device_.executor().record_kernels(&kernels_);
   }
 
-  uint64_t memory() const override { return gathering_.memory(); }
+  uint64_t memory() const override { return multi_mesh_runner_.memory(); }
 
   void run(size_t meshes, const Work& work, const std::function<void(bool)>& on_waiting) override {
     const gpu::DeviceScope scope(ordinal_);
-    gathering_.run(meshes, work, on_waiting);
+    multi_mesh_runner_.run(meshes, work, on_waiting);
   }
 
-  GatherProfile profile() const override {
-    GatherProfile profile = gathering_.profile();
+  MultiMeshProfile profile() const override {
+    MultiMeshProfile profile = multi_mesh_runner_.profile();
     for (const KernelRun& kernel : kernels_)
       profile.seconds["kernel " + kernel.name] += kernel.milliseconds / 1000;
     return profile;
@@ -35,22 +35,22 @@ class GpuGathering final : public Gathering {
 
  private:
   // The other half is for the files that are too large for a group.
-  static uint64_t share_of_memory(int ordinal, const GatheringOptions& options) {
+  static uint64_t share_of_memory(int ordinal, const MultiMeshOptions& options) {
     constexpr uint64_t kEnough = uint64_t{4} << 30;
     return std::min(kEnough, gpu::describe_device(ordinal).memory_bytes / 2 / options.sharers);
   }
 
   int ordinal_;
-  gpu::GatherDevice device_;
-  DeviceGathering<gpu::GatherDevice> gathering_;
+  gpu::MultiMeshDevice device_;
+  DeviceMultiMeshRunner<gpu::MultiMeshDevice> multi_mesh_runner_;
   std::vector<KernelRun> kernels_;
 };
 
 }  // namespace
 
-std::unique_ptr<Gathering> open_gpu_gathering(int ordinal, const GatheringOptions& options) {
+std::unique_ptr<MultiMeshRunner> open_gpu_multi_mesh(int ordinal, const MultiMeshOptions& options) {
   const gpu::DeviceScope scope(ordinal);
-  return std::make_unique<GpuGathering>(ordinal, options);
+  return std::make_unique<GpuMultiMeshRunner>(ordinal, options);
 }
 
 }  // namespace meshgauge

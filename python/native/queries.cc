@@ -29,7 +29,7 @@ void bind_unit(CLI::App& parser, Request& request) {
 
 Report measure_held(const HeldMesh& mesh, const Request& request) {
   Timeline timeline;
-  Report report = mesh.at_work()->measure(request, timeline);
+  Report report = mesh.guarded_surface()->measure(request, timeline);
   if (mesh.provenance.load.strict) refuse_warnings(report.warnings);
   return report;
 }
@@ -102,8 +102,8 @@ Reply compare(const Call& call) {
     cli::with_value(parser.add_option("--up", request.up), cli::enumerator_of(kUpAxisNames));
   });
   Timeline timeline;
-  const SurfaceAtWork other = call.held_at<HeldMesh>(1).at_work();
-  return comparison_json(call.held_at<HeldMesh>(0).at_work()->compare(*other, request, timeline, {}),
+  const ScratchGuard other = call.held_at<HeldMesh>(1).guarded_surface();
+  return comparison_json(call.held_at<HeldMesh>(0).guarded_surface()->compare(*other, request, timeline, {}),
                          nullptr);
 }
 
@@ -122,7 +122,7 @@ Reply draw(const Call& call) {
   auto held = std::make_unique<HeldPicture>();
   Timeline timeline;
   const HeldMesh& mesh = call.held_at<HeldMesh>(0);
-  const Picture& picture = held->picture = mesh.at_work()->draw(request, nullptr, timeline);
+  const Picture& picture = held->picture = mesh.guarded_surface()->draw(request, nullptr, timeline);
   if (mesh.provenance.load.strict) refuse_warnings(picture.warnings.sorted());
   if (path) {
     protect_side_files_from(*path, mesh.provenance);
@@ -151,7 +151,7 @@ Reply mend(const Call& call) {
   if (destination) options.suit(save_options_for(*destination, form, provenance, input_of(provenance)));
   Timeline timeline;
   cli::RepairPipeline pipeline(options);
-  pipeline.take_from(*mesh.at_work(), provenance.format, timeline);
+  pipeline.take_from(*mesh.guarded_surface(), provenance.format, timeline);
   HostMesh repaired = pipeline.finish(provenance.threads, timeline);
   provenance.was_repaired = true;
   provenance.gone |= pipeline.gone;
@@ -184,7 +184,7 @@ Reply save(const Call& call) {
   MeshFile file(path, options, provenance.threads);
   Timeline timeline;
   const std::vector<Warning> warnings = file.write(
-      cli::download_to_write(*mesh.at_work(), provenance.format, timeline), input, provenance.gone);
+      cli::download_to_write(*mesh.guarded_surface(), provenance.format, timeline), input, provenance.gone);
   if (provenance.load.strict) refuse_warnings(warnings);
   if (options.replaces_input && provenance.was_repaired)
     cli::confirm_repair_in_place(input, provenance.load, file, provenance.threads);

@@ -156,7 +156,7 @@ Reply copy_to(const Call& call) {
   const HeldMesh& mesh = call.held_at<HeldMesh>(0);
   Timeline timeline;
   const auto backend = open_backend(gpu_named_in(call), mesh.provenance.threads);
-  return reply_with(backend->adopt(mesh.at_work()->download(timeline), kAnyQuestion, timeline),
+  return reply_with(backend->adopt(mesh.guarded_surface()->download(timeline), kAnyQuestion, timeline),
                     mesh.provenance);
 }
 

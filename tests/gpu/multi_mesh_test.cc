@@ -1,5 +1,5 @@
 // Many meshes in each launch give the CPU's bytes.
-#include "tests/support/gathering.h"
+#include "tests/support/multi_mesh.h"
 
 #include "tests/gpu/on_gpu.h"
 #include "tests/support/pictures.h"
@@ -14,25 +14,25 @@ TEST_F(Groups, MixedFilesAtSeveralBlockSizes) {
   NamedFiles files = mixed_files(60);
   for (const auto& [name, soup] : awkward_meshes(30'000)) files.emplace_back(name, soup.stl());
   for (const int block : {0, 32, 1024}) {
-    const auto gathering = cuda_gpus().open_gathering(0, {.block_size = block});
+    const auto runner = cuda_gpus().open_multi_mesh(0, {.block_size = block});
     EXPECT_TRUE(
-        same_as_on_cpu(*gathering, files, in_detail(block == 0 ? PartKind::kComponent : PartKind::kMaterial)))
+        same_as_on_cpu(*runner, files, in_detail(block == 0 ? PartKind::kComponent : PartKind::kMaterial)))
         << block;
   }
 }
 
 TEST_F(Groups, TheOptionalSections) {
-  EXPECT_TRUE(same_as_on_cpu(*cuda_gpus().open_gathering(0, {}), mixed_files(4), everything()));
+  EXPECT_TRUE(same_as_on_cpu(*cuda_gpus().open_multi_mesh(0, {}), mixed_files(4), everything()));
 }
 
-TEST_F(Groups, Points) { expect_same_points_in_a_group(*cuda_gpus().open_gathering(0, {}), 3000); }
+TEST_F(Groups, Points) { expect_same_points_in_a_group(*cuda_gpus().open_multi_mesh(0, {}), 3000); }
 
-TEST_F(Groups, Pictures) { expect_same_pictures_in_a_group(*cuda_gpus().open_gathering(0, {}), 280); }
+TEST_F(Groups, Pictures) { expect_same_pictures_in_a_group(*cuda_gpus().open_multi_mesh(0, {}), 280); }
 
 // Few launches, since racecheck takes long over each.
 TEST_F(Groups, OneMeshOfEachKind) {
   const Soup soup = joined({torus(40, 30), awkward_meshes(500)["book"]});
-  EXPECT_TRUE(same_as_on_cpu(*cuda_gpus().open_gathering(0, {}),
+  EXPECT_TRUE(same_as_on_cpu(*cuda_gpus().open_multi_mesh(0, {}),
                              {{"a", soup.obj()}, {"b", soup.stl()}, {"c", soup.glb()}}, in_detail()));
 }
 

@@ -4,15 +4,15 @@
 
 #include "gather/device.h"
 
-namespace meshgauge::gather {
+namespace meshgauge::multi_mesh {
 
 // Collects bytes for the device. Those for neighbouring places go in one transfer.
-class Outbox {
+class UploadQueue {
  public:
   // Gets the piece that starts at `offset`.
   using Fill = std::function<void(size_t offset, std::span<char> piece)>;
 
-  explicit Outbox(Device& device) : device_(device) {}
+  explicit UploadQueue(Device& device) : device_(device) {}
 
   // What lies between their end and the next multiple of kAlignment is overwritten too.
   void write(char* to, size_t bytes, const Fill& fill);
@@ -28,4 +28,4 @@ class Outbox {
   char* unsent_end_ = nullptr;  // On the device.
 };
 
-}  // namespace meshgauge::gather
+}  // namespace meshgauge::multi_mesh

@@ -7,7 +7,7 @@
 namespace meshgauge {
 
 // Where the time of the threads that gather meshes for a GPU went.
-struct GatherProfile {
+struct MultiMeshProfile {
   std::uint64_t groups = 0;
   std::uint64_t meshes = 0;
   std::uint64_t rounds = 0;
@@ -15,7 +15,7 @@ struct GatherProfile {
   std::uint64_t device_bytes = 0;
   std::map<std::string, double> seconds;
 
-  void merge(const GatherProfile& other) {
+  void merge(const MultiMeshProfile& other) {
     groups += other.groups;
     meshes += other.meshes;
     rounds += other.rounds;

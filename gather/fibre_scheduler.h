@@ -8,14 +8,14 @@
 #include <exception>
 
 #include "core/fibre.h"
-#include "core/gather_profile.h"
+#include "core/multi_mesh_profile.h"
 #include "gather/round.h"
 
-namespace meshgauge::gather {
+namespace meshgauge::multi_mesh {
 
-class Gatherer {
+class FibreScheduler {
  public:
-  Gatherer(Device& device, size_t memory_limit);
+  FibreScheduler(Device& device, size_t memory_limit);
 
   // Calls work(mesh) for each mesh below `count`, which must not throw. `on_waiting` hears when the thread
   // starts and stops waiting for the device.
@@ -23,11 +23,11 @@ class Gatherer {
            const std::function<void(bool)>& on_waiting);
 
   size_t memory_limit() const { return arena_.limit(); }
-  GatherProfile profile() const;
+  MultiMeshProfile profile() const;
 
   // The rest is for the work of a mesh.
   Arena& arena() { return arena_; }
-  Outbox& outbox() { return outbox_; }
+  UploadQueue& upload_queue() { return upload_queue_; }
   Round& round() { return round_; }
   size_t next_step() { return step_++; }
 
@@ -35,10 +35,10 @@ class Gatherer {
   void download(const char* from, std::span<char> to);
 
   // Waits until every other mesh has called this too, or has ended.
-  void regroup() { pause_as(State::kRegrouping); }
+  void stage_barrier() { pause_as(State::kAtBarrier); }
 
  private:
-  enum class State : uint8_t { kReady, kWaiting, kRegrouping };
+  enum class State : uint8_t { kReady, kWaiting, kAtBarrier };
 
   struct Mesh {
     Fibre fibre;
@@ -50,14 +50,14 @@ class Gatherer {
   void lap(const char* stage);
 
   Arena arena_;
-  Outbox outbox_;
+  UploadQueue upload_queue_;
   Round round_;
   std::deque<Mesh> meshes_;  // They are used again.
   Mesh* running_ = nullptr;
   size_t step_ = 0;
   std::exception_ptr failure_;
-  GatherProfile profile_;
+  MultiMeshProfile profile_;
   std::chrono::steady_clock::time_point last_lap_;
 };
 
-}  // namespace meshgauge::gather
+}  // namespace meshgauge::multi_mesh

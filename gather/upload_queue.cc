@@ -1,13 +1,13 @@
-#include "gather/outbox.h"
+#include "gather/upload_queue.h"
 
 #include <algorithm>
 #include <utility>
 
 #include "gather/arena.h"
 
-namespace meshgauge::gather {
+namespace meshgauge::multi_mesh {
 
-void Outbox::write(char* to, size_t bytes, const Fill& fill) {
+void UploadQueue::write(char* to, size_t bytes, const Fill& fill) {
   for (size_t offset = 0; offset < bytes;) {
     if (room_.empty() || to + offset != unsent_end_) send();
     if (room_.empty()) room_ = device_.next_slot();
@@ -21,15 +21,15 @@ void Outbox::write(char* to, size_t bytes, const Fill& fill) {
   }
 }
 
-void Outbox::write(char* to, std::span<const char> bytes) {
+void UploadQueue::write(char* to, std::span<const char> bytes) {
   write(to, bytes.size(), [&](size_t offset, std::span<char> piece) {
     std::copy_n(&bytes[offset], piece.size(), piece.data());
   });
 }
 
-void Outbox::send() {
+void UploadQueue::send() {
   const size_t bytes = std::exchange(unsent_bytes_, 0);
   if (bytes > 0) device_.send({room_.data() - bytes, bytes}, unsent_end_ - bytes);
 }
 
-}  // namespace meshgauge::gather
+}  // namespace meshgauge::multi_mesh

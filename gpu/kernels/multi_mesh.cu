@@ -6,13 +6,13 @@
 
 namespace meshgauge::gpu {
 
-void GatherDevice::launch_warps(Device& device, const gather::Launch& launch,
-                                void (*kernel)(gather::Launch)) {
-  static_cast<GatherDevice&>(device).executor_.launch(launch.name, size_t{launch.unit_count} * kLanes, kernel,
-                                                      launch);
+void MultiMeshDevice::launch_warps(Device& device, const multi_mesh::Launch& launch,
+                                   void (*kernel)(multi_mesh::Launch)) {
+  static_cast<MultiMeshDevice&>(device).executor_.launch(launch.name, size_t{launch.unit_count} * kLanes,
+                                                         kernel, launch);
 }
 
-void GatherDevice::sort(const gather::Segments& segments) {
+void MultiMeshDevice::sort(const multi_mesh::Segments& segments) {
   cub::DoubleBuffer<uint64_t> keys(segments.keys, segments.spare_keys);
   cub::DoubleBuffer<uint32_t> values(segments.values, segments.spare_values);
   const Stream stream = executor_.stream();
@@ -32,7 +32,7 @@ void GatherDevice::sort(const gather::Segments& segments) {
   });
 }
 
-MG_GATHERED(for_each, gather::FillWords);
-MG_GATHERED(for_each, gather::CopyBytes);
+MG_MULTI_MESH(for_each, multi_mesh::FillWords);
+MG_MULTI_MESH(for_each, multi_mesh::CopyBytes);
 
 }  // namespace meshgauge::gpu

@@ -1,18 +1,18 @@
-#include "tests/support/gathering.h"
+#include "tests/support/multi_mesh.h"
 
 #include <algorithm>
 #include <numeric>
 
-#include "engine/device_gathering.h"
+#include "engine/device_multi_mesh.h"
 #include "tests/support/dialects.h"
 #include "tests/support/solids.h"
 
 namespace meshgauge::testing {
 namespace {
 
-using gather::Launch;
+using multi_mesh::Launch;
 
-class ShuffledDevice final : public gather::Device {
+class ShuffledDevice final : public multi_mesh::Device {
  public:
   explicit ShuffledDevice(FakeCard card) : card_(std::move(card)) {}
 
@@ -35,10 +35,10 @@ class ShuffledDevice final : public gather::Device {
     return {from, std::min(bytes, kSlotBytes)};
   }
 
-  void fill(const Launch& launch) override { for_each<gather::FillWords>(*this, launch); }
-  void copy(const Launch& launch) override { for_each<gather::CopyBytes>(*this, launch); }
+  void fill(const Launch& launch) override { for_each<multi_mesh::FillWords>(*this, launch); }
+  void copy(const Launch& launch) override { for_each<multi_mesh::CopyBytes>(*this, launch); }
 
-  void sort(const gather::Segments& segments) override {
+  void sort(const multi_mesh::Segments& segments) override {
     for (size_t segment = 0; segment < segments.count; ++segment) {
       std::multimap<uint64_t, uint32_t> pairs;
       size_t at = segments.starts[segment];
@@ -54,7 +54,7 @@ class ShuffledDevice final : public gather::Device {
 
   template <class Op>
   static void for_each(Device& device, const Launch& launch) {
-    for_each_unit<Op>(device, launch, gather::kItemsPerUnit<Op>,
+    for_each_unit<Op>(device, launch, multi_mesh::kItemsPerUnit<Op>,
                       [](const Op& op, size_t begin, size_t end, auto* /*tile*/) {
                         while (end > begin) op(--end);
                       });
@@ -110,9 +110,9 @@ struct WithDevice {
   ShuffledDevice device;
 };
 
-struct ShuffledGathering final : WithDevice, DeviceGathering<ShuffledDevice> {
-  explicit ShuffledGathering(const FakeCard& card)
-      : WithDevice{ShuffledDevice(card)}, DeviceGathering(device, card.memory) {}
+struct ShuffledMultiMeshRunner final : WithDevice, DeviceMultiMeshRunner<ShuffledDevice> {
+  explicit ShuffledMultiMeshRunner(const FakeCard& card)
+      : WithDevice{ShuffledDevice(card)}, DeviceMultiMeshRunner(device, card.memory) {}
 };
 
 Asked named(Asked asked, const std::string& name) {
@@ -122,8 +122,8 @@ Asked named(Asked asked, const std::string& name) {
 
 }  // namespace
 
-std::unique_ptr<Gathering> shuffled_gathering(const FakeCard& card) {
-  return std::make_unique<ShuffledGathering>(card);
+std::unique_ptr<MultiMeshRunner> shuffled_multi_mesh_runner(const FakeCard& card) {
+  return std::make_unique<ShuffledMultiMeshRunner>(card);
 }
 
 NamedFiles mixed_files(int random_meshes) {
@@ -139,17 +139,18 @@ NamedFiles mixed_files(int random_meshes) {
   return files;
 }
 
-std::vector<Json> records_from(Gathering& gathering, const NamedFiles& files, const Asked& asked) {
+std::vector<Json> records_from(MultiMeshRunner& runner, const NamedFiles& files, const Asked& asked) {
   std::vector<Json> records(files.size());
   const auto measure = [&](size_t mesh, Backend& backend) {
     records[mesh] = record_from(backend, files[mesh].second, named(asked, files[mesh].first));
   };
-  gathering.run(files.size(), measure, [](bool) {});
+  runner.run(files.size(), measure, [](bool) {});
   return records;
 }
 
-::testing::AssertionResult same_as_on_cpu(Gathering& gathering, const NamedFiles& files, const Asked& asked) {
-  const std::vector<Json> records = records_from(gathering, files, asked);
+::testing::AssertionResult same_as_on_cpu(MultiMeshRunner& runner, const NamedFiles& files,
+                                          const Asked& asked) {
+  const std::vector<Json> records = records_from(runner, files, asked);
   for (size_t mesh = 0; mesh < files.size(); ++mesh) {
     const Json expected = cpu_record(files[mesh].second, named(asked, files[mesh].first));
     if (records[mesh].dump() == expected.dump()) continue;

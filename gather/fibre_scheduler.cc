@@ -1,18 +1,18 @@
-#include "gather/gatherer.h"
+#include "gather/fibre_scheduler.h"
 
 #include <algorithm>
 
-namespace meshgauge::gather {
+namespace meshgauge::multi_mesh {
 
 // Every stage is there from the start, since nothing may fail while fibres are under way.
-Gatherer::Gatherer(Device& device, size_t memory_limit)
-    : arena_(device, memory_limit), outbox_(device), round_(device, arena_, outbox_) {
+FibreScheduler::FibreScheduler(Device& device, size_t memory_limit)
+    : arena_(device, memory_limit), upload_queue_(device), round_(device, arena_, upload_queue_) {
   for (const char* stage : {"reading", "algorithms", "launching", "waiting", "printing"})
     profile_.seconds[stage] = 0;
 }
 
-void Gatherer::run(size_t count, const std::function<void(size_t)>& work,
-                   const std::function<void(bool)>& on_waiting) {
+void FibreScheduler::run(size_t count, const std::function<void(size_t)>& work,
+                         const std::function<void(bool)>& on_waiting) {
   last_lap_ = std::chrono::steady_clock::now();
   while (meshes_.size() < count) meshes_.emplace_back();
   std::vector<Mesh*> unfinished(count);
@@ -35,18 +35,18 @@ void Gatherer::run(size_t count, const std::function<void(size_t)>& work,
     lap(unfinished.empty() ? "printing" : stage);
     const bool any_waits = std::ranges::find(unfinished, State::kWaiting, &Mesh::state) != unfinished.end();
     if (any_waits) end_round(on_waiting);
-    released = any_waits ? State::kWaiting : State::kRegrouping;
+    released = any_waits ? State::kWaiting : State::kAtBarrier;
   }
   // A mesh that has failed may have left something behind.
   round_.clear();
-  outbox_.forget();
+  upload_queue_.forget();
   arena_.reset();
   ++profile_.groups;
   profile_.meshes += count;
 }
 
 // A failure loses the steps of meshes that aren't waiting too, so it lasts for the whole run.
-void Gatherer::end_round(const std::function<void(bool)>& on_waiting) {
+void FibreScheduler::end_round(const std::function<void(bool)>& on_waiting) {
   try {
     if (!failure_) profile_.launches += round_.launch();
   } catch (...) {
@@ -64,27 +64,27 @@ void Gatherer::end_round(const std::function<void(bool)>& on_waiting) {
   ++profile_.rounds;
 }
 
-void Gatherer::pause_as(State state) {
+void FibreScheduler::pause_as(State state) {
   running_->state = state;
   running_->fibre.pause();
   if (failure_) std::rethrow_exception(failure_);
 }
 
-void Gatherer::download(const char* from, std::span<char> to) {
+void FibreScheduler::download(const char* from, std::span<char> to) {
   if (to.empty()) return;
   round_.add_download(from, to);
   pause_as(State::kWaiting);
 }
 
-void Gatherer::lap(const char* stage) {
+void FibreScheduler::lap(const char* stage) {
   const auto now = std::chrono::steady_clock::now();
   profile_.seconds[stage] += std::chrono::duration<double>(now - std::exchange(last_lap_, now)).count();
 }
 
-GatherProfile Gatherer::profile() const {
-  GatherProfile all = profile_;
+MultiMeshProfile FibreScheduler::profile() const {
+  MultiMeshProfile all = profile_;
   all.device_bytes = arena_.held_bytes();
   return all;
 }
 
-}  // namespace meshgauge::gather
+}  // namespace meshgauge::multi_mesh
