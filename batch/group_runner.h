@@ -17,7 +17,7 @@ class GroupRunner {
     std::span<const Job> jobs;
     std::span<const Workload> workloads;
     std::shared_mutex& host_memory;  // A file that has run out of it is tried again with this to itself.
-    uint64_t most_weight;
+    uint64_t max_weight;
     unsigned threads;
   };
 

@@ -22,9 +22,9 @@ std::optional<FileIdentity> regular_file_at(const std::string& path, int for_das
 std::string place_of_new(const std::string& path) {
   std::error_code ignored;
   if (path == "-" || fs::exists(path, ignored)) return "";
-  constexpr int kMostLinks = 40;
+  constexpr int kMaxLinks = 40;
   fs::path place = fs::absolute(path, ignored);
-  for (int links = 0; links < kMostLinks && fs::is_symlink(place, ignored); ++links) {
+  for (int links = 0; links < kMaxLinks && fs::is_symlink(place, ignored); ++links) {
     place = place.parent_path() / fs::read_symlink(place, ignored);
   }
   return fs::weakly_canonical(place, ignored);

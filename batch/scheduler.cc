@@ -126,25 +126,25 @@ void Scheduler::serve_groups(unsigned number) {
 }
 
 // Groups get smaller towards the end, so that all threads finish together.
-std::vector<size_t> Scheduler::next_group(uint64_t most_weight) const {
-  const size_t most_jobs = std::clamp((jobs_ - next_small_) / groups_.threads, kSmallestGroup, kLargestGroup);
+std::vector<size_t> Scheduler::next_group(uint64_t max_weight) const {
+  const size_t max_jobs = std::clamp((jobs_ - next_small_) / groups_.threads, kSmallestGroup, kLargestGroup);
   std::vector<size_t> group;
   uint64_t weight = 0;
   for (size_t job = next_small_;
-       job < std::min(jobs_, next_small_ + kPendingPerGroupThread / 2) && group.size() < most_jobs; ++job) {
+       job < std::min(jobs_, next_small_ + kPendingPerGroupThread / 2) && group.size() < max_jobs; ++job) {
     const uint64_t own = groups_.weight(job);
     weight += own;
-    if (weight > most_weight && !group.empty()) break;
+    if (weight > max_weight && !group.empty()) break;
     if (own > 0) group.push_back(job);
   }
   return group;
 }
 
-std::vector<size_t> Scheduler::claim_group(uint64_t most_weight) {
+std::vector<size_t> Scheduler::claim_group(uint64_t max_weight) {
   std::unique_lock lock(mutex_);
   std::vector<size_t> group;
   may_claim_.wait(lock, [&] {
-    group = stopping_ ? std::vector<size_t>() : next_group(most_weight);
+    group = stopping_ ? std::vector<size_t>() : next_group(max_weight);
     return group.empty() || group.back() - taken_ < slots_.size();
   });
   if (!group.empty()) next_small_ = first_from(group.back() + 1, true);
@@ -159,12 +159,12 @@ void Scheduler::count_busy_core(bool is_busy) {
 
 std::vector<Outcome> Scheduler::take(std::chrono::milliseconds patience) {
   // More at once would keep the other threads from the lock.
-  constexpr size_t kMostAtOnce = 1024;
+  constexpr size_t kMaxAtOnce = 1024;
   std::unique_lock lock(mutex_);
   ready_.wait_for(lock, patience, [&] { return slot_of(taken_).is_finished(); });
   if (slot_of(taken_).failure) std::rethrow_exception(slot_of(taken_).failure);
   std::vector<Outcome> outcomes;
-  for (; slot_of(taken_).outcome && outcomes.size() < kMostAtOnce; ++taken_) {
+  for (; slot_of(taken_).outcome && outcomes.size() < kMaxAtOnce; ++taken_) {
     outcomes.push_back(*std::exchange(slot_of(taken_).outcome, std::nullopt));
     slot_of(taken_).bytes_read = 0;
   }

@@ -54,7 +54,7 @@ class Scheduler {
   void for_each_pending(const std::function<void(size_t, uint64_t, bool)>& visit);
 
   // The rest is for the threads of Groups. This gives the next small jobs, or none at the end.
-  std::vector<size_t> claim_group(uint64_t most_weight);
+  std::vector<size_t> claim_group(uint64_t max_weight);
 
   // Such a thread never waits for a core. It says when it has one, so that fewer jobs start alone.
   void count_busy_core(bool is_busy);
@@ -83,7 +83,7 @@ class Scheduler {
   size_t next_alone() const;
   void pass(size_t job);
   bool can_start(size_t job, Resources& need) const;
-  std::vector<size_t> next_group(uint64_t most_weight) const;
+  std::vector<size_t> next_group(uint64_t max_weight) const;
 
   size_t jobs_;
   Plan plan_;

@@ -24,7 +24,7 @@ Picture draw_comparison(SurfaceHandle& a, SurfaceHandle& b, const Comparison& re
   const Vec3 worst = result.lower() == 0 ? frame.center() : result.farther().at;
   const auto draw = [&](SurfaceHandle& from, SurfaceHandle& to, std::string_view title,
                         const OneWayDistance& way) {
-    request.show = Showing::kDistance;
+    request.show = RenderMode::kDistance;
     request.deviation = {fmt::format("{}: up to {:.3g}", title, way.lower), frame, largest, worst,
                          only_if(way.lower > 0, way.at)};
     return from.draw(request, &to, timeline);

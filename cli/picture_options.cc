@@ -15,16 +15,16 @@ std::optional<Size> read_size(std::string_view text) {
   const size_t cross = text.find_first_of("xX");
   const uint64_t width = read_whole_number(text.substr(0, cross)).value_or(0);
   const uint64_t height = read_whole_number(text.substr(cross + 1)).value_or(0);
-  if (std::min(width, height) < PictureRequest::kLeastSide ||
+  if (std::min(width, height) < PictureRequest::kMinSide ||
       std::max(width, height) > PictureRequest::kLongestSide)
     return std::nullopt;
   return Size(width, height);
 }
 
-void check_that_all_apply(const CLI::App& parser, Showing show) {
-  refuse_unless(show == Showing::kThickness, parser, "--min-wall", "--show thickness");
-  refuse_unless(show == Showing::kOverhang, parser, "--overhang-angle", "--show overhang");
-  refuse_unless(show == Showing::kThickness || show == Showing::kOverhang, parser, "--gap",
+void check_that_all_apply(const CLI::App& parser, RenderMode show) {
+  refuse_unless(show == RenderMode::kThickness, parser, "--min-wall", "--show thickness");
+  refuse_unless(show == RenderMode::kOverhang, parser, "--overhang-angle", "--show overhang");
+  refuse_unless(show == RenderMode::kThickness || show == RenderMode::kOverhang, parser, "--gap",
                 "--show thickness or overhang");
 }
 
@@ -36,7 +36,7 @@ void bind_view(CLI::App& parser, PictureRequest& request) {
   };
   with_value(parser.add_option_function<std::string>("--size", take_size, "In pixels. Default: 800x600"),
              accepting(fmt::format("a size such as 800x600, with sides from {} to {}",
-                                   PictureRequest::kLeastSide, PictureRequest::kLongestSide),
+                                   PictureRequest::kMinSide, PictureRequest::kLongestSide),
                        [](const std::string& text) { return read_size(text).has_value(); }),
              "WxH");
   with_value(parser.add_option("--view", request.view, "Default: iso. A sheet has six views"),
@@ -49,7 +49,7 @@ void bind_view(CLI::App& parser, PictureRequest& request) {
 void bind_picture(CLI::App& parser, PictureRequest& request) {
   with_value(parser.add_option("--show", request.show,
                                "What the colours stand for. Default: shaded, in the mesh's own"),
-             enumerator_of(kShowingNames));
+             enumerator_of(kRenderModeNames));
   bind_view(parser, request);
   parser.add_flag("--wireframe", request.wireframe, "Draw the triangles' edges");
   bind_limits_of_printer(parser, request.shape);

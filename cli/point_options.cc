@@ -21,9 +21,9 @@ void check_that_all_apply(const CLI::App& parser, const PointRequest& request) {
                 "--space surface or near");
   refuse_unless(request.needs_solid(), parser, "--gap",
                 "the fields sdf, inside and winding, and to --space inside");
-  if (request.method == SampleMethod::kFarthest && request.count > PointRequest::kMostFarthest) {
+  if (request.method == SampleMethod::kFarthest && request.count > PointRequest::kMaxFarthest) {
     throw Error(ErrorCode::kUsage,
-                "--method farthest takes at most " + with_thousands(PointRequest::kMostFarthest) + " points");
+                "--method farthest takes at most " + with_thousands(PointRequest::kMaxFarthest) + " points");
   }
 }
 
@@ -52,7 +52,7 @@ void bind_common(CLI::App& parser, PointRequest& request, std::string_view by_de
 
 void bind_sample_options(CLI::App& parser, PointRequest& request) {
   with_value(parser.add_option("-n,--count", request.count, "How many points"),
-             whole_number(0, PointRequest::kMostSamples), "N")
+             whole_number(0, PointRequest::kMaxSamples), "N")
       ->required();
   with_value(
       parser.add_option("--seed", request.seed, "The same seed gives the same points anywhere. Default: 0"),
@@ -80,7 +80,7 @@ void bind_query_options(CLI::App& parser, PointRequest& request) {
 void bind_grid_options(CLI::App& parser, PointRequest& request) {
   request = {.source = PointSource::kGrid, .fields = {PointField::kSdf}};
   with_value(parser.add_option("-n,--count", request.count, "Cells along each side"),
-             whole_number(1, PointRequest::kMostGridCells), "N")
+             whole_number(1, PointRequest::kMaxGridCells), "N")
       ->required();
   add_length(parser, "--padding", request.padding,
              "Grow the cube by this on every side: a length, or a percentage of the diagonal. Default: 5% of "

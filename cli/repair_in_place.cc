@@ -8,7 +8,7 @@
 #include "io/write/mesh/original.h"
 #include "measure/sections/topology.h"
 #include "repair/visible_loss.h"
-#include "report/inspection/figures.h"
+#include "report/inspection/report_view.h"
 
 namespace meshgauge::cli {
 namespace {

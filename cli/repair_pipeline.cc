@@ -18,7 +18,7 @@ Json changes_json(const Changes& changes) {
   return counts;
 }
 
-std::optional<Warning> warning_of_thin_walls(const Remeshed& result, const Figures& mesh) {
+std::optional<Warning> warning_of_thin_walls(const Remeshed& result, const ReportView& mesh) {
   if (!result.thin_share)
     return Warning{"work_limit", "too many triangles crowd together to look for thin walls"};
   if (*result.thin_share == 0) return std::nullopt;
@@ -56,7 +56,7 @@ void RepairPipelineOptions::bind(CLI::App& parser) {
       with_value(
           parser.add_option("--remesh", remesh.cells,
                             "Draw the solid's surface anew instead, with N cells along the longest side"),
-          whole_number(RemeshOptions::kFewestCells, RemeshOptions::kMostCells), "N")
+          whole_number(RemeshOptions::kMinCells, RemeshOptions::kMaxCells), "N")
           ->excludes(steps, max_hole);
   add_length(parser, "--offset", remesh.offset,
              "Thicken it on every side, by a length or a percentage of the diagonal")
@@ -71,7 +71,7 @@ void RepairPipelineOptions::suit(const SaveOptions& save) {
 
 Request request_for_findings(const SolidOptions& solid) {
   Request request{.shape = {solid}};
-  Use().add_to(request);
+  IntendedUse().add_to(request);
   return request;
 }
 
@@ -111,7 +111,7 @@ HostMesh RepairPipeline::finish_repaired(unsigned threads) {
 }
 
 void RepairPipeline::warn_of_displacement(double displacement) {
-  const Figures mesh(before_);
+  const ReportView mesh(before_);
   if (displacement < 1e-4 * length(mesh.size()) ||
       std::ranges::count(report.warnings, "precision_lost", &Warning::code) > 0)
     return;
@@ -127,9 +127,9 @@ HostMesh RepairPipeline::finish_remeshed(unsigned threads) {
   if (mesh.triangles.empty()) {
     throw Error(ErrorCode::kEmpty, fmt::format("nothing of it is as thick as a cell of {}; take more "
                                                "cells, or give sheets a body with --offset",
-                                               Figures(before_).length(remeshed_.cell)));
+                                               ReportView(before_).length(remeshed_.cell)));
   }
-  if (const auto warning = warning_of_thin_walls(remeshed_, Figures(before_)))
+  if (const auto warning = warning_of_thin_walls(remeshed_, ReportView(before_)))
     report.warnings.push_back(*warning);
   gone = OutgoingMesh(mesh_, Faces::kTriangles).contents() &
          ~(content::kUnit | content::kPolygons | content::kUnusedVertices);

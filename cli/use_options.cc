@@ -20,14 +20,14 @@ std::optional<Vec3> read_bed(std::string_view text) {
 
 }  // namespace
 
-void bind_use(CLI::App& parser, Use& use) {
+void bind_use(CLI::App& parser, IntendedUse& use) {
   with_value(parser.add_option("--for", use.purpose, "Judge by the rules for this use"),
              enumerator_of(kPurposeNames));
   add_read_by(read_bed, "three lengths in mm, such as 250x210x220", parser, "--bed", use.bed,
               "See that it fits a printer of this width, depth and height, in mm", "WxDxH");
 }
 
-Use as_read_with(Use use, const LoadOptions& load, const std::optional<FileReport>& file) {
+IntendedUse as_read_with(IntendedUse use, const LoadOptions& load, const std::optional<FileReport>& file) {
   use.units = load.units;
   use.default_unit = load.default_unit;
   std::string& arguments = use.reading_arguments = "";

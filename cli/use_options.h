@@ -7,10 +7,11 @@
 namespace meshgauge::cli {
 
 // --for and --bed.
-void bind_use(CLI::App& parser, Use& use);
+void bind_use(CLI::App& parser, IntendedUse& use);
 
 // The use of a mesh that was read with these options, which the commands that findings suggest repeat.
 // `file` is that of its report.
-Use as_read_with(Use use, const LoadOptions& load, const std::optional<FileReport>& file = std::nullopt);
+IntendedUse as_read_with(IntendedUse use, const LoadOptions& load,
+                         const std::optional<FileReport>& file = std::nullopt);
 
 }  // namespace meshgauge::cli

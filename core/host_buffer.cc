@@ -43,17 +43,17 @@ class SpareBlocks {
 
   bool keep(std::span<char> block) {
     const std::scoped_lock lock(mutex_);
-    if (kept_bytes_ + block.size() > kMostBytes) return false;
+    if (kept_bytes_ + block.size() > kMaxBytes) return false;
     kept_bytes_ += block.size();
     *std::ranges::find(blocks_, size_t{0}, &std::span<char>::size) = block;
     return true;
   }
 
  private:
-  static constexpr size_t kMostBytes = size_t{64} << 20;
+  static constexpr size_t kMaxBytes = size_t{64} << 20;
 
   std::mutex mutex_;
-  std::array<std::span<char>, kMostBytes / kHugePage> blocks_;
+  std::array<std::span<char>, kMaxBytes / kHugePage> blocks_;
   size_t kept_bytes_ = 0;
 };
 

@@ -110,7 +110,7 @@ class Executor {
   static constexpr size_t kFillBytes = size_t{256} << 10;
   // So few aren't worth starting a thread for.
   static constexpr size_t kTilesForOneThread = 8;
-  static constexpr size_t kFewestTilesPerTask = 2;
+  static constexpr size_t kMinTilesPerTask = 2;
   static constexpr size_t kTasksPerThread = 8;
   static constexpr size_t kSlowItemsPerTask = 128;
 
@@ -124,10 +124,9 @@ class Executor {
   void for_each_tile(size_t count, const Body& body) {
     const size_t tiles = divide_up(count, kTileItems);
     // Long tasks keep threads on separate cache lines and pages.
-    const size_t grain =
-        tiles <= kTilesForOneThread
-            ? kTilesForOneThread
-            : greater(kFewestTilesPerTask, divide_up(tiles, workers_.size() * kTasksPerThread));
+    const size_t grain = tiles <= kTilesForOneThread
+                             ? kTilesForOneThread
+                             : greater(kMinTilesPerTask, divide_up(tiles, workers_.size() * kTasksPerThread));
     workers_.run_ranges(tiles, grain, [&](size_t first, size_t last) {
       for (size_t tile = first; tile < last; ++tile) {
         body(tile, tile * kTileItems, lesser(count, (tile + 1) * kTileItems));

@@ -9,7 +9,7 @@ namespace meshgauge::cpu {
 namespace {
 
 constexpr int kWidestDigit = 11;
-constexpr size_t kFewestKeysPerBlock = size_t{1} << 15;
+constexpr size_t kMinKeysPerBlock = size_t{1} << 15;
 
 class RadixSort {
  public:
@@ -20,7 +20,7 @@ class RadixSort {
         values_(values),
         spare_keys_(keys.size()),
         spare_values_(values.size()),
-        block_keys_(std::max(kFewestKeysPerBlock, divide_up(keys.size(), workers.size()))),
+        block_keys_(std::max(kMinKeysPerBlock, divide_up(keys.size(), workers.size()))),
         places_(divide_up(keys.size(), block_keys_)) {}
 
   void run(int bits) {

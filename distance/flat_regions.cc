@@ -38,11 +38,11 @@ class RegionGrower {
 
   FlatRegions run() {
     // Fewer triangles are as quickly dealt with one by one.
-    constexpr size_t kFewestFacets = 8;
+    constexpr size_t kMinFacets = 8;
     for (uint32_t seed = 0; seed < facets_.size(); ++seed) {
       if (is_taken_[seed] || !facets_[seed].is_sliver() || facets_[seed].area() == 0) continue;
       const Vec3 normal = grow_from(seed);
-      if (members_.size() >= kFewestFacets) keep(slab_of_members(normal));
+      if (members_.size() >= kMinFacets) keep(slab_of_members(normal));
     }
     return std::move(regions_);
   }
@@ -56,9 +56,9 @@ class RegionGrower {
   // Only the first few, or a book of a million pages would take quadratic time.
   template <class Visit>
   void for_each_across(uint32_t half_edge, const Visit& visit) const {
-    constexpr int kMostPages = 7;
+    constexpr int kMaxPages = 7;
     uint32_t other = same_edge_[half_edge];
-    for (int page = 0; page < kMostPages && other != kNone && other != half_edge; ++page) {
+    for (int page = 0; page < kMaxPages && other != kNone && other != half_edge; ++page) {
       visit(other);
       other = same_edge_[other];
     }

@@ -44,7 +44,7 @@ struct OpposedWeight {
 struct ConfirmOpposed {
   using Total = OpposedWeight;
   static constexpr const char* kName = "confirm_opposed";
-  static constexpr uint64_t kMostSteps = 1 << 16;
+  static constexpr uint64_t kMaxSteps = 1 << 16;
   CellPoints points;
   const uint32_t* suspects;
   size_t stride;
@@ -64,7 +64,7 @@ struct ConfirmOpposed {
       // A wall that stands across the sample, as at a step that one surface lacks, is no sign of a flip.
       const bool agrees = facet.has_area() && dot(normal, normalized(facet.scaled_normal())) > -0.5 &&
                           PreparedTriangle(facet).squared_distance(point.position) < squared_reach;
-      is_opposed = !agrees && steps < kMostSteps;
+      is_opposed = !agrees && steps < kMaxSteps;
       return is_opposed;
     };
     surface.search(is_in_reach, test, steps);
@@ -77,7 +77,7 @@ struct ConfirmOpposed {
 template <class Executor>
 bool is_opposed_to(Executor& executor, const CellPoints& points, size_t count, const DistanceSums& sums,
                    const Bvh& surface, double distance) {
-  constexpr size_t kMostTested = 4096;
+  constexpr size_t kMaxTested = 4096;
   // A thin wall that has moved puts only one of its sides on the wrong one.
   if (sums.opposed > 0.75 * sums.weight) return true;
   const double reach = 2 * distance + kRoundingShare * sqrt(sums.weight);
@@ -85,7 +85,7 @@ bool is_opposed_to(Executor& executor, const CellPoints& points, size_t count, c
   const double least_area = lesser(100 * reach * reach, sums.weight / 4);
   if (sums.opposed <= least_area) return false;
   const auto suspects = select_items(executor, count, FacesAway{points.faces_away});
-  const size_t stride = divide_up(suspects.size(), kMostTested);
+  const size_t stride = divide_up(suspects.size(), kMaxTested);
   const OpposedWeight weight =
       reduce_slow(executor, divide_up(suspects.size(), stride),
                   ConfirmOpposed{points, suspects.data(), stride, surface, reach * reach});

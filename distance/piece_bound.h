@@ -82,7 +82,7 @@ class Footprint {
     slabs_[count_++] = {axis, {range.min - kRounding, range.max + kRounding}};
   }
 
-  Slab slabs_[PieceParts::kMostCorners + 2];
+  Slab slabs_[PieceParts::kMaxCorners + 2];
   int count_ = 0;
 };
 
@@ -102,7 +102,7 @@ class PieceBound {
         parts_.farthest_from(PreparedTriangle(other_.surface.facets[nearest.facet]), kInfinity);
     if (whole <= squared_threshold_ || nearest.squared_distance >= squared_threshold_) return whole;
 
-    for (int settled = 0; settled < kMostParts && settle_part(nearest); ++settled) {
+    for (int settled = 0; settled < kMaxParts && settle_part(nearest); ++settled) {
       if (parts_.waiting() == 0) return settled_bound_;
       parts_.take_next();
       nearest = near_center();
@@ -115,7 +115,7 @@ class PieceBound {
   MG_HD bool stopped_at_slivers() const { return other_.stops_at_slivers && slivers_met_ > kFewSlivers; }
 
  private:
-  static constexpr int kMostParts = 64;
+  static constexpr int kMaxParts = 64;
   static constexpr int kFewSlivers = 4;
   static constexpr uint64_t kFewSteps = 96;
   static constexpr double kNearEnough = 0.1;     // Of the squared threshold.
@@ -186,9 +186,9 @@ class PieceBound {
 
   // Near the part's centre, and clear of the facet's edges.
   MG_HD Vec3 point_within(const Facet& facet, const PreparedTriangle& target) const {
-    constexpr double kLeastWeight = 0x1p-16;
+    constexpr double kMinWeight = 0x1p-16;
     const Vec3 w = target.weights(parts_.center());
-    const Vec3 kept{greater(w.x, kLeastWeight), greater(w.y, kLeastWeight), greater(w.z, kLeastWeight)};
+    const Vec3 kept{greater(w.x, kMinWeight), greater(w.y, kMinWeight), greater(w.z, kMinWeight)};
     const double sum = kept.x + kept.y + kept.z;
     return facet.at({kept.y / sum, kept.z / sum});
   }
@@ -196,8 +196,8 @@ class PieceBound {
   // Cuts until no edge of the outline comes between the part and `inside`, a point of the region. All that is
   // left then lies over the region, or within `overshoot_` of it.
   MG_HD Trim trim_to_region(uint32_t region, Vec3 inside) {
-    constexpr uint64_t kMostSteps = 1024;  // A piece along a long outline is better split among many threads.
-    const uint64_t last_step = farthest_point_.steps + kMostSteps;
+    constexpr uint64_t kMaxSteps = 1024;  // A piece along a long outline is better split among many threads.
+    const uint64_t last_step = farthest_point_.steps + kMaxSteps;
     const Bvh& outlines = other_.flats.outlines;
     const Slab& slab = other_.flats.slabs[region];
     const Vec3 center = parts_.center();

@@ -8,7 +8,7 @@ namespace meshgauge {
 // One part is current. What is cut off it waits on a stack.
 class PieceParts {
  public:
-  static constexpr int kMostCorners = 9;
+  static constexpr int kMaxCorners = 9;
 
   MG_HD explicit PieceParts(const Facet& piece) : piece_(piece) {}
 
@@ -64,7 +64,7 @@ class PieceParts {
       from_value = to_value;
     }
     if (outer.size == 0) return true;
-    if (inner.size == 0 || greater(inner.size, outer.size) > kMostCorners || waiting_count_ == kMostWaiting) {
+    if (inner.size == 0 || greater(inner.size, outer.size) > kMaxCorners || waiting_count_ == kMaxWaiting) {
       return false;
     }
     ++waiting_count_;
@@ -73,15 +73,15 @@ class PieceParts {
   }
 
  private:
-  static constexpr int kMostWaiting = 12;
+  static constexpr int kMaxWaiting = 12;
 
   // In the piece's own coordinates.
   struct Polygon {
-    Vec2 corners[kMostCorners];
+    Vec2 corners[kMaxCorners];
     int size;
 
     MG_HD void add(Vec2 corner) {
-      if (size < kMostCorners) corners[size] = corner;
+      if (size < kMaxCorners) corners[size] = corner;
       ++size;
     }
   };
@@ -96,7 +96,7 @@ class PieceParts {
 
   const Facet& piece_;
   Polygon current_{{{0, 0}, {1, 0}, {0, 1}}, 3};
-  Polygon waiting_[kMostWaiting + 1];
+  Polygon waiting_[kMaxWaiting + 1];
   int waiting_count_ = 0;
 };
 

@@ -81,7 +81,7 @@ struct DistanceSums {
   double squares = 0;
   double doubt = 0;    // By how much `distances` may be too high.
   double opposed = 0;  // The weight of the points whose nearest facet faces the other way.
-  uint64_t put_off = 0;
+  uint64_t deferred_count = 0;
 
   MG_HD void merge(const DistanceSums& other) {
     farthest_point.merge(other.farthest_point);
@@ -90,7 +90,7 @@ struct DistanceSums {
     squares += other.squares;
     doubt += other.doubt;
     opposed += other.opposed;
-    put_off += other.put_off;
+    deferred_count += other.deferred_count;
   }
 };
 
@@ -101,18 +101,18 @@ struct ProbePoints {
   static constexpr double kTouching = 0x1p-102;  // A squared distance that is only rounding.
   Points points;
   Bvh surface;
-  uint8_t* is_put_off;  // Starts as zeros.
-  bool is_last_pass;    // That one takes only what the first put off.
-  uint64_t most_steps;
+  uint8_t* is_deferred;  // Starts as zeros.
+  bool is_last_pass;     // That one takes only what the first put off.
+  uint64_t max_steps;
 
   MG_HD void operator()(size_t item, DistanceSums& sums) const {
-    if (is_last_pass ? is_put_off[item] == 0 : !points.has(item)) return;
+    if (is_last_pass ? is_deferred[item] == 0 : !points.has(item)) return;
     const auto [position, weight, normal] = points[item];
     const NearestFacet nearest =
-        sums.farthest_point.probe(surface, {position, kTouching, kInfinity, most_steps});
+        sums.farthest_point.probe(surface, {position, kTouching, kInfinity, max_steps});
     if (!nearest.is_exact() && nearest.squared_distance > kTouching && !is_last_pass) {
-      is_put_off[item] = 1;
-      ++sums.put_off;
+      is_deferred[item] = 1;
+      ++sums.deferred_count;
       return;
     }
     const double distance = sqrt(nearest.squared_distance);
@@ -133,13 +133,13 @@ template <class Executor, class Points>
 DistanceSums probe_points(Executor& executor, const Points& points, size_t count, const Bvh& surface,
                           uint64_t spare_steps) {
   constexpr uint64_t kFirstSteps = 512;
-  auto is_put_off = executor.template filled<uint8_t>(count, 0);
+  auto is_deferred = executor.template filled<uint8_t>(count, 0);
   DistanceSums sums = reduce_spread(
-      executor, count, ProbePoints<Points>{points, surface, is_put_off.data(), false, kFirstSteps});
-  if (sums.put_off == 0) return sums;
-  const uint64_t most_steps = greater(NearestQuery::kUsualSteps, spare_steps / sums.put_off);
+      executor, count, ProbePoints<Points>{points, surface, is_deferred.data(), false, kFirstSteps});
+  if (sums.deferred_count == 0) return sums;
+  const uint64_t max_steps = greater(NearestQuery::kUsualSteps, spare_steps / sums.deferred_count);
   sums.merge(reduce_spread(executor, count,
-                           ProbePoints<Points>{points, surface, is_put_off.data(), true, most_steps}));
+                           ProbePoints<Points>{points, surface, is_deferred.data(), true, max_steps}));
   return sums;
 }
 

@@ -55,9 +55,9 @@ class Zipper {
 
   // Only a few others are tried, or a hub of loose triangles would take quadratic time.
   bool zip_at(uint32_t edge, Vec3 point) {
-    constexpr int kMostTries = 8;
+    constexpr int kMaxTries = 8;
     auto entry = ends_.find(point);
-    for (int tries = 0; tries < kMostTries && entry != ends_.end() && entry->first == point;
+    for (int tries = 0; tries < kMaxTries && entry != ends_.end() && entry->first == point;
          ++tries, ++entry) {
       if (is_loose_[entry->second] && zip(edge, entry->second, point)) return true;
     }

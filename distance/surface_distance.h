@@ -84,8 +84,8 @@ struct DistanceGoal {
   double accuracy;
   std::optional<double> limit;
   double rounding;  // What the bounds must allow for.
-  uint64_t most_steps;
-  uint64_t most_pieces;
+  uint64_t max_steps;
+  uint64_t max_pieces;
 
   // Pieces within this need no closer look. Near the limit it is tighter, so that the limit gets decided.
   double threshold(double lower) const {
@@ -116,7 +116,7 @@ class DistanceSearch {
     executor_.for_each(3 * mesh_.triangle_count, MarkUsedVertices{mesh_, is_used.data()});
     const DistanceSums of_vertices =
         probe_points(executor_, VertexPoints{mesh_, frame_, is_used.data(), vertex_distances},
-                     mesh_.vertex_count, surface_, goal.most_steps / 4);
+                     mesh_.vertex_count, surface_, goal.max_steps / 4);
     farthest_point_ = of_vertices.farthest_point;
     if (!area) set_means(of_vertices, goal, result);
     if (area > 0.0) probe_cells(*area, goal, result);
@@ -134,8 +134,8 @@ class DistanceSearch {
   double lower() const { return sqrt(farthest_point_.squared_distance); }
 
   void probe_cells(double area, const DistanceGoal& goal, OneWayDistance& result) {
-    constexpr double kFewestSamples = 32768;
-    CountCells cells{mesh_, kFewestSamples / area};
+    constexpr double kMinSamples = 32768;
+    CountCells cells{mesh_, kMinSamples / area};
     const auto scan = executor_.scan(mesh_.triangle_count, cells);
     auto cells_before = executor_.template allocate<uint64_t>(mesh_.triangle_count);
     cells.cells_before = cells_before.data();
@@ -143,7 +143,7 @@ class DistanceSearch {
     const size_t count = scan.total.value;
     auto faces_away = executor_.template allocate<uint8_t>(count);
     const CellPoints points{cells, frame_, faces_away.data()};
-    const DistanceSums sums = probe_points(executor_, points, count, surface_, goal.most_steps / 4);
+    const DistanceSums sums = probe_points(executor_, points, count, surface_, goal.max_steps / 4);
     farthest_point_.merge(sums.farthest_point);
     set_means(sums, goal, result);
     result.is_opposed = is_opposed_to(executor_, points, count, sums, surface_, lower());
@@ -183,12 +183,12 @@ class DistanceSearch {
 
   // Each round has one threshold, so no piece's fate depends on the order of the others.
   double branch_and_bound(const DistanceGoal& goal) {
-    constexpr int kMostRounds = 64;
+    constexpr int kMaxRounds = 64;
     BufferOf<Executor, Facet> split;
     size_t count = mesh_.triangle_count;
     double settled = 0;
     double upper = kInfinity;
-    for (int round = 0; round < kMostRounds; ++round) {
+    for (int round = 0; round < kMaxRounds; ++round) {
       const Pieces pieces{mesh_, frame_, split.data()};
       auto states = executor_.template filled<PieceState>(count, static_cast<uint8_t>(PieceState::kPending));
       const RoundTotal total = bound_pieces(pieces, count, goal.threshold(lower()), states.data());
@@ -196,13 +196,13 @@ class DistanceSearch {
       settled = greater(settled, total.settled_bound);
       upper = lesser(upper, sqrt(greater(settled, total.open_bound)));
       // Once a limit is decided, more accuracy is worth only a little work.
-      const uint64_t most_steps = goal.is_decided(lower(), upper) ? goal.most_steps / 16 : goal.most_steps;
+      const uint64_t max_steps = goal.is_decided(lower(), upper) ? goal.max_steps / 16 : goal.max_steps;
       if (total.open_bound == 0 || upper <= goal.threshold(lower())) break;
 
       const auto scan = executor_.scan(count, SplitOpenPieces{pieces, states.data()});
       const uint64_t steps_per_piece = total.farthest_point.steps / count;
       count = scan.total.value;
-      if (count > goal.most_pieces || farthest_point_.steps + count * steps_per_piece > most_steps) break;
+      if (count > goal.max_pieces || farthest_point_.steps + count * steps_per_piece > max_steps) break;
       auto quarters = executor_.template allocate<Facet>(count);
       executor_.emit(scan, SplitOpenPieces{pieces, states.data(), quarters.data()});
       split = std::move(quarters);

@@ -32,8 +32,8 @@ Needs needs_of(const PointRequest& request) {
 }
 
 Needs needs_of(const PictureRequest& request) {
-  if (request.show == Showing::kShaded) return needs::kColours;
-  return request.show == Showing::kNormals ? 0 : needs::kShape | needs::kShells;
+  if (request.show == RenderMode::kShaded) return needs::kColours;
+  return request.show == RenderMode::kNormals ? 0 : needs::kShape | needs::kShells;
 }
 
 Report Backend::measure(const Input& input, const LoadOptions& options, const Request& request,

@@ -61,11 +61,11 @@ class SurfaceHandle {
 
   virtual PointResult evaluate(const PointRequest& request, PointSink& sink, Timeline& timeline) = 0;
 
-  // `other` is for Showing::kDistance, and must be on the same back end.
+  // `other` is for RenderMode::kDistance, and must be on the same back end.
   virtual Picture draw(const PictureRequest& request, SurfaceHandle* other, Timeline& timeline) = 0;
 
-  // Each kind has at most `most_places`.
-  virtual std::vector<Marks> find_marks(uint64_t most_places, Timeline& timeline) = 0;
+  // Each kind has at most `max_places`.
+  virtual std::vector<Marks> find_marks(uint64_t max_places, Timeline& timeline) = 0;
 
   // If `other` is on another device, or has another unit or up axis, a copy takes its place for the call.
   // `then` may go on with the two surfaces that were compared, if both were on this back end.

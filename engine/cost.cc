@@ -84,10 +84,10 @@ uint64_t multi_mesh_memory(const Workload& workload) {
   constexpr double kLargest = 16e6;
   const auto bytes = static_cast<double>(workload.bytes);
   const double as_obj = bytes * density_of(workload);
-  constexpr uint64_t kMostPoints = 1 << 20;
+  constexpr uint64_t kMaxPoints = 1 << 20;
   // Several times what a point takes, so that a thread has many groups, and writes while others compute.
   constexpr double kBytesForAPoint = 1500;
-  if (bytes == 0 || std::max(bytes, as_obj) > kLargest || workload.points > kMostPoints) return 0;
+  if (bytes == 0 || std::max(bytes, as_obj) > kLargest || workload.points > kMaxPoints) return 0;
   const double besides =
       (workload.samples_walls ? 2e6 : 32e3) + kBytesForAPoint * static_cast<double>(workload.points);
   return static_cast<uint64_t>(bytes + as_obj * (has_shape(workload) ? 30 : 8) + besides);

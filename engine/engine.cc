@@ -250,15 +250,14 @@ Report Engine::measure(const std::string& path, const LoadOptions& options, cons
 
 unsigned Engine::multi_mesh_threads(std::span<const Workload> files) const {
   // More only wait for the driver's locks.
-  constexpr size_t kMostThreads = 16;
+  constexpr size_t kMaxThreads = 16;
   constexpr size_t kFilesForAThread = 32;
   const size_t small =
       std::ranges::count_if(files, [](const Workload& file) { return multi_mesh_memory(file) > 0; });
   if (options_.kind == Kind::kCpu || gave_up_ || small < 2) return 0;
   if (options_.kind == Kind::kAuto && seconds_saved_by_multi_mesh(files, threads_, kMeasuredDoubleLanes) <= 0)
     return 0;
-  return static_cast<unsigned>(
-      std::min({size_t{threads_}, kMostThreads, divide_up(small, kFilesForAThread)}));
+  return static_cast<unsigned>(std::min({size_t{threads_}, kMaxThreads, divide_up(small, kFilesForAThread)}));
 }
 
 std::vector<int> Engine::working_ordinals() {

@@ -12,7 +12,7 @@
 #include "engine/load.h"
 #include "measure/measure.h"
 #include "mesh/caller_buffers.h"
-#include "picture/painter.h"
+#include "picture/renderer.h"
 #include "points/evaluate.h"
 #include "solid/remesh/remesh.h"
 #include "tables/tabulate.h"
@@ -89,15 +89,15 @@ class ExecutorSurface final : public SurfaceHandle {
     host_->with_executor(timeline, [&](Executor&) {
       Locator<Executor>* of_other =
           other == nullptr ? nullptr : &dynamic_cast<ExecutorSurface&>(*other).locator();
-      picture = Painter<Executor>(*surface_, locator(), of_other, request, timeline).run();
+      picture = Renderer<Executor>(*surface_, locator(), of_other, request, timeline).run();
     });
     return picture;
   }
 
-  std::vector<Marks> find_marks(uint64_t most_places, Timeline& timeline) override {
+  std::vector<Marks> find_marks(uint64_t max_places, Timeline& timeline) override {
     std::vector<Marks> marks;
     if (triangle_count() > 0)
-      host_->with_executor(timeline, [&](Executor&) { marks = find_defects(*surface_, most_places).marks; });
+      host_->with_executor(timeline, [&](Executor&) { marks = find_defects(*surface_, max_places).marks; });
     return marks;
   }
 

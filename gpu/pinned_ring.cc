@@ -10,7 +10,7 @@ namespace meshgauge::gpu {
 namespace {
 
 // More than this only fight over the bus.
-constexpr size_t kMostThreads = 16;
+constexpr size_t kMaxThreads = 16;
 
 }  // namespace
 
@@ -35,7 +35,7 @@ void PinnedRing::unpin() {
 
 void PinnedRing::for_each_piece(Workers& workers, size_t bytes, const Transfer& transfer) {
   const size_t pieces = divide_up(bytes, kSlotBytes);
-  const size_t threads = std::min({size_t{workers.size()}, kMostThreads, divide_up(pieces, 2)});
+  const size_t threads = std::min({size_t{workers.size()}, kMaxThreads, divide_up(pieces, 2)});
   pin(workers, 2 * threads);
   std::atomic<size_t> next = 0;
   workers.run(threads, [&](size_t thread, unsigned) {

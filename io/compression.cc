@@ -223,10 +223,10 @@ class Decoder final : public Stream {
 
  private:
   // Some libraries count in 32 bits.
-  static constexpr size_t kMostAtOnce = size_t{4} << 20;
+  static constexpr size_t kMaxAtOnce = size_t{4} << 20;
 
   size_t produce(std::span<char> into) override {
-    into = into.first(std::min(into.size(), kMostAtOnce));
+    into = into.first(std::min(into.size(), kMaxAtOnce));
     std::span<char> room = into;
     while (room.size() == into.size()) {
       if (is_between_frames_ && !start_another_frame()) return 0;

@@ -21,12 +21,12 @@ void ExpansionLimit::check(Stream& packed, uint64_t bytes) {
   const uint64_t needed = bytes / limits::kExpansion;
   seen_packed_bytes_ = std::max(seen_packed_bytes_, packed.position());
   // A pipe tells its length only to one who reads ahead. Twice what is needed makes that rare.
-  constexpr uint64_t kMostAhead = uint64_t{64} << 20;
+  constexpr uint64_t kMaxAhead = uint64_t{64} << 20;
   if (needed > seen_packed_bytes_ && needed <= stored_bytes_) {
-    if (seen_packed_bytes_ - packed.position() >= kMostAhead / 2) return;
-    const uint64_t ahead = packed.peek(std::min(2 * needed - packed.position(), kMostAhead)).size();
+    if (seen_packed_bytes_ - packed.position() >= kMaxAhead / 2) return;
+    const uint64_t ahead = packed.peek(std::min(2 * needed - packed.position(), kMaxAhead)).size();
     seen_packed_bytes_ = packed.position() + ahead;
-    if (ahead >= kMostAhead / 2) return;
+    if (ahead >= kMaxAhead / 2) return;
   }
   const uint64_t stored = needed > stored_bytes_ ? stored_bytes_ : seen_packed_bytes_;
   if (needed <= stored) return;

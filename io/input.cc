@@ -24,7 +24,7 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr size_t kHeadBytes = 4096;
-constexpr int kMostCompressionLayers = 3;
+constexpr int kMaxCompressionLayers = 3;
 
 bool is_web_page(std::string_view head) {
   return lower_case(head).find("html") != std::string::npos && format_of_content(head) != &kColladaFormat;
@@ -162,7 +162,7 @@ void identify(const OpenedFile& file, const Format* format, const Streaming* str
     // The header of a binary STL is free to look like anything else, so its length decides.
     if (may_be_stl && take_if_binary_stl(input, head)) return;
     const std::optional<Compression> compression = compression_of(head);
-    if (layer == kMostCompressionLayers || !compression) return settle_format(input, std::move(head), format);
+    if (layer == kMaxCompressionLayers || !compression) return settle_format(input, std::move(head), format);
     std::shared_ptr<Stream> content = decompressing_file(*compression, source, outermost_bytes);
     const Streamed streamed = streaming == nullptr ? Streamed::kUntouched
                                                    : try_streaming(*content, true, format, *streaming, input);

@@ -17,7 +17,7 @@ namespace {
 constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 
 constexpr NumberTables make_tables() {
-  static_assert(fast_float::powers::smallest_power_of_five == NumberTables::kLeastPower &&
+  static_assert(fast_float::powers::smallest_power_of_five == NumberTables::kMinPower &&
                 fast_float::powers::largest_power_of_five == NumberTables::kGreatestPower);
   NumberTables tables{};
   double power = 1;

@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t kLongestName = 4096;
-constexpr size_t kMostLastParts = 8;
+constexpr size_t kMaxLastParts = 8;
 
 fs::path folder_of(const std::string& path) {
   return path.find('/') == std::string::npos ? "./" : path.substr(0, path.rfind('/') + 1);
@@ -89,7 +89,7 @@ std::optional<std::string> SideFiles::find_by_last_parts(const Path& named, cons
                                                          bool looks_in_all_roots) {
   std::vector<Path> endings;
   for (const Path& part : std::views::reverse(std::vector<Path>(named.begin(), named.end()))) {
-    if (part == ".." || part.has_root_directory() || endings.size() == kMostLastParts) break;
+    if (part == ".." || part.has_root_directory() || endings.size() == kMaxLastParts) break;
     endings.push_back(endings.empty() ? part : part / endings.back());
   }
   std::vector<Path> folders{base};

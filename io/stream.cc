@@ -7,7 +7,7 @@
 namespace meshgauge {
 namespace {
 
-constexpr size_t kLeastStep = size_t{64} << 10;
+constexpr size_t kMinStep = size_t{64} << 10;
 constexpr size_t kLongStep = size_t{1} << 20;
 
 class SourceStream final : public Stream {
@@ -69,7 +69,7 @@ std::string_view Stream::peek(size_t count) {
   while (buffered() < count && !has_ended_) {
     // Room grows with what has come, so that a short stream costs little.
     const size_t size = ahead_.size();
-    const size_t step = std::clamp(size, kLeastStep, std::max(count - size, kLeastStep));
+    const size_t step = std::clamp(size, kMinStep, std::max(count - size, kMinStep));
     ahead_.reserve(size + step);
     ahead_.resize(size + produce_until_end({ahead_.data() + size, step}));
   }
@@ -104,7 +104,7 @@ Source Stream::hold_rest() {
   HostBuffer<char> bytes;
   do {
     const size_t size = bytes.size();
-    const size_t step = std::clamp(size, kLeastStep, kLongStep);
+    const size_t step = std::clamp(size, kMinStep, kLongStep);
     bytes.resize(size + step);
     bytes.resize(size + read(std::span(bytes).last(step)));
     check_stream_size(bytes.size());

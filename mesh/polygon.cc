@@ -6,7 +6,7 @@ namespace meshgauge {
 namespace {
 
 // Each bridge is held against all the edges.
-constexpr uint64_t kMostSteps = 200'000'000;
+constexpr uint64_t kMaxSteps = 200'000'000;
 
 class Joiner {
  public:
@@ -74,7 +74,7 @@ class Joiner {
       }
     }
     for (std::ranges::make_heap(nearest, std::greater()); !nearest.empty(); nearest.pop_back()) {
-      check_limit(steps_ += outline_.size(), kMostSteps, "steps to join a polygon's holes", line_);
+      check_limit(steps_ += outline_.size(), kMaxSteps, "steps to join a polygon's holes", line_);
       std::ranges::pop_heap(nearest, std::greater());
       if (!is_blocked(at(start), on_outline(nearest.back().second))) return nearest.back().second;
     }

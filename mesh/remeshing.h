@@ -7,8 +7,8 @@
 namespace meshgauge {
 
 struct RemeshOptions {
-  static constexpr uint32_t kFewestCells = 4;
-  static constexpr uint32_t kMostCells = 2048;
+  static constexpr uint32_t kMinCells = 4;
+  static constexpr uint32_t kMaxCells = 2048;
 
   uint32_t cells = 0;  // Along the longest side.
   Length offset;

@@ -4,12 +4,12 @@
 
 namespace meshgauge {
 
-Stencil::Stencil(Picture& picture, const Rectangle& area)
+CoverageMask::CoverageMask(Picture& picture, const Rectangle& area)
     : picture_(picture), area_(area), cover_(size_t{area.width} * area.height) {}
 
 // cover_at(centre) says how much of a pixel a shape covers. It may go beyond 0 and 1.
 template <class CoverAt>
-void Stencil::cover(Vec2 low, Vec2 high, const CoverAt& cover_at) {
+void CoverageMask::cover(Vec2 low, Vec2 high, const CoverAt& cover_at) {
   const auto within = [](double place, uint32_t end) {
     return static_cast<uint32_t>(clamped(place, 0.0, 1.0 * end));
   };
@@ -23,7 +23,7 @@ void Stencil::cover(Vec2 low, Vec2 high, const CoverAt& cover_at) {
   }
 }
 
-void Stencil::add_line(Vec2 from, Vec2 to, double radius, double opacity) {
+void CoverageMask::add_line(Vec2 from, Vec2 to, double radius, double opacity) {
   cover({lesser(from.x, to.x) - radius, lesser(from.y, to.y) - radius},
         {greater(from.x, to.x) + radius, greater(from.y, to.y) + radius}, [&](Vec3 pixel) {
           const double distance =
@@ -32,14 +32,14 @@ void Stencil::add_line(Vec2 from, Vec2 to, double radius, double opacity) {
         });
 }
 
-void Stencil::add_ring(Vec2 center, double radius, double thickness) {
+void CoverageMask::add_ring(Vec2 center, double radius, double thickness) {
   const double reach = radius + thickness;
   cover({center.x - reach, center.y - reach}, {center.x + reach, center.y + reach}, [&](Vec3 pixel) {
     return thickness / 2 + 0.5 - fabs(length(pixel - Vec3{center.x, center.y, 0}) - radius);
   });
 }
 
-void Stencil::paint(Rgb colour) {
+void CoverageMask::paint(Rgb colour) {
   for (const uint32_t place : touched_) {
     Rgb& pixel = picture_.pixels[size_t{area_.top + place / area_.width} * picture_.width + area_.left +
                                  place % area_.width];

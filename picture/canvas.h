@@ -10,10 +10,10 @@ struct Rectangle {
 };
 
 // Collects shapes with smooth edges, and then paints them in one colour, so that overlaps are no darker.
-class Stencil {
+class CoverageMask {
  public:
   // Places count from the area's corner, and nothing is drawn beyond it.
-  Stencil(Picture& picture, const Rectangle& area);
+  CoverageMask(Picture& picture, const Rectangle& area);
 
   void add_line(Vec2 from, Vec2 to, double radius, double opacity = 1);
   void add_ring(Vec2 center, double radius, double thickness);
@@ -33,7 +33,7 @@ class Stencil {
 
 // Capitals and digits are `size` high. `start` is on the baseline. Letters beyond ASCII become question
 // marks.
-void add_text(Stencil& stencil, std::string_view text, Vec2 start, double size);
+void add_text(CoverageMask& mask, std::string_view text, Vec2 start, double size);
 double width_of_text(std::string_view text, double size);
 
 }  // namespace meshgauge

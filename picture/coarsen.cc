@@ -85,17 +85,17 @@ class Coarsener {
 
 }  // namespace
 
-HostMesh coarsened(const HostMesh& mesh, std::span<const Vec3> places, size_t most_triangles) {
+HostMesh cluster_vertices(const HostMesh& mesh, std::span<const Vec3> places, size_t max_triangles) {
   const auto size_of = [](const HostMesh& any) {
     return greater(any.triangles.size(), any.positions.size());
   };
-  if (!needs_coarsening(mesh, most_triangles)) return Coarsener(mesh, {}, 0).on_grid(0);
-  const Coarsener coarsener(mesh, places, 1 + most_triangles / 10 / greater<size_t>(places.size(), 4));
+  if (!needs_coarsening(mesh, max_triangles)) return Coarsener(mesh, {}, 0).on_grid(0);
+  const Coarsener coarsener(mesh, places, 1 + max_triangles / 10 / greater<size_t>(places.size(), 4));
   // A surface has about as many triangles as the square of the cells.
-  for (double cells = 2 * sqrt(static_cast<double>(most_triangles));;) {
+  for (double cells = 2 * sqrt(static_cast<double>(max_triangles));;) {
     HostMesh coarse = coarsener.on_grid(cells);
-    if (size_of(coarse) <= most_triangles || cells < 2) return coarse;
-    cells *= 0.95 * sqrt(static_cast<double>(most_triangles) / static_cast<double>(size_of(coarse)));
+    if (size_of(coarse) <= max_triangles || cells < 2) return coarse;
+    cells *= 0.95 * sqrt(static_cast<double>(max_triangles) / static_cast<double>(size_of(coarse)));
   }
 }
 

@@ -7,13 +7,13 @@
 
 namespace meshgauge {
 
-inline bool needs_coarsening(const HostMesh& mesh, size_t most_triangles) {
-  return (mesh.triangles.empty() ? mesh.positions.size() : mesh.triangles.size()) > most_triangles;
+inline bool needs_coarsening(const HostMesh& mesh, size_t max_triangles) {
+  return (mesh.triangles.empty() ? mesh.positions.size() : mesh.triangles.size()) > max_triangles;
 }
 
 // Vertices that share a cell of a grid become one. Those nearest to each of the `places` stay as they are, so
 // that a small defect can still be looked at. A cloud is thinned the same way. Unused vertices go in any
 // case.
-HostMesh coarsened(const HostMesh& mesh, std::span<const Vec3> places, size_t most_triangles);
+HostMesh cluster_vertices(const HostMesh& mesh, std::span<const Vec3> places, size_t max_triangles);
 
 }  // namespace meshgauge

@@ -4,8 +4,8 @@
 #include "measure/sections/thickness.h"
 #include "picture/captions.h"
 #include "picture/find_marks.h"
-#include "picture/paint.h"
 #include "picture/pixel_values.h"
+#include "picture/shader.h"
 #include "points/locator.h"
 #include "tables/fields.h"
 
@@ -22,46 +22,46 @@ class Colouring {
         other_(other),
         request_(request),
         picture_(picture),
-        paint_{request.show, request.wireframe, {drawn.surface().view(), drawn.frame()}} {
-    const bool needs_area = request.show == Showing::kThickness || request.show == Showing::kOverhang ||
-                            request.show == Showing::kNormals;
+        shader_{request.show, request.wireframe, {drawn.surface().view(), drawn.frame()}} {
+    const bool needs_area = request.show == RenderMode::kThickness || request.show == RenderMode::kOverhang ||
+                            request.show == RenderMode::kNormals;
     if (needs_area && drawn.surface().areas().range.max == 0) {
       throw Error(ErrorCode::kEmpty, "no triangle of the mesh has any area, so it has no " +
-                                         std::string(kShowingNames.at(static_cast<size_t>(request.show))));
+                                         std::string(kRenderModeNames.at(static_cast<size_t>(request.show))));
     }
-    if (given.view().triangle_count == 0 && request.show != Showing::kDistance)
-      paint_.show = Showing::kShaded;
+    if (given.view().triangle_count == 0 && request.show != RenderMode::kDistance)
+      shader_.show = RenderMode::kShaded;
     picture.legend = prepare();
-    if (picture.legend.scale) paint_.scale = picture.legend.scale->ends;
+    if (picture.legend.scale) shader_.scale = picture.legend.scale->ends;
   }
 
   const std::vector<Marks>& marks() const { return defects_.marks; }
 
   // It holds until the next call.
-  const Paint& paint_for(const Camera& camera, const FragmentGrid& grid) {
-    paint_.camera = camera;
-    if (paint_.show == Showing::kThickness || paint_.show == Showing::kDistance) measure_pixels(grid);
-    return paint_;
+  const Shader& shader_for(const Camera& camera, const GBuffer& grid) {
+    shader_.camera = camera;
+    if (shader_.show == RenderMode::kThickness || shader_.show == RenderMode::kDistance) measure_pixels(grid);
+    return shader_;
   }
 
  private:
   const MeshInfo& info() const { return surface_.mesh().info; }
 
   Legend prepare() {
-    switch (paint_.show) {
-      case Showing::kShaded:
-        paint_.colours = colours_.emplace(executor_, surface_.mesh(), paint_.surface.mesh.triangles).view();
+    switch (shader_.show) {
+      case RenderMode::kShaded:
+        shader_.colours = colours_.emplace(executor_, surface_.mesh(), shader_.surface.mesh.triangles).view();
         return {};
-      case Showing::kDefects:
+      case RenderMode::kDefects:
         return prepare_defects();
-      case Showing::kThickness:
+      case RenderMode::kThickness:
         return prepare_thickness();
-      case Showing::kOverhang:
+      case RenderMode::kOverhang:
         take_field(surface_, ArrayField::kTriangleOverhang);
         return legend_of_overhang(request_.shape.overhang_degrees, picture_.up);
-      case Showing::kParts:
+      case RenderMode::kParts:
         return prepare_parts();
-      case Showing::kNormals:
+      case RenderMode::kNormals:
         return legend_of_normals();
       default:
         const Deviation& deviation = request_.deviation.value();
@@ -71,9 +71,9 @@ class Colouring {
   }
 
   Legend prepare_defects() {
-    constexpr uint64_t kMostPlaces = 100'000;
-    defects_ = find_defects(surface_, kMostPlaces);
-    paint_.defects = defects_.by_triangle.data();
+    constexpr uint64_t kMaxPlaces = 100'000;
+    defects_ = find_defects(surface_, kMaxPlaces);
+    shader_.defects = defects_.by_triangle.data();
     Legend legend = legend_of_defects(defects_.marks);
     if (defects_.has_intersections_unchecked) {
       picture_.warnings.add(too_crowded("the mark for intersections"));
@@ -96,7 +96,7 @@ class Colouring {
     for (const Labels* labels : {&info().objects, &info().groups}) {
       if (labels->names().size() < 2) continue;
       runs_ = executor_.upload(std::span(labels->runs()));
-      paint_.named_parts = {runs_.data(), runs_.size()};
+      shader_.named_parts = {runs_.data(), runs_.size()};
       return legend_of_parts(labels->names().size(), labels->names());
     }
     Surface<Executor>& welded = Shape<Executor>::of(surface_).welded();
@@ -110,18 +110,18 @@ class Colouring {
     table.shape.up = picture_.up;
     FieldWriter<Executor> writer(surface, table, surface.view().triangle_count, nullptr);
     by_triangle_ = writer.write();
-    paint_.by_triangle = by_triangle_.data();
+    shader_.by_triangle = by_triangle_.data();
     picture_.warnings.merge(writer.warnings());
   }
 
-  void measure_pixels(const FragmentGrid& grid) {
+  void measure_pixels(const GBuffer& grid) {
     by_pixel_ =
         executor_.template filled<double>(size_t{grid.width} * grid.height, 0xFF);  // Those bytes make a NaN.
-    paint_.by_pixel = by_pixel_.data();
+    shader_.by_pixel = by_pixel_.data();
     const auto pixels = select_items(executor_, by_pixel_.size(), ShowsSurface{grid.fragments});
     auto samples = executor_.template allocate<Sample>(other_ == nullptr ? pixels.size() : 0);
     auto points = executor_.template allocate<Vec3>(other_ == nullptr ? 0 : pixels.size());
-    executor_.for_each(pixels.size(), SamplePixels{grid, paint_.camera, paint_.surface, pixels.data(),
+    executor_.for_each(pixels.size(), SamplePixels{grid, shader_.camera, shader_.surface, pixels.data(),
                                                    samples.data(), points.data()});
     SpreadPixelValues spread{.pixels = pixels.data(), .by_pixel = by_pixel_.data()};
     if (other_ != nullptr) {
@@ -143,7 +143,7 @@ class Colouring {
   Locator<Executor>* other_;
   const PictureRequest& request_;
   Picture& picture_;
-  Paint paint_;
+  Shader shader_;
 
   std::optional<SurfaceColours<Executor>> colours_;
   FoundDefects<Executor> defects_;

@@ -9,13 +9,13 @@
 namespace meshgauge {
 
 // The camera is in the mesh's own coordinates. `size` is that of the picture's text.
-void draw_marks(std::span<const Marks> marks, const Camera& camera, const FragmentGrid& grid, double size,
-                Stencil& stencil);
+void draw_marks(std::span<const Marks> marks, const Camera& camera, const GBuffer& grid, double size,
+                CoverageMask& mask);
 
 // Around a place that is too small to catch the eye.
-void draw_ring(Vec3 place, double size, Rgb colour, bool is_dashed, Stencil& stencil);
+void draw_ring(Vec3 place, double size, Rgb colour, bool is_dashed, CoverageMask& mask);
 
 // For a place on the surface, in pixels: whether all the pixels around it show something nearer.
-bool is_hidden(Vec3 place, const FragmentGrid& grid);
+bool is_hidden(Vec3 place, const GBuffer& grid);
 
 }  // namespace meshgauge

@@ -54,9 +54,9 @@ struct FoundDefects {
   bool has_intersections_unchecked = false;
 };
 
-// The surface must have a triangle. Each kind has at most `most_places`.
+// The surface must have a triangle. Each kind has at most `max_places`.
 template <class Executor>
-FoundDefects<Executor> find_defects(Surface<Executor>& given, uint64_t most_places) {
+FoundDefects<Executor> find_defects(Surface<Executor>& given, uint64_t max_places) {
   Executor& executor = given.executor();
   Shape<Executor>& shape = Shape<Executor>::of(given);
   Surface<Executor>& surface = shape.welded();
@@ -74,7 +74,7 @@ FoundDefects<Executor> find_defects(Surface<Executor>& given, uint64_t most_plac
     const auto scan =
         executor.scan(list.is_of_triangles() ? found.by_triangle.size() : of_edges_or_vertices, list);
     if (scan.total.value == 0) continue;
-    list.stride = divide_up(scan.total.value, most_places);
+    list.stride = divide_up(scan.total.value, max_places);
     auto places = executor.template allocate<Facet>(divide_up(scan.total.value, list.stride));
     list.places = places.data();
     executor.emit(scan, list);

@@ -30,7 +30,7 @@ struct Fragment {
 
   // Whether a drawing would have a line between it and one that is (x, y) away: an outline, a step or a
   // crease.
-  MG_HD bool is_parted_from(const Fragment& other, float x, float y) const {
+  MG_HD bool has_edge_between(const Fragment& other, float x, float y) const {
     constexpr float kCosineOfCrease = 0.84F;
     if (triangle == other.triangle) return false;
     if (!is_hit() || !other.is_hit()) return true;
@@ -226,7 +226,7 @@ struct SplatPoints {
 };
 
 // The fragments at the centres of a view's pixels.
-struct FragmentGrid {
+struct GBuffer {
   Fragment* fragments;
   uint32_t width, height;
 
@@ -250,7 +250,7 @@ struct CastRays {
   static constexpr const char* kName = "cast_rays";
   static constexpr bool kIsSlow = true;
   Scene scene;
-  FragmentGrid grid;
+  GBuffer grid;
 
   MG_HD size_t columns() const { return divide_up(grid.width, kSide); }
   size_t count() const { return columns() * divide_up(grid.height, kSide); }

@@ -45,7 +45,7 @@ Axes front_view(UpAxis up) {
 PictureLayout::PictureLayout(const PictureRequest& request, UpAxis up)
     : text_size(greater(6.0, round(lesser(request.width / 88.0, request.height / 60.0)))) {
   if (request.deviation) text_size = greater(6.0, round(request.height / 60.0));
-  const bool has_key = request.show != Showing::kShaded;
+  const bool has_key = request.show != RenderMode::kShaded;
   const bool has_room = lesser(request.width, request.height) >= (has_key ? 200 : 300);
   const auto strip = static_cast<uint32_t>(has_room ? text_size * (has_key ? 6.4 : 2.6) : 0);
   const Rectangle whole{0, 0, request.width, request.height - strip};
@@ -53,7 +53,7 @@ PictureLayout::PictureLayout(const PictureRequest& request, UpAxis up)
 
   using enum ViewName;
   const Axes front = front_view(up);
-  const ViewName view = request.view.value_or(request.show == Showing::kOverhang ? kUnderside : kIso);
+  const ViewName view = request.view.value_or(request.show == RenderMode::kOverhang ? kUnderside : kIso);
   if (const std::optional<Deviation>& deviation = request.deviation; deviation && !request.view) {
     // What lies in the middle is seen from the usual corner.
     const Vec3 lean = Vec3{1, 1, 1} * (0.02 * deviation->frame.diagonal());

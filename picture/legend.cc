@@ -102,7 +102,7 @@ class LegendWriter {
   Picture& picture_;
   Rectangle area_;
   double size_;
-  Stencil text_;
+  CoverageMask text_;
   Vec2 next_;               // On the baseline.
   bool has_scale_ = false;  // Its numbers take the last line.
 };
@@ -113,7 +113,7 @@ void draw_legend(const PictureLayout& layout, Picture& picture) {
   if (layout.legend.height > 0) LegendWriter(layout, picture).write(picture.legend);
   for (const Panel& panel : layout.panels) {
     if (panel.label.empty()) continue;
-    Stencil text(picture, panel.area);
+    CoverageMask text(picture, panel.area);
     add_text(text, panel.label, {round(1.5 * layout.text_size) + 0.5, 2 * layout.text_size + 0.5},
              layout.text_size);
     text.paint(palette::ink());

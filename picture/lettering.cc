@@ -100,10 +100,10 @@ double trace(std::string_view text, double size, const Visit& visit) {
 
 }  // namespace
 
-void add_text(Stencil& stencil, std::string_view text, Vec2 start, double size) {
+void add_text(CoverageMask& mask, std::string_view text, Vec2 start, double size) {
   trace(text, size, [&](Vec2 from, Vec2 to) {
     const double radius = size / (from == to ? 11 : 16);
-    stencil.add_line({start.x + from.x, start.y + from.y}, {start.x + to.x, start.y + to.y}, radius);
+    mask.add_line({start.x + from.x, start.y + from.y}, {start.x + to.x, start.y + to.y}, radius);
   });
 }
 

@@ -15,11 +15,11 @@ enum class ViewName : uint8_t { kIso, kFront, kBack, kLeft, kRight, kTop, kBotto
 inline constexpr auto kViewNames = std::to_array<std::string_view>(
     {"iso", "front", "back", "left", "right", "top", "bottom", "sheet", "underside"});
 
-enum class Showing : uint8_t { kShaded, kDefects, kThickness, kOverhang, kParts, kNormals, kDistance };
-inline constexpr auto kShowingNames =
+enum class RenderMode : uint8_t { kShaded, kDefects, kThickness, kOverhang, kParts, kNormals, kDistance };
+inline constexpr auto kRenderModeNames =
     std::to_array<std::string_view>({"shaded", "defects", "thickness", "overhang", "parts", "normals"});
 
-// For Showing::kDistance, which has another surface to measure from.
+// For RenderMode::kDistance, which has another surface to measure from.
 struct Deviation {
   std::string title;
   Box frame;       // Of both surfaces, so that their pictures can stand side by side.
@@ -29,14 +29,14 @@ struct Deviation {
 };
 
 struct PictureRequest {
-  static constexpr uint32_t kLeastSide = 16;
+  static constexpr uint32_t kMinSide = 16;
   static constexpr uint32_t kLongestSide = 8192;
 
   uint32_t width = 800;
   uint32_t height = 600;
   std::optional<ViewName> view;  // By default iso, and for overhangs the underside.
   std::optional<UpAxis> up;      // By default as the file has it, and for overhangs z.
-  Showing show = Showing::kShaded;
+  RenderMode show = RenderMode::kShaded;
   bool wireframe = false;
   ShapeOptions shape;
   std::optional<Deviation> deviation;
@@ -46,7 +46,7 @@ struct PictureRequest {
   // Roughly, for the choice of a back end: how many of `sample`'s points take as much memory, and the time.
   uint64_t size_in_points() const { return pixels() / 4; }
   double seconds_of_one_core() const {
-    return static_cast<double>(pixels()) * (show == Showing::kThickness ? 1e-6 : 1.5e-7);
+    return static_cast<double>(pixels()) * (show == RenderMode::kThickness ? 1e-6 : 1.5e-7);
   }
 };
 

@@ -17,7 +17,7 @@ struct ShowsSurface {
 // An item is one of the `pixels`. It gets its point, in the mesh's own coordinates.
 struct SamplePixels {
   static constexpr const char* kName = "sample_pixels";
-  FragmentGrid grid;
+  GBuffer grid;
   Camera camera;
   FramedMesh surface;
   const uint32_t* pixels;
@@ -37,7 +37,7 @@ struct SpreadPixelValues {
   static constexpr const char* kName = "spread_pixel_values";
   const uint32_t* pixels;
   const double* thicknesses;  // One of these two is null.
-  const Nearness* nearness;
+  const NearestHit* nearness;
   double scale;  // Of the tree that found those.
   double* by_pixel;
 

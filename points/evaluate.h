@@ -24,7 +24,7 @@ class PointEvaluation {
     prepare();
     stage_barrier(executor_);
     timeline.lap("prepare");
-    PointSupply<Executor> supply(locator_, request_, space_, result_.is_closed.value_or(false));
+    PointGenerator<Executor> supply(locator_, request_, space_, result_.is_closed.value_or(false));
     sink.begin();
     std::future<void> writing;  // Of the piece before.
     for (uint64_t first = 0; first < request_.rows(); first += kRowsAtOnce) {
@@ -118,7 +118,7 @@ class PointEvaluation {
 
   void check(const PointList& list, uint64_t first) {
     const FirstFault fault =
-        executor_.reduce(list.count, FindUnsoundPoint{list.points, largest_coordinate()});
+        executor_.reduce(list.count, FindInvalidPoint{list.points, largest_coordinate()});
     if (!fault.found()) return;
     throw Error(ErrorCode::kBadNumber, "point " + std::to_string(first + fault.record) +
                                            " is NaN, infinite or over the limit of " +

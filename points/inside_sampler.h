@@ -41,8 +41,8 @@ struct SplitCells {
 
 struct MayHoldSolid {
   static constexpr const char* kName = "find_solid_cells";
-  const Nearness* nearness;
-  const Sidedness* sides;
+  const NearestHit* nearness;
+  const Containment* sides;
   double reach;  // In the trees' coordinates.
 
   // Away from the triangles the winding number is smooth, also across a hole.
@@ -53,7 +53,7 @@ struct MayHoldSolid {
 
 struct IsInside {
   static constexpr const char* kName = "find_inside";
-  const Sidedness* sides;
+  const Containment* sides;
 
   MG_HD bool operator()(size_t row) const { return sides[row].is_inside != 0; }
 };
@@ -78,15 +78,15 @@ class InsideSampler {
         seed_(seed),
         size_(space.box.size()) {
     constexpr double kGoodShare = 0.1;
-    constexpr double kLeastShare = 1e-3;
-    constexpr size_t kMostCells = size_t{1} << 18;
+    constexpr double kMinShare = 1e-3;
+    constexpr size_t kMaxCells = size_t{1} << 18;
     centres_ = executor_.template upload<Vec3>(std::array{space.box.center()});
     for (int level = 0;
-         (share_ = share_inside(1024)) < kGoodShare && centres_.size() < kMostCells && level < 24; ++level) {
+         (share_ = share_inside(1024)) < kGoodShare && centres_.size() < kMaxCells && level < 24; ++level) {
       keep_solid_parts(is_closed);
     }
     if (share_ < kGoodShare) share_ = share_inside(1 << 16);
-    if (share_ < kLeastShare) {
+    if (share_ < kMinShare) {
       throw Error(ErrorCode::kLimit,
                   "the solid is too thin to draw points in: under 0.1% of those right beside it are inside");
     }
@@ -94,10 +94,10 @@ class InsideSampler {
 
   // The next ones of the seed's sequence.
   void draw(size_t count, Vec3* points) {
-    constexpr double kMostAtOnce = 1 << 20;
+    constexpr double kMaxAtOnce = 1 << 20;
     while (count > 0) {
       const auto tried =
-          static_cast<size_t>(lesser(1.1 * static_cast<double>(count) / share_ + 64, kMostAtOnce));
+          static_cast<size_t>(lesser(1.1 * static_cast<double>(count) / share_ + 64, kMaxAtOnce));
       const auto candidates = draw_candidates(seed_, next_, tried);
       const auto inside = select_inside(candidates);
       const size_t taken = lesser(count, inside.size());

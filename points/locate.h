@@ -49,12 +49,12 @@ struct PointRuns {
 };
 
 // In the trees' coordinates.
-struct alignas(16) Nearness {
+struct alignas(16) NearestHit {
   static constexpr double kRounding = 0x1p-48;
   double distance;    // Or the reach of the search, if that is less.
   uint32_t triangle;  // Then kNone.
 
-  static MG_HD Nearness of(double distance, uint32_t triangle) {
+  static MG_HD NearestHit of(double distance, uint32_t triangle) {
     return {distance <= kRounding ? 0 : distance, triangle};
   }
 };
@@ -65,7 +65,7 @@ struct FindNearest {
   PointRuns runs;
   ObbBvh4 tree;
   double reach;
-  Nearness* found;
+  NearestHit* found;
 
   MG_HD void operator()(size_t run) const {
     uint32_t guess = kNone;
@@ -77,7 +77,7 @@ struct FindNearest {
         tree.find_closest(point, best);
       }
       guess = best.entry;
-      found[row] = Nearness::of(sqrt(best.squared_distance), best.triangle);
+      found[row] = NearestHit::of(sqrt(best.squared_distance), best.triangle);
     });
   }
 };
@@ -96,7 +96,7 @@ struct FindNearestFromAfar {
   static constexpr bool kIsSlow = true;
   PointList list;
   Bvh bvh;
-  Nearness* found;
+  NearestHit* found;
 
   MG_HD void operator()(size_t row) const {
     if (!list.is_far(row)) return;
@@ -105,7 +105,7 @@ struct FindNearestFromAfar {
   }
 };
 
-struct alignas(16) Sidedness {
+struct alignas(16) Containment {
   double winding;  // Unless it is asked for, only good for telling the side.
   uint32_t is_inside;
 };
@@ -117,16 +117,16 @@ struct FindSides {
       0x1p-30;  // Far more than rounding. The search must reach twice as far.
   static constexpr double kWindingError = 1e-4;
   PointRuns runs;
-  const Nearness* nearness;
+  const NearestHit* nearness;
   ObbBvh4 capped;
   Box box;
   CapWinding caps;
   bool lies_on_the_triangles;  // The capped surface does, so that a ball without those is all on one side.
   bool wants_winding;
-  Sidedness* found;
+  Containment* found;
 
   // The short way out of the box, at a slant that no face is likely to share.
-  static MG_HD Vec3 way_out(Vec3 point) {
+  static MG_HD Vec3 exit_direction(Vec3 point) {
     return {copysign(0.48, point.x), copysign(0.6, point.y), copysign(0.64, point.z)};
   }
 
@@ -142,7 +142,7 @@ struct FindSides {
     return sum;
   }
 
-  MG_HD Sidedness side_of(Vec3 point, int capped_winding) const {
+  MG_HD Containment side_of(Vec3 point, int capped_winding) const {
     if (caps.size == 0) return {1.0 * capped_winding, capped_winding != 0 ? 1U : 0U};
     uint64_t steps = 0;
     const uint32_t is_inside = caps.magnitude_at(point, capped_winding, steps) >= 0.5 ? 1 : 0;
@@ -157,7 +157,7 @@ struct FindSides {
     int capped_winding = 0;
     runs.for_each_row(run, [&](uint32_t row) {
       const double distance = nearness[row].distance;
-      const Vec3 direction = way_out(runs.list[row]);
+      const Vec3 direction = exit_direction(runs.list[row]);
       // A grid may have points exactly on a cap, where the ray and the caps' own number could take other
       // sides.
       const Vec3 point = runs.list[row] + direction * lesser(kClearance, distance / 2);
@@ -168,7 +168,7 @@ struct FindSides {
       }
       last_point = point;
       last_radius = radius;
-      Sidedness side = side_of(point, capped_winding);
+      Containment side = side_of(point, capped_winding);
       if (distance == 0) side.is_inside = 1;
       found[row] = side;
     });

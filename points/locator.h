@@ -16,8 +16,8 @@ struct LocatingNeeds {
 // By row. `nearness` is whole only with `distances`.
 template <class Executor>
 struct Located {
-  BufferOf<Executor, Nearness> nearness;
-  BufferOf<Executor, Sidedness> sides;
+  BufferOf<Executor, NearestHit> nearness;
+  BufferOf<Executor, Containment> sides;
 };
 
 // Just behind and before the centres of triangles from all over the mesh.
@@ -82,7 +82,7 @@ class Locator {
     constexpr bool kIsHost = requires { Executor::kIsHost; };
     const PointRuns runs{list, order.data(), kIsHost ? 32 : 1};
 
-    Located<Executor> located{executor_.template allocate<Nearness>(list.count)};
+    Located<Executor> located{executor_.template allocate<NearestHit>(list.count)};
     const double reach = needs.distances ? kInfinity : 2 * FindSides::kClearance;
     executor_.for_each(runs.count(), FindNearest{runs, tree(), reach, located.nearness.data()});
     if (needs.distances && executor_.reduce(list.count, CountFarPoints{list}).value > 0) {
@@ -104,12 +104,12 @@ class Locator {
     return capped_tree_->view();
   }
 
-  BufferOf<Executor, Sidedness> find_sides(const PointRuns& runs, const Nearness* nearness,
-                                           bool wants_winding) {
+  BufferOf<Executor, Containment> find_sides(const PointRuns& runs, const NearestHit* nearness,
+                                             bool wants_winding) {
     const SolidBoundary<Executor>& solid = boundary();
     const Box box{frame_.local(solid.box.min), frame_.local(solid.box.max)};
     const bool lies_on_the_triangles = solid.mended.is_closed() && solid.mended.flaws().seams.count == 0;
-    auto sides = executor_.template allocate<Sidedness>(runs.list.count);
+    auto sides = executor_.template allocate<Containment>(runs.list.count);
     executor_.for_each(runs.count(), FindSides{runs, nearness, capped_tree(), box, solid.cap_winding.view(),
                                                lies_on_the_triangles, wants_winding, sides.data()});
     return sides;

@@ -57,8 +57,8 @@ struct WritePointFields {
   double scale;  // Of normalising.
   ColourView colours;
   const Sample* samples;  // For points on the surface, in place of `nearness`.
-  const Nearness* nearness;
-  const Sidedness* sides;
+  const NearestHit* nearness;
+  const Containment* sides;
   FieldCells cells[kFields];
 
   MG_HD bool wants(PointField field) const { return cells[static_cast<size_t>(field)].is_wanted(); }
@@ -68,9 +68,9 @@ struct WritePointFields {
     if (wants(field)) cells[static_cast<size_t>(field)].put(row, value);
   }
 
-  MG_HD Nearness nearness_of(size_t row) const {
+  MG_HD NearestHit nearness_of(size_t row) const {
     if (samples != nullptr) return {0, static_cast<uint32_t>(samples[row].triangle)};
-    return nearness != nullptr ? nearness[row] : Nearness{0, kNone};
+    return nearness != nullptr ? nearness[row] : NearestHit{0, kNone};
   }
 
   MG_HD void operator()(size_t row) const {
@@ -79,7 +79,7 @@ struct WritePointFields {
       put(kNormals, row, samples[row].normal);
       put(kPdf, row, samples[row].pdf / (scale * scale));
     }
-    const Nearness near = nearness_of(row);
+    const NearestHit near = nearness_of(row);
     const double distance = near.distance / list.to_trees.scale;
     const bool is_inside = samples != nullptr || (sides != nullptr && sides[row].is_inside != 0);
     put(kDistance, row, distance);
@@ -95,7 +95,7 @@ struct WritePointFields {
   }
 };
 
-struct FindUnsoundPoint {
+struct FindInvalidPoint {
   using Total = FirstFault;
   static constexpr const char* kName = "check_points";
   const Vec3* points;

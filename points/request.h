@@ -46,9 +46,9 @@ struct PointArray {
 
 // All lengths and given points are in the output's coordinates, so after any normalising.
 struct PointRequest {
-  static constexpr uint64_t kMostSamples = 1'000'000'000'000;
-  static constexpr uint64_t kMostFarthest = 4'000'000;
-  static constexpr uint64_t kMostGridCells = 4096;
+  static constexpr uint64_t kMaxSamples = 1'000'000'000'000;
+  static constexpr uint64_t kMaxFarthest = 4'000'000;
+  static constexpr uint64_t kMaxGridCells = 4096;
 
   PointSource source = PointSource::kSurface;
   uint64_t count = 0;              // For a grid, along each side.

@@ -67,10 +67,10 @@ struct PointPiece {
 };
 
 template <class Executor>
-class PointSupply {
+class PointGenerator {
  public:
-  PointSupply(Locator<Executor>& locator, const PointRequest& request, const OutputSpace& space,
-              bool is_closed)
+  PointGenerator(Locator<Executor>& locator, const PointRequest& request, const OutputSpace& space,
+                 bool is_closed)
       : executor_(locator.surface().executor()), request_(request), space_(space) {
     const Surface<Executor>& surface = locator.surface();
     if (request.source <= PointSource::kNear)
@@ -88,8 +88,8 @@ class PointSupply {
  private:
   void choose_farthest() {
     constexpr uint64_t kCandidatesForEach = 8;
-    constexpr uint64_t kFewestCandidates = 8192;
-    candidates_ = make(0, greater(kCandidatesForEach * request_.count, kFewestCandidates));
+    constexpr uint64_t kMinCandidates = 8192;
+    candidates_ = make(0, greater(kCandidatesForEach * request_.count, kMinCandidates));
     const auto points = executor_.download(candidates_.points.data(), candidates_.points.size());
     if (!std::ranges::all_of(points, [](Vec3 point) { return is_in_range(point); })) {
       throw Error(ErrorCode::kBadNumber, "the points would be over the limit of 1e50");

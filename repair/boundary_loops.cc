@@ -62,13 +62,13 @@ class BoundaryLoopTracer {
 
   // Where holes touch, it keeps to the same one: that lies counter-clockwise of the way back.
   uint32_t take_next(uint32_t arriving) {
-    constexpr int kMostChoices = 16;
+    constexpr int kMaxChoices = 16;
     constexpr double kRoundingDegrees = 0.01;
     const uint32_t vertex = mesh_.to(arriving);
     const auto first = leaving_.lower_bound(vertex);
     auto end = first;
     Vec3 normal = normal_at(arriving);
-    for (int choices = 0; choices < kMostChoices && end != leaving_.end() && end->first == vertex;
+    for (int choices = 0; choices < kMaxChoices && end != leaving_.end() && end->first == vertex;
          ++choices, ++end) {
       normal += normal_at(end->second);
     }

@@ -24,7 +24,7 @@ class CrackFinder {
 
   // From the middle of an edge to another shell's that runs beside it. Infinite beyond `reach`.
   double width_at(uint32_t corner, double reach) const {
-    constexpr int kMostNeighbours = 256;
+    constexpr int kMaxNeighbours = 256;
     const Vec3 middle = mesh_.positions[mesh_.from(corner)] + mesh_.along(corner) / 2;
     double least = kInfinity;
     int neighbours = 0;
@@ -33,7 +33,7 @@ class CrackFinder {
         least = lesser(least, squared_distance_to_segment(middle, mesh_.positions[mesh_.from(other)],
                                                           mesh_.positions[mesh_.to(other)]));
       }
-      return ++neighbours < kMostNeighbours;
+      return ++neighbours < kMaxNeighbours;
     });
     return sqrt(least) <= reach ? sqrt(least) : kInfinity;
   }

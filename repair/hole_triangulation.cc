@@ -147,8 +147,8 @@ std::pair<size_t, size_t> narrowest_chord(const Loop& polygon, const HoleContext
 }
 
 void add_min_area_fill(const Loop& polygon, const HoleContext& context, std::vector<Triangle>& triangles) {
-  constexpr size_t kMostAtOnce = 128;  // The time is cubic.
-  if (polygon.size() <= kMostAtOnce)
+  constexpr size_t kMaxAtOnce = 128;  // The time is cubic.
+  if (polygon.size() <= kMaxAtOnce)
     return MinAreaFill(polygon, context).list(0, polygon.size() - 1, triangles);
   const auto [start, end] = narrowest_chord(polygon, context);
   const auto at = [&](size_t place) { return polygon.begin() + static_cast<ptrdiff_t>(place); };

@@ -17,7 +17,7 @@ class HoleFiller {
  public:
   HoleFiller(HalfedgeMesh& mesh, cpu::Executor& executor, std::span<const BoundaryLoop> loops)
       : mesh_(mesh), executor_(executor) {
-    constexpr size_t kMostNeighbours = 32;
+    constexpr size_t kMaxNeighbours = 32;
     std::vector<bool> is_on_boundary(mesh.positions.size());
     for (const BoundaryLoop& loop : loops) {
       for (const uint32_t vertex : loop.vertices) is_on_boundary[vertex] = true;
@@ -25,7 +25,7 @@ class HoleFiller {
     for (uint32_t corner = 0; corner < mesh.corner_count(); ++corner) {
       const uint32_t vertex = mesh.from(corner);
       if (!is_on_boundary[vertex]) continue;
-      if (neighbours_[vertex].size() < kMostNeighbours) neighbours_[vertex].push_back(corner / 3);
+      if (neighbours_[vertex].size() < kMaxNeighbours) neighbours_[vertex].push_back(corner / 3);
       if (is_on_boundary[mesh.to(corner)]) edges_.insert(key_of_either_way(vertex, mesh.to(corner)));
     }
   }
@@ -176,14 +176,14 @@ class HoleFiller {
 
 }  // namespace
 
-std::vector<uint32_t> fill_holes(HalfedgeMesh& mesh, cpu::Executor& executor, uint64_t most_edges) {
+std::vector<uint32_t> fill_holes(HalfedgeMesh& mesh, cpu::Executor& executor, uint64_t max_edges) {
   std::vector<BoundaryLoop> loops = trace_boundary_loops(mesh);
   if (loops.empty()) return {};
   HoleFiller filler(mesh, executor, loops);
   for (const Hole& hole : group_boundary_loops(mesh, std::move(loops))) {
     size_t edges = 0;
     for (const BoundaryLoop& loop : hole) edges += loop.vertices.size();
-    if (edges <= most_edges) filler.fill(hole);
+    if (edges <= max_edges) filler.fill(hole);
   }
   return filler.first_triangles();
 }

@@ -7,8 +7,8 @@ namespace meshgauge {
 namespace {
 
 // Each rim is held against the largest so many, and all the tests together may look at so many edges.
-constexpr size_t kMostHosts = 2000;
-constexpr uint64_t kMostSteps = 200'000'000;
+constexpr size_t kMaxHosts = 2000;
+constexpr uint64_t kMaxSteps = 200'000'000;
 constexpr size_t kSamples = 7;
 
 bool surrounds(const HalfedgeMesh& mesh, const BoundaryLoop& loop, Vec3 point) {
@@ -73,10 +73,10 @@ std::vector<Hole> group_boundary_loops(const HalfedgeMesh& mesh, std::vector<Bou
   std::ranges::stable_sort(loops, std::greater(), &BoundaryLoop::area);
   std::vector<size_t> hosts(loops.size(), SIZE_MAX);
   uint64_t steps = 0;
-  for (size_t own = 0; own < loops.size() && steps < kMostSteps; ++own) {
+  for (size_t own = 0; own < loops.size() && steps < kMaxSteps; ++own) {
     const BoundaryLoop& inner = loops[own];
     const Box reach = inner.box.grown(inner.box.diagonal());
-    for (size_t other = lesser(own, kMostHosts); other-- > 0;) {
+    for (size_t other = lesser(own, kMaxHosts); other-- > 0;) {
       const BoundaryLoop& outer = loops[other];
       if (!reach.overlaps(outer.box) || dot(outer.normal, inner.normal) > -0.5 ||
           !is_band_smaller(outer, inner)) {

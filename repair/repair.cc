@@ -41,8 +41,8 @@ class Repair {
   Repaired run() {
     start_working_mesh();
     // One step can uncover work for an earlier one, and a second run of the command must find none.
-    constexpr int kMostRounds = 8;
-    for (int round = 0; round < kMostRounds; ++round) {
+    constexpr int kMaxRounds = 8;
+    for (int round = 0; round < kMaxRounds; ++round) {
       const Changes before = changes_;
       run_round(round == 0);
       if (changes_ == before) break;
@@ -105,8 +105,8 @@ class Repair {
 
   // The narrowest cracks may be the most, and hide wider ones.
   void close_cracks(std::vector<uint32_t>& left_over) {
-    constexpr int kMostTries = 4;
-    for (int tries = 0; tries < kMostTries; ++tries) {
+    constexpr int kMaxTries = 4;
+    for (int tries = 0; tries < kMaxTries; ++tries) {
       const double gap = gap_for_cracks(working_, executor_);
       if (gap <= widest_gap_) return;
       left_over = join(widest_gap_ = gap);

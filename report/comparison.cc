@@ -1,7 +1,7 @@
 #include "report/comparison.h"
 
 #include "report/compare.h"
-#include "report/unit_slip.h"
+#include "report/unit_mismatch.h"
 
 namespace meshgauge {
 namespace {
@@ -56,7 +56,7 @@ Json comparison_json(const Comparison& result, const Timeline* run) {
   Json record = json_object([&](FieldSink& out) { describe_distances(result, out); });
   const Json a = report_json(result.a);
   const Json b = report_json(result.b);
-  if (const std::optional<UnitSlip> slip = unit_slip(a, b)) {
+  if (const std::optional<UnitMismatch> slip = unit_mismatch(a, b)) {
     record["scaled_by"] = slip->factor;
     record["hint"] = "B is " + slip->text;
   }

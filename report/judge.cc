@@ -2,7 +2,7 @@
 
 #include "report/corrections.h"
 #include "report/inspection/findings.h"
-#include "report/unit_slip.h"
+#include "report/unit_mismatch.h"
 #include "report/verdicts.h"
 
 namespace meshgauge {
@@ -90,13 +90,14 @@ Judgement Judge::judge(const Report& report) const {
     result.new_entry = entry_text(path, record);
     failures.clear();
   }
-  std::optional<UnitSlip> slip;
-  if (!failures.empty()) slip = unit_slip(criteria_.baseline->find(path).value_or(Json::object()), record);
+  std::optional<UnitMismatch> slip;
+  if (!failures.empty())
+    slip = unit_mismatch(criteria_.baseline->find(path).value_or(Json::object()), record);
   for (const Rule& rule : criteria_.expectations) {
     if (!rule.holds_in(record)) failures.push_back(rule.failure_in(record));
   }
   if (criteria_.use.is_stated()) {
-    for (const Finding& finding : findings_of(Figures(record), criteria_.use)) {
+    for (const Finding& finding : findings_of(ReportView(record), criteria_.use)) {
       if (finding.harm == Harm::kSerious) failures.push_back(finding.failure);
     }
   }

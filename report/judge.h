@@ -10,7 +10,7 @@ namespace meshgauge {
 
 struct Criteria {
   std::vector<Rule> expectations;
-  Use use;
+  IntendedUse use;
   const Baseline* baseline = nullptr;
   bool updates_baseline = false;  // A difference from it is then no failure.
   Tolerances tolerances;

@@ -112,12 +112,12 @@ Json parse_without_parts(std::string_view text) {
   return Json::parse(kept, nullptr, false);
 }
 
-void read_saved_reports(const std::string& path, bool forgive_torn_end, const Notify& notify,
+void read_saved_reports(const std::string& path, bool allow_truncated_end, const Notify& notify,
                         const std::function<void(const SavedReport&)>& take) {
   constexpr size_t kStep = size_t{1} << 16;
   try {
     Source source = Source::open(path);
-    if (forgive_torn_end) source.allow_growth();
+    if (allow_truncated_end) source.allow_growth();
     if (compression_of(source.peek(0, kCompressionMarkBytes))) {
       const std::shared_ptr<Stream> content = decompressing(stream_of(source));
       source = content->hold_rest();
@@ -129,7 +129,7 @@ void read_saved_reports(const std::string& path, bool forgive_torn_end, const No
       splitter.feed(source.peek(offset, kStep));
     }
     if (const Line line = splitter.unfinished_line()) {
-      if (!forgive_torn_end) throw Error(ErrorCode::kTruncated, "the last record is cut short", line);
+      if (!allow_truncated_end) throw Error(ErrorCode::kTruncated, "the last record is cut short", line);
       notify(describe_error(path,
                             {ErrorCode::kTruncated, "the last record is cut short, and was left out", line}));
     }

@@ -19,9 +19,9 @@ struct SavedReport {
 // JSON, nested no deeper than the limit.
 Json parse_without_parts(std::string_view text);
 
-// Every record has a file.path. A last record that is cut short is an error, or with `forgive_torn_end` a
+// Every record has a file.path. A last record that is cut short is an error, or with `allow_truncated_end` a
 // message.
-void read_saved_reports(const std::string& path, bool forgive_torn_end, const Notify& notify,
+void read_saved_reports(const std::string& path, bool allow_truncated_end, const Notify& notify,
                         const std::function<void(const SavedReport&)>& take);
 
 }  // namespace meshgauge

@@ -22,7 +22,7 @@ struct NearestQuery {
   Vec3 point;
   double good_enough = 0;    // The search stops at the first facet within this squared distance.
   double reach = kInfinity;  // It ignores those beyond this one.
-  uint64_t most_steps = kUsualSteps;
+  uint64_t max_steps = kUsualSteps;
 };
 
 struct Bvh {
@@ -53,7 +53,7 @@ struct Bvh {
     MG_HD Link take() { return entries_[--size_].link; }
 
     MG_HD void add(const Entry& entry) {
-      MG_ASSERT(size_ <= kMostSorted + kDeepest);
+      MG_ASSERT(size_ <= kMaxSorted + kDeepest);
       int place = size_++;
       for (; is_sorting() && place > 0 && entries_[place - 1].squared_distance < entry.squared_distance;
            --place) {
@@ -81,12 +81,12 @@ struct Bvh {
     }
 
    private:
-    static constexpr int kMostSorted = 48;
+    static constexpr int kMaxSorted = 48;
 
     // Beyond that it is a plain stack, which grows by one for each level.
-    MG_HD bool is_sorting() const { return size_ <= kMostSorted; }
+    MG_HD bool is_sorting() const { return size_ <= kMaxSorted; }
 
-    Entry entries_[kMostSorted + kDeepest + 1];
+    Entry entries_[kMaxSorted + kDeepest + 1];
     int size_ = 0;
   };
 
@@ -122,7 +122,7 @@ struct Bvh {
   MG_HD NearestFacet nearest(const NearestQuery& query, uint64_t& steps) const {
     Frontier frontier;
     NearestFacet best{query.reach};
-    const uint64_t last_step = steps + query.most_steps;
+    const uint64_t last_step = steps + query.max_steps;
     Link link = root();
     while (true) {
       ++steps;

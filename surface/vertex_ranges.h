@@ -33,9 +33,9 @@ class VertexRanges {
     // Small ranges stay in the cache and even out the load, unless most triangles would be visited for
     // several.
     constexpr size_t kSmallestRange = 2048;
-    constexpr size_t kMostRangesPerThread = 64;
+    constexpr size_t kMaxRangesPerThread = 64;
     const size_t largest = greater(kSmallestRange, divide_up(mesh.vertex_count, workers.size()));
-    range_size_ = greater(kSmallestRange, largest / kMostRangesPerThread);
+    range_size_ = greater(kSmallestRange, largest / kMaxRangesPerThread);
     while (range_size_ < largest && 4 * visits() > 5 * reaches_.size()) {
       range_size_ = lesser(2 * range_size_, largest);
     }

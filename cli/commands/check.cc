@@ -22,7 +22,7 @@ namespace {
 
 struct CheckOptions {
   std::vector<std::string> expectations;
-  Use use;
+  IntendedUse use;
   std::optional<std::string> baseline;
   bool update = false;
   Tolerances tolerances;

@@ -18,7 +18,7 @@ namespace meshgauge::cli {
 namespace {
 
 struct InspectOptions {
-  Use use;
+  IntendedUse use;
   ReportOptions report;
   BatchOptions batch;
   std::optional<std::string> page;
@@ -154,7 +154,7 @@ class Inspect {
   Outcome render(const Report& report) const {
     if (!report.error && !meets_all(filters_, report)) return {};
     const Json record = report_json(report);
-    const Use use = as_read_with(use_, load_, report.file);
+    const IntendedUse use = as_read_with(use_, load_, report.file);
     Outcome outcome{.status = report.error ? Status::kTrouble : Status::kFine};
     if (format_ == OutputFormat::kJson) {
       outcome.text = json_text(inspection_json(record, use), for_terminal_);
@@ -163,13 +163,13 @@ class Inspect {
       outcome.text = std::move(line.text);
       outcome.attachment = std::move(line.tally);
     } else if (!report.error) {
-      outcome = writes_inertial() ? inertial_of(Figures(record), report.file->path)
-                                  : Outcome{inspection_text(Figures(record), use)};
+      outcome = writes_inertial() ? inertial_of(ReportView(record), report.file->path)
+                                  : Outcome{inspection_text(ReportView(record), use)};
     }
     return outcome;
   }
 
-  Outcome inertial_of(const Figures& mesh, const std::string& path) const {
+  Outcome inertial_of(const ReportView& mesh, const std::string& path) const {
     Outcome outcome{format_ == OutputFormat::kUrdf ? urdf_inertial(mesh) : mjcf_inertial(mesh)};
     if (!is_of_one_file_) outcome.text.insert(0, xml_comment(path));
     const auto tell = [&](const std::string& doubt) {
@@ -185,7 +185,7 @@ class Inspect {
     return outcome;
   }
 
-  Use use_;
+  IntendedUse use_;
   const LoadOptions& load_;
   const BatchOptions& batch_;
   OutputFormat format_;

@@ -39,7 +39,7 @@ class RepairRun {
     const Report result = measure_output(reading);
     const Json after = report_json(result);
     const std::vector<Finding> remaining =
-        findings_of(Figures(after), as_read_with({.was_repaired = true}, reading, result.file));
+        findings_of(ReportView(after), as_read_with({.was_repaired = true}, reading, result.file));
     Json record = task_.record_of(pipeline.report);
     record.update(pipeline.facts_json());
     record["after"] = after;

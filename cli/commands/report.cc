@@ -12,7 +12,7 @@ struct PageOptions {
   std::string stats;
   std::string output;
   bool has_thumbnails = false;
-  uint64_t most_thumbnails = 500;
+  uint64_t max_thumbnails = 500;
   std::optional<UpAxis> up;
   std::optional<std::string> asset_root;
   DeviceOptions device;
@@ -27,7 +27,7 @@ void bind(CLI::App& parser, PageOptions& options) {
   CLI::Option* thumbnails =
       parser.add_flag("--thumbnails", options.has_thumbnails,
                       "Add pictures. Run it in the folder where the meshes were measured");
-  with_value(parser.add_option("--max-thumbnails", options.most_thumbnails,
+  with_value(parser.add_option("--max-thumbnails", options.max_thumbnails,
                                "Those that most need attention get one. Default: 500"),
              whole_number(1, 20'000), "N")
       ->needs(thumbnails);
@@ -53,7 +53,7 @@ Status run(const PageOptions& options) {
   outputs.add_results("output", options.output);
   outputs.protect(options.stats, "the input");
   PageFile page(options.output, kBody, kScript);
-  Thumbnails thumbnails(options.most_thumbnails, options.up, options.asset_root);
+  Thumbnails thumbnails(options.max_thumbnails, options.up, options.asset_root);
   read_saved_reports(options.stats, true, complain, [&](const SavedReport& saved) {
     const CollectionRow row = collection_row_of(saved.record);
     page.add("rows", row.cells);
@@ -63,7 +63,7 @@ Status run(const PageOptions& options) {
   thumbnails.draw(engine, page);
   Json members = collection_layout();
   members["source"] = escape_invalid_utf8(options.stats);
-  members["mostThumbnails"] = options.has_thumbnails ? options.most_thumbnails : 0;
+  members["mostThumbnails"] = options.has_thumbnails ? options.max_thumbnails : 0;
   page.commit(members);
   leave(Status::kFine);
 }

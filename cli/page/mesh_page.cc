@@ -18,8 +18,8 @@ constexpr std::string_view kScript =
     ;
 
 // The page then stays under about two megabytes, and a script can draw it as it is turned.
-constexpr size_t kMostTriangles = 60'000;
-constexpr uint64_t kMostMarksOfAKind = 2000;
+constexpr size_t kMaxTriangles = 60'000;
+constexpr uint64_t kMaxMarksOfAKind = 2000;
 
 // To the right, up and to the front, with the mesh in the unit ball.
 class ViewSpace {
@@ -60,17 +60,17 @@ Json marks_json(const std::vector<Marks>& all, const ViewSpace& space) {
 
 MeshPage::MeshPage(const std::string& path) : file_(path, kBody, kScript) {}
 
-void MeshPage::take(SurfaceHandle& surface, const Report& report, const Use& use, std::optional<UpAxis> up,
-                    Timeline& timeline) {
+void MeshPage::take(SurfaceHandle& surface, const Report& report, const IntendedUse& use,
+                    std::optional<UpAxis> up, Timeline& timeline) {
   const Json record = report_json(report);
-  const Figures figures(record);
+  const ReportView figures(record);
   const std::vector<Finding> findings = findings_of(figures, use);
   std::vector<Vec3> places;
   for (const Finding& finding : findings) {
     if (finding.at) places.push_back(*finding.at);
   }
   const HostMesh whole = surface.download(timeline);
-  const HostMesh shown = coarsened(whole, places, kMostTriangles);
+  const HostMesh shown = cluster_vertices(whole, places, kMaxTriangles);
   const ViewSpace space(whole, up.value_or(whole.info.up.value_or(UpAxis::kZ)));
 
   data_ = inspection_words(figures, use);
@@ -85,11 +85,11 @@ void MeshPage::take(SurfaceHandle& surface, const Report& report, const Use& use
                                  {"mends", !finding.repair.empty()},
                                  {"at", at}});
   }
-  data_["marks"] = marks_json(surface.find_marks(kMostMarksOfAKind, timeline), space);
+  data_["marks"] = marks_json(surface.find_marks(kMaxMarksOfAKind, timeline), space);
   data_["positions"] = space.packed(shown.positions);
   data_["triangles"] = base64_of(
       {reinterpret_cast<const char*>(shown.triangles.data()), std::span(shown.triangles).size_bytes()});
-  data_["isCoarse"] = needs_coarsening(whole, kMostTriangles);
+  data_["isCoarse"] = needs_coarsening(whole, kMaxTriangles);
 }
 
 }  // namespace meshgauge::cli

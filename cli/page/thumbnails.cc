@@ -14,8 +14,10 @@ namespace meshgauge::cli {
 namespace {
 
 PictureRequest thumbnail_request(bool shows_defects, std::optional<UpAxis> up) {
-  return {
-      .width = 256, .height = 192, .up = up, .show = shows_defects ? Showing::kDefects : Showing::kShaded};
+  return {.width = 256,
+          .height = 192,
+          .up = up,
+          .show = shows_defects ? RenderMode::kDefects : RenderMode::kShaded};
 }
 
 Workload with_picture(Workload workload, const PictureRequest& request) {
@@ -34,9 +36,9 @@ bool can_be_read_again(const std::string& path) {
 
 // Empty unless it is a PNG of a usual size.
 std::string small_png_at(const std::string& path) {
-  constexpr size_t kMostBytes = 1 << 20;
+  constexpr size_t kMaxBytes = 1 << 20;
   std::error_code missing;
-  if (std::filesystem::file_size(path, missing) > kMostBytes || missing) return "";
+  if (std::filesystem::file_size(path, missing) > kMaxBytes || missing) return "";
   std::ifstream file(path, std::ios::binary);
   const std::string bytes(std::istreambuf_iterator<char>(file), {});
   return bytes.starts_with("\x89PNG") ? bytes : "";

@@ -1,7 +1,7 @@
 #include "gpu/launchers.cuh"
 #include "picture/find_marks.h"
-#include "picture/finish.h"
 #include "picture/pixel_values.h"
+#include "picture/postprocess.h"
 
 namespace meshgauge::gpu {
 

@@ -29,7 +29,7 @@ MG_FOR_EACH(PlaceSamples);
 MG_FOR_EACH(PlaceGridPoints);
 MG_FOR_EACH(CopyGivenPoints);
 
-MG_REDUCE(FindUnsoundPoint);
+MG_REDUCE(FindInvalidPoint);
 MG_FOR_EACH(WritePointFields);
 
 }  // namespace meshgauge::gpu

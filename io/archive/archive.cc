@@ -78,8 +78,8 @@ std::string ListedArchive::respelled(std::string_view name) const {
 }
 
 const ListedArchive::Member* ListedArchive::find(std::string_view name) const {
-  constexpr int kMostLinks = 40;
-  for (int links = 0; links < kMostLinks; ++links) {
+  constexpr int kMaxLinks = 40;
+  for (int links = 0; links < kMaxLinks; ++links) {
     auto found = by_name_.find(name);
     if (found == by_name_.end() && !spellings_.empty()) found = by_name_.find(respelled(name));
     if (found == by_name_.end()) break;

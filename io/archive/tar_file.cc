@@ -92,7 +92,7 @@ class TarFile final : public ListedArchive {
 
   // Threads ask in nearly the archive's order, so the expected members on the way are kept for them.
   Source walk_to(size_t content, Cursor& cursor, bool keeps_meshes) {
-    static const uint64_t most_mesh_bytes = usable_memory() / 8;
+    static const uint64_t max_mesh_bytes = usable_memory() / 8;
     if (!cursor.walk || cursor.next > content)
       cursor = {std::make_unique<TarWalk>(decompressing(stream_of(file_.open())))};
     while (true) {
@@ -101,7 +101,7 @@ class TarFile final : public ListedArchive {
       if (!entry) throw changed_while_read();
       const bool is_kept_mesh = keeps_meshes && expected_.contains(number) &&
                                 !progress_->meshes.contains(number) &&
-                                progress_->mesh_bytes + entry->bytes <= most_mesh_bytes;
+                                progress_->mesh_bytes + entry->bytes <= max_mesh_bytes;
       const bool is_side_file = !expected_.contains(number) && HeldSideFiles::may_be_wanted(*entry);
       if (number != content && !is_kept_mesh && !is_side_file) continue;
       Source bytes = cursor.walk->read(*entry);

@@ -32,10 +32,10 @@ const Element& input_of(const Element& holder, std::string_view semantic) {
 
 // The <skin> and <morph> elements, from the outermost on. The last names the geometry.
 std::vector<const Element*> deformers_of(const Document& document, const Element* controller, Line line) {
-  constexpr size_t kMostControllers = 8;
+  constexpr size_t kMaxControllers = 8;
   std::vector<const Element*> deformers;
   while (controller != nullptr) {
-    if (deformers.size() == kMostControllers)
+    if (deformers.size() == kMaxControllers)
       throw Error(ErrorCode::kCorrupt, "the controllers form a cycle", line);
     deformers.push_back(&controller->child(controller->child("skin").exists() ? "skin" : "morph"));
     const std::string_view source = (*deformers.back())["source"];

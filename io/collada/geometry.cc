@@ -269,9 +269,9 @@ Rows::Rows(const Document& document, const Element& source, const HostBuffer<dou
       document.whole_attribute(accessor_of(source), "stride", parameters == 0 ? 3 : parameters), 1);
   std::erase_if(columns_, [&](size_t column) { return column >= stride_; });
   // One parameter may also stand for a whole vector or matrix.
-  constexpr size_t kMostColumns = 16;
+  constexpr size_t kMaxColumns = 16;
   if (parameters <= 1 || columns_.empty()) {
-    columns_.resize(lesser(stride_, kMostColumns));
+    columns_.resize(lesser(stride_, kMaxColumns));
     std::iota(columns_.begin(), columns_.end(), 0);
   }
   if (numbers.size() > offset_ + columns_.back()) {

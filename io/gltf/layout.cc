@@ -72,8 +72,8 @@ class Planner {
     const GltfAccessor& indices = piece.indices;
     require(indices.values.normalization.largest == 0 &&
             (indices.run.count == 0 || indices.run.stride == size_of(indices.values.field.type)));
-    constexpr size_t kMostPieces = 100'000;
-    require(layout_.pieces.size() + shown.placements.size() <= kMostPieces);
+    constexpr size_t kMaxPieces = 100'000;
+    require(layout_.pieces.size() + shown.placements.size() <= kMaxPieces);
     MeshSize& size = layout_.size;
     for (const Transform& placement : shown.placements) {
       piece.placement = placement;

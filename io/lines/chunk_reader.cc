@@ -3,7 +3,7 @@
 namespace meshgauge::lines {
 namespace {
 
-constexpr size_t kMostSpare = 8;
+constexpr size_t kMaxSpare = 8;
 
 struct OddChunk : std::exception {};
 
@@ -65,7 +65,7 @@ bool ChunkReader::read(const Text& text, MayEnd may_end, const Collect& collect)
     parsed->text = chunk;
     for (Parsed& placed : place(first + number, std::move(parsed))) {
       store(*placed);
-      if (spare.size() < kMostSpare) spare.push_back(std::move(placed));
+      if (spare.size() < kMaxSpare) spare.push_back(std::move(placed));
     }
   };
   try {

@@ -117,7 +117,7 @@ bool any_line(std::string_view /*line*/) { return true; }
 // declined.
 uint64_t find_faces(const RecordLayout& layout, const Source& source, size_t chunk_bytes, Workers& workers) {
   if (layout.faces == 0) return source.size();
-  constexpr uint64_t kLeastLineBytes = 6;
+  constexpr uint64_t kMinLineBytes = 6;
   std::vector<HostBuffer<char>> buffers(workers.size());
   const auto pass_chunk = [&](uint64_t offset, uint64_t& lines, HostBuffer<char>& buffer) {
     buffer.resize(std::min<uint64_t>(chunk_bytes, source.size() - offset));
@@ -129,7 +129,7 @@ uint64_t find_faces(const RecordLayout& layout, const Source& source, size_t chu
     // As much as the remaining lines are sure to take, and a chunk for each thread.
     const uint64_t bytes =
         std::min(source.size() - offset,
-                 std::max(kLeastLineBytes * std::min(lines, source.size()), chunk_bytes * workers.size()));
+                 std::max(kMinLineBytes * std::min(lines, source.size()), chunk_bytes * workers.size()));
     std::vector<uint64_t> left(divide_up(bytes, chunk_bytes), lines);
     std::vector<size_t> passed(left.size());
     workers.run(left.size(), [&](size_t chunk, unsigned worker) {

@@ -10,11 +10,11 @@ namespace meshgauge::lines {
 // One thread calls make(item) until that returns false, and the others call use(item, worker) on each. The
 // maker lends a hand only when they fall behind, so it needs no other thread. Items are used again, and few
 // exist.
-template <class Item, class Make, class Use>
-void relay(Workers& workers, const Make& make, const Use& use) {
+template <class Item, class Make, class IntendedUse>
+void relay(Workers& workers, const Make& make, const IntendedUse& use) {
   // Enough to keep up with any decoder.
-  constexpr size_t kMostThreads = 8;
-  const size_t threads = std::min<size_t>(workers.size(), kMostThreads);
+  constexpr size_t kMaxThreads = 8;
+  const size_t threads = std::min<size_t>(workers.size(), kMaxThreads);
   std::mutex mutex;
   std::condition_variable changed;
   std::deque<Item> made;

@@ -16,23 +16,23 @@
 namespace meshgauge::lines {
 
 // So many digits, and their power of ten, are exact in a double. One division then rounds correctly.
-inline constexpr size_t kMostDigits = 15;
+inline constexpr size_t kMaxDigits = 15;
 
 struct DecimalTables {
   // By the digits before and after the point: a shuffle that drops the point and pads to 16 digits with
   // zeros.
-  alignas(16) std::array<int8_t, 16> shuffles[kMostDigits + 1][kMostDigits + 1];
+  alignas(16) std::array<int8_t, 16> shuffles[kMaxDigits + 1][kMaxDigits + 1];
   // By the sign and the digits after the point.
-  double divisors[2][kMostDigits + 1];
+  double divisors[2][kMaxDigits + 1];
 };
 
 constexpr DecimalTables make_decimal_tables() {
   DecimalTables tables{};
   double power = 1;
-  for (size_t after = 0; after <= kMostDigits; ++after, power *= 10) {
+  for (size_t after = 0; after <= kMaxDigits; ++after, power *= 10) {
     tables.divisors[0][after] = power;
     tables.divisors[1][after] = -power;
-    for (size_t before = 0; before + after <= kMostDigits; ++before) {
+    for (size_t before = 0; before + after <= kMaxDigits; ++before) {
       auto& shuffle = tables.shuffles[before][after];
       shuffle.fill(-1);
       for (size_t digit = 0; digit < before + after; ++digit) {
@@ -108,7 +108,7 @@ MG_AVX2_INLINE const char* read_decimals(const char* at, Vec3& values) {
     const size_t end = take_lowest(ends);
     const size_t before = middle - start - negative;
     const size_t after = end - middle - 1;
-    if ((before | after) > kMostDigits || before + after - 1 >= kMostDigits) return nullptr;
+    if ((before | after) > kMaxDigits || before + after - 1 >= kMaxDigits) return nullptr;
     if (number + 1 < kCount && at[end] != ' ') return nullptr;
     digits[number] = _mm_shuffle_epi8(_mm_xor_si128(load_16(at + start + negative), _mm_set1_epi8('0')),
                                       load_16(kDecimals.shuffles[before][after].data()));

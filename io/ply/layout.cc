@@ -10,7 +10,7 @@ namespace {
 using ply::Role;
 
 // Larger faces are rarely all alike, and would be slow for one thread each.
-constexpr uint32_t kMostCorners = 16;
+constexpr uint32_t kMaxCorners = 16;
 
 bool is_list(const ply::Property& property) { return property.count_type.has_value(); }
 
@@ -42,7 +42,7 @@ bool lay_out_faces(const ply::Element& element, bool big_endian, const Source& s
     if (property.role != Role::kIndices) return false;
     std::string count = source.peek(layout.faces.offset + stride, sizeof(uint64_t));
     count.resize(sizeof(uint64_t));
-    fields.corners = as_index(load_scalar(count.data(), *property.count_type, big_endian), kMostCorners + 1);
+    fields.corners = as_index(load_scalar(count.data(), *property.count_type, big_endian), kMaxCorners + 1);
     if (fields.corners < 3 || fields.corners == kNone) return false;
     fields.count = {static_cast<uint32_t>(stride), *property.count_type, big_endian};
     stride += size_of(*property.count_type);

@@ -54,11 +54,11 @@ class RowReader {
  private:
   // A quoted cell may have line ends. But a ditto mark must not swallow the points up to the next one.
   void take_rest_of_quote(std::string_view first) {
-    constexpr int kMostLines = 50;
+    constexpr int kMaxLines = 50;
     const bool is_point = heading_.is_point(cells_);
     Lines ahead = lines_;
     Cells joined;
-    for (int count = 0; count < kMostLines; ++count) {
+    for (int count = 0; count < kMaxLines; ++count) {
       const std::optional<std::string_view> line = ahead.next();
       if (!line) return;
       const bool closes = split({first.begin(), line->end()}, heading_.separator, joined);

@@ -13,7 +13,7 @@ namespace meshgauge::table {
 namespace {
 
 // A report's preamble is shorter than this. Comments don't count.
-constexpr size_t kMostLinesAbove = 200;
+constexpr size_t kMaxLinesAbove = 200;
 
 struct FoundHeader {
   Header header;
@@ -64,7 +64,7 @@ std::optional<Header> any_header_in(std::string_view line, std::string_view sepa
 
 Survey survey(Lines lines, std::string_view separators) {
   Survey found;
-  for (size_t passed = 0; passed < kMostLinesAbove;) {
+  for (size_t passed = 0; passed < kMaxLinesAbove;) {
     const std::optional<std::string_view> line = lines.next();
     if (!line) break;
     if (trimmed(*line).empty()) continue;
@@ -180,9 +180,9 @@ bool is_title(const Cells& cells, const Heading& heading) {
     return std::ranges::any_of(cell, [](char each) { return is_letter(each) || (each & 0x80) != 0; }) &&
            !is_spreadsheet_error(cell) && std::ranges::find(kMissing, lower_case(cell)) == kMissing.end();
   };
-  const size_t most_numbers = heading.separator == ' ' ? 1 : 0;
+  const size_t max_numbers = heading.separator == ' ' ? 1 : 0;
   return count_filled(cells) != heading.width && std::ranges::any_of(cells, is_word) &&
-         !number_in(cells[0], heading.separator) && count_numbers(cells, heading.separator) <= most_numbers;
+         !number_in(cells[0], heading.separator) && count_numbers(cells, heading.separator) <= max_numbers;
 }
 
 Heading without_header(Lines lines, const std::optional<FoundPoint>& point) {

@@ -13,9 +13,9 @@ struct Look {
   const Vec2* texcoord = nullptr;
 };
 
-class Painter {
+class Renderer {
  public:
-  Painter(const Model& model, bool keep_colours, scene::Geometry& geometry, MeshInfo& info)
+  Renderer(const Model& model, bool keep_colours, scene::Geometry& geometry, MeshInfo& info)
       : model_(model), keep_colours_(keep_colours), geometry_(geometry), info_(info) {}
 
   // Call in the triangles' order.
@@ -64,9 +64,9 @@ class Painter {
       add_layer(*group, entry);
       return look;
     }
-    constexpr size_t kMostLayers = 16;
+    constexpr size_t kMaxLayers = 16;
     const std::vector<uint32_t>& numbers = group->entries[entry].layers;
-    for (size_t layer = 0; layer < lesser(group->layers.size(), kMostLayers); ++layer) {
+    for (size_t layer = 0; layer < lesser(group->layers.size(), kMaxLayers); ++layer) {
       const uint32_t number = layer < numbers.size() ? numbers[layer] : 0;
       if (const PropertyGroup* own = group_with(group->layers[layer], number)) add_layer(*own, number);
     }
@@ -150,7 +150,7 @@ scene::Geometry make_geometry(Object& object, std::span<const Volume> volumes, c
   mesh.triangles = std::move(object.triangles);
   mesh.info.faces = mesh.triangles.size();
   if (!object.triangle_properties.empty() || object.properties.group != kNone) {
-    Painter painter(model, keep_colours, geometry, info);
+    Renderer painter(model, keep_colours, geometry, info);
     for (size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
       Properties own =
           triangle < object.triangle_properties.size() ? object.triangle_properties[triangle] : Properties();

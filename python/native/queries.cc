@@ -82,7 +82,7 @@ Reply measure(const Call& call) {
 
 Reply inspect(const Call& call) {
   const HeldMesh& mesh = call.held_at<HeldMesh>(0);
-  Use use = cli::as_read_with({}, mesh.provenance.load);
+  IntendedUse use = cli::as_read_with({}, mesh.provenance.load);
   Request request{*read_sections("all", SectionsOption::kWith)};
   call.parse([&](CLI::App& parser) {
     cli::bind_use(parser, use);

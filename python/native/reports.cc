@@ -72,9 +72,9 @@ class ReportStream final : public Held, BatchObserver {
   }
 
   void take(std::span<const Job> /*jobs*/, std::span<const Outcome> outcomes) override {
-    constexpr size_t kMostReady = 1024;
+    constexpr size_t kMaxReady = 1024;
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return has_ended_ || ready_.size() < kMostReady; });
+    changed_.wait(lock, [&] { return has_ended_ || ready_.size() < kMaxReady; });
     for (const Outcome& outcome : outcomes) {
       if (!outcome.text.empty()) ready_.push_back(outcome.text);
     }

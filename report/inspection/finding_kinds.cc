@@ -10,42 +10,46 @@
 namespace meshgauge {
 namespace {
 
-using Seen = std::optional<Sighting>;
+using Seen = std::optional<FindingDetail>;
 
 // One of solid.flaws.
-Sighting flaw(const Figures& mesh, const std::string& name, std::string_view one, std::string_view several) {
+FindingDetail flaw(const ReportView& mesh, const std::string& name, std::string_view one,
+                   std::string_view several) {
   const uint64_t count = mesh.count("solid.flaws." + name + ".count");
   return {counted(count, one, several), count, mesh.vector("solid.flaws." + name + ".at")};
 }
 
-Seen no_surface(const Figures& mesh, const Use& /*use*/) {
-  if (mesh.count("counts.triangles") > 0) return Sighting{"no triangle has any area"};
-  return Sighting{"it has no triangles, only " + counted(mesh.count("counts.vertices"), "point")};
+Seen no_surface(const ReportView& mesh, const IntendedUse& /*use*/) {
+  if (mesh.count("counts.triangles") > 0) return FindingDetail{"no triangle has any area"};
+  return FindingDetail{"it has no triangles, only " + counted(mesh.count("counts.vertices"), "point")};
 }
 
-Seen no_volume(const Figures& /*mesh*/, const Use& /*use*/) { return Sighting{"it encloses no volume"}; }
+Seen no_volume(const ReportView& /*mesh*/, const IntendedUse& /*use*/) {
+  return FindingDetail{"it encloses no volume"};
+}
 
-Seen too_large(const Figures& mesh, const Use& use) {
+Seen too_large(const ReportView& mesh, const IntendedUse& use) {
   if (!use.bed || fit_on(*use.bed, mesh) != BedFit::kNot) return std::nullopt;
   // Rounded down, so that it does fit then.
   UnitOptions smaller = use.units;
   smaller.scale *= largest_scale_on(*use.bed, mesh) * (1 - 5e-4);
   smaller.scale = std::stod(fmt::format("{:.4g}", smaller.scale));
-  return Sighting{.message = fmt::format("{} mm doesn't fit a bed of {} mm",
-                                         size_text(in_millimetres(mesh, mesh.size())), size_text(*use.bed)),
-                  .arguments = fmt::format("--bed {}x{}x{}", use.bed->x, use.bed->y, use.bed->z),
-                  .units = smaller};
+  return FindingDetail{
+      .message = fmt::format("{} mm doesn't fit a bed of {} mm", size_text(in_millimetres(mesh, mesh.size())),
+                             size_text(*use.bed)),
+      .arguments = fmt::format("--bed {}x{}x{}", use.bed->x, use.bed->y, use.bed->z),
+      .units = smaller};
 }
 
-Seen unit(const Figures& mesh, const Use& use) {
+Seen unit(const ReportView& mesh, const IntendedUse& use) {
   std::string doubt = doubt_about_unit(mesh, use);
   if (doubt.empty()) return std::nullopt;
-  return Sighting{.message = std::move(doubt),
-                  .units = UnitOptions{likely_unit(mesh, use), use.units.to, use.units.scale}};
+  return FindingDetail{.message = std::move(doubt),
+                       .units = UnitOptions{likely_unit(mesh, use), use.units.to, use.units.scale}};
 }
 
-Seen holes(const Figures& mesh, const Use& /*use*/) {
-  Sighting seen = flaw(mesh, "holes", "hole", "holes");
+Seen holes(const ReportView& mesh, const IntendedUse& /*use*/) {
+  FindingDetail seen = flaw(mesh, "holes", "hole", "holes");
   seen.message += fmt::format(", {}{} across", seen.count == 1 ? "" : "the largest ",
                               mesh.length(mesh.number("solid.flaws.holes.width")));
   if (seen.count >= 100 && mesh.number("solid.flaws.holes.area") > mesh.number("area.total") / 2) {
@@ -56,116 +60,117 @@ Seen holes(const Figures& mesh, const Use& /*use*/) {
   return seen;
 }
 
-Seen doubtful(const Figures& mesh, const Use& /*use*/) {
-  return Sighting{fmt::format("the volume is a guess: holes leave {} of it in doubt",
-                              percentage_text(mesh.number("solid.doubt"))),
-                  mesh.count("solid.flaws.holes.count"), mesh.vector("solid.flaws.holes.at")};
+Seen doubtful(const ReportView& mesh, const IntendedUse& /*use*/) {
+  return FindingDetail{fmt::format("the volume is a guess: holes leave {} of it in doubt",
+                                   percentage_text(mesh.number("solid.doubt"))),
+                       mesh.count("solid.flaws.holes.count"), mesh.vector("solid.flaws.holes.at")};
 }
 
-Seen inside_out(const Figures& mesh, const Use& /*use*/) {
+Seen inside_out(const ReportView& mesh, const IntendedUse& /*use*/) {
   return flaw(mesh, "inside_out", "shell is inside out", "shells are inside out");
 }
 
-Seen flipped(const Figures& mesh, const Use& /*use*/) {
+Seen flipped(const ReportView& mesh, const IntendedUse& /*use*/) {
   return flaw(mesh, "flipped", "triangle faces the wrong way", "triangles face the wrong way");
 }
 
-Seen thin_walls(const Figures& mesh, const Use& /*use*/) {
+Seen thin_walls(const ReportView& mesh, const IntendedUse& /*use*/) {
   const double share = mesh.number("thickness.thin_area") / mesh.number("area.total");
-  return Sighting{
+  return FindingDetail{
       fmt::format("{} of the surface is thinner than {}, down to {}{}", percentage_text(share),
                   mesh.length(mesh.number("thickness.min_wall")), mesh.length(mesh.number("thickness.min")),
                   share < 0.01 ? " (which may be only a sharp edge or tip)" : ""),
       1, mesh.vector("thickness.at"), fmt::format("--min-wall {}", mesh.number("thickness.min_wall"))};
 }
 
-Seen nonmanifold_edges(const Figures& mesh, const Use& /*use*/) {
+Seen nonmanifold_edges(const ReportView& mesh, const IntendedUse& /*use*/) {
   return flaw(mesh, "nonmanifold_edges", "edge has more than two triangles",
               "edges have more than two triangles");
 }
 
-Seen crossings(const Figures& mesh, const Use& /*use*/) {
+Seen crossings(const ReportView& mesh, const IntendedUse& /*use*/) {
   const uint64_t count = mesh.count("intersections.crossing_pairs");
-  return Sighting{counted(count, "pair of triangles crosses", "pairs of triangles cross"), count,
-                  mesh.vector("intersections.at")};
+  return FindingDetail{counted(count, "pair of triangles crosses", "pairs of triangles cross"), count,
+                       mesh.vector("intersections.at")};
 }
 
-bool has_overlaps(const Figures& mesh) {
+bool has_overlaps(const ReportView& mesh) {
   return std::ranges::count(mesh["solid.mended"], Json("overlaps")) > 0;
 }
 
 // Where all their faces are flush, no two triangles cross.
-Seen flush_overlaps(const Figures& mesh, const Use& /*use*/) {
+Seen flush_overlaps(const ReportView& mesh, const IntendedUse& /*use*/) {
   const uint64_t told = mesh.count("intersections.crossing_pairs") + mesh.count("solid.flaws.buried.count");
   if (told > 0 || !has_overlaps(mesh)) return std::nullopt;
-  return Sighting{"bodies overlap", 1, mesh.vector("intersections.at")};
+  return FindingDetail{"bodies overlap", 1, mesh.vector("intersections.at")};
 }
 
-Seen unchecked(const Figures& mesh, const Use& /*use*/) {
+Seen unchecked(const ReportView& mesh, const IntendedUse& /*use*/) {
   for (const Json& warning : mesh["warnings"]) {
     if (warning["code"] == "work_limit")
-      return Sighting{"too many triangles crowd together to check them all"};
+      return FindingDetail{"too many triangles crowd together to check them all"};
   }
   return std::nullopt;
 }
 
-Seen buried(const Figures& mesh, const Use& /*use*/) {
+Seen buried(const ReportView& mesh, const IntendedUse& /*use*/) {
   return flaw(mesh, "buried", "shell lies buried in the solid", "shells lie buried in the solid");
 }
 
-Seen doubled(const Figures& mesh, const Use& /*use*/) {
+Seen doubled(const ReportView& mesh, const IntendedUse& /*use*/) {
   return flaw(mesh, "doubled", "triangle repeats another", "triangles repeat others");
 }
 
-Seen two_sided(const Figures& mesh, const Use& /*use*/) {
+Seen two_sided(const ReportView& mesh, const IntendedUse& /*use*/) {
   return flaw(mesh, "two_sided", "triangle lies back to back with another", "triangles lie back to back");
 }
 
-Seen seams(const Figures& mesh, const Use& /*use*/) {
+Seen seams(const ReportView& mesh, const IntendedUse& /*use*/) {
   return flaw(mesh, "seams", "vertex lies on an unjoined seam", "vertices lie on unjoined seams");
 }
 
 // Overlaps, crossings and seams bring contacts with them.
-Seen contacts(const Figures& mesh, const Use& /*use*/) {
+Seen contacts(const ReportView& mesh, const IntendedUse& /*use*/) {
   if (has_overlaps(mesh)) return std::nullopt;
   if (mesh.count("intersections.crossing_pairs") + mesh.count("solid.flaws.seams.count") > 0)
     return std::nullopt;
   const uint64_t count = mesh.count("intersections.pairs");
-  return Sighting{counted(count, "pair of triangles touches", "pairs of triangles touch"), count,
-                  mesh.vector("intersections.at")};
+  return FindingDetail{counted(count, "pair of triangles touches", "pairs of triangles touch"), count,
+                       mesh.vector("intersections.at")};
 }
 
-Seen opposed_normals(const Figures& mesh, const Use& /*use*/) {
+Seen opposed_normals(const ReportView& mesh, const IntendedUse& /*use*/) {
   const uint64_t count = mesh.count("normals.stored.opposed_corners");
-  return Sighting{counted(count, "stored normal points against its triangle",
-                          "stored normals point against their triangles"),
-                  count};
+  return FindingDetail{counted(count, "stored normal points against its triangle",
+                               "stored normals point against their triangles"),
+                       count};
 }
 
-Seen far_from_origin(const Figures& mesh, const Use& /*use*/) {
+Seen far_from_origin(const ReportView& mesh, const IntendedUse& /*use*/) {
   const Vec3 center = (*mesh.vector("bounds.surface.min") + *mesh.vector("bounds.surface.max")) * 0.5;
   const double sizes = length(center) / length(mesh.size());
   if (sizes < 1000) return std::nullopt;
-  return Sighting{fmt::format("it lies {} times its size from the origin", rounded_text(sizes)), 1, center};
+  return FindingDetail{fmt::format("it lies {} times its size from the origin", rounded_text(sizes)), 1,
+                       center};
 }
 
-Seen overhangs(const Figures& mesh, const Use& /*use*/) {
+Seen overhangs(const ReportView& mesh, const IntendedUse& /*use*/) {
   std::string arguments = "--up " + mesh["overhang.up"].get<std::string>();
   if (const double angle = mesh.number("overhang.angle"); angle != ShapeOptions().overhang_degrees)
     arguments += fmt::format(" --overhang-angle {}", angle);
-  return Sighting{fmt::format("{} of the surface overhangs with {} up",
-                              percentage_text(mesh.number("overhang.area") / mesh.number("area.total")),
-                              mesh["overhang.up"].get<std::string>()),
-                  1, mesh.vector("overhang.at"), arguments};
+  return FindingDetail{fmt::format("{} of the surface overhangs with {} up",
+                                   percentage_text(mesh.number("overhang.area") / mesh.number("area.total")),
+                                   mesh["overhang.up"].get<std::string>()),
+                       1, mesh.vector("overhang.at"), arguments};
 }
 
-Seen degenerate(const Figures& mesh, const Use& /*use*/) {
+Seen degenerate(const ReportView& mesh, const IntendedUse& /*use*/) {
   return flaw(mesh, "degenerate", "triangle has no area", "triangles have no area");
 }
 
-Seen unused_vertices(const Figures& mesh, const Use& /*use*/) {
+Seen unused_vertices(const ReportView& mesh, const IntendedUse& /*use*/) {
   const uint64_t count = mesh.count("topology.unreferenced_vertices");
-  return Sighting{counted(count, "vertex is in no triangle", "vertices are in no triangle"), count};
+  return FindingDetail{counted(count, "vertex is in no triangle", "vertices are in no triangle"), count};
 }
 
 constexpr NextStep defects_in(std::string_view colour) {

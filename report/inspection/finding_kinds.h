@@ -5,7 +5,7 @@
 
 namespace meshgauge {
 
-struct Sighting {
+struct FindingDetail {
   std::string message;
   uint64_t count = 1;
   std::optional<Vec3> at;
@@ -29,10 +29,10 @@ struct FindingKind {
   // For no stated purpose, and then for each: Serious, Moderate or minor (.), or a space to leave it out.
   std::string_view harms;
 
-  // What a sound mesh meets. A null does too. Without a rule, `sight` alone decides.
+  // What a sound mesh meets. A null does too. Without a rule, `detect` alone decides.
   std::string_view rule;
 
-  std::optional<Sighting> (*sight)(const Figures& mesh, const Use& use);
+  std::optional<FindingDetail> (*detect)(const ReportView& mesh, const IntendedUse& use);
   std::string_view effect;
   NextStep next;
   Remedy remedy = Remedy::kNothing;

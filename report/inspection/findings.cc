@@ -38,7 +38,8 @@ std::string as_arguments(const UnitOptions& units) {
   return units.scale == 1 ? text : fmt::format("{} --scale {}", text, units.scale);
 }
 
-std::string command_for(const Figures& mesh, const Use& use, const NextStep& next, const Sighting& seen) {
+std::string command_for(const ReportView& mesh, const IntendedUse& use, const NextStep& next,
+                        const FindingDetail& seen) {
   const std::string path = path_from_json(mesh.record().at("file"));
   std::string command = fmt::format("meshgauge {} {}", next.command, path == "-" ? "FILE" : shell_word(path));
   // It must read the mesh as it was read here, so that it has the same size and coordinates.
@@ -53,7 +54,7 @@ std::string command_for(const Figures& mesh, const Use& use, const NextStep& nex
 }
 
 // The output goes into the current folder, under the input's name.
-std::string repair_for(const Figures& mesh, const Use& use, Remedy remedy) {
+std::string repair_for(const ReportView& mesh, const IntendedUse& use, Remedy remedy) {
   if (remedy == Remedy::kNothing) return "";
   if (remedy == Remedy::kPlain && use.was_repaired) remedy = Remedy::kRemesh;
   if (mesh["solid.volume"] == 0 || (remedy == Remedy::kRemesh && mesh.number("solid.doubt") > 0.05)) {
@@ -73,7 +74,7 @@ std::string repair_for(const Figures& mesh, const Use& use, Remedy remedy) {
   return command_for(mesh, use, {"repair", arguments}, {});
 }
 
-Json failure_of(const Finding& finding, const std::optional<Rule>& rule, const Figures& mesh) {
+Json failure_of(const Finding& finding, const std::optional<Rule>& rule, const ReportView& mesh) {
   Json failure = rule ? rule->failure_in(mesh.record())
                       : Json{{"field", finding.code}, {"expected", nullptr}, {"actual", nullptr}};
   failure["code"] = finding.code;
@@ -83,7 +84,7 @@ Json failure_of(const Finding& finding, const std::optional<Rule>& rule, const F
 
 }  // namespace
 
-std::vector<Finding> findings_of(const Figures& mesh, const Use& use) {
+std::vector<Finding> findings_of(const ReportView& mesh, const IntendedUse& use) {
   std::vector<Finding> findings;
   for (size_t number = 0; number < rules().size(); ++number) {
     const FindingKind& kind = finding_kinds()[number];
@@ -91,7 +92,7 @@ std::vector<Finding> findings_of(const Figures& mesh, const Use& use) {
     const std::optional<Harm> harm = harm_of(kind, use.purpose);
     if (!harm || (rule && (rule->field().value_in(mesh.record()).is_null() || rule->holds_in(mesh.record()))))
       continue;
-    const std::optional<Sighting> seen = kind.sight(mesh, use);
+    const std::optional<FindingDetail> seen = kind.detect(mesh, use);
     if (!seen) continue;
     const std::string message = seen->message + (seen->at ? ", near " + mesh.place(*seen->at) : "");
     Finding& finding = findings.emplace_back(kind.code, *harm, seen->count, seen->at, message, kind.effect,
@@ -108,7 +109,7 @@ bool is_fit(std::span<const Finding> findings) {
   return findings.empty() || findings[0].harm != Harm::kSerious;
 }
 
-std::vector<std::string_view> purposes_served(const Figures& mesh, const Use& use) {
+std::vector<std::string_view> purposes_served(const ReportView& mesh, const IntendedUse& use) {
   std::vector<std::string_view> names;
   for (size_t purpose = 0; purpose < kPurposeNames.size(); ++purpose) {
     if (is_fit(findings_of(mesh, {static_cast<Purpose>(purpose), use.bed, use.units})))

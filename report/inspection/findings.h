@@ -1,7 +1,7 @@
 // What is wrong with a mesh, and how much that matters for its use. docs/inspect.md has the same table.
 #pragma once
 
-#include "report/inspection/figures.h"
+#include "report/inspection/report_view.h"
 #include "report/inspection/use.h"
 
 namespace meshgauge {
@@ -26,11 +26,11 @@ struct Finding {
 };
 
 // The worst come first. The record must have what use.add_to() asks for.
-std::vector<Finding> findings_of(const Figures& mesh, const Use& use);
+std::vector<Finding> findings_of(const ReportView& mesh, const IntendedUse& use);
 
 bool is_fit(std::span<const Finding> findings);
 
 // The purposes that it has no serious finding for.
-std::vector<std::string_view> purposes_served(const Figures& mesh, const Use& use);
+std::vector<std::string_view> purposes_served(const ReportView& mesh, const IntendedUse& use);
 
 }  // namespace meshgauge

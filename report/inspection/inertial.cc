@@ -13,7 +13,7 @@ namespace {
 // hair of that, so four digits would not do.
 class Inertial {
  public:
-  explicit Inertial(const Figures& mesh) : mesh_(mesh) {
+  explicit Inertial(const ReportView& mesh) : mesh_(mesh) {
     // RViz and Drake turn a glTF, which has y up, into a link's frame, which has z up.
     if (mesh["file.format"] == kGltfFormat.name) to_link_ = UpAxisTurn{UpAxis::kY, UpAxis::kZ}.rotation();
     if (mesh["solid.mass_inertia"].is_null()) {
@@ -50,13 +50,13 @@ class Inertial {
     return fmt::format("{:.12g}", fabs(value) <= 1e-12 * scale ? 0 : value);
   }
 
-  const Figures& mesh_;
+  const ReportView& mesh_;
   Axes to_link_;
 };
 
 }  // namespace
 
-std::string urdf_inertial(const Figures& mesh) {
+std::string urdf_inertial(const ReportView& mesh) {
   const Inertial link(mesh);
   return fmt::format(R"(<inertial>
   <origin xyz="{}" rpy="0 0 0"/>
@@ -68,7 +68,7 @@ std::string urdf_inertial(const Figures& mesh) {
                      link.moment(1, 1), link.moment(1, 2), link.moment(2, 2));
 }
 
-std::string mjcf_inertial(const Figures& mesh) {
+std::string mjcf_inertial(const ReportView& mesh) {
   const Inertial link(mesh);
   return fmt::format(R"(<inertial pos="{}" mass="{}" fullinertia="{} {} {} {} {} {}"/>
 )",

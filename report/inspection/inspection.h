@@ -10,18 +10,18 @@ namespace meshgauge {
 Json findings_json(const std::vector<Finding>& findings);
 
 // The record with `findings`, `fit_for`, and the answers to `use`.
-Json inspection_json(Json record, const Use& use);
+Json inspection_json(Json record, const IntendedUse& use);
 
 // One screen.
-std::string inspection_text(const Figures& mesh, const Use& use);
+std::string inspection_text(const ReportView& mesh, const IntendedUse& use);
 
 // The screen's `summary`, `verdict` and `facts`, which are pairs of a label and a text.
-Json inspection_words(const Figures& mesh, const Use& use);
+Json inspection_words(const ReportView& mesh, const IntendedUse& use);
 
 // One line for each mesh, and a summary.
 class InspectionList {
  public:
-  InspectionList(const Use& use, bool shows_mass) : use_(use), shows_mass_(shows_mass) {}
+  InspectionList(const IntendedUse& use, bool shows_mass) : use_(use), shows_mass_(shows_mass) {}
 
   std::string header() const;
 
@@ -40,7 +40,7 @@ class InspectionList {
   std::string row(std::string_view verdict, std::string_view triangles, std::string_view size,
                   std::string_view volume, std::string_view mass, std::string_view file) const;
 
-  Use use_;
+  IntendedUse use_;
   bool shows_mass_;
   std::map<std::string, uint64_t> by_verdict_;
   std::map<std::string, uint64_t> by_finding_;

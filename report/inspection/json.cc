@@ -18,9 +18,9 @@ Json findings_json(const std::vector<Finding>& findings) {
   })["findings"];
 }
 
-Json inspection_json(Json record, const Use& use) {
+Json inspection_json(Json record, const IntendedUse& use) {
   if (record.contains("error")) return record;
-  const Figures mesh(record);
+  const ReportView mesh(record);
   const std::vector<Finding> findings = findings_of(mesh, use);
   const Json added = json_object([&](FieldSink& out) {
     out.add_words({"fit_for"}, purposes_served(mesh, use), kPurposeNames);

@@ -32,7 +32,7 @@ InspectionList::Line InspectionList::line_for(const Json& record) const {
                 fmt::format("{}  ({})", path, record["error"]["code"].get<std::string>())),
             "error"};
   }
-  const Figures mesh(record);
+  const ReportView mesh(record);
   const std::vector<Finding> findings = findings_of(mesh, use_);
   std::string_view verdict =
       findings.empty() ? "sound" : kHarmNames.at(static_cast<size_t>(findings[0].harm));

@@ -17,7 +17,8 @@ std::string line(std::string_view label, std::string_view text) {
 
 class Screen {
  public:
-  Screen(const Figures& mesh, const Use& use) : mesh_(mesh), use_(use), findings_(findings_of(mesh, use)) {}
+  Screen(const ReportView& mesh, const IntendedUse& use)
+      : mesh_(mesh), use_(use), findings_(findings_of(mesh, use)) {}
 
   std::string text() const {
     std::string all = printable(path_from_json(mesh_.record().at("file"))) + ": " + summary() + "\n\n";
@@ -183,15 +184,17 @@ class Screen {
     return others.empty() ? fit : fit + "; " + unfit;
   }
 
-  const Figures& mesh_;
-  const Use& use_;
+  const ReportView& mesh_;
+  const IntendedUse& use_;
   std::vector<Finding> findings_;
 };
 
 }  // namespace
 
-Json inspection_words(const Figures& mesh, const Use& use) { return Screen(mesh, use).words(); }
+Json inspection_words(const ReportView& mesh, const IntendedUse& use) { return Screen(mesh, use).words(); }
 
-std::string inspection_text(const Figures& mesh, const Use& use) { return Screen(mesh, use).text(); }
+std::string inspection_text(const ReportView& mesh, const IntendedUse& use) {
+  return Screen(mesh, use).text();
+}
 
 }  // namespace meshgauge

@@ -31,27 +31,27 @@ std::string metric_text(double metres) {
 }
 
 // As it was before --to.
-double longest_in_own_unit(const Figures& mesh, const Use& use) {
+double longest_in_own_unit(const ReportView& mesh, const IntendedUse& use) {
   const double factor = mesh.number("file.scale");
   return max_component(mesh.size()) * (factor > 0 ? use.units.scale / factor : 1);
 }
 
 }  // namespace
 
-Unit likely_unit(const Figures& mesh, const Use& use) {
+Unit likely_unit(const ReportView& mesh, const IntendedUse& use) {
   const double longest = longest_in_own_unit(mesh, use);
   if (longest < 3) return Unit::kMetre;
   if (longest < 10) return Unit::kInch;
   return longest < 1000 * kLargestPart ? Unit::kMillimetre : Unit::kMicrometre;
 }
 
-std::string suitable_units(const Figures& mesh, const Use& use) {
+std::string suitable_units(const ReportView& mesh, const IntendedUse& use) {
   const double longest = longest_in_own_unit(mesh, use);
   if (longest >= 1 && longest < 10) return "m or in";  // Furniture, or a machined part.
   return std::string(name_of(likely_unit(mesh, use)));
 }
 
-std::string doubt_about_unit(const Figures& mesh, const Use& use) {
+std::string doubt_about_unit(const ReportView& mesh, const IntendedUse& use) {
   const bool is_sliced = use.bed || use.purpose == Purpose::kPrint;
   const std::optional<double> stated = mesh.metres_in_unit();
   if (!stated && !is_sliced && use.purpose != Purpose::kSimulation) return "";
@@ -68,18 +68,18 @@ std::string doubt_about_unit(const Figures& mesh, const Use& use) {
                      metric_text(longest), name_of(likely), metric_text(likely_longest));
 }
 
-Vec3 in_millimetres(const Figures& mesh, Vec3 size) {
+Vec3 in_millimetres(const ReportView& mesh, Vec3 size) {
   return size * (mesh.metres_in_unit().value_or(1e-3) / 1e-3);
 }
 
-double largest_scale_on(Vec3 bed, const Figures& mesh) {
+double largest_scale_on(Vec3 bed, const ReportView& mesh) {
   const auto room = [&](Vec3 size) {
     return room_for(ascending(in_millimetres(mesh, size)), ascending(bed));
   };
   return greater(room(mesh.size()), room(mesh.vector("hull.box.size").value_or(mesh.size())));
 }
 
-BedFit fit_on(Vec3 bed, const Figures& mesh) {
+BedFit fit_on(Vec3 bed, const ReportView& mesh) {
   const Json& up = mesh["overhang.up"];
   const char axis = up.is_null() ? 'z' : up.get<std::string>().back();
   const Vec3 size = in_millimetres(mesh, mesh.size());

@@ -10,7 +10,7 @@ enum class Purpose : uint8_t { kPrint, kSimulation, kRender, kTraining };
 inline constexpr auto kPurposeNames =
     std::to_array<std::string_view>({"print", "simulation", "render", "training"});
 
-struct Use {
+struct IntendedUse {
   std::optional<Purpose> purpose;
   std::optional<Vec3> bed;           // A printer's width, depth and height, in mm.
   UnitOptions units;                 // That it was read with.

@@ -142,7 +142,7 @@ BoundingObb in_order(const Candidate& found, Vec3 origin) {
 BoundingObb min_volume_obb(const ConvexHull& hull) {
   // So many points are enough to choose an axis by.
   constexpr size_t kFewPoints = 1024;
-  constexpr int kMostTurns = 12;
+  constexpr int kMaxTurns = 12;
   const Vec3 origin = hull.points[0];
   std::vector<Vec3> points(hull.points.size());
   std::ranges::transform(hull.points, points.begin(), [&](Vec3 point) { return point - origin; });
@@ -159,7 +159,7 @@ BoundingObb min_volume_obb(const ConvexHull& hull) {
   Candidate best(Axes(), few);
   for (const Vec3 axis : axes_to_try(hull)) best = std::min(best, best_about(axis, few), beats);
   best = best_about(best.axes.z, points);
-  for (int turn = 0; turn < kMostTurns; ++turn) {
+  for (int turn = 0; turn < kMaxTurns; ++turn) {
     const Candidate turned =
         std::min(best_about(best.axes.x, points), best_about(best.axes.y, points), beats);
     if (!beats(turned, best)) break;

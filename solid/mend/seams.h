@@ -81,7 +81,7 @@ struct JoinNearVertices {
   static constexpr const char* kName = "join_seams";
   static constexpr bool kIsSlow = true;
   // In a crowd these chain the rest together, and all pairs would take quadratic time.
-  static constexpr int kMostNeighbours = 64;
+  static constexpr int kMaxNeighbours = 64;
   NearVertices near;
   DisjointSets sets;
 
@@ -92,7 +92,7 @@ struct JoinNearVertices {
     uint64_t steps = 0;
     const auto join = [&](uint32_t vertex) {
       sets.join(own, vertex);
-      return ++neighbours < kMostNeighbours;
+      return ++neighbours < kMaxNeighbours;
     };
     near.for_each(position, position, join, steps);
   }

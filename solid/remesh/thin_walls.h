@@ -26,11 +26,11 @@ struct FindThinWalls {
   double limit;  // In the coordinates of the frame.
 
   MG_HD bool ends_at_a_parallel_face(const Ray& ray, double depth, uint64_t& steps) const {
-    constexpr double kLeastCosine = 0.95;
+    constexpr double kMinCosine = 0.95;
     bool is_parallel = false;
     const auto note = [&](uint32_t triangle, RayCrossing /*crossing*/) {
       const Vec3 normal = normalized(rays.caster.surface.facet(triangle).scaled_normal());
-      is_parallel = is_parallel || fabs(dot(normal, ray.axes.z)) > kLeastCosine;
+      is_parallel = is_parallel || fabs(dot(normal, ray.axes.z)) > kMinCosine;
     };
     rays.caster.for_each_crossing(ray, {depth - rays.gap, depth + rays.gap}, note, steps);
     return is_parallel;

@@ -51,7 +51,7 @@ struct SumClosedShells {
 
 // A shell's neighbours are those whose boxes overlap its own by more than their tolerances.
 struct ShellNeighbours {
-  static constexpr uint32_t kMostCounted = 16;
+  static constexpr uint32_t kMaxCounted = 16;
   uint32_t neighbours = 0;
   Box reach;  // It holds their boxes, or else the shell's own if there are too many to count.
 };
@@ -129,7 +129,7 @@ struct MarkCrowdedShells {
         ++neighbourhood.neighbours;
         neighbourhood.reach.merge(table.shells[other].box);
       }
-      return neighbourhood.neighbours == ShellNeighbours::kMostCounted;
+      return neighbourhood.neighbours == ShellNeighbours::kMaxCounted;
     };
     if (table.shells[shell].facing() != 0 && finds_shell_at(shell_boxes, core, count))
       neighbourhood.reach = table.shells[shell].box;

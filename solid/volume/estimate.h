@@ -22,7 +22,7 @@ struct Estimate {
 class RefinedEstimate {
  public:
   // With this many, memory stays at about 200 MB. Beyond, rounds are averaged.
-  static constexpr double kMostSamplesAtOnce = 0x1p22;
+  static constexpr double kMaxSamplesAtOnce = 0x1p22;
   using Sample = std::function<Estimate(double samples, uint64_t seed)>;
 
   RefinedEstimate() = default;
@@ -47,7 +47,7 @@ class RefinedEstimate {
     if (is_hopeless && seed_ > 0) return false;
     const double next =
         std::min({is_hopeless ? lesser(16 * samples_, affordable / 16) : greater(wanted, 2 * samples_),
-                  affordable, kMostSamplesAtOnce});
+                  affordable, kMaxSamplesAtOnce});
     if (next < samples_) return false;
     const Estimate fresh = sample_(next, ++seed_);
     rounds_ = next == samples_ ? rounds_ + 1 : 1;
@@ -108,11 +108,11 @@ class VolumeEstimator {
   void sample_holes(const FramedMesh& caps, const BuiltCapWinding<Executor>& winding) {
     constexpr double kFirstSamples = 2048;
     // The caps' winding number is at most their area over 4 pi r^2, which bounds where it can reach 1/2.
-    const double most_affected = 1.4 * winding.area() * sqrt(winding.area());
+    const double max_affected = 1.4 * winding.area() * sqrt(winding.area());
     if (winding.area() == 0) return;
     const SampledBox around_caps = SampledBox::around(executor_, caps);
     const double affordable = affordable_at_first(around_caps, winding);
-    holes_ = {sampler_of_holes(around_caps, winding, true, most_affected), lesser(kFirstSamples, affordable)};
+    holes_ = {sampler_of_holes(around_caps, winding, true, max_affected), lesser(kFirstSamples, affordable)};
     // Of a sheet, the capped solid is mostly wrong, and the solid itself is the smaller thing to measure.
     if (volume() > holes_->volume() / -3 + kRoundingShare * implied_.magnitude) return;
     implied_ = {};
@@ -183,7 +183,7 @@ class VolumeEstimator {
   }
 
   RefinedEstimate::Sample sampler_of_holes(const SampledBox& tight, const BuiltCapWinding<Executor>& winding,
-                                           bool starts_from_capped, double most_affected) {
+                                           bool starts_from_capped, double max_affected) {
     return [=, this, box = with_room_for(winding, tight), caps = winding.view()](double points,
                                                                                  uint64_t seed) {
       double cells = 2;
@@ -196,7 +196,7 @@ class VolumeEstimator {
           estimate_of(grid, reduce_slow(executor_, grid.block_count(),
                                         IntegrateNearHoles{grid, found.list(), caps, starts_from_capped}));
       estimate.correction.steps += kStepsPerCrossing * found.list().size;
-      estimate.unseen = lesser(estimate.unseen, most_affected);
+      estimate.unseen = lesser(estimate.unseen, max_affected);
       return estimate;
     };
   }

@@ -71,10 +71,10 @@ class RayGrid {
  public:
   static constexpr double kSlantX = 0.2718;
   static constexpr double kSlantY = 0.3821;
-  static constexpr double kMostCells = 0x1p20;  // Along a side of the box.
+  static constexpr double kMaxCells = 0x1p20;  // Along a side of the box.
 
   RayGrid(const SampledBox& box, double cells, uint64_t seed)
-      : box_(box), cells_(ceil(clamped(cells, 2.0, kMostCells))), seed_(seed) {
+      : box_(box), cells_(ceil(clamped(cells, 2.0, kMaxCells))), seed_(seed) {
     const Vec3 size = box.box.size();
     const Vec3 depth = box.axes.z / size.z;
     to_grid_ = {(box.axes.x / size.x + depth * kSlantX) * cells_,

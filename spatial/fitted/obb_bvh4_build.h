@@ -81,14 +81,14 @@ struct SplitRoot {
 // Gives each span an empty box, with the axes that best fit a few of its facets.
 struct ChooseAxes {
   static constexpr const char* kName = "choose_axes";
-  static constexpr uint32_t kMostSamples = 6;
+  static constexpr uint32_t kMaxSamples = 6;
   const ObbBvh4::Entry* entries;
   const EntrySpan* spans;
   OrientedBox* boxes;
 
   template <class Visit>
   MG_HD void for_each_sample(const EntrySpan& span, const Visit& visit) const {
-    const uint32_t samples = lesser(span.size(), kMostSamples);
+    const uint32_t samples = lesser(span.size(), kMaxSamples);
     const double step = static_cast<double>(span.size()) / greater(samples, 1U);
     for (uint32_t sample = 0; sample < samples; ++sample) {
       visit(entries[span.first + static_cast<uint32_t>((sample + 0.5) * step)].facet);
@@ -194,8 +194,8 @@ class BuiltObbBvh4 {
   BuiltObbBvh4(Executor& executor, const PackedView& mesh, const Box& box, const UnitFrame& frame)
       : entries_(executor.template allocate<ObbBvh4::Entry>(mesh.triangle_count)) {
     // A node with fewer than four children has only leaves, and more facets than one of them can hold.
-    const size_t most_nodes = 2 * mesh.triangle_count / 3 + 1;
-    auto spans = executor.template allocate<EntrySpan>(ObbBvh4::kWidth * most_nodes);
+    const size_t max_nodes = 2 * mesh.triangle_count / 3 + 1;
+    auto spans = executor.template allocate<EntrySpan>(ObbBvh4::kWidth * max_nodes);
     auto order = numbered(executor, mesh.triangle_count);
     const size_t span_count = split(executor, sort_by_morton_code(executor, mesh, box, order), spans.data());
     executor.for_each(entries_.size(), PlaceEntries{mesh, frame, order.data(), entries_.data()});

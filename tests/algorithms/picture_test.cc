@@ -7,7 +7,7 @@
 namespace meshgauge::testing {
 namespace {
 
-using enum Showing;
+using enum RenderMode;
 using enum ViewName;
 
 Picture draw(const Soup& soup, PictureRequest request, const std::string& other = "") {
@@ -194,12 +194,12 @@ TEST(Coarsening, KeepsTheShapeAndTheVerticesAtAPlace) {
   const HostMesh mesh{HostBuffer<Vec3>(std::span(ball.positions)),
                       HostBuffer<Triangle>(std::span(ball.triangles))};
   const Facet kept = ball.facet(1234);
-  const Soup coarse = soup_of(coarsened(mesh, std::array{kept.center()}, 3000));
+  const Soup coarse = soup_of(cluster_vertices(mesh, std::array{kept.center()}, 3000));
   EXPECT_TRUE(coarse.triangles.size() <= 3000 && coarse.triangles.size() > 1500) << coarse.triangles.size();
   EXPECT_NEAR(cpu_record(coarse.obj())["volume"]["signed"].get<double>(), 4 * kPi / 3, 0.06);
   for (const Vec3 corner : {kept.a, kept.b, kept.c})
     EXPECT_EQ(std::ranges::count(coarse.positions, corner), 1);
-  EXPECT_EQ(coarsened(mesh, {}, ball.triangles.size()).triangles.size(), ball.triangles.size());
+  EXPECT_EQ(cluster_vertices(mesh, {}, ball.triangles.size()).triangles.size(), ball.triangles.size());
 }
 
 }  // namespace

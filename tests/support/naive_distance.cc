@@ -30,7 +30,7 @@ double naive_distance(Vec3 point, const Soup& soup) {
 // The distance to one triangle is convex, so no point of a piece is farther from it than the corners are. The
 // piece with the highest such bound is halved.
 Range naive_farthest_distance(const Soup& from, const Soup& to, double tolerance) {
-  constexpr int kMostHalvings = 20'000;
+  constexpr int kMaxHalvings = 20'000;
   double reached = 0;
   std::multimap<double, Facet, std::greater<>> pieces;
   const auto add = [&](const Facet& piece) {
@@ -49,8 +49,7 @@ Range naive_farthest_distance(const Soup& from, const Soup& to, double tolerance
     pieces.emplace(bound, piece);
   };
   for (size_t index = 0; index < from.triangles.size(); ++index) add(from.facet(index));
-  for (int halvings = 0; halvings < kMostHalvings && pieces.begin()->first > reached + tolerance;
-       ++halvings) {
+  for (int halvings = 0; halvings < kMaxHalvings && pieces.begin()->first > reached + tolerance; ++halvings) {
     const auto [a, b, c] = pieces.extract(pieces.begin()).mapped().longest_edge_first();
     add({a, (a + b) / 2, c});
     add({b, (a + b) / 2, c});

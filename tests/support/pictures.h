@@ -18,8 +18,8 @@ inline std::vector<std::pair<std::string, PictureRequest>> picture_cases(uint32_
   const std::string flawed = joined({random_soup(random), inside_out(sphere(1)), box({1, 1, 1})}).obj();
   const std::string solid = joined({torus(20, 9), shifted(box({1, 1, 1}), {0, 0, 1})}).stl();
   const std::string cloud = Soup{torus(30, 20).positions}.obj();
-  using enum Showing;
-  const auto request = [&](Showing show, ViewName view = ViewName::kIso) {
+  using enum RenderMode;
+  const auto request = [&](RenderMode show, ViewName view = ViewName::kIso) {
     return PictureRequest{
         .width = width, .height = width * 3 / 4, .view = view, .show = show, .wireframe = show == kParts};
   };

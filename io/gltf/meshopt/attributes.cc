@@ -15,9 +15,9 @@ namespace {
 
 constexpr size_t kGroup = 16;
 constexpr size_t kChannelBytes = 4;
-constexpr size_t kMostBlockElements = 256;
+constexpr size_t kMaxBlockElements = 256;
 
-using Plane = std::array<uint8_t, kMostBlockElements>;
+using Plane = std::array<uint8_t, kMaxBlockElements>;
 
 // A value with all bits set stands for a whole byte, which follows the group.
 void read_group(Bytes& bytes, unsigned bits, uint8_t* changes) {
@@ -89,7 +89,7 @@ void decode_attributes(std::string_view packed, size_t stride, std::span<char> o
   std::memcpy(previous.data(), tail, stride);
 
   const size_t count = out.size() / stride;
-  const size_t block_elements = std::min(8192 / stride / kGroup * kGroup, kMostBlockElements);
+  const size_t block_elements = std::min(8192 / stride / kGroup * kGroup, kMaxBlockElements);
   for (size_t first = 0; first < count; first += block_elements) {
     const size_t elements = std::min(block_elements, count - first);
     const uint8_t* codings = bytes.take(has_modes ? channels : 0);

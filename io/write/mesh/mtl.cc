@@ -24,7 +24,7 @@ std::string texture_from(const fs::path& folder, const fs::path& source_folder, 
 }  // namespace
 
 void turn_face_colours_into_materials(HostMesh& mesh) {
-  constexpr size_t kMostMaterials = 4096;
+  constexpr size_t kMaxMaterials = 4096;
   MeshInfo& info = mesh.info;
   if (info.colours.of_faces.empty() || !info.materials.names().empty()) return;
   const OutgoingMesh coloured(mesh, Faces::kTriangles);
@@ -36,7 +36,7 @@ void turn_face_colours_into_materials(HostMesh& mesh) {
     const std::string name = fmt::format("colour_{:02X}", fmt::join(colour.levels(), ""));
     labels.begin(name, triangle);
     materials[name].colour = colour;
-    if (materials.size() > kMostMaterials) return;
+    if (materials.size() > kMaxMaterials) return;
   }
   labels.end(mesh.triangles.size());
   info.materials = std::move(labels);

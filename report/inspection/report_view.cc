@@ -1,4 +1,4 @@
-#include "report/inspection/figures.h"
+#include "report/inspection/report_view.h"
 
 #include <fmt/format.h>
 
@@ -26,7 +26,7 @@ std::string percentage_text(double share) {
   return fmt::format("{:.{}f}%", 100 * share, decimals);
 }
 
-Figures::Figures(const Json& record)
+ReportView::ReportView(const Json& record)
     : record_(record),
       metres_(only_if(number("file.unit") > 0, number("file.unit"))),
       size_(vector("bounds.surface.size").value_or(vector("bounds.size").value_or(Vec3{}))) {
@@ -36,28 +36,28 @@ Figures::Figures(const Json& record)
   factor_ = unit ? 1 : *metres_;
 }
 
-double Figures::number(std::string_view name) const {
+double ReportView::number(std::string_view name) const {
   const Json& value = (*this)[name];
   return value.is_number() ? value.get<double>() : 0;
 }
 
-std::optional<Vec3> Figures::vector(std::string_view name) const {
+std::optional<Vec3> ReportView::vector(std::string_view name) const {
   const Json& value = (*this)[name];
   if (value.is_null()) return std::nullopt;
   return Vec3{value[0].get<double>(), value[1].get<double>(), value[2].get<double>()};
 }
 
-std::string Figures::measure(double value, int power) const {
+std::string ReportView::measure(double value, int power) const {
   static constexpr std::array kExponents{"", "²", "³"};
   const std::string digits = rounded_text(value * std::pow(factor_, power));
   return metres_ ? fmt::format("{} {}{}", digits, unit_name_, kExponents.at(power - 1)) : digits;
 }
 
-std::string Figures::size(Vec3 value) const {
+std::string ReportView::size(Vec3 value) const {
   return fmt::format("{}{}{}", size_text(value * factor_), metres_ ? " " : "", unit_name_);
 }
 
-std::string Figures::place(Vec3 point) const {
+std::string ReportView::place(Vec3 point) const {
   const double longest = max_component(size_);
   const double step = longest > 0 ? std::pow(10.0, std::floor(std::log10(longest)) - 3) : 1e-3;
   const auto text = [&](double value) {

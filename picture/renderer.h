@@ -3,18 +3,18 @@
 
 #include "picture/colouring.h"
 #include "picture/draw_marks.h"
-#include "picture/finish.h"
 #include "picture/layout.h"
+#include "picture/postprocess.h"
 #include "solid/volume/ray_grid.h"
 
 namespace meshgauge {
 
 template <class Executor>
-class Painter {
+class Renderer {
  public:
   // `drawn` has the triangles of `given`, or a cloud's points as collapsed ones. Distances are from `other`.
-  Painter(Surface<Executor>& given, Locator<Executor>& drawn, Locator<Executor>* other,
-          const PictureRequest& request, Timeline& timeline)
+  Renderer(Surface<Executor>& given, Locator<Executor>& drawn, Locator<Executor>* other,
+           const PictureRequest& request, Timeline& timeline)
       : given_(given),
         drawn_(drawn),
         executor_(given.executor()),
@@ -40,7 +40,7 @@ class Painter {
     if (cameras.size() == 1) picture_.camera = in_mesh_coordinates(cameras[0]);
     if (download_one(executor_, shows_back_.data()) != 0) {
       picture_.legend.entries.push_back(
-          {"back faces", request_.show <= Showing::kDefects ? palette::back_face() : palette::neutral(),
+          {"back faces", request_.show <= RenderMode::kDefects ? palette::back_face() : palette::neutral(),
            true});
     }
     picture_.legend.note = size_caption(drawn_.surface().surface_box().size(), given_.mesh().info.unit);
@@ -51,8 +51,8 @@ class Painter {
 
  private:
   static UpAxis up_for(const PictureRequest& request, const MeshInfo& info) {
-    return request.up.value_or(request.show == Showing::kOverhang ? UpAxis::kZ
-                                                                  : info.up.value_or(UpAxis::kZ));
+    return request.up.value_or(request.show == RenderMode::kOverhang ? UpAxis::kZ
+                                                                     : info.up.value_or(UpAxis::kZ));
   }
 
   Box extent_along(const Axes& axes) {
@@ -107,17 +107,17 @@ class Painter {
   void draw(const Scene& scene, const Rectangle& area) {
     const size_t count = size_t{area.width} * area.height;
     auto fragments = executor_.template allocate<Fragment>(count);
-    const FragmentGrid grid{fragments.data(), area.width, area.height};
+    const GBuffer grid{fragments.data(), area.width, area.height};
     const CastRays<Scene, requires { Executor::kIsHost; } ? 4 : 2> cast{scene, grid};
     executor_.for_each(cast.count(), cast);
     timeline_.lap("cast");
 
-    const Paint& paint = colouring_.paint_for(scene.camera, grid);
-    auto rough = executor_.template allocate<RoughPixel>(count);
+    const Shader& shader = colouring_.shader_for(scene.camera, grid);
+    auto rough = executor_.template allocate<ShadedPixel>(count);
     auto pixels = executor_.template allocate<Rgb>(count);
     const float reach = 2 + 0.05F * static_cast<float>(lesser(area.width, area.height));
-    executor_.for_each(count, ShadePixels{paint, grid, reach, rough.data(), shows_back_.data()});
-    executor_.for_each(count, FinishPixels<Scene>{scene, paint, grid, rough.data(), pixels.data()});
+    executor_.for_each(count, ShadePixels{shader, grid, reach, rough.data(), shows_back_.data()});
+    executor_.for_each(count, FinishPixels<Scene>{scene, shader, grid, rough.data(), pixels.data()});
     const HostBuffer<Rgb> finished = executor_.download(pixels.data(), count);
     for (size_t row = 0; row < area.height; ++row) {
       std::copy_n(&finished[row * area.width], area.width,
@@ -127,17 +127,17 @@ class Painter {
     timeline_.lap("shade");
   }
 
-  void draw_overlay(const Camera& camera, const FragmentGrid& grid, const Rectangle& area) {
+  void draw_overlay(const Camera& camera, const GBuffer& grid, const Rectangle& area) {
     const bool has_ring = request_.deviation && request_.deviation->farthest;
     if (colouring_.marks().empty() && !has_ring) return;
-    Stencil stencil(picture_, area);
+    CoverageMask mask(picture_, area);
     const double size = layout_.text_size * (layout_.panels.size() == 1 ? 1 : 0.75);
     HostBuffer<Fragment> fragments = executor_.download(grid.fragments, size_t{area.width} * area.height);
-    const FragmentGrid on_host{fragments.data(), area.width, area.height};
-    if (!has_ring) return draw_marks(colouring_.marks(), camera, on_host, size, stencil);
+    const GBuffer on_host{fragments.data(), area.width, area.height};
+    if (!has_ring) return draw_marks(colouring_.marks(), camera, on_host, size, mask);
     const Vec3 farthest = camera.project(request_.deviation.value().farthest.value());
     const bool hidden = is_hidden(farthest, on_host);
-    draw_ring(farthest, size, palette::ink(), hidden, stencil);
+    draw_ring(farthest, size, palette::ink(), hidden, mask);
     if (hidden && layout_.panels.size() == 1) picture_.legend.title += ", hidden";
   }
 

@@ -1,4 +1,4 @@
-#include "report/unit_slip.h"
+#include "report/unit_mismatch.h"
 
 #include <fmt/format.h>
 
@@ -26,7 +26,7 @@ std::optional<double> ratio_of_sizes(const Json& before, const Json& after) {
 
 }  // namespace
 
-std::optional<UnitSlip> unit_slip(const Json& before, const Json& after) {
+std::optional<UnitMismatch> unit_mismatch(const Json& before, const Json& after) {
   using enum Unit;
   static constexpr auto kLargerAndSmaller = std::to_array<std::pair<Unit, Unit>>({{kMetre, kMillimetre},
                                                                                   {kInch, kMillimetre},
@@ -44,10 +44,10 @@ std::optional<UnitSlip> unit_slip(const Json& before, const Json& after) {
     // The mesh may have been decimated too.
     if (fabs((has_grown ? *ratio : 1 / *ratio) / factor - 1) > 0.01) continue;
     const auto name = [](Unit unit) { return kUnitNames.at(static_cast<size_t>(unit)); };
-    return UnitSlip{has_grown ? factor : 1 / factor,
-                    fmt::format("{} times as {}, as if its unit had gone from {} to {}", rounded_text(factor),
-                                has_grown ? "large" : "small", name(has_grown ? larger : smaller),
-                                name(has_grown ? smaller : larger))};
+    return UnitMismatch{has_grown ? factor : 1 / factor,
+                        fmt::format("{} times as {}, as if its unit had gone from {} to {}",
+                                    rounded_text(factor), has_grown ? "large" : "small",
+                                    name(has_grown ? larger : smaller), name(has_grown ? smaller : larger))};
   }
   return std::nullopt;
 }

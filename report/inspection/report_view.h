@@ -8,10 +8,10 @@ namespace meshgauge {
 // "1 hole", "1,200 holes". The plural adds an s unless it is given.
 std::string counted(uint64_t count, std::string_view one, std::string_view several = "");
 
-class Figures {
+class ReportView {
  public:
   // The record must outlive it, and have `bounds`.
-  explicit Figures(const Json& record);
+  explicit ReportView(const Json& record);
 
   const Json& record() const { return record_; }
   const Json& operator[](std::string_view name) const { return field_named(name).value_in(record_); }

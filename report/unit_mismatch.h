@@ -5,12 +5,12 @@
 
 namespace meshgauge {
 
-struct UnitSlip {
+struct UnitMismatch {
   double factor;
   std::string text;  // Such as "25.4 times as large, as if its unit had gone from in to mm".
 };
 
 // Nothing unless the sizes of the two records differ as two common units do.
-std::optional<UnitSlip> unit_slip(const Json& before, const Json& after);
+std::optional<UnitMismatch> unit_mismatch(const Json& before, const Json& after);
 
 }  // namespace meshgauge

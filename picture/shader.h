@@ -9,8 +9,8 @@
 
 namespace meshgauge {
 
-struct Paint {
-  Showing show;
+struct Shader {
+  RenderMode show;
   bool wireframe;
   FramedMesh surface;
   Camera camera;
@@ -44,21 +44,21 @@ struct Paint {
   MG_HD Vec3 unlit(const Fragment& fragment, Vec3 place, size_t pixel) const {
     const uint32_t triangle = fragment.triangle;
     switch (show) {
-      case Showing::kShaded:
+      case RenderMode::kShaded:
         if (!colours.has_any()) return palette::plain_surface().shares();
         // Black would show no shape, and white no outline.
         return colours.at(triangle, barycentrics_of(surface.facet(triangle), camera.unproject(place))) *
                    0.84 +
                Vec3{0.1, 0.1, 0.1};
-      case Showing::kDefects:
+      case RenderMode::kDefects:
         return of_defects(defects == nullptr ? 0 : defects[triangle]);
-      case Showing::kOverhang:
+      case RenderMode::kOverhang:
         return by_triangle[triangle] <= scale.palest + MeasureOverhang::kSlackDegrees
                    ? palette::neutral().shares()
                    : on_scale(by_triangle[triangle]);
-      case Showing::kParts:
+      case RenderMode::kParts:
         return of_part(triangle);
-      case Showing::kNormals: {
+      case RenderMode::kNormals: {
         const Vec3 seen = camera.axes.combined({fragment.normal[0], -fragment.normal[1], fragment.normal[2]});
         return seen * (fragment.is_back != 0 ? -0.5 : 0.5) + Vec3{0.5, 0.5, 0.5};
       }
@@ -72,9 +72,9 @@ struct Paint {
     const double key = greater(fragment.rise_along(-0.38F, -0.66F, 0.65F), 0.0F);
     const double fill = greater(fragment.rise_along(0.75F, 0.2F, 0.63F), 0.0F);
     const double full = 0.34 + 0.62 * key + 0.14 * fill + 0.1 * fragment.normal[2];
-    if (show == Showing::kNormals) return 1;
+    if (show == RenderMode::kNormals) return 1;
     if (by_pixel != nullptr) return 0.68 + 0.32 * full;  // On this scale, darker means something.
-    return show == Showing::kShaded ? full : 0.42 + 0.58 * full;
+    return show == RenderMode::kShaded ? full : 0.42 + 0.58 * full;
   }
 
   // From 0 to 1. Edges fade where triangles are only a few pixels wide, and would be all that shows.
@@ -97,7 +97,7 @@ struct Paint {
     Vec3 colour = unlit(fragment, place, pixel);
     if (fragment.is_back != 0) {
       const double tint = colours.has_any() ? 0.4 : 1;
-      if (show <= Showing::kDefects) colour = colour * (1 - tint) + palette::back_face().shares() * tint;
+      if (show <= RenderMode::kDefects) colour = colour * (1 - tint) + palette::back_face().shares() * tint;
       colour = colour * palette::hatching_at(x, y);
     }
     colour = colour * light_on(fragment);

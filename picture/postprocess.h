@@ -2,12 +2,12 @@
 // differ.
 #pragma once
 
-#include "picture/paint.h"
+#include "picture/shader.h"
 
 namespace meshgauge {
 
 // For a pixel that shows the surface, before its neighbours are looked at.
-struct RoughPixel {
+struct ShadedPixel {
   Rgb colour;
   uint8_t occlusion;
 };
@@ -17,10 +17,10 @@ struct RoughPixel {
 struct ShadePixels {
   static constexpr const char* kName = "shade_pixels";
   static constexpr int kTaps = 5;
-  Paint paint;
-  FragmentGrid grid;
+  Shader shader;
+  GBuffer grid;
   float reach;  // In pixels.
-  RoughPixel* rough;
+  ShadedPixel* rough;
   uint32_t* shows_back;
 
   MG_HD float occlusion_at(const Fragment& own, int x, int y) const {
@@ -63,7 +63,7 @@ struct ShadePixels {
     const int x = grid.column_of(pixel);
     const int y = grid.row_of(pixel);
     if (own.is_back != 0 && stale_load(shows_back) == 0) shared_store(shows_back, 1);
-    rough[pixel] = {Rgb::of(paint.colour_of(own, x + 0.5, y + 0.5, pixel)),
+    rough[pixel] = {Rgb::of(shader.colour_of(own, x + 0.5, y + 0.5, pixel)),
                     static_cast<uint8_t>(255 * occlusion_at(own, x, y))};
   }
 };
@@ -73,9 +73,9 @@ struct FinishPixels {
   static constexpr const char* kName = "finish_pixels";
   static constexpr bool kIsSlow = true;
   Scene scene;
-  Paint paint;
-  FragmentGrid grid;
-  const RoughPixel* rough;
+  Shader shader;
+  GBuffer grid;
+  const ShadedPixel* rough;
   Rgb* pixels;
 
   // The four beside a pixel.
@@ -89,7 +89,7 @@ struct FinishPixels {
         sum += rough[grid.index_of(column, row)].occlusion;
       }
     }
-    return greater(1 - (paint.show == Showing::kShaded ? 1.5 : 0.9) * sum / (16 * 255), 0.4);
+    return greater(1 - (shader.show == RenderMode::kShaded ? 1.5 : 0.9) * sum / (16 * 255), 0.4);
   }
 
   MG_HD bool differs_from_a_neighbour(const Fragment& own, int x, int y) const {
@@ -98,7 +98,7 @@ struct FinishPixels {
     for (int side = 0; side < 4; ++side) {
       const Fragment other = grid.at(x + step_x(side), y + step_y(side));
       if (other.triangle == own.triangle) continue;
-      if (own.is_parted_from(other, static_cast<float>(step_x(side)), static_cast<float>(step_y(side))))
+      if (own.has_edge_between(other, static_cast<float>(step_x(side)), static_cast<float>(step_y(side))))
         return true;
       const Rgb beside = rough[grid.index_of(x + step_x(side), y + step_y(side))].colour;
       if (abs(beside.red - colour.red) + abs(beside.green - colour.green) + abs(beside.blue - colour.blue) >
@@ -125,28 +125,28 @@ struct FinishPixels {
     Fragment samples[Subpixels::kCount];
     scene.cast(rays, [&](int ray, const Fragment& sample) { samples[ray] = sample; });
     Vec3 sum{};
-    int partings = 0;
+    int edge_votes = 0;
     for (int ray = 0; ray < Subpixels::kCount; ++ray) {
       const Fragment& sample = samples[ray];
       const Vec2 place = rays.place_of(ray);
-      sum += sample.is_hit() ? paint.colour_of(sample, place.x, place.y, pixel_like(sample, x, y)) * shade
+      sum += sample.is_hit() ? shader.colour_of(sample, place.x, place.y, pixel_like(sample, x, y)) * shade
                              : palette::background().shares();
       if (!Scene::kHasOutlines) continue;
       // Those with the opposite ray count too, since they tell how near the centre the edge runs.
       const Vec2 across = rays.place_of(Subpixels::kCount - 1 - ray) - place;
-      partings += sample.is_parted_from(samples[Subpixels::kCount - 1 - ray], static_cast<float>(across.x),
-                                        static_cast<float>(across.y))
-                      ? 1
-                      : 0;
-      for (int side = 0; side < 4; ++side) {
-        const Vec2 step = Vec2{x + 0.5 + step_x(side), y + 0.5 + step_y(side)} - place;
-        partings += sample.is_parted_from(grid.at(x + step_x(side), y + step_y(side)),
-                                          static_cast<float>(step.x), static_cast<float>(step.y))
+      edge_votes += sample.has_edge_between(samples[Subpixels::kCount - 1 - ray],
+                                            static_cast<float>(across.x), static_cast<float>(across.y))
                         ? 1
                         : 0;
+      for (int side = 0; side < 4; ++side) {
+        const Vec2 step = Vec2{x + 0.5 + step_x(side), y + 0.5 + step_y(side)} - place;
+        edge_votes += sample.has_edge_between(grid.at(x + step_x(side), y + step_y(side)),
+                                              static_cast<float>(step.x), static_cast<float>(step.y))
+                          ? 1
+                          : 0;
       }
     }
-    const double line = lesser(greater(partings - 2, 0) / 16.0, 0.7);
+    const double line = lesser(greater(edge_votes - 2, 0) / 16.0, 0.7);
     return sum * ((1 - line) / Subpixels::kCount) + palette::ink().shares() * line;
   }
 
