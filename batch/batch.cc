@@ -169,10 +169,10 @@ class BatchRun {
   Status worst_ = Status::kFine;
 };
 
-Outcome work_or_fail(const Batch& batch, const Job& job, const JobResources& allowance) {
+Outcome work_or_fail(const Batch& batch, const Job& job, const JobResources& resources) {
   try {
     if (job.fault) throw Error(*job.fault);
-    return batch.work(job, allowance);
+    return batch.work(job, resources);
   } catch (...) {
     const Error error = current_error();
     Outcome outcome = batch.outcome_of_failure(job, error);
@@ -184,12 +184,12 @@ Outcome work_or_fail(const Batch& batch, const Job& job, const JobResources& all
 
 }  // namespace
 
-Outcome Batch::process(const Job& job, JobResources allowance) const {
-  if (resumption == nullptr) return work_or_fail(*this, job, allowance);
+Outcome Batch::process(const Job& job, JobResources resources) const {
+  if (resumption == nullptr) return work_or_fail(*this, job, resources);
   if (std::optional<Outcome> earlier = resumption->recall(job)) return std::move(*earlier);
   Dependencies dependencies{.needs_exact_stamps = true};
-  allowance.dependencies = &dependencies;
-  Outcome outcome = work_or_fail(*this, job, allowance);
+  resources.dependencies = &dependencies;
+  Outcome outcome = work_or_fail(*this, job, resources);
   resumption->remember(job, dependencies, outcome);
   return outcome;
 }
@@ -206,9 +206,9 @@ Batch measuring_batch(Engine& engine, const LoadOptions& load, const Request& re
     workload.samples_walls = has_walls;
     return workload;
   };
-  const auto measure = [&engine, load, request, render](const Job& job, const JobResources& allowance) {
-    return render(engine.measure(job.path, load, request, allowance.threads, open_options_of(job, allowance),
-                                 allowance.backend));
+  const auto measure = [&engine, load, request, render](const Job& job, const JobResources& resources) {
+    return render(engine.measure(job.path, load, request, resources.threads, open_options_of(job, resources),
+                                 resources.backend));
   };
   const auto render_failure = [render](const Job& job, const Error& error) {
     return render(Report::of_failure(job.path, error));

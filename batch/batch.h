@@ -41,22 +41,22 @@ struct JobResources {
   Dependencies* dependencies = nullptr;  // For it to note its files in, if the run keeps a journal.
 };
 
-inline OpenOptions open_options_of(const Job& job, const JobResources& allowance = {}) {
-  return {job.origin.get(), allowance.bytes_read, job.named_folders, allowance.dependencies};
+inline OpenOptions open_options_of(const Job& job, const JobResources& resources = {}) {
+  return {job.origin.get(), resources.bytes_read, job.named_folders, resources.dependencies};
 }
 
 // The three functions run on any thread.
 struct Batch {
   Engine& engine;
   std::function<Workload(const Job& job)> guess_workload;
-  std::function<Outcome(const Job& job, const JobResources& allowance)> work;
+  std::function<Outcome(const Job& job, const JobResources& resources)> work;
   std::function<Outcome(const Job& job, const Error& error)> outcome_of_failure;
 
-  bool allows_multi_mesh = false;  // Whether `work` heeds its allowance's back end.
+  bool allows_multi_mesh = false;  // Whether `work` uses the back end in its JobResources.
   Resumption* resumption = nullptr;
 
   // Throws only if there is no memory even for a failure's outcome.
-  Outcome process(const Job& job, JobResources allowance = {}) const;
+  Outcome process(const Job& job, JobResources resources = {}) const;
 
   // Returns the worst status.
   Status run(std::span<const Job> jobs, BatchObserver& observer) const;

@@ -6,7 +6,8 @@
 namespace meshgauge {
 
 void GroupRunner::serve() {
-  while (MultiMeshRunner* runner = shared_.batch.engine.runner(number_, shared_.threads, shared_.workloads)) {
+  while (MultiMeshRunner* runner =
+             shared_.batch.engine.multi_mesh_runner(number_, shared_.threads, shared_.workloads)) {
     for (bool works = true; works;) {
       std::vector<size_t> group = scheduler_.claim_group(std::min(shared_.max_weight, runner->memory()));
       if (group.empty()) return;

@@ -1,4 +1,4 @@
-// Holds each output of a run against its other outputs and its inputs, before anything is written.
+// Checks, before anything is written, that no output of a run is also another output or an input.
 #pragma once
 
 #include <sys/stat.h>

@@ -53,7 +53,7 @@ class OutputRun {
                       [&](const Job& job) {
                         return with_points(guess_workload(job.path, job.bytes, load_, command_.needs));
                       },
-                      [&](const Job& job, const JobResources& allowance) { return process(job, allowance); },
+                      [&](const Job& job, const JobResources& resources) { return process(job, resources); },
                       [](const Job& job, const Error& error) {
                         return outcome_of(report_json(Report::of_failure(job.path, error)), Status::kTrouble);
                       },
@@ -149,11 +149,11 @@ class OutputRun {
     return workload;
   }
 
-  Outcome process(const Job& job, const JobResources& allowance) {
+  Outcome process(const Job& job, const JobResources& resources) {
     if (!options_.selection.is_in_shard(job.path)) return {};
     const std::string output = output_of(job);
     const std::string extension = extension_of(output);
-    const unsigned threads = allowance.threads == 0 ? engine_.threads() : allowance.threads;
+    const unsigned threads = resources.threads == 0 ? engine_.threads() : resources.threads;
     Json output_json = path_json(output);
     output_json["format"] = command_.format_of ? command_.format_of(extension) : extension;
     Outputs own;
@@ -168,23 +168,23 @@ class OutputRun {
     protect_side_files_from(output, extension, replaces_input);
     Timeline timeline;
     Dependencies unrecorded;
-    OpenOptions opening = open_options_of(job, allowance);
-    if (opening.dependencies == nullptr) opening.dependencies = &unrecorded;
-    const Input input = command_.takes_point_lists ? open_mesh_or_points(job.path, load_, opening)
-                                                   : open_input(job.path, load_, opening);
+    OpenOptions open_options = open_options_of(job, resources);
+    if (open_options.dependencies == nullptr) open_options.dependencies = &unrecorded;
+    const Input input = command_.takes_point_lists ? open_mesh_or_points(job.path, load_, open_options)
+                                                   : open_input(job.path, load_, open_options);
     timeline.lap("open");
     std::error_code ignored;  // Writing will name the cause.
     if (tree_) fs::create_directories(fs::path(output).parent_path(), ignored);
     OutputTask task{engine_,        load_,
-                    threads,        allowance.backend,
+                    threads,        resources.backend,
                     input,          with_points(workload_of(input, load_, command_.needs)),
                     output,         extension,
                     replaces_input, std::move(output_json),
                     timeline};
     Outcome outcome = command_.work(task);
-    opening.dependencies->note_output(output);
+    open_options.dependencies->note_output(output);
     // The next run finds another input there, and would give it another record.
-    if (replaces_input) opening.dependencies->are_complete = false;
+    if (replaces_input) open_options.dependencies->are_complete = false;
     return outcome;
   }
 
@@ -223,8 +223,8 @@ void OutputOptions::bind_inputs(CLI::App& parser) {
 }
 
 void OutputTask::with_surface(const std::function<void(SurfaceHandle&)>& work) {
-  const auto work_on = [&, opening = timeline](Backend& backend) {
-    timeline = opening;
+  const auto work_on = [&, open_options = timeline](Backend& backend) {
+    timeline = open_options;
     const std::unique_ptr<SurfaceHandle> surface = backend.load(input, load, workload.needs, timeline);
     protect_side_files(input, output);
     work(*surface);

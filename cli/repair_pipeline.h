@@ -38,7 +38,7 @@ class RepairPipeline {
   // What the original would lose by being replaced, as far as is known by now.
   std::vector<std::string> losses() const;
 
-  Report report;  // Of the surface before, with the warnings about mending it.
+  Report report;  // Of the surface before, with the warnings about its repair.
   Changes changes;
   Contents gone = 0;  // What remeshing has left behind.
 

@@ -74,10 +74,10 @@ Status write_table(const TableOptions& options) {
   Engine engine(options.mesh.device, complain);
   PieceFile out(options.output, engine.threads());
   try {
-    Timeline opening;
+    Timeline open_options;
     Dependencies side_files;
     const Input input = open_input(options.input, load, {.dependencies = &side_files});
-    opening.lap("open");
+    open_options.lap("open");
     request.in_file_order = format == ArrayFormat::kObj && input.format == &kObjFormat &&
                             !load.use_tinyobjloader && !load.units.may_move_vertices();
     request.with_mesh =
@@ -92,7 +92,7 @@ Status write_table(const TableOptions& options) {
     const Workload workload =
         workload_of(input, load, request.kind() == RowKind::kVertex ? needs::kStars : 0);
     engine.run(workload, 0, [&](Backend& backend) {
-      timeline = opening;
+      timeline = open_options;
       report = backend.tabulate(input, load, request, *file, timeline);
     });
     protect_side_files(input, options.output);

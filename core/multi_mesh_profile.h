@@ -6,7 +6,7 @@
 
 namespace meshgauge {
 
-// Where the time of the threads that gather meshes for a GPU went.
+// Where the threads that run many meshes per GPU launch spent their time.
 struct MultiMeshProfile {
   std::uint64_t groups = 0;
   std::uint64_t meshes = 0;

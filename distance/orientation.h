@@ -82,14 +82,14 @@ bool is_opposed_to(Executor& executor, const CellPoints& points, size_t count, c
   if (sums.opposed > 0.75 * sums.weight) return true;
   const double reach = 2 * distance + kRoundingShare * sqrt(sums.weight);
   // Decimation folds a few triangles over, and drops details, at the scale of the distance that it strays.
-  const double least_area = lesser(100 * reach * reach, sums.weight / 4);
-  if (sums.opposed <= least_area) return false;
+  const double min_area = lesser(100 * reach * reach, sums.weight / 4);
+  if (sums.opposed <= min_area) return false;
   const auto suspects = select_items(executor, count, FacesAway{points.faces_away});
   const size_t stride = divide_up(suspects.size(), kMaxTested);
   const OpposedWeight weight =
       reduce_slow(executor, divide_up(suspects.size(), stride),
                   ConfirmOpposed{points, suspects.data(), stride, surface, reach * reach});
-  return sums.opposed * weight.confirmed > least_area * weight.tested;
+  return sums.opposed * weight.confirmed > min_area * weight.tested;
 }
 
 }  // namespace meshgauge

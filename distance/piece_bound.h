@@ -1,10 +1,11 @@
-// Bounds how far one triangular piece of a surface strays from another surface.
+// An upper bound on the Hausdorff distance from one triangular piece of a surface to another surface.
 //
 // The distance to one triangle is convex, so over a polygon it is greatest at a corner. A piece that lies
-// over several triangles is cut along their edges, and each part is held against the triangle under it. Any
-// way of cutting gives a true bound; this one makes it tight even where the surfaces coincide.
+// over several triangles is cut along their edges, and each part is measured against the triangle under it.
+// Any way of cutting gives a true bound; this one makes it tight even where the surfaces coincide.
 //
-// A flat region counts as one thing: the piece is cut only along its outline, and held against its slab.
+// A flat region counts as one triangle would: the piece is cut only along its outline, and measured against
+// its slab.
 #pragma once
 
 #include "distance/flats.h"
@@ -32,7 +33,7 @@ struct FarthestPoint {
   }
 };
 
-// What a piece is held against.
+// The surface that a piece's distance is measured to.
 struct OtherSurface {
   Bvh surface;
   FlatRegionsView flats;

@@ -102,7 +102,7 @@ struct ProbePoints {
   Points points;
   Bvh surface;
   uint8_t* is_deferred;  // Starts as zeros.
-  bool is_last_pass;     // That one takes only what the first put off.
+  bool is_last_pass;     // It takes only the points that the first pass deferred.
   uint64_t max_steps;
 
   MG_HD void operator()(size_t item, DistanceSums& sums) const {

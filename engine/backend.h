@@ -78,12 +78,12 @@ class SurfaceHandle {
   // With the attributes that it was loaded with.
   virtual HostMesh download(Timeline& timeline) = 0;
 
-  // For one that may now lie idle: gives back its threads and its scratch memory, but nothing that it keeps.
+  // Frees its threads and scratch memory, for a surface that may now lie idle. Cached results stay.
   virtual void release_scratch() = 0;
 };
 
-// For one call of a library. A program may hold thousands of surfaces, or fork, so none keeps threads or
-// scratch memory between calls.
+// A ScratchGuard is held for one call of a library, and releases the scratch at its end. A program may hold
+// thousands of surfaces, or fork, so none keeps threads or scratch memory between calls.
 struct ScratchReleaser {
   void operator()(SurfaceHandle* handle) const { handle->release_scratch(); }
 };

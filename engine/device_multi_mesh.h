@@ -5,7 +5,7 @@
 
 namespace meshgauge {
 
-// A Gathering, written once for every device.
+// A MultiMeshRunner, written once for every device.
 template <class Device>
 class DeviceMultiMeshRunner : public MultiMeshRunner {
  public:

@@ -35,26 +35,28 @@ std::jthread start_reading_ahead(const Source* source) {
 
 }  // namespace
 
-Input open_input(const std::string& path, const LoadOptions& options, const OpenOptions& opening,
+Input open_input(const std::string& path, const LoadOptions& options, const OpenOptions& open_options,
                  const Streaming* streaming) {
-  if (opening.dependencies != nullptr) opening.dependencies->note_input(path, opening.origin);
-  const Origin origin = opening.origin != nullptr ? *opening.origin : locate(path);
+  if (open_options.dependencies != nullptr) open_options.dependencies->note_input(path, open_options.origin);
+  const Origin origin = open_options.origin != nullptr ? *open_options.origin : locate(path);
   OpenedFile file = origin.open();
-  if (file.source) file.source->count_reads_into(opening.progress);
+  if (file.source) file.source->count_reads_into(open_options.progress);
   Input input{.path = path,
               .asset_root = options.asset_root,
-              .named_folders = opening.named_folders,
-              .dependencies = opening.dependencies,
+              .named_folders = open_options.named_folders,
+              .dependencies = open_options.dependencies,
               .archive = origin.archive,
               .member = origin.member};
   identify(file, options.format, streaming, input);
   return input;
 }
 
-Input open_mesh_or_points(const std::string& path, const LoadOptions& options, const OpenOptions& opening) {
-  if (options.format != nullptr || !is_named_as_point_list(path)) return open_input(path, options, opening);
-  Input input = open_input(path, {.format = &kPointListFormat}, opening);
-  return holds_mesh(input) ? open_input(path, options, opening) : std::move(input);
+Input open_mesh_or_points(const std::string& path, const LoadOptions& options,
+                          const OpenOptions& open_options) {
+  if (options.format != nullptr || !is_named_as_point_list(path))
+    return open_input(path, options, open_options);
+  Input input = open_input(path, {.format = &kPointListFormat}, open_options);
+  return holds_mesh(input) ? open_input(path, options, open_options) : std::move(input);
 }
 
 Engine::Engine(const DeviceOptions& options, Notify notify, Gpus& gpus)
@@ -222,7 +224,7 @@ std::jthread Engine::start_gpu_once_it_pays(Workload workload,
 }
 
 Report Engine::measure(const std::string& path, const LoadOptions& options, const Request& request,
-                       unsigned cpu_threads, const OpenOptions& opening, Backend* backend) {
+                       unsigned cpu_threads, const OpenOptions& open_options, Backend* backend) {
   const Needs needs = request.sections.needs();
   Timeline start;
   std::jthread starting_gpu;
@@ -231,7 +233,7 @@ Report Engine::measure(const std::string& path, const LoadOptions& options, cons
   };
   const Streaming streaming{options.reading_for(needs), cpu_threads == 0 ? threads_ : cpu_threads, on_start};
   const Input input =
-      open_input(path, options, opening, streaming.options.keep_colours ? nullptr : &streaming);
+      open_input(path, options, open_options, streaming.options.keep_colours ? nullptr : &streaming);
   starting_gpu = {};
   start.lap("open");
   Report report;

@@ -30,12 +30,12 @@ struct OpenOptions {
   Dependencies* dependencies = nullptr;  // Hears of the file and its side files.
 };
 
-Input open_input(const std::string& path, const LoadOptions& options, const OpenOptions& opening = {},
+Input open_input(const std::string& path, const LoadOptions& options, const OpenOptions& open_options = {},
                  const Streaming* streaming = nullptr);
 
 // The same, but a file with the name of a list of points is read as a cloud, unless it holds a mesh.
 Input open_mesh_or_points(const std::string& path, const LoadOptions& options,
-                          const OpenOptions& opening = {});
+                          const OpenOptions& open_options = {});
 
 // Any number of threads may use one Engine at once.
 class Engine {
@@ -56,11 +56,11 @@ class Engine {
 
   // With a `backend`, that is used, whatever comes of it.
   Report measure(const std::string& path, const LoadOptions& options, const Request& request,
-                 unsigned cpu_threads = 0, const OpenOptions& opening = {}, Backend* backend = nullptr);
+                 unsigned cpu_threads = 0, const OpenOptions& open_options = {}, Backend* backend = nullptr);
 
   bool may_use_cpu() const { return options_.kind != DeviceOptions::Kind::kGpu; }
 
-  // How many threads should put the small ones among the files through Gatherings. It starts nothing.
+  // How many threads should run the small files through a MultiMeshRunner each. It starts nothing.
   unsigned multi_mesh_threads(std::span<const Workload> files) const;
 
   // For one of those threads. Null if no GPU is left, or if the cards turn out not to be worth their start.

@@ -4,8 +4,7 @@
 //   with_executor(timeline, work)  calls work(executor) with the device ready
 //   dispose(free)                  calls free(), which drops buffers, even if the device has failed
 //   release_scratch()              gives back threads and scratch memory
-//   kIsMultiMesh                       only if it runs many meshes at once, which leaves out compare and
-//   remesh
+//   kIsMultiMesh                   only if it runs many meshes at once, which rules out compare and remesh
 #pragma once
 
 #include "distance/compare.h"

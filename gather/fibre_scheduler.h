@@ -1,6 +1,6 @@
-// Runs the ordinary algorithms for many meshes on one thread, each in a fibre. What a mesh asks of the device
-// is only noted. Once every mesh waits for a result, one launch for each kind of operation serves them all,
-// and one copy brings back the results.
+// Runs the ordinary algorithms for many meshes on one thread, each in a fibre. A mesh's operations are only
+// recorded. Once every mesh waits for a result, one launch for each kind of operation serves them all, and
+// one copy brings back the results.
 #pragma once
 
 #include <chrono>

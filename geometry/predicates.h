@@ -1,5 +1,6 @@
-// Exact signs. Each is first worked out in doubles, and stands if it is beyond the error bound of Shewchuk's
-// "Adaptive precision floating-point arithmetic and fast robust geometric predicates" (1997).
+// Robust orientation predicates. Each is first evaluated in doubles. Exact arithmetic runs only if the result
+// is within the error bound of Shewchuk's "Adaptive precision floating-point arithmetic and fast robust
+// geometric predicates" (1997).
 #pragma once
 
 #include "geometry/exact_sum.h"
@@ -17,7 +18,8 @@ MG_HD_CALLED int orient2d_exact(Vec2 a, Vec2 b, Vec2 c) {
   return sum.sign();
 }
 
-// 1 if the three run counter-clockwise, -1 if clockwise, and 0 if they are collinear.
+// The exact orientation test in the plane: 1 if a, b and c run counter-clockwise, -1 if clockwise, and 0 if
+// they are collinear.
 MG_HD int orient2d(Vec2 a, Vec2 b, Vec2 c) {
   const Vec2 u = b - a;
   const Vec2 v = c - a;
@@ -56,7 +58,9 @@ class ExactPlane {
   // Rounded, and times twice the facet's area.
   MG_HD double height_of(Vec3 point) const { return dot(normal_, point - facet_.a); }
 
-  // 1 if the facet faces the point, -1 if it faces away, and 0 if they lie in one plane.
+  // The exact sign of dot(cross(b - a, c - a), point - a): 1 if the point is in front of the facet, from
+  // where its corners run counter-clockwise, -1 if it is behind, and 0 if it is coplanar. Shewchuk's orient3d
+  // has the opposite sign.
   MG_HD int orient3d(Vec3 point) const {
     const double height = height_of(point);
     if (fabs(height) > dot(error_, abs_components(point - facet_.a)) + kUnderflowMargin)
@@ -70,13 +74,13 @@ class ExactPlane {
   Vec3 error_;
 };
 
-// As seen from the positive end of an axis.
+// Drops one coordinate. The result is the view from the positive end of that axis.
 MG_HD Vec2 project_along_axis(int axis, Vec3 point) {
   if (axis == 0) return {point.y, point.z};
   return axis == 1 ? Vec2{point.z, point.x} : Vec2{point.x, point.y};
 }
 
-// An axis along which a facet is seen to have an area, and which way it then turns.
+// An axis along which a facet's projection has an area, and the orientation of that projection.
 struct ProjectionAxis {
   int axis;
   int turn;  // 0 if its corners are collinear.

@@ -5,7 +5,8 @@
 
 namespace meshgauge {
 
-// A place on a facet, for Facet::at(), that no symmetry puts in line with an edge of another part.
+// Barycentric coordinates, for Facet::at(), in general position: no symmetry of a model lines this point up
+// with an edge of another part.
 MG_HD Vec2 generic_barycentrics() { return {0.2913, 0.3671}; }
 
 struct RayCrossing {

@@ -1,4 +1,4 @@
-// Whether two triangles meet, exactly. Both must have an area, and their borders count.
+// Exact triangle-triangle intersection tests. Both triangles must have an area, and touching counts.
 #pragma once
 
 #include "geometry/distance.h"
@@ -7,7 +7,7 @@
 
 namespace meshgauge {
 
-// A facet as seen along an axis, for questions about what lies in its plane.
+// A facet projected onto a coordinate plane, for tests against coplanar points and segments.
 class ProjectedTriangle {
  public:
   MG_HD explicit ProjectedTriangle(const Facet& facet) : facing_(ProjectionAxis::of(facet)) {
@@ -44,7 +44,7 @@ class ProjectedTriangle {
   Vec2 corners_[3];
 };
 
-// The sides are those of the two ends, of the facet's plane.
+// `from_side` and `to_side` are orient3d() of the segment's ends against the facet's plane.
 MG_HD_CALLED bool segment_intersects(const Facet& facet, Vec3 from, Vec3 to, int from_side, int to_side) {
   if (from_side == to_side) return from_side == 0 && ProjectedTriangle(facet).intersects_segment(from, to);
   const ExactPlane through_a({from, to, facet.a});
@@ -70,8 +70,8 @@ MG_HD bool any_edge_intersects(const Facet& edges, CornerSides sides, const Face
          segment_intersects(facet, edges.c, edges.a, sides.c, sides.a);
 }
 
-// Whether a plane along one of the facet's edges, or its own plane, parts it from `other` by more than
-// rounding.
+// A quick separating-axis test on the facet's normal and the normals of its edges. It is true only if the gap
+// is wider than rounding, so false proves nothing.
 MG_HD bool has_separating_axis(const Facet& facet, const Facet& other) {
   const Vec3 b = facet.b - facet.a;
   const Vec3 c = facet.c - facet.a;
@@ -128,7 +128,8 @@ MG_HD Facet rotated_to(const Facet& facet, uint32_t first) {
   return {facet.corner(first), facet.corner((first + 1) % 3), facet.corner((first + 2) % 3)};
 }
 
-// Whether they meet in more than the vertices that they share make them. Equal positions have equal numbers.
+// Whether they intersect anywhere but in a vertex or an edge that they share. Equal positions must have equal
+// vertex numbers.
 MG_HD_CALLED bool is_intersecting_pair(const Facet& one, Triangle corners_of_one, const Facet& other,
                                        Triangle corners_of_other) {
   const uint32_t shared_by_one = corners_among(corners_of_one, corners_of_other);
@@ -180,7 +181,7 @@ MG_HD bool pass_through_each_other(const Facet& one, const Facet& other, double 
   return lesser(first.max, second.max) - greater(first.min, second.min) > depth;
 }
 
-// For a pair: the middle of what they have in common, up to rounding.
+// For triangles that intersect: the middle of their intersection, up to rounding.
 inline Vec3 intersection_point(const Facet& one, const Facet& other) {
   const Vec3 origin = one.a;
   const auto moved = [&](const Facet& facet) {

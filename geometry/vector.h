@@ -12,7 +12,8 @@ MG_HD Vec2 operator-(Vec2 a, Vec2 b) { return {a.x - b.x, a.y - b.y}; }
 MG_HD bool operator==(Vec2 a, Vec2 b) { return a.x == b.x && a.y == b.y; }
 MG_HD bool is_finite(Vec2 v) { return is_finite(v.x) && is_finite(v.y); }
 
-// Twice the signed area of a triangle: positive if its corners run counter-clockwise.
+// Twice the signed area of a triangle: positive if its corners run counter-clockwise. It is rounded, so use
+// orient2d() where the sign must be exact.
 MG_HD double orient2d_inexact(Vec2 a, Vec2 b, Vec2 c) {
   const Vec2 u = b - a;
   const Vec2 v = c - a;

@@ -120,9 +120,9 @@ enum class Streamed : uint8_t { kUntouched, kRead, kDeclined };
 // Only OBJ's reader never declines, so the others are tried only on a text that can be had again.
 Streamed try_streaming(Stream& text, bool can_restart, const Format* format, const Streaming& streaming,
                        Input& input) {
-  const std::string_view start = text.peek(streaming.least_bytes);
+  const std::string_view start = text.peek(streaming.min_bytes);
   const std::string head(start.substr(0, kHeadBytes));
-  if (start.size() < streaming.least_bytes || has_control_bytes(head) || is_wide_text(head) ||
+  if (start.size() < streaming.min_bytes || has_control_bytes(head) || is_wide_text(head) ||
       compression_of(head)) {
     return Streamed::kUntouched;
   }

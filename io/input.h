@@ -48,7 +48,7 @@ struct Streaming {
   // Hears that it begins, with the count of bytes that then grows until identify() returns.
   std::function<void(const Format& format, std::shared_ptr<const std::atomic<std::uint64_t>> bytes)> on_start;
 
-  std::size_t least_bytes = std::size_t{4} << 20;  // Tests make it tiny.
+  std::size_t min_bytes = std::size_t{4} << 20;  // Tests make it tiny.
 };
 
 // Without a `format`, the content decides, and then the extension.

@@ -18,7 +18,7 @@ constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 
 constexpr NumberTables make_tables() {
   static_assert(fast_float::powers::smallest_power_of_five == NumberTables::kMinPower &&
-                fast_float::powers::largest_power_of_five == NumberTables::kGreatestPower);
+                fast_float::powers::largest_power_of_five == NumberTables::kMaxPower);
   NumberTables tables{};
   double power = 1;
   for (size_t index = 0; index < std::size(tables.exact_tens); ++index, power *= 10) {

@@ -8,13 +8,13 @@ namespace meshgauge {
 // Constants can't be shared with device code, so the GPU is sent a copy of this.
 struct NumberTables {
   static constexpr int kMinPower = -342;
-  static constexpr int kGreatestPower = 308;
+  static constexpr int kMaxPower = 308;
   static constexpr int kGreatestExactPower = 22;
 
   uint64_t integer_tens[9];
   double exact_tens[kGreatestExactPower + 1];
   // The leading 128 bits of each power of five: high word, then low.
-  uint64_t fives[2 * (kGreatestPower - kMinPower + 1)];
+  uint64_t fives[2 * (kMaxPower - kMinPower + 1)];
 };
 
 const NumberTables& number_tables();
@@ -48,7 +48,7 @@ MG_HD const char* append_digits(const char* at, uint64_t& value, const NumberTab
 // mantissa * 10^power by the method of Eisel and Lemire ("Number parsing at a gigabyte per second", 2021).
 // Declines ties, and results that are not normal doubles. The mantissa must not be 0.
 MG_HD bool scale_by_fives(uint64_t mantissa, int64_t power, const NumberTables& tables, double& value) {
-  if (power < NumberTables::kMinPower || power > NumberTables::kGreatestPower) return false;
+  if (power < NumberTables::kMinPower || power > NumberTables::kMaxPower) return false;
   const uint64_t* five = tables.fives + 2 * (power - NumberTables::kMinPower);
   const int shift = leading_zeros(mantissa);
   mantissa <<= shift;

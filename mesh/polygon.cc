@@ -5,7 +5,7 @@
 namespace meshgauge {
 namespace {
 
-// Each bridge is held against all the edges.
+// Each bridge is tested against all the edges.
 constexpr uint64_t kMaxSteps = 200'000'000;
 
 class Joiner {

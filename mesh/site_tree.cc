@@ -74,9 +74,9 @@ void SiteTree::remove_corner(uint32_t corner) {
 
 bool SiteTree::Node::may_overlap(const Corners& triangle) const {
   const Corners turned{local(triangle[0]), local(triangle[1]), local(triangle[2])};
-  const auto [least_x, max_x] = std::minmax({turned[0].x, turned[1].x, turned[2].x});
-  const auto [least_y, max_y] = std::minmax({turned[0].y, turned[1].y, turned[2].y});
-  if (along.min > max_x || along.max < least_x || across.min > max_y || across.max < least_y) return false;
+  const auto [min_x, max_x] = std::minmax({turned[0].x, turned[1].x, turned[2].x});
+  const auto [min_y, max_y] = std::minmax({turned[0].y, turned[1].y, turned[2].y});
+  if (along.min > max_x || along.max < min_x || across.min > max_y || across.max < min_y) return false;
   for (size_t side = 0; side < 3; ++side) {
     // The direction is turned by itself, since a short side's would drown in the rounding of its ends.
     const Vec2 direction = local(triangle[(side + 1) % 3] - triangle[side]);

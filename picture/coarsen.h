@@ -11,9 +11,9 @@ inline bool needs_coarsening(const HostMesh& mesh, size_t max_triangles) {
   return (mesh.triangles.empty() ? mesh.positions.size() : mesh.triangles.size()) > max_triangles;
 }
 
-// Vertices that share a cell of a grid become one. Those nearest to each of the `places` stay as they are, so
-// that a small defect can still be looked at. A cloud is thinned the same way. Unused vertices go in any
-// case.
+// Simplifies by vertex clustering: vertices that share a cell of a grid become one. Those nearest to each of
+// the `places` stay as they are, so that a small defect can still be inspected. A cloud is thinned the same
+// way. Unused vertices are always dropped.
 HostMesh cluster_vertices(const HostMesh& mesh, std::span<const Vec3> places, size_t max_triangles);
 
 }  // namespace meshgauge

@@ -1,5 +1,5 @@
-// From a view's fragments to its pixels: shade in pockets, lines along edges, and more rays where pixels
-// differ.
+// From a view's fragments to its pixels: screen-space ambient occlusion, outlines, and supersampling where
+// neighbouring pixels differ.
 #pragma once
 
 #include "picture/shader.h"
@@ -12,8 +12,8 @@ struct ShadedPixel {
   uint8_t occlusion;
 };
 
-// How much of the sky the nearby fragments hide is judged from a few of them. The 16 pixels of a square each
-// take others, and FinishPixels averages over such a square.
+// Ambient occlusion is estimated from a few nearby fragments. Each pixel of a 4 x 4 square samples different
+// ones, and FinishPixels averages over such a square.
 struct ShadePixels {
   static constexpr const char* kName = "shade_pixels";
   static constexpr int kTaps = 5;

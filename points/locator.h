@@ -115,7 +115,7 @@ class Locator {
     return sides;
   }
 
-  // That spares most meshes the search for intersections, which weighing the solid takes.
+  // A cheap test that spares most meshes the search for intersections, which the solid's volume needs.
   bool finds_clear_inside() {
     auto probes = executor_.template allocate<Vec3>(PlaceProbes::kCount);
     executor_.for_each(probes.size(), PlaceProbes{{surface_.view(), frame_}, probes.data()});

@@ -50,12 +50,12 @@ struct CopyGivenPoints {
   MG_HD void operator()(size_t index) const { points[index] = given.point(first + index); }
 };
 
-// A cube, so that its cells are too. By default it has a rim of 5% on each side, and normalised meshes all
-// get the same one.
+// The grid is a cube, so that its cells are too. By default it has a margin of 5% on each side, and all
+// normalised meshes get the same grid.
 inline PointResult::Grid grid_for(const PointRequest& request, const Box& box) {
-  const double least_side = request.normalizing == Normalizing::kSphere ? 2 : max_component(box.size());
+  const double min_side = request.normalizing == Normalizing::kSphere ? 2 : max_component(box.size());
   const double side =
-      least_side + 2 * (request.padding ? request.padding->given(box.diagonal()) : least_side / 20);
+      min_side + 2 * (request.padding ? request.padding->given(box.diagonal()) : min_side / 20);
   const double spacing = side / static_cast<double>(request.count);
   return {box.center() - Vec3{1, 1, 1} * ((side - spacing) / 2), spacing};
 }

@@ -21,7 +21,7 @@ Rgba mixed(const Rgba& from, const Rgba& to, double share) {
   return {level(&Rgba::red), level(&Rgba::green), level(&Rgba::blue), level(&Rgba::alpha)};
 }
 
-// Leads a layer of indices over to the draft's triangles. The blends' values are added to `values`.
+// Remaps a layer of attribute indices to the edited triangles. Interpolated values are appended to `values`.
 template <class Layer, class Values>
 void carry_over(const HalfedgeMesh& edited, std::span<const uint32_t> order, Layer& layer, Values& values) {
   if (layer.empty()) return;

@@ -4,7 +4,7 @@
 
 namespace meshgauge {
 
-// The draft's triangles, with the attributes, names and polygons of the mesh that they came from, and in its
+// The edited triangles, with the attributes, names and polygons of the mesh that they came from, and in its
 // order. `original` needs no positions and no triangles.
 HostMesh with_attributes(HalfedgeMesh edited, HostMesh original);
 

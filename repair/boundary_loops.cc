@@ -44,8 +44,8 @@ class BoundaryLoopTracer {
   }
 
  private:
-  // Each time the way comes back to one of its vertices, that much is a rim. Where triangles are wound
-  // against each other it may end, and is then none.
+  // Each time the path returns to one of its vertices, that cycle is a loop. Where neighbouring triangles are
+  // wound inconsistently, the path may end without closing.
   void follow(uint32_t first) {
     std::vector<uint32_t> way;
     std::unordered_map<uint32_t, size_t> places;
@@ -60,7 +60,8 @@ class BoundaryLoopTracer {
     }
   }
 
-  // Where holes touch, it keeps to the same one: that lies counter-clockwise of the way back.
+  // Where holes touch at a vertex, this stays on the same hole: the next edge counter-clockwise from the one
+  // that it arrived by.
   uint32_t take_next(uint32_t arriving) {
     constexpr int kMaxChoices = 16;
     constexpr double kRoundingDegrees = 0.01;
@@ -84,7 +85,7 @@ class BoundaryLoopTracer {
   Vec3 normal_at(uint32_t corner) const { return normalized(mesh_.facet(corner / 3).scaled_normal()); }
 
   const HalfedgeMesh& mesh_;
-  std::multimap<uint32_t, uint32_t> leaving_;  // The half-edges without a twin that are in no rim yet.
+  std::multimap<uint32_t, uint32_t> leaving_;  // The boundary half-edges that are in no loop yet.
   std::vector<BoundaryLoop> loops_;
 };
 

@@ -1,4 +1,4 @@
-// The outlines of the holes.
+// Boundary loops: the outlines of the holes.
 #pragma once
 
 #include "mesh/polygon.h"
@@ -6,7 +6,7 @@
 
 namespace meshgauge {
 
-// It passes no vertex twice, and runs the way that its fill must.
+// A loop passes no vertex twice, and is wound as its fill must be.
 struct BoundaryLoop {
   Loop vertices;
   std::vector<uint32_t> half_edges;  // The one that runs back from vertex i + 1 to vertex i.

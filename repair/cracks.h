@@ -5,8 +5,9 @@
 
 namespace meshgauge {
 
-// CAD programs mesh each face by itself, and may leave hairlines between them. A lid on each such patch would
-// be absurd. This gives the gap that closes them, or 0 unless they make up much of the rims. Needs the twins.
+// CAD programs mesh each face by itself, and may leave hairline cracks between them. Filling the outline of
+// each such patch as a hole would be wrong. This returns the gap that closes the cracks, or 0 unless they
+// make up much of the boundary. Needs the twins.
 double gap_for_cracks(const HalfedgeMesh& mesh, cpu::Executor& executor);
 
 }  // namespace meshgauge

@@ -1,4 +1,5 @@
-// A mesh under repair. Its corners only remember where their attributes are to come from.
+// An editable half-edge mesh for repairs. It holds no attributes: each face records where in the input they
+// come from, and repair/attributes.h copies them at the end.
 #pragma once
 
 #include <vector>
@@ -14,13 +15,14 @@ struct FaceProvenance {
   bool is_new = false;
 };
 
-// A place between two corners, each as in a FaceProvenance.
+// A corner that a split has added, interpolated between two others. Those are numbered as in FaceProvenance.
 struct Blend {
   uint32_t from, to;
   double share;
 };
 
-// A corner also names the half-edge that leaves it. A triangle that was dropped is collapsed until compact().
+// Half-edges are implicit, as in a corner table: half-edge 3t + k leaves corner k of triangle t, so only the
+// twins are stored. Vertices may be non-manifold. A dropped triangle stays, collapsed, until compact().
 struct HalfedgeMesh {
   HostBuffer<Vec3> positions;
   HostBuffer<Triangle> triangles;
@@ -52,8 +54,8 @@ struct HalfedgeMesh {
   // Either may be kNone.
   void join(uint32_t one, uint32_t other);
 
-  // Cuts the triangle in two at a vertex on this half-edge, which then ends there. Returns the rest of it,
-  // which has no twin yet.
+  // Splits the triangle in two at a vertex on this half-edge, which then ends there. Returns the other part
+  // of the half-edge, which has no twin yet.
   uint32_t split(uint32_t corner, uint32_t vertex);
 
   void drop(size_t triangle);

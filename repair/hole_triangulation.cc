@@ -53,7 +53,7 @@ void flip_to_delaunay(std::vector<Triangle>& triangles, Vec3 normal, const HoleC
   }
 }
 
-// For each stretch of the polygon, the cheapest way to span it when a chord closes it.
+// For each stretch of the polygon, the cheapest triangulation of the part that a chord cuts off.
 class MinAreaFill {
  public:
   MinAreaFill(const Loop& polygon, const HoleContext& context)
@@ -108,7 +108,7 @@ class MinAreaFill {
       const double longest = facet.squared_longest_edge();
       const bool is_flat = area <= 1e-6 * longest;
       const Vec3 normal = is_flat ? Vec3{} : facet.scaled_normal() / (2 * area);
-      // Among spans of one area, the one with the shortest edges wins.
+      // Among fills of equal area, the one with the shortest edges wins.
       const double cost = before.cost + after.cost + area + 0.01 * longest +
                           (is_flat ? 1e-3 * last_resort_ : 0) +
                           cost_of_bend(normal, before.normal, facet.b - facet.a, middle == first + 1) +
@@ -127,7 +127,8 @@ class MinAreaFill {
   double last_resort_ = 0;
 };
 
-// The two places whose chord is shortest beside the shorter way around. Both ways are long.
+// The chord that is shortest relative to the number of edges that it cuts off. Each side keeps about a
+// quarter of the edges at least.
 std::pair<size_t, size_t> narrowest_chord(const Loop& polygon, const HoleContext& context) {
   constexpr size_t kStarts = 32;
   const size_t count = polygon.size();

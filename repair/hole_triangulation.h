@@ -1,4 +1,4 @@
-// Ways to span a polygon in space with triangles of its own corners.
+// Triangulations of a polygon in space that add no vertex.
 #pragma once
 
 #include <functional>
@@ -7,7 +7,7 @@
 
 namespace meshgauge {
 
-// What a fill must get along with.
+// The surface around a hole, which a fill must fit.
 struct HoleContext {
   std::span<const Vec3> positions;
 
@@ -18,12 +18,12 @@ struct HoleContext {
   std::function<Vec3(uint32_t from, uint32_t to)> normal_beyond;
 };
 
-// The Delaunay triangles of the polygon as it is seen along `normal`. They have no fold if it is simple
-// there.
+// The constrained Delaunay triangulation of the polygon's projection along `normal`. It has no fold if that
+// projection is simple.
 std::vector<Triangle> fill_projected(const Loop& polygon, Vec3 normal, const HoleContext& context);
 
-// Triangles of little area that avoid folds, by dynamic programming, after Barequet and Sharir (1995) and
-// Liepa (2003). A long polygon is first cut at its narrows.
+// A triangulation of small area that avoids folds, by dynamic programming, after Barequet and Sharir (1995)
+// and Liepa (2003). A long polygon is first cut where it is narrowest.
 std::vector<Triangle> fill_min_area(const Loop& polygon, const HoleContext& context);
 
 }  // namespace meshgauge

@@ -1,4 +1,4 @@
-// Each hole is spanned in a few ways, until one has no fault by the exact test for intersections.
+// Each hole is triangulated in a few ways, until one passes the exact test for intersections.
 #include "repair/holes.h"
 
 #include <unordered_map>
@@ -43,7 +43,7 @@ class HoleFiller {
   const std::vector<uint32_t>& first_triangles() const { return firsts_; }
 
  private:
-  // A single rim always has one.
+  // A hole with a single loop always has one.
   std::optional<Fill> best_fill(const Hole& hole) {
     const Loop outline = outline_of(mesh_, hole);
     if (outline.size() <= 3) return outline.size() == 3 ? Fill{{outline[0], outline[1], outline[2]}} : Fill();
@@ -138,7 +138,8 @@ class HoleFiller {
     return faults;
   }
 
-  // A fill has the names of one triangle on its rim, and each corner the attributes of one beside it.
+  // A fill takes its object, group and material from one triangle on its boundary. Each corner takes its
+  // attributes from a neighbouring corner.
   void add(const Fill& triangles, const Hole& hole) {
     const uint32_t first = hole[0].half_edges[0];
     if (triangles.empty()) return mesh_.join(first, hole[0].half_edges[1]);
@@ -168,7 +169,7 @@ class HoleFiller {
 
   HalfedgeMesh& mesh_;
   cpu::Executor& executor_;
-  std::unordered_map<uint32_t, std::vector<uint32_t>> neighbours_;  // The triangles at each vertex of a rim.
+  std::unordered_map<uint32_t, std::vector<uint32_t>> neighbours_;  // The triangles at each boundary vertex.
   std::unordered_set<uint64_t> edges_;                              // Between two such vertices.
   std::unordered_map<uint64_t, uint32_t> half_edges_;               // Of the hole that is being filled.
   std::vector<uint32_t> firsts_;

@@ -6,7 +6,8 @@
 namespace meshgauge {
 namespace {
 
-// Each rim is held against the largest so many, and all the tests together may look at so many edges.
+// Limits on work: each loop is tested against this many of the largest, and all tests together may visit this
+// many edges.
 constexpr size_t kMaxHosts = 2000;
 constexpr uint64_t kMaxSteps = 200'000'000;
 constexpr size_t kSamples = 7;
@@ -35,7 +36,7 @@ bool is_band_smaller(const BoundaryLoop& outer, const BoundaryLoop& inner) {
          outer.area + inner.area;
 }
 
-// As the two rims of a missing belt are.
+// Whether the loops are alike and coaxial, as when a band is missing from a tube.
 bool are_twin_rings(const BoundaryLoop& outer, const BoundaryLoop& inner) {
   const double aside = length(cross(inner.center - outer.center, outer.normal));
   return 2 * inner.area > outer.area && aside < sqrt(inner.area) / 8;
@@ -84,7 +85,7 @@ std::vector<Hole> group_boundary_loops(const HalfedgeMesh& mesh, std::vector<Bou
       }
       steps += kSamples * outer.vertices.size();
       if (!is_island_of(mesh, outer, inner)) continue;
-      // What lies within an island's rim is a hole in that island.
+      // A loop within an island's loop is a hole in that island.
       if (hosts[other] == SIZE_MAX) hosts[own] = other;
       break;
     }

@@ -1,15 +1,15 @@
-// Holes with more than one rim.
+// Holes with more than one boundary loop.
 #pragma once
 
 #include "repair/boundary_loops.h"
 
 namespace meshgauge {
 
-// The rims that one fill closes: an outer one, and then its islands.
+// The loops that one fill closes: an outer one, and then its islands.
 using Hole = std::vector<BoundaryLoop>;
 
-// Two rims belong together if a band between them is smaller than a lid on each, and doesn't just cover the
-// surface that is there.
+// Two loops belong to one hole if a band between them is smaller than a cap on each, and doesn't just cover
+// the existing surface.
 std::vector<Hole> group_boundary_loops(const HalfedgeMesh& mesh, std::vector<BoundaryLoop> loops);
 
 // One polygon, which runs out to each island and around it.

@@ -134,7 +134,7 @@ class Repair {
     return mark_used(working_.triangles, working_.positions.size());
   }
 
-  // Those that mending has freed go too, but count for the step that freed them.
+  // Vertices that a repair step left unused go too, but are counted under that step.
   void drop_unused_vertices() {
     const std::vector<uint8_t> is_used = used_vertices();
     std::vector<uint32_t> numbers(is_used.size());

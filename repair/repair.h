@@ -1,5 +1,5 @@
-// Mends a mesh with as few changes as it can. docs/repair.md describes the steps. They run on the host, since
-// most are a few small operations in a row.
+// Repairs a mesh with as few changes as it can. docs/repair.md describes the steps. They run on the host,
+// since most are a few small operations in a row.
 #pragma once
 
 #include <bitset>
@@ -45,7 +45,7 @@ struct Repaired {
   HostMesh mesh;
   Changes changes;
   double gap = 0;           // The widest that seams were closed with.
-  double displacement = 0;  // The farthest that a parted vertex moved.
+  double displacement = 0;  // The farthest that splitting a non-manifold vertex or edge moved a vertex.
 };
 
 // The mesh must be triangulated. Whatever attributes it has are carried over.

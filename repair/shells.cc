@@ -29,7 +29,7 @@ double relative_thickness(const Shell& shell) {
 struct Filling {
   double area = 0;
   bool has_any = false;
-  bool is_attached = false;  // To another shell, along an edge of its rim.
+  bool is_attached = false;  // To another shell, along one of its boundary edges.
 };
 
 bool is_sheet(const Shell& shell, const Filling& filling) {
@@ -78,7 +78,8 @@ class ShellContainment {
  private:
   using Probes = std::vector<std::pair<double, uint32_t>>;
 
-  // A race that large triangles tend to win. Their order has no part in it, so a second run draws the same.
+  // Weighted sampling without replacement: each triangle draws a random key, divided by its area, and the
+  // smallest keys are kept. A key depends only on positions, so a second run picks the same triangles.
   static void enter(const Facet& facet, uint32_t triangle, Probes& winners) {
     constexpr size_t kProbes = 15;
     if (facet.area() == 0) return;

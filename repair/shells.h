@@ -20,16 +20,16 @@ struct ShellList {
 
 ShellList list_shells(const HalfedgeMesh& mesh);
 
-// Sheets enclose nothing, so filling their rims only covers them twice. This takes back such fills: those
-// from `first_fill` on. If it `may_drop`, and the bodies have more area, the sheets go too, and their number
-// is returned. `left_over` is what find_twins() gave.
+// A sheet encloses nothing, so filling its boundary only covers it twice. This removes such fills, which are
+// among the triangles from `first_fill` on. With `may_drop`, and if the bodies have more area, it also
+// removes the sheets and returns their number. `left_over` is the result of find_twins().
 uint64_t clear_sheets(HalfedgeMesh& mesh, size_t first_fill, std::span<const uint32_t> left_over,
                       bool may_drop);
 
 // Cavities of that size go too, and the largest body never does. Returns the number of shells.
 uint64_t drop_small_bodies(HalfedgeMesh& mesh, double share);
 
-// Returns the number of triangles that were turned, and leaves the twins invalid.
+// Returns the number of triangles that were flipped, and leaves the twins invalid.
 uint64_t orient_shells_outward(HalfedgeMesh& mesh, cpu::Executor& executor);
 
 }  // namespace meshgauge

@@ -1,4 +1,4 @@
-// The steps that `solid` takes too, carried out on a draft. Each leaves it compact.
+// The clean-up steps that `solid` takes too, applied to a HalfedgeMesh. Each leaves it compact.
 #pragma once
 
 #include "cpu/executor.h"
@@ -11,8 +11,9 @@ namespace meshgauge {
 void apply_solid_cleanup(HalfedgeMesh& mesh, cpu::Executor& executor, const RepairOptions& options,
                          double gap, Changes& changes);
 
-// Splits each polygon that repeats another as that one is split, so that its triangles are copies too. With
-// `all_or_none`, only if every polygon has a copy. The draft must still have the input's triangles.
+// Triangulates each duplicate polygon like its original, so that its triangles are duplicates too. With
+// `all_or_none`, it does so only if every polygon has a duplicate. The mesh must still have the input's
+// triangles.
 void split_copies_alike(HalfedgeMesh& mesh, std::span<const uint8_t> continues_face, bool all_or_none);
 
 }  // namespace meshgauge

@@ -71,7 +71,7 @@ class VertexSeparator {
     direction = is_zero(direction) ? Vec3{0, 0, 1} : normalized(direction);
     const double rounding =
         (mesh_.keeps_to_floats ? FLT_EPSILON : DBL_EPSILON) * max_component(abs_components(start));
-    const double distance = greater(least_distance_, 4 * rounding);
+    const double distance = greater(min_distance_, 4 * rounding);
     // Very many fans at one vertex can't each have a direction of their own, so later tries scatter.
     for (uint64_t tries = 0;; ++tries) {
       const uint64_t bits = mix(taken_.size() * kGoldenRatioBits + tries);
@@ -89,12 +89,12 @@ class VertexSeparator {
     Box box;
     for (uint32_t corner = 0; corner < mesh_.corner_count(); ++corner)
       box.add(mesh_.positions[mesh_.from(corner)]);
-    least_distance_ = 4 * kRoundingShare * box.diagonal();  // Well beyond the default --gap.
+    min_distance_ = 4 * kRoundingShare * box.diagonal();  // Well beyond the default --gap.
     for (const Vec3 position : mesh_.positions) taken_.insert(hash_position(position));
   }
 
   HalfedgeMesh& mesh_;
-  double least_distance_ = 0;
+  double min_distance_ = 0;
   std::unordered_set<uint64_t> taken_;
 };
 

@@ -5,9 +5,9 @@
 
 namespace meshgauge {
 
-// Makes the vertices and edges say what the twins say: each fan gets a vertex of its own, and each pair of
-// twins an edge. A new vertex draws back a little into its fan, so that welding can't undo this. Returns how
-// many there are.
+// Splits non-manifold vertices and edges as the twins dictate: each fan gets a vertex of its own, and each
+// pair of twins an edge. A new vertex is moved a little into its fan, so that welding can't undo the split.
+// Returns the number of new vertices.
 uint64_t split_nonmanifold(HalfedgeMesh& mesh, cpu::Executor& executor);
 
 }  // namespace meshgauge

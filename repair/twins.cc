@@ -32,7 +32,8 @@ std::vector<RadialFace> faces_around(const HalfedgeMesh& mesh, std::span<const u
   return faces;
 }
 
-// As brackets are matched, but around a circle, so that no two pairs cross. The leaves are in order of angle.
+// Pairs the faces as brackets are matched, but around a circle, so that no two pairs cross. They must be
+// sorted by their angle about the edge.
 void join_across_the_solid(HalfedgeMesh& mesh, std::span<const RadialFace> faces) {
   std::vector<uint32_t> open;
   for (size_t step = 0; step < 2 * faces.size(); ++step) {

@@ -12,9 +12,9 @@ namespace meshgauge {
 void for_each_edge(const HalfedgeMesh& mesh, cpu::Executor& executor,
                    const std::function<void(std::span<const uint32_t> corners)>& visit);
 
-// Sets the twins of a compact draft. Returns the triangles that were left over at an edge with others. Two
-// that are wound against each other are too if it `cuts_misoriented`, which is the only cure for a one-sided
-// surface.
+// Sets the twins of a compact mesh. Returns the triangles that found no twin at an edge that they share with
+// others. With `cuts_misoriented`, two neighbours that are wound inconsistently stay apart too, which is the
+// only cure for a non-orientable surface.
 std::vector<uint32_t> find_twins(HalfedgeMesh& mesh, cpu::Executor& executor, bool cuts_misoriented);
 
 }  // namespace meshgauge

@@ -1,4 +1,4 @@
-// Holds one report against another, as `check` and `diff` do.
+// Compares one report with another, as `check` and `diff` do.
 #pragma once
 
 #include <optional>

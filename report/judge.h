@@ -1,4 +1,4 @@
-// Holds reports against rules and a baseline, and gives the verdicts of `check`.
+// Checks reports against rules and a baseline, and gives the verdicts of `check`.
 #pragma once
 
 #include "report/baseline.h"

@@ -1,4 +1,4 @@
-// Spots a mesh that was saved in another unit than the one that it is held against.
+// Detects a mesh that was saved in another unit than the one that it is compared with.
 #pragma once
 
 #include "report/json.h"

@@ -1,4 +1,5 @@
-// All that tells what is solid, without the work of weighing it: the mended surface and its caps.
+// What an inside test needs: the mended surface and its caps. This is much cheaper than the Solid, whose
+// volume needs the intersections too.
 #pragma once
 
 #include "geometry/length.h"

@@ -1,4 +1,4 @@
-// What mending met, and where.
+// The flaws that mending found, and where they are.
 #pragma once
 
 #include "geometry/triangle.h"

@@ -85,8 +85,8 @@ struct SolidRays {
   }
 };
 
-// Gives an operation its `rays`, and returns whether its items then stay within `budget` steps. Oriented
-// boxes repay their making and testing only where upright ones overlap a lot.
+// Sets the operation's `rays`, and returns whether its items then stay within `budget` steps. It tries AABBs
+// first, since oriented boxes are worth their cost only where AABBs overlap a lot.
 template <class Executor, class Op>
 bool prepare_rays(const Solid<Executor>& solid, size_t items, Op& op, double budget) {
   Executor& executor = solid.mended().capped().executor();

@@ -1,4 +1,4 @@
-// Counts the pairs of triangles that meet, and stores none of them.
+// Self-intersections: counts the pairs of triangles that intersect, without storing the pairs.
 #pragma once
 
 #include "exec/slow_items.h"
@@ -57,7 +57,7 @@ struct FindIntersectingPairs {
   Bvh bvh;
   const BoxedTriangle* boxed;
   const uint32_t* star_turns;
-  double least_crossing_depth;
+  double min_crossing_depth;
   uint32_t* is_intersecting;
 
   // The thin sides of each facet's own oriented box.
@@ -99,7 +99,7 @@ struct FindIntersectingPairs {
     const uint32_t high = greater(bvh.triangles[one], bvh.triangles[other]);
     shared_store(is_intersecting + low, 1);
     shared_store(is_intersecting + high, 1);
-    total.merge({1, straddle_each_other(facet, other_facet, least_crossing_depth) ? 1U : 0U,
+    total.merge({1, straddle_each_other(facet, other_facet, min_crossing_depth) ? 1U : 0U,
                  uint64_t{low} << 32 | high, 4 * kStepsPerTest});
   }
 
@@ -205,7 +205,7 @@ Intersections<Executor> find_intersections(Surface<Executor>& surface, const Uni
     if (!would_exceed(executor, packets, find, budget)) found.total = reduce_slow(executor, packets, find);
     return found.total.has_value();
   };
-  // Oriented boxes repay their making only where upright ones overlap a lot. The facets keep their order.
+  // Oriented boxes are worth building only where AABBs overlap a lot. Both trees order the facets alike.
   const double oriented_cost = 1e6 + 150 * static_cast<double>(count);
   if (!search.template operator()<false>(aabb_bvh, oriented_cost) &&
       !search.template operator()<true>(surface.mesh_bvh(frame).bvh, limits::search_steps(count))) {

@@ -1,8 +1,8 @@
-// Proves, for most vertices, that no two of the triangles there are a pair. Those are nearly all of the
-// triangles whose boxes overlap, and on flat parts they would each need exact arithmetic.
+// Proves, for most vertices, that no two of the triangles around them intersect. Such neighbours are nearly
+// all of the triangles whose boxes overlap, and on flat parts each pair would need exact arithmetic.
 //
-// A star is simple if it is closed and, seen along the vertex's normal, its triangles all face the viewer and
-// go round exactly once.
+// A vertex's star is simple if it is closed and, projected along the vertex's normal, its triangles all face
+// the viewer and go round exactly once.
 #pragma once
 
 #include "geometry/predicates.h"

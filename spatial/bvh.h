@@ -1,5 +1,5 @@
-// A bounding volume hierarchy of facets in a UnitFrame, and the ways through it. spatial/bvh_build.h makes
-// one, and spatial/mesh_bvh.h asks it about a mesh.
+// A binary bounding volume hierarchy (BVH) of facets in a UnitFrame, and its traversals. spatial/bvh_build.h
+// builds one, and spatial/mesh_bvh.h queries it in a mesh's own coordinates.
 #pragma once
 
 #include "geometry/distance.h"
@@ -40,8 +40,8 @@ struct Bvh {
     Link children[2];
   };
 
-  // The subtrees that a search has yet to enter, nearest last. Going depth first alone, it could spend all
-  // its steps on the wrong half of a fan, where each triangle is as near as the hub.
+  // The priority queue of a best-first search, nearest last. A depth-first search could spend all its steps
+  // on the wrong half of a fan, where every triangle is as near as the shared vertex.
   class Frontier {
    public:
     struct Entry {
@@ -90,7 +90,7 @@ struct Bvh {
     int size_ = 0;
   };
 
-  const Facet* facets;        // Null if it has only upright boxes.
+  const Facet* facets;        // Null if it was built with AABBs only.
   const uint32_t* triangles;  // The mesh's number for each facet.
   const Node* nodes;
   uint32_t size;

@@ -57,7 +57,7 @@ class PreparedLine {
   Vec3 inverse_;
 };
 
-// A box in half the memory, rounded outwards.
+// An axis-aligned bounding box (AABB) in single precision, rounded outwards.
 struct FloatBox {
   float min[3];
   float max[3];
@@ -99,7 +99,7 @@ MG_HD Axes axes_along(const Facet& guide) {
   return {lengthwise, normalized(across), cross(lengthwise, normalized(across))};
 }
 
-// A box that is turned to fit a bundle of slivers, whose upright boxes would all overlap. Its sides are in
+// An oriented bounding box (OBB) for a bundle of slivers, whose AABBs would all overlap. Its sides are in
 // fixed point, so that facets can widen it with integer atomics, in any order.
 class OrientedBox {
  public:

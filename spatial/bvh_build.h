@@ -48,7 +48,7 @@ BufferOf<Executor, uint64_t> sort_by_morton_code(Executor& executor, const Packe
   return codes;
 }
 
-// All that upright boxes need to know of a run of facets.
+// What an AABB-only tree needs to know of a run of facets.
 struct BoxRun {
   static constexpr bool kIsFull = false;
   FloatBox box;
@@ -213,7 +213,8 @@ struct FillOrientedBoxes {
   }
 };
 
-// Upright boxes alone take half the time and memory. The search for the nearest facet needs the full tree.
+// AABBs alone take half the time and memory. The search for the nearest facet needs the full tree, which also
+// has the facets and oriented boxes.
 enum class BvhDetail : uint8_t { kAabbsOnly, kFull };
 
 template <class Executor>

@@ -10,8 +10,8 @@ struct NearestTriangle {
   double distance;
 };
 
-// A mesh's BVH, asked and answering in the mesh's own coordinates and triangle numbers. Operations hold one
-// by value.
+// A mesh's BVH, with queries and results in the mesh's own coordinates and triangle numbers. Operations hold
+// one by value.
 struct MeshBvh {
   Bvh bvh;
   UnitFrame frame;

@@ -14,8 +14,8 @@
 
 namespace meshgauge {
 
-// The corners at one vertex, in order. A vertex with too many is a hub, which callers handle by sorting,
-// so that no single thread ever has a million triangles to itself.
+// A vertex's star, or one-ring: its corners, in order. A vertex with more than kCapacity is called a hub.
+// Callers handle hubs by sorting, so that no single thread ever has a million triangles to itself.
 struct Star {
   static constexpr unsigned kCapacity = 16;
   uint32_t descending[kCapacity];

@@ -155,8 +155,8 @@ class Diff {
                 [&](const Job& job) {
                   return for_distances(guess_workload(job.path, 2 * job.bytes, load_, Sections().needs()));
                 },
-                [&](const Job& job, const JobResources& allowance) {
-                  return compare_with_partner(job, pairing, allowance);
+                [&](const Job& job, const JobResources& resources) {
+                  return compare_with_partner(job, pairing, resources);
                 },
                 [&](const Job& job, const Error& error) {
                   return Outcome{json_text(Report::of_failure(job.path, error), for_terminal_), "",
@@ -209,7 +209,7 @@ class Diff {
 
   // `start` has the members that the record starts with.
   Outcome compare(const std::string& first, const std::string& second,
-                  const std::optional<std::string>& picture_path, Json start, const OpenOptions& opening,
+                  const std::optional<std::string>& picture_path, Json start, const OpenOptions& open_options,
                   unsigned threads) {
     ComparisonRequest request = options_.request;
     request.heatmap = heatmap_.has_value();
@@ -224,8 +224,8 @@ class Diff {
     };
     std::string blamed = first;
     try {
-      const Input a = open_mesh_or_points(first, load_, opening);
-      const Input b = open_mesh_or_points(blamed = second, load_, opening);
+      const Input a = open_mesh_or_points(first, load_, open_options);
+      const Input b = open_mesh_or_points(blamed = second, load_, open_options);
       timeline.lap("open");
       Workload workload = workload_of(a, load_, Sections().needs());
       workload.bytes += b.source.size();
@@ -251,13 +251,13 @@ class Diff {
       OutputFile file(picture_path.value());
       file.write(png_of(*picture));
       file.commit();
-      if (opening.dependencies != nullptr) opening.dependencies->note_output(*picture_path);
+      if (open_options.dependencies != nullptr) open_options.dependencies->note_output(*picture_path);
       start["picture"] = path_json(*picture_path);
     }
     return {json_text(start, for_terminal_), explanation_of(result, start), status_of(start)};
   }
 
-  Outcome compare_with_partner(const Job& job, const Pairing& pairing, const JobResources& allowance) {
+  Outcome compare_with_partner(const Job& job, const Pairing& pairing, const JobResources& resources) {
     Json record{{"schema", kSchemaVersion}, {"file", path_json(job.path)}};
     const bool is_first = pairing.is_in_first(job);
     if (const auto partner = is_first ? pairing.partner_of(job) : std::nullopt) {
@@ -265,8 +265,8 @@ class Diff {
           options_.picture.has_value(),
           (std::filesystem::path(options_.picture.value_or("")) / (pairing.way_to(job) + ".png")).string());
       return compare(job.path, *partner, picture, record,
-                     {.named_folders = job.named_folders, .dependencies = allowance.dependencies},
-                     allowance.threads);
+                     {.named_folders = job.named_folders, .dependencies = resources.dependencies},
+                     resources.threads);
     }
     record.update({{"a", is_first ? record["file"] : Json()},
                    {"b", is_first ? Json() : record["file"]},

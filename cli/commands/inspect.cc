@@ -94,7 +94,7 @@ class Inspect {
     Batch batch =
         measuring_batch(engine, load_, request_, [this](const Report& report) { return render(report); });
     if (page_path_) {
-      batch.work = [&](const Job& job, const JobResources& /*allowance*/) {
+      batch.work = [&](const Job& job, const JobResources& /*resources*/) {
         return render(measure_for_page(engine, job));
       };
     }

@@ -63,8 +63,8 @@ MeshPage::MeshPage(const std::string& path) : file_(path, kBody, kScript) {}
 void MeshPage::take(SurfaceHandle& surface, const Report& report, const IntendedUse& use,
                     std::optional<UpAxis> up, Timeline& timeline) {
   const Json record = report_json(report);
-  const ReportView figures(record);
-  const std::vector<Finding> findings = findings_of(figures, use);
+  const ReportView view(record);
+  const std::vector<Finding> findings = findings_of(view, use);
   std::vector<Vec3> places;
   for (const Finding& finding : findings) {
     if (finding.at) places.push_back(*finding.at);
@@ -73,7 +73,7 @@ void MeshPage::take(SurfaceHandle& surface, const Report& report, const Intended
   const HostMesh shown = cluster_vertices(whole, places, kMaxTriangles);
   const ViewSpace space(whole, up.value_or(whole.info.up.value_or(UpAxis::kZ)));
 
-  data_ = inspection_words(figures, use);
+  data_ = inspection_words(view, use);
   data_["path"] = record["file"]["path"];
   data_["findings"] = Json::array();
   for (const Finding& finding : findings) {

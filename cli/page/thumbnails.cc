@@ -59,10 +59,10 @@ void Thumbnails::offer(const Json& record, const CollectionRow& row) {
 }
 
 Json Thumbnails::picture_of(const Wish& wish, const Job& job, Engine& engine,
-                            const JobResources& allowance) const {
+                            const JobResources& resources) const {
   const PictureRequest request = thumbnail_request(wish.shows_defects, up_);
   const LoadOptions load{.format = wish.format, .asset_root = asset_root_};
-  const Input input = open_input(job.path, load, {job.origin.get(), allowance.bytes_read});
+  const Input input = open_input(job.path, load, {job.origin.get(), resources.bytes_read});
   if (wish.bytes && input.stored_bytes != wish.bytes)
     return {wish.row, nullptr, "changed since it was measured"};
   Picture picture;
@@ -70,9 +70,9 @@ Json Thumbnails::picture_of(const Wish& wish, const Job& job, Engine& engine,
     Timeline timeline;
     picture = backend.load(input, load, needs_of(request), timeline)->draw(request, nullptr, timeline);
   };
-  allowance.backend != nullptr
-      ? draw(*allowance.backend)
-      : engine.run(with_picture(workload_of(input, load, needs_of(request)), request), allowance.threads,
+  resources.backend != nullptr
+      ? draw(*resources.backend)
+      : engine.run(with_picture(workload_of(input, load, needs_of(request)), request), resources.threads,
                    draw);
   return {wish.row, base64_of(png_of(picture))};
 }
@@ -104,8 +104,8 @@ void Thumbnails::draw(Engine& engine, PageFile& page) const {
                       return with_picture(guess_workload(job.path, job.bytes, {}, needs_of(request)),
                                           request);
                     },
-                    [&](const Job& job, const JobResources& allowance) {
-                      return Outcome{picture_of(wish_of(job), job, engine, allowance).dump()};
+                    [&](const Job& job, const JobResources& resources) {
+                      return Outcome{picture_of(wish_of(job), job, engine, resources).dump()};
                     },
                     [&](const Job& job, const Error& error) {
                       return Outcome{Json{wish_of(job).row, nullptr, as_utf8(error.what())}.dump()};

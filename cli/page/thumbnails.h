@@ -35,7 +35,7 @@ class Thumbnails {
     }
   };
 
-  Json picture_of(const Wish& wish, const Job& job, Engine& engine, const JobResources& allowance) const;
+  Json picture_of(const Wish& wish, const Job& job, Engine& engine, const JobResources& resources) const;
 
   size_t most_;
   std::optional<UpAxis> up_;

@@ -1,4 +1,4 @@
-// What gathering itself needs.
+// The kernels that the multi-mesh executor itself needs.
 #include <cub/device/device_segmented_radix_sort.cuh>
 
 #include "gpu/cub_scratch.cuh"

@@ -1,4 +1,4 @@
-// What the benchmarks hold the real kernels against.
+// What the benchmarks compare the real kernels with.
 #pragma once
 
 #include "gpu/executor.h"

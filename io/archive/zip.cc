@@ -203,8 +203,8 @@ class VerifiedStream final : public Stream {
       check_expansion(entry_.packed_bytes, bytes, quote(entry_.name));
       if (!has_ended || bytes % kWrap == entry_.bytes) return;
     }
-    constexpr uint64_t kMaxOfDeflate = 1032;
-    const bool may_lack_zip64 = !has_ended && may_have_wrapped(entry_, kMaxOfDeflate);
+    constexpr uint64_t kMaxDeflateRatio = 1032;
+    const bool may_lack_zip64 = !has_ended && may_have_wrapped(entry_, kMaxDeflateRatio);
     throw damaged(quote(entry_.name) + " doesn't have the length that the directory gives" +
                   (may_lack_zip64 ? "; it may be over 4 GiB, and lack a Zip64 record" : ""));
   }

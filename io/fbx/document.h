@@ -43,7 +43,7 @@ class Document {
   // All its numbers, whether they are one array or separate values.
   virtual HostBuffer<double> numbers(const Record& record) const = 0;
 
-  // Whether it is an array in text that has no count to hold it against, and no decimal point.
+  // Whether it is an array in text that has no count to check it against, and no decimal point.
   virtual bool may_have_decimal_commas(const Record& /*record*/) const { return false; }
 
   virtual Line line_of(const Record& record) const = 0;

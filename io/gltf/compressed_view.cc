@@ -13,11 +13,11 @@ namespace {
 
 constexpr uint64_t kWidestElement = 256;
 
-// A mode or a filter. It takes the multiples of `least_stride` up to `max_stride`.
+// A mode or a filter. It takes the multiples of `min_stride` up to `max_stride`.
 template <class Function>
 struct Step {
   std::string_view name;
-  uint64_t least_stride;
+  uint64_t min_stride;
   uint64_t max_stride;
   Function* run;
 };
@@ -43,7 +43,7 @@ Function* step_named(const std::array<Step<Function>, kCount>& steps, const std:
   if (step == steps.end()) {
     throw Error(ErrorCode::kUnsupported, "the meshopt mode or filter " + quote(name) + " is not supported");
   }
-  if (stride % step->least_stride != 0 || stride > step->max_stride) {
+  if (stride % step->min_stride != 0 || stride > step->max_stride) {
     throw invalid(fmt::format("meshopt's {} doesn't go with a byteStride of {}", name, stride));
   }
   return step->run;

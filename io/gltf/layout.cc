@@ -5,7 +5,7 @@
 #include "io/gltf/accessor.h"
 #include "io/gltf/container.h"
 #include "io/gltf/materials.h"
-#include "io/gltf/showing.h"
+#include "io/gltf/scene_instances.h"
 
 namespace meshgauge::gltf {
 namespace {
@@ -19,11 +19,11 @@ void require(bool holds) {
 class Planner {
  public:
   explicit Planner(const Input& input)
-      : showing_(input, false, layout_.info), document_(showing_.document()) {}
+      : instances_(input, false, layout_.info), document_(instances_.document()) {}
 
   GltfLayout plan() {
-    require(showing_.center() == Vec3{});
-    showing_.for_each_primitive([this](const ShownPrimitive& shown) {
+    require(instances_.center() == Vec3{});
+    instances_.for_each_primitive([this](const ShownPrimitive& shown) {
       add(shown);
       return layout_.size.triangles;
     });
@@ -99,7 +99,7 @@ class Planner {
   }
 
   GltfLayout layout_;
-  Showing showing_;
+  SceneInstances instances_;
   Document& document_;
   const Buffer* buffer_ = nullptr;
   uint64_t begin_ = UINT64_MAX;

@@ -6,7 +6,7 @@
 #include "io/gltf/layout.h"
 #include "io/gltf/materials.h"
 #include "io/gltf/pose.h"
-#include "io/gltf/showing.h"
+#include "io/gltf/scene_instances.h"
 #include "io/head.h"
 #include "io/readers.h"
 #include "io/text.h"
@@ -27,14 +27,14 @@ struct PosedArrays {
 class Flattener {
  public:
   Flattener(const Input& input, bool keep_colours)
-      : showing_(input, keep_colours, mesh_.info), keep_colours_(keep_colours) {}
+      : instances_(input, keep_colours, mesh_.info), keep_colours_(keep_colours) {}
 
   HostMesh read() {
-    showing_.for_each_primitive([this](const ShownPrimitive& shown) {
+    instances_.for_each_primitive([this](const ShownPrimitive& shown) {
       add(shown);
       return mesh_.triangles.size();
     });
-    if (const Vec3 center = showing_.center(); center != Vec3{}) {
+    if (const Vec3 center = instances_.center(); center != Vec3{}) {
       for (Vec3& position : mesh_.positions) position += center;
     }
     finish_pieced_mesh(mesh_);
@@ -43,7 +43,7 @@ class Flattener {
 
  private:
   void add(const ShownPrimitive& shown) {
-    Document& document = showing_.document();
+    Document& document = instances_.document();
     const Json& description = shown.description;
     Primitive& primitive =
         primitives_.try_emplace(&description, document, description, shown.shares_vertices).first->second;
@@ -105,7 +105,7 @@ class Flattener {
   }
 
   HostMesh mesh_;
-  Showing showing_;
+  SceneInstances instances_;
   bool keep_colours_;
   std::map<const Json*, Primitive> primitives_;
 };

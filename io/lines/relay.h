@@ -10,8 +10,8 @@ namespace meshgauge::lines {
 // One thread calls make(item) until that returns false, and the others call use(item, worker) on each. The
 // maker lends a hand only when they fall behind, so it needs no other thread. Items are used again, and few
 // exist.
-template <class Item, class Make, class IntendedUse>
-void relay(Workers& workers, const Make& make, const IntendedUse& use) {
+template <class Item, class Make, class Use>
+void relay(Workers& workers, const Make& make, const Use& use) {
   // Enough to keep up with any decoder.
   constexpr size_t kMaxThreads = 8;
   const size_t threads = std::min<size_t>(workers.size(), kMaxThreads);

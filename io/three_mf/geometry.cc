@@ -13,9 +13,9 @@ struct Look {
   const Vec2* texcoord = nullptr;
 };
 
-class Renderer {
+class Painter {
  public:
-  Renderer(const Model& model, bool keep_colours, scene::Geometry& geometry, MeshInfo& info)
+  Painter(const Model& model, bool keep_colours, scene::Geometry& geometry, MeshInfo& info)
       : model_(model), keep_colours_(keep_colours), geometry_(geometry), info_(info) {}
 
   // Call in the triangles' order.
@@ -150,7 +150,7 @@ scene::Geometry make_geometry(Object& object, std::span<const Volume> volumes, c
   mesh.triangles = std::move(object.triangles);
   mesh.info.faces = mesh.triangles.size();
   if (!object.triangle_properties.empty() || object.properties.group != kNone) {
-    Renderer painter(model, keep_colours, geometry, info);
+    Painter painter(model, keep_colours, geometry, info);
     for (size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
       Properties own =
           triangle < object.triangle_properties.size() ? object.triangle_properties[triangle] : Properties();

@@ -29,7 +29,7 @@ struct FindingKind {
   // For no stated purpose, and then for each: Serious, Moderate or minor (.), or a space to leave it out.
   std::string_view harms;
 
-  // What a sound mesh meets. A null does too. Without a rule, `detect` alone decides.
+  // The rule that a sound mesh passes, as does a null value. Without a rule, `detect` alone decides.
   std::string_view rule;
 
   std::optional<FindingDetail> (*detect)(const ReportView& mesh, const IntendedUse& use);

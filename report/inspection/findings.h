@@ -17,7 +17,7 @@ struct Finding {
   std::optional<Vec3> at;
   std::string message;      // What it is, and where.
   std::string_view effect;  // Why that matters.
-  std::string repair;       // The command that mends it, if there is one.
+  std::string repair;       // The command that repairs it, if there is one.
   std::string show;         // The command that shows more.
   std::string_view colour;  // That it has in the latter's output, if any.
   Json failure;             // As a verdict of `check` lists it.

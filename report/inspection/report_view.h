@@ -1,4 +1,4 @@
-// A record's figures, by their dotted names: as values, and as a person reads them.
+// Reads a report's fields by their dotted names, as values or formatted for people.
 #pragma once
 
 #include "report/fields.h"

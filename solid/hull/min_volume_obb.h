@@ -12,7 +12,8 @@ struct BoundingObb {
   double volume() const { return size.x * size.y * size.z; }
 };
 
-// The least that is found, by volume and then by area. It is never larger than the axis-aligned one.
+// The smallest oriented bounding box that the search finds, by volume and then by area. It may miss the true
+// minimum, but is never larger than the AABB.
 BoundingObb min_volume_obb(const ConvexHull& hull);
 
 }  // namespace meshgauge

@@ -1,11 +1,12 @@
-// The rims of a surface: the edges that its triangles run along more often one way than the other.
+// The boundary of a surface, in the algebraic sense: the edges that its triangles run along more often one
+// way than the other. That includes unbalanced non-manifold edges.
 #pragma once
 
 #include "surface/surface.h"
 
 namespace meshgauge {
 
-// The way that the triangles run.
+// Directed as most of its triangles run.
 struct BoundaryEdge {
   uint32_t from, to;
 };
@@ -29,7 +30,7 @@ struct ListBoundaryEdges {
   }
 };
 
-// An edge comes once for each triangle too many. As many then arrive at a vertex as leave it.
+// An edge is listed once for each unmatched triangle, so as many edges arrive at a vertex as leave it.
 template <class Executor>
 BufferOf<Executor, BoundaryEdge> list_boundary_edges(Surface<Executor>& surface) {
   const Edges<Executor>& edges = surface.edges();

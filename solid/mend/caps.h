@@ -1,5 +1,5 @@
-// Spans each loop of the rims with triangles, so that the surface is closed. Caps may fold and pass through
-// anything: they only serve to split the winding number into a whole part and a rest.
+// Caps each boundary loop with triangles, so that the surface is closed. Caps may fold and intersect
+// anything: they only serve to split the winding number into an integer and a remainder.
 #pragma once
 
 #include "exec/reduce_by_key.h"
@@ -43,7 +43,7 @@ struct LinkBoundaryEdges {
   }
 };
 
-// Wyllie's pointer jumping. Counts the edges that learnt of a new leader.
+// One round of list ranking by Wyllie's pointer jumping. Counts the edges that found a new leader.
 struct JumpPointers {
   using Total = Count;
   static constexpr const char* kName = "rank_boundary_edges";
@@ -73,7 +73,7 @@ struct SizeLoops {
   }
 };
 
-// Steps count down along a rim, so this lists each loop backwards, which is the way that its cap must run.
+// Steps count down along a loop, so this lists each loop backwards, which is the way that its cap must run.
 struct ListLoopVertices {
   static constexpr const char* kName = "list_loops";
   const BoundaryEdge* boundary_edges;

@@ -1,4 +1,5 @@
-// A surface as it was meant: with its seams closed, each triangle once, wound alike, and capped.
+// The surface that the file stands for: seams closed, duplicates dropped, winding made consistent and holes
+// capped.
 #pragma once
 
 #include "geometry/predicates.h"
@@ -65,7 +66,7 @@ class MendedSurface {
   const Flaws& flaws() const { return flaws_; }
   bool is_closed() const { return flaws_.holes.loops.count == 0; }
 
-  // Whether the same triangles are pairs as before.
+  // Whether mending at most flipped triangles, so that the original's intersections still hold.
   bool has_the_same_triangles() const {
     return is_closed() && flaws_.seams.count + flaws_.doubled.count + flaws_.two_sided.count == 0;
   }

@@ -80,7 +80,7 @@ class BoundaryVertices {
 struct JoinNearVertices {
   static constexpr const char* kName = "join_seams";
   static constexpr bool kIsSlow = true;
-  // In a crowd these chain the rest together, and all pairs would take quadratic time.
+  // In a dense cluster this many are enough to connect all, and testing all pairs would take quadratic time.
   static constexpr int kMaxNeighbours = 64;
   NearVertices near;
   DisjointSets sets;
@@ -132,8 +132,8 @@ Flaw merge_seams(EditableSurface<Executor>& surface, const UnitFrame& frame, dou
   return merged;
 }
 
-// Counts the vertices on each edge of the rims. With `starts`, it lists them instead, keyed by edge and
-// place.
+// Counts the vertices that lie on each boundary edge. With `starts`, it lists them instead, keyed by edge and
+// by position along it.
 struct FindTJunctions {
   using Total = Steps;
   static constexpr const char* kName = "find_t_junctions";
@@ -164,8 +164,8 @@ struct FindTJunctions {
   }
 };
 
-// A fan of slivers from each edge's start leads the rim through the vertices on it, where the other side
-// cancels it.
+// A fan of slivers from each edge's start reroutes the boundary through the vertices on that edge, where it
+// cancels against the other side of the seam.
 struct WriteStitches {
   using Total = Flaw;
   static constexpr const char* kName = "write_stitches";
@@ -184,7 +184,8 @@ struct WriteStitches {
   }
 };
 
-// The vertices that lie on the rims' edges. A key is an edge's number, above 32 bits for the place on it.
+// The vertices that lie on boundary edges. A key has the edge's number in its upper 32 bits, and the position
+// along the edge in the lower.
 template <class Executor>
 struct TJunctions {
   BufferOf<Executor, BoundaryEdge> boundary_edges;

@@ -134,7 +134,7 @@ ShellContacts find_shell_contacts(Executor& executor, const BuiltShellTable<Exec
   auto runs = executor.template allocate<uint32_t>(count);
   auto has_crossing = executor.template filled<uint32_t>(1, 0);
 
-  // Oriented boxes repay their making only where upright ones overlap a lot.
+  // Oriented boxes are worth building only where AABBs overlap a lot.
   for (const BvhDetail detail : {BvhDetail::kAabbsOnly, BvhDetail::kFull}) {
     const BuiltBvh<Executor> tree(executor, mesh, box, frame, detail);
     const NumberShellRuns number{table.shell_of, near.data(), tree.view().triangles, runs.data()};

@@ -12,7 +12,7 @@ namespace meshgauge {
 
 struct PartOfSurface {
   double scaled_volume = 0;
-  double probe_merit = 0;  // Its area, much reduced if it is in a pair.
+  double probe_merit = 0;  // Its area, much reduced if it intersects another.
   uint32_t probe = 0;      // The triangle that the ray starts from.
   uint32_t is_intersecting = 0;
 

@@ -1,9 +1,9 @@
-// A BVH for millions of points or rays, in the coordinates of a UnitFrame. Each node has four boxes that are
-// turned to lie flat on the surface. From afar, upright boxes would seem nearer than their facets by about
-// their own size, and a search would have to open hundreds of them.
+// A 4-wide BVH of oriented bounding boxes (OBBs) for millions of points or rays, in the coordinates of a
+// UnitFrame. The boxes lie flat on the surface. From afar, an AABB seems nearer than its facets by about its
+// own size, so a search would have to open hundreds of them.
 //
-// The boxes are tested in single precision, with a margin. So they decide only which facets are looked at,
-// and never a result.
+// The boxes are tested in single precision, with a margin. They only select the facets to test, and never
+// decide a result.
 #pragma once
 
 #include <cfloat>
@@ -43,7 +43,8 @@ struct ObbBvh4 {
   const Node* nodes;
   const Entry* entries;
 
-  // Among equally near triangles, the first. It must be within `best`, which may start as a reach or a guess.
+  // Updates `best` to the closest triangle, if that is no farther. `best` may start as a search radius or as
+  // a guess. Ties go to the lowest triangle number.
   MG_HD void find_closest(Vec3 point, Closest& best) const {
     const Floats place(point);
     const float margin = margin_at(point);

@@ -1,4 +1,4 @@
-// Builds a ObbBvh4 from the top down, by cutting the triangles' Morton order at its highest bits.
+// Builds an ObbBvh4 from the top down, by splitting the triangles' Morton order at its highest bits.
 #pragma once
 
 #include "spatial/bvh_build.h"
@@ -116,15 +116,15 @@ struct ChooseAxes {
     });
     Axes best;
     if (squared_length(longest.b - longest.a) < 1e-60) return best;
-    double least_cost = cost_of(span, best);
+    double min_cost = cost_of(span, best);
     const auto consider = [&](const Axes& axes) {
       const double cost = cost_of(span, axes);
-      if (cost >= least_cost) return;
-      least_cost = cost;
+      if (cost >= min_cost) return;
+      min_cost = cost;
       best = axes;
     };
     if (squared_length(normal) > 1e-120) consider(Axes::with_z(normalized(normal)));
-    if (span.is_leaf() || squared_length(longest.b - longest.a) > 4 * least_cost / span.size())
+    if (span.is_leaf() || squared_length(longest.b - longest.a) > 4 * min_cost / span.size())
       consider(axes_along(longest));
     return best;
   }

@@ -1,4 +1,4 @@
-// tests/cli/test_intersections.py holds whole pairs against rational arithmetic.
+// tests/cli/test_intersections.py checks whole pairs against rational arithmetic.
 #include "geometry/triangle_intersection.h"
 #include "tests/support/solids.h"
 #include "tests/support/tables.h"

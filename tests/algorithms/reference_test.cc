@@ -1,4 +1,4 @@
-// Holds the report against a naive implementation that shares no formula or algorithm with the product.
+// Checks the report against a naive implementation that shares no formula or algorithm with the product.
 #include <algorithm>
 #include <numeric>
 #include <set>
@@ -116,7 +116,7 @@ class Reference {
     size_t misoriented = 0;
     bool balanced = true;
     for (const auto& [edge, uses] : edges_) {
-      const size_t upward = std::ranges::count(uses, true, &IntendedUse::second);
+      const size_t upward = std::ranges::count(uses, true, &EdgeUse::second);
       all.push_back(edge);
       if (uses.size() == 1) boundary.push_back(edge);
       nonmanifold += uses.size() > 2 ? 1 : 0;
@@ -180,11 +180,11 @@ class Reference {
             {"valence", summary(valences)}};
   }
 
-  using IntendedUse = std::pair<size_t, bool>;  // A triangle, and whether it runs the edge upwards.
+  using EdgeUse = std::pair<size_t, bool>;  // A triangle, and whether it runs the edge upwards.
 
   const Soup& soup_;
   std::vector<Point> normals_;
-  std::map<Edge, std::vector<IntendedUse>> edges_;
+  std::map<Edge, std::vector<EdgeUse>> edges_;
   std::map<uint32_t, std::vector<Edge>> links_;
   std::map<uint32_t, std::vector<size_t>> stars_;
   std::set<std::set<uint32_t>> distinct_;

@@ -80,7 +80,7 @@ TEST(ShortCuts, APipeGivesWhatTheFileDoes) {
   for (int round = 0; round < 300; ++round) {
     const std::string text = mutated(torus(12, 9).obj(), random);
     const Streaming streaming{
-        .options = {.chunk_bytes = 16 + below(random, 900)}, .threads = 1U + round % 3, .least_bytes = 100};
+        .options = {.chunk_bytes = 16 + below(random, 900)}, .threads = 1U + round % 3, .min_bytes = 100};
     const auto piped = [&] {
       Input input{.path = "mesh"};
       identify({.pipe = stream_of(Source(HostBuffer<char>(std::span(text))))}, nullptr, &streaming, input);

@@ -105,7 +105,7 @@ class ShuffledDevice final : public multi_mesh::Device {
   Random random_{1};
 };
 
-// A base, so that it is there before the gathering.
+// A base class, so that it is constructed before the runner.
 struct WithDevice {
   ShuffledDevice device;
 };

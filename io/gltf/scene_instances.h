@@ -17,10 +17,10 @@ struct ShownPrimitive {
   const Json& weights;  // Of its morph targets.
 };
 
-class Showing {
+class SceneInstances {
  public:
-  // Holds the scene against the limits. `info` gets the materials and the labels.
-  Showing(const Input& input, bool keep_colours, MeshInfo& info);
+  // Checks the scene against the limits. `info` gets the materials and the labels.
+  SceneInstances(const Input& input, bool keep_colours, MeshInfo& info);
 
   Document& document() { return document_; }
   Vec3 center() const { return scene_.center(); }

@@ -1,4 +1,4 @@
-#include "io/gltf/showing.h"
+#include "io/gltf/scene_instances.h"
 
 #include <fmt/format.h>
 
@@ -16,7 +16,7 @@ const Json& positions_of(const Json& primitive) { return attribute_of(primitive,
 
 }  // namespace
 
-Showing::Showing(const Input& input, bool keep_colours, MeshInfo& info)
+SceneInstances::SceneInstances(const Input& input, bool keep_colours, MeshInfo& info)
     : info_(info),
       document_(input, info),
       scene_(document_),
@@ -44,7 +44,7 @@ Showing::Showing(const Input& input, bool keep_colours, MeshInfo& info)
   check_size();
 }
 
-void Showing::note_unread() {
+void SceneInstances::note_unread() {
   for (const char* list : {"textures", "animations", "skins", "cameras"}) {
     if (!document_.list(list).empty()) info_.unread.insert(list);
   }
@@ -60,29 +60,29 @@ void Showing::note_unread() {
 }
 
 // Whether the file only holds meshes, for others to place.
-bool Showing::is_library() const {
+bool SceneInstances::is_library() const {
   const Json& nodes = document_.list("nodes");
   return nodes.empty() ||
          (document_.list("scenes").empty() &&
           std::ranges::none_of(nodes, [](const Json& node) { return node.contains("mesh"); }));
 }
 
-bool Showing::shares_vertices(const Json& primitive) const {
+bool SceneInstances::shares_vertices(const Json& primitive) const {
   return position_users_.at(positions_of(primitive)) > 1 ||
          overlapping_positions_.contains(positions_of(primitive));
 }
 
-const Json& Showing::primitives_of(const MeshAtNode& use) const {
+const Json& SceneInstances::primitives_of(const MeshAtNode& use) const {
   return member(document_.item("meshes", use.mesh_index), "primitives");
 }
 
-std::string Showing::material_name(const Json& primitive) const {
+std::string SceneInstances::material_name(const Json& primitive) const {
   if (!primitive.contains("material")) return "";
   return material_names_[document_.checked_index("materials", primitive["material"])];
 }
 
 // Some exporters give each primitive an accessor of its own over one pool of vertices.
-void Showing::find_overlapping_positions() {
+void SceneInstances::find_overlapping_positions() {
   using Byte = std::pair<const Buffer*, uint64_t>;
   std::set<const Json*> meshes;
   std::multimap<Byte, std::pair<Byte, const Json*>> by_start;
@@ -112,7 +112,7 @@ void Showing::find_overlapping_positions() {
   }
 }
 
-void Showing::check_size() {
+void SceneInstances::check_size() {
   std::map<const Json*, std::pair<double, double>> mesh_sizes;
   double vertices = 0;
   double triangles = 0;
@@ -137,7 +137,7 @@ void Showing::check_size() {
               "instanced vertices");
 }
 
-void Showing::for_each_primitive(const std::function<size_t(const ShownPrimitive&)>& add) {
+void SceneInstances::for_each_primitive(const std::function<size_t(const ShownPrimitive&)>& add) {
   const std::vector<Transform> no_joints;
   size_t triangles = 0;
   for (const MeshAtNode& use : uses_) {
