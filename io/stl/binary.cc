@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <string>
 
 #include "io/encoding.h"
@@ -78,6 +79,33 @@ bool was_written_as_text(const Source& source) {
   return source.size() > intended && source.size() - intended <= count_widened_line_ends(source, 0);
 }
 
+// Calls visit(facet, bits) with each facet's last two bytes.
+template <class Visit>
+void for_each_attribute(const Source& source, uint64_t count, const Visit& visit) {
+  constexpr size_t kFacetsAtOnce = 4096;
+  std::string facets;
+  for (uint64_t facet = 0; facet < count; ++facet) {
+    if (facet % kFacetsAtOnce == 0) facets = source.peek(length_for(facet), kFacetsAtOnce * kStlFacetBytes);
+    uint16_t bits = 0;
+    std::memcpy(&bits, &facets[facet % kFacetsAtOnce * kStlFacetBytes + kAttributeOffset], sizeof bits);
+    visit(facet, bits);
+  }
+}
+
+// The colour that a header of Materialise's kind announces.
+std::optional<Rgba> colour_in_header(const Source& source) {
+  constexpr std::string_view kMark = "COLOR=";
+  const std::string header = source.peek(0, kCountOffset);
+  const size_t mark = header.find(kMark);
+  if (mark == std::string::npos || mark + kMark.size() + 4 > header.size()) return std::nullopt;
+  const auto level = [&](size_t channel) -> double {
+    return static_cast<uint8_t>(header[mark + kMark.size() + channel]);
+  };
+  return Rgba::from_levels({level(0), level(1), level(2)}, level(3), 255);
+}
+
+bool is_colour(uint16_t bits, bool is_materialise) { return (bits >> 15 != 0) != is_materialise; }
+
 }  // namespace
 
 std::optional<Source> as_standard_stl(const Source& source, Warnings& warnings) {
@@ -150,31 +178,28 @@ StlLayout stl_layout(const Source& source) {
 // header, with a colour for the facets whose top bit is set. VisCAM's sets that bit for a colour, blue
 // lowest.
 Colours read_binary_stl_colours(const Source& source) {
-  constexpr std::string_view kMark = "COLOR=";
-  constexpr size_t kFacetsAtOnce = 4096;
-  const std::string header = source.peek(0, kCountOffset);
-  const size_t mark = header.find(kMark);
-  const bool is_materialise = mark != std::string::npos && mark + kMark.size() + 4 <= header.size();
-  const auto level = [&](size_t channel) -> double {
-    return static_cast<uint8_t>(header[mark + kMark.size() + channel]);
-  };
-  const Rgba usual =
-      is_materialise ? Rgba::from_levels({level(0), level(1), level(2)}, level(3), 255) : Rgba();
+  const std::optional<Rgba> usual = colour_in_header(source);
+  const bool is_materialise = usual.has_value();
   const uint64_t count = stl_layout(source).facets.count;
   std::vector<Rgba> colours;
-  if (is_materialise) colours.resize(count, usual);
-  std::string facets;
-  for (uint64_t facet = 0; facet < count; ++facet) {
-    if (facet % kFacetsAtOnce == 0) facets = source.peek(length_for(facet), kFacetsAtOnce * kStlFacetBytes);
-    uint16_t bits = 0;
-    std::memcpy(&bits, &facets[facet % kFacetsAtOnce * kStlFacetBytes + kAttributeOffset], sizeof bits);
-    if ((bits >> 15 != 0) == is_materialise) continue;
+  if (usual) colours.resize(count, *usual);
+  for_each_attribute(source, count, [&](uint64_t facet, uint16_t bits) {
+    if (!is_colour(bits, is_materialise)) return;
     const auto five_from = [&](int bit) -> double { return bits >> bit & 31; };
     colours.resize(count);
     colours[facet] = Rgba::from_levels(
         {five_from(is_materialise ? 0 : 10), five_from(5), five_from(is_materialise ? 10 : 0)}, 31, 31);
-  }
+  });
   return {.of_faces = std::move(colours)};
+}
+
+bool has_stl_facet_tags(const Source& source) {
+  const bool is_materialise = colour_in_header(source).has_value();
+  std::set<uint16_t> tags;
+  for_each_attribute(source, stl_layout(source).facets.count, [&](uint64_t /*facet*/, uint16_t bits) {
+    if (!is_colour(bits, is_materialise)) tags.insert(bits);
+  });
+  return tags.size() > 1;
 }
 
 }  // namespace meshgauge

@@ -29,6 +29,9 @@ std::optional<Source> as_standard_stl(const Source& source, Warnings& warnings);
 StlLayout stl_layout(const Source& source);
 Colours read_binary_stl_colours(const Source& source);
 
+// Whether facets that have no colour differ in their attribute bytes, as where those number its regions.
+bool has_stl_facet_tags(const Source& source);
+
 bool is_text_stl(std::string_view head);
 HostMesh read_text_stl(const Source& source);
 

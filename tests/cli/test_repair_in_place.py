@@ -90,3 +90,29 @@ def test_a_link_is_no_way_to_replace_it(tool, write, link, target, arguments):
     Path(link).parent.mkdir(parents=True, exist_ok=True)
     os.symlink(target, link)
     assert "the input" in refusal(tool, path, *arguments.split())
+
+
+def test_comments_after_data_are_not_dropped(tool, write):
+    assert "comments" in refusal(tool, write("a.obj", OPEN_BOX.replace("\n", " # origin\n", 1)))
+
+
+def test_an_off_keeps_its_comments(tool, write):
+    tool.run("convert", write("a.obj", OPEN_BOX), "-o", "a.off")
+    write("a.off", Path("a.off").read_text().replace("\n", "\n# CC-BY\n", 1) + "# The end\n")
+    tool.run("repair", "a.off", "-o", "a.off")
+    assert Path("a.off").read_text().startswith("OFF\n# CC-BY\n# The end\n")
+    assert_box(tool.stats("a.off"))
+
+
+def test_the_tags_of_facets_are_not_dropped(tool, write):
+    def open_box(tags):
+        facets = [
+            struct.pack("<12fH", 0, 0, 0, *(x for index in each for x in CORNERS[index]), tag)
+            for each, tag in zip(TRIANGLES[1:], tags, strict=True)
+        ]
+        return write("a.stl", bytes(80) + struct.pack("<I", 11) + b"".join(facets))
+
+    assert "its facets' attributes" in refusal(tool, open_box(range(11)))
+    # Some exporters fill them all with spaces, which says nothing.
+    tool.run("repair", open_box([0x2020] * 11), "-o", "a.stl")
+    assert_box(tool.stats("a.stl"))

@@ -28,6 +28,26 @@ def test_textures_are_found_from_the_new_place_and_foreign_libraries_stay(tool, 
     assert "map_Kd ../maps/glass.png\n" in Path("out/new.obj.mtl").read_text()
 
 
+def test_the_library_of_an_output_that_was_renamed_stays(tool, write):
+    colours = {"red": "1 0 0", "green": "0 1 0", "blue": "0 0 1"}
+    for name, colour in colours.items():
+        write("in/a.mtl", f"newmtl paint\nKd {colour}\n")
+        tool.run("convert", write("in/a.obj", "mtllib a.mtl\nusemtl paint\n" + obj()), "-o", "part.obj")
+        os.rename("part.obj", f"{name}.obj")
+    for name, colour in colours.items():
+        library = Path(f"{name}.obj").read_text().split()[1]
+        assert f"Kd {colour}\n" in Path(library).read_text()
+
+
+def test_a_plys_texture_is_found_from_the_new_place(tool, write):
+    tool.run("convert", write("in/a.obj", obj()), "-o", "in/a.ply", "--ascii")
+    write(
+        "in/a.ply", Path("in/a.ply").read_text().replace("element", "comment TextureFile a.png\nelement", 1)
+    )
+    tool.run("convert", "in/a.ply", "-o", "a.ply")
+    assert b"\ncomment TextureFile in/a.png\n" in Path("a.ply").read_bytes()
+
+
 def test_an_input_is_replaced_only_if_it_loses_nothing(tool, write):
     path = two_named_boxes(write)
     path.write_text("# By someone\n" + path.read_text() + "# CC-BY, from D:\\\n")

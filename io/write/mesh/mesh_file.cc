@@ -31,6 +31,17 @@ void note_rich_materials(const MeshInfo& info, std::vector<std::string>& losses)
   }
 }
 
+// A PLY names its textures in comments, from its own folder.
+void rename_textures(std::vector<std::string>& remarks, const Input& input, const fs::path& output) {
+  const fs::path source = fs::absolute(input.path).parent_path();
+  const fs::path folder = fs::absolute(output).parent_path();
+  if (input.archive || source == folder) return;
+  for (std::string& remark : remarks) {
+    if (const std::optional<std::string> name = texture_in_ply_remark(remark))
+      remark = "comment TextureFile " + texture_from(folder, source, *name);
+  }
+}
+
 bool collapses_an_edge(const HostMesh& mesh) {
   return std::ranges::any_of(mesh.triangles, [&](Triangle triangle) {
     const Facet facet = facet_of(view_of(mesh), triangle);
@@ -87,6 +98,7 @@ std::vector<Warning> MeshFile::write(HostMesh mesh, const Input& input, Contents
   WriteOptions options{.as_text = options_.as_text, .origin = origin};
   if (input.format == writer.format) {
     options.remarks = remarks_of(input, options_.replaces_input);
+    if (input.format == &kPlyFormat) rename_textures(options.remarks, input, path_);
   } else if (input.format == &kPlyFormat && !textures_of_ply(input).empty()) {
     unread.emplace_back("textures");
   }
@@ -156,7 +168,7 @@ std::vector<std::string> MeshFile::provide_materials(const OutgoingMesh& mesh, c
       libraries.empty() || input.archive ? folder : fs::absolute(libraries[0]).parent_path();
   const std::string text = mtl_text(mesh, source, folder);
   if (text.empty()) return {};
-  const fs::path path = mtl_path_for(path_);
+  const fs::path path = mtl_path_for(path_, text);
   materials_.emplace(materials_path_.emplace(path)).write(text);
   return {path.filename()};
 }

@@ -15,13 +15,22 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kFirstLine = "# Written by meshgauge\n";
 
+// Of an OBJ that this program wrote, which names its library before any vertex.
+bool names_library(const fs::path& obj, const fs::path& library) {
+  constexpr size_t kHeadBytes = size_t{1} << 20;
+  std::error_code ignored;
+  const std::string line = "mtllib " + library.filename().string() + '\n';
+  return fs::is_regular_file(obj, ignored) &&
+         Source::open_regular(obj).peek(0, kHeadBytes).find(line) != std::string::npos;
+}
+
+}  // namespace
+
 std::string texture_from(const fs::path& folder, const fs::path& source_folder, std::string name) {
   std::ranges::replace(name, '\\', '/');
   const bool is_absolute = name.starts_with('/') || name.find(':') != std::string::npos;
   return as_line_of_text(is_absolute ? name : fs::proximate(source_folder / name, folder).string());
 }
-
-}  // namespace
 
 void turn_face_colours_into_materials(HostMesh& mesh) {
   constexpr size_t kMaxMaterials = 4096;
@@ -70,14 +79,16 @@ bool is_own_mtl(const fs::path& path) {
          Source::open_regular(path).peek(0, kFirstLine.size()) == kFirstLine;
 }
 
-fs::path mtl_path_for(const fs::path& obj) {
-  for (const fs::path& stem : {obj.stem(), obj.filename()}) {
-    const fs::path path = obj.parent_path() / (as_line_of_text(stem.string()) + ".mtl");
+fs::path mtl_path_for(const fs::path& obj, std::string_view text) {
+  for (int attempt = 0;; ++attempt) {
+    const std::string stem = attempt == 0 ? obj.stem() : obj.filename();
+    const std::string number = attempt < 2 ? "" : fmt::format(".{}", attempt);
+    const fs::path path = obj.parent_path() / (as_line_of_text(stem) + number + ".mtl");
     std::error_code ignored;
-    if (!fs::exists(path, ignored) || is_own_mtl(path)) return path;
+    if (!fs::exists(path, ignored)) return path;
+    if (!is_own_mtl(path)) continue;
+    if (names_library(obj, path) || Source::open_regular(path).peek(0, text.size() + 1) == text) return path;
   }
-  throw Error(ErrorCode::kUnwritable, "cannot write the materials of " + quote(obj.string()) +
-                                          ": another program's MTL files have its name");
 }
 
 }  // namespace meshgauge

@@ -7,15 +7,16 @@
 namespace meshgauge {
 
 // Colours always have their opacity, whose 255 also tells a reader how far the levels run.
-Contents write_off(const OutgoingMesh& mesh, const WriteOptions& /*options*/, PieceWriter& out) {
+Contents write_off(const OutgoingMesh& mesh, const WriteOptions& options, PieceWriter& out) {
   const ByVertex<Vec3> all_normals = normals_by_vertex(mesh);
   const ByVertex<Vec2> all_texcoords = texcoords_by_vertex(mesh);
   const std::span<const Vec3> normals = all_normals.if_faithful();
   const std::span<const Vec2> texcoords = all_texcoords.if_faithful();
   const PlainColours colours(mesh);
-  out.write(fmt::format("{}{}{}OFF\n{} {} 0\n", texcoords.empty() ? "" : "ST",
-                        colours.of_vertices.empty() ? "" : "C", normals.empty() ? "" : "N",
-                        mesh.mesh.positions.size(), mesh.face_count()));
+  out.write(fmt::format("{}{}{}OFF\n", texcoords.empty() ? "" : "ST", colours.of_vertices.empty() ? "" : "C",
+                        normals.empty() ? "" : "N"));
+  for (const std::string& remark : options.remarks) out.write(remark + '\n');
+  out.write(fmt::format("{} {} 0\n", mesh.mesh.positions.size(), mesh.face_count()));
   out.write_rows(mesh.mesh.positions.size(), [&](std::string& text, size_t vertex) {
     RecordWriter record(text, true);
     record.add(mesh.mesh.positions[vertex]);

@@ -7,6 +7,7 @@
 
 #include "io/head.h"
 #include "io/scan.h"
+#include "io/stl/stl.h"
 #include "io/text.h"
 
 namespace meshgauge {
@@ -44,7 +45,18 @@ std::set<std::string> passed_over_in_obj(const Input& input, bool has_normals) {
   return losses;
 }
 
-std::vector<std::string> comments_of_obj(std::string_view text) {
+// Comments on lines of their own can be written again, but those after data have lost their place.
+bool has_comments_after_data(const Input& input) {
+  const HostBuffer<char> bytes = input.source.read_all();
+  bool has_any = false;
+  for_each_line({bytes.data(), bytes.size()}, [&](std::string_view line) {
+    const size_t mark = line.find('#');
+    has_any = has_any || (mark != std::string_view::npos && mark > 0 && is_blank(line[mark - 1]));
+  });
+  return has_any;
+}
+
+std::vector<std::string> comment_lines(std::string_view text) {
   std::vector<std::string> comments;
   for_each_line(text, [&](std::string_view line) {
     if (!line.starts_with('#') || line.starts_with(kZbrushColours)) return;
@@ -80,7 +92,9 @@ std::vector<std::string> remarks_of(const Input& input, bool looks_throughout) {
   } else if (input.format == &kObjFormat) {
     const std::string text = input.source.peek(0, looks_throughout ? input.source.size() : kChunkBytes);
     const size_t rest = looks_throughout ? 0 : without_leading_comments(text).size();
-    remarks = comments_of_obj(std::string_view(text).substr(0, text.size() - rest));
+    remarks = comment_lines(std::string_view(text).substr(0, text.size() - rest));
+  } else if (input.format == &kOffFormat) {
+    remarks = comment_lines(input.source.peek(0, looks_throughout ? input.source.size() : kChunkBytes));
   } else if (input.is_binary_stl) {
     // Those words would make it pass for text, or change what its colours mean.
     const std::string header = input.source.peek(0, 80);
@@ -121,12 +135,17 @@ bool is_read(const ply::Element& element, const ply::Property& property) {
   return role == kU || role == kV ? element.has_texcoords() : role <= kZ;
 }
 
-std::vector<std::string> textures_of_ply(const Input& input) {
+std::optional<std::string> texture_in_ply_remark(std::string_view remark) {
   constexpr std::string_view kKeyword = "texturefile";
+  const std::string_view text = trim_front(remark.substr(first_word(remark).size()));
+  if (lower_case(first_word(text)) != kKeyword) return std::nullopt;
+  return std::string(trimmed(text.substr(kKeyword.size())));
+}
+
+std::vector<std::string> textures_of_ply(const Input& input) {
   std::vector<std::string> names;
   for (const std::string& remark : remarks_of(input)) {
-    const std::string_view text = trim_front(std::string_view(remark).substr(first_word(remark).size()));
-    if (lower_case(first_word(text)) == kKeyword) names.emplace_back(trimmed(text.substr(kKeyword.size())));
+    if (const std::optional<std::string> name = texture_in_ply_remark(remark)) names.push_back(*name);
   }
   return names;
 }
@@ -166,6 +185,9 @@ std::vector<std::string> irreplaceable_content(const Input& input, const MeshInf
   if (input.format->unit || input.format->states_unit) losses.emplace_back("the structure of its scene");
   if (input.format == &kObjFormat)
     std::ranges::copy(passed_over_in_obj(input, info.normals > 0), std::back_inserter(losses));
+  if ((input.format == &kObjFormat || input.format == &kOffFormat) && has_comments_after_data(input))
+    losses.emplace_back("the comments at the ends of its lines");
+  if (input.is_binary_stl && has_stl_facet_tags(input.source)) losses.emplace_back("its facets' attributes");
   if (input.format == &kPlyFormat) {
     const auto is_as_deep = [](const ply::Element& /*element*/, const ply::Property& property) {
       return property.role < ply::Role::kRed || property.role > ply::Role::kAlpha ||

@@ -9,8 +9,8 @@ namespace meshgauge {
 // Whether an STL or PLY file has the text form.
 bool is_text(const Input& input);
 
-// A PLY's comments, a binary STL's header, or an OBJ's first comments unless it `looks_throughout`. They
-// often credit the author.
+// A PLY's comments, a binary STL's header, or an OBJ's or OFF's first comments unless it `looks_throughout`.
+// They often credit the author.
 std::vector<std::string> remarks_of(const Input& input, bool looks_throughout = false);
 
 // The elements and properties of a PLY that `is_kept` doesn't hold for, as a message names them.
@@ -21,6 +21,7 @@ std::vector<std::string> ply_losses(
 bool is_read(const ply::Element& element, const ply::Property& property);
 
 // The files that a PLY's comments name as its textures, as MeshLab writes them.
+std::optional<std::string> texture_in_ply_remark(std::string_view remark);
 std::vector<std::string> textures_of_ply(const Input& input);
 
 // What a PLY's UVs would lose by being written again, as floats.
