@@ -49,6 +49,15 @@ MG_HD uint32_t stale_load(const uint32_t* place) {
 #endif
 }
 
+// Unlike stale_load(), it soon sees what another item has stored.
+MG_HD uint32_t shared_load(const uint32_t* place) {
+#ifdef __CUDA_ARCH__
+  return *static_cast<const volatile uint32_t*>(place);
+#else
+  return __atomic_load_n(place, __ATOMIC_RELAXED);
+#endif
+}
+
 // For a word that other items read or write too.
 MG_HD void shared_store(uint32_t* place, uint32_t value) {
 #ifdef __CUDA_ARCH__

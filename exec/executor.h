@@ -75,6 +75,13 @@ void stage_barrier(Executor& executor) {
   if constexpr (requires { executor.stage_barrier(); }) executor.stage_barrier();
 }
 
+// For the same kind of executor, which launches together what meshes ask for at the same step. A loop whose
+// length depends on the mesh skips the steps that it doesn't need, so that all meshes leave it in step.
+template <class Executor>
+void skip_steps(Executor& executor, size_t count) {
+  if constexpr (requires { executor.skip_steps(count); }) executor.skip_steps(count);
+}
+
 template <class Executor, class T>
 T download_one(Executor& executor, const T* element) {
   return executor.download(element, 1)[0];

@@ -11,11 +11,9 @@ namespace meshgauge {
 struct StartsPiece {
   static constexpr const char* kName = "find_runs";
   const uint64_t* keys;
-  bool cuts;
+  size_t cut_mask;  // A piece also starts at each item whose number has none of these bits.
 
-  MG_HD bool operator()(size_t item) const {
-    return item == 0 || (cuts && item % kTileItems == 0) || keys[item] != keys[item - 1];
-  }
+  MG_HD bool operator()(size_t item) const { return (item & cut_mask) == 0 || keys[item] != keys[item - 1]; }
 };
 
 template <class Op>
@@ -48,8 +46,9 @@ struct KeyedTotals {
 template <class Executor, class Op>
 KeyedTotals<Executor, typename Op::Total> reduce_pieces(Executor& executor,
                                                         const BufferOf<Executor, uint64_t>& keys,
-                                                        const uint32_t* items, bool cuts, const Op& op) {
-  const auto starts = select_items(executor, keys.size(), StartsPiece{keys.data(), cuts});
+                                                        const uint32_t* items, size_t cut_mask,
+                                                        const Op& op) {
+  const auto starts = select_items(executor, keys.size(), StartsPiece{keys.data(), cut_mask});
   KeyedTotals<Executor, typename Op::Total> pieces{
       executor.template allocate<uint64_t>(starts.size()),
       executor.template allocate<typename Op::Total>(starts.size())};
@@ -58,14 +57,15 @@ KeyedTotals<Executor, typename Op::Total> reduce_pieces(Executor& executor,
   return pieces;
 }
 
-// Runs op(item, total) with one total for each distinct key. The result is in order of key.
+// Runs op(item, total) with one total for each distinct key. The result is in order of key. One thread takes
+// up to `piece_items`, which is a power of two, and one thread merges all the pieces of a key.
 template <class Executor, class Op>
 KeyedTotals<Executor, typename Op::Total> reduce_by_key(Executor& executor, BufferOf<Executor, uint64_t> keys,
                                                         BufferOf<Executor, uint32_t> items, int key_bits,
-                                                        const Op& op) {
+                                                        const Op& op, size_t piece_items = kTileItems) {
   executor.sort(keys, items, key_bits);
-  auto pieces = reduce_pieces(executor, keys, items.data(), true, op);
-  return reduce_pieces(executor, pieces.keys, nullptr, false,
+  auto pieces = reduce_pieces(executor, keys, items.data(), piece_items - 1, op);
+  return reduce_pieces(executor, pieces.keys, nullptr, SIZE_MAX,
                        MergeTotals<typename Op::Total>{pieces.totals.data()});
 }
 

@@ -19,6 +19,8 @@ class Executor {
   Workers& workers() { return workers_; }
   void stage_barrier() { fibre_scheduler_.stage_barrier(); }
 
+  void skip_steps(size_t count) { fibre_scheduler_.skip_steps(count); }
+
   template <class T>
   Buffer<T> allocate(size_t count) {
     return {fibre_scheduler_.arena(), fibre_scheduler_.arena().take(count * sizeof(T)), count};

@@ -30,6 +30,7 @@ class FibreScheduler {
   UploadQueue& upload_queue() { return upload_queue_; }
   Round& round() { return round_; }
   size_t next_step() { return step_++; }
+  void skip_steps(size_t count) { step_ += count; }
 
   // Waits for the round's end. If the device has failed in this run, it throws.
   void download(const char* from, std::span<char> to);

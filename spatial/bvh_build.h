@@ -113,6 +113,8 @@ struct MergeRunPairs {
 // Fills in such a tree from its `size` leaves. Its root is run 1.
 template <class Executor, class Run>
 void merge_runs(Executor& executor, Run* runs, size_t size) {
+  constexpr int kMaxLevels = 32;
+  skip_steps(executor, kMaxLevels - (size > 1 ? bits_for(size) : 0));
   for (size_t end = size; end > 1; end = divide_up(end, 2)) {
     executor.for_each(end - divide_up(end, 2), MergeRunPairs<Run>{runs, divide_up(end, 2)});
   }

@@ -8,7 +8,10 @@ MG_FOR_EACH(ReducePieces<MergeTotals<ClosedShell>>);
 MG_FOR_EACH(NumberShells);
 MG_FOR_EACH(BoxesAsTriangles);
 MG_REDUCE(MarkCrowdedShells);
+MG_REDUCE(MergeTotals<LargestCrowdedShell>);
 MG_FOR_EACH(MarkNearTriangles);
+MG_EMIT(ListNearTriangles);
+MG_EMIT(MergeTotals<NearCounts>);
 
 MG_FOR_EACH(GatherTriangles);
 MG_EMIT(NumberShellRuns);

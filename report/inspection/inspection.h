@@ -21,7 +21,7 @@ Json inspection_words(const ReportView& mesh, const IntendedUse& use);
 // One line for each mesh, and a summary.
 class InspectionList {
  public:
-  InspectionList(const IntendedUse& use, bool shows_mass) : use_(use), shows_mass_(shows_mass) {}
+  InspectionList(IntendedUse use, bool shows_mass) : use_(std::move(use)), shows_mass_(shows_mass) {}
 
   std::string header() const;
 

@@ -37,20 +37,23 @@ struct NumberShellRuns {
   }
 };
 
-// Each facet looks for contacts among the facets after it.
+// The BVH holds the near triangles of all shells but the largest, whose own are often most of them. Each of
+// its facets looks for contacts among the facets after it, and each triangle of the largest shell among all.
+// Every search ends once a crossing is known, since nothing else matters then.
 struct FindShellContacts {
   using Total = Steps;
   static constexpr const char* kName = "shell_contacts";
   static constexpr uint64_t kStepsPerTest = 8;
   ShellTable table;
   const uint32_t* near_triangles;
-  Bvh bvh;  // Of those.
+  Bvh bvh;  // Of the first of those.
   const uint32_t* runs;
   uint32_t* is_in_contact;  // By triangle.
   uint32_t* has_crossing;
-  bool stops_at_crossing;  // That makes the count of steps depend on the order of the items.
 
-  MG_HD uint32_t triangle_at(size_t facet) const { return near_triangles[bvh.triangles[facet]]; }
+  MG_HD uint32_t triangle_at(size_t facet) const {
+    return near_triangles[facet < bvh.size ? bvh.triangles[facet] : facet];
+  }
 
   MG_HD_CALLED void test(uint32_t one, const Facet& facet, uint32_t other) const {
     const Facet other_facet = table.surface.facet(other);
@@ -72,6 +75,7 @@ struct FindShellContacts {
   };
 
   MG_HD bool may_hold_another_shell(const Subtree& subtree, size_t own) const {
+    if (own >= bvh.size) return true;
     if (subtree.last <= own || runs[subtree.last] == runs[own]) return false;
     return runs[subtree.first] != runs[subtree.last] ||
            table.shell_of[triangle_at(subtree.first)] != table.shell_of[triangle_at(own)];
@@ -87,13 +91,12 @@ struct FindShellContacts {
   }
 
   MG_HD void operator()(size_t own, Steps& total) const {
-    if (stops_at_crossing && stale_load(has_crossing) != 0) return;
     const uint32_t triangle = triangle_at(own);
     const Facet facet = table.surface.facet(triangle);
     const Box box = facet.bounds();
     Subtree stack[Bvh::kDeepest + 1];
     stack[0] = {bvh.root(), 0, bvh.size - 1};
-    for (int depth = 1; depth > 0; ++total.steps) {
+    for (int depth = 1; depth > 0 && shared_load(has_crossing) == 0; ++total.steps) {
       const auto [link, first, last] = stack[--depth];
       for (int child = 0; link.count == 0 && child < 2; ++child) {
         const Bvh::Node& node = bvh.nodes[link.first];
@@ -106,7 +109,9 @@ struct FindShellContacts {
         }
       }
       for (uint32_t other = link.first; other < link.first + link.count; ++other) {
-        if (other <= own || table.shell_of[triangle_at(other)] == table.shell_of[triangle]) continue;
+        if ((own < bvh.size && other <= own) ||
+            table.shell_of[triangle_at(other)] == table.shell_of[triangle])
+          continue;
         test(triangle, facet, triangle_at(other));
         total.steps += kStepsPerTest;
       }
@@ -122,31 +127,31 @@ template <class Executor>
 ShellContacts find_shell_contacts(Executor& executor, const BuiltShellTable<Executor>& shells,
                                   uint32_t* is_in_contact) {
   const ShellTable& table = shells.view();
-  const auto near = shells.triangles_near_other_shells();
+  const auto [near, counts] = shells.triangles_near_other_shells();
   const size_t count = near.size();
-  if (count == 0) return ShellContacts::kTouchAtMost;
-  auto triangles = executor.template allocate<Triangle>(count);
-  executor.for_each(count, GatherTriangles{table.surface.mesh, near.data(), triangles.data()});
+  const size_t indexed = counts.of_others;
+  if (indexed == 0) return ShellContacts::kTouchAtMost;
+  auto triangles = executor.template allocate<Triangle>(indexed);
+  executor.for_each(indexed, GatherTriangles{table.surface.mesh, near.data(), triangles.data()});
   const PackedView mesh{table.surface.mesh.positions, triangles.data(), table.surface.mesh.vertex_count,
-                        count};
+                        indexed};
   const UnitFrame& frame = table.surface.frame;
   const Box box{frame.original(kUnitBallBox.min), frame.original(kUnitBallBox.max)};
-  auto runs = executor.template allocate<uint32_t>(count);
+  auto runs = executor.template allocate<uint32_t>(indexed);
   auto has_crossing = executor.template filled<uint32_t>(1, 0);
 
   // Oriented boxes are worth building only where AABBs overlap a lot.
   for (const BvhDetail detail : {BvhDetail::kAabbsOnly, BvhDetail::kFull}) {
     const BuiltBvh<Executor> tree(executor, mesh, box, frame, detail);
     const NumberShellRuns number{table.shell_of, near.data(), tree.view().triangles, runs.data()};
-    executor.emit(executor.scan(count, number), number);
-    FindShellContacts find{table,         near.data(),         tree.view(), runs.data(),
-                           is_in_contact, has_crossing.data(), false};
+    executor.emit(executor.scan(indexed, number), number);
+    const FindShellContacts find{table,       near.data(),   tree.view(),
+                                 runs.data(), is_in_contact, has_crossing.data()};
     const double budget =
         detail == BvhDetail::kFull ? limits::search_steps(count) : 1e6 + 300 * static_cast<double>(count);
     // A small search can't take long, so it needs no trial.
-    const bool is_affordable = static_cast<double>(count) * static_cast<double>(count) < budget ||
+    const bool is_affordable = static_cast<double>(count) * static_cast<double>(indexed) < budget ||
                                !would_exceed(executor, count, find, budget);
-    find.stops_at_crossing = true;
     if (is_affordable) executor.for_each(count, IgnoreTotal<FindShellContacts>{find});
     if (download_one(executor, has_crossing.data()) != 0) return ShellContacts::kCross;
     if (is_affordable) return ShellContacts::kTouchAtMost;

@@ -17,12 +17,14 @@ struct ClosedShell {
   double doubled_area = 0;
   double largest_area = 0;
   uint32_t largest_triangle = 0;
+  uint32_t triangles = 0;
 
   MG_HD void merge(const ClosedShell& other) {
     box.merge(other.box);
     scaled_volume += other.scaled_volume;
     magnitude += other.magnitude;
     doubled_area += other.doubled_area;
+    triangles += other.triangles;
     if (other.largest_area <= largest_area) return;
     largest_area = other.largest_area;
     largest_triangle = other.largest_triangle;
@@ -45,7 +47,7 @@ struct SumClosedShells {
     const Vec3 normal = facet.scaled_normal();
     const double area = length(normal);
     shell.merge({facet.bounds(), dot(facet.a, normal), manhattan_length(facet.a) * manhattan_length(normal),
-                 area, area, static_cast<uint32_t>(triangle)});
+                 area, area, static_cast<uint32_t>(triangle), 1});
   }
 };
 
@@ -102,63 +104,126 @@ struct BoxesAsTriangles {
   }
 };
 
-// Whether is_wanted(shell) holds for one whose box overlaps `box`.
-template <class IsWanted>
-MG_HD bool finds_shell_at(const Bvh& shell_boxes, const Box& box, const IsWanted& is_wanted) {
-  bool is_found = false;
-  uint64_t steps = 0;
-  shell_boxes.search(
-      [&](uint32_t node, int child) { return shell_boxes.nodes[node].boxes[child].widened().overlaps(box); },
-      [&](uint32_t facet) { return !(is_found = is_wanted(shell_boxes.triangles[facet])); }, steps);
-  return is_found;
-}
+// Finds the shells at a box. A few are quicker to go through than to build a BVH for.
+struct ShellBoxes {
+  static constexpr size_t kMaxWithoutBvh = 16;
+  size_t size;
+  Bvh bvh;
+
+  // Whether is_wanted(shell) holds for one. It is tried on all whose boxes overlap `box`, and maybe on
+  // others.
+  template <class IsWanted>
+  MG_HD bool has_any_at(const Box& box, const IsWanted& is_wanted) const {
+    bool is_found = false;
+    if (size <= kMaxWithoutBvh) {
+      for (uint32_t shell = 0; shell < size && !is_found; ++shell) is_found = is_wanted(shell);
+      return is_found;
+    }
+    uint64_t steps = 0;
+    bvh.search([&](uint32_t node, int child) { return bvh.nodes[node].boxes[child].widened().overlaps(box); },
+               [&](uint32_t facet) { return !(is_found = is_wanted(bvh.triangles[facet])); }, steps);
+    return is_found;
+  }
+};
+
+// Of the shells that have neighbours, the one with the most triangles, and the first of those.
+struct LargestCrowdedShell {
+  uint32_t triangles = 0;
+  uint32_t shell = 0;
+
+  MG_HD void merge(const LargestCrowdedShell& other) {
+    if (other.triangles > triangles || (other.triangles == triangles && other.shell < shell)) *this = other;
+  }
+};
 
 struct MarkCrowdedShells {
-  using Total = Count;
+  using Total = LargestCrowdedShell;
   static constexpr const char* kName = "crowded_shells";
   ShellTable table;
-  Bvh shell_boxes;
+  ShellBoxes shell_boxes;
 
   MG_HD Box core_of(size_t shell) const { return table.shells[shell].box.grown(-table.tolerance(shell)); }
 
-  MG_HD void operator()(size_t shell, Count& crowded) const {
-    ShellNeighbours neighbourhood;
+  MG_HD void operator()(size_t shell, LargestCrowdedShell& largest) const {
+    ShellNeighbours found;
     const Box core = core_of(shell);
     const auto count = [&](uint32_t other) {
       if (other != shell && table.shells[other].facing() != 0 && core_of(other).overlaps(core)) {
-        ++neighbourhood.neighbours;
-        neighbourhood.reach.merge(table.shells[other].box);
+        ++found.neighbours;
+        found.reach.merge(table.shells[other].box);
       }
-      return neighbourhood.neighbours == ShellNeighbours::kMaxCounted;
+      return found.neighbours == ShellNeighbours::kMaxCounted;
     };
-    if (table.shells[shell].facing() != 0 && finds_shell_at(shell_boxes, core, count))
-      neighbourhood.reach = table.shells[shell].box;
-    table.neighbourhood[shell] = neighbourhood;
-    crowded.value += neighbourhood.neighbours > 0 ? 1 : 0;
+    if (table.shells[shell].facing() != 0 && shell_boxes.has_any_at(core, count))
+      found.reach = table.shells[shell].box;
+    table.neighbourhood[shell] = found;
+    if (found.neighbours > 0) largest.merge({table.shells[shell].triangles, static_cast<uint32_t>(shell)});
   }
 };
+
+enum class Proximity : uint8_t { kFar, kNear, kNearInLargestShell };
 
 // Only a triangle that reaches into another shell's box can meet that shell.
 struct MarkNearTriangles {
   static constexpr const char* kName = "near_triangles";
   ShellTable table;
-  Bvh shell_boxes;
-  uint32_t* marks;
+  ShellBoxes shell_boxes;
+  uint32_t largest_shell;
+  Proximity* marks;
 
-  MG_HD void operator()(size_t triangle) const { marks[triangle] = is_near(triangle) ? 1 : 0; }
+  MG_HD void operator()(size_t triangle) const {
+    const Proximity if_near =
+        table.shell_of[triangle] == largest_shell ? Proximity::kNearInLargestShell : Proximity::kNear;
+    marks[triangle] = is_near(triangle) ? if_near : Proximity::kFar;
+  }
 
   MG_HD bool is_near(size_t triangle) const {
     const uint32_t shell = table.shell_of[triangle];
     if (!table.has_neighbours(shell)) return false;
-    const ShellNeighbours& neighbourhood = table.neighbourhood[shell];
+    const ShellNeighbours& found = table.neighbourhood[shell];
     const Facet facet = table.surface.facet(triangle);
     const Box box = facet.bounds();
-    if (!neighbourhood.reach.overlaps(box) || !facet.has_area()) return false;
     const auto overlaps = [&](uint32_t other) {
       return other != shell && table.has_neighbours(other) && table.shells[other].box.overlaps(box);
     };
-    return neighbourhood.neighbours == 1 || finds_shell_at(shell_boxes, box, overlaps);
+    return found.reach.overlaps(box) && (found.neighbours == 1 || shell_boxes.has_any_at(box, overlaps)) &&
+           facet.has_area();
   }
+};
+
+struct NearCounts {
+  uint32_t of_others = 0;
+  uint32_t of_largest = 0;
+
+  MG_HD void merge(const NearCounts& other) {
+    of_others += other.of_others;
+    of_largest += other.of_largest;
+  }
+};
+
+struct ListNearTriangles {
+  using Total = NearCounts;
+  static constexpr const char* kName = "list_near_triangles";
+  const Proximity* marks;
+  uint32_t* of_others = nullptr;
+  uint32_t* of_largest = nullptr;
+
+  MG_HD void operator()(size_t triangle, NearCounts& counts) const {
+    counts.merge({marks[triangle] == Proximity::kNear ? 1U : 0U,
+                  marks[triangle] == Proximity::kNearInLargestShell ? 1U : 0U});
+  }
+  MG_HD void emit(size_t triangle, NearCounts before) const {
+    const auto number = static_cast<uint32_t>(triangle);
+    if (marks[triangle] == Proximity::kNear) of_others[before.of_others] = number;
+    if (marks[triangle] == Proximity::kNearInLargestShell) of_largest[before.of_largest] = number;
+  }
+};
+
+// The triangles that are near another shell. Those of the largest shell come last.
+template <class Executor>
+struct NearTriangles {
+  BufferOf<Executor, uint32_t> numbers;
+  NearCounts counts;
 };
 
 // The box around the unit ball, and the frame for coordinates that lie in it already.
@@ -172,8 +237,10 @@ class BuiltShellTable {
     const PackedView& mesh = surface.view();
     const FramedMesh framed{mesh, surface.frame()};
     const size_t key_count = greater(mesh.vertex_count + 1, mesh.triangle_count);
+    // As many pieces as each has triangles, so that neither summing nor merging them is one long task.
+    const size_t piece_items = lesser(kTileItems, size_t{1} << bits_for(mesh.triangle_count) / 2);
     shells_ = reduce_by_key(executor_, keys_of_triangles(surface), numbered(executor_, mesh.triangle_count),
-                            bits_for(key_count), SumClosedShells{framed});
+                            bits_for(key_count), SumClosedShells{framed}, piece_items);
     shell_of_ = executor_.template allocate<uint32_t>(mesh.triangle_count);
     neighbourhood_ = executor_.template allocate<ShellNeighbours>(shells_.keys.size());
     table_ = {framed,
@@ -185,20 +252,26 @@ class BuiltShellTable {
               neighbourhood_.data()};
     const auto keys = keys_of_triangles(surface);
     executor_.for_each(mesh.triangle_count, NumberShells{table_, keys.data()});
-    index_boxes();
-    has_crowded_shells_ = executor_.reduce(table_.size, MarkCrowdedShells{table_, boxes_->view()}).value > 0;
+    if (table_.size > ShellBoxes::kMaxWithoutBvh) index_boxes();
+    largest_ = executor_.reduce(table_.size, MarkCrowdedShells{table_, shell_boxes()});
   }
 
   const ShellTable& view() const { return table_; }
-  bool has_crowded_shells() const { return has_crowded_shells_; }
+  bool has_crowded_shells() const { return largest_.triangles > 0; }
 
-  BufferOf<Executor, uint32_t> triangles_near_other_shells() const {
-    auto marks = executor_.template allocate<uint32_t>(shell_of_.size());
-    executor_.for_each(marks.size(), MarkNearTriangles{table_, boxes_->view(), marks.data()});
-    return select_items(executor_, marks.size(), IsMarked{marks.data()});
+  NearTriangles<Executor> triangles_near_other_shells() const {
+    auto marks = executor_.template allocate<Proximity>(shell_of_.size());
+    executor_.for_each(marks.size(), MarkNearTriangles{table_, shell_boxes(), largest_.shell, marks.data()});
+    const auto scan = executor_.scan(marks.size(), ListNearTriangles{marks.data()});
+    const NearCounts counts = scan.total;
+    auto numbers = executor_.template allocate<uint32_t>(size_t{counts.of_others} + counts.of_largest);
+    executor_.emit(scan, ListNearTriangles{marks.data(), numbers.data(), numbers.data() + counts.of_others});
+    return {std::move(numbers), counts};
   }
 
  private:
+  ShellBoxes shell_boxes() const { return {table_.size, boxes_ ? boxes_->view() : Bvh{}}; }
+
   // Shells that share a vertex are one component, so there only the edges may join triangles.
   BufferOf<Executor, uint64_t> keys_of_triangles(Surface<Executor>& surface) {
     const PackedView& mesh = surface.view();
@@ -227,7 +300,7 @@ class BuiltShellTable {
   BufferOf<Executor, ShellNeighbours> neighbourhood_;
   std::optional<BuiltBvh<Executor>> boxes_;
   ShellTable table_{};
-  bool has_crowded_shells_ = false;
+  LargestCrowdedShell largest_;
 };
 
 }  // namespace meshgauge
