@@ -106,9 +106,10 @@ uint64_t RecordFile::check_earlier_records(const RecordFormat& format, const Fil
     if (count++ >= kRecordsToLookUp) return;
     if (resumption_->was_made_with_other_options(path))
       throw refusal("the record of " + quote(path) + " was made with other options");
-    if (const std::string field = format.field_left_out(record); !field.empty())
+    if (const std::string field = format.field_left_out(record); !field.empty()) {
       throw refusal("the record of " + quote(path) + " has " + quote(field) +
                     ", which these options leave out");
+    }
   });
   if (!may_start(awaits_header ? format.header : format.record_start, torn)) {
     throw refusal("the output ends in " + quote(torn) + ", which is not part of a record");

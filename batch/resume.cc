@@ -152,9 +152,10 @@ void Resumption::note_written(std::span<const Job> jobs, std::span<const Outcome
   std::string lines;
   for (size_t index = 0; index < jobs.size(); ++index) {
     const Outcome& outcome = outcomes[index];
-    if (!outcome.receipt.empty() && outcome.earlier_offset != offset_)
+    if (!outcome.receipt.empty() && outcome.earlier_offset != offset_) {
       lines += JournalWriter::line(checksum_of(jobs[index].path),
                                    fmt::format("[{},{}]", offset_, outcome.receipt));
+    }
     offset_ += outcome.text.size();
   }
   journal_->append(lines);

@@ -77,7 +77,7 @@ std::optional<std::string> SideFiles::locate(std::string_view name, const Path& 
   if (text.starts_with("file://")) text.erase(0, std::string_view("file://").size());
   const bool is_from_elsewhere = text.starts_with('/') || has_drive_or_scheme(text);
   const Path named = Path(text).lexically_normal();
-  const std::optional<std::string> path = has_drive_or_scheme(text) ? std::nullopt : admit(base, named);
+  std::optional<std::string> path = has_drive_or_scheme(text) ? std::nullopt : admit(base, named);
   if ((path && exists(*path)) || (!is_from_elsewhere && !is_appearance)) return path;
   const std::optional<std::string> found = find_by_last_parts(named, base, is_from_elsewhere);
   return found ? found : path;
@@ -111,7 +111,7 @@ std::optional<std::string> SideFiles::admit(const Path& base, const Path& named)
     const Path member = (base / named).lexically_normal();
     return member.is_relative() && lies_below(".", member) ? std::optional(member.string()) : std::nullopt;
   }
-  const Path path = base / named;
+  std::string path = base / named;
   // It is noted even if it lies outside, since no output may replace it.
   if (mesh_.dependencies != nullptr) mesh_.dependencies->note_file(path);
   if (base == folder_ && named.is_relative() && leads_down_without_links(base, named)) return path;
