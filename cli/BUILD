@@ -57,15 +57,15 @@ cc_library(
         "page/*.h",
     ]),
     visibility = [
-        "//python:__pkg__",
+        "//integrations/python:__pkg__",
         "//tests:__subpackages__",
     ],
     deps = [
         ":cli11",
-        "//batch",
+        "//algorithms:render",
+        "//algorithms:repair",
+        "//app:batch",
         "//core:fmt",
-        "//picture",
-        "//repair",
     ],
 )
 

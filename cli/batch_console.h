@@ -1,6 +1,6 @@
 #pragma once
 
-#include "batch/batch.h"
+#include "app/batch/batch.h"
 #include "cli/progress.h"
 
 namespace meshgauge::cli {

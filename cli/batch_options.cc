@@ -4,8 +4,8 @@
 
 #include <ranges>
 
+#include "app/backends/option_text.h"
 #include "cli/shape_options.h"
-#include "engine/option_text.h"
 #include "io/text.h"
 
 namespace meshgauge::cli {

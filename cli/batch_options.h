@@ -1,6 +1,6 @@
 #pragma once
 
-#include "batch/paths.h"
+#include "app/batch/paths.h"
 #include "cli/option_kinds.h"
 #include "cli/progress.h"
 

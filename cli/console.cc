@@ -4,8 +4,8 @@
 
 #include <cstdio>
 
+#include "io/bytes/output_file.h"
 #include "io/wording.h"
-#include "io/write/output_file.h"
 
 namespace meshgauge::cli {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "batch/outcome.h"
+#include "app/batch/outcome.h"
 #include "report/json.h"
 
 namespace meshgauge::cli {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "measure/sections/bounds.h"
+#include "algorithms/measure/sections/bounds.h"
 
 namespace meshgauge::cli {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/backend.h"
+#include "app/backends/backend.h"
 
 namespace meshgauge::cli {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "distance/comparison.h"
-#include "io/write/piece_file.h"
+#include "algorithms/distance/comparison.h"
+#include "io/bytes/piece_file.h"
 
 namespace meshgauge::cli {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "io/readers.h"
-#include "io/write/mesh/original.h"
+#include "io/write/original.h"
 #include "mesh/used_vertices.h"
 
 namespace meshgauge::cli {

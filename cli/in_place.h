@@ -1,7 +1,7 @@
 // Whether the output of `normals` or `export` may replace its own input.
 #pragma once
 
-#include "engine/backend.h"
+#include "app/backends/backend.h"
 #include "io/write/array_file.h"
 
 namespace meshgauge::cli {

@@ -1,6 +1,6 @@
 #include "cli/mesh_options.h"
 
-#include "engine/option_text.h"
+#include "app/backends/option_text.h"
 
 namespace meshgauge::cli {
 namespace {

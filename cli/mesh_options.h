@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/backends/engine.h"
 #include "cli/option_kinds.h"
-#include "engine/engine.h"
 
 namespace meshgauge::cli {
 

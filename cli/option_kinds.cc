@@ -2,7 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include "engine/option_text.h"
+#include "app/backends/option_text.h"
 #include "io/text.h"
 
 namespace meshgauge::cli {

@@ -8,7 +8,7 @@
 
 #include <span>
 
-#include "engine/option_text.h"
+#include "app/backends/option_text.h"
 
 namespace meshgauge::cli {
 

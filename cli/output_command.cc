@@ -2,13 +2,13 @@
 
 #include <fmt/ranges.h>
 
-#include "batch/output_tree.h"
-#include "batch/side_file_search.h"
-#include "batch/stream_output.h"
+#include "app/batch/output_tree.h"
+#include "app/batch/side_file_search.h"
+#include "app/batch/stream_output.h"
 #include "cli/batch_console.h"
 #include "cli/resume_options.h"
+#include "io/formats/obj/mtl_writer.h"
 #include "io/text.h"
-#include "io/write/mesh/mtl.h"
 
 namespace meshgauge::cli {
 namespace {

@@ -2,7 +2,7 @@
 // tree.
 #pragma once
 
-#include "batch/batch.h"
+#include "app/batch/batch.h"
 #include "cli/batch_options.h"
 #include "cli/command.h"
 #include "cli/mesh_options.h"

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "algorithms/render/picture.h"
 #include "cli/option_kinds.h"
-#include "picture/picture.h"
 
 namespace meshgauge::cli {
 

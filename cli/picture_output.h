@@ -1,6 +1,6 @@
 #pragma once
 
-#include "picture/picture.h"
+#include "algorithms/render/picture.h"
 #include "report/json.h"
 
 namespace meshgauge::cli {

@@ -1,8 +1,8 @@
 // The files that `sample`, `query` and `grid` write.
 #pragma once
 
-#include "io/write/piece_file.h"
-#include "points/request.h"
+#include "algorithms/points/request.h"
+#include "io/bytes/piece_file.h"
 #include "report/json.h"
 
 namespace meshgauge::cli {

@@ -4,10 +4,10 @@
 
 #include <set>
 
+#include "algorithms/measure/sections/topology.h"
+#include "algorithms/repair/visible_loss.h"
 #include "io/text.h"
-#include "io/write/mesh/original.h"
-#include "measure/sections/topology.h"
-#include "repair/visible_loss.h"
+#include "io/write/original.h"
 #include "report/inspection/report_view.h"
 
 namespace meshgauge::cli {

@@ -1,8 +1,8 @@
 // Whether the result of `repair` may replace its own input.
 #pragma once
 
-#include "engine/backend.h"
-#include "io/write/mesh/mesh_file.h"
+#include "app/backends/backend.h"
+#include "io/write/mesh_file.h"
 
 namespace meshgauge::cli {
 

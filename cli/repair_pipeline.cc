@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "cli/writing_command.h"
-#include "geometry/floats.h"
+#include "core/geometry/floats.h"
 #include "io/text.h"
 #include "report/inspection/findings.h"
 

@@ -1,9 +1,9 @@
 // The options of `repair`, and what they make of one surface.
 #pragma once
 
+#include "algorithms/repair/repair.h"
 #include "cli/option_kinds.h"
-#include "io/write/mesh/mesh_file.h"
-#include "repair/repair.h"
+#include "io/write/mesh_file.h"
 #include "report/json.h"
 
 namespace meshgauge::cli {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "batch/resume.h"
+#include "app/batch/resume.h"
 #include "cli/option_kinds.h"
 
 namespace meshgauge::cli {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "batch/side_file_search.h"
+#include "app/batch/side_file_search.h"
 #include "cli/in_place.h"
 #include "cli/output_command.h"
 #include "io/dependencies.h"

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/backends/backend.h"
 #include "cli/option_kinds.h"
-#include "engine/backend.h"
 #include "report/inspection/use.h"
 
 namespace meshgauge::cli {

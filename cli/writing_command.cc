@@ -1,7 +1,7 @@
 #include "cli/writing_command.h"
 
 #include "io/dependencies.h"
-#include "io/write/mesh/original.h"
+#include "io/write/original.h"
 
 namespace meshgauge::cli {
 

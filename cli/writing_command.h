@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/output_command.h"
-#include "io/write/mesh/mesh_file.h"
+#include "io/write/mesh_file.h"
 
 namespace meshgauge::cli {
 

@@ -6,7 +6,7 @@
 #include <exception>
 #include <new>
 
-#include "geometry/host_device.h"
+#include "core/geometry/host_device.h"
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/common_interface_defs.h>

@@ -8,7 +8,7 @@
 #include <mutex>
 #include <new>
 
-#include "geometry/host_device.h"
+#include "core/geometry/host_device.h"
 
 namespace meshgauge {
 namespace {

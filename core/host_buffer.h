@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "geometry/assertion.h"
+#include "core/geometry/assertion.h"
 
 namespace meshgauge {
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "geometry/vector.h"
+#include "core/geometry/vector.h"
 
 namespace meshgauge {
 namespace limits {

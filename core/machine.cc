@@ -7,7 +7,7 @@
 #include <fstream>
 #include <thread>
 
-#include "geometry/host_device.h"
+#include "core/geometry/host_device.h"
 
 namespace meshgauge {
 namespace {

@@ -6,9 +6,9 @@
 #include <chrono>
 #include <utility>
 
+#include "core/geometry/host_device.h"
 #include "core/interruption.h"
 #include "core/machine.h"
-#include "geometry/host_device.h"
 
 namespace meshgauge {
 namespace {

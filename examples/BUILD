@@ -16,7 +16,7 @@ cc_binary(
     name = "device_buffers",
     srcs = ["device_buffers.cc"],
     deps = [
-        "//api",
+        "//integrations/c",
         "@env//:cuda",
     ],
 )

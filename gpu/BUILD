@@ -1,12 +1,15 @@
 load("//tools:cuda.bzl", "cuda_library")
+load("//tools:layers.bzl", "layers_above")
 
-package(default_visibility = [
-    "//api:__pkg__",
-    "//bench:__pkg__",
-    "//engine:__pkg__",
-    "//python:__pkg__",
-    "//tests:__subpackages__",
-])
+package(default_visibility = layers_above())
+
+# The executor that runs many meshes in each launch. It needs no CUDA, so tests can play its device.
+cc_library(
+    name = "multi_mesh",
+    srcs = glob(["multi_mesh/*.cc"]),
+    hdrs = glob(["multi_mesh/*.h"]),
+    deps = ["//io"],
+)
 
 # The host's side. Its public headers need no CUDA.
 cc_library(
@@ -24,64 +27,18 @@ cc_library(
         "@env//:cuda",
     ],
     visibility = ["//visibility:private"],
-    deps = [
-        "//exec",
-        "//gather:device",
-    ],
+    deps = [":multi_mesh"],
 )
 
 cuda_library(
     name = "kernels",
-    srcs = glob(
-        ["kernels/*.cu"],
-        exclude = [
-            "kernels/caller_buffers.cu",
-            "kernels/picture.cu",
-            "kernels/points.cu",
-            "kernels/read.cu",
-        ],
-    ),
+    srcs = glob(["kernels/*.cu"]),
     hdrs = glob(["*.cuh"]),
     visibility = ["//visibility:private"],
     deps = [
         ":runtime",
-        "//distance",
-        "//tables",
+        "//algorithms",
         "@env//:cuda",
-    ],
-)
-
-# Apart, so that a change to a reader compiles no other kernel.
-cuda_library(
-    name = "read_kernels",
-    srcs = ["kernels/read.cu"],
-    hdrs = glob(["*.cuh"]),
-    visibility = ["//visibility:private"],
-    deps = [
-        ":kernels",
-        "//io",
-    ],
-)
-
-cuda_library(
-    name = "point_kernels",
-    srcs = ["kernels/points.cu"],
-    hdrs = glob(["*.cuh"]),
-    visibility = ["//visibility:private"],
-    deps = [
-        ":kernels",
-        "//points",
-    ],
-)
-
-cuda_library(
-    name = "picture_kernels",
-    srcs = ["kernels/picture.cu"],
-    hdrs = glob(["*.cuh"]),
-    visibility = ["//visibility:private"],
-    deps = [
-        ":point_kernels",
-        "//picture",
     ],
 )
 
@@ -92,24 +49,8 @@ cc_library(
         ["*.h"],
         exclude = ["check.h"],
     ),
-    implementation_deps = [
-        ":picture_kernels",
-        ":point_kernels",
-        ":read_kernels",
-    ],
-    deps = [
-        ":runtime",
-        "//io",
-    ],
-)
-
-cuda_library(
-    name = "caller_kernels",
-    srcs = ["kernels/caller_buffers.cu"],
-    hdrs = glob(["*.cuh"]),
-    deps = [
-        ":kernels",
-    ],
+    implementation_deps = [":kernels"],
+    deps = [":runtime"],
 )
 
 cuda_library(
@@ -119,7 +60,7 @@ cuda_library(
     textual_hdrs = ["yardsticks/yardsticks.h"],
     deps = [
         ":runtime",
-        "//tables",
+        "//algorithms:tables",
         "@env//:cuda",
     ],
 )

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "core/exec/executor.h"
 #include "core/timeline.h"
-#include "exec/executor.h"
 #include "gpu/memory.h"
 #include "gpu/pinned_ring.h"
 
@@ -18,8 +18,9 @@ struct Settings {
   std::optional<Stream> stream;  // A caller's. Otherwise the executor has its own.
 };
 
-// Runs operations on one stream of one GPU, which must be the calling thread's device. exec/executor.h has
-// the contract. The launchers are defined in launchers.cuh, and instantiated for each operation in kernels/.
+// Runs operations on one stream of one GPU, which must be the calling thread's device. core/exec/executor.h
+// has the contract. The launchers are defined in launchers.cuh, and instantiated for each operation in
+// kernels/.
 class Executor {
  public:
   template <class T>

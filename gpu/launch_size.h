@@ -1,7 +1,7 @@
 // The arithmetic of a launch, apart from CUDA so that it can be tested anywhere.
 #pragma once
 
-#include "exec/executor.h"
+#include "core/exec/executor.h"
 
 namespace meshgauge::gpu {
 

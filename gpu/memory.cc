@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "geometry/host_device.h"
+#include "core/geometry/host_device.h"
 #include "gpu/check.h"
 
 namespace meshgauge::gpu {

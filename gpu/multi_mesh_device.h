@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "gather/device.h"
 #include "gpu/executor.h"
+#include "gpu/multi_mesh/device.h"
 
 namespace meshgauge::gpu {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "geometry/host_device.h"
+#include "core/geometry/host_device.h"
 #include "gpu/check.h"
 
 namespace meshgauge::gpu {

@@ -1,31 +1,14 @@
-package(default_visibility = [
-    "//batch:__pkg__",
-    "//bench:__pkg__",
-    "//cli:__pkg__",
-    "//cpu:__pkg__",
-    "//engine:__pkg__",
-    "//gather:__pkg__",
-    "//gpu:__pkg__",
-    "//report:__pkg__",
-    "//tests:__subpackages__",
-])
+load("//tools:layers.bzl", "layers_above")
 
-NOT_READERS = [
-    "third_party/*",
-    "write/**",
-]
+package(default_visibility = layers_above())
 
-# Bytes to meshes.
 cc_library(
     name = "io",
     srcs = glob(
         ["**/*.cc"],
-        exclude = NOT_READERS,
+        exclude = ["third_party/*"],
     ),
-    hdrs = glob(
-        ["**/*.h"],
-        exclude = NOT_READERS,
-    ),
+    hdrs = glob(["**/*.h"]),
     implementation_deps = [
         ":tinyobjloader",
         "//core:fmt",
@@ -37,6 +20,7 @@ cc_library(
         "@env//:json",
         "@env//:libarchive",
         "@env//:lzma",
+        "@env//:png",
         "@env//:utfcpp",
         "@env//:zstd",
     ],
@@ -47,18 +31,4 @@ cc_library(
     name = "tinyobjloader",
     srcs = ["third_party/tinyobjloader.cc"],
     deps = ["@env//:tinyobjloader"],
-)
-
-# Meshes and tables to bytes.
-cc_library(
-    name = "write",
-    srcs = glob(["write/**/*.cc"]),
-    hdrs = glob(["write/**/*.h"]),
-    implementation_deps = [
-        "//core:fmt",
-        "@env//:isal",
-        "@env//:json",
-        "@env//:png",
-    ],
-    deps = [":io"],
 )

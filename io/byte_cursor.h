@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "core/error.h"
-#include "geometry/triangle.h"
+#include "core/geometry/triangle.h"
 #include "io/faults.h"
 #include "io/scalar.h"
 

@@ -6,8 +6,8 @@
 #include <chrono>
 #include <thread>
 
-#include "geometry/hash.h"
-#include "io/origin.h"
+#include "core/geometry/hash.h"
+#include "io/bytes/origin.h"
 
 namespace meshgauge {
 namespace {

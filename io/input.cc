@@ -6,17 +6,17 @@
 #include <utility>
 
 #include "core/error.h"
-#include "io/archive/tar.h"
-#include "io/archive/zip.h"
-#include "io/compression.h"
-#include "io/encoding.h"
+#include "io/bytes/archive/tar.h"
+#include "io/bytes/archive/zip.h"
+#include "io/bytes/compression.h"
+#include "io/bytes/encoding.h"
+#include "io/formats/points/points.h"
+#include "io/formats/stl/stl.h"
+#include "io/formats/three_mf/package.h"
 #include "io/head.h"
 #include "io/lines/read.h"
 #include "io/other_formats.h"
-#include "io/points/points.h"
-#include "io/stl/stl.h"
 #include "io/text.h"
-#include "io/three_mf/package.h"
 
 namespace meshgauge {
 namespace {

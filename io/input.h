@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include "core/warnings.h"
+#include "io/bytes/stream.h"
 #include "io/format.h"
-#include "io/stream.h"
 
 namespace meshgauge {
 

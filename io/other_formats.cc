@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "io/archive/archive.h"
+#include "io/bytes/archive/archive.h"
 #include "io/format.h"
 #include "io/text.h"
 

@@ -5,12 +5,12 @@
 #include <optional>
 #include <string>
 
+#include "core/exec/executor.h"
+#include "core/geometry/summary.h"
 #include "core/limits.h"
 #include "core/workers.h"
-#include "exec/executor.h"
-#include "geometry/summary.h"
 #include "io/faults.h"
-#include "io/gltf/packed.h"
+#include "io/formats/gltf/packed.h"
 #include "io/input.h"
 #include "io/read_options.h"
 #include "io/scalar.h"

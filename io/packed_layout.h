@@ -3,11 +3,11 @@
 
 #include <variant>
 
+#include "core/geometry/triangle.h"
 #include "core/warnings.h"
-#include "geometry/triangle.h"
-#include "io/gltf/values.h"
+#include "io/bytes/source.h"
+#include "io/formats/gltf/values.h"
 #include "io/scalar.h"
-#include "io/source.h"
 #include "mesh/mesh.h"
 
 namespace meshgauge {

@@ -1,7 +1,7 @@
 // Binary numbers of any type, byte order and alignment, on the host and the device.
 #pragma once
 
-#include "geometry/triangle.h"
+#include "core/geometry/triangle.h"
 #include "io/scan.h"
 
 namespace meshgauge {

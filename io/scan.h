@@ -1,7 +1,7 @@
 // Scanning text eight bytes at a time, on the host and the device.
 #pragma once
 
-#include "geometry/host_device.h"
+#include "core/geometry/host_device.h"
 
 namespace meshgauge {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "io/bytes/origin.h"
 #include "io/dependencies.h"
-#include "io/origin.h"
 #include "io/text.h"
 
 namespace meshgauge {

@@ -3,8 +3,8 @@
 
 #include <string_view>
 
+#include "core/geometry/vector.h"
 #include "core/warnings.h"
-#include "geometry/vector.h"
 
 namespace meshgauge {
 

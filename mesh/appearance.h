@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "geometry/triangle.h"
+#include "core/geometry/triangle.h"
 
 namespace meshgauge {
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "geometry/summary.h"
+#include "core/geometry/summary.h"
 #include "mesh/view.h"
 
 namespace meshgauge {

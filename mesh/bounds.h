@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/error.h"
+#include "core/geometry/summary.h"
 #include "core/limits.h"
-#include "geometry/summary.h"
 #include "mesh/view.h"
 
 namespace meshgauge {

@@ -4,9 +4,9 @@
 #include <string>
 
 #include "core/error.h"
+#include "core/geometry/hash.h"
+#include "core/geometry/summary.h"
 #include "core/limits.h"
-#include "geometry/hash.h"
-#include "geometry/summary.h"
 #include "mesh/view.h"
 
 namespace meshgauge {

@@ -1,11 +1,11 @@
 // Finds items that equal an earlier one, with a concurrent hash table.
 #pragma once
 
-#include "exec/atomics.h"
-#include "exec/executor.h"
-#include "exec/select.h"
-#include "geometry/hash.h"
-#include "geometry/summary.h"
+#include "core/exec/atomics.h"
+#include "core/exec/executor.h"
+#include "core/exec/select.h"
+#include "core/geometry/hash.h"
+#include "core/geometry/summary.h"
 #include "mesh/view.h"
 
 namespace meshgauge {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "geometry/triangle.h"
+#include "core/geometry/triangle.h"
 
 namespace meshgauge {
 

@@ -5,8 +5,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "exec/select.h"
-#include "geometry/triangle.h"
+#include "core/exec/select.h"
+#include "core/geometry/triangle.h"
 
 namespace meshgauge {
 

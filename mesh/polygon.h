@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/error.h"
-#include "geometry/triangle.h"
+#include "core/geometry/triangle.h"
 
 namespace meshgauge {
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string_view>
 
-#include "geometry/length.h"
-#include "geometry/vector.h"
+#include "core/geometry/length.h"
+#include "core/geometry/vector.h"
 
 namespace meshgauge {
 

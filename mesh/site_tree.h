@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "geometry/summary.h"
-#include "geometry/vector.h"
+#include "core/geometry/summary.h"
+#include "core/geometry/vector.h"
 
 namespace meshgauge {
 

@@ -4,8 +4,8 @@
 #include <span>
 #include <utility>
 
+#include "core/exec/select.h"
 #include "core/workers.h"
-#include "exec/select.h"
 #include "mesh/ear_clipping.h"
 #include "mesh/view.h"
 

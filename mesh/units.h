@@ -4,8 +4,8 @@
 #include <array>
 #include <string>
 
+#include "core/geometry/summary.h"
 #include "core/limits.h"
-#include "geometry/summary.h"
 #include "mesh/mesh.h"
 
 namespace meshgauge {

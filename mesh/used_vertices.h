@@ -1,6 +1,6 @@
 #pragma once
 
-#include "exec/atomics.h"
+#include "core/exec/atomics.h"
 #include "mesh/view.h"
 
 namespace meshgauge {

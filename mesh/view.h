@@ -1,7 +1,7 @@
 // How operations see a mesh. Algorithms are templates over a view with these members.
 #pragma once
 
-#include "geometry/triangle.h"
+#include "core/geometry/triangle.h"
 #include "mesh/mesh.h"
 
 namespace meshgauge {

@@ -1,21 +1,15 @@
+load("//tools:layers.bzl", "layers_above")
+
+package(default_visibility = layers_above())
+
 cc_library(
     name = "report",
     srcs = glob(["**/*.cc"]),
     hdrs = glob(["**/*.h"]),
-    implementation_deps = [
-        "//core:fmt",
-    ],
-    visibility = [
-        "//api:__pkg__",
-        "//batch:__pkg__",
-        "//cli:__pkg__",
-        "//engine:__pkg__",
-        "//tests:__subpackages__",
-    ],
+    implementation_deps = ["//core:fmt"],
     deps = [
-        "//distance",
+        "//algorithms:distance",
         "//io",
-        "//measure",
         "@env//:json",
     ],
 )

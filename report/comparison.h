@@ -1,6 +1,6 @@
 #pragma once
 
-#include "distance/comparison.h"
+#include "algorithms/distance/comparison.h"
 #include "report/json.h"
 
 namespace meshgauge {

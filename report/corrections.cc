@@ -1,6 +1,6 @@
 #include "report/corrections.h"
 
-#include "geometry/inertia.h"
+#include "core/geometry/inertia.h"
 #include "report/fields.h"
 
 namespace meshgauge {

@@ -1,7 +1,7 @@
 // The members of a record, in their order. The sections declare their own.
 #pragma once
 
-#include "measure/report.h"
+#include "algorithms/measure/report.h"
 #include "mesh/conventions.h"
 
 namespace meshgauge {

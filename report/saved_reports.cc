@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/limits.h"
-#include "io/compression.h"
-#include "io/encoding.h"
+#include "io/bytes/compression.h"
+#include "io/bytes/encoding.h"
 #include "io/scan.h"
 #include "io/text.h"
 #include "io/wording.h"

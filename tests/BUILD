@@ -16,13 +16,13 @@ cc_library(
     srcs = glob(["support/*.cc"]),
     hdrs = glob(["support/*.h"]),
     deps = [
-        "//bench:torus",
+        "//algorithms:repair",
+        "//app:cpu_backend",
+        "//core",
         "//core:fmt",
-        "//cpu",
-        "//engine:cpu_backend",
-        "//io:write",
-        "//repair",
+        "//io",
         "//report",
+        "//tools/bench:torus",
         "@env//:gtest",
     ],
 )
@@ -48,13 +48,13 @@ cc_binary(
     for name, deps in {
         "algorithms": [],
         "gpu": [
-            "//api",
+            "//integrations/c",
             "//gpu",
             "//gpu:probes",
         ],
         "reading": ["//tests/fuzz:target"],
         "unit": [
-            "//batch",
+            "//app:batch",
             "//gpu",
         ],
     }.items()

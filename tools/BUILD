@@ -10,7 +10,7 @@ architectures_flag(
 config_setting(
     name = "without_cuda",
     flag_values = {":cuda_architectures": "none"},
-    visibility = ["//engine:__pkg__"],
+    visibility = ["//app:__pkg__"],
 )
 
 exports_files(["environments.sh"])

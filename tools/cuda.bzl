@@ -26,9 +26,26 @@ def _code_flags(architectures):
     # PTX for the newest one lets later GPUs run the kernels too.
     return flags + ["-gencode=arch=compute_{0},code=compute_{0}".format(architectures[-1])]
 
+# Bazel must be given every header that a source could include. This tells it afterwards which ones it didn't, so
+# that an edit compiles only the kernels that it touches.
+_COMPILE = """
+set -eu
+headers=$1 unused=$2
+shift 2
+nvcc "$@" -MD -MF "$unused.d"
+grep -oE '[^ ]+' "$unused.d" | sed 's|^\\./||' | { grep -vxFf - "$headers" || true; } > "$unused"
+echo "$headers" >> "$unused"
+rm "$unused.d"
+"""
+
 def _compile(ctx, source, context):
     output = ctx.actions.declare_file("_objs/{}/{}.pic.o".format(ctx.label.name, source.basename))
+    unused = ctx.actions.declare_file(source.basename + ".unused", sibling = output)
+    headers = [header for header in context.headers.to_list() if not header.owner.workspace_name]
+    listing = ctx.actions.declare_file(source.basename + ".headers", sibling = output)
+    ctx.actions.write(listing, "".join([header.path + "\n" for header in headers]))
     arguments = ctx.actions.args()
+    arguments.add_all([listing, unused])
     arguments.add("-ccbin", PREFIX + "/bin/x86_64-conda-linux-gnu-c++")
     arguments.add_all(_NVCC_FLAGS + _code_flags(ctx.attr._architectures[_ArchitecturesInfo].values))
     arguments.add_all(
@@ -38,11 +55,12 @@ def _compile(ctx, source, context):
     arguments.add_all(context.defines, format_each = "-D%s")
     arguments.add_all(["-I.", "-I" + ctx.bin_dir.path, "-c", source, "-o", output])
     ctx.actions.run(
-        executable = PREFIX + "/bin/nvcc",
-        arguments = [arguments],
+        executable = "/bin/sh",
+        arguments = ["-c", _COMPILE, "compile", arguments],
         env = {"PATH": PREFIX + "/bin:/usr/bin:/bin"},
-        inputs = depset([source] + ctx.files.hdrs, transitive = [context.headers]),
-        outputs = [output],
+        inputs = depset([source, listing] + ctx.files.hdrs, transitive = [context.headers]),
+        outputs = [output, unused],
+        unused_inputs_list = unused,
         mnemonic = "CudaCompile",
         progress_message = "Compiling {} for the GPU".format(source.short_path),
     )

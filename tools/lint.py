@@ -48,7 +48,7 @@ def compiler_flags(name: str, stubs: str) -> list[str]:
         "-DCLI11_COMPILE",
         "-DTINYOBJLOADER_USE_DOUBLE",
         "-I.",
-        "-Iapi/include",
+        "-Iintegrations/c/include",
         "-Ibazel-bin",
     ]
     python = sysconfig.get_path("include")  # This script runs in the toolchain's.

@@ -86,11 +86,11 @@ def lay_out(prefix: Path, version: str) -> None:
         path.chmod(mode)
 
     put("bin/meshgauge", stripped(TOOL), 0o755)
-    put("lib/libmeshgauge.a", (ROOT / "bazel-bin/api/libmeshgauge.a").read_bytes())
-    put("lib/libmeshgauge.so.1", (ROOT / "bazel-bin/api/libmeshgauge.so").read_bytes(), 0o755)
+    put("lib/libmeshgauge.a", (ROOT / "bazel-bin/integrations/c/libmeshgauge.a").read_bytes())
+    put("lib/libmeshgauge.so.1", (ROOT / "bazel-bin/integrations/c/libmeshgauge.so").read_bytes(), 0o755)
     (prefix / "lib/libmeshgauge.so").unlink(missing_ok=True)
     (prefix / "lib/libmeshgauge.so").symlink_to("libmeshgauge.so.1")
-    shutil.copytree(ROOT / "api/include", prefix / "include", dirs_exist_ok=True)
+    shutil.copytree(ROOT / "integrations/c/include", prefix / "include", dirs_exist_ok=True)
     for template in (ROOT / "tools/package").iterdir():
         folder = "lib/pkgconfig" if template.suffix == ".pc" else "lib/cmake/meshgauge"
         put(f"{folder}/{template.name}", template.read_text().replace("@VERSION@", version))
@@ -117,9 +117,13 @@ def write_archive(path: Path, version: str) -> None:
 
 
 def write_python_wheel(path: Path, version: str) -> None:
-    sources = [source for source in sorted((ROOT / "python/meshgauge").iterdir()) if source.is_file()]
+    sources = [
+        source for source in sorted((ROOT / "integrations/python/meshgauge").iterdir()) if source.is_file()
+    ]
     package = {source.name: source.read_bytes() for source in sources}
-    package["_native.abi3.so"] = stripped(ROOT / "bazel-bin/python/site/meshgauge/_native.abi3.so")
+    package["_native.abi3.so"] = stripped(
+        ROOT / "bazel-bin/integrations/python/site/meshgauge/_native.abi3.so"
+    )
     licences = {f"{name}.txt": text for name, text in sorted(licence_notices().items())}
     write_wheel(
         path, ROOT, version, package, stripped(TOOL), {"LICENSE": (ROOT / "LICENSE").read_bytes(), **licences}

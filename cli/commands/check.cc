@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <set>
 
-#include "batch/piped_tar.h"
-#include "batch/record_file.h"
+#include "app/backends/option_text.h"
+#include "app/batch/piped_tar.h"
+#include "app/batch/record_file.h"
 #include "cli/batch_console.h"
 #include "cli/batch_options.h"
 #include "cli/command.h"
 #include "cli/mesh_options.h"
 #include "cli/resume_options.h"
 #include "cli/use_options.h"
-#include "engine/option_text.h"
+#include "io/bytes/output_file.h"
 #include "io/text.h"
-#include "io/write/output_file.h"
 #include "report/judge.h"
 #include "report/verdicts.h"
 

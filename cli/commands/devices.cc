@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
+#include "app/backends/backend.h"
 #include "cli/command.h"
 #include "core/machine.h"
-#include "engine/backend.h"
 
 namespace meshgauge::cli {
 namespace {

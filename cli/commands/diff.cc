@@ -2,9 +2,10 @@
 
 #include <filesystem>
 
-#include "batch/pairing.h"
-#include "batch/record_file.h"
-#include "batch/side_file_search.h"
+#include "algorithms/measure/sections/counts.h"
+#include "app/batch/pairing.h"
+#include "app/batch/record_file.h"
+#include "app/batch/side_file_search.h"
 #include "cli/batch_console.h"
 #include "cli/batch_options.h"
 #include "cli/command.h"
@@ -19,7 +20,6 @@
 #include "io/text.h"
 #include "io/wording.h"
 #include "io/write/array_file.h"
-#include "measure/sections/counts.h"
 #include "report/comparison.h"
 
 namespace meshgauge::cli {

@@ -1,8 +1,8 @@
 #include <fmt/ranges.h>
 
+#include "app/backends/option_text.h"
 #include "cli/shape_options.h"
 #include "cli/table_command.h"
-#include "engine/option_text.h"
 #include "io/text.h"
 #include "io/wording.h"
 

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "batch/record_file.h"
+#include "app/batch/record_file.h"
 #include "cli/batch_console.h"
 #include "cli/batch_options.h"
 #include "cli/command.h"

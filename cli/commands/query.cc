@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/point_command.h"
-#include "io/points/points.h"
+#include "io/formats/points/points.h"
 
 namespace meshgauge::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include "cli/output_command.h"
 #include "cli/picture_options.h"
 #include "cli/picture_output.h"
-#include "io/write/output_file.h"
+#include "io/bytes/output_file.h"
 
 namespace meshgauge::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include "cli/use_options.h"
 #include "cli/writing_command.h"
 #include "io/text.h"
-#include "io/write/mesh/original.h"
+#include "io/write/original.h"
 #include "report/inspection/inspection.h"
 
 namespace meshgauge::cli {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "batch/piped_tar.h"
-#include "batch/record_file.h"
+#include "app/batch/piped_tar.h"
+#include "app/batch/record_file.h"
 #include "cli/batch_console.h"
 #include "cli/batch_options.h"
 #include "cli/command.h"

@@ -1,10 +1,10 @@
 #include "cli/page/mesh_page.h"
 
-#include "geometry/floats.h"
-#include "io/write/piece_writer.h"
+#include "algorithms/render/coarsen.h"
+#include "algorithms/render/layout.h"
+#include "core/geometry/floats.h"
+#include "io/bytes/piece_writer.h"
 #include "mesh/surface_box.h"
-#include "picture/coarsen.h"
-#include "picture/layout.h"
 #include "report/inspection/inspection.h"
 
 namespace meshgauge::cli {

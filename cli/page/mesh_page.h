@@ -1,8 +1,8 @@
 // The page of `inspect --html`.
 #pragma once
 
+#include "app/backends/backend.h"
 #include "cli/page/page_file.h"
-#include "engine/backend.h"
 #include "report/inspection/use.h"
 
 namespace meshgauge::cli {

@@ -1,7 +1,7 @@
 // A page is one file: a fixed body, the data as JSON, and the scripts that show it.
 #pragma once
 
-#include "io/write/output_file.h"
+#include "io/bytes/output_file.h"
 #include "report/json.h"
 
 namespace meshgauge::cli {

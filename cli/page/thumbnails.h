@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "batch/batch.h"
+#include "app/batch/batch.h"
 #include "cli/page/collection_rows.h"
 #include "cli/page/page_file.h"
 

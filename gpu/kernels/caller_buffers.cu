@@ -1,7 +1,7 @@
 // The kernels of the library's interface. The command line doesn't link these.
 #define MG_NO_MULTI_MESH
+#include "algorithms/measure/section_list.h"
 #include "gpu/launchers.cuh"
-#include "measure/section_list.h"
 #include "mesh/caller_buffers.h"
 
 namespace meshgauge::gpu {

@@ -1,14 +1,14 @@
 // The GPU loads each file's kernels as one module, and a default report uses all of these.
+#include "algorithms/measure/parts.h"
+#include "algorithms/measure/sections/area.h"
+#include "algorithms/measure/sections/bounds.h"
+#include "algorithms/measure/sections/fingerprint.h"
+#include "algorithms/measure/sections/normals.h"
+#include "algorithms/measure/sections/quality.h"
+#include "algorithms/measure/sections/topology.h"
+#include "algorithms/measure/sections/uv.h"
+#include "algorithms/measure/sections/volume.h"
 #include "gpu/launchers.cuh"
-#include "measure/parts.h"
-#include "measure/sections/area.h"
-#include "measure/sections/bounds.h"
-#include "measure/sections/fingerprint.h"
-#include "measure/sections/normals.h"
-#include "measure/sections/quality.h"
-#include "measure/sections/topology.h"
-#include "measure/sections/uv.h"
-#include "measure/sections/volume.h"
 
 namespace meshgauge::gpu {
 

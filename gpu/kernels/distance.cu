@@ -1,5 +1,5 @@
 #define MG_NO_MULTI_MESH
-#include "distance/surface_distance.h"
+#include "algorithms/distance/surface_distance.h"
 #include "gpu/launchers.cuh"
 
 namespace meshgauge::gpu {

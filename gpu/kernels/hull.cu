@@ -1,5 +1,5 @@
+#include "algorithms/solid/hull/hull_candidates.h"
 #include "gpu/launchers.cuh"
-#include "solid/hull/hull_candidates.h"
 
 namespace meshgauge::gpu {
 

@@ -1,5 +1,5 @@
+#include "algorithms/solid/intersections.h"
 #include "gpu/launchers.cuh"
-#include "solid/intersections.h"
 
 namespace meshgauge::gpu {
 

@@ -1,5 +1,5 @@
+#include "algorithms/solid/mend/mended.h"
 #include "gpu/launchers.cuh"
-#include "solid/mend/mended.h"
 
 namespace meshgauge::gpu {
 

@@ -1,7 +1,7 @@
+#include "algorithms/render/find_marks.h"
+#include "algorithms/render/pixel_values.h"
+#include "algorithms/render/postprocess.h"
 #include "gpu/launchers.cuh"
-#include "picture/find_marks.h"
-#include "picture/pixel_values.h"
-#include "picture/postprocess.h"
 
 namespace meshgauge::gpu {
 

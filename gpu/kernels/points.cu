@@ -1,6 +1,6 @@
+#include "algorithms/points/point_fields.h"
+#include "algorithms/points/sources.h"
 #include "gpu/launchers.cuh"
-#include "points/point_fields.h"
-#include "points/sources.h"
 
 namespace meshgauge::gpu {
 

@@ -1,6 +1,6 @@
 #define MG_NO_MULTI_MESH
+#include "algorithms/solid/remesh/remesh.h"
 #include "gpu/launchers.cuh"
-#include "solid/remesh/remesh.h"
 
 namespace meshgauge::gpu {
 

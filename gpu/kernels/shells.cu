@@ -1,5 +1,5 @@
+#include "algorithms/solid/shells/enclosure.h"
 #include "gpu/launchers.cuh"
-#include "solid/shells/enclosure.h"
 
 namespace meshgauge::gpu {
 

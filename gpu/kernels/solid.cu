@@ -1,5 +1,5 @@
+#include "algorithms/solid/solid.h"
 #include "gpu/launchers.cuh"
-#include "solid/solid.h"
 
 namespace meshgauge::gpu {
 

@@ -1,5 +1,5 @@
 #include "gpu/launchers.cuh"
-#include "spatial/bvh_build.h"
+#include "mesh/spatial/bvh_build.h"
 
 namespace meshgauge::gpu {
 

@@ -1,10 +1,10 @@
 #include "gpu/launchers.cuh"
 #include "mesh/caller_buffers.h"
 #include "mesh/duplicates.h"
+#include "mesh/surface/normals.h"
+#include "mesh/surface/surface_or_cloud.h"
 #include "mesh/units.h"
 #include "mesh/used_vertices.h"
-#include "surface/normals.h"
-#include "surface/surface_or_cloud.h"
 
 namespace meshgauge::gpu {
 

@@ -1,5 +1,5 @@
+#include "algorithms/tables/fields.h"
 #include "gpu/launchers.cuh"
-#include "tables/fields.h"
 
 namespace meshgauge::gpu {
 

@@ -1,6 +1,6 @@
+#include "algorithms/solid/overhang.h"
+#include "algorithms/solid/thickness.h"
 #include "gpu/launchers.cuh"
-#include "solid/overhang.h"
-#include "solid/thickness.h"
 
 namespace meshgauge::gpu {
 

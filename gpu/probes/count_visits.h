@@ -1,7 +1,7 @@
 // An operation that lets tests hold the launchers to the executor's contract.
 #pragma once
 
-#include "exec/atomics.h"
+#include "core/exec/atomics.h"
 
 namespace meshgauge::gpu {
 

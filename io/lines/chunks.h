@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "core/workers.h"
-#include "io/stream.h"
+#include "io/bytes/stream.h"
 
 namespace meshgauge::lines {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/triangle.h"
+#include "core/geometry/triangle.h"
 #include "io/lines/sink.h"
 
 namespace meshgauge::lines {

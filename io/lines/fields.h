@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/vector.h"
+#include "core/geometry/vector.h"
 #include "io/number.h"
 
 namespace meshgauge::lines {

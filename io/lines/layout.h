@@ -4,7 +4,7 @@
 
 #include <variant>
 
-#include "geometry/triangle.h"
+#include "core/geometry/triangle.h"
 
 namespace meshgauge::lines {
 

@@ -1,7 +1,7 @@
 #include "io/lines/read.h"
 
+#include "io/formats/obj/readers.h"
 #include "io/lines/plain_readers.h"
-#include "io/obj/readers.h"
 
 namespace meshgauge::lines {
 

@@ -4,12 +4,12 @@
 
 #include <optional>
 
-#include "exec/atomics.h"
-#include "exec/executor.h"
+#include "core/exec/atomics.h"
+#include "core/exec/executor.h"
+#include "io/formats/obj/grammar.h"
 #include "io/lines/facet_grammar.h"
 #include "io/lines/read.h"
 #include "io/lines/record_grammar.h"
-#include "io/obj/grammar.h"
 
 namespace meshgauge::lines {
 

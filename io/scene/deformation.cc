@@ -4,7 +4,7 @@
 #include <bit>
 #include <numeric>
 
-#include "io/compression.h"
+#include "io/bytes/compression.h"
 #include "io/scene/scene.h"
 
 namespace meshgauge::scene {

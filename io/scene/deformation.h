@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "geometry/transform.h"
+#include "core/geometry/transform.h"
 #include "mesh/mesh.h"
 
 namespace meshgauge::scene {

@@ -4,7 +4,7 @@
 #include <deque>
 #include <map>
 
-#include "geometry/transform.h"
+#include "core/geometry/transform.h"
 #include "io/scene/geometry.h"
 
 namespace meshgauge::scene {

@@ -4,8 +4,8 @@
 #include <functional>
 #include <memory>
 
+#include "io/bytes/piece_file.h"
 #include "io/input.h"
-#include "io/write/piece_file.h"
 #include "mesh/table.h"
 
 namespace meshgauge {

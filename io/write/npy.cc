@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "io/write/piece_writer.h"
+#include "io/bytes/piece_writer.h"
 
 namespace meshgauge {
 

@@ -2,9 +2,9 @@
 // of them can grow at once.
 #pragma once
 
+#include "io/bytes/archive/zip_records.h"
+#include "io/bytes/output_file.h"
 #include "io/write/npy.h"
-#include "io/write/output_file.h"
-#include "io/write/zip_records.h"
 
 namespace meshgauge {
 

@@ -1,7 +1,7 @@
 // OBJ with new normals.
+#include "io/formats/obj/obj_text.h"
 #include "io/write/array_file.h"
-#include "io/write/mesh/writer.h"
-#include "io/write/obj_text.h"
+#include "io/write/writer.h"
 
 namespace meshgauge {
 namespace {

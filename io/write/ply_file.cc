@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "io/formats/ply/writer.h"
 #include "io/write/array_file.h"
-#include "io/write/mesh/ply.h"
 
 namespace meshgauge {
 namespace {

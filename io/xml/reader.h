@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "io/stream.h"
+#include "io/bytes/stream.h"
 
 struct XML_ParserStruct;
 

@@ -1,7 +1,7 @@
 // What a mesh is meant for.
 #pragma once
 
-#include "measure/request.h"
+#include "algorithms/measure/request.h"
 #include "mesh/units.h"
 
 namespace meshgauge {

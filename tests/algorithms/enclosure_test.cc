@@ -1,5 +1,5 @@
 // volume.enclosed of surfaces with several shells.
-#include "geometry/floats.h"
+#include "core/geometry/floats.h"
 #include "tests/support/solids.h"
 
 namespace meshgauge::testing {

@@ -1,7 +1,7 @@
 // Shapes whose answers follow from formulas, and changes that must leave answers alone.
-#include "cpu/executor.h"
-#include "geometry/transform.h"
-#include "measure/measure.h"
+#include "algorithms/measure/measure.h"
+#include "core/cpu/executor.h"
+#include "core/geometry/transform.h"
 #include "tests/support/meshes.h"
 #include "tests/support/reports.h"
 

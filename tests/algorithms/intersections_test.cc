@@ -1,5 +1,5 @@
 // tests/cli/test_intersections.py checks whole pairs against rational arithmetic.
-#include "geometry/triangle_intersection.h"
+#include "core/geometry/triangle_intersection.h"
 #include "tests/support/solids.h"
 #include "tests/support/tables.h"
 

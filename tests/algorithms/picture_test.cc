@@ -1,6 +1,6 @@
 // What pictures show, pixel by pixel.
-#include "picture/coarsen.h"
-#include "picture/palette.h"
+#include "algorithms/render/coarsen.h"
+#include "algorithms/render/palette.h"
 #include "tests/support/multi_mesh.h"
 #include "tests/support/pictures.h"
 

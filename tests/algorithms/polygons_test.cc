@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "geometry/transform.h"
+#include "core/geometry/transform.h"
 #include "tests/support/meshes.h"
 #include "tests/support/reports.h"
 

@@ -1,4 +1,4 @@
-#include "solid/remesh/cube_cases.h"
+#include "algorithms/solid/remesh/cube_cases.h"
 #include "tests/support/remeshing.h"
 #include "tests/support/tables.h"
 

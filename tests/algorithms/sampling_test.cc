@@ -1,6 +1,6 @@
 // The spaces and methods of `sample`.
-#include "points/farthest.h"
-#include "points/gaussian.h"
+#include "algorithms/points/farthest.h"
+#include "algorithms/points/gaussian.h"
 #include "tests/support/points.h"
 
 namespace meshgauge::testing {

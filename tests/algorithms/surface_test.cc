@@ -1,7 +1,7 @@
 // What a Surface keeps, and its index.
-#include "surface/surface.h"
+#include "mesh/surface/surface.h"
 
-#include "cpu/executor.h"
+#include "core/cpu/executor.h"
 #include "tests/support/naive_distance.h"
 #include "tests/support/tables.h"
 

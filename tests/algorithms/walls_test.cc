@@ -1,9 +1,9 @@
 // The sections thickness and overhang, and their fields.
 #include <numbers>
 
-#include "cpu/executor.h"
-#include "solid/shape.h"
-#include "solid/thickness.h"
+#include "algorithms/solid/shape.h"
+#include "algorithms/solid/thickness.h"
+#include "core/cpu/executor.h"
 #include "tests/support/solids.h"
 #include "tests/support/tables.h"
 

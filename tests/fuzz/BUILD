@@ -5,8 +5,8 @@ cc_library(
     hdrs = ["target.h"],
     visibility = ["//tests:__pkg__"],
     deps = [
-        "//cpu",
-        "//io:write",
+        "//core",
+        "//io",
     ],
 )
 
@@ -18,6 +18,6 @@ cc_binary(
     tags = ["manual"],
     deps = [
         ":target",
-        "//io:write",
+        "//io",
     ],
 )

@@ -1,8 +1,8 @@
 // libFuzzer's entry point. MESHGAUGE_FUZZ_FORMAT names the parser; without it the content decides.
 #include <cstdlib>
 
-#include "io/compression.h"
-#include "io/points/points.h"
+#include "io/bytes/compression.h"
+#include "io/formats/points/points.h"
 #include "io/write/array_file.h"
 #include "tests/fuzz/target.h"
 

@@ -2,12 +2,12 @@
 
 #include <cstdio>
 
-#include "cpu/load.h"
-#include "io/archive/archive.h"
-#include "io/obj/mtl.h"
+#include "io/bytes/archive/archive.h"
+#include "io/cpu_load.h"
+#include "io/formats/obj/mtl.h"
+#include "io/formats/obj/obj_text.h"
 #include "io/read_resident.h"
 #include "io/readers.h"
-#include "io/write/obj_text.h"
 #include "mesh/triangulate.h"
 
 namespace meshgauge::testing {

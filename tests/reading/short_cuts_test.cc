@@ -1,5 +1,5 @@
 // The readers that share a file among cores or GPU threads give what its format's general reader does.
-#include "cpu/load.h"
+#include "io/cpu_load.h"
 #include "io/lines/read.h"
 #include "io/packed.h"
 #include "io/readers.h"

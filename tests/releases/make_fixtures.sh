@@ -7,7 +7,8 @@ version=$("$tool" --version | cut -d' ' -f2)
 mkdir "$version" "$version/meshes"
 cp ../../data/box.{obj,mtl} ../cases/{nan-attributes.obj,open-box.obj,big-endian.ply} ../data/scene.glb "$version/meshes"
 cp ../cases/short-vertex.obj "$version/meshes/broken.obj"
-tar -C ../.. --owner=0 --group=0 --sort=name -czf "$version/library.tar.gz" api/include examples/{measure_file.c,host_buffers.cc}
+tar -C ../.. --owner=0 --group=0 --sort=name --transform 's|^integrations/c|api|' -czf "$version/library.tar.gz" \
+  integrations/c/include examples/{measure_file.c,host_buffers.cc}
 cd "$version"
 
 # The broken mesh makes the status 2, and meshes that differ make it 1.

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "engine/backend.h"
+#include "app/backends/backend.h"
 
 namespace meshgauge::testing {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "bench/torus.h"
-#include "geometry/transform.h"
+#include "core/geometry/transform.h"
 #include "io/write/array_file.h"
+#include "tools/bench/torus.h"
 
 namespace meshgauge::testing {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "geometry/triangle.h"
+#include "core/geometry/triangle.h"
 #include "mesh/view.h"
 
 namespace meshgauge::testing {

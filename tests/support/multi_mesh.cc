@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "engine/device_multi_mesh.h"
+#include "app/backends/device_multi_mesh.h"
 #include "tests/support/dialects.h"
 #include "tests/support/solids.h"
 

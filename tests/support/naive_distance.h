@@ -1,7 +1,7 @@
 // Distances by trying every triangle. They share no formula with the product.
 #pragma once
 
-#include "geometry/summary.h"
+#include "core/geometry/summary.h"
 #include "tests/support/meshes.h"
 
 namespace meshgauge::testing {

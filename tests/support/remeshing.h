@@ -1,7 +1,7 @@
 // Meshes as `repair` makes them, of files in memory.
 #pragma once
 
-#include "repair/repair.h"
+#include "algorithms/repair/repair.h"
 #include "tests/support/solids.h"
 
 namespace meshgauge::testing {

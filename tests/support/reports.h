@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "engine/backend.h"
+#include "app/backends/backend.h"
 #include "report/json.h"
 
 namespace meshgauge::testing {

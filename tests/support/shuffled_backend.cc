@@ -1,4 +1,4 @@
-#include "engine/executor_backend.h"
+#include "app/backends/executor_backend.h"
 #include "tests/support/reports.h"
 #include "tests/support/shuffled_executor.h"
 

@@ -9,8 +9,8 @@
 #include <memory>
 #include <numeric>
 
+#include "core/exec/executor.h"
 #include "core/workers.h"
-#include "exec/executor.h"
 #include "io/read_resident.h"
 #include "io/readers.h"
 #include "tests/support/meshes.h"

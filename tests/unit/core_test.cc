@@ -4,8 +4,8 @@
 #include <fstream>
 #include <numeric>
 
+#include "core/cpu/executor.h"
 #include "core/machine.h"
-#include "cpu/executor.h"
 #include "gpu/launch_size.h"
 #include "io/text.h"
 #include "tests/support/meshes.h"

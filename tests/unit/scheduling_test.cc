@@ -5,8 +5,8 @@
 #include <fstream>
 #include <latch>
 
-#include "batch/batch.h"
-#include "batch/scheduler.h"
+#include "app/batch/batch.h"
+#include "app/batch/scheduler.h"
 #include "gpu/devices.h"
 #include "tests/support/forwarding_backend.h"
 #include "tests/support/meshes.h"

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "algorithms/repair/halfedge_mesh.h"
+#include "core/cpu/executor.h"
+
+namespace meshgauge {
+
+// Fills the holes that have at most so many edges, and keeps the twins right. Returns a triangle of each
+// fill.
+std::vector<uint32_t> fill_holes(HalfedgeMesh& mesh, cpu::Executor& executor, uint64_t max_edges);
+
+}  // namespace meshgauge

@@ -1,0 +1,128 @@
+#include "algorithms/repair/islands.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace meshgauge {
+namespace {
+
+// Limits on work: each loop is tested against this many of the largest, and all tests together may visit this
+// many edges.
+constexpr size_t kMaxHosts = 2000;
+constexpr uint64_t kMaxSteps = 200'000'000;
+constexpr size_t kSamples = 7;
+
+bool surrounds(const HalfedgeMesh& mesh, const BoundaryLoop& loop, Vec3 point) {
+  const Axes axes = Axes::with_z(loop.normal);
+  bool is_inside = false;
+  Vec3 from = axes(mesh.positions[loop.vertices.back()] - point);
+  for (const uint32_t vertex : loop.vertices) {
+    const Vec3 to = axes(mesh.positions[vertex] - point);
+    if ((from.y > 0) != (to.y > 0) && (from.x * to.y > from.y * to.x) == (to.y > 0)) is_inside = !is_inside;
+    from = to;
+  }
+  return is_inside;
+}
+
+size_t nearest_place(const HalfedgeMesh& mesh, const Loop& polygon, Vec3 point) {
+  const auto distance = [&](uint32_t vertex) { return squared_length(mesh.positions[vertex] - point); };
+  return std::ranges::min_element(polygon, {}, distance) - polygon.begin();
+}
+
+// As if the band were the side of a cone.
+bool is_band_smaller(const BoundaryLoop& outer, const BoundaryLoop& inner) {
+  const double rise = greater(0.0, fabs(dot(inner.center - outer.center, outer.normal)) - outer.height);
+  return std::hypot(outer.area - inner.area, rise * (outer.length + inner.length) / 2) <
+         outer.area + inner.area;
+}
+
+// Whether the loops are alike and coaxial, as when a band is missing from a tube.
+bool are_twin_rings(const BoundaryLoop& outer, const BoundaryLoop& inner) {
+  const double aside = length(cross(inner.center - outer.center, outer.normal));
+  return 2 * inner.area > outer.area && aside < sqrt(inner.area) / 8;
+}
+
+bool is_island_of(const HalfedgeMesh& mesh, const BoundaryLoop& outer, const BoundaryLoop& inner) {
+  size_t surrounded = 0;
+  double onward = 0;  // The mean cosine between the way that the surface was going and the band's.
+  for (size_t sample = 0; sample < kSamples; ++sample) {
+    const uint32_t corner = inner.half_edges[sample * inner.half_edges.size() / kSamples];
+    const Vec3 middle = mesh.positions[mesh.from(corner)] + mesh.along(corner) / 2;
+    surrounded += surrounds(mesh, outer, middle) ? 1 : 0;
+    const Vec3 along = normalized(mesh.along(corner));
+    const auto across = [&](Vec3 direction) { return normalized(direction - along * dot(direction, along)); };
+    const Vec3 target = mesh.positions[outer.vertices[nearest_place(mesh, outer.vertices, middle)]];
+    onward += dot(across(middle - mesh.positions[mesh.apex(corner)]), across(target - middle)) / kSamples;
+  }
+  return onward > -0.7 && (2 * surrounded > kSamples || are_twin_rings(outer, inner));
+}
+
+// The island must start where it is joined.
+void splice(Loop& outline, size_t place, Loop island) {
+  island.push_back(island[0]);
+  if (island[0] == outline[place]) {
+    island.erase(island.begin());
+  } else {
+    island.push_back(outline[place]);
+  }
+  outline.insert(outline.begin() + static_cast<ptrdiff_t>(place) + 1, island.begin(), island.end());
+}
+
+}  // namespace
+
+std::vector<Hole> group_boundary_loops(const HalfedgeMesh& mesh, std::vector<BoundaryLoop> loops) {
+  std::ranges::stable_sort(loops, std::greater(), &BoundaryLoop::area);
+  std::vector<size_t> hosts(loops.size(), SIZE_MAX);
+  uint64_t steps = 0;
+  for (size_t own = 0; own < loops.size() && steps < kMaxSteps; ++own) {
+    const BoundaryLoop& inner = loops[own];
+    const Box reach = inner.box.grown(inner.box.diagonal());
+    for (size_t other = lesser(own, kMaxHosts); other-- > 0;) {
+      const BoundaryLoop& outer = loops[other];
+      if (!reach.overlaps(outer.box) || dot(outer.normal, inner.normal) > -0.5 ||
+          !is_band_smaller(outer, inner)) {
+        continue;
+      }
+      steps += kSamples * outer.vertices.size();
+      if (!is_island_of(mesh, outer, inner)) continue;
+      // A loop within an island's loop is a hole in that island.
+      if (hosts[other] == SIZE_MAX) hosts[own] = other;
+      break;
+    }
+  }
+  std::vector<Hole> holes(loops.size());
+  for (size_t own = 0; own < loops.size(); ++own)
+    holes[lesser(own, hosts[own])].push_back(std::move(loops[own]));
+  std::erase_if(holes, [](const Hole& hole) { return hole.empty(); });
+  return holes;
+}
+
+Loop outline_of(const HalfedgeMesh& mesh, const Hole& hole) {
+  Loop outline = hole[0].vertices;
+  if (hole.size() == 1) return outline;
+  std::unordered_set<uint32_t> on_outline(outline.begin(), outline.end());
+  std::vector<Loop> loose;
+  for (const BoundaryLoop& loop : std::span(hole).subspan(1)) {
+    Loop island = loop.vertices;
+    const auto shared =
+        std::ranges::find_if(island, [&](uint32_t vertex) { return on_outline.contains(vertex); });
+    if (shared == island.end()) {
+      loose.push_back(std::move(island));
+      continue;
+    }
+    std::ranges::rotate(island, shared);
+    on_outline.insert(island.begin(), island.end());
+    splice(outline, std::ranges::find(outline, island[0]) - outline.begin(), island);
+  }
+  try {
+    if (auto joined = bridge_holes(outline, loose, mesh.positions)) return std::move(*joined);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::kLimit) throw;
+  }
+  // A belt, or so many islands that bridges are taken as they come.
+  for (const Loop& island : loose)
+    splice(outline, nearest_place(mesh, outline, mesh.positions[island[0]]), island);
+  return outline;
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,45 @@
+// The flaws that mending found, and where they are.
+#pragma once
+
+#include "core/geometry/triangle.h"
+
+namespace meshgauge {
+
+// How often something occurs, and where it is largest.
+struct Flaw {
+  uint64_t count = 0;
+  double size = -1;
+  Vec3 at{};
+
+  MG_HD void merge(const Flaw& other) {
+    count += other.count;
+    if (other.size <= size) return;
+    size = other.size;
+    at = other.at;
+  }
+  MG_HD void add(const Facet& facet) { merge({1, facet.area(), facet.center()}); }
+};
+
+struct Holes {
+  Flaw loops;       // Their size is the diagonal of their box.
+  double area = 0;  // That they span.
+
+  MG_HD void merge(const Holes& other) {
+    loops.merge(other.loops);
+    area += other.area;
+  }
+};
+
+struct Flaws {
+  Holes holes;
+  Flaw seams;       // Vertices that were merged into another, or stitched into an edge.
+  Flaw flipped;     // Triangles that were turned to agree with their neighbours.
+  Flaw inside_out;  // Shells.
+  Flaw buried;      // Shells.
+  Flaw doubled;     // Triangles that repeat another, and count once.
+  Flaw two_sided;   // Triangles that cancel.
+  Flaw nonmanifold_edges;
+  Flaw degenerate;
+};
+
+}  // namespace meshgauge

@@ -1,0 +1,217 @@
+// Self-intersections: counts the pairs of triangles that intersect, without storing the pairs.
+#pragma once
+
+#include "algorithms/solid/simple_stars.h"
+#include "core/exec/slow_items.h"
+#include "core/geometry/triangle_intersection.h"
+#include "mesh/shape_options.h"
+#include "mesh/spatial/framed_mesh.h"
+#include "mesh/spatial/packet.h"
+
+namespace meshgauge {
+
+// In the order of the BVH.
+struct BoxedTriangle {
+  FloatBox box;  // It overlaps nothing if the corners are collinear.
+  Triangle corners;
+};
+
+struct BoxTriangles {
+  static constexpr const char* kName = "box_triangles";
+  FramedMesh surface;
+  const uint32_t* order;
+  BoxedTriangle* boxed;
+
+  MG_HD void operator()(size_t index) const {
+    prefetch_facets(surface.mesh, order, index);
+    const Triangle corners = surface.mesh.triangle(order[index]);
+    const Facet facet = facet_of(surface.mesh, corners);
+    const Box box = facet.bounds();
+    // Rounding keeps the order of coordinates, so boxes that touch still do.
+    const FloatBox local = FloatBox::around({surface.frame.local(box.min), surface.frame.local(box.max)});
+    boxed[index] = {is_collinear(facet) ? FloatBox{{4, 4, 4}, {-4, -4, -4}} : local, corners};
+  }
+};
+
+struct PairTotal {
+  uint64_t pairs = 0;
+  uint64_t crossing = 0;
+  uint64_t first = UINT64_MAX;  // The lower triangle's number in the upper half, and the higher one's below.
+  uint64_t steps = 0;
+
+  MG_HD void merge(const PairTotal& other) {
+    pairs += other.pairs;
+    crossing += other.crossing;
+    first = lesser(first, other.first);
+    steps += other.steps;
+  }
+};
+
+// Item i is the i-th packet of facets. Each looks for its pairs among the facets after it.
+template <bool kUsesOrientedBoxes>
+struct FindIntersectingPairs {
+  using Total = PairTotal;
+  static constexpr const char* kName = "intersections";
+  static constexpr uint64_t kStepsPerTest = 8;
+  FramedMesh surface;
+  Bvh bvh;
+  const BoxedTriangle* boxed;
+  const uint32_t* star_turns;
+  double min_crossing_depth;
+  uint32_t* is_intersecting;
+
+  // The thin sides of each facet's own oriented box.
+  struct Slabs {
+    Slab of_lane[kUsesOrientedBoxes ? Packet::kSize : 1][2];
+  };
+
+  MG_HD void fill(uint32_t first, Packet& packet, Slabs& slabs) const {
+    const auto if_simple = [&](uint32_t vertex) { return star_turns[vertex] == 1 ? vertex : kNone; };
+    for (uint32_t lane = 0; lane < Packet::kSize; ++lane) {
+      const BoxedTriangle& own = boxed[lesser(first + lane, bvh.size - 1)];
+      packet.set(lane, own.box,
+                 {if_simple(own.corners.a), if_simple(own.corners.b), if_simple(own.corners.c)});
+      if constexpr (kUsesOrientedBoxes) {
+        const Facet facet = surface.frame.local(facet_of(surface.mesh, own.corners));
+        const Axes axes = axes_along(facet);
+        slabs.of_lane[lane][0] = Slab::around(facet, axes.y);
+        slabs.of_lane[lane][1] = Slab::around(facet, axes.z);
+      }
+    }
+  }
+
+  // The oriented boxes' own margin covers the rounding of the slabs.
+  MG_HD uint32_t lanes_within(uint32_t oriented, const Slabs& slabs, uint32_t lanes, uint64_t& steps) const {
+    for (uint32_t rest = oriented == kNone ? 0 : lanes; rest != 0; rest &= rest - 1, steps += 2) {
+      const int lane = trailing_zeros(rest);
+      const OrientedBox& box = bvh.oriented_boxes[oriented];
+      if (box.misses(slabs.of_lane[lane][0]) || box.misses(slabs.of_lane[lane][1])) lanes ^= 1U << lane;
+    }
+    return lanes;
+  }
+
+  MG_HD_CALLED void test(uint32_t one, uint32_t other, PairTotal& total) const {
+    const Facet facet = facet_of(surface.mesh, boxed[one].corners);
+    const Facet other_facet = facet_of(surface.mesh, boxed[other].corners);
+    total.steps += kStepsPerTest;
+    if (!is_intersecting_pair(facet, boxed[one].corners, other_facet, boxed[other].corners)) return;
+    const uint32_t low = lesser(bvh.triangles[one], bvh.triangles[other]);
+    const uint32_t high = greater(bvh.triangles[one], bvh.triangles[other]);
+    shared_store(is_intersecting + low, 1);
+    shared_store(is_intersecting + high, 1);
+    total.merge({1, straddle_each_other(facet, other_facet, min_crossing_depth) ? 1U : 0U,
+                 uint64_t{low} << 32 | high, 4 * kStepsPerTest});
+  }
+
+  // A subtree, and the facets of the packet that may meet it.
+  struct Pending {
+    Bvh::Link link;
+    uint32_t lanes;
+  };
+
+  MG_HD void test_leaf(const Packet& packet, uint32_t first, Pending leaf, PairTotal& total) const {
+    const auto lanes_near = [&](uint32_t other) {
+      const uint32_t earlier = (1U << lesser(greater(other, first) - first, uint32_t{Packet::kSize})) - 1;
+      return leaf.lanes & earlier & packet.overlapping(boxed[other].box) &
+             ~packet.with_a_vertex_of(boxed[other].corners);
+    };
+    static_assert(Bvh::kLeafFacets == 2);
+    const uint32_t of_second = lanes_near(leaf.link.first + leaf.link.count - 1) * (leaf.link.count - 1);
+    for (uint32_t near = lanes_near(leaf.link.first) | of_second << Packet::kSize; near != 0;
+         near &= near - 1) {
+      const uint32_t bit = trailing_zeros(near);
+      test(first + bit % Packet::kSize, leaf.link.first + bit / Packet::kSize, total);
+    }
+  }
+
+  // No branch here could be foreseen, so each child is written to both lists, and counted in at most one.
+  MG_HD void operator()(size_t item, PairTotal& total) const {
+    constexpr uint32_t kLeavesAtOnce = 32;
+    const auto first = static_cast<uint32_t>(item * Packet::kSize);
+    Packet packet;
+    Slabs slabs;
+    fill(first, packet, slabs);
+    Pending nodes[Bvh::kDeepest + 2];
+    Pending leaves[kLeavesAtOnce + 2];
+    uint32_t node_count = 0;
+    uint32_t leaf_count = 0;
+    const auto add = [&](Pending child) {
+      prefetch(child.link.count == 0 ? static_cast<const void*>(bvh.nodes + child.link.first)
+                                     : boxed + child.link.first);
+      nodes[node_count] = leaves[leaf_count] = child;
+      node_count += static_cast<uint32_t>(child.lanes != 0) & static_cast<uint32_t>(child.link.count == 0);
+      leaf_count += static_cast<uint32_t>(child.lanes != 0) & static_cast<uint32_t>(child.link.count != 0);
+    };
+    add({bvh.root(), (1U << Packet::kSize) - 1});
+    uint64_t steps = 0;
+    while (node_count + leaf_count > 0) {
+      for (; node_count > 0 && leaf_count < kLeavesAtOnce; ++steps) {
+        const Pending parent = nodes[--node_count];
+        const Bvh::Node& node = bvh.nodes[parent.link.first];
+        // The second child is numbered as its first facet is, so that tells where the first child ends.
+        uint32_t left = parent.lanes * static_cast<uint32_t>(node.children[1].first > first) &
+                        packet.overlapping(node.boxes[0]);
+        uint32_t right = parent.lanes & packet.overlapping(node.boxes[1]);
+        if constexpr (kUsesOrientedBoxes) {
+          left = lanes_within(bvh.oriented_number(parent.link.first, 0), slabs, left, steps);
+          right = lanes_within(bvh.oriented_number(parent.link.first, 1), slabs, right, steps);
+        }
+        add({node.children[0], left});
+        add({node.children[1], right});
+      }
+      for (; leaf_count > 0; ++steps) test_leaf(packet, first, leaves[--leaf_count], total);
+    }
+    total.steps += steps;
+  }
+};
+
+struct SumIntersectingAreas {
+  using Total = Series;
+  static constexpr const char* kName = "intersecting_areas";
+  PackedView mesh;
+  const uint32_t* is_intersecting;
+
+  MG_HD void operator()(size_t triangle, Series& areas) const {
+    if (is_intersecting[triangle] != 0) areas.add(facet_of(mesh, triangle).area());
+  }
+};
+
+template <class Executor>
+struct Intersections {
+  std::optional<PairTotal> total;                // None past the limit on work.
+  BufferOf<Executor, uint32_t> is_intersecting;  // By triangle. All 0 past that limit.
+
+  bool are_ruled_out() const { return total && total->pairs == 0; }
+};
+
+// Equal positions must have equal numbers.
+template <class Executor>
+Intersections<Executor> find_intersections(Surface<Executor>& surface, const UnitFrame& frame) {
+  Executor& executor = surface.executor();
+  const size_t count = surface.view().triangle_count;
+  if (count == 0) return {PairTotal()};
+  const FramedMesh framed{surface.view(), frame};
+  const auto star_turns = count_star_turns(surface);
+  const Bvh aabb_bvh = surface.mesh_bvh(frame, BvhDetail::kAabbsOnly).bvh;
+  auto boxed = executor.template allocate<BoxedTriangle>(count);
+  executor.for_each(count, BoxTriangles{framed, aabb_bvh.triangles, boxed.data()});
+
+  Intersections<Executor> found{std::nullopt, executor.template filled<uint32_t>(count, 0)};
+  const size_t packets = divide_up(count, Packet::kSize);
+  const double depth = kRoundingShare * surface.surface_box().diagonal();
+  const auto search = [&]<bool kUsesOrientedBoxes>(const Bvh& bvh, double budget) {
+    const FindIntersectingPairs<kUsesOrientedBoxes> find{
+        framed, bvh, boxed.data(), star_turns.data(), depth, found.is_intersecting.data()};
+    if (!would_exceed(executor, packets, find, budget)) found.total = reduce_slow(executor, packets, find);
+    return found.total.has_value();
+  };
+  // Oriented boxes are worth building only where AABBs overlap a lot. Both trees order the facets alike.
+  const double oriented_cost = 1e6 + 150 * static_cast<double>(count);
+  if (!search.template operator()<false>(aabb_bvh, oriented_cost) &&
+      !search.template operator()<true>(surface.mesh_bvh(frame).bvh, limits::search_steps(count))) {
+    found.is_intersecting = executor.template filled<uint32_t>(count, 0);
+  }
+  return found;
+}
+
+}  // namespace meshgauge

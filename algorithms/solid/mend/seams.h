@@ -1,0 +1,237 @@
+// Closes seams: merges the boundary's vertices that nearly coincide, and stitches those that lie on another's
+// edge.
+#pragma once
+
+#include "algorithms/solid/flaws.h"
+#include "algorithms/solid/mend/boundary_edges.h"
+#include "algorithms/solid/mend/editable.h"
+#include "core/exec/slow_items.h"
+#include "mesh/spatial/framed_mesh.h"
+#include "mesh/used_vertices.h"
+#include "mesh/weld.h"
+
+namespace meshgauge {
+
+// Finds some of a mesh's vertices near a segment. It works in the coordinates of the mesh's frame.
+struct NearVertices {
+  FramedMesh surface;
+  Bvh bvh;
+  const uint32_t* vertices;
+  double gap;
+
+  // Calls visit(vertex) until that returns false.
+  template <class Visit>
+  MG_HD void for_each(Vec3 from, Vec3 to, const Visit& visit, uint64_t& steps) const {
+    const PreparedLine line(from, to - from, gap + RayCaster::kRounding);
+    bvh.search(
+        [&](uint32_t node, int child) { return line.meets(bvh.nodes[node].boxes[child].widened(), {0, 1}); },
+        [&](uint32_t facet) {
+          const uint32_t vertex = vertices[bvh.triangles[facet]];
+          return squared_distance_to_segment(surface.position(vertex), from, to) > gap * gap || visit(vertex);
+        },
+        steps);
+  }
+};
+
+// Both sides of a two-sided seam have two triangles, so those count too.
+struct MarkBoundaryVertices {
+  static constexpr const char* kName = "boundary_vertices";
+  PackedView mesh;
+  HalfEdgeList list;
+  uint32_t* marks;
+
+  MG_HD void operator()(size_t entry) const {
+    if (!list.starts_edge(entry)) return;
+    const HalfEdgeList::Edge edge = list.edge_at(entry);
+    const auto apex = [&](size_t own) { return mesh.vertex_at(previous_corner(list.corners[own])); };
+    if (edge.imbalance() == 0 && (edge.triangles != 2 || apex(entry) != apex(entry + 1))) return;
+    shared_store(marks + edge.low, 1);
+    shared_store(marks + edge.high, 1);
+  }
+};
+
+// The surface must have a boundary.
+template <class Executor>
+class BoundaryVertices {
+ public:
+  BoundaryVertices(Surface<Executor>& surface, const UnitFrame& frame, double gap) {
+    Executor& executor = surface.executor();
+    const PackedView& mesh = surface.view();
+    const HalfEdgeList list = surface.edges().list();
+    auto marks = executor.template filled<uint32_t>(mesh.vertex_count, 0);
+    executor.for_each(list.size, MarkBoundaryVertices{mesh, list, marks.data()});
+    vertices_ = select_items(executor, mesh.vertex_count, IsMarked{marks.data()});
+    auto points = executor.template allocate<Triangle>(size());
+    executor.for_each(size(), PointsAsTriangles{vertices_.data(), points.data()});
+    bvh_.emplace(executor, PackedView{mesh.positions, points.data(), mesh.vertex_count, size()},
+                 surface.surface_box(), frame, BvhDetail::kAabbsOnly);
+    near_ = {{mesh, frame}, bvh_->view(), vertices_.data(), gap * frame.scale};
+  }
+
+  size_t size() const { return vertices_.size(); }
+  const NearVertices& near() const { return near_; }
+
+ private:
+  BufferOf<Executor, uint32_t> vertices_;
+  std::optional<BuiltBvh<Executor>> bvh_;
+  NearVertices near_{};
+};
+
+struct JoinNearVertices {
+  static constexpr const char* kName = "join_seams";
+  static constexpr bool kIsSlow = true;
+  // In a dense cluster this many are enough to connect all, and testing all pairs would take quadratic time.
+  static constexpr int kMaxNeighbours = 64;
+  NearVertices near;
+  DisjointSets sets;
+
+  MG_HD void operator()(size_t point) const {
+    const uint32_t own = near.vertices[point];
+    const Vec3 position = near.surface.position(own);
+    int neighbours = 0;
+    uint64_t steps = 0;
+    const auto join = [&](uint32_t vertex) {
+      sets.join(own, vertex);
+      return ++neighbours < kMaxNeighbours;
+    };
+    near.for_each(position, position, join, steps);
+  }
+};
+
+struct FollowJoinedVertices {
+  using Total = Flaw;
+  static constexpr const char* kName = "follow_seams";
+  PackedView mesh;
+  const uint32_t* vertices;
+  DisjointSets sets;
+  uint32_t* new_numbers;
+
+  MG_HD void operator()(size_t point, Flaw& merged) const {
+    const uint32_t own = vertices[point];
+    const uint32_t kept = new_numbers[own] = sets.find(own);
+    if (kept != own) merged.merge({1, length(mesh.position(own) - mesh.position(kept)), mesh.position(own)});
+  }
+};
+
+template <class Executor>
+Flaw merge_seams(EditableSurface<Executor>& surface, const UnitFrame& frame, double gap) {
+  if (const EdgeTotal edges = surface->edges().total; edges.boundary + edges.doubled == 0) return {};
+  Executor& executor = surface->executor();
+  const PackedView mesh = surface->view();
+  const BoundaryVertices<Executor> boundary(*surface, frame, gap);
+  auto parents = numbered(executor, mesh.vertex_count);
+  auto new_numbers = numbered(executor, mesh.vertex_count);
+  executor.for_each(boundary.size(), JoinNearVertices{boundary.near(), {parents.data()}});
+  const Flaw merged = executor.reduce(
+      boundary.size(),
+      FollowJoinedVertices{mesh, boundary.near().vertices, {parents.data()}, new_numbers.data()});
+  if (merged.count == 0) return {};
+  surface.edit(0, [&](Triangle* triangles) {
+    executor.for_each(mesh.triangle_count, RenumberTriangles{new_numbers.data(), triangles});
+  });
+  return merged;
+}
+
+// Counts the vertices that lie on each boundary edge. With `starts`, it lists them instead, keyed by edge and
+// by position along it.
+struct FindTJunctions {
+  using Total = Steps;
+  static constexpr const char* kName = "find_t_junctions";
+  NearVertices near;
+  const BoundaryEdge* edges;
+  uint32_t* counts;
+  const uint32_t* starts = nullptr;
+  uint64_t* keys = nullptr;
+  uint32_t* vertices = nullptr;
+
+  MG_HD void operator()(size_t edge, Steps& total) const {
+    const Vec3 from = near.surface.position(edges[edge].from);
+    const Vec3 to = near.surface.position(edges[edge].to);
+    uint32_t count = 0;
+    const auto note = [&](uint32_t vertex) {
+      const double place = dot(near.surface.position(vertex) - from, to - from) / squared_length(to - from);
+      const bool is_between = place > 0 && place < 1;
+      if (!is_between) return true;
+      if (starts != nullptr) {
+        keys[starts[edge] + count] = uint64_t{edge} << 32 | static_cast<uint32_t>(place * 0x1p32);
+        vertices[starts[edge] + count] = vertex;
+      }
+      ++count;
+      return true;
+    };
+    near.for_each(from, to, note, total.steps);
+    shared_store(counts + edge, count);
+  }
+};
+
+// A fan of slivers from each edge's start reroutes the boundary through the vertices on that edge, where it
+// cancels against the other side of the seam.
+struct WriteStitches {
+  using Total = Flaw;
+  static constexpr const char* kName = "write_stitches";
+  PackedView mesh;
+  const BoundaryEdge* edges;
+  const uint64_t* keys;
+  const uint32_t* vertices;
+  size_t count;
+  Triangle* stitches;
+
+  MG_HD void operator()(size_t index, Flaw& junctions) const {
+    const BoundaryEdge edge = edges[keys[index] >> 32];
+    const bool is_last = index + 1 == count || keys[index + 1] >> 32 != keys[index] >> 32;
+    stitches[index] = {edge.from, vertices[index], is_last ? edge.to : vertices[index + 1]};
+    junctions.merge({1, 0, mesh.position(vertices[index])});
+  }
+};
+
+// The vertices that lie on boundary edges. A key has the edge's number in its upper 32 bits, and the position
+// along the edge in the lower.
+template <class Executor>
+struct TJunctions {
+  BufferOf<Executor, BoundaryEdge> boundary_edges;
+  BufferOf<Executor, uint64_t> keys;  // Sorted.
+  BufferOf<Executor, uint32_t> vertices;
+};
+
+// Where many edges lie along one line, this would be quadratic, and finds none.
+template <class Executor>
+TJunctions<Executor> find_t_junctions(Surface<Executor>& surface, const UnitFrame& frame, double gap) {
+  auto boundary_edges = list_boundary_edges(surface);
+  if (boundary_edges.empty()) return {};
+  Executor& executor = surface.executor();
+  const BoundaryVertices<Executor> boundary(surface, frame, gap);
+  auto counts = executor.template allocate<uint32_t>(boundary_edges.size());
+  FindTJunctions find{boundary.near(), boundary_edges.data(), counts.data()};
+  if (would_exceed(executor, boundary_edges.size(), find, limits::search_steps(boundary_edges.size()) / 8))
+    return {};
+  reduce_slow(executor, boundary_edges.size(), find);
+  const ListLayout<Executor> layout(executor, counts);
+  if (layout.size == 0 ||
+      layout.size > lesser(limits::kTriangles, 100'000 + 8 * uint64_t{boundary_edges.size()}))
+    return {};
+
+  auto keys = executor.template allocate<uint64_t>(layout.size);
+  auto vertices = executor.template allocate<uint32_t>(layout.size);
+  find = {boundary.near(),      boundary_edges.data(), counts.data(),
+          layout.starts.data(), keys.data(),           vertices.data()};
+  reduce_slow(executor, boundary_edges.size(), find);
+  executor.sort(keys, vertices, 32 + bits_for(boundary_edges.size()));
+  return {std::move(boundary_edges), std::move(keys), std::move(vertices)};
+}
+
+template <class Executor>
+Flaw stitch_t_junctions(EditableSurface<Executor>& surface, const UnitFrame& frame, double gap) {
+  const TJunctions<Executor> found = find_t_junctions(*surface, frame, gap);
+  const size_t count = found.keys.size();
+  if (count == 0) return {};
+  const PackedView mesh = surface->view();
+  Flaw junctions;
+  surface.edit(count, [&](Triangle* triangles) {
+    junctions = surface->executor().reduce(
+        count, WriteStitches{mesh, found.boundary_edges.data(), found.keys.data(), found.vertices.data(),
+                             count, triangles + mesh.triangle_count});
+  });
+  return junctions;
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "algorithms/solid/flaws.h"
+#include "core/geometry/moments.h"
+
+namespace meshgauge {
+
+// What is known of a solid. algorithms/measure/sections/solid.h says what each means.
+struct SolidProperties {
+  MassProperties mass;
+  double error = 0;
+  bool misses_accuracy = false;
+  bool is_closed = false;
+  std::optional<double> doubt = 0;
+  std::optional<uint64_t> bodies;
+  std::optional<uint64_t> cavities;
+  bool has_overlaps = false;
+  Flaws flaws;
+};
+
+}  // namespace meshgauge

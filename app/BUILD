@@ -1,0 +1,81 @@
+load("//tools:copts.bzl", "SCHEDULE")
+load("//tools:layers.bzl", "layers_above")
+
+package(default_visibility = layers_above())
+
+# Apart from the rest, so that it can be built with sanitizers and without CUDA.
+CPU_BACKEND = [
+    "backends/backend.cc",
+    "backends/cpu_backend.cc",
+]
+
+CPU_BACKEND_HEADERS = [
+    "backends/backend.h",
+    "backends/device_multi_mesh.h",
+    "backends/executor_backend.h",
+    "backends/load.h",
+]
+
+cc_library(
+    name = "cpu_backend",
+    srcs = CPU_BACKEND,
+    hdrs = CPU_BACKEND_HEADERS,
+    copts = SCHEDULE,
+    implementation_deps = ["//core:fmt"],
+    deps = [
+        "//algorithms",
+        "//gpu:multi_mesh",
+        "//io",
+    ],
+)
+
+cc_library(
+    name = "cuda_gpus",
+    srcs = glob(["backends/gpu_*"]),
+    visibility = ["//visibility:private"],
+    deps = [
+        ":cpu_backend",
+        "//core:fmt",
+        "//gpu",
+    ],
+)
+
+cc_library(
+    name = "no_gpus",
+    srcs = ["backends/no_gpus.cc"],
+    visibility = ["//visibility:private"],
+    deps = [":cpu_backend"],
+)
+
+NOT_THE_ENGINE = CPU_BACKEND + CPU_BACKEND_HEADERS + [
+    "backends/gpu_*",
+    "backends/no_gpus.cc",
+]
+
+cc_library(
+    name = "backends",
+    srcs = glob(
+        ["backends/*.cc"],
+        exclude = NOT_THE_ENGINE,
+    ),
+    hdrs = glob(
+        ["backends/*.h"],
+        exclude = NOT_THE_ENGINE,
+    ),
+    implementation_deps = ["//core:fmt"] + select({
+        "//tools:without_cuda": [":no_gpus"],
+        "//conditions:default": [":cuda_gpus"],
+    }),
+    deps = [":cpu_backend"],
+)
+
+cc_library(
+    name = "batch",
+    srcs = glob(["batch/*.cc"]),
+    hdrs = glob(["batch/*.h"]),
+    implementation_deps = ["//core:fmt"],
+    deps = [
+        ":backends",
+        "//report",
+    ],
+)

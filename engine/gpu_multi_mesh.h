@@ -1,9 +1,0 @@
-#pragma once
-
-#include "engine/backend.h"
-
-namespace meshgauge {
-
-std::unique_ptr<MultiMeshRunner> open_gpu_multi_mesh(int ordinal, const MultiMeshOptions& options);
-
-}  // namespace meshgauge

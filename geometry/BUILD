@@ -1,5 +1,0 @@
-cc_library(
-    name = "geometry",
-    hdrs = glob(["*.h"]),
-    visibility = ["//:__subpackages__"],
-)

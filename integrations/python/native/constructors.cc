@@ -1,0 +1,163 @@
+// The operations that make a mesh from a file, from arrays, or from one on another device.
+#include <filesystem>
+#include <list>
+
+#include "cli/mesh_options.h"
+#include "core/cpu/executor.h"
+#include "gpu/devices.h"
+#include "gpu/executor.h"
+#include "integrations/python/native/held_mesh.h"
+
+namespace meshgauge::python {
+namespace {
+
+struct Receiver {
+  explicit Receiver(int device) : executor(workers, {.device = device}) {}
+  Workers workers{1};
+  gpu::Executor executor;
+};
+
+// One thread's, by GPU. They are never freed, since a thread may end after CUDA has, or in a forked process.
+// A later thread takes them over instead.
+class Receivers {
+ public:
+  Receivers() {
+    const std::scoped_lock lock(spare().mutex);
+    if (spare().sets.empty()) spare().sets.emplace_back();
+    own_.splice(own_.end(), spare().sets, spare().sets.begin());
+  }
+  Receivers(const Receivers&) = delete;
+  Receivers& operator=(const Receivers&) = delete;
+  ~Receivers() {
+    const std::scoped_lock lock(spare().mutex);
+    spare().sets.splice(spare().sets.end(), own_);
+  }
+
+  Receiver& of(int gpu) { return own_.front().try_emplace(gpu, gpu).first->second; }
+
+ private:
+  using Sets = std::list<std::map<int, Receiver>>;
+  struct Spare {
+    std::mutex mutex;
+    Sets sets;
+  };
+
+  static Spare& spare() {
+    static auto* const all = new Spare();
+    return *all;
+  }
+
+  Sets own_;
+};
+
+// DLPack makes a stream of ours wait for an array's own. This is that stream. The GPU must be current.
+gpu::Executor& receiver_for(int gpu) {
+  thread_local Receivers receivers;
+  return receivers.of(gpu).executor;
+}
+
+StridedView view_of(const Call& call) {
+  const Array& vertices = call.arrays.at(0);
+  const Array& triangles = call.arrays.at(1);
+  check_limit(vertices.count, limits::kVertices, "vertices");
+  check_limit(triangles.count, limits::kTriangles, "triangles");
+  if (vertices.count == 0) throw Error(ErrorCode::kEmpty, "the mesh has no vertices");
+  return {vertices.rows, triangles.rows, vertices.count, triangles.count};
+}
+
+// Calls work(executor) with one that can read the arrays.
+template <class Work>
+auto beside_arrays(int gpu, const Work& work) {
+  if (gpu >= 0) {
+    const gpu::DeviceScope scope(gpu);
+    return work(receiver_for(gpu));
+  }
+  Workers workers(1);
+  cpu::Executor executor(workers);
+  return work(executor);
+}
+
+int gpu_named_in(const Call& call) {
+  int gpu = -1;
+  call.parse([&](CLI::App& parser) { parser.add_option("--gpu", gpu); });
+  return gpu;
+}
+
+}  // namespace
+
+std::unique_ptr<Backend> open_backend(int gpu, unsigned threads) {
+  return gpu < 0 ? make_cpu_backend(threads) : cuda_gpus().open(gpu, threads, 0);
+}
+
+Reply reply_with(std::unique_ptr<SurfaceHandle> surface, const Provenance& provenance, Json facts) {
+  const PackedView arrays = surface->arrays();
+  auto mesh = std::make_unique<HeldMesh>(std::move(surface), provenance);
+  facts["gpu"] = mesh->gpu();
+  facts["vertices"] = {reinterpret_cast<uintptr_t>(arrays.positions), arrays.vertex_count};
+  facts["triangles"] = {reinterpret_cast<uintptr_t>(arrays.triangles), arrays.triangle_count};
+  return {facts, std::move(mesh)};
+}
+
+void await_arrays(int gpu) {
+  if (gpu < 0) return;
+  const gpu::DeviceScope scope(gpu);
+  receiver_for(gpu).wait();
+}
+
+Reply stream_of_gpu(const Call& call) {
+  const int gpu = gpu_named_in(call);
+  const gpu::DeviceScope scope(gpu);
+  return Json(reinterpret_cast<uintptr_t>(receiver_for(gpu).stream()));
+}
+
+Reply load(const Call& call) {
+  std::string path;
+  cli::MeshOptions options;
+  call.parse([&](CLI::App& parser) {
+    parser.add_option("PATH", path);
+    options.bind(parser);
+  });
+  Engine engine(options.device);
+  const Input input = open_mesh_or_points(path, options.load);
+  std::unique_ptr<SurfaceHandle> surface;
+  engine.run(workload_of(input, options.load, kAnyQuestion), 0, [&](Backend& backend) {
+    Timeline timeline;
+    surface = backend.load(input, options.load, kAnyQuestion, timeline);
+  });
+  return reply_with(std::move(surface),
+                    {std::filesystem::absolute(path), input.format, options.load, options.device.threads});
+}
+
+Reply from_arrays(const Call& call) {
+  unsigned threads = 0;
+  bool copies = false;
+  call.parse([&](CLI::App& parser) {
+    cli::with_value(parser.add_option("--threads", threads), cli::whole_number(1, 4096));
+    parser.add_flag("--copy", copies);
+  });
+  const StridedView arrays = view_of(call);
+  const int gpu = call.arrays[0].gpu;
+  beside_arrays(gpu, [&](auto& executor) { validate(executor, arrays); });
+  Timeline timeline;
+  auto surface =
+      open_backend(gpu, threads)
+          ->from_arrays(arrays, copies ? ArrayUse::kCopy : ArrayUse::kShare, kAnyQuestion, timeline);
+  return reply_with(std::move(surface), {.threads = threads});
+}
+
+Reply hash_arrays(const Call& call) {
+  const StridedView arrays = view_of(call);
+  return Json(beside_arrays(call.arrays[0].gpu, [&](auto& executor) {
+    return executor.reduce(std::max(arrays.vertex_count, arrays.triangle_count), HashArrays{arrays}).value;
+  }));
+}
+
+Reply copy_to(const Call& call) {
+  const HeldMesh& mesh = call.held_at<HeldMesh>(0);
+  Timeline timeline;
+  const auto backend = open_backend(gpu_named_in(call), mesh.provenance.threads);
+  return reply_with(backend->adopt(mesh.guarded_surface()->download(timeline), kAnyQuestion, timeline),
+                    mesh.provenance);
+}
+
+}  // namespace meshgauge::python

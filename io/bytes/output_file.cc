@@ -1,0 +1,156 @@
+#include "io/bytes/output_file.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <random>
+#include <utility>
+
+#include "core/error.h"
+#include "io/text.h"
+#include "io/wording.h"
+
+namespace meshgauge {
+namespace {
+
+Error unwritable(std::string_view name) {
+  return errno_error(ErrorCode::kUnwritable, "cannot write " + printable(name));
+}
+
+std::string path_of(const Descriptor& file) { return fmt::format("/proc/self/fd/{}", file.number()); }
+
+void sync(const Descriptor& file, std::string_view name) {
+  // EINVAL and EROFS mean that it is something that can't be synced, such as a pipe.
+  if (fsync(file.number()) != 0 && errno != EINVAL && errno != EROFS) throw unwritable(name);
+}
+
+}  // namespace
+
+void write_all(int descriptor, std::string_view bytes, std::string_view name) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor, bytes.data(), bytes.size());
+    if (count < 0 && !await_retry(descriptor, POLLOUT)) throw unwritable(name);
+    if (count > 0) bytes.remove_prefix(count);
+  }
+}
+
+void close_durably(Descriptor file, std::string_view name) {
+  sync(file, name);
+  if (!file.close()) throw unwritable(name);
+}
+
+OutputFile::OutputFile(const std::string& path) : name_(path) {
+  struct stat status{};
+  const bool exists = stat(path.c_str(), &status) == 0;
+  if (path == "-" || (exists && !S_ISREG(status.st_mode))) {
+    file_ = Descriptor(path == "-" ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+                                   : open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    if (!file_.is_open()) throw unwritable(path);
+    return;
+  }
+  if (exists ? access(path.c_str(), W_OK) != 0 : errno != ENOENT || path.empty() || path.ends_with('/')) {
+    throw unwritable(path);
+  }
+  // A link keeps pointing at the file.
+  const std::filesystem::path target =
+      exists ? std::filesystem::canonical(path) : std::filesystem::absolute(path);
+  target_ = target;
+  temporary_ = target.parent_path() / (fmt::format(".meshgauge-{}", std::random_device()()));
+  if (access("/proc/self/fd", X_OK) == 0) {
+    file_ = Descriptor(open(target.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
+  }
+  if (!file_.is_open()) {
+    file_ = Descriptor(open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666));
+    if (!file_.is_open()) throw unwritable(path);
+    has_name_ = true;
+  }
+  if (exists) fchmod(file_.number(), status.st_mode & 0777);
+}
+
+OutputFile::~OutputFile() {
+  if (has_name_) unlink(temporary_.c_str());
+}
+
+void OutputFile::write(std::string_view bytes) {
+  constexpr uint64_t kStep = uint64_t{4} << 20;
+  write_all(file_.number(), bytes, name_);
+  is_written_ = is_written_ || !bytes.empty();
+  const uint64_t started = position_ / kStep * kStep;
+  position_ += bytes.size();
+  // The disk then works while the rest is formatted. It is only a hint, and commit() will meet any failure.
+  if (const uint64_t whole = position_ / kStep * kStep; whole > started) {
+    sync_file_range(file_.number(), started, whole - started, SYNC_FILE_RANGE_WRITE);
+  }
+}
+
+void OutputFile::write_at(uint64_t offset, std::string_view bytes) {
+  if (offset != position_ && lseek(file_.number(), static_cast<off_t>(offset), SEEK_SET) < 0)
+    throw unwritable(name_);
+  position_ = offset;
+  write(bytes);
+}
+
+Source OutputFile::read_back() const { return Source::open_regular(has_name_ ? temporary_ : path_of(file_)); }
+
+void OutputFile::restart() {
+  if (!std::exchange(is_written_, false)) return;
+  if (ftruncate(file_.number(), 0) != 0) throw unwritable(name_);
+  write_at(0, {});
+}
+
+void OutputFile::require_room(uint64_t bytes) const {
+  struct statvfs disk{};
+  // Some file systems don't know their size.
+  if (target_.empty() || fstatvfs(file_.number(), &disk) != 0 || disk.f_blocks == 0) return;
+  const uint64_t free = uint64_t{geteuid() == 0 ? disk.f_bfree : disk.f_bavail} * disk.f_frsize;
+  if (bytes <= free) return;
+  throw Error(ErrorCode::kUnwritable, "cannot write " + printable(name_) + ": it needs at least " +
+                                          bytes_text(static_cast<double>(bytes)) +
+                                          ", over the limit of the disk's free space, " +
+                                          bytes_text(static_cast<double>(free)));
+}
+
+void OutputFile::commit() {
+  if (target_.empty()) return close_durably(std::move(file_), name_);
+  // Otherwise a crash could leave the new name on a file that has no data yet. It is slow, so it comes before
+  // the temporary name, which a kill would leave behind.
+  sync(file_, name_);
+  if (!has_name_) {
+    if (linkat(AT_FDCWD, path_of(file_).c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+      throw unwritable(name_);
+    }
+    has_name_ = true;
+  }
+  if (!file_.close()) throw unwritable(name_);
+  if (rename(temporary_.c_str(), target_.c_str()) != 0) throw unwritable(name_);
+  has_name_ = false;
+  // A folder that can be written but not opened has the rename made lasting a little later.
+  Descriptor folder(
+      open(std::filesystem::path(target_).parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (folder.is_open()) close_durably(std::move(folder), name_);
+}
+
+Descriptor lock_for_replacing(const std::string& path) {
+  while (true) {
+    Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+    if (!file.is_open()) throw unwritable(path);
+    if (flock(file.number(), LOCK_EX) != 0) {
+      if (errno == EINTR) continue;
+      if (errno != ENOSYS && errno != EOPNOTSUPP) throw unwritable(path);
+    }
+    // The last holder may have put another file in its place.
+    struct stat held{};
+    struct stat named{};
+    if (fstat(file.number(), &held) != 0) throw unwritable(path);
+    if (stat(path.c_str(), &named) == 0 && named.st_dev == held.st_dev && named.st_ino == held.st_ino) {
+      return file;
+    }
+  }
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,24 @@
+// What a glTF's materials and colours mean to a mesh.
+#pragma once
+
+#include <vector>
+
+#include "io/formats/gltf/primitive.h"
+#include "io/formats/gltf/values.h"
+#include "mesh/mesh.h"
+
+namespace meshgauge::gltf {
+
+// Materials are told apart by name, so each gets one of its own. Adds those that emit to `info`.
+std::vector<std::string> name_materials(const Document& document, MeshInfo& info);
+
+void colour_materials(const Document& document, std::span<const std::string> names, MeshInfo& info);
+
+// Empty if it has none.
+std::vector<Rgba> vertex_colours(const Document& document, Primitive& primitive);
+
+// KHR_mesh_quantization keeps the range of integer texture coordinates in the transforms of the material's
+// textures.
+TexcoordRange texcoord_range(const Document& document, const Json& primitive, Warnings& warnings);
+
+}  // namespace meshgauge::gltf

@@ -1,0 +1,230 @@
+// A 3MF's build, through its components, as one mesh.
+#include <fmt/format.h>
+
+#include "io/formats/three_mf/geometry.h"
+#include "io/input.h"
+#include "io/scene/scene.h"
+#include "io/text.h"
+#include "mesh/units.h"
+
+namespace meshgauge {
+namespace three_mf {
+namespace {
+
+// Cura writes an STL's triangles as they came.
+bool is_soup(const HostMesh& mesh) {
+  return mesh.triangles.size() > 1 && mesh.positions.size() == 3 * mesh.triangles.size();
+}
+
+Error only_a_stand_in(std::string_view name, Resolution resolution, const std::string& why) {
+  const char* kind = resolution == Resolution::kObfuscated ? "an obfuscated" : "a low-resolution";
+  return {ErrorCode::kUnsupported,
+          fmt::format("{} is only {} stand-in for the part, {}", quote(name), kind, why)};
+}
+
+class Builder {
+ public:
+  Builder(const Input& input, bool keep_colours) : package_(input.source), keep_colours_(keep_colours) {}
+
+  HostMesh read() {
+    root_ = &model_at(package_.root_model());
+    notes_ = read_slicer_notes(package_);
+    if (keep_colours_ && package_.holds_more_than_models()) info_.unread.insert("settings and pictures");
+    info_.unit = root_->unit.value_or(metres_in(Unit::kMillimetre));
+    if (root_->items.empty()) {
+      const bool is_sliced = package_.holds("metadata/plate_1.gcode");
+      throw Error(ErrorCode::kEmpty, is_sliced
+                                         ? "the 3MF is empty apart from G-code; save the project instead"
+                                         : "the 3MF is empty: its build places no object");
+    }
+    for (const Reference& item : root_->items) {
+      const Placed placed = find(item, *root_);
+      if (!item.is_printable)
+        warn("not_printable", name_of(placed), "is marked as not printable, but was measured");
+      place(placed, 0, {.object = name_of(placed), .transform = item.transform});
+    }
+    for (; !unbuilt_.empty(); unbuilt_.pop_front()) build(unbuilt_.front());
+    if (std::ranges::all_of(scene_.geometries,
+                            [](const scene::Geometry& each) { return each.mesh.triangles.empty(); }))
+      refuse_as_empty();
+    for (const auto& [key, model] : models_) {
+      if (model.unit.value_or(*info_.unit) != *info_.unit)
+        warn("mixed_units", key, "states another unit than the root model, whose unit was taken for all");
+    }
+    return scene::flatten(scene_, std::move(info_));
+  }
+
+ private:
+  struct Placed {
+    Model* model;
+    uint32_t id;
+    Object* object;
+  };
+
+  Model& model_at(std::string_view part) {
+    const auto [entry, is_new] = models_.try_emplace(part_key(part));
+    if (is_new) entry->second = read_model(package_, part, info_.warnings);
+    return entry->second;
+  }
+
+  Placed find(const Reference& reference, Model& from) {
+    Model& model = reference.path.empty() ? from : model_at(reference.path);
+    const auto found = model.objects.find(reference.object);
+    if (found != model.objects.end()) return {&model, reference.object, &found->second};
+    throw Error(ErrorCode::kBadIndex,
+                fmt::format("the 3MF places object {}, which {} doesn't hold", reference.object,
+                            reference.path.empty() ? "its model" : quote(reference.path)));
+  }
+
+  const ObjectNotes& notes_on(const Placed& placed) const {
+    static const ObjectNotes none;
+    const auto found = placed.model == root_ ? notes_.find(placed.id) : notes_.end();
+    return found == notes_.end() ? none : found->second;
+  }
+
+  std::string name_of(const Placed& placed) const {
+    if (!notes_on(placed).name.empty()) return notes_on(placed).name;
+    if (!placed.object->name.empty()) return placed.object->name;
+    // PrusaSlicer writes each further instance as an object that only holds the first.
+    const std::vector<Reference>& components = placed.object->components;
+    const bool is_instance = components.size() == 1 && components[0].path.empty();
+    const std::string& name = notes_on({placed.model, is_instance ? components[0].object : placed.id}).name;
+    return name.empty() ? fmt::format("object_{}", placed.id) : name;
+  }
+
+  void warn(const char* code, std::string_view name, std::string_view what) {
+    if (!info_.warnings.repeat(code)) info_.warnings.add({code, fmt::format("{} {}", quote(name), what)});
+  }
+
+  void warn_of_modifier(std::string_view name) {
+    warn("modifier_left_out", name,
+         "is a slicer's modifier, negative volume, or support blocker or enforcer, and was left out");
+  }
+
+  void place(const Placed& placed, size_t parent, scene::Node where) {
+    if (scene::has_vanished(where.transform)) {
+      scene_.has_hidden_parts = true;
+      return;
+    }
+    const auto [entry, is_new] = nodes_.try_emplace(placed.object, scene_.nodes.size());
+    if (is_new) {
+      scene_.nodes.emplace_back();
+      unbuilt_.push_back(placed);
+    }
+    where.children = {entry->second};
+    scene_.add_child(parent, std::move(where));
+  }
+
+  // The first of full resolution that can be read, since some may be encrypted or withheld. The object's own
+  // content comes last, and for that the result is nothing.
+  std::optional<Placed> alternative_to(const Placed& placed) {
+    const Object& object = *placed.object;
+    std::string fault;
+    for (const Reference& alternative : object.alternatives) {
+      try {
+        const Placed found = find(alternative, *placed.model);
+        // What the reference says of an object overrides what that says of itself.
+        if (found.object->resolution != Resolution::kLowForSlices)
+          found.object->resolution = Resolution::kFull;
+        return found;
+      } catch (const Error& error) {
+        if (error.code() == ErrorCode::kLimit) throw;
+        if (fault.empty()) fault = error.what();
+      }
+    }
+    const bool is_blank = object.triangles.empty() && object.components.empty();
+    if (object.resolution == Resolution::kFull && (fault.empty() || !is_blank)) return std::nullopt;
+    if (!fault.empty()) {
+      throw only_a_stand_in(name_of(placed), object.resolution,
+                            "whose full-resolution model can't be read: " + fault);
+    }
+    throw only_a_stand_in(name_of(placed), object.resolution,
+                          object.resolution == Resolution::kLowForSlices
+                              ? "which the 3MF holds as slices; export it as triangles"
+                              : "and the 3MF has no full-resolution alternative");
+  }
+
+  void build(const Placed& placed) {
+    const size_t node = nodes_.at(placed.object);
+    if (const std::optional<Placed> better =
+            placed.object->is_modifier ? std::nullopt : alternative_to(placed)) {
+      return place(*better, node, {});
+    }
+    if (placed.object->is_modifier) {
+      warn_of_modifier(name_of(placed));
+    } else {
+      add_mesh(placed, node);
+    }
+    const auto& marked = notes_on(placed).components;
+    std::map<uint32_t, size_t> seen;
+    for (const Reference& component : placed.object->components) {
+      const Placed part = find(component, *placed.model);
+      const auto pieces = marked.find(component.object);
+      const Piece piece = pieces == marked.end()
+                              ? Piece()
+                              : pieces->second[std::min(seen[component.object]++, pieces->second.size() - 1)];
+      if (piece.is_modifier) {
+        warn_of_modifier(piece.name.empty() ? name_of(part) : piece.name);
+      } else {
+        place(part, node, {.group = piece.name, .transform = component.transform});
+      }
+    }
+  }
+
+  void add_mesh(const Placed& placed, size_t node) {
+    Object& object = *placed.object;
+    const std::string name = name_of(placed);
+    if (object.is_support)
+      warn("support_object", name, "is support that is modelled in the file, and was measured with the rest");
+    if (object.has_beams) warn("ignored_element", name, "has a beam lattice, which was not measured");
+    has_beams_ = has_beams_ || object.has_beams;
+    if (object.positions.empty()) return;
+    const std::vector<Volume>& volumes = notes_on(placed).volumes;
+    for (const Volume& volume : volumes) {
+      if (volume.piece.is_modifier) warn_of_modifier(volume.piece.name.empty() ? name : volume.piece.name);
+    }
+    const scene::Geometry& geometry =
+        scene_.geometries.emplace_back(make_geometry(object, volumes, *placed.model, keep_colours_, info_));
+    info_.is_soup = info_.is_soup || is_soup(geometry.mesh);
+    scene_.add_child(node, {.group = name, .geometry = &geometry});
+  }
+
+  void refuse_as_empty() {
+    if (has_beams_) {
+      throw Error(ErrorCode::kUnsupported,
+                  "the 3MF has only a beam lattice, which is not read; export it as triangles");
+    }
+    if (info_.warnings.repeat("modifier_left_out"))
+      throw Error(ErrorCode::kEmpty, "the 3MF is empty: its build has only a slicer's modifiers");
+  }
+
+  Package package_;
+  bool keep_colours_;
+  std::map<std::string, Model> models_;
+  Model* root_ = nullptr;
+  std::map<uint32_t, ObjectNotes> notes_;
+  MeshInfo info_;
+  scene::Scene scene_;
+  std::map<const Object*, size_t> nodes_;
+  std::deque<Placed> unbuilt_;
+  bool has_beams_ = false;
+};
+
+HostMesh read(const Input& input, const ReadOptions& options, Workers& /*workers*/) {
+  return Builder(input, options.keep_colours).read();
+}
+
+}  // namespace
+}  // namespace three_mf
+
+constexpr Format kThreeMfFormat{.name = "3mf",
+                                .title = "3MF",
+                                .extensions = ".3mf ",
+                                .saved_as = "3mf",
+                                .may_be_soup = true,
+                                .states_unit = true,
+                                .defines_up = true,
+                                .density = 3,
+                                .read = three_mf::read};
+
+}  // namespace meshgauge
