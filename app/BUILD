@@ -79,3 +79,22 @@ cc_library(
         "//report",
     ],
 )
+
+cc_library(
+    name = "options",
+    srcs = glob(["options/**/*.cc"]),
+    hdrs = glob(["options/*.h"]),
+    implementation_deps = ["//core:fmt"],
+    deps = [
+        ":batch",
+        "@env//:cli11",
+    ],
+)
+
+cc_library(
+    name = "operations",
+    srcs = glob(["operations/*.cc"]),
+    hdrs = glob(["operations/*.h"]),
+    implementation_deps = ["//core:fmt"],
+    deps = [":options"],
+)

@@ -37,12 +37,6 @@ filegroup(
 )
 
 cc_library(
-    name = "cli11",
-    srcs = ["third_party/cli11.cc"],
-    deps = ["@env//:cli11"],
-)
-
-cc_library(
     name = "commands",
     srcs = glob(
         [
@@ -56,15 +50,8 @@ cc_library(
         "*.h",
         "page/*.h",
     ]),
-    visibility = [
-        "//integrations/python:__pkg__",
-        "//tests:__subpackages__",
-    ],
     deps = [
-        ":cli11",
-        "//algorithms:render",
-        "//algorithms:repair",
-        "//app:batch",
+        "//app:operations",
         "//core:fmt",
     ],
 )

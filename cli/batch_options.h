@@ -1,20 +1,10 @@
 #pragma once
 
-#include "app/batch/paths.h"
-#include "cli/option_kinds.h"
+#include "app/operations/measure.h"
+#include "app/options/selection_options.h"
 #include "cli/progress.h"
 
 namespace meshgauge::cli {
-
-// What a command that reports on meshes is to measure.
-struct ReportOptions {
-  Request request;
-  bool has_only = false;
-  std::vector<std::string> where;
-
-  void bind(CLI::App& parser);
-  void bind_where(CLI::App& parser);
-};
 
 enum class OutputFormat : uint8_t { kJson, kCsv, kTable, kText, kUrdf, kMjcf };
 
@@ -26,12 +16,6 @@ struct OutputFormats {
 
 // json, csv and table.
 extern const OutputFormats kRecordFormats;
-
-// PATH, and the options that choose among files.
-void bind_selection(CLI::App& parser, FileSelection& selection);
-
-// Of those, --include, --exclude and --shard.
-void bind_filters(CLI::App& parser, FileSelection& selection);
 
 void bind_progress(CLI::App& parser, ProgressMode& progress);
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <ranges>
 
+#include "app/options/parse.h"
 #include "cli/help.h"
 #include "core/list_macros.h"
 #include "core/version.h"
@@ -42,25 +43,6 @@ const Command& command_named(std::string_view name) {
   throw Error(ErrorCode::kUsage, describe_unknown_command(name) + "\nTry 'meshgauge --help'.");
 }
 
-std::string describe_extra(const CLI::App& parser, const std::string& extra) {
-  if (!extra.starts_with('-')) return quote(extra) + " is one argument too many";
-  std::vector<std::string> names;
-  for (const CLI::Option* option : parser.get_options()) {
-    for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
-  }
-  return unknown_name("option", extra.substr(0, extra.find('=')),
-                      std::vector<std::string_view>(names.begin(), names.end()));
-}
-
-std::string describe_slip(const CLI::App& parser, const CLI::ParseError& error) {
-  // A misspelt option also makes others seem missing, so it comes first.
-  for (const std::string& extra : parser.remaining()) {
-    if (extra != "--") return describe_extra(parser, extra);
-  }
-  const std::string message = printable(error.what());
-  return message.ends_with(" missing") ? message.substr(0, message.find(':')) + " needs a value" : message;
-}
-
 // `words` start with the command's name. Only its own options are declared, which keeps the start quick.
 Status run_command(std::span<const char* const> words) {
   const Command& command = command_named(words[0]);
@@ -72,8 +54,8 @@ Status run_command(std::span<const char* const> words) {
     print(help_text(command, parser));
     return Status::kFine;
   } catch (const CLI::ParseError& error) {
-    throw Error(ErrorCode::kUsage,
-                fmt::format("{}\nTry 'meshgauge {} --help'.", describe_slip(parser, error), command.name));
+    throw Error(ErrorCode::kUsage, fmt::format("{}\nTry 'meshgauge {} --help'.",
+                                               describe_usage_error(parser, error), command.name));
   }
   return run();
 }
@@ -99,15 +81,6 @@ Status run(std::span<const char* const> words) {
 }
 
 }  // namespace
-
-void parse_options(CLI::App& parser, std::vector<std::string> words) {
-  std::ranges::reverse(words);  // As CLI11 takes them.
-  try {
-    parser.parse(words);
-  } catch (const CLI::ParseError& error) {
-    throw Error(ErrorCode::kUsage, describe_slip(parser, error));
-  }
-}
 
 std::span<const Command* const> all_commands() { return kCommands; }
 

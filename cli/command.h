@@ -63,9 +63,6 @@ Runner declare_with(CLI::App& parser) {
   return [options] { return run(*options); };
 }
 
-// For a caller that is no command line. A slip is a usage error.
-void parse_options(CLI::App& parser, std::vector<std::string> words);
-
 // Parses the arguments and runs the command that they name.
 Status run_command_line(int argc, const char* const* argv);
 

@@ -22,7 +22,7 @@ inline constexpr std::string_view kGeneralExamples = R"(
 
 inline constexpr std::string_view kExitStatuses = R"(
   0  Fine
-  1  A check failed, or the meshes differ
+  1  A check failed, the meshes differ, or a repair left flaws
   2  Bad usage, an unreadable input or a device fault)";
 
 std::string usage_of(const Command& command);

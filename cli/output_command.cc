@@ -245,14 +245,6 @@ void write_outputs(const OutputOptions& options, const OutputCommand& command) {
   leave(run.run());
 }
 
-bool is_warning_of_loss(std::string_view code) {
-  static constexpr auto kCodes =
-      std::to_array<std::string_view>({"dropped", "free_form", "ignored_element", "missing_material_library",
-                                       "missing_points", "modifier_left_out", "no_colors", "precision_lost",
-                                       "side_file_outside", "thin_walls", "unit_assumed", "work_limit"});
-  return std::ranges::count(kCodes, code) > 0;
-}
-
 Outcome outcome_of(const Json& record, Status status) {
   Outcome outcome{.text = json_text(record, output_is_terminal()), .status = status};
   for (const Json& warning : record.value("warnings", Json::array())) {
@@ -261,18 +253,6 @@ Outcome outcome_of(const Json& record, Status status) {
                                    warning["message"].get<std::string>());
   }
   return outcome;
-}
-
-std::string list_of(std::span<const std::string_view> extensions) {
-  if (extensions.size() == 1) return fmt::format(".{}", extensions[0]);
-  return fmt::format(".{} or .{}", fmt::join(extensions.first(extensions.size() - 1), ", ."),
-                     extensions.back());
-}
-
-std::string extension_of(const std::string& path) {
-  const std::string name = fs::path(path).filename();
-  const size_t dot = name.rfind('.');
-  return dot == std::string::npos ? "" : lower_case(name.substr(dot + 1));
 }
 
 }  // namespace meshgauge::cli

@@ -3,9 +3,10 @@
 #pragma once
 
 #include "app/batch/batch.h"
+#include "app/options/mesh_options.h"
 #include "cli/batch_options.h"
 #include "cli/command.h"
-#include "cli/mesh_options.h"
+#include "io/extensions.h"
 
 namespace meshgauge::cli {
 
@@ -71,16 +72,7 @@ struct OutputCommand {
 
 [[noreturn]] void write_outputs(const OutputOptions& options, const OutputCommand& command);
 
-// Whether a warning says that a result lacks something, or rests on a guess.
-bool is_warning_of_loss(std::string_view code);
-
-// Warnings with such a code go to standard error too.
+// Warnings of a loss go to standard error too.
 Outcome outcome_of(const Json& record, Status status = Status::kFine);
-
-// Such as ".obj, .stl or .ply".
-std::string list_of(std::span<const std::string_view> extensions);
-
-// In lower case, and without its dot.
-std::string extension_of(const std::string& path);
 
 }  // namespace meshgauge::cli

@@ -45,22 +45,6 @@ Outcome write_one(OutputTask& task, const PointCommandOptions& options) {
 
 }  // namespace
 
-Json facts_json(const PointResult& result) {
-  return json_object([&](FieldSink& out) {
-    if (const std::optional<PointResult::Transform>& transform = result.transform) {
-      out.group({"transform"}, [&] {
-        out.add({"center"}, transform->center);
-        out.add({"scale"}, transform->scale);
-      });
-    }
-    if (result.grid) {
-      out.add({"origin"}, result.grid->origin);
-      out.add({"spacing"}, Vec3{1, 1, 1} * result.grid->spacing);
-    }
-    if (result.is_closed) out.add({"closed"}, *result.is_closed);
-  });
-}
-
 Status write_points(const PointCommandOptions& options) {
   const PointRequest& request = options.request;
   if (request.reals == NumberType::kFloat32 &&

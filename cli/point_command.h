@@ -1,8 +1,8 @@
 // What sample, query and grid share: each makes a file of arrays of each input.
 #pragma once
 
+#include "app/operations/points.h"
 #include "cli/output_command.h"
-#include "cli/point_options.h"
 
 namespace meshgauge::cli {
 
@@ -16,8 +16,5 @@ struct PointCommandOptions {
 };
 
 Status write_points(const PointCommandOptions& options);
-
-// The members that a record gains.
-Json facts_json(const PointResult& result);
 
 }  // namespace meshgauge::cli

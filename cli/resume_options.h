@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/batch/resume.h"
-#include "cli/option_kinds.h"
+#include "app/options/option_kinds.h"
 
 namespace meshgauge::cli {
 

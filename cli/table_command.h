@@ -1,8 +1,8 @@
 // What normals and export share: each computes one table and writes it to a file.
 #pragma once
 
+#include "app/options/mesh_options.h"
 #include "cli/command.h"
-#include "cli/mesh_options.h"
 
 namespace meshgauge::cli {
 

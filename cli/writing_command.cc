@@ -5,45 +5,9 @@
 
 namespace meshgauge::cli {
 
-void FormOptions::bind(CLI::App& parser) {
-  parser.add_flag("--ascii,!--binary", as_text, "The form of STL and PLY");
-  parser.add_flag("--triangulate", triangulates, "Write polygons as triangles");
-  with_value(parser.add_option("--up", up,
-                               "What is up in an OBJ, STL, PLY or OFF, so that it stays up as GLB or 3MF"),
-             enumerator_of(kUpAxisNames));
-}
-
-SaveOptions FormOptions::for_file(const MeshWriter& writer, const Input& input, const LoadOptions& load,
-                                  bool replaces_input, bool keeps_form) const {
-  const bool is_like_input = (keeps_form || replaces_input) && input.format == writer.format;
-  return {.writer = &writer,
-          .as_text = as_text.value_or(is_like_input && is_text(input)),
-          .triangulates = triangulates,
-          .replaces_input = replaces_input,
-          .knows_of_unit = load.units.unit || load.units.to ||
-                           (load.default_unit && input.format != nullptr && !input.format->unit &&
-                            !input.format->states_unit),
-          .up = up};
-}
-
-std::vector<std::string> losses_by_reader(const LoadOptions& load) {
-  if (!load.use_tinyobjloader) return {};
-  return {"what only the native reader keeps"};
-}
-
 void WritingOptions::bind_output(CLI::App& parser) {
   OutputOptions::bind_output(parser, written_extensions());
   form.bind(parser);
-}
-
-HostMesh download_to_write(SurfaceHandle& surface, const Format* format, Timeline& timeline) {
-  HostMesh mesh = surface.download(timeline);
-  // An STL's normals only repeat what its triangles say.
-  if (format == &kStlFormat) {
-    mesh.normals = {};
-    mesh.triangle_normals = {};
-  }
-  return mesh;
 }
 
 void WritingTask::write(HostMesh mesh, Report& report, Contents gone,

@@ -1,6 +1,7 @@
 #include "core/warnings.h"
 
 #include <algorithm>
+#include <array>
 #include <tuple>
 #include <utility>
 
@@ -9,6 +10,14 @@ namespace meshgauge {
 Warning too_crowded(const std::string& result) {
   return {"work_limit",
           result + " is missing: so many triangles crowd together that finding it would take quadratic time"};
+}
+
+bool is_warning_of_loss(std::string_view code) {
+  static constexpr auto kCodes =
+      std::to_array<std::string_view>({"dropped", "free_form", "ignored_element", "missing_material_library",
+                                       "missing_points", "modifier_left_out", "no_colors", "precision_lost",
+                                       "side_file_outside", "thin_walls", "unit_assumed", "work_limit"});
+  return std::ranges::count(kCodes, code) > 0;
 }
 
 void Warnings::add(Warning warning) {

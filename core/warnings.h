@@ -20,6 +20,9 @@ struct Warning {
 // For a task that limits::search_steps() ended.
 Warning too_crowded(const std::string& result);
 
+// Whether a warning says that a result lacks something, or rests on a guess.
+bool is_warning_of_loss(std::string_view code);
+
 // Hears what is worth telling a person, but belongs in no record. It has no line end.
 using Notify = std::function<void(const std::string& message)>;
 

@@ -82,4 +82,9 @@ std::string path_from_json(const Json& file) {
   return path;
 }
 
+Json with_warnings(Json record, const std::vector<Warning>& warnings) {
+  record.update(json_object([&](FieldSink& out) { describe_warnings(warnings, out); }));
+  return record;
+}
+
 }  // namespace meshgauge

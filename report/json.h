@@ -30,4 +30,7 @@ double number_at(const Json& record, const std::string& pointer);
 Json path_json(std::string_view path);
 std::string path_from_json(const Json& file);
 
+// `record` with the member "warnings".
+Json with_warnings(Json record, const std::vector<Warning>& warnings);
+
 }  // namespace meshgauge

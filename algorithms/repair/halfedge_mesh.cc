@@ -17,7 +17,7 @@ Vec3 HalfedgeMesh::rounded(Vec3 position) const {
 }
 
 uint32_t HalfedgeMesh::add_vertex(Vec3 position) {
-  check_limit(positions.size() + 1, limits::kVertices, "vertices, with those that mend it,");
+  check_limit(positions.size() + 1, limits::kVertices, "vertices, with those that repair it,");
   positions.push_back(rounded(position));
   return static_cast<uint32_t>(positions.size() - 1);
 }
@@ -27,7 +27,7 @@ void HalfedgeMesh::set_vertex(uint32_t corner, uint32_t vertex) {
 }
 
 uint32_t HalfedgeMesh::add_triangle(Triangle triangle, const FaceProvenance& provenance) {
-  check_limit(triangles.size() + 1, limits::kTriangles, "triangles, with those that mend it,");
+  check_limit(triangles.size() + 1, limits::kTriangles, "triangles, with those that repair it,");
   triangles.push_back(triangle);
   provenances.push_back(provenance);
   twins.resize(corner_count(), kNone);
@@ -44,7 +44,7 @@ uint32_t HalfedgeMesh::split(uint32_t corner, uint32_t vertex) {
   const double share =
       dot(positions[vertex] - positions[from(corner)], along(corner)) / squared_length(along(corner));
   const auto blend = static_cast<uint32_t>(first_blend + blends.size());
-  check_limit(uint64_t{first_blend} + blends.size(), kNone - 1, "corners, with those that mend it,");
+  check_limit(uint64_t{first_blend} + blends.size(), kNone - 1, "corners, with those that repair it,");
   blends.push_back({source_of(corner), source_of(next), share > 0 ? lesser(share, 1.0) : 0});
 
   FaceProvenance provenance = provenances[corner / 3];

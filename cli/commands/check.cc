@@ -6,12 +6,12 @@
 #include "app/backends/option_text.h"
 #include "app/batch/piped_tar.h"
 #include "app/batch/record_file.h"
+#include "app/operations/inspect.h"
+#include "app/options/mesh_options.h"
 #include "cli/batch_console.h"
 #include "cli/batch_options.h"
 #include "cli/command.h"
-#include "cli/mesh_options.h"
 #include "cli/resume_options.h"
-#include "cli/use_options.h"
 #include "io/bytes/output_file.h"
 #include "io/text.h"
 #include "report/judge.h"
@@ -72,7 +72,7 @@ void bind(CLI::App& parser, CheckOptions& options) {
              "FIELD")
       ->delimiter(',');
   parser.add_option("--junit", options.junit, "Also write the results as JUnit XML")->option_text("FILE");
-  options.report.bind(parser);
+  options.report.bind(parser, complain);
   options.batch.bind(parser);
   options.mesh.bind(parser);
 }
@@ -280,7 +280,7 @@ Status run(const CheckOptions& options) {
 
 constexpr Command kCheckCommand{.name = "check",
                                 .arguments = "[OPTIONS] PATH...",
-                                .summary = "Hold meshes against rules or a baseline",
+                                .summary = "Check meshes against rules or a baseline",
                                 .guesses = "validate verify test lint",
                                 .examples = R"(
   meshgauge check part.stl --for print --bed 250x210x220 --min-wall 0.8

@@ -6,16 +6,15 @@
 #include "app/batch/pairing.h"
 #include "app/batch/record_file.h"
 #include "app/batch/side_file_search.h"
+#include "app/operations/compare.h"
+#include "app/operations/render.h"
+#include "app/options/mesh_options.h"
 #include "cli/batch_console.h"
 #include "cli/batch_options.h"
 #include "cli/command.h"
-#include "cli/diff_options.h"
 #include "cli/diff_picture.h"
 #include "cli/heatmap.h"
-#include "cli/mesh_options.h"
 #include "cli/output_command.h"
-#include "cli/picture_options.h"
-#include "cli/picture_output.h"
 #include "cli/resume_options.h"
 #include "io/text.h"
 #include "io/wording.h"
@@ -47,7 +46,7 @@ void bind(CLI::App& parser, DiffOptions& options) {
   parser.option_defaults()->group("A picture");
   CLI::Option* picture = parser
                              .add_option("--picture", options.picture,
-                                         "Draw each, coloured by its distance from the other. For two "
+                                         "Render each, coloured by its distance from the other. For two "
                                          "folders, a folder that gets those that differ")
                              ->option_text("OUT.png");
   bind_view(parser, options.drawing);

@@ -1,7 +1,7 @@
 #include <fmt/ranges.h>
 
 #include "app/backends/option_text.h"
-#include "cli/shape_options.h"
+#include "app/options/shape_options.h"
 #include "cli/table_command.h"
 #include "io/text.h"
 #include "io/wording.h"

@@ -1,14 +1,15 @@
+#include "app/operations/inspect.h"
+
 #include <fmt/format.h>
 
 #include "app/batch/record_file.h"
+#include "app/options/mesh_options.h"
+#include "app/options/shape_options.h"
 #include "cli/batch_console.h"
 #include "cli/batch_options.h"
 #include "cli/command.h"
-#include "cli/mesh_options.h"
 #include "cli/page/mesh_page.h"
 #include "cli/resume_options.h"
-#include "cli/shape_options.h"
-#include "cli/use_options.h"
 #include "io/text.h"
 #include "report/inspection/inertial.h"
 #include "report/inspection/inspection.h"
@@ -32,7 +33,7 @@ void bind(CLI::App& parser, InspectOptions& options) {
       .add_option("--html", options.page, "Also write a page about one mesh, with a view that can be turned")
       ->option_text("OUT.html");
   options.report.bind_where(parser);
-  bind_section_options(parser, options.report.request);
+  bind_section_options(parser, options.report.request, complain);
   options.batch.bind(
       parser,
       {kFormats,
@@ -206,17 +207,18 @@ Status run(const InspectOptions& options) {
 
 }  // namespace
 
-constexpr Command kInspectCommand{.name = "inspect",
-                                  .arguments = "[OPTIONS] PATH...",
-                                  .summary = "Say what a mesh is, what is wrong with it, and where",
-                                  .guesses = "info show describe summary analyze analyse examine diagnose",
-                                  .note = "It exits with 0 whatever it finds. 'check --for' is the gate.",
-                                  .examples = R"(
+constexpr Command kInspectCommand{
+    .name = "inspect",
+    .arguments = "[OPTIONS] PATH...",
+    .summary = "Say what a mesh is, what is wrong with it, and where",
+    .guesses = "info show describe summary analyze analyse examine diagnose",
+    .note = "It exits with 0 whatever it finds. To fail a build, use 'check --for'.",
+    .examples = R"(
   meshgauge inspect part.stl
   meshgauge inspect part.stl --unit mm --for print --bed 250x210x220
   meshgauge inspect part.stl --html part.html
   meshgauge inspect link.stl --unit m --mass 1.2 --format urdf
   meshgauge inspect models/ --for training)",
-                                  .declare = declare_with<InspectOptions, bind, run>};
+    .declare = declare_with<InspectOptions, bind, run>};
 
 }  // namespace meshgauge::cli

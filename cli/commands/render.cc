@@ -1,6 +1,6 @@
+#include "app/operations/render.h"
+
 #include "cli/output_command.h"
-#include "cli/picture_options.h"
-#include "cli/picture_output.h"
 #include "io/bytes/output_file.h"
 
 namespace meshgauge::cli {
@@ -52,7 +52,7 @@ Status run(const RenderOptions& options) {
 
 constexpr Command kRenderCommand{.name = "render",
                                  .arguments = "[OPTIONS] PATH... -o OUT",
-                                 .summary = "Draw a picture of a mesh, or of where it is wrong",
+                                 .summary = "Render a picture of a mesh, or of its defects",
                                  .guesses = "draw picture image screenshot thumbnail view png",
                                  .note = "It needs no display. Back faces are striped.",
                                  .examples = R"(

@@ -1,8 +1,8 @@
 #include <fmt/ranges.h>
 
-#include "cli/repair_in_place.h"
-#include "cli/repair_pipeline.h"
-#include "cli/use_options.h"
+#include "app/operations/inspect.h"
+#include "app/operations/repair_in_place.h"
+#include "app/operations/repair_pipeline.h"
 #include "cli/writing_command.h"
 #include "io/text.h"
 #include "io/write/original.h"
@@ -116,7 +116,7 @@ Status run(const RepairCommandOptions& options) {
 
 constexpr Command kRepairCommand{.name = "repair",
                                  .arguments = "[OPTIONS] PATH... -o OUT",
-                                 .summary = "Mend meshes, and write them",
+                                 .summary = "Repair meshes, and write them",
                                  .guesses = "fix mend heal clean remesh fill",
                                  .note = "It exits with 1 if a result isn't a closed, oriented manifold.",
                                  .examples = R"(

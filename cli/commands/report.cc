@@ -1,6 +1,6 @@
 // The page has one row of data for each file. Its own script does the rest.
+#include "app/options/mesh_options.h"
 #include "cli/command.h"
-#include "cli/mesh_options.h"
 #include "cli/page/thumbnails.h"
 #include "io/text.h"
 #include "report/saved_reports.h"

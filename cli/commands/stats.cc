@@ -4,10 +4,10 @@
 
 #include "app/batch/piped_tar.h"
 #include "app/batch/record_file.h"
+#include "app/options/mesh_options.h"
 #include "cli/batch_console.h"
 #include "cli/batch_options.h"
 #include "cli/command.h"
-#include "cli/mesh_options.h"
 #include "cli/resume_options.h"
 #include "report/csv.h"
 #include "report/rule.h"
@@ -25,7 +25,7 @@ struct StatsOptions {
 };
 
 void bind(CLI::App& parser, StatsOptions& options) {
-  options.report.bind(parser);
+  options.report.bind(parser, complain);
   options.batch.bind(parser);
   repeatable(parser.add_option("--columns", options.columns, "The fields that a table or a CSV file gets"),
              "A,B")

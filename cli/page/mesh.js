@@ -12,7 +12,7 @@ function cardOf(finding) {
   };
   if (finding.at) finding.button = button("", goThere, ...headline);
   return element("section", "finding card", finding.button ?? element("div", "", ...headline),
-    element("p", "note", `${finding.effect} ${finding.mends ? "This mends it:" : "This shows more:"}`), element("code", "", finding.command));
+    element("p", "note", `${finding.effect} ${finding.repairs ? "This repairs it:" : "This shows more:"}`), element("code", "", finding.command));
 }
 
 function legendEntry(background, label) {

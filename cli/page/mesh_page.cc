@@ -82,7 +82,7 @@ void MeshPage::take(SurfaceHandle& surface, const Report& report, const Intended
                                  {"message", finding.message},
                                  {"effect", finding.effect},
                                  {"command", finding.command()},
-                                 {"mends", !finding.repair.empty()},
+                                 {"repairs", !finding.repair.empty()},
                                  {"at", at}});
   }
   data_["marks"] = marks_json(surface.find_marks(kMaxMarksOfAKind, timeline), space);

@@ -5,9 +5,9 @@
 #include <filesystem>
 #include <fstream>
 
+#include "app/operations/render.h"
 #include "cli/batch_console.h"
 #include "cli/command.h"
-#include "cli/picture_output.h"
 #include "io/text.h"
 
 namespace meshgauge::cli {

@@ -19,7 +19,7 @@ cc_library(
     copts = SCHEDULE,
     deps = [
         ":headers",
-        "//app:backends",
+        "//app:operations",
         "//core",
         "//core:fmt",
         "//gpu",

@@ -37,6 +37,10 @@ const double* meshgauge_result_values(const meshgauge_result* result) {
   return result == nullptr ? nullptr : result->values.data();
 }
 
+const uint8_t* meshgauge_result_pixels(const meshgauge_result* result) {
+  return result == nullptr ? nullptr : result->pixels.data();
+}
+
 size_t meshgauge_result_columns(const meshgauge_result* result) {
   return result == nullptr ? 0 : result->columns;
 }

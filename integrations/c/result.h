@@ -14,6 +14,7 @@ struct meshgauge_result {  // NOLINT(readability-identifier-naming)
   meshgauge::Json record;  // To look values up in. It has no parts.
   meshgauge::HostBuffer<double> values;
   size_t columns = 0;
+  meshgauge::HostBuffer<uint8_t> pixels;
 };
 
 namespace meshgauge::api {

@@ -43,6 +43,11 @@ Result call(Function function, const Arguments&... arguments) {
   return result;
 }
 
+const char* const* null_terminated(Arguments& arguments) {
+  arguments.push_back(nullptr);
+  return arguments.data();
+}
+
 }  // namespace
 
 template <class Real, class Index>
@@ -96,6 +101,46 @@ Result SurfaceRef::field(const char* name, const Options& options, const char* w
 
 Result SurfaceRef::sample(std::uint64_t count, std::uint64_t seed, const char* weight) const {
   return call(meshgauge_surface_sample, get(), count, seed, weight);
+}
+
+Result SurfaceRef::inspect(Arguments arguments) const {
+  return call(meshgauge_surface_inspect, get(), null_terminated(arguments));
+}
+
+RepairedSurface SurfaceRef::repair(Arguments arguments) const {
+  meshgauge_surface* owned = nullptr;
+  const Result record = call(meshgauge_surface_repair, get(), null_terminated(arguments), &owned);
+  return {SurfaceRef(owned), record};
+}
+
+Result SurfaceRef::save(const char* path, Arguments arguments) const {
+  return call(meshgauge_surface_save, get(), path, null_terminated(arguments));
+}
+
+Result SurfaceRef::render(const char* path, Arguments arguments) const {
+  return call(meshgauge_surface_render, get(), path, null_terminated(arguments));
+}
+
+Result SurfaceRef::sample_with(Arguments arguments) const {
+  return call(meshgauge_surface_sample_with, get(), null_terminated(arguments));
+}
+
+Result SurfaceRef::query(Rows<const float> points, Arguments arguments) const {
+  return call(meshgauge_surface_query, get(), array_of(points), null_terminated(arguments));
+}
+
+Result SurfaceRef::query(Rows<const double> points, Arguments arguments) const {
+  return call(meshgauge_surface_query, get(), array_of(points), null_terminated(arguments));
+}
+
+Result SurfaceRef::grid(Arguments arguments) const {
+  return call(meshgauge_surface_grid, get(), null_terminated(arguments));
+}
+
+meshgauge_mesh SurfaceRef::arrays() const {
+  meshgauge_mesh mesh{sizeof mesh};
+  call(meshgauge_surface_arrays, get(), &mesh);
+  return mesh;
 }
 
 Result measure_file(const char* path, const Options& options) {

@@ -18,7 +18,7 @@ cc_binary(
     linkopts = NO_RPATH + ["-Wl,--version-script=$(location native/exports.lds),-z,nodelete"],
     linkshared = True,
     deps = [
-        "//cli:commands",
+        "//app:operations",
         "//core",
         "//gpu",
         "@env//:dlpack",

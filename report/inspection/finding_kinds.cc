@@ -55,7 +55,7 @@ Seen holes(const ReportView& mesh, const IntendedUse& /*use*/) {
   if (seen.count >= 100 && mesh.number("solid.flaws.holes.area") > mesh.number("area.total") / 2) {
     seen.message += " (if they are cracks, a larger --gap closes them)";
   } else if (mesh.count("solid.flaws.nonmanifold_edges.count") > 0) {
-    seen.message += " (or the rim of a fin or an inner wall)";
+    seen.message += " (or the edge of a fin or an inner wall)";
   }
   return seen;
 }

@@ -86,7 +86,7 @@ class Screen {
   std::string qualified(const std::string& value, const std::string& error) const {
     if (has("doubtful")) return fmt::format("about {}, a guess", value);
     const std::string text = mesh_.number("solid.error") == 0 ? value : fmt::format("{} ± {}", value, error);
-    return mesh_["solid.closed"] == true ? text : text + ", with the holes spanned";
+    return mesh_["solid.closed"] == true ? text : text + ", with the holes capped";
   }
 
   std::string volume() const {
@@ -158,7 +158,7 @@ class Screen {
     };
     for (const Finding& finding : findings_) {
       const std::string mend =
-          finding.repair.empty() ? "" : fmt::format(" [{}] mends it.", number_of(finding.repair));
+          finding.repair.empty() ? "" : fmt::format(" [{}] repairs it.", number_of(finding.repair));
       text += line(kHarmNames.at(static_cast<size_t>(finding.harm)), finding.message);
       text += line("", fmt::format("{}{} See [{}]{}{}.", finding.effect, mend, number_of(finding.show),
                                    finding.colour.empty() ? "" : ", ", finding.colour));

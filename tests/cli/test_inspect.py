@@ -130,7 +130,7 @@ def test_findings_come_in_order_of_harm_and_say_where(tool, write):
 
 def test_a_volume_is_called_a_guess_only_if_holes_make_it_one(tool, write):
     assert re.search(r"Volume +about 2\d.*a guess", screen(tool, write("open.obj", OPEN)))
-    assert re.search(r"Volume +2\d.*with the holes spanned", screen(tool, write("pricked.obj", SMALL_HOLE)))
+    assert re.search(r"Volume +2\d.*with the holes capped", screen(tool, write("pricked.obj", SMALL_HOLE)))
 
 
 @pytest.mark.parametrize(

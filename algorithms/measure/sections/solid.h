@@ -12,7 +12,7 @@ inline constexpr auto kMendingNames =
 struct SolidSection {
   static constexpr Field kField{
       .name = "solid",
-      .meaning = "What the mesh would be if it were made, once its surface is mended.",
+      .meaning = "What the mesh would be if it were made, once its surface is repaired.",
       .order_added = 5};
   static constexpr Needs kNeeds = needs::kShape;
   static constexpr bool kIsOptional = true;
@@ -48,7 +48,7 @@ struct SolidSection {
       out.group(field, [&] { describe(flaw, out); });
     };
     const Flaw& loops = flaws.holes.loops;
-    out.group({"holes", "Loops of edges that mending leaves open."}, [&] {
+    out.group({"holes", "Loops of edges that stay open after seams are closed."}, [&] {
       describe(loops, out);
       out.add({"width", "The diagonal of the largest one's box.", Dimension::kLength},
               only_if(loops.count > 0, loops.size));
@@ -68,7 +68,7 @@ struct SolidSection {
   void describe(FieldSink& out) const {
     const auto& [volume, centroid, inertia] = properties.mass;
     out.group(kField, [&] {
-      out.add({"volume", "Overlaps count once, and holes are spanned. Null without triangles.",
+      out.add({"volume", "Overlaps count once, and holes are capped. Null without triangles.",
                Dimension::kVolume},
               only_if(has_triangles, volume));
       out.add({"error", "The true volume is within this, at three standard errors. 0 if it is exact.",
@@ -81,16 +81,17 @@ struct SolidSection {
         out.add({"moments", "Ascending.", Dimension::kInertia}, moments);
         out.add({"axes", "A unit vector for each, right-handed."}, Matrix{axes.x, axes.y, axes.z});
       });
-      out.add({"closed", "Whether the mended surface has no holes."}, properties.is_closed);
+      out.add({"closed", "Whether the repaired surface has no holes."}, properties.is_closed);
       out.add({"doubt", "The volume that holes leave to guesswork, as a share of the whole."},
               has_triangles ? properties.doubt : std::nullopt);
       out.add({"bodies", "Separate pieces. Null if shells are open, cross or touch."}, properties.bodies);
       out.add({"cavities", "Closed hollows. Null if bodies is."}, properties.cavities);
-      out.add_words({.name = "mended", .meaning = "The kinds of flaw that it met."}, mended(), kMendingNames);
+      out.add_words({.name = "mended", .meaning = "The kinds of flaw that were found."}, mended(),
+                    kMendingNames);
       out.add({"mass", "In kg, with --density or --mass.", Dimension::kUnrelated}, mass);
       out.add({"mass_inertia", "The tensor for that mass, in kg m^2.", Dimension::kMassInertia},
               mass_inertia);
-      out.group({"flaws", "What mending met."}, [&] { describe(properties.flaws, out); });
+      out.group({"flaws", "The flaws that were found."}, [&] { describe(properties.flaws, out); });
       out.add({"gap", "What --gap came to.", Dimension::kLength}, only_if(has_triangles, gap));
       out.add({"accuracy", "What --accuracy came to, as a share."}, only_if(has_triangles, accuracy));
       out.add({"density", "What --density was.", Dimension::kUnrelated}, density);

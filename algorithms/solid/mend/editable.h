@@ -30,7 +30,7 @@ class EditableSurface {
   void edit(size_t added, const Change& change) {
     Executor& executor = original_.executor();
     PackedView view = (*this)->view();
-    check_limit(view.triangle_count + added, limits::kTriangles, "triangles, with those that mend it,");
+    check_limit(view.triangle_count + added, limits::kTriangles, "triangles, with those that repair it,");
     auto triangles = executor.template allocate<Triangle>(view.triangle_count + added);
     executor.for_each(view.triangle_count, CopyTriangles{view.triangles, triangles.data()});
     change(triangles.data());

@@ -1,4 +1,4 @@
-"""Measures, mends, samples and draws meshes, on all cores or a GPU.
+"""Measures, repairs, samples and renders meshes, on all cores or a GPU.
 
     mesh = meshgauge.load("part.3mf")
     mesh.stats(with_=["solid"])["solid"]["volume"]

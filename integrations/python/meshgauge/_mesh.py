@@ -64,7 +64,7 @@ class Mesh:
         return self if self._source else self._another(self.vertices, self.triangles)
 
     def __deepcopy__(self, memo: dict[int, object]) -> Mesh:
-        """One that was loaded or mended can't change, but its file can."""
+        """One that was loaded or repaired can't change, but its file can."""
         return (
             self if self._source else self._another(*copying.deepcopy((self.vertices, self.triangles), memo))
         )
@@ -190,23 +190,23 @@ class Mesh:
         options |= {"show": show, "size": size_text, "view": view, "up": up, "wireframe": wireframe}
         with self._surface.lock:
             facts, held = call(
-                "draw", [self._surface.on()[1]], words=words_for(options, [] if path is None else [path])
+                "render", [self._surface.on()[1]], words=words_for(options, [] if path is None else [path])
             )
         warn_of(facts, stacklevel=2)
         address, count = facts["pixels"]
         return view_of(held, address, count, "uint8").reshape(-1, facts["width"], 3).copy()
 
     def repair(self, **options: object) -> Mesh:
-        """A mended copy, as `meshgauge repair` makes it. Its `repairs` say what was done.
+        """A repaired copy, as `meshgauge repair` makes it. Its `repairs` say what was done.
 
         Options are `steps`, `max_hole`, `min_body`, `gap`, and `remesh` with `offset`.
         """
         original = self
         if isinstance(self._surface, ArraySurface) and self._surface.shared:
             original = self._another(*self._surface.shared, copy=True)  # save() needs them as they are now.
-        mended = _mend(original, options)
-        warn_of(mended._surface.on()[0], stacklevel=2)
-        return mended
+        repaired = _repair(original, options)
+        warn_of(repaired._surface.on()[0], stacklevel=2)
+        return repaired
 
     def save(
         self, path: Path, *, ascii: bool | None = None, triangulate: bool = False, up: Axis | None = None
@@ -218,12 +218,11 @@ class Mesh:
         Returns the warnings, such as "dropped" for what the format can't hold.
         """
         words = words_for({"ascii": ascii, "triangulate": triangulate, "up": up}, [path])
-        mesh = self
-        # What stays sound in a file depends on its format: STL has single precision, and joins equal positions.
-        if self._source and self._source[0] is _mend:
+        if self._source and self._source[0] is _repair:
             original, options = self._source[1]
-            mesh = _mend(original, options, words)
-        record = mesh._ask("save", words)
+            record = original._ask("save_repaired", [*words_for(options), *words])
+        else:
+            record = self._ask("save", words)
         warn_of(record, stacklevel=2)
         return list(record["warnings"])
 
@@ -268,12 +267,12 @@ def _name_of(dtype: Any) -> str | None:
         return str(dtype).removeprefix("torch.")
 
 
-def _mend(mesh: Mesh, options: dict[str, object], destination: Iterable[bytes] = ()) -> Mesh:
+def _repair(mesh: Mesh, options: dict[str, object]) -> Mesh:
     with mesh._surface.lock:
-        facts, held = call("mend", [mesh._surface.on()[1]], words=[*words_for(options), *destination])
-    mended = Mesh._of(Surface((facts, held), mesh._surface.place), _mend, mesh, options)
-    mended.repairs = facts["record"] | {"warnings": facts["warnings"]}
-    return mended
+        facts, held = call("repair", [mesh._surface.on()[1]], words=words_for(options))
+    repaired = Mesh._of(Surface((facts, held), mesh._surface.place), _repair, mesh, options)
+    repaired.repairs = facts["record"] | {"warnings": facts["warnings"]}
+    return repaired
 
 
 def _load(path: Path, options: dict[str, object]) -> Mesh:

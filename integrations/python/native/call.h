@@ -1,8 +1,9 @@
 // What the Python package asks of the program. Nothing behind this header knows of Python.
 #pragma once
 
-#include "cli/command.h"
-#include "cli/option_kinds.h"
+#include "app/options/option_kinds.h"
+#include "app/options/parse.h"
+#include "report/json.h"
 
 namespace meshgauge::python {
 
@@ -25,7 +26,7 @@ struct Call {
   std::vector<std::string> words;  // Options as the command line spells them, so that they mean the same.
 
   // bind(parser) declares those that are allowed.
-  void parse(const std::function<void(CLI::App&)>& bind) const;
+  void parse(const std::function<void(CLI::App&)>& bind) const { parse_arguments(words, bind); }
 
   template <class Kind>
   Kind& held_at(size_t index) const {
@@ -42,6 +43,9 @@ struct Reply {
   std::unique_ptr<Held> made;
 };
 
+// To standard error, as the command would.
+void print_notice(const std::string& message);
+
 #define MG_EACH_OPERATION(ROW) \
   ROW(load)                    \
   ROW(from_arrays)             \
@@ -51,9 +55,10 @@ struct Reply {
   ROW(measure)                 \
   ROW(inspect)                 \
   ROW(compare)                 \
-  ROW(draw)                    \
-  ROW(mend)                    \
+  ROW(render)                  \
+  ROW(repair)                  \
   ROW(save)                    \
+  ROW(save_repaired)           \
   ROW(plan_points)             \
   ROW(evaluate_points)         \
   ROW(start_reports)           \

@@ -1,8 +1,7 @@
 // The operations that make a mesh from a file, from arrays, or from one on another device.
-#include <filesystem>
 #include <list>
 
-#include "cli/mesh_options.h"
+#include "app/options/mesh_options.h"
 #include "core/cpu/executor.h"
 #include "gpu/devices.h"
 #include "gpu/executor.h"
@@ -85,17 +84,12 @@ int gpu_named_in(const Call& call) {
 
 }  // namespace
 
-std::unique_ptr<Backend> open_backend(int gpu, unsigned threads) {
-  return gpu < 0 ? make_cpu_backend(threads) : cuda_gpus().open(gpu, threads, 0);
-}
-
-Reply reply_with(std::unique_ptr<SurfaceHandle> surface, const Provenance& provenance, Json facts) {
-  const PackedView arrays = surface->arrays();
-  auto mesh = std::make_unique<HeldMesh>(std::move(surface), provenance);
-  facts["gpu"] = mesh->gpu();
+Reply reply_with(LoadedMesh mesh, Json facts) {
+  const PackedView arrays = mesh.arrays();
+  facts["gpu"] = mesh.gpu();
   facts["vertices"] = {reinterpret_cast<uintptr_t>(arrays.positions), arrays.vertex_count};
   facts["triangles"] = {reinterpret_cast<uintptr_t>(arrays.triangles), arrays.triangle_count};
-  return {facts, std::move(mesh)};
+  return {facts, std::make_unique<HeldMesh>(std::move(mesh))};
 }
 
 void await_arrays(int gpu) {
@@ -112,37 +106,25 @@ Reply stream_of_gpu(const Call& call) {
 
 Reply load(const Call& call) {
   std::string path;
-  cli::MeshOptions options;
+  MeshOptions options;
   call.parse([&](CLI::App& parser) {
     parser.add_option("PATH", path);
     options.bind(parser);
   });
-  Engine engine(options.device);
-  const Input input = open_mesh_or_points(path, options.load);
-  std::unique_ptr<SurfaceHandle> surface;
-  engine.run(workload_of(input, options.load, kAnyQuestion), 0, [&](Backend& backend) {
-    Timeline timeline;
-    surface = backend.load(input, options.load, kAnyQuestion, timeline);
-  });
-  return reply_with(std::move(surface),
-                    {std::filesystem::absolute(path), input.format, options.load, options.device.threads});
+  return reply_with(load_mesh(path, options.load, options.device));
 }
 
 Reply from_arrays(const Call& call) {
   unsigned threads = 0;
   bool copies = false;
   call.parse([&](CLI::App& parser) {
-    cli::with_value(parser.add_option("--threads", threads), cli::whole_number(1, 4096));
+    with_value(parser.add_option("--threads", threads), whole_number(1, 4096));
     parser.add_flag("--copy", copies);
   });
   const StridedView arrays = view_of(call);
   const int gpu = call.arrays[0].gpu;
   beside_arrays(gpu, [&](auto& executor) { validate(executor, arrays); });
-  Timeline timeline;
-  auto surface =
-      open_backend(gpu, threads)
-          ->from_arrays(arrays, copies ? ArrayUse::kCopy : ArrayUse::kShare, kAnyQuestion, timeline);
-  return reply_with(std::move(surface), {.threads = threads});
+  return reply_with(mesh_from_arrays(arrays, copies ? ArrayUse::kCopy : ArrayUse::kShare, gpu, threads));
 }
 
 Reply hash_arrays(const Call& call) {
@@ -153,11 +135,10 @@ Reply hash_arrays(const Call& call) {
 }
 
 Reply copy_to(const Call& call) {
-  const HeldMesh& mesh = call.held_at<HeldMesh>(0);
+  const LoadedMesh& mesh = mesh_in(call);
   Timeline timeline;
-  const auto backend = open_backend(gpu_named_in(call), mesh.provenance.threads);
-  return reply_with(backend->adopt(mesh.guarded_surface()->download(timeline), kAnyQuestion, timeline),
-                    mesh.provenance);
+  return reply_with(
+      mesh_on_device(mesh.surface()->download(timeline), gpu_named_in(call), mesh.provenance()));
 }
 
 }  // namespace meshgauge::python

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <cstdio>
 
 #include "core/interruption.h"
 #include "core/version.h"
@@ -159,17 +160,7 @@ PyObject* describe_tensor(PyObject* /*module*/, PyObject* capsule) {
 
 }  // namespace
 
-void Call::parse(const std::function<void(CLI::App&)>& bind) const {
-  CLI::App parser;
-  parser.set_help_flag();
-  bind(parser);
-  // On a command line the last value wins, but here it would be the last item of a list.
-  for (CLI::Option* option : parser.get_options()) {
-    if (option->get_multi_option_policy() == CLI::MultiOptionPolicy::TakeLast)
-      option->multi_option_policy(CLI::MultiOptionPolicy::Throw);
-  }
-  cli::parse_options(parser, words);
-}
+void print_notice(const std::string& message) { std::fprintf(stderr, "meshgauge: %s\n", message.c_str()); }
 
 }  // namespace meshgauge::python
 

@@ -1,5 +1,6 @@
 // Python asks which arrays a request gives, makes them with the caller's own library, and has them filled.
-#include "cli/point_command.h"
+#include "app/operations/points.h"
+
 #include "integrations/python/native/held_mesh.h"
 
 namespace meshgauge::python {
@@ -11,9 +12,9 @@ PointRequest request_of(Call call) {
   call.words.erase(call.words.begin());
   PointRequest request;
   call.parse([&](CLI::App& parser) {
-    if (command == "sample") cli::bind_sample_options(parser, request);
-    if (command == "query") cli::bind_query_options(parser, request);
-    if (command == "grid") cli::bind_grid_options(parser, request);
+    if (command == "sample") bind_sample_options(parser, request);
+    if (command == "query") bind_query_options(parser, request);
+    if (command == "grid") bind_grid_options(parser, request);
   });
   request.is_one_matrix = false;
   if (request.source == PointSource::kGiven) {
@@ -52,7 +53,7 @@ Reply plan_points(const Call& call) {
 
 // The arrays of the plan come last.
 Reply evaluate_points(const Call& call) {
-  const HeldMesh& mesh = call.held_at<HeldMesh>(0);
+  const LoadedMesh& mesh = mesh_in(call);
   PointRequest request = request_of(call);
   std::vector<char*> destinations;
   for (const Array& array : std::span(call.arrays).last(request.arrays().size()))
@@ -63,12 +64,8 @@ Reply evaluate_points(const Call& call) {
   await_arrays(gpu);
 
   CopyingSink sink(destinations);
-  Timeline timeline;
-  const PointResult result = mesh.guarded_surface()->evaluate(request, sink, timeline);
-  if (mesh.provenance.load.strict) refuse_warnings(result.warnings.sorted());
-  Json facts = cli::facts_json(result);
-  add_warnings(result.warnings.sorted(), facts);
-  return facts;
+  const PointResult result = meshgauge::evaluate_points(mesh, request, sink);
+  return with_notices(facts_json(result), result.warnings.sorted());
 }
 
 }  // namespace meshgauge::python

@@ -4,8 +4,9 @@
 #include <future>
 
 #include "app/batch/batch.h"
-#include "cli/batch_options.h"
-#include "cli/mesh_options.h"
+#include "app/operations/measure.h"
+#include "app/options/mesh_options.h"
+#include "app/options/selection_options.h"
 #include "core/interruption.h"
 #include "integrations/python/native/call.h"
 #include "report/rule.h"
@@ -18,8 +19,8 @@ class ReportStream final : public Held, BatchObserver {
   explicit ReportStream(const Call& call) {
     FileSelection selection;
     call.parse([&](CLI::App& parser) {
-      report_.bind(parser);
-      cli::bind_selection(parser, selection);
+      report_.bind(parser, print_notice);
+      bind_selection(parser, selection);
       mesh_.bind(parser);
     });
     rules_ = parse_rules(report_.where);
@@ -86,8 +87,8 @@ class ReportStream final : public Held, BatchObserver {
     return !has_ended_;
   }
 
-  cli::ReportOptions report_;
-  cli::MeshOptions mesh_;
+  ReportOptions report_;
+  MeshOptions mesh_;
   std::vector<Rule> rules_;
   std::mutex mutex_;
   std::condition_variable changed_;

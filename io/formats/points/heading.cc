@@ -250,7 +250,7 @@ Heading read_heading(std::string_view text) {
 
 Error spreadsheet_error(std::string_view cell, uint64_t line) {
   return {ErrorCode::kBadNumber,
-          quote(cell) + " is a spreadsheet's error, not a number; mend or remove the row", line};
+          quote(cell) + " is a spreadsheet's error, not a number; correct or remove the row", line};
 }
 
 Error needs_header(std::string_view why, uint64_t line) {

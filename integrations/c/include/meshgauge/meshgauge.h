@@ -141,6 +141,44 @@ MESHGAUGE_API int meshgauge_surface_field_with(meshgauge_surface* surface, const
                                                const char* weight, const meshgauge_options* options,
                                                meshgauge_result** result);
 
+/* Points the arrays of `out` at the surface's own, on its device. They are read-only, and live as long as the
+ * surface. Set its struct_size first. */
+MESHGAUGE_API int meshgauge_surface_arrays(meshgauge_surface* surface, meshgauge_mesh* out,
+                                           meshgauge_result** result);
+
+/* The following take the options of their commands as `arguments`, which end with a null:
+ * {"--max-hole", "100", NULL}. Null itself stands for none. Each record lists its "warnings". */
+
+/* The record of `meshgauge inspect --format json`. It succeeds whatever the verdicts. */
+MESHGAUGE_API int meshgauge_surface_inspect(meshgauge_surface* surface, const char* const* arguments,
+                                            meshgauge_result** result);
+
+/* Sets `repaired` to a new surface to free, or to null on failure. The record has the "changes". */
+MESHGAUGE_API int meshgauge_surface_repair(meshgauge_surface* surface, const char* const* arguments,
+                                           meshgauge_surface** repaired, meshgauge_result** result);
+
+/* Writes the file as `meshgauge convert` does, whole or not at all. Its extension chooses the format. */
+MESHGAUGE_API int meshgauge_surface_save(meshgauge_surface* surface, const char* path,
+                                         const char* const* arguments, meshgauge_result** result);
+
+/* The result has the pixels, and its record their "width" and "height". Unless `path` is null, they are also
+ * written as a PNG. */
+MESHGAUGE_API int meshgauge_surface_render(meshgauge_surface* surface, const char* path,
+                                           const char* const* arguments, meshgauge_result** result);
+
+/* These three give the tables of `meshgauge sample`, `query` and `grid`, whose "columns" the record names.
+ * `points` has rows of three floats of either type, in host memory. */
+MESHGAUGE_API int meshgauge_surface_sample_with(meshgauge_surface* surface, const char* const* arguments,
+                                                meshgauge_result** result);
+MESHGAUGE_API int meshgauge_surface_query(meshgauge_surface* surface, const meshgauge_array* points,
+                                          const char* const* arguments, meshgauge_result** result);
+MESHGAUGE_API int meshgauge_surface_grid(meshgauge_surface* surface, const char* const* arguments,
+                                         meshgauge_result** result);
+
+/* A picture's rows from the top down, with a byte each for red, green and blue. They live as long as the
+ * result. Null if it has none. */
+MESHGAUGE_API const uint8_t* meshgauge_result_pixels(const meshgauge_result* result);
+
 /* A table's values, row by row, in host memory that lives as long as the result. Null if it has none. */
 MESHGAUGE_API const double* meshgauge_result_values(const meshgauge_result* result);
 MESHGAUGE_API size_t meshgauge_result_rows(const meshgauge_result* result);

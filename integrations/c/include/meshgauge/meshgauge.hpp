@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <stdexcept>
+#include <vector>
 
 #include "meshgauge/meshgauge.h"
 
@@ -26,6 +27,9 @@ class Result {
   std::size_t rows() const { return meshgauge_result_rows(result_.get()); }
   std::size_t columns() const { return meshgauge_result_columns(result_.get()); }
   const double* values() const { return meshgauge_result_values(result_.get()); }
+
+  // Of a picture: its rows from the top down, with a byte each for red, green and blue.
+  const std::uint8_t* pixels() const { return meshgauge_result_pixels(result_.get()); }
 
   const meshgauge_result* get() const { return result_.get(); }
 
@@ -54,6 +58,19 @@ struct DiffOptions : meshgauge_diff_options {
   DiffOptions() : meshgauge_diff_options{} { struct_size = sizeof(meshgauge_diff_options); }
 };
 
+// Rows of three numbers, or of one for areas, in memory that the caller owns.
+template <class T>
+struct Rows {
+  T* data = nullptr;
+  std::size_t count = 0;
+  std::size_t stride = 0;  // Bytes from one row to the next. 0 if they are packed.
+};
+
+// A command's options, as its command line spells them: {"--max-hole", "100"}.
+using Arguments = std::vector<const char*>;
+
+struct RepairedSurface;
+
 // A mesh that stays loaded, and keeps what has been worked out about it. Copies of it share that.
 class SurfaceRef {
  public:
@@ -68,18 +85,28 @@ class SurfaceRef {
   Result field(const char* name, const Options& options, const char* weight = nullptr) const;
   Result sample(std::uint64_t count, std::uint64_t seed = 0, const char* weight = nullptr) const;
 
+  // These do what their commands do. meshgauge.h says what each result holds.
+  Result inspect(Arguments arguments = {}) const;
+  RepairedSurface repair(Arguments arguments = {}) const;
+  Result save(const char* path, Arguments arguments = {}) const;
+  Result render(const char* path = nullptr, Arguments arguments = {}) const;
+  Result sample_with(Arguments arguments) const;
+  Result query(Rows<const float> points, Arguments arguments = {}) const;
+  Result query(Rows<const double> points, Arguments arguments = {}) const;
+  Result grid(Arguments arguments) const;
+
+  // Its own positions and triangles, on its device. They are read-only, and live as long as the surface.
+  meshgauge_mesh arrays() const;
+
   meshgauge_surface* get() const { return surface_.get(); }
 
  private:
   std::shared_ptr<meshgauge_surface> surface_;
 };
 
-// Rows of three numbers, or of one for areas, in memory that the caller owns.
-template <class T>
-struct Rows {
-  T* data = nullptr;
-  std::size_t count = 0;
-  std::size_t stride = 0;  // Bytes from one row to the next. 0 if they are packed.
+struct RepairedSurface {
+  SurfaceRef surface;
+  Result record;
 };
 
 // Where the arrays are, and so where the work runs.

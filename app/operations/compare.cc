@@ -1,6 +1,6 @@
-#include "cli/diff_options.h"
+#include "app/operations/compare.h"
 
-namespace meshgauge::cli {
+namespace meshgauge {
 
 void bind_comparison(CLI::App& parser, ComparisonRequest& request) {
   add_length(parser, "--max-distance", request.max_distance,
@@ -14,4 +14,9 @@ void bind_comparison(CLI::App& parser, ComparisonRequest& request) {
       ->transform(enumerator_of(kDifferenceKindNames));
 }
 
-}  // namespace meshgauge::cli
+Comparison compare_meshes(const LoadedMesh& a, const LoadedMesh& b, const ComparisonRequest& request) {
+  Timeline timeline;
+  return a.surface()->compare(*b.surface(), request, timeline, {});
+}
+
+}  // namespace meshgauge

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "app/backends/engine.h"
-#include "cli/option_kinds.h"
+#include "app/options/option_kinds.h"
 
-namespace meshgauge::cli {
+namespace meshgauge {
 
 // --device, --threads and --block-size.
 void bind_device(CLI::App& parser, DeviceOptions& device);
@@ -16,4 +16,4 @@ struct MeshOptions {
   void bind(CLI::App& parser);
 };
 
-}  // namespace meshgauge::cli
+}  // namespace meshgauge

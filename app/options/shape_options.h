@@ -1,8 +1,8 @@
 #pragma once
 
-#include "cli/option_kinds.h"
+#include "app/options/option_kinds.h"
 
-namespace meshgauge::cli {
+namespace meshgauge {
 
 void bind_gap(CLI::App& parser, Length& gap);
 
@@ -13,6 +13,10 @@ void bind_surface_options(CLI::App& parser, ShapeOptions& shape);
 void bind_limits_of_printer(CLI::App& parser, ShapeOptions& shape);
 
 // Those four, and all the others of the optional sections. Each adds its section to the request.
-void bind_section_options(CLI::App& parser, Request& request);
+// `notify` hears of a value that looks like a mistake, and may be null.
+void bind_section_options(CLI::App& parser, Request& request, const Notify& notify);
 
-}  // namespace meshgauge::cli
+// --unit, for a mesh that is loaded already. It counts only if that has none.
+void bind_fallback_unit(CLI::App& parser, Request& request);
+
+}  // namespace meshgauge

@@ -1,4 +1,4 @@
-#include "cli/repair_in_place.h"
+#include "app/operations/repair_in_place.h"
 
 #include <fmt/format.h>
 
@@ -10,7 +10,7 @@
 #include "io/write/original.h"
 #include "report/inspection/report_view.h"
 
-namespace meshgauge::cli {
+namespace meshgauge {
 namespace {
 
 void add_lost_name(std::string_view kind, const Labels& before, const Labels& after,
@@ -57,4 +57,4 @@ void confirm_repair_in_place(const Input& input, const LoadOptions& load, const 
   refuse_to_replace(input, losses);
 }
 
-}  // namespace meshgauge::cli
+}  // namespace meshgauge

@@ -1,10 +1,8 @@
-#include "cli/shape_options.h"
+#include "app/options/shape_options.h"
 
 #include <fmt/format.h>
 
-#include "cli/console.h"
-
-namespace meshgauge::cli {
+namespace meshgauge {
 namespace {
 
 std::optional<double> read_overhang_angle(std::string_view text) {
@@ -13,11 +11,11 @@ std::optional<double> read_overhang_angle(std::string_view text) {
 }
 
 // Data sheets give g/cm³. Only the lightest foams have as few kg/m³ as any material has of those.
-void question_density(double density) {
+void question_density(double density, const Notify& notify) {
   constexpr double kOsmiumGramsPerCm3 = 22.6;
   if (density > kOsmiumGramsPerCm3) return;
-  complain(fmt::format("--density is in kg/m³, and {0:g} is very light. For {0:g} g/cm³, give {1:g}", density,
-                       1000 * density));
+  notify(fmt::format("--density is in kg/m³, and {0:g} is very light. For {0:g} g/cm³, give {1:g}", density,
+                     1000 * density));
 }
 
 }  // namespace
@@ -43,7 +41,7 @@ void bind_limits_of_printer(CLI::App& parser, ShapeOptions& shape) {
              positive_number(), "D");
 }
 
-void bind_section_options(CLI::App& parser, Request& request) {
+void bind_section_options(CLI::App& parser, Request& request, const Notify& notify) {
   ShapeOptions& shape = request.shape;
   bind_surface_options(parser, shape);
   bind_limits_of_printer(parser, shape);
@@ -63,12 +61,18 @@ void bind_section_options(CLI::App& parser, Request& request) {
                                                           {"--min-wall", "thickness"},
                                                           {"--up", "overhang"},
                                                           {"--overhang-angle", "overhang"}});
-  parser.parse_complete_callback([&parser, &request] {
+  parser.parse_complete_callback([&parser, &request, notify] {
     for (const auto& [option, section] : kSectionOf) {
       if (parser.count(option) > 0) request.sections.add(section);
     }
-    if (request.shape.density) question_density(*request.shape.density);
+    if (request.shape.density && notify) question_density(*request.shape.density, notify);
   });
 }
 
-}  // namespace meshgauge::cli
+void bind_fallback_unit(CLI::App& parser, Request& request) {
+  with_value(
+      parser.add_option_function<Unit>("--unit", [&request](Unit unit) { request.unit = metres_in(unit); }),
+      enumerator_of(kUnitNames));
+}
+
+}  // namespace meshgauge

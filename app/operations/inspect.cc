@@ -1,11 +1,14 @@
-#include "cli/use_options.h"
+#include "app/operations/inspect.h"
 
 #include <ranges>
 
+#include "app/operations/measure.h"
+#include "app/options/shape_options.h"
 #include "io/text.h"
 #include "io/wording.h"
+#include "report/inspection/inspection.h"
 
-namespace meshgauge::cli {
+namespace meshgauge {
 namespace {
 
 std::optional<Vec3> read_bed(std::string_view text) {
@@ -41,4 +44,18 @@ IntendedUse as_read_with(IntendedUse use, const LoadOptions& load, const std::op
   return use;
 }
 
-}  // namespace meshgauge::cli
+void InspectRequest::bind(CLI::App& parser, const Notify& notify) {
+  bind_use(parser, use);
+  bind_section_options(parser, report, notify);
+  bind_fallback_unit(parser, report);
+}
+
+Json inspect_mesh(const LoadedMesh& mesh, const InspectRequest& request) {
+  Report report = measure_mesh(mesh, request.report);
+  // The findings' commands need a file to name.
+  if (!report.file)
+    report.file = FileReport{.path = "-", .format = kObjFormat.name, .unit = request.report.unit};
+  return inspection_json(report_json(report), as_read_with(request.use, mesh.provenance().load));
+}
+
+}  // namespace meshgauge

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "algorithms/repair/repair.h"
-#include "cli/option_kinds.h"
+#include "app/options/option_kinds.h"
 #include "io/write/mesh_file.h"
 #include "report/json.h"
 
-namespace meshgauge::cli {
+namespace meshgauge {
 
 struct RepairPipelineOptions {
   RepairOptions repair;
@@ -55,4 +55,4 @@ class RepairPipeline {
   Vec3 origin_{};  // What the output's floats will count from.
 };
 
-}  // namespace meshgauge::cli
+}  // namespace meshgauge

@@ -1,8 +1,8 @@
-#include "cli/mesh_options.h"
+#include "app/options/mesh_options.h"
 
 #include "app/backends/option_text.h"
 
-namespace meshgauge::cli {
+namespace meshgauge {
 namespace {
 
 std::string titles_of_welded_formats() {
@@ -70,4 +70,4 @@ void MeshOptions::bind(CLI::App& parser) {
   parser.add_flag("--timing", load.timing, "Add a 'run' section: device, reader, time by stage, and kernels");
 }
 
-}  // namespace meshgauge::cli
+}  // namespace meshgauge

@@ -4,7 +4,7 @@
 #include "app/backends/backend.h"
 #include "io/write/mesh_file.h"
 
-namespace meshgauge::cli {
+namespace meshgauge {
 
 bool is_closed_manifold(const Report& report);
 
@@ -13,4 +13,4 @@ bool is_closed_manifold(const Report& report);
 void confirm_repair_in_place(const Input& input, const LoadOptions& load, const MeshFile& result,
                              unsigned threads);
 
-}  // namespace meshgauge::cli
+}  // namespace meshgauge

@@ -10,7 +10,7 @@
 
 #include "app/backends/option_text.h"
 
-namespace meshgauge::cli {
+namespace meshgauge {
 
 // `expected` goes on from "is not".
 CLI::Validator accepting(const std::string& expected, const std::function<bool(std::string& text)>& accepts,
@@ -55,4 +55,4 @@ void refuse_unless(bool applies, const CLI::App& parser, const std::string& opti
 // An option for a vector. It takes one value each time, so that it never swallows the paths after it.
 CLI::Option* repeatable(CLI::Option* option, const std::string& placeholder);
 
-}  // namespace meshgauge::cli
+}  // namespace meshgauge

@@ -1,13 +1,13 @@
-#include "cli/repair_pipeline.h"
+#include "app/operations/repair_pipeline.h"
 
 #include <fmt/ranges.h>
 
-#include "cli/writing_command.h"
+#include "app/operations/save.h"
 #include "core/geometry/floats.h"
 #include "io/text.h"
 #include "report/inspection/findings.h"
 
-namespace meshgauge::cli {
+namespace meshgauge {
 namespace {
 
 Json changes_json(const Changes& changes) {
@@ -33,7 +33,7 @@ std::optional<Warning> warning_of_thin_walls(const Remeshed& result, const Repor
 }  // namespace
 
 void RepairPipelineOptions::bind(CLI::App& parser) {
-  parser.option_defaults()->group("Mending");
+  parser.option_defaults()->group("Repairing");
   const auto take_steps = [this](const std::vector<std::string>& names) {
     repair.steps.reset();
     for (const std::string& name : names) repair.steps.set(*enumerator_named<size_t>(kRepairStepNames, name));
@@ -53,10 +53,9 @@ void RepairPipelineOptions::bind(CLI::App& parser) {
              "Close seams up to this wide: a length, or a percentage of the diagonal. Default: 0.0001%, or "
              "what hairline cracks need");
   CLI::Option* cells =
-      with_value(
-          parser.add_option("--remesh", remesh.cells,
-                            "Draw the solid's surface anew instead, with N cells along the longest side"),
-          whole_number(RemeshOptions::kMinCells, RemeshOptions::kMaxCells), "N")
+      with_value(parser.add_option("--remesh", remesh.cells,
+                                   "Remesh the solid's surface instead, with N cells along the longest side"),
+                 whole_number(RemeshOptions::kMinCells, RemeshOptions::kMaxCells), "N")
           ->excludes(steps, max_hole);
   add_length(parser, "--offset", remesh.offset,
              "Thicken it on every side, by a length or a percentage of the diagonal")
@@ -172,4 +171,4 @@ Json RepairPipeline::facts_json() const {
   return facts;
 }
 
-}  // namespace meshgauge::cli
+}  // namespace meshgauge

@@ -1,12 +1,12 @@
-#include "cli/point_options.h"
+#include "app/operations/points.h"
 
 #include <fmt/ranges.h>
 
-#include "cli/shape_options.h"
+#include "app/options/shape_options.h"
 #include "io/text.h"
 #include "io/wording.h"
 
-namespace meshgauge::cli {
+namespace meshgauge {
 namespace {
 
 std::string refuse_unknown_field(const std::string& name) {
@@ -88,4 +88,27 @@ void bind_grid_options(CLI::App& parser, PointRequest& request) {
   bind_common(parser, request, ". Default: sdf");
 }
 
-}  // namespace meshgauge::cli
+PointResult evaluate_points(const LoadedMesh& mesh, const PointRequest& request, PointSink& sink) {
+  Timeline timeline;
+  PointResult result = mesh.surface()->evaluate(request, sink, timeline);
+  mesh.refuse_if_strict(result.warnings.sorted());
+  return result;
+}
+
+Json facts_json(const PointResult& result) {
+  return json_object([&](FieldSink& out) {
+    if (const std::optional<PointResult::Transform>& transform = result.transform) {
+      out.group({"transform"}, [&] {
+        out.add({"center"}, transform->center);
+        out.add({"scale"}, transform->scale);
+      });
+    }
+    if (result.grid) {
+      out.add({"origin"}, result.grid->origin);
+      out.add({"spacing"}, Vec3{1, 1, 1} * result.grid->spacing);
+    }
+    if (result.is_closed) out.add({"closed"}, *result.is_closed);
+  });
+}
+
+}  // namespace meshgauge

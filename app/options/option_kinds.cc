@@ -1,11 +1,11 @@
-#include "cli/option_kinds.h"
+#include "app/options/option_kinds.h"
 
 #include <fmt/ranges.h>
 
 #include "app/backends/option_text.h"
 #include "io/text.h"
 
-namespace meshgauge::cli {
+namespace meshgauge {
 namespace {
 
 CLI::Validator real_number(const std::string& expected, std::optional<double> (*read)(std::string_view)) {
@@ -75,4 +75,4 @@ CLI::Option* repeatable(CLI::Option* option, const std::string& placeholder) {
       ->allow_extra_args(false);
 }
 
-}  // namespace meshgauge::cli
+}  // namespace meshgauge

@@ -1,11 +1,14 @@
-#include "cli/picture_options.h"
+#include "app/operations/render.h"
 
 #include <fmt/format.h>
 
-#include "cli/shape_options.h"
+#include "app/options/shape_options.h"
+#include "io/bytes/output_file.h"
+#include "io/extensions.h"
 #include "io/text.h"
+#include "io/write/png.h"
 
-namespace meshgauge::cli {
+namespace meshgauge {
 namespace {
 
 using Size = std::pair<uint32_t, uint32_t>;
@@ -57,4 +60,50 @@ void bind_picture(CLI::App& parser, PictureRequest& request) {
   parser.parse_complete_callback([&parser, &request] { check_that_all_apply(parser, request.show); });
 }
 
-}  // namespace meshgauge::cli
+Picture render_mesh(const LoadedMesh& mesh, const PictureRequest& request,
+                    const std::optional<std::string>& path) {
+  if (path && extension_of(*path) != "png")
+    throw Error(ErrorCode::kUsage, quote(*path) + " must end in .png");
+  Timeline timeline;
+  Picture picture = mesh.surface()->draw(request, nullptr, timeline);
+  mesh.refuse_if_strict(picture.warnings.sorted());
+  if (path) {
+    mesh.provenance().protect_side_files_from(*path);
+    OutputFile file(*path);
+    file.write(png_of(picture));
+    file.commit();
+  }
+  return picture;
+}
+
+Json facts_json(const Picture& picture) {
+  return json_object([&](FieldSink& out) {
+    out.add({"up"}, kUpAxisNames.at(static_cast<size_t>(picture.up)));
+    out.group_or_null(picture.camera.has_value(), {"camera"}, [&] {
+      const Camera& camera = picture.camera.value();
+      out.add({"corner"}, camera.unproject({}));
+      out.add({"right"}, camera.axes.x * camera.pixel);
+      out.add({"down"}, camera.axes.y * -camera.pixel);
+      out.add({"toward"}, camera.axes.z);
+    });
+    const Legend& legend = picture.legend;
+    out.group({"legend"}, [&] {
+      out.add({"title"}, legend.title);
+      out.group_or_null(legend.scale.has_value(), {"scale"}, [&] {
+        out.add({"palest"}, legend.scale.value().ends.palest);
+        out.add({"darkest"}, legend.scale.value().ends.darkest);
+      });
+      out.list({"entries"}, legend.entries, [&](const Legend::Entry& entry) {
+        out.add({"label"}, as_utf8(entry.label));
+        out.add({"color"},
+                fmt::format("#{:02x}{:02x}{:02x}", entry.colour.red, entry.colour.green, entry.colour.blue));
+      });
+    });
+  });
+}
+
+std::string png_of(const Picture& picture) {
+  return meshgauge::png_of(picture.pixels.data(), picture.width, picture.height);
+}
+
+}  // namespace meshgauge

@@ -1,0 +1,15 @@
+// The distance and the verdict of `diff`.
+#pragma once
+
+#include "app/operations/loaded_mesh.h"
+#include "app/options/option_kinds.h"
+
+namespace meshgauge {
+
+// The options that decide the verdict.
+void bind_comparison(CLI::App& parser, ComparisonRequest& request);
+
+// It runs on the device of `a`.
+Comparison compare_meshes(const LoadedMesh& a, const LoadedMesh& b, const ComparisonRequest& request);
+
+}  // namespace meshgauge

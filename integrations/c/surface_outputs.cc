@@ -1,0 +1,51 @@
+// The operations that make another surface, a picture or a file.
+#include "app/operations/render.h"
+#include "integrations/c/surface.h"
+
+using namespace meshgauge;
+using namespace meshgauge::api;
+
+int meshgauge_surface_repair(meshgauge_surface* surface, const char* const* arguments,
+                             meshgauge_surface** repaired, meshgauge_result** result) {
+  return make_surface("", repaired, result, [&](std::unique_ptr<meshgauge_surface>& made) {
+    require(surface != nullptr, "surface is null");
+    RepairPipelineOptions options;
+    parse(arguments, [&](CLI::App& parser) { options.bind(parser); });
+    const std::scoped_lock turn(surface->own->mutex);
+    RepairResult outcome = repair_mesh(surface->own->mesh, options);
+    made = std::make_unique<meshgauge_surface>(std::move(outcome.mesh));
+    made->original = surface->own;
+    made->repair = options;
+    return with_warnings(outcome.record, outcome.warnings);
+  });
+}
+
+int meshgauge_surface_save(meshgauge_surface* surface, const char* path, const char* const* arguments,
+                           meshgauge_result** result) {
+  return guarded("", result, [&] {
+    require(surface != nullptr && path != nullptr, "surface or path is null");
+    SaveRequest request{path};
+    parse(arguments, [&](CLI::App& parser) { request.form.bind(parser); });
+    GuardedMesh& source = surface->original ? *surface->original : *surface->own;
+    const std::scoped_lock turn(source.mutex);
+    return with_warnings(Json::object(), surface->original
+                                             ? save_repaired_mesh(source.mesh, surface->repair, request)
+                                             : save_mesh(source.mesh, request));
+  });
+}
+
+int meshgauge_surface_render(meshgauge_surface* surface, const char* path, const char* const* arguments,
+                             meshgauge_result** result) {
+  return ask_in_turn(surface, result, [&](const LoadedMesh& mesh) {
+    PictureRequest request;
+    parse(arguments, [&](CLI::App& parser) { bind_picture(parser, request); });
+    const Picture picture =
+        render_mesh(mesh, request, path == nullptr ? std::nullopt : std::optional<std::string>(path));
+    Json record{{"width", picture.width}, {"height", picture.height}};
+    record.update(facts_json(picture));
+    meshgauge_result answer(with_warnings(record, picture.warnings.sorted()));
+    answer.pixels.append(
+        {reinterpret_cast<const uint8_t*>(picture.pixels.data()), 3 * picture.pixels.size()});
+    return answer;
+  });
+}
