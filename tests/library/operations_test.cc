@@ -37,7 +37,7 @@ std::string message_of(const std::function<void()>& call) {
 
 void expect_a_hole_to_be_found_and_filled(const char* device) {
   const SurfaceRef open = open_soup(box_with_hole(), device);
-  EXPECT_EQ(open.inspect()["fit_for.simulation"], 0);
+  EXPECT_EQ(open.inspect({"--for", "simulation"})["passed"], 0);
   EXPECT_EQ(open.repair({"--max-hole", "2"}).record["changes.holes"], 0);
   const auto [repaired, record] = open.repair();
   EXPECT_EQ(record["changes.holes"], 1);
