@@ -166,7 +166,7 @@ def main() -> int:
         batches = [pa.table({"path": pa.array(paths[at : at + options.batch], pa.binary())}) for at in starts]
         work = {
             "fn": measure_batch,
-            "fn_args": (command, column_types(schema, schema)),
+            "fn_args": (command, column_types(schema)),
             "batch_size": options.batch,
         }
     results = ray.data.from_arrow(batches).map_batches(

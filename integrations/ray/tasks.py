@@ -22,16 +22,14 @@ RECORD_TYPES = {
 }
 
 
-def column_types(schema: dict[str, Any], node: dict[str, Any], name: str = "") -> dict[str, Any]:
+def column_types(node: dict[str, Any], name: str = "") -> dict[str, Any]:
     """From the report's JSON Schema, so that every batch has the same types, even where all values are null."""
-    if "$ref" in node:
-        node = schema["$defs"][node["$ref"].rpartition("/")[2]]
     kind = node["type"] if isinstance(node["type"], str) else node["type"][0]
     types = {name: ARROW_TYPES.get(kind, pa.string())}
     for key, member in node.get("properties", {}).items():
-        types |= column_types(schema, member, f"{name}.{key}".lstrip("."))
+        types |= column_types(member, f"{name}.{key}".lstrip("."))
     for index in range(node.get("maxItems", 0)):
-        types |= column_types(schema, node["items"], f"{name}[{index}]")
+        types |= column_types(node["items"], f"{name}[{index}]")
     return types
 
 
