@@ -80,7 +80,9 @@ def test_trimesh_finds_the_attributes(tool, dressed):
     assert sorted(scene.graph.nodes_geometry) == ['a <&> "b"', "é"]
     for mesh in scene.geometry.values():
         assert np.allclose(mesh.visual.uv, mesh.vertices[:, :2], atol=1e-6)
-        assert mesh.visual.material.baseColorFactor is None  # White, or it would tint the vertices.
+    # White, or it would tint the vertices. Only the second material's opacity stays.
+    factors = [mesh.visual.material.baseColorFactor for mesh in scene.geometry.values()]
+    assert [list(factor) for factor in factors if factor is not None] == [[255, 255, 255, 128]]
     rows = trimesh.load(converted(tool, source, "ply"), process=False).metadata["_ply_raw"]["vertex"]["data"]
     assert np.array_equal(rows["s"], rows["x"])
     assert np.allclose(rows["red"], 255 * abs(rows["nx"]), rtol=0, atol=0.501)
