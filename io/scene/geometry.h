@@ -31,7 +31,9 @@ class Geometry {
   // After finish().
   void drop_unused_vertices();
 
+  // Texture coordinates or normals that have no indices of their own share those of the positions.
   HostMesh mesh;
+  bool is_in_world_space = false;  // As a glTF's skin leaves it. No transform moves it then.
 
  private:
   std::vector<bool> is_used_;

@@ -1,4 +1,5 @@
-// What 3MF, COLLADA and FBX share: nodes that place geometries and each other, and the one mesh that results.
+// What the readers of glTF, 3MF, COLLADA and FBX return: geometries, the nodes that place them, and
+// materials.
 #pragma once
 
 #include <deque>
@@ -13,7 +14,12 @@ struct Node {
   std::string object;  // The innermost that isn't empty counts.
   std::string group;   // The outermost that isn't empty counts, unless the geometry names its own.
   Transform transform;
-  const Geometry* geometry = nullptr;
+  std::vector<const Geometry*> geometries;
+
+  // If there are any, each geometry is placed once by each of these, and not by the node's transform. They
+  // are in world space, and their reader has left out those that are hidden.
+  std::vector<Transform> instances;
+
   std::map<std::string, std::string> materials;  // By slot.
   bool has_only_bound_materials = false;         // Otherwise a slot that isn't bound is its own name.
   std::vector<size_t> children;                  // A node may have many parents.
@@ -21,9 +27,11 @@ struct Node {
 };
 
 struct Scene {
+  MeshInfo info;  // The materials, and what the file says of itself. flatten() adds the counts and labels.
   std::deque<Geometry> geometries;
   std::deque<Node> nodes{1};      // The first is the root.
   bool has_hidden_parts = false;  // Which its reader has left out.
+  Vec3 offset{};                  // Added to every position, after all transforms.
 
   // Returns its number.
   size_t add_child(size_t parent, Node node) {
@@ -40,10 +48,6 @@ inline bool has_vanished(const Transform& world) {
 
 // What MeshInfo::unread calls the meshes that a scene holds but doesn't show.
 inline constexpr const char* kHiddenParts = "hidden parts";
-
-// Refuses a cycle, and a scene that is over the limits, before it places anything. Leaves out what has
-// vanished. `info` has what the file says of itself.
-HostMesh flatten(const Scene& scene, MeshInfo info);
 
 // A name from a file as a label: UTF-8, and short enough to be repeated for each instance.
 std::string as_label(std::string_view name);

@@ -1,10 +1,10 @@
-// A COLLADA file's visual scene, before any animation, as one mesh.
+// A COLLADA file's visual scene, before any animation.
 #include "io/formats/collada/controllers.h"
 #include "io/formats/collada/materials.h"
 #include "io/formats/collada/transforms.h"
 #include "io/head.h"
 #include "io/input.h"
-#include "io/scene/scene.h"
+#include "io/scene/flatten.h"
 #include "io/text.h"
 #include "io/xml/number_list.h"
 
@@ -32,14 +32,14 @@ bool may_hold_meshes(const Element& node) {
 class Builder {
  public:
   Builder(const Input& input, bool keep_colours)
-      : document_(input.source, info_.warnings),
+      : document_(input.source, scene_.info.warnings),
         geometries_(document_, keep_colours),
-        materials_(document_, keep_colours, info_),
+        materials_(document_, keep_colours, scene_.info),
         file_bytes_(input.source.size()) {
-    if (keep_colours) note_images(document_, {input, info_});
+    if (keep_colours) note_images(document_, {input, scene_.info});
   }
 
-  HostMesh read() {
+  scene::Scene read() {
     read_asset();
     const auto lists_corners = [](const Element& element) {
       return element.name == "p" && !element.text.empty();
@@ -62,7 +62,7 @@ class Builder {
       }
     }
     if (scene_.geometries.empty() && !scene_.has_hidden_parts) refuse_as_empty();
-    return scene::flatten(scene_, std::move(info_));
+    return std::move(scene_);
   }
 
  private:
@@ -75,10 +75,10 @@ class Builder {
 
   void read_asset() {
     const Element& asset = document_.root().child("asset");
-    info_.unit = metres_in(asset.child("unit"));
+    scene_.info.unit = metres_in(asset.child("unit"));
     static constexpr auto kNames = std::to_array<std::string_view>({"x_up", "y_up", "z_up"});
-    info_.up = enumerator_named<UpAxis>(kNames, lower_case(trimmed(asset.child("up_axis").text)))
-                   .value_or(UpAxis::kY);
+    scene_.info.up = enumerator_named<UpAxis>(kNames, lower_case(trimmed(asset.child("up_axis").text)))
+                         .value_or(UpAxis::kY);
     for (const char* name : {"library_geometries", "library_nodes", "library_visual_scenes"}) {
       for (const Element& library : document_.root().all(name)) check_unit_of(library);
     }
@@ -87,8 +87,8 @@ class Builder {
   // The standard lets any part have a unit of its own, and programs disagree on what that means.
   void check_unit_of(const Element& part) {
     const Element& unit = part.child("asset").child("unit");
-    if (!unit.exists() || metres_in(unit) == info_.unit) return;
-    info_.warnings.add(
+    if (!unit.exists() || metres_in(unit) == scene_.info.unit) return;
+    scene_.info.warnings.add(
         {"mixed_units", "a part states another unit than the file, whose unit was taken for all", unit.line});
   }
 
@@ -140,21 +140,22 @@ class Builder {
       if (const Element& mesh = geometry.child("mesh"); mesh.exists()) {
         entry->second = &scene_.geometries.emplace_back(geometries_.read(mesh));
       } else {
-        info_.warnings.add({"free_form", "splines, B-reps and convex hulls are not measured", geometry.line});
+        scene_.info.warnings.add(
+            {"free_form", "splines, B-reps and convex hulls are not measured", geometry.line});
       }
     }
-    node.geometry = entry->second;
+    if (entry->second != nullptr) node.geometries = {entry->second};
     node.group = name_of(geometry, "geometry");
     scene_.add_child(parent, std::move(node));
   }
 
   void add_controlled(const Element& instance, const Element& holder, size_t parent) {
-    if (!controllers_) controllers_.emplace(document_, shown_scene(), geometries_, file_bytes_, info_);
+    if (!controllers_) controllers_.emplace(document_, shown_scene(), geometries_, file_bytes_, scene_.info);
     const Controlled& shown = controllers_->of(instance, scene_.geometries);
     scene::Node node{.transform = shown.transform, .materials = materials_.bound_by(instance)};
     if (shown.geometry == nullptr) return add_instance(*shown.source, std::move(node), parent);
     check_unit_of(*shown.source);
-    node.geometry = shown.geometry;
+    node.geometries = {shown.geometry};
     node.group = name_of(*shown.source, "geometry");
     if (shown.follows_joints) {
       // A rig in a library is posed where it is first used, and each further use takes that pose along.
@@ -171,19 +172,18 @@ class Builder {
   }
 
   void refuse_as_empty() {
-    if (info_.warnings.repeat("free_form")) {
+    if (scene_.info.warnings.repeat("free_form")) {
       throw Error(ErrorCode::kUnsupported,
                   "the file has only splines or B-reps; export it as a polygon mesh");
     }
     throw Error(ErrorCode::kEmpty, "the COLLADA scene is empty: it places no mesh");
   }
 
-  MeshInfo info_;
+  scene::Scene scene_;
   Document document_;
   GeometryReader geometries_;
   Materials materials_;
   uint64_t file_bytes_;
-  scene::Scene scene_;
   std::map<const Element*, size_t> nodes_;
   std::deque<const Element*> unbuilt_;
   std::map<const Element*, const scene::Geometry*> read_geometries_;  // Null for one that is no mesh.
@@ -198,8 +198,12 @@ bool recognises(std::string_view head) {
                                                      head.find(":COLLADA") != std::string_view::npos));
 }
 
-HostMesh read(const Input& input, const ReadOptions& options, Workers& /*workers*/) {
+scene::Scene read_scene(const Input& input, const ReadOptions& options) {
   return Builder(input, options.keep_colours).read();
+}
+
+HostMesh read(const Input& input, const ReadOptions& options, Workers& /*workers*/) {
+  return scene::flatten(read_scene(input, options));
 }
 
 }  // namespace

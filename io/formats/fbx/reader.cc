@@ -1,4 +1,4 @@
-// An FBX file's nodes, before any animation, as one mesh.
+// An FBX file's nodes, before any animation, as a scene.
 #include <fmt/format.h>
 
 #include "io/formats/fbx/deformers.h"
@@ -8,7 +8,7 @@
 #include "io/formats/fbx/properties.h"
 #include "io/head.h"
 #include "io/input.h"
-#include "io/scene/scene.h"
+#include "io/scene/flatten.h"
 
 namespace meshgauge {
 namespace fbx {
@@ -20,18 +20,18 @@ class Builder {
       : document_(input.source.peek(0, kBinaryMark.size()) == kBinaryMark ? read_binary(input.source)
                                                                           : read_text(input.source)),
         keep_colours_(keep_colours),
-        deformers_(*document_, input.source.size(), info_) {
-    if (keep_colours) note_textures(*document_, {input, info_});
+        deformers_(*document_, input.source.size(), scene_.info) {
+    if (keep_colours) note_textures(*document_, {input, scene_.info});
   }
 
-  HostMesh read() {
+  scene::Scene read() {
     const Record& root = document_->root();
     if (!root.child("Objects").exists()) {
       throw Error(ErrorCode::kTruncated, "the FBX is truncated, or is none: it has no Objects");
     }
     read_settings();
     read_objects(*document_, objects_);
-    describe_materials(*document_, objects_, keep_colours_, info_);
+    describe_materials(*document_, objects_, keep_colours_, scene_.info);
     for (const auto [node, is_shown] : place_nodes(*document_, objects_)) {
       const Object* shape = shape_of(*node);
       if (!is_shown) {
@@ -43,14 +43,14 @@ class Builder {
       }
     }
     if (scene_.geometries.empty() && !scene_.has_hidden_parts) {
-      if (info_.warnings.repeat("free_form")) {
+      if (scene_.info.warnings.repeat("free_form")) {
         throw Error(ErrorCode::kUnsupported,
                     "the file has only free-form curves or surfaces; export it as a polygon mesh");
       }
       throw Error(ErrorCode::kEmpty,
                   "the FBX is empty: it places no mesh, and may hold only a skeleton or an animation");
     }
-    return scene::flatten(scene_, std::move(info_));
+    return std::move(scene_);
   }
 
  private:
@@ -67,12 +67,13 @@ class Builder {
     const Properties properties(*document_, settings);
     const double axis = properties.number("UpAxis", 1);
     const int first_of_its_sign = properties.number("UpAxisSign", 1) < 0 ? 3 : 0;
-    info_.up = static_cast<UpAxis>(first_of_its_sign + (axis == 0 || axis == 2 ? static_cast<int>(axis) : 1));
+    scene_.info.up =
+        static_cast<UpAxis>(first_of_its_sign + (axis == 0 || axis == 2 ? static_cast<int>(axis) : 1));
     const double centimetres = properties.number("UnitScaleFactor", 1);
     if (centimetres <= 0) {
       throw Error(ErrorCode::kBadNumber, "the UnitScaleFactor is not positive", document_->line_of(settings));
     }
-    info_.unit = centimetres / 100;
+    scene_.info.unit = centimetres / 100;
   }
 
   // In version 6 a node may hold its mesh itself. Of several that are attached, a node shows one.
@@ -85,8 +86,8 @@ class Builder {
   void warn_if_free_form(const Object& node) {
     const bool is_free_form =
         node.kind.find("Nurb") != std::string::npos || node.kind == "Patch" || node.kind == "Line";
-    if (!is_free_form || info_.warnings.repeat("free_form")) return;
-    info_.warnings.add(
+    if (!is_free_form || scene_.info.warnings.repeat("free_form")) return;
+    scene_.info.warnings.add(
         {"free_form", "free-form curves and surfaces are not measured", document_->line_of(*node.record)});
   }
 
@@ -94,10 +95,11 @@ class Builder {
     Shaped& shaped = shaped_[&shape];
     if (shaped.geometry == nullptr) {
       scene::Geometry& geometry = scene_.geometries.emplace_back(
-          read_geometry(*document_, *shape.record, keep_colours_, info_.warnings));
+          read_geometry(*document_, *shape.record, keep_colours_, scene_.info.warnings));
       shaped = {&geometry, deformers_.apply(shape, shape.is_node() ? shape : *shape.node, geometry.mesh)};
     }
-    scene::Node placed{node.name, shape.name, shaped.skinned.value_or(node.mesh_to_world()), shaped.geometry};
+    scene::Node placed{
+        node.name, shape.name, shaped.skinned.value_or(node.mesh_to_world()), {shaped.geometry}};
     for (const Object* each : node.attached) {
       if (each->record->name == "Material") {
         placed.materials.emplace(fmt::to_string(placed.materials.size()), each->name);
@@ -109,11 +111,10 @@ class Builder {
 
   std::unique_ptr<Document> document_;
   bool keep_colours_;
-  MeshInfo info_;
+  scene::Scene scene_;
   Deformers deformers_;
   std::deque<Object> objects_;
   std::map<const Object*, Shaped> shaped_;
-  scene::Scene scene_;
 };
 
 bool recognises(std::string_view head) {
@@ -124,8 +125,12 @@ bool recognises(std::string_view head) {
   return head.starts_with("FBXHeaderExtension:");
 }
 
-HostMesh read(const Input& input, const ReadOptions& options, Workers& /*workers*/) {
+scene::Scene read_scene(const Input& input, const ReadOptions& options) {
   return Builder(input, options.keep_colours).read();
+}
+
+HostMesh read(const Input& input, const ReadOptions& options, Workers& /*workers*/) {
+  return scene::flatten(read_scene(input, options));
 }
 
 }  // namespace

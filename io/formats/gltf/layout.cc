@@ -23,10 +23,7 @@ class Planner {
 
   GltfLayout plan() {
     require(instances_.center() == Vec3{});
-    instances_.for_each_primitive([this](const ShownPrimitive& shown) {
-      add(shown);
-      return layout_.size.triangles;
-    });
+    instances_.for_each_mesh([this](const ShownMesh& shown) { add_mesh(shown); });
     // On a GPU, a piece takes as long as thousands of triangles.
     constexpr size_t kFreePieces = 64;
     constexpr size_t kTrianglesPerPiece = 1000;
@@ -55,9 +52,18 @@ class Planner {
     return {place->run, {{0, place->type}, normalization_of(description)}};
   }
 
-  void add(const ShownPrimitive& shown) {
-    const Json& primitive = shown.description;
-    require(!shown.shares_vertices && shown.joints.empty() && !is_compressed(primitive) &&
+  void add_mesh(const ShownMesh& shown) {
+    MeshInfo& info = layout_.info;
+    info.groups.begin(shown.group, layout_.size.triangles);
+    info.objects.begin(shown.object, layout_.size.triangles);
+    for (const Json& primitive : shown.primitives) {
+      info.materials.begin(instances_.material_name(primitive), layout_.size.triangles);
+      add_primitive(primitive, shown);
+    }
+  }
+
+  void add_primitive(const Json& primitive, const ShownMesh& shown) {
+    require(!instances_.shares_vertices(primitive) && shown.joints.empty() && !is_compressed(primitive) &&
             whole_member(primitive, "mode", kTriangles) == kTriangles);
     require(std::ranges::all_of(shown.weights, [](const Json& weight) { return weight == 0; }));
     GltfPiece piece{

@@ -6,16 +6,32 @@
 #include "io/scene/deformation.h"
 
 namespace meshgauge::gltf {
+namespace {
 
-std::vector<double> morphed(Primitive& primitive, const Json& weights, const char* name) {
-  std::vector<double> values = primitive.attribute(name, 3);
+HostBuffer<Vec3> as_vectors(const std::vector<double>& numbers) {
+  HostBuffer<Vec3> vectors(numbers.size() / 3);
+  for (size_t index = 0; index < vectors.size(); ++index) vectors[index] = vector_from(&numbers[3 * index]);
+  return vectors;
+}
+
+}  // namespace
+
+bool is_deformable(const Json& primitive) {
+  return !member(primitive, "targets").empty() || !attribute_of(primitive, "JOINTS_0").is_null() ||
+         !attribute_of(primitive, "WEIGHTS_0").is_null();
+}
+
+HostBuffer<Vec3> morphed(Primitive& primitive, const Json& weights, const char* name) {
+  HostBuffer<Vec3> values = as_vectors(primitive.attribute(name, 3));
   const Json& targets = member(primitive.description(), "targets");
   for (size_t target = 0; !values.empty() && target < std::min(targets.size(), weights.size()); ++target) {
     const auto weight = weights.at(target).get<double>();
     const Json& accessor = member(targets.at(target), name);
     if (weight == 0 || accessor.is_null()) continue;
     const std::vector<double> offsets = primitive.read_by_vertex(accessor, 3, "morph target");
-    for (size_t index = 0; index < values.size(); ++index) values[index] += weight * offsets[index];
+    for (size_t index = 0; index < values.size(); ++index) {
+      values[index] += vector_from(&offsets[3 * index]) * weight;
+    }
   }
   return values;
 }

@@ -19,7 +19,7 @@ const Json& positions_of(const Json& primitive) { return attribute_of(primitive,
 SceneInstances::SceneInstances(const Input& input, bool keep_colours, MeshInfo& info)
     : info_(info),
       document_(input, info),
-      scene_(document_),
+      tree_(document_),
       material_names_(name_materials(document_, info)) {
   if (keep_colours) {
     document_.note_images();
@@ -29,7 +29,7 @@ SceneInstances::SceneInstances(const Input& input, bool keep_colours, MeshInfo& 
   for (const Json& mesh : document_.list("meshes")) {
     for (const Json& primitive : member(mesh, "primitives")) ++position_users_[positions_of(primitive)];
   }
-  for (const size_t index : scene_.mesh_nodes()) {
+  for (const size_t index : tree_.mesh_nodes()) {
     const Json& node = document_.list("nodes")[index];
     uses_.push_back({node, node["mesh"], index});
   }
@@ -49,7 +49,7 @@ void SceneInstances::note_unread() {
     if (!document_.list(list).empty()) info_.unread.insert(list);
   }
   const auto has_mesh = [](const Json& node) { return node.contains("mesh"); };
-  if (std::ranges::count_if(document_.list("nodes"), has_mesh) > std::ssize(scene_.mesh_nodes())) {
+  if (std::ranges::count_if(document_.list("nodes"), has_mesh) > std::ssize(tree_.mesh_nodes())) {
     info_.unread.insert(scene::kHiddenParts);
   }
   for (const Json& mesh : document_.list("meshes")) {
@@ -127,7 +127,7 @@ void SceneInstances::check_size() {
         mesh_triangles += static_cast<double>(size.triangles);
       }
     }
-    const auto copies = static_cast<double>(use.node_index ? scene_.instance_count(*use.node_index) : 1);
+    const auto copies = static_cast<double>(use.node_index ? tree_.instance_count(*use.node_index) : 1);
     vertices += copies * std::max(mesh_vertices, 1.0);
     triangles += copies * mesh_triangles;
   }
@@ -137,24 +137,20 @@ void SceneInstances::check_size() {
               "instanced vertices");
 }
 
-void SceneInstances::for_each_primitive(const std::function<size_t(const ShownPrimitive&)>& add) {
+void SceneInstances::for_each_mesh(const std::function<void(ShownMesh)>& add) {
   const std::vector<Transform> no_joints;
-  size_t triangles = 0;
+  std::map<const Json*, const MeshAtNode*> last_uses;
+  for (const MeshAtNode& use : uses_) last_uses[&primitives_of(use)] = &use;
   for (const MeshAtNode& use : uses_) {
     const Json& mesh = document_.item("meshes", use.mesh_index);
     const std::string mesh_name = name_or(mesh, "mesh_" + use.mesh_index.dump());
-    info_.groups.begin(mesh_name, triangles);
-    info_.objects.begin(
-        use.node_index ? name_or(use.node, fmt::format("node_{}", *use.node_index)) : mesh_name, triangles);
-    const std::vector<Transform> placements =
-        use.node_index ? scene_.placements(*use.node_index) : std::vector<Transform>(1);
-    const std::vector<Transform>& joints =
-        use.node.contains("skin") ? scene_.joints(use.node["skin"]) : no_joints;
-    const Json& weights = use.node.contains("weights") ? use.node["weights"] : member(mesh, "weights");
-    for (const Json& description : primitives_of(use)) {
-      info_.materials.begin(material_name(description), triangles);
-      triangles = add({description, shares_vertices(description), placements, joints, weights});
-    }
+    add({.object = use.node_index ? name_or(use.node, fmt::format("node_{}", *use.node_index)) : mesh_name,
+         .group = mesh_name,
+         .primitives = primitives_of(use),
+         .placements = use.node_index ? tree_.placements(*use.node_index) : std::vector<Transform>(1),
+         .joints = use.node.contains("skin") ? tree_.joints(use.node["skin"]) : no_joints,
+         .weights = use.node.contains("weights") ? use.node["weights"] : member(mesh, "weights"),
+         .is_shown_again = last_uses.at(&primitives_of(use)) != &use});
   }
 }
 

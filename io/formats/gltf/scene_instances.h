@@ -1,35 +1,39 @@
-// Which primitives a glTF's default scene shows, and where.
+// Which meshes a glTF's default scene shows, and where.
 #pragma once
 
 #include <functional>
 #include <set>
 
-#include "io/formats/gltf/scene.h"
+#include "io/formats/gltf/node_tree.h"
 #include "mesh/mesh.h"
 
 namespace meshgauge::gltf {
 
-struct ShownPrimitive {
-  const Json& description;
-  bool shares_vertices;
-  std::span<const Transform> placements;
+// A mesh as one node shows it.
+struct ShownMesh {
+  std::string object;
+  std::string group;
+  const Json& primitives;
+  std::vector<Transform> placements;
   const std::vector<Transform>& joints;
   const Json& weights;  // Of its morph targets.
+  bool is_shown_again;  // By a later node.
 };
 
 class SceneInstances {
  public:
-  // Checks the scene against the limits. `info` gets the materials and the labels.
+  // Checks the scene against the limits. `info` gets the materials.
   SceneInstances(const Input& input, bool keep_colours, MeshInfo& info);
 
   Document& document() { return document_; }
-  Vec3 center() const { return scene_.center(); }
+  Vec3 center() const { return tree_.center(); }
 
-  // `add` returns how many triangles the mesh then has.
-  void for_each_primitive(const std::function<size_t(const ShownPrimitive&)>& add);
+  void for_each_mesh(const std::function<void(ShownMesh)>& add);
+
+  bool shares_vertices(const Json& primitive) const;
+  std::string material_name(const Json& primitive) const;
 
  private:
-  // A mesh as one node shows it.
   struct MeshAtNode {
     const Json& node;
     const Json& mesh_index;
@@ -38,15 +42,13 @@ class SceneInstances {
 
   void note_unread();
   bool is_library() const;
-  bool shares_vertices(const Json& primitive) const;
   const Json& primitives_of(const MeshAtNode& use) const;
-  std::string material_name(const Json& primitive) const;
   void find_overlapping_positions();
   void check_size();
 
   MeshInfo& info_;
   Document document_;
-  Scene scene_;
+  NodeTree tree_;
   Json loose_nodes_ = Json::array();
   std::vector<MeshAtNode> uses_;
   std::vector<std::string> material_names_;

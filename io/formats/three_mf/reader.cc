@@ -1,9 +1,9 @@
-// A 3MF's build, through its components, as one mesh.
+// A 3MF's build, through its components, as a scene.
 #include <fmt/format.h>
 
 #include "io/formats/three_mf/geometry.h"
 #include "io/input.h"
-#include "io/scene/scene.h"
+#include "io/scene/flatten.h"
 #include "io/text.h"
 #include "mesh/units.h"
 
@@ -26,11 +26,12 @@ class Builder {
  public:
   Builder(const Input& input, bool keep_colours) : package_(input.source), keep_colours_(keep_colours) {}
 
-  HostMesh read() {
+  scene::Scene read() {
     root_ = &model_at(package_.root_model());
     notes_ = read_slicer_notes(package_);
-    if (keep_colours_ && package_.holds_more_than_models()) info_.unread.insert("settings and pictures");
-    info_.unit = root_->unit.value_or(metres_in(Unit::kMillimetre));
+    if (keep_colours_ && package_.holds_more_than_models())
+      scene_.info.unread.insert("settings and pictures");
+    scene_.info.unit = root_->unit.value_or(metres_in(Unit::kMillimetre));
     if (root_->items.empty()) {
       const bool is_sliced = package_.holds("metadata/plate_1.gcode");
       throw Error(ErrorCode::kEmpty, is_sliced
@@ -48,10 +49,10 @@ class Builder {
                             [](const scene::Geometry& each) { return each.mesh.triangles.empty(); }))
       refuse_as_empty();
     for (const auto& [key, model] : models_) {
-      if (model.unit.value_or(*info_.unit) != *info_.unit)
+      if (model.unit.value_or(*scene_.info.unit) != *scene_.info.unit)
         warn("mixed_units", key, "states another unit than the root model, whose unit was taken for all");
     }
-    return scene::flatten(scene_, std::move(info_));
+    return std::move(scene_);
   }
 
  private:
@@ -63,7 +64,7 @@ class Builder {
 
   Model& model_at(std::string_view part) {
     const auto [entry, is_new] = models_.try_emplace(part_key(part));
-    if (is_new) entry->second = read_model(package_, part, info_.warnings);
+    if (is_new) entry->second = read_model(package_, part, scene_.info.warnings);
     return entry->second;
   }
 
@@ -93,7 +94,8 @@ class Builder {
   }
 
   void warn(const char* code, std::string_view name, std::string_view what) {
-    if (!info_.warnings.repeat(code)) info_.warnings.add({code, fmt::format("{} {}", quote(name), what)});
+    if (!scene_.info.warnings.repeat(code))
+      scene_.info.warnings.add({code, fmt::format("{} {}", quote(name), what)});
   }
 
   void warn_of_modifier(std::string_view name) {
@@ -183,10 +185,10 @@ class Builder {
     for (const Volume& volume : volumes) {
       if (volume.piece.is_modifier) warn_of_modifier(volume.piece.name.empty() ? name : volume.piece.name);
     }
-    const scene::Geometry& geometry =
-        scene_.geometries.emplace_back(make_geometry(object, volumes, *placed.model, keep_colours_, info_));
-    info_.is_soup = info_.is_soup || is_soup(geometry.mesh);
-    scene_.add_child(node, {.group = name, .geometry = &geometry});
+    const scene::Geometry& geometry = scene_.geometries.emplace_back(
+        make_geometry(object, volumes, *placed.model, keep_colours_, scene_.info));
+    scene_.info.is_soup = scene_.info.is_soup || is_soup(geometry.mesh);
+    scene_.add_child(node, {.group = name, .geometries = {&geometry}});
   }
 
   void refuse_as_empty() {
@@ -194,7 +196,7 @@ class Builder {
       throw Error(ErrorCode::kUnsupported,
                   "the 3MF has only a beam lattice, which is not read; export it as triangles");
     }
-    if (info_.warnings.repeat("modifier_left_out"))
+    if (scene_.info.warnings.repeat("modifier_left_out"))
       throw Error(ErrorCode::kEmpty, "the 3MF is empty: its build has only a slicer's modifiers");
   }
 
@@ -203,15 +205,18 @@ class Builder {
   std::map<std::string, Model> models_;
   Model* root_ = nullptr;
   std::map<uint32_t, ObjectNotes> notes_;
-  MeshInfo info_;
   scene::Scene scene_;
   std::map<const Object*, size_t> nodes_;
   std::deque<Placed> unbuilt_;
   bool has_beams_ = false;
 };
 
-HostMesh read(const Input& input, const ReadOptions& options, Workers& /*workers*/) {
+scene::Scene read_scene(const Input& input, const ReadOptions& options) {
   return Builder(input, options.keep_colours).read();
+}
+
+HostMesh read(const Input& input, const ReadOptions& options, Workers& /*workers*/) {
+  return scene::flatten(read_scene(input, options));
 }
 
 }  // namespace

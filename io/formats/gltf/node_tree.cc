@@ -1,4 +1,4 @@
-#include "io/formats/gltf/scene.h"
+#include "io/formats/gltf/node_tree.h"
 
 #include <algorithm>
 #include <numeric>
@@ -39,7 +39,7 @@ Transform local_transform(const Json& node) {
 
 }  // namespace
 
-Scene::Scene(Document& document)
+NodeTree::NodeTree(Document& document)
     : document_(document), nodes_(document.list("nodes")), world_(nodes_.size()) {
   if (!nodes_.is_null() && !nodes_.is_array()) throw invalid("'nodes' is not a list");
   place_all();
@@ -54,13 +54,13 @@ Scene::Scene(Document& document)
 }
 
 // A skinned mesh ignores its node's transform.
-bool Scene::shows_mesh(size_t node) const {
+bool NodeTree::shows_mesh(size_t node) const {
   return nodes_[node].contains("mesh") &&
          (!scene::has_vanished(world_[node]) || nodes_[node].contains("skin"));
 }
 
 // Nodes must form trees. That also keeps a small file from describing exponentially many copies.
-void Scene::place_all() {
+void NodeTree::place_all() {
   std::vector<bool> has_parent(nodes_.size());
   for (const Json& node : nodes_) {
     for (const Json& child : member(node, "children")) {
@@ -88,7 +88,7 @@ void Scene::place_all() {
   if (placed.size() < nodes_.size()) throw invalid("its nodes form a cycle");
 }
 
-void Scene::collect(size_t root, std::vector<bool>& seen) {
+void NodeTree::collect(size_t root, std::vector<bool>& seen) {
   for (std::vector<size_t> stack{root}; !stack.empty();) {
     const size_t node = stack.back();
     stack.pop_back();
@@ -104,12 +104,12 @@ void Scene::collect(size_t root, std::vector<bool>& seen) {
   }
 }
 
-uint64_t Scene::instance_count(size_t node) const {
+uint64_t NodeTree::instance_count(size_t node) const {
   const Json& attributes = instancing_of(nodes_[node]);
   return attributes.empty() ? 1 : checked_count(document_, attributes.front());
 }
 
-std::vector<Transform> Scene::placements(size_t node) const {
+std::vector<Transform> NodeTree::placements(size_t node) const {
   const Json& attributes = instancing_of(nodes_[node]);
   if (attributes.empty()) return {world_[node]};
   const uint64_t count = instance_count(node);
@@ -139,12 +139,12 @@ std::vector<Transform> Scene::placements(size_t node) const {
   return transforms;
 }
 
-Vec3 Scene::center() const {
+Vec3 NodeTree::center() const {
   const Json& relative_to_center = member(document_.list("extensions"), "CESIUM_RTC");
   return vector_from(numbers_of(relative_to_center, "center", {0, 0, 0}).data());
 }
 
-const std::vector<Transform>& Scene::joints(const Json& skin_index) {
+const std::vector<Transform>& NodeTree::joints(const Json& skin_index) {
   const Json& skin = document_.item("skins", skin_index);
   const auto [entry, is_new] = joints_.try_emplace(&skin);
   std::vector<Transform>& transforms = entry->second;

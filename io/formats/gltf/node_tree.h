@@ -8,9 +8,9 @@
 
 namespace meshgauge::gltf {
 
-class Scene {
+class NodeTree {
  public:
-  explicit Scene(Document& document);
+  explicit NodeTree(Document& document);
 
   // The nodes of the default scene that show a mesh, depth first.
   const std::vector<size_t>& mesh_nodes() const { return mesh_nodes_; }

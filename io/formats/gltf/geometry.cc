@@ -1,0 +1,83 @@
+#include "io/formats/gltf/geometry.h"
+
+#include "io/formats/gltf/accessor.h"
+#include "io/formats/gltf/materials.h"
+#include "io/formats/gltf/pose.h"
+
+namespace meshgauge::gltf {
+namespace {
+
+HostBuffer<Vec2> as_texcoords(const std::vector<double>& numbers, const TexcoordRange& range) {
+  HostBuffer<Vec2> texcoords(numbers.size() / 2);
+  for (size_t index = 0; index < texcoords.size(); ++index) {
+    texcoords[index] = range(numbers[2 * index], numbers[2 * index + 1]);
+  }
+  return texcoords;
+}
+
+// A skinned mesh follows its joints. Its node's transform decides only the winding.
+void apply_skin(scene::Geometry& geometry, std::span<const Transform> by_vertex,
+                std::span<const Transform> placements) {
+  if (placements.size() != 1) {
+    throw Error(ErrorCode::kUnsupported, "instances of a skinned mesh are not supported");
+  }
+  HostMesh& mesh = geometry.mesh;
+  for (size_t vertex = 0; vertex < by_vertex.size(); ++vertex) {
+    mesh.positions[vertex] = by_vertex[vertex].point(mesh.positions[vertex]);
+    if (!mesh.normals.empty()) mesh.normals[vertex] = by_vertex[vertex].normal(mesh.normals[vertex]);
+  }
+  if (placements[0].mirrors()) {
+    for (Triangle& triangle : mesh.triangles) std::swap(triangle.b, triangle.c);
+  }
+  geometry.is_in_world_space = true;
+}
+
+}  // namespace
+
+const scene::Geometry* GeometryReader::of(const Json& description, const ShownMesh& shown) {
+  Document& document = instances_.document();
+  // Before the look-up, since its warning counts every node.
+  const TexcoordRange range = texcoord_range(document, description, scene_.info.warnings);
+  const bool may_deform = is_deformable(description);
+  const bool is_shared = !may_deform || shown.joints.empty();
+  const std::pair key(&description, may_deform ? &shown.weights : nullptr);
+  if (const auto found = shared_.find(key); is_shared && found != shared_.end()) {
+    return shown.placements.empty() ? nullptr : found->second;
+  }
+  const std::string material = instances_.material_name(description);
+  Primitive& primitive =
+      primitives_.try_emplace(&description, document, description, instances_.shares_vertices(description))
+          .first->second;
+  scene::Geometry geometry = posed(primitive, shown);
+  if (shown.placements.empty()) return nullptr;
+  HostMesh& mesh = geometry.mesh;
+  mesh.texcoords = as_texcoords(primitive.attribute("TEXCOORD_0", 2), range);
+  mesh.info.materials.begin(material, 0);
+  mesh.info.end_labels(mesh.triangles.size());
+  if (!may_deform || !shown.is_shown_again) primitives_.erase(&description);
+  const scene::Geometry* kept = &scene_.geometries.emplace_back(std::move(geometry));
+  if (is_shared) shared_.emplace(key, kept);
+  return kept;
+}
+
+scene::Geometry GeometryReader::posed(Primitive& primitive, const ShownMesh& shown) {
+  const Document& document = instances_.document();
+  scene::Geometry geometry;
+  HostMesh& mesh = geometry.mesh;
+  mesh.positions = morphed(primitive, shown.weights, "POSITION");
+  mesh.normals = morphed(primitive, shown.weights, "NORMAL");
+  if (holds_integers(document, primitive.description(), "NORMAL")) {
+    // They are too coarse to be of unit length.
+    for (Vec3& normal : mesh.normals) normal = normalized(normal);
+  }
+  mesh.triangles.append(primitive.triangles);
+  mesh.info.faces = primitive.triangles.size();
+  mesh.info.lines = primitive.lines;
+  mesh.info.points = primitive.points;
+  if (keep_colours_) mesh.info.colours.of_file_vertices = vertex_colours(document, primitive);
+  const std::vector<Transform> skinning = blend_joints(primitive, shown.joints, scene_.info.warnings);
+  if (!skinning.empty()) apply_skin(geometry, skinning, shown.placements);
+  return geometry;
+}
+
+}  // namespace meshgauge::gltf

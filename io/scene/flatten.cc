@@ -1,0 +1,175 @@
+#include "io/scene/flatten.h"
+
+#include "io/readers.h"
+#include "io/scene/size.h"
+
+namespace meshgauge::scene {
+namespace {
+
+// Where a node is, and what it is called there.
+struct Placement {
+  const Node* node;
+  Transform world;
+  std::string_view object;
+  std::string_view group;
+
+  Placement of_child(const Node& child) const {
+    return {&child, world * child.transform, child.object.empty() ? object : child.object,
+            group.empty() ? child.group : group};
+  }
+};
+
+class Flattener {
+ public:
+  Flattener(const Size& size, MeshInfo info) : mesh_{.info = std::move(info)} {
+    mesh_.positions.reserve(static_cast<size_t>(size.positions));
+    mesh_.triangles.reserve(static_cast<size_t>(size.triangles));
+    mesh_.texcoords.reserve(static_cast<size_t>(size.texcoords));
+    mesh_.normals.reserve(static_cast<size_t>(size.normals));
+  }
+
+  void add(const Placement& place) {
+    const Node& node = *place.node;
+    const std::span instances =
+        node.instances.empty() ? std::span(&place.world, 1) : std::span(node.instances);
+    for (const Geometry* geometry : node.geometries) {
+      const MeshInfo& own = geometry->mesh.info;
+      // Looking up a label takes as long as copying a small geometry.
+      const bool labels_change = own.groups.runs().size() > 1 || own.materials.runs().size() > 1;
+      for (size_t copy = 0; copy < instances.size(); ++copy) {
+        if (copy == 0 || labels_change) add_labels(place, own);
+        add_copy(*geometry, instances[copy]);
+      }
+    }
+  }
+
+  HostMesh finish(Vec3 offset) {
+    if (offset != Vec3{}) {
+      for (Vec3& position : mesh_.positions) position += offset;
+    }
+    finish_pieced_mesh(mesh_);
+    return std::move(mesh_);
+  }
+
+ private:
+  // Returns the new elements, which are not yet written.
+  template <class T>
+  static std::span<T> extend(HostBuffer<T>& buffer, size_t count) {
+    buffer.resize(buffer.size() + count);
+    return std::span(buffer).last(count);
+  }
+
+  void add_copy(const Geometry& geometry, const Transform& world) {
+    const HostMesh& part = geometry.mesh;
+    add_colours(part.info.colours);
+    add_faces(part, !geometry.is_in_world_space && world.mirrors());
+    if (geometry.is_in_world_space) {
+      // Even the identity would round the normals again.
+      mesh_.positions.append(part.positions);
+      mesh_.normals.append(part.normals);
+    } else {
+      std::ranges::transform(part.positions, extend(mesh_.positions, part.positions.size()).begin(),
+                             [world](Vec3 position) { return world.point(position); });
+      std::ranges::transform(part.normals, extend(mesh_.normals, part.normals.size()).begin(),
+                             [world](Vec3 normal) { return world.normal(normal); });
+    }
+    mesh_.texcoords.append(part.texcoords);
+    mesh_.info.faces += part.info.faces;
+    mesh_.info.lines += part.info.lines;
+    mesh_.info.points += part.info.points;
+  }
+
+  // Before the part's vertices are added.
+  void add_faces(const HostMesh& part, bool mirrored) {
+    const size_t first = mesh_.triangles.size();
+    const auto add_layer = [&](HostBuffer<Triangle>& layer, const HostBuffer<Triangle>& own, size_t base) {
+      const auto moved = [base](uint32_t index) {
+        return index == kNone ? kNone : static_cast<uint32_t>(base + index);
+      };
+      layer.resize(first, kNoIndices);
+      const std::span added = extend(layer, part.triangles.size());
+      std::ranges::transform(own.empty() ? part.triangles : own, added.begin(), [&](Triangle triangle) {
+        return Triangle{moved(triangle.a), moved(triangle.b), moved(triangle.c)};
+      });
+      if (mirrored) turn_over(added, part.continues_face);
+    };
+    add_layer(mesh_.triangles, part.triangles, mesh_.positions.size());
+    if (!part.texcoords.empty()) {
+      add_layer(mesh_.triangle_texcoords, part.triangle_texcoords, mesh_.texcoords.size());
+    }
+    if (!part.normals.empty()) add_layer(mesh_.triangle_normals, part.triangle_normals, mesh_.normals.size());
+    if (!part.continues_face.empty()) {
+      mesh_.continues_face.resize(first, 0);
+      mesh_.continues_face.append(part.continues_face);
+    }
+  }
+
+  // A mirror turns the faces inside out. Each is turned back, and stays a fan about its first corner.
+  static void turn_over(std::span<Triangle> triangles, std::span<const uint8_t> continues_face) {
+    for (Triangle& triangle : triangles) std::swap(triangle.b, triangle.c);
+    for (size_t first = 0, end = 1; first < continues_face.size(); first = end++) {
+      while (end < continues_face.size() && continues_face[end] != 0) ++end;
+      std::ranges::reverse(triangles.subspan(first, end - first));
+    }
+  }
+
+  static std::string_view material_in(const std::string& slot, const Node& node) {
+    if (const auto bound = node.materials.find(slot); bound != node.materials.end()) return bound->second;
+    return node.has_only_bound_materials ? std::string_view() : slot;
+  }
+
+  void add_labels(const Placement& place, const MeshInfo& own) {
+    const size_t first = mesh_.triangles.size();
+    mesh_.info.objects.begin(place.object, first);
+    for (const auto [offset, name] : own.groups.runs()) {
+      mesh_.info.groups.begin(name == kNone ? place.group : own.groups.names()[name], first + offset);
+    }
+    for (const auto [offset, name] : own.materials.runs()) {
+      mesh_.info.materials.begin(name == kNone ? "" : material_in(own.materials.names()[name], *place.node),
+                                 first + offset);
+    }
+  }
+
+  void add_colours(const Colours& own) {
+    const auto add = [](std::vector<Rgba>& all, size_t first, const std::vector<Rgba>& more) {
+      if (more.empty()) return;
+      all.resize(first);
+      all.insert(all.end(), more.begin(), more.end());
+    };
+    add(mesh_.info.colours.of_file_vertices, mesh_.positions.size(), own.of_file_vertices);
+    add(mesh_.info.colours.of_faces, mesh_.info.faces, own.of_faces);
+  }
+
+  HostMesh mesh_;
+};
+
+}  // namespace
+
+HostMesh flatten(Scene scene) {
+  const Size size = size_of_scene(scene);
+  check_size(size);
+  Flattener flattener(size, std::move(scene.info));
+  bool hides_any = scene.has_hidden_parts;
+  bool shows_any = false;
+  for (std::vector<Placement> stack{{&scene.nodes.front()}}; !stack.empty();) {
+    const Placement place = stack.back();
+    stack.pop_back();
+    if (!place.node->geometries.empty()) {
+      const bool is_hidden = has_vanished(place.world);
+      (is_hidden ? hides_any : shows_any) = true;
+      if (!is_hidden) flattener.add(place);
+    }
+    const std::vector<size_t>& children = place.node->children;
+    for (size_t left = children.size(); left > 0; --left) {
+      stack.push_back(place.of_child(scene.nodes[children[left - 1]]));
+    }
+  }
+  if (hides_any && !shows_any) {
+    throw Error(ErrorCode::kEmpty, "the scene is empty: all its meshes are hidden, or have a scale of zero");
+  }
+  HostMesh mesh = flattener.finish(scene.offset);
+  if (hides_any) mesh.info.unread.insert(kHiddenParts);
+  return mesh;
+}
+
+}  // namespace meshgauge::scene

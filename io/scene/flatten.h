@@ -1,0 +1,13 @@
+// From a scene to one mesh, with a copy of a geometry for each of its instances.
+#pragma once
+
+#include "io/input.h"
+#include "io/scene/scene.h"
+
+namespace meshgauge::scene {
+
+// Refuses a cycle, and a scene that is over the limits, before it places anything. Leaves out what has
+// vanished.
+HostMesh flatten(Scene scene);
+
+}  // namespace meshgauge::scene

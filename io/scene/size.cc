@@ -1,0 +1,71 @@
+#include "io/scene/size.h"
+
+#include "core/limits.h"
+#include "core/machine.h"
+
+namespace meshgauge::scene {
+namespace {
+
+void add(Size& sum, const Size& part) {
+  sum.nodes += part.nodes;
+  sum.positions += part.positions;
+  sum.triangles += part.triangles;
+  sum.texcoords += part.texcoords;
+  sum.normals += part.normals;
+}
+
+void add_own(Size& sum, const Node& node) {
+  ++sum.nodes;
+  const auto copies = static_cast<double>(std::max<size_t>(node.instances.size(), 1));
+  const auto count = [&](const auto& elements) { return copies * static_cast<double>(elements.size()); };
+  for (const Geometry* geometry : node.geometries) {
+    const HostMesh& mesh = geometry->mesh;
+    add(sum, {0, count(mesh.positions), count(mesh.triangles), count(mesh.texcoords), count(mesh.normals)});
+  }
+}
+
+}  // namespace
+
+Size size_of_scene(const Scene& scene) {
+  enum class State : uint8_t { kUnseen, kOpen, kDone };
+  std::vector<State> states(scene.nodes.size());
+  std::vector<Size> sizes(scene.nodes.size());          // Of each node with all below it.
+  std::vector<std::pair<size_t, size_t>> path{{0, 0}};  // Each node, and its next child.
+  while (!path.empty()) {
+    auto& [number, next] = path.back();
+    const Node& node = scene.nodes[number];
+    states[number] = State::kOpen;
+    if (next == node.children.size()) {
+      add_own(sizes[number], node);
+      states[number] = State::kDone;
+      path.pop_back();
+      continue;
+    }
+    const size_t child = node.children[next];
+    if (states[child] == State::kOpen) {
+      throw Error(ErrorCode::kCorrupt, "an object holds itself: the parts of the scene form a cycle",
+                  node.line);
+    }
+    if (states[child] == State::kUnseen) {
+      path.emplace_back(child, 0);
+    } else {
+      add(sizes[number], sizes[child]);
+      ++next;
+    }
+  }
+  return sizes[0];
+}
+
+void check_size(const Size& size) {
+  const auto whole = [](double count) { return static_cast<uint64_t>(lesser(count, 1e18)); };
+  check_limit(whole(size.triangles), limits::kInstancedElements, "instanced triangles");
+  check_limit(whole(std::max({size.positions, size.texcoords, size.normals})), limits::kInstancedElements,
+              "instanced vertices");
+  check_limit(whole(size.nodes), limits::kInstancedNodes, "instanced nodes");
+  static const auto memory = static_cast<double>(usable_memory());
+  if ((size.positions + size.normals) * sizeof(Vec3) + size.triangles * sizeof(Triangle) > memory) {
+    throw std::bad_alloc();
+  }
+}
+
+}  // namespace meshgauge::scene
