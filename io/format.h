@@ -13,6 +13,9 @@
 namespace meshgauge {
 
 struct Input;
+namespace scene {
+struct Scene;
+}
 
 struct Format {
   // A binary form of fixed records, which all cores or the GPU decode.
@@ -48,6 +51,9 @@ struct Format {
 
   // A second pass, for a format whose fast readers leave colours out.
   Colours (*read_colours)(const Input& input, Workers& workers) = nullptr;
+
+  // For a format with nodes and instances. Its `read` is then scene::read_flattened().
+  scene::Scene (*read_scene)(const Input& input, const ReadOptions& options) = nullptr;
 };
 
 // Each is defined beside its reader.

@@ -172,4 +172,8 @@ HostMesh flatten(Scene scene) {
   return mesh;
 }
 
+HostMesh read_flattened(const Input& input, const ReadOptions& options, Workers& /*workers*/) {
+  return flatten(input.format->read_scene(input, options));
+}
+
 }  // namespace meshgauge::scene

@@ -10,4 +10,7 @@ namespace meshgauge::scene {
 // vanished.
 HostMesh flatten(Scene scene);
 
+// The `read` of every format that has a `read_scene`.
+HostMesh read_flattened(const Input& input, const ReadOptions& options, Workers& workers);
+
 }  // namespace meshgauge::scene

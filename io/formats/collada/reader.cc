@@ -202,10 +202,6 @@ scene::Scene read_scene(const Input& input, const ReadOptions& options) {
   return Builder(input, options.keep_colours).read();
 }
 
-HostMesh read(const Input& input, const ReadOptions& options, Workers& /*workers*/) {
-  return scene::flatten(read_scene(input, options));
-}
-
 }  // namespace
 }  // namespace collada
 
@@ -219,6 +215,7 @@ constexpr Format kColladaFormat{
     .defines_up = true,
     .density = 0.3,
     .recognises = collada::recognises,
-    .read = collada::read};
+    .read = scene::read_flattened,
+    .read_scene = collada::read_scene};
 
 }  // namespace meshgauge

@@ -129,10 +129,6 @@ scene::Scene read_scene(const Input& input, const ReadOptions& options) {
   return Builder(input, options.keep_colours).read();
 }
 
-HostMesh read(const Input& input, const ReadOptions& options, Workers& /*workers*/) {
-  return scene::flatten(read_scene(input, options));
-}
-
 }  // namespace
 }  // namespace fbx
 
@@ -145,6 +141,7 @@ constexpr Format kFbxFormat{.name = "fbx",
                             .defines_up = true,
                             .density = 0.5,
                             .recognises = fbx::recognises,
-                            .read = fbx::read};
+                            .read = scene::read_flattened,
+                            .read_scene = fbx::read_scene};
 
 }  // namespace meshgauge

@@ -66,10 +66,6 @@ scene::Scene read_scene(const Input& input, const ReadOptions& options) {
   }
 }
 
-HostMesh read(const Input& input, const ReadOptions& options, Workers& /*workers*/) {
-  return scene::flatten(read_scene(input, options));
-}
-
 }  // namespace
 }  // namespace gltf
 
@@ -85,7 +81,8 @@ constexpr Format kGltfFormat{
     .density = 2,
     .recognises =
         [](std::string_view head) { return head.starts_with("glTF") || gltf::is_json_object(head); },
-    .read = gltf::read,
-    .packed = Format::Packed{gltf::layout_of, gltf::seems_plain, 2}};
+    .read = scene::read_flattened,
+    .packed = Format::Packed{gltf::layout_of, gltf::seems_plain, 2},
+    .read_scene = gltf::read_scene};
 
 }  // namespace meshgauge

@@ -215,10 +215,6 @@ scene::Scene read_scene(const Input& input, const ReadOptions& options) {
   return Builder(input, options.keep_colours).read();
 }
 
-HostMesh read(const Input& input, const ReadOptions& options, Workers& /*workers*/) {
-  return scene::flatten(read_scene(input, options));
-}
-
 }  // namespace
 }  // namespace three_mf
 
@@ -230,6 +226,7 @@ constexpr Format kThreeMfFormat{.name = "3mf",
                                 .states_unit = true,
                                 .defines_up = true,
                                 .density = 3,
-                                .read = three_mf::read};
+                                .read = scene::read_flattened,
+                                .read_scene = three_mf::read_scene};
 
 }  // namespace meshgauge
