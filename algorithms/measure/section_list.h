@@ -1,4 +1,4 @@
-// The sections of a report. Each is a struct in a file of its own in measure/sections/, with:
+// The sections of a report. Each is a struct in a file of its own in sections/, with:
 //
 //   kField                      its name and meaning
 //   kNeeds                      what it asks of the Surface
