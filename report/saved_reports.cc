@@ -5,30 +5,13 @@
 #include "core/limits.h"
 #include "io/bytes/compression.h"
 #include "io/bytes/encoding.h"
+#include "io/json_nesting.h"
 #include "io/scan.h"
 #include "io/text.h"
 #include "io/wording.h"
 
 namespace meshgauge {
 namespace {
-
-// Where a JSON text is, letter by letter.
-struct Nesting {
-  int depth = 0;
-  bool in_string = false;
-  bool escaped = false;
-
-  void pass(char letter) {
-    if (in_string) {
-      in_string = escaped || letter != '"';
-      escaped = !escaped && letter == '\\';
-      return;
-    }
-    in_string = letter == '"';
-    if (letter == '{' || letter == '[') ++depth;
-    if (letter == '}' || letter == ']') --depth;
-  }
-};
 
 // Finds the outermost objects of a text that comes in pieces, so that only one is in memory at a time.
 class ObjectSplitter {
@@ -89,7 +72,7 @@ class ObjectSplitter {
   std::string text_;
   uint64_t line_ = 1;
   uint64_t first_line_ = 1;
-  Nesting nesting_;
+  JsonNesting nesting_;
 };
 
 }  // namespace
@@ -97,7 +80,7 @@ class ObjectSplitter {
 // The library's own way to leave a member out, a callback, takes quadratic time over a list of objects.
 Json parse_without_parts(std::string_view text) {
   constexpr std::string_view kKey = R"("parts")";
-  Nesting nesting;
+  JsonNesting nesting;
   std::string kept;
   bool follows_key = false;
   for (size_t at = 0; at < text.size(); ++at) {

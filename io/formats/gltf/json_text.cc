@@ -6,6 +6,7 @@
 #include <array>
 
 #include "core/limits.h"
+#include "io/json_nesting.h"
 #include "io/scan.h"
 #include "io/text.h"
 
@@ -49,9 +50,11 @@ class JsonSanitizer {
   }
 
   void count(char mark) {
-    const bool opens = mark == '[' || mark == '{';
-    if (opens) check_limit(++depth_, limits::kJsonDepth, "levels of JSON nesting");
-    if ((mark == ']' || mark == '}') && depth_ > 0) --depth_;
+    JsonNesting after{.depth = depth_};
+    after.pass(mark);
+    const bool opens = after.depth > depth_;
+    depth_ = std::max(after.depth, 0);  // Stray closing brackets must not raise the limit.
+    if (opens) check_limit(depth_, limits::kJsonDepth, "levels of JSON nesting");
     if ((opens || mark == ',') && ++values_ > limits::kJsonValues) {
       throw Error(ErrorCode::kLimit,
                   fmt::format("the JSON is over the limit of {} values", limits::kJsonValues));
@@ -62,10 +65,11 @@ class JsonSanitizer {
   size_t pass_string(size_t begin) {
     size_t end = begin + 1;
     bool is_ascii = true;
-    for (; end < text_.size() && text_[end] != '"'; end += text_[end] == '\\' ? 2 : 1) {
-      is_ascii = is_ascii && static_cast<uint8_t>(text_[end]) < 0x80;
+    for (JsonNesting place{.in_string = true}; place.in_string && end < text_.size(); ++end) {
+      // A bad escape is left as it is, for the parser to quote.
+      if (static_cast<uint8_t>(text_[end]) >= 0x80 && !place.escaped) is_ascii = false;
+      place.pass(text_[end]);
     }
-    end = std::min(end + 1, text_.size());
     if (is_ascii) return end;
     const std::string_view string = text_.substr(begin, end - begin);
     if (is_utf8(string)) {
@@ -100,7 +104,7 @@ class JsonSanitizer {
   Warnings& warnings_;
   std::string copy_;
   size_t copied_ = 0;
-  uint64_t depth_ = 0;
+  int depth_ = 0;
   uint64_t values_ = 0;
   bool has_utf8_ = false;
   std::optional<size_t> first_latin1_;
