@@ -98,9 +98,10 @@ class Executor {
   }
 
   void sort(Buffer<uint64_t>& keys, Buffer<uint32_t>& values, int bits) {
-    if (keys.size() > 1 && bits > 0)
+    if (keys.size() > 1 && bits > 0) {
       fibre_scheduler_.round().add(fibre_scheduler_.next_step(),
                                    {keys.data(), values.data(), keys.size(), bits});
+    }
   }
 
  private:
@@ -111,9 +112,10 @@ class Executor {
 
   template <class Op>
   void add(Kernel kernel, const Task<Op>& task, size_t items_per_unit) {
-    if (task.count > 0)
+    if (task.count > 0) {
       fibre_scheduler_.round().add(fibre_scheduler_.next_step(), kernel, task,
                                    divide_up(task.count, items_per_unit));
+    }
   }
 
   template <class Op>

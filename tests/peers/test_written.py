@@ -84,7 +84,7 @@ def test_trimesh_finds_the_attributes(tool, dressed):
     factors = [mesh.visual.material.baseColorFactor for mesh in scene.geometry.values()]
     assert [list(factor) for factor in factors if factor is not None] == [[255, 255, 255, 128]]
     rows = trimesh.load(converted(tool, source, "ply"), process=False).metadata["_ply_raw"]["vertex"]["data"]
-    assert np.array_equal(rows["s"], rows["x"])
+    assert np.array_equal(rows["s"], rows["x"].astype(np.float32))
     assert np.allclose(rows["red"], 255 * abs(rows["nx"]), rtol=0, atol=0.501)
 
 

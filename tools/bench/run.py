@@ -16,9 +16,8 @@ from formats import FormatSuite
 from mending import RepairSuite
 from pictures import PictureSuite
 from slivers import sliver_pairs
-from timing import PEERS, Command, has_gpu, race, show
-
 from solid import SolidSuite
+from timing import PEERS, Command, has_gpu, race, show
 
 
 class Suites:
