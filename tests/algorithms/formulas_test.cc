@@ -70,11 +70,12 @@ TEST(Formulas, TheVolumesCaveatIsTheFirstThatApplies) {
   }
 }
 
-TEST(Formulas, NegativeMassHasNoInertiaButACavityAndAFoilDo) {
+TEST(Formulas, NegativeMassHasNoVolumeButACavityAndAFoilDo) {
   // Pulled through the bottom, one corner turns a part of the shell inside out.
   const Soup pierced = box({2, 3, 4}).moved([](Vec3 p) { return p == Vec3{2, 3, 4} ? Vec3{2, 3, -5} : p; });
   const Json impossible = cpu_record(pierced.obj())["volume"];
-  EXPECT_GT(impossible["enclosed"], 0);
+  EXPECT_TRUE(impossible["enclosed"].is_null());
+  EXPECT_EQ(impossible["caveat"], "overlaps");
   EXPECT_TRUE(impossible["inertia"].is_null());
   const Json hollow = cpu_record(with_unit_cube(box({3, 3, 3}), {1, 1, 1}, true).obj())["volume"];
   EXPECT_NEAR(hollow["inertia"][0][0], (243.0 - 1) / 6, 1e-12);
@@ -83,6 +84,25 @@ TEST(Formulas, NegativeMassHasNoInertiaButACavityAndAFoilDo) {
     EXPECT_TRUE(cpu_record(box(size).moved([&](Vec3 p) { return tilt.point(p); }).obj())["volume"]["inertia"]
                     .is_array());
   }
+}
+
+TEST(Formulas, AShellThatWindsTwiceHasNoVolume) {
+  // A prism on a star that circles its centre twice, with a fan at each end.
+  constexpr uint32_t kPoints = 31;
+  Soup star{{{0, 0, 0}, {0, 0, 1}}};
+  for (uint32_t point = 0; point < kPoints; ++point) {
+    const double angle = 4 * kPi * point / kPoints;
+    for (const double height : {0.0, 1.0}) star.positions.push_back({cos(angle), sin(angle), height});
+    const uint32_t own = 2 + 2 * point;
+    const uint32_t next = 2 + 2 * ((point + 1) % kPoints);
+    star.triangles.insert(
+        star.triangles.end(),
+        {{0, next, own}, {1, own + 1, next + 1}, {own, next, next + 1}, {own, next + 1, own + 1}});
+  }
+  const Json volume = cpu_record(star.obj())["volume"];
+  EXPECT_NEAR(volume["signed"], kPoints * sin(4 * kPi / kPoints) / 2, 1e-12);
+  EXPECT_TRUE(volume["enclosed"].is_null());
+  EXPECT_EQ(volume["caveat"], "overlaps");
 }
 
 TEST(Formulas, TheSurfacesBoxLeavesOutUnusedVertices) {

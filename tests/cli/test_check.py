@@ -205,7 +205,7 @@ def test_a_baseline_notices_when_its_tensor_becomes_impossible(tool, write):
     entry = {"file": {"path": str(path)}, "volume": {"inertia": tool.stats(path)["volume"]["inertia"]}}
     # One corner is pulled through the bottom, so a part of the shell counts as negative mass.
     write("a.obj", obj([*CORNERS[:6], (2, 3, -5), CORNERS[7]]))
-    assert tool.stats(path)["volume"]["enclosed"] > 0
+    assert tool.stats(path)["volume"]["enclosed"] is None
     assert failed_fields(tool, path, "--baseline", write("base", json.dumps(entry))) == ["volume.inertia"]
 
 

@@ -47,6 +47,14 @@ std::optional<VolumeCaveat> caveat_of(AnySurface& surface, double signed_volume)
   return std::nullopt;
 }
 
+// Where a shell passes through itself, space counts twice or as negative. If that is much, the sums show it.
+inline bool could_be_a_solid(const MassProperties& mass, const Box& box) {
+  if (mass.volume == 0) return true;
+  const Box room = box.grown(kRoundingShare * box.diagonal());
+  return mass.centroid && room.overlaps({*mass.centroid, *mass.centroid}) &&
+         mass.volume <= room.size().x * room.size().y * room.size().z;
+}
+
 struct VolumeSection {
   static constexpr Field kField{"volume", "What the surface encloses.", Dimension::kVolume};
   static constexpr Needs kNeeds = needs::kEdges | needs::kShells;
@@ -103,13 +111,13 @@ struct VolumeSection {
     VolumeSection section{copysign(mass_of(moments).volume, moments.volume)};
     section.caveat = caveat_of(surface, section.signed_volume);
     const Enclosure enclosure = enclosure_of_shells(surface, moments, origin);
-    if (enclosure.moments) {
-      const MassProperties mass = mass_of(*enclosure.moments);
+    const MassProperties mass = mass_of(enclosure.moments.value_or(Moments()));
+    if (enclosure.has_overlaps || !could_be_a_solid(mass, surface.surface_box())) {
+      section.caveat = VolumeCaveat::kOverlaps;
+    } else if (enclosure.moments) {
       section.enclosed = mass.volume;
       section.centroid = mass.centroid;
       section.inertia = mass.inertia;
-    } else if (enclosure.has_overlaps) {
-      section.caveat = VolumeCaveat::kOverlaps;
     } else {
       section.warning = too_crowded("volume.enclosed");
     }
