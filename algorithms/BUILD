@@ -1,4 +1,5 @@
 load("//tools:layers.bzl", "layers_above")
+load("//tools:unity.bzl", "unity_library")
 
 package(default_visibility = layers_above())
 
@@ -20,7 +21,7 @@ ALGORITHMS = {
 }
 
 [
-    cc_library(
+    unity_library(
         name = name,
         srcs = glob([name + "/**/*.cc"]),
         hdrs = glob([name + "/**/*.h"]),

@@ -1,5 +1,6 @@
 load("//tools:copts.bzl", "SCHEDULE")
 load("//tools:layers.bzl", "layers_above")
+load("//tools:unity.bzl", "unity_library")
 
 package(default_visibility = layers_above())
 
@@ -52,7 +53,7 @@ NOT_THE_ENGINE = CPU_BACKEND + CPU_BACKEND_HEADERS + [
     "backends/no_gpus.cc",
 ]
 
-cc_library(
+unity_library(
     name = "backends",
     srcs = glob(
         ["backends/*.cc"],
@@ -69,7 +70,7 @@ cc_library(
     deps = [":cpu_backend"],
 )
 
-cc_library(
+unity_library(
     name = "batch",
     srcs = glob(["batch/*.cc"]),
     hdrs = glob(["batch/*.h"]),
@@ -80,7 +81,7 @@ cc_library(
     ],
 )
 
-cc_library(
+unity_library(
     name = "options",
     srcs = glob(["options/**/*.cc"]),
     hdrs = glob(["options/*.h"]),
@@ -91,7 +92,7 @@ cc_library(
     ],
 )
 
-cc_library(
+unity_library(
     name = "operations",
     srcs = glob(["operations/*.cc"]),
     hdrs = glob(["operations/*.h"]),

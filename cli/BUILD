@@ -1,4 +1,5 @@
 load("//tools:copts.bzl", "NO_RPATH")
+load("//tools:unity.bzl", "unity_library")
 
 package(default_visibility = ["//tests:__subpackages__"])
 
@@ -36,7 +37,7 @@ filegroup(
     srcs = [":embedded_" + name for name in PAGE_PARTS],
 )
 
-cc_library(
+unity_library(
     name = "commands",
     srcs = glob(
         [

@@ -26,7 +26,6 @@ cc_library(
         "//core:fmt",
         "@env//:cuda",
     ],
-    visibility = ["//visibility:private"],
     deps = [":multi_mesh"],
 )
 

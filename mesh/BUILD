@@ -1,8 +1,9 @@
 load("//tools:layers.bzl", "layers_above")
+load("//tools:unity.bzl", "unity_library")
 
 package(default_visibility = layers_above())
 
-cc_library(
+unity_library(
     name = "mesh",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),

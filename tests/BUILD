@@ -1,3 +1,5 @@
+load("//tools:unity.bzl", "unity_library")
+
 package(default_visibility = ["//tests:__subpackages__"])
 
 filegroup(
@@ -10,7 +12,7 @@ filegroup(
     ]),
 )
 
-cc_library(
+unity_library(
     name = "support",
     testonly = True,
     srcs = glob(["support/*.cc"]),
@@ -36,28 +38,46 @@ cc_binary(
     linkshared = True,
 )
 
+# Each folder, and what it tests.
+CC_TESTS = {
+    "algorithms": [],
+    "gpu": [
+        ":library",
+        "//gpu",
+        "//gpu:probes",
+    ],
+    "library": [
+        "//gpu:runtime",
+        "//integrations/c",
+    ],
+    "reading": ["//tests/fuzz:target"],
+    "unit": [
+        "//app:batch",
+        "//gpu:runtime",
+    ],
+}
+
+[
+    unity_library(
+        name = name,
+        testonly = True,
+        srcs = glob([name + "/*"]),
+        sources_per_unit = 12,
+        deps = [":support"] + deps,
+        alwayslink = True,
+    )
+    for name, deps in CC_TESTS.items()
+]
+
 [
     cc_test(
         name = name + "_test",
-        srcs = glob([name + "/*"]) + (glob(["library/*"]) if name == "gpu" else []),
         data = [":cases"],
         # With sanitizers it takes minutes, and is the last to run.
         shard_count = 4 if name == "algorithms" else 1,
-        deps = [":support"] + deps,
+        deps = [name],
     )
-    for name, deps in {
-        "algorithms": [],
-        "gpu": [
-            "//integrations/c",
-            "//gpu",
-            "//gpu:probes",
-        ],
-        "reading": ["//tests/fuzz:target"],
-        "unit": [
-            "//app:batch",
-            "//gpu",
-        ],
-    }.items()
+    for name in CC_TESTS
 ]
 
 [
@@ -87,6 +107,40 @@ cc_binary(
             "//examples:bracket.obj",
             "//tools:environments.sh",
         ] + glob(["releases/*/**"]),
+        tags = ["commands"],
     )
     for script in glob(["cli/test_*.py"])
 ]
+
+test_suite(
+    name = "command_tests",
+    tags = ["commands"],
+)
+
+# What runs without GPU code, for AddressSanitizer.
+test_suite(
+    name = "without_cuda",
+    tests = [
+        ":algorithms_test",
+        ":command_tests",
+        ":library_test",
+        ":reading_test",
+        ":unit_test",
+    ],
+)
+
+# What tries the thread pool, the scheduler and the fibres hardest, for ThreadSanitizer.
+test_suite(
+    name = "threaded",
+    tests = [
+        ":archives_cli_test",
+        ":batch_cli_test",
+        ":library_test",
+        ":outputs_cli_test",
+        ":resume_cli_test",
+        ":search_cli_test",
+        ":stats_cli_test",
+        ":streams_cli_test",
+        ":unit_test",
+    ],
+)

@@ -10,7 +10,7 @@ architectures_flag(
 config_setting(
     name = "without_cuda",
     flag_values = {":cuda_architectures": "none"},
-    visibility = ["//app:__pkg__"],
+    visibility = ["//visibility:public"],
 )
 
 exports_files(["environments.sh"])

@@ -14,6 +14,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 INCLUDE = re.compile(rb'^#include "([^"]+)"', re.MULTILINE)
+# A program, a back end, or a source that stands in for another.
+STANDS_ALONE = re.compile(rb"^(int main\(|using TaskExecutor|// Takes the place of)", re.MULTILINE)
+JOINED_CHECKS = "--checks=-readability-duplicate-include"
 
 
 def project_files() -> list[str]:
@@ -65,23 +68,56 @@ def compiler_flags(name: str, stubs: str) -> list[str]:
     return [*flags, "-std=c11" if name.endswith(".c") else "-std=c++20"]
 
 
+def by_folder(names: list[str]) -> list[list[str]]:
+    """The sources in groups that can be one translation unit, as in tools/unity.bzl."""
+    groups: dict[str, list[str]] = {}
+    for name in names:
+        stands_alone = not name.endswith((".cc", ".cu")) or STANDS_ALONE.search(Path(name).read_bytes())
+        groups.setdefault(name if stands_alone else os.path.dirname(name), []).append(name)
+    return list(groups.values())
+
+
 def clang_tidy(program: str, names: list[str], cache: Path) -> bool:
     """Headers are checked through the sources that include them. A pass is remembered until one changes."""
     cache.mkdir(parents=True, exist_ok=True)
     settings = digest_with_includes(".clang-tidy") + Path(__file__).read_bytes()
     settings += (program + os.environ["MESHGAUGE_TOOLCHAIN"]).encode()
-    with tempfile.TemporaryDirectory() as stubs:
+    with tempfile.TemporaryDirectory() as scratch:
         # Clang's CUDA wrapper includes this header of cuRAND, which the project doesn't install.
-        Path(stubs, "curand_mtgp32_kernel.h").touch()
+        Path(scratch, "curand_mtgp32_kernel.h").touch()
 
-        def check(name: str) -> bool:
-            stamp = cache / hashlib.sha256(settings + name.encode() + digest_with_includes(name)).hexdigest()
-            if stamp.exists() or passes([program, "--quiet", name, "--", *compiler_flags(name, stubs)]):
-                stamp.touch()
-            return stamp.exists()
+        def command(name: str, *options: str) -> list[str]:
+            return [
+                program,
+                "--quiet",
+                "--config-file=.clang-tidy",
+                *options,
+                name,
+                "--",
+                *compiler_flags(name, scratch),
+            ]
+
+        def pass_together(group: list[str]) -> bool:
+            joined = Path(scratch, group[0].replace("/", "_"))
+            joined.write_bytes(b"".join(Path(name).read_bytes() for name in group))
+            done = subprocess.run(command(str(joined), JOINED_CHECKS), capture_output=True, check=False)
+            return done.returncode == 0
+
+        def check(group: list[str]) -> bool:
+            digests = b"".join(name.encode() + digest_with_includes(name) for name in group)
+            stamp = cache / hashlib.sha256(settings + digests).hexdigest()
+            if stamp.exists():
+                return True
+            # Together is several times faster. One by one, the messages have the right files and lines.
+            if len(group) == 1 or not pass_together(group):
+                results = [passes(command(name)) for name in group]
+                if not all(results):
+                    return False
+            stamp.touch()
+            return True
 
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-            return all(list(pool.map(check, names)))
+            return all(list(pool.map(check, sorted(by_folder(names), key=len, reverse=True))))
 
 
 def main() -> int:

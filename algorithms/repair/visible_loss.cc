@@ -8,7 +8,7 @@
 namespace meshgauge {
 namespace {
 
-constexpr size_t kSamples = 16384;
+constexpr size_t kViewSamples = 16384;
 
 // Of the diagonal. Closing a crack moves the surface by less.
 constexpr double kLargestShift = 0.002;
@@ -54,7 +54,7 @@ double visible_area_lost(const HostMesh& before, const HostMesh& after, unsigned
   const double diagonal = original.surface_box().diagonal() * frame.scale;
 
   // The samples lie at even steps of the running sum of areas.
-  const double step = original.areas().area() / kSamples;
+  const double step = original.areas().area() / kViewSamples;
   double area = 0;
   uint64_t sample = 0;
   uint64_t lost = 0;
@@ -66,7 +66,7 @@ double visible_area_lost(const HostMesh& before, const HostMesh& after, unsigned
       if (was_seen && !shows_a_front(later, ray, kLargestShift * diagonal)) ++lost;
     }
   }
-  return static_cast<double>(lost) / kSamples;
+  return static_cast<double>(lost) / kViewSamples;
 }
 
 }  // namespace meshgauge

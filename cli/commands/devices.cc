@@ -7,7 +7,7 @@
 namespace meshgauge::cli {
 namespace {
 
-Status run() {
+Status list_devices() {
   Json gpus = Json::array();
   Json why_not;
   try {
@@ -35,6 +35,6 @@ Status run() {
 constexpr Command kDevicesCommand{.name = "devices",
                                   .summary = "List the back ends and GPUs found, as JSON",
                                   .guesses = "gpus",
-                                  .declare = [](CLI::App& /*parser*/) -> Runner { return run; }};
+                                  .declare = [](CLI::App& /*parser*/) -> Runner { return list_devices; }};
 
 }  // namespace meshgauge::cli

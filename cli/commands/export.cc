@@ -13,7 +13,7 @@ std::string refuse_unknown_field(const std::string& name) {
   return std::ranges::count(kArrayFieldNames, name) > 0 ? "" : unknown_name("field", name, kArrayFieldNames);
 }
 
-void bind(CLI::App& parser, TableOptions& options) {
+void bind_export(CLI::App& parser, TableOptions& options) {
   static constexpr std::array<std::string_view, 4> kWeights = {"area", "emission", "angle", "uniform"};
   TableRequest& request = options.request;
   options.bind_files(parser);
@@ -62,6 +62,6 @@ constexpr Command kExportCommand{.name = "export",
   meshgauge export part.stl --field triangle.defects -o defects.ply
   meshgauge export part.stl --field triangle.thickness -o walls.ply
   meshgauge export part.obj --field vertex.position,vertex.curvature -o out.csv)",
-                                 .declare = declare_with<TableOptions, bind, run>};
+                                 .declare = declare_with<TableOptions, bind_export, run>};
 
 }  // namespace meshgauge::cli

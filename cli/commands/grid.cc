@@ -3,7 +3,7 @@
 namespace meshgauge::cli {
 namespace {
 
-void bind(CLI::App& parser, PointCommandOptions& options) {
+void bind_grid(CLI::App& parser, PointCommandOptions& options) {
   options.files.bind_output(parser, std::span(kPointExtensions).first(2));
   bind_grid_options(parser, options.request);
   options.files.bind_inputs(parser);
@@ -20,6 +20,6 @@ constexpr Command kGridCommand{
     .examples = R"(
   meshgauge grid part.stl -n 256 --dtype float32 -o sdf.npy
   meshgauge grid models/ -n 64 --field inside --normalize box -o voxels/)",
-    .declare = declare_with<PointCommandOptions, bind, write_points>};
+    .declare = declare_with<PointCommandOptions, bind_grid, write_points>};
 
 }  // namespace meshgauge::cli

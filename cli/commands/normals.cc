@@ -3,7 +3,7 @@
 namespace meshgauge::cli {
 namespace {
 
-void bind(CLI::App& parser, TableOptions& options) {
+void bind_normals(CLI::App& parser, TableOptions& options) {
   static constexpr std::array<std::string_view, 2> kOwners = {"vertex", "triangle"};
   TableRequest& request = options.request;
   request.fields = {ArrayField::kVertexNormal};
@@ -28,6 +28,6 @@ constexpr Command kNormalsCommand{.name = "normals",
                                   .examples = R"(
   meshgauge normals part.obj -o part.obj --weight angle
   meshgauge normals part.stl --per triangle -o normals.npy)",
-                                  .declare = declare_with<TableOptions, bind, write_table>};
+                                  .declare = declare_with<TableOptions, bind_normals, write_table>};
 
 }  // namespace meshgauge::cli

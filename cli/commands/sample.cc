@@ -3,7 +3,7 @@
 namespace meshgauge::cli {
 namespace {
 
-void bind(CLI::App& parser, PointCommandOptions& options) {
+void bind_sample(CLI::App& parser, PointCommandOptions& options) {
   options.files.bind_output(parser, kPointExtensions);
   bind_sample_options(parser, options.request);
   options.files.bind_inputs(parser);
@@ -21,6 +21,6 @@ constexpr Command kSampleCommand{
   meshgauge sample part.obj -n 100000 --seed 7 -o points.npy
   meshgauge sample room.obj -n 4096 --weight emission -o lights.csv
   meshgauge sample models/ -n 99999 --space near --field sdf -o set/)",
-    .declare = declare_with<PointCommandOptions, bind, write_points>};
+    .declare = declare_with<PointCommandOptions, bind_sample, write_points>};
 
 }  // namespace meshgauge::cli

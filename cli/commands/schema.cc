@@ -5,7 +5,7 @@
 namespace meshgauge::cli {
 namespace {
 
-Status run() {
+Status print_schema() {
   print(report_schema());
   return Status::kFine;
 }
@@ -14,6 +14,6 @@ Status run() {
 
 constexpr Command kSchemaCommand{.name = "schema",
                                  .summary = "Print the JSON Schema of the report",
-                                 .declare = [](CLI::App& /*parser*/) -> Runner { return run; }};
+                                 .declare = [](CLI::App& /*parser*/) -> Runner { return print_schema; }};
 
 }  // namespace meshgauge::cli

@@ -1,5 +1,6 @@
 load("//tools:copts.bzl", "SCHEDULE")
 load("//tools:libraries.bzl", "release_libraries")
+load("//tools:unity.bzl", "unity_library")
 
 cc_library(
     name = "headers",
@@ -8,22 +9,39 @@ cc_library(
 )
 
 cc_library(
+    name = "buffers",
+    srcs = ["cpu_buffers.cc"] + select({
+        "//tools:without_cuda": ["no_gpu_buffers.cc"],
+        "//conditions:default": ["gpu_buffers.cc"],
+    }),
+    hdrs = ["buffers.h"],
+    copts = SCHEDULE,
+    deps = [
+        ":headers",
+        "//app:backends",
+        "//core:fmt",
+    ] + select({
+        "//tools:without_cuda": [],
+        "//conditions:default": ["//gpu"],
+    }),
+)
+
+unity_library(
     name = "c_interface",
     srcs = glob(
         [
             "*.cc",
             "*.h",
         ],
-        exclude = ["typed.cc"],
+        exclude = [
+            "*buffers.*",
+            "typed.cc",
+        ],
     ),
-    copts = SCHEDULE,
     deps = [
-        ":headers",
+        ":buffers",
         "//app:operations",
-        "//core",
         "//core:fmt",
-        "//gpu",
-        "//report",
     ],
 )
 

@@ -5,7 +5,7 @@
 namespace meshgauge::testing {
 namespace {
 
-Json volume_of(const Soup& soup) {
+Json volume_section_of(const Soup& soup) {
   const Json volume = section_of(soup, "volume");
   EXPECT_EQ(record_from(shuffled_backend(), soup.obj(), with_only({"volume"}))["volume"], volume);
   return volume;
@@ -14,11 +14,11 @@ Json volume_of(const Soup& soup) {
 Soup cube(double side, Vec3 corner = {}) { return shifted(box({side, side, side}), corner); }
 
 ::testing::AssertionResult encloses(const Soup& soup, double truth, double tolerance = 1e-12) {
-  return agrees(volume_of(soup), {{"enclosed", truth}}, tolerance);
+  return agrees(volume_section_of(soup), {{"enclosed", truth}}, tolerance);
 }
 
 ::testing::AssertionResult overlaps(const Soup& soup) {
-  return agrees(volume_of(soup),
+  return agrees(volume_section_of(soup),
                 {{"enclosed", nullptr}, {"centroid", nullptr}, {"inertia", nullptr}, {"caveat", "overlaps"}},
                 0);
 }
@@ -26,18 +26,18 @@ Soup cube(double side, Vec3 corner = {}) { return shifted(box({side, side, side}
 TEST(Enclosure, ASeparateBodyCountsWhicheverWayItFaces) {
   const Soup pair = joined({cube(2), inside_out(cube(1, {5, 0.5, 0.5}))});
   EXPECT_TRUE(agrees(
-      volume_of(pair),
+      volume_section_of(pair),
       {{"signed", 7.0}, {"enclosed", 9.0}, {"centroid", {1.5, 1.0, 1.0}}, {"caveat", "several_shells"}},
       1e-12));
   // Each cube's own side^5 / 6, and 8 * 0.5^2 + 4^2 for their distances from the centroid.
-  EXPECT_NEAR(volume_of(pair)["inertia"][1][1].get<double>(), 33.0 / 6 + 18, 1e-12);
+  EXPECT_NEAR(volume_section_of(pair)["inertia"][1][1].get<double>(), 33.0 / 6 + 18, 1e-12);
   EXPECT_TRUE(encloses(joined({cube(2), inside_out(cube(2, {3, 0, 0}))}), 16));
   EXPECT_TRUE(encloses(joined({cube(2), inside_out(cube(1, {2, 0.5, 0.5}))}), 9));
 }
 
 TEST(Enclosure, ABodyInAnothersBoxIsNotInThatBody) {
   const Soup ring = torus(24, 12);
-  const double own = volume_of(ring)["enclosed"];
+  const double own = volume_section_of(ring)["enclosed"];
   const Soup small = shifted(scaled(box({1, 1, 1}), 0.1), {-0.05, -0.05, -0.05});
   EXPECT_TRUE(encloses(joined({ring, small}), own + 1e-3));
   EXPECT_TRUE(encloses(joined({ring, inside_out(small)}), own + 1e-3));
@@ -137,7 +137,8 @@ TEST(Enclosure, BlocksOnAGridAgreeWithItsCells) {
     const auto solid = std::ranges::count_if(windings, [](const auto& cell) { return cell.second != 0; });
     const bool is_doubled =
         std::ranges::any_of(windings, [](const auto& cell) { return abs(cell.second) > 1; });
-    const Json volume = volume_of(round % 4 < 2 ? soup : turned(soup, random).moved(rounded_to_floats));
+    const Json volume =
+        volume_section_of(round % 4 < 2 ? soup : turned(soup, random).moved(rounded_to_floats));
     if (all_face_outward) {
       ASSERT_EQ(volume["enclosed"].is_null(), is_doubled) << round;
     }
@@ -150,7 +151,7 @@ TEST(Enclosure, BlocksOnAGridAgreeWithItsCells) {
 
 TEST(Enclosure, NestedSliversTakeOrientedBoxes) {
   const Soup outer = cylinder(20'000, 0);
-  const double own = volume_of(outer)["enclosed"];
+  const double own = volume_section_of(outer)["enclosed"];
   const int before = shuffled_launches("fill_oriented_boxes");
   const Soup cavity = inside_out(outer.moved([](Vec3 p) { return p * 0.99 + Vec3{0, 0, 0.01}; }));
   EXPECT_TRUE(encloses(tilted(joined({outer, cavity})), own * (1 - pow(0.99, 3)), 1e-9));

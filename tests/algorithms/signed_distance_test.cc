@@ -6,8 +6,6 @@
 namespace meshgauge::testing {
 namespace {
 
-using enum PointField;
-
 Table query(const Soup& soup, const std::vector<Vec3>& points, const std::vector<PointField>& fields) {
   return query_on(*make_cpu_backend(2), soup, points, fields);
 }
@@ -78,7 +76,7 @@ TEST(SignedDistances, FollowTheFormulasWhateverTheFlaw) {
                                              {"holed", holed(soup)},
                                              {"holed and inside out", inside_out(holed(soup))}};
     for (const auto& [flaw, mesh] : flawed) {
-      const Table found = query(mesh, points, {kSdf, kInside});
+      const Table found = query(mesh, points, {PointField::kSdf, PointField::kInside});
       const double tolerance = body.tolerance + (flaw.starts_with("holed") ? body.hole : 0);
       for (size_t row = 0; row < points.size(); ++row) {
         const double expected = body.formula(points[row]);
@@ -96,7 +94,8 @@ TEST(SignedDistances, OverlapsCountOnceAndCavitiesNot) {
   const std::vector<Vec3> points = points_in(random, 1.6, 3000);
   const Vec3 step{0.31, 0.22, 0.13};
   for (const Body& body : bodies()) {
-    const Table found = query(joined({body.soup, shifted(body.soup, step)}), points, {kSdf, kWinding});
+    const Table found = query(joined({body.soup, shifted(body.soup, step)}), points,
+                              {PointField::kSdf, PointField::kWinding});
     for (size_t row = 0; row < points.size(); ++row) {
       const Vec2 own{body.formula(points[row]), body.formula(points[row] - step)};
       const double nearest = lesser(fabs(own.x), fabs(own.y));
@@ -106,7 +105,7 @@ TEST(SignedDistances, OverlapsCountOnceAndCavitiesNot) {
     }
   }
   const Soup hollow = joined({centred_box({1, 1, 1}), inside_out(centred_box({0.5, 0.5, 0.5}))});
-  const Table found = query(hollow, {{0, 0, 0}, {0.875, 0, 0}}, {kSdf});
+  const Table found = query(hollow, {{0, 0, 0}, {0.875, 0, 0}}, {PointField::kSdf});
   EXPECT_EQ(found.at(0), 0.5);
   EXPECT_EQ(found.at(1), -0.125);
 }
@@ -116,9 +115,11 @@ TEST(SignedDistances, AreExactOnAGridThatIsAlignedWithTheFaces) {
   for (const Vec3 place : {Vec3{}, Vec3{0x1p22, -0x1p21, 64}}) {
     const Soup cube = shifted(subdivided(centred_box({1, 1, 1})), place);
     for (const Soup& soup : {cube, inside_out(cube)}) {
-      const Table grid = Table::of_points(
-          *make_cpu_backend(2), soup.obj(),
-          {.source = PointSource::kGrid, .count = 13, .fields = {kSdf, kInside}, .padding = Length{0.625}});
+      const Table grid = Table::of_points(*make_cpu_backend(2), soup.obj(),
+                                          {.source = PointSource::kGrid,
+                                           .count = 13,
+                                           .fields = {PointField::kSdf, PointField::kInside},
+                                           .padding = Length{0.625}});
       for (size_t row = 0; row < grid.rows(); ++row) {
         const auto along = [](size_t cell) { return static_cast<double>(cell % 13) / 4 - 1.5; };
         const double expected = box_formula({along(row / 169), along(row / 13), along(row)}, {1, 1, 1});
@@ -137,7 +138,7 @@ TEST(SignedDistances, PointsOfATurnedSurfaceAreInsideAtZero) {
     const Facet facet = soup.facet(index);
     points.insert(points.end(), {facet.a, (facet.a + facet.b) / 2, facet.center()});
   }
-  const Table found = query(soup, points, {kSdf, kInside, kClosest});
+  const Table found = query(soup, points, {PointField::kSdf, PointField::kInside, PointField::kClosest});
   for (size_t row = 0; row < points.size(); ++row) {
     ASSERT_TRUE(found.at(row) == 0 && found.at(row, 1) == 1 && found.vector_at(row, 2) == points[row]) << row;
   }
@@ -163,7 +164,7 @@ TEST(SignedDistances, TheWindingNumberOfAnOpenSurfaceHoldsOnItsCapsToo) {
   for (size_t row = 0; row < points.size(); row += 2) points[row].z = 0.5;
   for (const Soup& soup :
        {tube, without_triangles(torus(30, 20), [](const Facet& each) { return each.a.x > 0.6; })}) {
-    const Table found = query(soup, points, {kWinding});
+    const Table found = query(soup, points, {PointField::kWinding});
     for (size_t row = 0; row < points.size(); ++row)
       ASSERT_NEAR(found.at(row), winding_by_all_triangles(soup, points[row]), 1e-3);
   }
@@ -182,7 +183,8 @@ TEST(Nearest, IsThatOfTryingEveryTriangleFromNearAndFar) {
       for (const Vec3 step : points_in(random, reach, 30))
         points.push_back(soup.facet(below(random, soup.triangles.size())).center() + step);
     }
-    const Table found = query(soup, points, {kDistance, kTriangle, kClosest});
+    const Table found =
+        query(soup, points, {PointField::kDistance, PointField::kTriangle, PointField::kClosest});
     for (size_t row = 0; row < points.size(); ++row) {
       const double expected = naive_distance(points[row], soup);
       const double tolerance = 1e-12 * (10 + length(points[row]));
@@ -197,17 +199,18 @@ TEST(Nearest, IsThatOfTryingEveryTriangleFromNearAndFar) {
 
 TEST(Nearest, AmongEqualsIsTheFirst) {
   const Table found =
-      query(joined({strip(3), box({2, 2, 2}), box({2, 2, 2})}), {{0.5, 1.25, 3}}, {kTriangle});
+      query(joined({strip(3), box({2, 2, 2}), box({2, 2, 2})}), {{0.5, 1.25, 3}}, {PointField::kTriangle});
   EXPECT_TRUE(found.at(0) >= 3 && found.at(0) < 15) << found.at(0);
 }
 
 TEST(SignedDistances, ASurfaceWithoutAnInsideIsRefusedButHasDistances) {
   const Soup sheet = tilted(disc(20, 0));
   for (const Soup& soup : {sheet, joined({sheet, inside_out(sheet)}), box({1, 1, 0})}) {
-    EXPECT_THROW(query(soup, {{1, 2, 3}}, {kSdf}), Error);
-    EXPECT_NEAR(query(soup, {{1, 2, 3}}, {kDistance}).at(0), naive_distance({1, 2, 3}, soup), 1e-14);
+    EXPECT_THROW(query(soup, {{1, 2, 3}}, {PointField::kSdf}), Error);
+    EXPECT_NEAR(query(soup, {{1, 2, 3}}, {PointField::kDistance}).at(0), naive_distance({1, 2, 3}, soup),
+                1e-14);
   }
-  EXPECT_EQ(query(box({1, 1, 1e-5}), {{0.5, 0.25, 5e-6}}, {kInside}).at(0), 1);
+  EXPECT_EQ(query(box({1, 1, 1e-5}), {{0.5, 0.25, 5e-6}}, {PointField::kInside}).at(0), 1);
 }
 
 // The CPU takes points in runs, where each starts from the answer before it. The others take each alone.

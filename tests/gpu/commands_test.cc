@@ -1,5 +1,5 @@
 // diff, tables, points, pictures and remeshing give the CPU's bytes.
-#include "tests/gpu/on_gpu.h"
+#include "tests/support/on_gpu.h"
 #include "tests/support/pictures.h"
 #include "tests/support/points.h"
 #include "tests/support/remeshing.h"

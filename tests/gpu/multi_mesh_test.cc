@@ -1,7 +1,7 @@
 // Many meshes in each launch give the CPU's bytes.
 #include "tests/support/multi_mesh.h"
 
-#include "tests/gpu/on_gpu.h"
+#include "tests/support/on_gpu.h"
 #include "tests/support/pictures.h"
 #include "tests/support/points.h"
 

@@ -2,8 +2,8 @@
 #include "gpu/devices.h"
 #include "gpu/executor.h"
 #include "gpu/probes/count_visits.h"
-#include "tests/gpu/on_gpu.h"
 #include "tests/support/dialects.h"
+#include "tests/support/on_gpu.h"
 #include "tests/support/solids.h"
 
 namespace meshgauge::testing {

@@ -5,8 +5,8 @@
 
 #include "gpu/devices.h"
 #include "gpu/executor.h"
-#include "tests/gpu/on_gpu.h"
 #include "tests/support/meshes.h"
+#include "tests/support/on_gpu.h"
 #include "tests/support/solids.h"
 #include "tests/support/tables.h"
 

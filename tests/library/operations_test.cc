@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <fstream>
 
-#include "tests/gpu/on_gpu.h"
 #include "tests/support/meshes.h"
+#include "tests/support/on_gpu.h"
 
 namespace meshgauge::testing {
 namespace {

@@ -7,6 +7,7 @@
 
 #include "core/limits.h"
 #include "io/bytes/archive/zip_names.h"
+#include "io/bytes/archive/zip_records.h"
 #include "io/bytes/compression.h"
 #include "io/text.h"
 
@@ -18,8 +19,6 @@ constexpr size_t kEntryBytes = 46;
 constexpr size_t kEndBytes = 22;
 constexpr size_t kZip64LocatorBytes = 20;
 constexpr size_t kZip64EndBytes = 56;
-constexpr uint16_t kStored = 0;
-constexpr uint16_t kDeflated = 8;
 
 // macOS's Archive Utility writes no Zip64 records. It lets offsets and sizes wrap around at this instead.
 constexpr uint64_t kWrap = uint64_t{1} << 32;

@@ -33,8 +33,6 @@ std::string zip64_field(const ZipRecord& member, bool with_offset) {
 
 // What a member's own header and its entry in the directory have in common.
 std::string description_of(const ZipRecord& member, std::string_view extra) {
-  constexpr uint16_t kStored = 0;
-  constexpr uint16_t kDeflated = 8;
   constexpr uint16_t kFirstDay = 0x21;  // 1 January 1980.
   const auto size = [&](uint64_t count) { return is_large(member) ? kSeeZip64 : narrow(count); };
   std::string bytes;

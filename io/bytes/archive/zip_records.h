@@ -7,6 +7,10 @@
 
 namespace meshgauge {
 
+// Methods of compression.
+inline constexpr uint16_t kStored = 0;
+inline constexpr uint16_t kDeflated = 8;
+
 struct ZipRecord {
   std::string name;
   bool is_deflated = false;
