@@ -19,9 +19,10 @@ HostMesh read_whole(const Input& input, unsigned threads) {
 // A point in no triangle has no normal that could be computed.
 bool has_normals_of_points(const HostMesh& mesh) {
   if (std::ranges::count(mark_used(mesh.triangles, mesh.positions.size()), 0) == 0) return false;
-  const std::vector<uint8_t> is_used = mark_used(mesh.triangle_normals, mesh.normals.size());
+  const std::vector<uint8_t> is_used = mark_used(mesh.normals.indices, mesh.normals.values.size());
   for (size_t normal = 0; normal < is_used.size(); ++normal) {
-    if (is_used[normal] == 0 && is_finite(mesh.normals[normal]) && !is_zero(mesh.normals[normal]))
+    if (is_used[normal] == 0 && is_finite(mesh.normals.values[normal]) &&
+        !is_zero(mesh.normals.values[normal]))
       return true;
   }
   return false;

@@ -39,11 +39,12 @@ void ColourList::append(size_t first, const ColourList& later) {
   highest_ = greater(highest_, later.highest_);
 }
 
-std::vector<Rgba> ColourList::finish(size_t count, std::optional<double> full) const {
+HostBuffer<Rgba> ColourList::finish(size_t count, std::optional<double> full) const {
   if (levels_.empty()) return {};
   // Filters that sharpen leave shares a little over 1, and no picture is darker than 2 of 255 throughout.
   const double scale = full.value_or(highest_ >= 2 ? 255 : 1);
-  std::vector<Rgba> colours(count);
+  HostBuffer<Rgba> colours;
+  colours.resize(count, {});
   for (size_t index = 0; index < lesser(count, levels_.size()); ++index) {
     colours[index] = Rgba::from_levels(vector_from(levels_[index].data()), levels_[index][3], scale);
   }

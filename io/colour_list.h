@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/host_buffer.h"
 #include "mesh/appearance.h"
 
 namespace meshgauge {
@@ -22,7 +23,7 @@ class ColourList {
   void append(size_t first, const ColourList& later);
 
   // Empty if no colour was set. `full` is the level that stands for 1, if the file says.
-  std::vector<Rgba> finish(size_t count, std::optional<double> full = {}) const;
+  HostBuffer<Rgba> finish(size_t count, std::optional<double> full = {}) const;
 
  private:
   using Levels = std::array<float, 4>;

@@ -17,6 +17,11 @@ namespace scene {
 struct Scene;
 }
 
+struct FileColours {
+  HostBuffer<Rgba> of_vertices;
+  HostBuffer<Rgba> of_faces;
+};
+
 struct Format {
   // A binary form of fixed records, which all cores or the GPU decode.
   struct Packed {
@@ -50,7 +55,7 @@ struct Format {
   std::optional<lines::Layout> (*line_layout_of)(const Input& input, const ReadOptions& options) = nullptr;
 
   // A second pass, for a format whose fast readers leave colours out.
-  Colours (*read_colours)(const Input& input, Workers& workers) = nullptr;
+  FileColours (*read_colours)(const Input& input, Workers& workers) = nullptr;
 
   // For a format with nodes and instances. Its `read` is then scene::read_flattened().
   scene::Scene (*read_scene)(const Input& input, const ReadOptions& options) = nullptr;

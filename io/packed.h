@@ -174,7 +174,7 @@ std::optional<MeshOf<Executor>> read_packed(Executor& executor, const Reader& re
   auto mesh = allocate_mesh(executor, {3 * count, count, count, 0, options.keep_attributes ? count : 0});
   const FirstFault fault =
       reader.decode(layout.facets, DecodeStlFacet{mesh.positions.data(), mesh.triangles.data(),
-                                                  mesh.normals.data(), mesh.triangle_normals.data()});
+                                                  mesh.normals.values.data(), mesh.normals.indices.data()});
   if (fault.found()) {
     for (const Vec3 position : executor.download(mesh.positions.data() + 3 * fault.record, 3)) {
       if (!is_in_range(position)) {
@@ -202,11 +202,11 @@ std::optional<MeshOf<Executor>> read_packed(Executor& executor, const Reader& re
   const size_t normals = options.keep_attributes ? info.normals : 0;
   auto mesh = allocate_mesh(executor, {vertices, triangles, info.faces, texcoords, normals});
   mesh.info = std::move(info);
-  const DecodePlyVertex vertex{layout.vertex_fields, mesh.positions.data(), mesh.normals.data(),
-                               mesh.texcoords.data()};
-  const DecodePlyFace face{layout.face_fields,           vertices,
-                           mesh.triangles.data(),        mesh.triangle_texcoords.data(),
-                           mesh.triangle_normals.data(), mesh.continues_face.data()};
+  const DecodePlyVertex vertex{layout.vertex_fields, mesh.positions.data(), mesh.normals.values.data(),
+                               mesh.texcoords.values.data()};
+  const DecodePlyFace face{layout.face_fields,          vertices,
+                           mesh.triangles.data(),       mesh.texcoords.indices.data(),
+                           mesh.normals.indices.data(), mesh.continues_face.data()};
   if (reader.decode(layout.faces, face).found() || reader.decode(layout.vertices, vertex).found()) {
     return std::nullopt;
   }

@@ -18,6 +18,9 @@ struct ReadOptions {
   // Whether to read the colours of vertices, faces and materials.
   bool keep_colours = false;
 
+  // Whether to read further sets of texture coordinates, and skin weights. Only glTF's reader has them.
+  bool keep_all_channels = false;
+
   std::size_t chunk_bytes = kChunkBytes;  // Tests make it tiny.
 
   Instructions instructions = best_instructions();

@@ -8,6 +8,7 @@
 #include "core/limits.h"
 #include "io/faults.h"
 #include "io/lines/read.h"
+#include "mesh/remap.h"
 
 namespace meshgauge {
 
@@ -42,28 +43,21 @@ void add_face(HostMesh& mesh, std::span<const uint32_t> corners, Line line) {
 }
 
 void index_attributes_by_vertex(HostMesh& mesh) {
-  if (!mesh.texcoords.empty() && mesh.triangle_texcoords.empty()) {
-    mesh.triangle_texcoords.append(mesh.triangles);
-  }
-  if (!mesh.normals.empty()) mesh.triangle_normals.append(mesh.triangles);
+  for_each_channel(
+      [&]<class Own>(std::string_view /*name*/, Own& channel) {
+        if (Own::kDomain == Domain::kCorner && !channel.empty() && channel.indices.empty())
+          channel.indices.append(mesh.triangles);
+      },
+      mesh);
 }
 
 void drop_missing_points(HostMesh& mesh) {
-  const auto found = [](Vec3 position) { return is_finite(position); };
-  const size_t total = mesh.positions.size();
-  const size_t kept = std::ranges::count_if(mesh.positions, found);
+  std::vector<bool> is_found;
+  for (const Vec3 position : mesh.positions) is_found.push_back(is_finite(position));
+  const size_t total = is_found.size();
+  const size_t kept = std::ranges::count(is_found, true);
   if (kept == total || kept == 0) return;
-  const auto compact = [&](auto& values) {
-    if (values.size() != total) return;
-    for (size_t from = 0, to = 0; from < total; ++from) {
-      if (found(mesh.positions[from])) values[to++] = values[from];
-    }
-    values.resize(kept);
-  };
-  compact(mesh.info.colours.of_file_vertices);
-  compact(mesh.normals);
-  compact(mesh.texcoords);
-  compact(mesh.positions);
+  drop_vertices(mesh, is_found);
   mesh.info.warnings.add({"missing_points", "points of the cloud that are NaN or infinite were left out",
                           std::nullopt, total - kept});
 }
@@ -71,7 +65,9 @@ void drop_missing_points(HostMesh& mesh) {
 void finish_mesh(HostMesh& mesh) {
   if (mesh.positions.empty()) throw no_vertices();
   check_limit(mesh.positions.size(), limits::kVertices, "vertices");
-  check_limit(mesh.texcoords.size(), kNone - 1, "texture coordinates");
+  for_each_channel(
+      [](const char* name, const auto& channel) { check_limit(channel.values.size(), kNone - 1, name); },
+      mesh);
   check_limit(mesh.triangles.size(), limits::kTriangles, "triangles");
   for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
     if (!is_in_range(mesh.positions[vertex])) {
@@ -79,19 +75,24 @@ void finish_mesh(HostMesh& mesh) {
     }
   }
   if (!mesh.continues_face.empty()) mesh.continues_face.resize(mesh.triangles.size(), 0);
-  if (std::vector<Rgba>& colours = mesh.info.colours.of_faces; !colours.empty()) {
-    colours.resize(mesh.info.faces);
-  }
-  mesh.info.texcoords = mesh.texcoords.size();
-  mesh.info.normals = mesh.normals.size();
+  if (!mesh.face_colours.empty()) mesh.face_colours.values.resize(mesh.info.faces, {});
+  mesh.info.texcoords = mesh.texcoords.values.size();
+  mesh.info.normals = mesh.normals.values.size();
   mesh.info.end_labels(mesh.triangles.size());
 }
 
+void pad_channels(HostMesh& mesh) {
+  for_each_channel(
+      [&]<class Own>(std::string_view /*name*/, Own& channel) {
+        if (channel.empty()) return;
+        if (Own::kDomain == Domain::kCorner) channel.indices.resize(mesh.triangles.size(), kNoIndices);
+        if (Own::kDomain == Domain::kVertex) channel.values.resize(mesh.positions.size(), {});
+      },
+      mesh);
+}
+
 void finish_pieced_mesh(HostMesh& mesh) {
-  if (!mesh.texcoords.empty()) mesh.triangle_texcoords.resize(mesh.triangles.size(), kNoIndices);
-  if (!mesh.normals.empty()) mesh.triangle_normals.resize(mesh.triangles.size(), kNoIndices);
-  std::vector<Rgba>& colours = mesh.info.colours.of_file_vertices;
-  if (!colours.empty()) colours.resize(mesh.positions.size());
+  pad_channels(mesh);
   finish_mesh(mesh);
 }
 

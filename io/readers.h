@@ -33,7 +33,10 @@ void drop_missing_points(HostMesh& mesh);
 // Checks a whole mesh against the limits, and closes its labels.
 void finish_mesh(HostMesh& mesh);
 
-// The same for one that was joined from pieces, whose optional arrays end with the last piece that had them.
+// Lengthens the channels of vertices and corners, which may end with the last piece that had them.
+void pad_channels(HostMesh& mesh);
+
+// Both, for a mesh that was joined from pieces.
 void finish_pieced_mesh(HostMesh& mesh);
 
 }  // namespace meshgauge

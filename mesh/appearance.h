@@ -1,4 +1,4 @@
-// How a mesh looks: its materials and colours. They stay on the host.
+// How a mesh looks: its materials and colours.
 #pragma once
 
 #include <array>
@@ -34,25 +34,6 @@ struct Rgba {
   }
 
   bool operator==(const Rgba&) const = default;
-};
-
-// Each array is empty unless colours were asked for and the file has some. What has none is then white.
-struct Colours {
-  std::vector<Rgba> of_file_vertices;  // As the file numbers them, before any welding.
-  std::vector<Rgba> of_faces;
-
-  // For each triangle, its corners' places in `of_file_vertices`, so that welding blurs no border.
-  std::vector<Triangle> triangle_corners;
-
-  // Those of the faces, for each triangle. `continues_face` is a Mesh's.
-  std::vector<Rgba> of_triangles(size_t count, std::span<const uint8_t> continues_face) const {
-    std::vector<Rgba> spread;
-    for (size_t triangle = 0, faces = 0; !of_faces.empty() && triangle < count; ++triangle) {
-      if (continues_face.empty() || continues_face[triangle] == 0) ++faces;
-      spread.push_back(faces <= of_faces.size() ? of_faces[faces - 1] : Rgba());
-    }
-    return spread;
-  }
 };
 
 struct Material {

@@ -32,7 +32,7 @@ Axes UpAxisTurn::rotation() const {
 
 void UpAxisTurn::apply(HostMesh& mesh) const {
   const Axes rows = rotation();
-  for (HostBuffer<Vec3>* vectors : {&mesh.positions, &mesh.normals}) {
+  for (HostBuffer<Vec3>* vectors : {&mesh.positions, &mesh.normals.values}) {
     // Adding zero turns -0 into 0.
     for (Vec3& vector : *vectors) vector = rows(vector) + Vec3{};
   }

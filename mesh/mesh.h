@@ -8,7 +8,7 @@
 
 #include "core/host_buffer.h"
 #include "core/warnings.h"
-#include "mesh/appearance.h"
+#include "mesh/channel.h"
 #include "mesh/labels.h"
 #include "mesh/shape_options.h"
 
@@ -30,7 +30,6 @@ struct MeshInfo {
   Labels groups;
   Labels materials;
   std::map<std::string, Material> materials_by_name;  // Those that say anything.
-  Colours colours;
   Warnings warnings;
   std::vector<std::string> side_files;  // The paths of the other files that were read.
 
@@ -58,6 +57,8 @@ struct MeshInfo {
   }
 };
 
+inline constexpr size_t kUvSets = 4;
+
 // Indexed triangles, in the memory of one back end. Every index and every position is in range.
 template <template <class> class Buffer>
 struct Mesh {
@@ -68,14 +69,32 @@ struct Mesh {
   // It may be empty if all faces are triangles.
   Buffer<uint8_t> continues_face;
 
-  // These four may be empty. Their indices may be kNone, and their values need not be finite.
-  Buffer<Vec2> texcoords;
-  Buffer<Triangle> triangle_texcoords;
-  Buffer<Vec3> normals;
-  Buffer<Triangle> triangle_normals;
+  // The channels. Objects, groups and materials are on faces too, but `info` holds them as runs.
+  Channel<Buffer, Vec2, Domain::kCorner> texcoords;
+  Channel<Buffer, Vec3, Domain::kCorner> normals;
+  Channel<Buffer, Rgba, Domain::kVertex> colours;
+  Channel<Buffer, Rgba, Domain::kFace> face_colours;
+  std::array<Channel<Buffer, Vec2, Domain::kCorner>, kUvSets - 1> more_texcoords;
+  Channel<Buffer, SkinWeights, Domain::kVertex> skin;
 
   MeshInfo info;
 };
+
+// Calls visit(name, channel of each mesh...) for every channel, even an empty one. All code that copies,
+// joins or renumbers meshes goes through this, so a new channel needs only its member and a line here.
+template <class Visit, class... Meshes>
+void for_each_channel(const Visit& visit, Meshes&... meshes) {
+  visit("texture coordinates", meshes.texcoords...);
+  visit("normals", meshes.normals...);
+  visit("vertex colours", meshes.colours...);
+  visit("face colours", meshes.face_colours...);
+  for (size_t set = 1; set < kUvSets; ++set)
+    visit("further texture coordinates", meshes.more_texcoords[set - 1]...);
+  visit("skin weights", meshes.skin...);
+}
+
+// How many of those can have indices.
+inline constexpr size_t kIndexedChannels = kUvSets + 3;
 
 using HostMesh = Mesh<HostBuffer>;
 
@@ -101,10 +120,10 @@ MeshOf<Executor> allocate_mesh(Executor& executor, const MeshSize& size) {
   return {executor.template allocate<Vec3>(size.positions),
           executor.template allocate<Triangle>(size.triangles),
           executor.template allocate<uint8_t>(size.faces < size.triangles ? size.triangles : 0),
-          executor.template allocate<Vec2>(size.texcoords),
-          executor.template allocate<Triangle>(size.texcoords > 0 ? size.triangles : 0),
-          executor.template allocate<Vec3>(size.normals),
-          executor.template allocate<Triangle>(size.normals > 0 ? size.triangles : 0)};
+          {executor.template allocate<Vec2>(size.texcoords),
+           executor.template allocate<Triangle>(size.texcoords > 0 ? size.triangles : 0)},
+          {executor.template allocate<Vec3>(size.normals),
+           executor.template allocate<Triangle>(size.normals > 0 ? size.triangles : 0)}};
 }
 
 // A copy of the positions and the triangles on the host.
@@ -114,30 +133,53 @@ HostMesh download_triangles(Executor& executor, const MeshOf<Executor>& mesh) {
           executor.download(mesh.triangles.data(), mesh.triangles.size())};
 }
 
-// The same with all the attributes that it has.
+// A mesh whose arrays are transfer(array) of another's. Its `info` is left to the caller.
+template <class To, class From, class Transfer>
+To transfer_arrays(From& mesh, const Transfer& transfer) {
+  To result{transfer(mesh.positions), transfer(mesh.triangles), transfer(mesh.continues_face)};
+  const auto transfer_channel = [&](std::string_view /*name*/, auto& from, auto& to) {
+    if (!from.empty()) to = {transfer(from.values), transfer(from.indices)};
+  };
+  for_each_channel(transfer_channel, mesh, result);
+  return result;
+}
+
+// A copy of all of it on the host.
 template <class Executor>
 HostMesh download_mesh(Executor& executor, const MeshOf<Executor>& mesh) {
-  const auto copy = [&](const auto& buffer) { return executor.download(buffer.data(), buffer.size()); };
-  return {
-      copy(mesh.positions),          copy(mesh.triangles), copy(mesh.continues_face),   copy(mesh.texcoords),
-      copy(mesh.triangle_texcoords), copy(mesh.normals),   copy(mesh.triangle_normals), mesh.info};
+  auto copy = transfer_arrays<HostMesh>(
+      mesh, [&](const auto& buffer) { return executor.download(buffer.data(), buffer.size()); });
+  copy.info = mesh.info;
+  return copy;
 }
 
 template <class Executor>
 MeshOf<Executor> upload_mesh(Executor& executor, const HostMesh& mesh) {
-  const auto copy = [&]<class T>(const HostBuffer<T>& values) { return executor.template upload<T>(values); };
-  return {
-      copy(mesh.positions),          copy(mesh.triangles), copy(mesh.continues_face),   copy(mesh.texcoords),
-      copy(mesh.triangle_texcoords), copy(mesh.normals),   copy(mesh.triangle_normals), mesh.info};
+  auto copy = transfer_arrays<MeshOf<Executor>>(
+      mesh, [&]<class T>(const HostBuffer<T>& values) { return executor.template upload<T>(values); });
+  copy.info = mesh.info;
+  return copy;
 }
 
 // Moves a mesh that was read on the host into an executor's memory.
 template <class Executor>
 MeshOf<Executor> adopt_mesh(Executor& executor, HostMesh mesh) {
-  return {executor.adopt(std::move(mesh.positions)),          executor.adopt(std::move(mesh.triangles)),
-          executor.adopt(std::move(mesh.continues_face)),     executor.adopt(std::move(mesh.texcoords)),
-          executor.adopt(std::move(mesh.triangle_texcoords)), executor.adopt(std::move(mesh.normals)),
-          executor.adopt(std::move(mesh.triangle_normals)),   std::move(mesh.info)};
+  auto moved = transfer_arrays<MeshOf<Executor>>(
+      mesh, [&](auto& values) { return executor.adopt(std::move(values)); });
+  moved.info = std::move(mesh.info);
+  return moved;
+}
+
+// The values of a channel on faces, for each triangle. `continues_face` is the mesh's.
+template <class T>
+std::vector<T> spread_over_triangles(std::span<const T> of_faces, size_t triangles,
+                                     std::span<const uint8_t> continues_face) {
+  std::vector<T> spread;
+  for (size_t triangle = 0, faces = 0; !of_faces.empty() && triangle < triangles; ++triangle) {
+    if (continues_face.empty() || continues_face[triangle] == 0) ++faces;
+    spread.push_back(faces <= of_faces.size() ? of_faces[faces - 1] : T());
+  }
+  return spread;
 }
 
 }  // namespace meshgauge

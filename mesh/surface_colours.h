@@ -43,15 +43,15 @@ struct ColourView {
 template <class Executor>
 class SurfaceColours {
  public:
-  // `triangles` stand for the mesh's own where it has no Colours::triangle_corners.
+  // `triangles` stand for the mesh's own where its colours have no indices, as in a cloud.
   SurfaceColours(Executor& executor, const MeshOf<Executor>& mesh, const Triangle* triangles)
-      : triangles_(triangles) {
+      : of_vertices_(mesh.colours.values.data()),
+        corners_(mesh.colours.indices.empty() ? triangles : mesh.colours.indices.data()) {
     const MeshInfo& info = mesh.info;
-    of_vertices_ = executor.template upload<Rgba>(info.colours.of_file_vertices);
-    corners_ = executor.template upload<Triangle>(info.colours.triangle_corners);
-    if (!info.colours.of_faces.empty()) {
+    if (!mesh.face_colours.empty()) {
       of_triangles_ = executor.template upload<Rgba>(
-          info.colours.of_triangles(mesh.triangles.size(), download_vector(executor, mesh.continues_face)));
+          spread_over_triangles<Rgba>(download_vector(executor, mesh.face_colours.values),
+                                      mesh.triangles.size(), download_vector(executor, mesh.continues_face)));
     }
     std::vector<Rgba> of_materials;
     for (const std::string& name : info.materials.names()) {
@@ -65,17 +65,12 @@ class SurfaceColours {
   }
 
   ColourView view() const {
-    return {of_vertices_.data(),
-            corners_.empty() ? triangles_ : corners_.data(),
-            of_triangles_.data(),
-            {runs_.data(), runs_.size()},
-            of_materials_.data()};
+    return {of_vertices_, corners_, of_triangles_.data(), {runs_.data(), runs_.size()}, of_materials_.data()};
   }
 
  private:
-  const Triangle* triangles_;
-  BufferOf<Executor, Rgba> of_vertices_;
-  BufferOf<Executor, Triangle> corners_;
+  const Rgba* of_vertices_;
+  const Triangle* corners_;
   BufferOf<Executor, Rgba> of_triangles_;
   BufferOf<Executor, Rgba> of_materials_;
   BufferOf<Executor, Labels::Run> runs_;

@@ -16,8 +16,9 @@ struct PolygonFans {
   const Vec3* positions;
   const uint8_t* continues_face;
   size_t triangle_count;
-  Triangle*
-      layers[4];  // Positions, texture coordinates, normals and corner numbers. Only the first is needed.
+
+  // The indices of the positions, and then those of the channels and the corners' numbers. The rest are null.
+  Triangle* layers[kIndexedChannels + 2];
 
   // 0 unless a face starts at `triangle`.
   MG_HD size_t triangles_in(size_t triangle) const {
@@ -89,7 +90,7 @@ struct SplitQuads {
       return;
     }
     for (Triangle* layer : fans.layers) {
-      if (layer == nullptr) continue;
+      if (layer == nullptr) break;
       const auto [a, b, c] = layer[first];
       const uint32_t d = layer[first + 1].c;
       layer[first] = {b, c, d};
@@ -155,7 +156,7 @@ struct ApplyEars {
     const ConcaveFace concave = concave_faces[face];
     uint32_t* indices = scratch + concave.first_corner;
     for (Triangle* layer : fans.layers) {
-      if (layer == nullptr) continue;
+      if (layer == nullptr) break;
       Triangle* triangles = layer + concave.first_triangle;
       for (size_t number = 0; number < concave.triangles + 2; ++number) {
         indices[number] = PolygonFans::corner(triangles, number);
@@ -215,12 +216,14 @@ void triangulate(Executor& executor, Mesh<Buffer>& mesh, bool notes_face_corners
     face_corners = executor.adopt(
         number_fan_corners(executor.download(mesh.continues_face.data(), mesh.continues_face.size())));
   }
-  const auto layer = [](Buffer<Triangle>& indices) { return indices.empty() ? nullptr : indices.data(); };
-  const PolygonFans fans{mesh.positions.data(),
-                         mesh.continues_face.data(),
-                         mesh.triangles.size(),
-                         {layer(mesh.triangles), layer(mesh.triangle_texcoords), layer(mesh.triangle_normals),
-                          layer(face_corners)}};
+  PolygonFans fans{mesh.positions.data(), mesh.continues_face.data(), mesh.triangles.size(), {}};
+  size_t layers = 0;
+  const auto add_layer = [&](Buffer<Triangle>& indices) {
+    if (!indices.empty()) fans.layers[layers++] = indices.data();
+  };
+  add_layer(mesh.triangles);
+  for_each_channel([&](std::string_view /*name*/, auto& channel) { add_layer(channel.indices); }, mesh);
+  add_layer(face_corners);
   PolygonCounts counts = executor.reduce(fans.triangle_count, SplitQuads{fans});
   if (counts.concave_faces > 0) counts.tangled += clip_concave_faces(executor, fans);
   if (notes_face_corners) mesh.info.face_corners = download_vector(executor, face_corners);

@@ -44,6 +44,27 @@ struct RenumberTriangles {
   }
 };
 
+struct CopyTriangles {
+  static constexpr const char* kName = "copy_triangles";
+  const Triangle* from;
+  Triangle* to;
+
+  MG_HD void operator()(size_t index) const { to[index] = from[index]; }
+};
+
+// Gives the channels of vertices indices of their own, so that welding and editing blur no border.
+template <class Executor, template <class> class Buffer>
+void index_vertex_channels(Executor& executor, Mesh<Buffer>& mesh) {
+  for_each_channel(
+      [&]<class Own>(std::string_view /*name*/, Own& channel) {
+        if (Own::kDomain != Domain::kVertex || channel.empty()) return;
+        channel.indices = executor.template allocate<Triangle>(mesh.triangles.size());
+        executor.for_each(mesh.triangles.size(),
+                          CopyTriangles{mesh.triangles.data(), channel.indices.data()});
+      },
+      mesh);
+}
+
 // Returns the new number of each vertex, or nothing if none changed.
 template <class Executor, template <class> class Buffer>
 Buffer<uint32_t> weld(Executor& executor, Mesh<Buffer>& mesh) {

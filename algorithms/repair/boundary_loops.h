@@ -1,7 +1,7 @@
 // Boundary loops: the outlines of the holes.
 #pragma once
 
-#include "algorithms/repair/halfedge_mesh.h"
+#include "mesh/halfedge_mesh.h"
 #include "mesh/polygon.h"
 
 namespace meshgauge {

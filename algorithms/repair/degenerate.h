@@ -1,6 +1,6 @@
 #pragma once
 
-#include "algorithms/repair/halfedge_mesh.h"
+#include "mesh/halfedge_mesh.h"
 
 namespace meshgauge {
 

@@ -2,8 +2,8 @@
 
 #include <unordered_map>
 
-#include "algorithms/repair/halfedge_mesh.h"
 #include "mesh/ear_clipping.h"
+#include "mesh/halfedge_mesh.h"
 
 namespace meshgauge {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "algorithms/repair/halfedge_mesh.h"
 #include "core/cpu/executor.h"
+#include "mesh/halfedge_mesh.h"
 
 namespace meshgauge {
 

@@ -2,8 +2,8 @@
 
 #include <unordered_map>
 
-#include "algorithms/repair/halfedge_mesh.h"
 #include "core/geometry/hash.h"
+#include "mesh/halfedge_mesh.h"
 
 namespace meshgauge {
 

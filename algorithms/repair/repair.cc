@@ -1,6 +1,5 @@
 #include "algorithms/repair/repair.h"
 
-#include "algorithms/repair/attributes.h"
 #include "algorithms/repair/cracks.h"
 #include "algorithms/repair/degenerate.h"
 #include "algorithms/repair/holes.h"
@@ -10,6 +9,7 @@
 #include "algorithms/repair/split_nonmanifold.h"
 #include "algorithms/repair/twins.h"
 #include "mesh/bounds.h"
+#include "mesh/remap.h"
 #include "mesh/used_vertices.h"
 #include "mesh/weld.h"
 
@@ -62,16 +62,11 @@ class Repair {
  private:
   void start_working_mesh() {
     if (!options_.for_welding) parts_ = number_closed_parts(mesh_);
+    working_ = HalfedgeMesh::take_from(mesh_);
     working_.keeps_to_floats = options_.for_floats;
-    working_.positions = std::move(mesh_.positions);
-    working_.triangles = std::move(mesh_.triangles);
-    working_.first_blend = working_.corner_count();
     for (Vec3& position : working_.positions) position = working_.rounded(position);
     const std::vector<uint8_t> is_used = used_vertices();
     if (options_.takes(kUnused)) changes_[kUnused] = std::ranges::count(is_used, 0);
-    for (uint32_t index = 0; index < working_.triangles.size(); ++index) {
-      working_.provenances.push_back({index, {3 * index, 3 * index + 1, 3 * index + 2}});
-    }
     // A polygon on other vertices at the same places may also be where two bodies touch.
     if (options_.takes(kDoubled)) split_copies_alike(working_, mesh_.continues_face, false);
     join_equal_positions();

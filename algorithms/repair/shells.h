@@ -1,8 +1,8 @@
 // The triangles that twins join, and the steps that treat each such shell as a whole.
 #pragma once
 
-#include "algorithms/repair/halfedge_mesh.h"
 #include "core/cpu/executor.h"
+#include "mesh/halfedge_mesh.h"
 
 namespace meshgauge {
 

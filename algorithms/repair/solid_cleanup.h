@@ -1,9 +1,9 @@
 // The clean-up steps that `solid` takes too, applied to a HalfedgeMesh. Each leaves it compact.
 #pragma once
 
-#include "algorithms/repair/halfedge_mesh.h"
 #include "algorithms/repair/repair.h"
 #include "core/cpu/executor.h"
+#include "mesh/halfedge_mesh.h"
 
 namespace meshgauge {
 

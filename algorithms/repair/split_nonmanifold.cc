@@ -115,14 +115,9 @@ void split_nonmanifold_vertices(HalfedgeMesh& mesh, VertexSeparator& separator) 
 void bend_edge(HalfedgeMesh& mesh, uint32_t corner, VertexSeparator& separator) {
   const uint32_t twin = mesh.twins[corner];
   const uint32_t middle = mesh.add_vertex(mesh.positions[mesh.from(corner)] + mesh.along(corner) / 2);
-  const uint32_t rest = mesh.split(corner, middle);
+  const uint32_t rest = mesh.split_edge(corner, middle);
   Fan fan{next_corner(corner), rest};
-  if (twin != kNone) {
-    const uint32_t rest_of_twin = mesh.split(twin, middle);
-    mesh.join(corner, rest_of_twin);
-    mesh.join(twin, rest);
-    fan.insert(fan.end(), {next_corner(twin), rest_of_twin});
-  }
+  if (twin != kNone) fan.insert(fan.end(), {next_corner(twin), mesh.twins[corner]});
   mesh.positions[middle] = separator.place_for(fan);
 }
 

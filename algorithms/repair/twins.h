@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "algorithms/repair/halfedge_mesh.h"
 #include "core/cpu/executor.h"
+#include "mesh/halfedge_mesh.h"
 
 namespace meshgauge {
 

@@ -83,8 +83,8 @@ BufferOf<Executor, uint32_t> triangle_defects(Surface<Executor>& surface, const 
   executor.for_each(view.triangle_count,
                     MarkTriangleDefects{view,
                                         firsts.data(),
-                                        {mesh.texcoords.data(), mesh.triangle_texcoords.data()},
-                                        {view, mesh.normals.data(), mesh.triangle_normals.data()},
+                                        {mesh.texcoords.values.data(), mesh.texcoords.indices.data()},
+                                        {view, mesh.normals.values.data(), mesh.normals.indices.data()},
                                         is_intersecting,
                                         defects.data()});
   const Edges<Executor>& edges = surface.edges();

@@ -31,7 +31,8 @@ struct LoadOptions {
   ReadOptions reading_for(Needs needed) const {
     return {.use_tinyobjloader = use_tinyobjloader,
             .keep_attributes = (needed & needs::kUvsAndNormals) != 0,
-            .keep_colours = (needed & needs::kColours) != 0};
+            .keep_colours = (needed & needs::kColours) != 0,
+            .keep_all_channels = (needed & needs::kAllChannels) != 0};
   }
 
   bool welds(const Format& found, bool is_soup = false) const {

@@ -8,15 +8,12 @@
 
 namespace meshgauge {
 
-// Call after triangulating and before welding.
 template <class Executor>
-void complete_colours(Executor& executor, const Input& input, MeshOf<Executor>& mesh) {
-  Colours& colours = mesh.info.colours;
-  if (input.format->read_colours != nullptr) colours = input.format->read_colours(input, executor.workers());
-  if (colours.of_file_vertices.empty()) return;
-  colours.of_file_vertices.resize(
-      mesh.positions.size());  // tinyobjloader may count the vertices differently.
-  colours.triangle_corners = download_vector(executor, mesh.triangles);
+void add_colours(Executor& executor, FileColours colours, MeshOf<Executor>& mesh) {
+  // tinyobjloader may count the vertices differently.
+  if (!colours.of_vertices.empty()) colours.of_vertices.resize(mesh.positions.size(), {});
+  mesh.colours = {executor.adopt(std::move(colours.of_vertices))};
+  mesh.face_colours = {executor.adopt(std::move(colours.of_faces))};
 }
 
 // read_mesh() comes from the executor's namespace.
@@ -37,7 +34,9 @@ std::unique_ptr<Surface<Executor>> load_surface(Executor& executor, const Input&
   timeline.lap("triangulate");
   if (options.strict) refuse_warnings(mesh.info.warnings.sorted());
   apply_units(executor, mesh, options.units);
-  if (reading.keep_colours) complete_colours(executor, input, mesh);
+  if (reading.keep_colours && input.format->read_colours != nullptr)
+    add_colours(executor, input.format->read_colours(input, executor.workers()), mesh);
+  index_vertex_channels(executor, mesh);
   Welding<Executor> welding{options.welds(*input.format, mesh.info.is_soup)};
   if (welding.was_done) {
     auto numbers = weld(executor, mesh);

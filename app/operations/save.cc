@@ -39,7 +39,6 @@ HostMesh download_to_write(SurfaceHandle& surface, const Format* format, Timelin
   // An STL's normals only repeat what its triangles say.
   if (format == &kStlFormat) {
     mesh.normals = {};
-    mesh.triangle_normals = {};
   }
   return mesh;
 }

@@ -40,10 +40,10 @@ void ChunkReader::for_each_array(Collector& own, const Counts& before, const Vis
   visit(records_, own.records, before.names);
   visit(names_, own.names, before.name_bytes);
   if (!options_.keep_attributes) return;
-  visit(mesh_.texcoords, own.texcoords, before.texcoords);
-  visit(mesh_.normals, own.normals, before.normals);
-  visit(mesh_.triangle_texcoords, own.texcoord_layer.triangles, before.triangles);
-  visit(mesh_.triangle_normals, own.normal_layer.triangles, before.triangles);
+  visit(mesh_.texcoords.values, own.texcoords, before.texcoords);
+  visit(mesh_.normals.values, own.normals, before.normals);
+  visit(mesh_.texcoords.indices, own.texcoord_layer.triangles, before.triangles);
+  visit(mesh_.normals.indices, own.normal_layer.triangles, before.triangles);
 }
 
 bool ChunkReader::read(const Text& text, MayEnd may_end, const Collect& collect) {
@@ -80,9 +80,9 @@ HostMesh ChunkReader::finish() {
   Collector none;
   for_each_array(none, {}, [](auto& all, const auto&, size_t) { all.trim(); });
   fill_gaps(mesh_.continues_face, &PlacedChunk::has_polygons, uint8_t{0});
-  finish_layer(mesh_.triangle_texcoords, &PlacedChunk::has_texcoords, &PlacedChunk::needed_texcoords,
+  finish_layer(mesh_.texcoords.indices, &PlacedChunk::has_texcoords, &PlacedChunk::needed_texcoords,
                total_.texcoords);
-  finish_layer(mesh_.triangle_normals, &PlacedChunk::has_normals, &PlacedChunk::needed_normals,
+  finish_layer(mesh_.normals.indices, &PlacedChunk::has_normals, &PlacedChunk::needed_normals,
                total_.normals);
   return std::move(mesh_);
 }

@@ -13,7 +13,7 @@ namespace {
 // Vertices that share a normal may now move apart, so each gets a copy. Returns each normal's vertex, or
 // kNone for one that no corner has.
 std::vector<uint32_t> separate_normals(HostMesh& mesh) {
-  std::vector<uint32_t> owners(mesh.normals.size(), kNone);
+  std::vector<uint32_t> owners(mesh.normals.values.size(), kNone);
   std::map<std::pair<uint32_t, uint32_t>, uint32_t> copies;
   const auto own_normal = [&](uint32_t normal, uint32_t vertex) {
     if (normal == kNone) return kNone;
@@ -21,15 +21,15 @@ std::vector<uint32_t> separate_normals(HostMesh& mesh) {
     if (owners[normal] == vertex) return normal;
     const auto [entry, is_new] = copies.try_emplace({normal, vertex}, static_cast<uint32_t>(owners.size()));
     if (is_new) {
-      const Vec3 copy = mesh.normals[normal];
-      mesh.normals.push_back(copy);
+      const Vec3 copy = mesh.normals.values[normal];
+      mesh.normals.values.push_back(copy);
       owners.push_back(vertex);
     }
     return entry->second;
   };
-  for (size_t triangle = 0; triangle < mesh.triangle_normals.size(); ++triangle) {
+  for (size_t triangle = 0; triangle < mesh.normals.indices.size(); ++triangle) {
     const auto [a, b, c] = mesh.triangles[triangle];
-    Triangle& normals = mesh.triangle_normals[triangle];
+    Triangle& normals = mesh.normals.indices[triangle];
     normals = {own_normal(normals.a, a), own_normal(normals.b, b), own_normal(normals.c, c)};
   }
   return owners;
@@ -40,7 +40,8 @@ std::vector<uint32_t> separate_normals(HostMesh& mesh) {
 std::vector<uint32_t> smoothing_groups(const HostMesh& mesh, std::span<const uint32_t> owners) {
   const auto key = [&](uint32_t normal) {
     // Adding zero takes the sign off -0. Bits have an order even if they are no number.
-    return std::pair(owners[normal], std::bit_cast<std::array<uint64_t, 3>>(mesh.normals[normal] + Vec3{}));
+    return std::pair(owners[normal],
+                     std::bit_cast<std::array<uint64_t, 3>>(mesh.normals.values[normal] + Vec3{}));
   };
   std::vector<uint32_t> order(owners.size());
   std::iota(order.begin(), order.end(), 0);
@@ -56,10 +57,10 @@ std::vector<uint32_t> smoothing_groups(const HostMesh& mesh, std::span<const uin
 // The sum of the faces' normals in each group, weighted by area.
 std::vector<Vec3> surface_normals(const HostMesh& mesh, std::span<const uint32_t> groups) {
   std::vector<Vec3> sums(groups.size());
-  for (size_t triangle = 0; triangle < mesh.triangle_normals.size(); ++triangle) {
+  for (size_t triangle = 0; triangle < mesh.normals.indices.size(); ++triangle) {
     const auto [a, b, c] = mesh.triangles[triangle];
     const Vec3 across = cross(mesh.positions[b] - mesh.positions[a], mesh.positions[c] - mesh.positions[a]);
-    const Triangle normals = mesh.triangle_normals[triangle];
+    const Triangle normals = mesh.normals.indices[triangle];
     for (const uint32_t normal : {normals.a, normals.b, normals.c}) {
       if (normal != kNone) sums[groups[normal]] += across;
     }
@@ -101,7 +102,8 @@ Transform apply_skin(HostMesh& mesh, std::span<const Transform> by_vertex) {
   const std::vector<uint32_t> owners = separate_normals(mesh);
   for (size_t normal = 0; normal < owners.size(); ++normal) {
     if (owners[normal] == kNone) continue;
-    mesh.normals[normal] = mirror.direction(by_vertex[owners[normal]].normal(mesh.normals[normal]));
+    mesh.normals.values[normal] =
+        mirror.direction(by_vertex[owners[normal]].normal(mesh.normals.values[normal]));
   }
   for (size_t vertex = 0; vertex < by_vertex.size(); ++vertex) {
     mesh.positions[vertex] = mirror.direction(by_vertex[vertex].point(mesh.positions[vertex]));
@@ -116,7 +118,8 @@ void apply_morph(HostMesh& mesh, std::span<const Vec3> offsets) {
   for (size_t vertex = 0; vertex < offsets.size(); ++vertex) mesh.positions[vertex] += offsets[vertex];
   const std::vector<Vec3> after = surface_normals(mesh, groups);
   for (size_t normal = 0; normal < groups.size(); ++normal) {
-    mesh.normals[normal] = turned(mesh.normals[normal], before[groups[normal]], after[groups[normal]]);
+    mesh.normals.values[normal] =
+        turned(mesh.normals.values[normal], before[groups[normal]], after[groups[normal]]);
   }
 }
 

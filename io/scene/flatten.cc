@@ -24,8 +24,8 @@ class Flattener {
   Flattener(const Size& size, MeshInfo info) : mesh_{.info = std::move(info)} {
     mesh_.positions.reserve(static_cast<size_t>(size.positions));
     mesh_.triangles.reserve(static_cast<size_t>(size.triangles));
-    mesh_.texcoords.reserve(static_cast<size_t>(size.texcoords));
-    mesh_.normals.reserve(static_cast<size_t>(size.normals));
+    mesh_.texcoords.values.reserve(static_cast<size_t>(size.texcoords));
+    mesh_.normals.values.reserve(static_cast<size_t>(size.normals));
   }
 
   void add(const Placement& place) {
@@ -61,26 +61,24 @@ class Flattener {
 
   void add_copy(const Geometry& geometry, const Transform& world) {
     const HostMesh& part = geometry.mesh;
-    add_colours(part.info.colours);
-    add_faces(part, !geometry.is_in_world_space && world.mirrors());
+    const size_t first_normal = mesh_.normals.values.size();
+    add_faces_and_channels(part, !geometry.is_in_world_space && world.mirrors());
     if (geometry.is_in_world_space) {
       // Even the identity would round the normals again.
       mesh_.positions.append(part.positions);
-      mesh_.normals.append(part.normals);
     } else {
       std::ranges::transform(part.positions, extend(mesh_.positions, part.positions.size()).begin(),
                              [world](Vec3 position) { return world.point(position); });
-      std::ranges::transform(part.normals, extend(mesh_.normals, part.normals.size()).begin(),
-                             [world](Vec3 normal) { return world.normal(normal); });
+      for (Vec3& normal : std::span(mesh_.normals.values).subspan(first_normal))
+        normal = world.normal(normal);
     }
-    mesh_.texcoords.append(part.texcoords);
     mesh_.info.faces += part.info.faces;
     mesh_.info.lines += part.info.lines;
     mesh_.info.points += part.info.points;
   }
 
   // Before the part's vertices are added.
-  void add_faces(const HostMesh& part, bool mirrored) {
+  void add_faces_and_channels(const HostMesh& part, bool mirrored) {
     const size_t first = mesh_.triangles.size();
     const auto add_layer = [&](HostBuffer<Triangle>& layer, const HostBuffer<Triangle>& own, size_t base) {
       const auto moved = [base](uint32_t index) {
@@ -94,10 +92,17 @@ class Flattener {
       if (mirrored) turn_over(added, part.continues_face);
     };
     add_layer(mesh_.triangles, part.triangles, mesh_.positions.size());
-    if (!part.texcoords.empty()) {
-      add_layer(mesh_.triangle_texcoords, part.triangle_texcoords, mesh_.texcoords.size());
-    }
-    if (!part.normals.empty()) add_layer(mesh_.triangle_normals, part.triangle_normals, mesh_.normals.size());
+    for_each_channel(
+        [&]<class All>(std::string_view /*name*/, All& all, const All& own) {
+          if (own.empty()) return;
+          if constexpr (All::kDomain == Domain::kCorner) {
+            add_layer(all.indices, own.indices, all.values.size());
+          } else {
+            all.values.resize(All::kDomain == Domain::kFace ? mesh_.info.faces : mesh_.positions.size(), {});
+          }
+          all.values.append(own.values);
+        },
+        mesh_, part);
     if (!part.continues_face.empty()) {
       mesh_.continues_face.resize(first, 0);
       mesh_.continues_face.append(part.continues_face);
@@ -128,16 +133,6 @@ class Flattener {
       mesh_.info.materials.begin(name == kNone ? "" : material_in(own.materials.names()[name], *place.node),
                                  first + offset);
     }
-  }
-
-  void add_colours(const Colours& own) {
-    const auto add = [](std::vector<Rgba>& all, size_t first, const std::vector<Rgba>& more) {
-      if (more.empty()) return;
-      all.resize(first);
-      all.insert(all.end(), more.begin(), more.end());
-    };
-    add(mesh_.info.colours.of_file_vertices, mesh_.positions.size(), own.of_file_vertices);
-    add(mesh_.info.colours.of_faces, mesh_.info.faces, own.of_faces);
   }
 
   HostMesh mesh_;

@@ -1,6 +1,8 @@
 #include "io/scene/geometry.h"
 
 #include "core/limits.h"
+#include "io/readers.h"
+#include "mesh/remap.h"
 
 namespace meshgauge::scene {
 
@@ -23,31 +25,30 @@ void Geometry::add_face(std::span<const Corner> corners, Line line) {
     }
   };
   add_fan(mesh.triangles, &Corner::position);
-  if (!mesh.texcoords.empty()) add_fan(mesh.triangle_texcoords, &Corner::texcoord);
-  if (!mesh.normals.empty()) add_fan(mesh.triangle_normals, &Corner::normal);
+  if (!mesh.texcoords.empty()) add_fan(mesh.texcoords.indices, &Corner::texcoord);
+  if (!mesh.normals.empty()) add_fan(mesh.normals.indices, &Corner::normal);
   if (corners.size() == 3) return;
   mesh.continues_face.resize(first + 1, 0);
   mesh.continues_face.resize(mesh.triangles.size(), 1);
 }
 
 void Geometry::colour_face(size_t face, std::span<const Corner> corners) {
-  Colours& colours = mesh.info.colours;
-  colours.of_file_vertices.resize(mesh.positions.size());
+  mesh.colours.values.resize(mesh.positions.size(), {});
   has_colour_.resize(mesh.positions.size());
   Vec3 sum{};
   double opacity = 0;
   for (const Corner& corner : corners) {
     const Rgba colour = corner.colour.value_or(Rgba());
-    Rgba& of_vertex = colours.of_file_vertices[corner.position];
+    Rgba& of_vertex = mesh.colours.values[corner.position];
     colours_meet_ = colours_meet_ || (has_colour_[corner.position] && of_vertex != colour);
     has_colour_[corner.position] = true;
     of_vertex = colour;
     sum += Vec3{colour.red, colour.green, colour.blue};
     opacity += colour.alpha;
   }
-  colours_meet_ = colours_meet_ || colours.of_faces.size() < face;
-  colours.of_faces.resize(face);
-  colours.of_faces.push_back(Rgba::from_levels(sum, opacity, static_cast<double>(corners.size())));
+  colours_meet_ = colours_meet_ || mesh.face_colours.values.size() < face;
+  mesh.face_colours.values.resize(face, {});
+  mesh.face_colours.values.push_back(Rgba::from_levels(sum, opacity, static_cast<double>(corners.size())));
 }
 
 void Geometry::mark_used(uint32_t position) {
@@ -58,36 +59,22 @@ void Geometry::mark_used(uint32_t position) {
 void Geometry::finish() {
   const size_t triangles = mesh.triangles.size();
   if (!mesh.continues_face.empty()) mesh.continues_face.resize(triangles, 0);
-  if (!mesh.texcoords.empty()) mesh.triangle_texcoords.resize(triangles, kNoIndices);
-  if (!mesh.normals.empty()) mesh.triangle_normals.resize(triangles, kNoIndices);
+  pad_channels(mesh);
   mesh.info.end_labels(triangles);
-  Colours& colours = mesh.info.colours;
-  if (colours.of_faces.empty()) return;
-  if (colours_meet_ || colours.of_faces.size() < mesh.info.faces) {
-    colours.of_faces.resize(mesh.info.faces);
-    colours.of_file_vertices.clear();
+  HostBuffer<Rgba>& of_faces = mesh.face_colours.values;
+  if (of_faces.empty()) return;
+  if (colours_meet_ || of_faces.size() < mesh.info.faces) {
+    of_faces.resize(mesh.info.faces, {});
+    mesh.colours = {};
   } else {
-    colours.of_faces.clear();
+    mesh.face_colours = {};
   }
 }
 
 void Geometry::drop_unused_vertices() {
   is_used_.resize(mesh.positions.size());
   for (const auto [a, b, c] : mesh.triangles) is_used_[a] = is_used_[b] = is_used_[c] = true;
-  std::vector<Rgba>& colours = mesh.info.colours.of_file_vertices;
-  std::vector<uint32_t> numbers(is_used_.size());
-  uint32_t kept = 0;
-  for (size_t vertex = 0; vertex < is_used_.size(); ++vertex) {
-    if (!is_used_[vertex]) continue;
-    if (!colours.empty()) colours[kept] = colours[vertex];
-    mesh.positions[kept] = mesh.positions[vertex];
-    numbers[vertex] = kept++;
-  }
-  mesh.positions.resize(kept);
-  if (!colours.empty()) colours.resize(kept);
-  for (Triangle& triangle : mesh.triangles) {
-    triangle = {numbers[triangle.a], numbers[triangle.b], numbers[triangle.c]};
-  }
+  drop_vertices(mesh, is_used_);
   is_used_.clear();
 }
 

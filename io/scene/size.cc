@@ -20,7 +20,8 @@ void add_own(Size& sum, const Node& node) {
   const auto count = [&](const auto& elements) { return copies * static_cast<double>(elements.size()); };
   for (const Geometry* geometry : node.geometries) {
     const HostMesh& mesh = geometry->mesh;
-    add(sum, {0, count(mesh.positions), count(mesh.triangles), count(mesh.texcoords), count(mesh.normals)});
+    add(sum, {0, count(mesh.positions), count(mesh.triangles), count(mesh.texcoords.values),
+              count(mesh.normals.values)});
   }
 }
 

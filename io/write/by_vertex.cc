@@ -43,19 +43,20 @@ std::optional<T> element_of(const HostBuffer<T>& values, uint32_t index) {
 }  // namespace
 
 ByVertex<Vec3> normals_by_vertex(const OutgoingMesh& mesh) {
-  return gather<Vec3>(mesh, mesh.mesh.normals,
-                      [&](uint32_t corner) { return element_of(mesh.mesh.normals, mesh.normal_at(corner)); });
+  return gather<Vec3>(mesh, mesh.mesh.normals.values, [&](uint32_t corner) {
+    return element_of(mesh.mesh.normals.values, mesh.normal_at(corner));
+  });
 }
 
 ByVertex<Vec2> texcoords_by_vertex(const OutgoingMesh& mesh) {
-  return gather<Vec2>(mesh, mesh.mesh.texcoords, [&](uint32_t corner) {
-    return element_of(mesh.mesh.texcoords, mesh.texcoord_at(corner));
+  return gather<Vec2>(mesh, mesh.mesh.texcoords.values, [&](uint32_t corner) {
+    return element_of(mesh.mesh.texcoords.values, mesh.texcoord_at(corner));
   });
 }
 
 ByVertex<Rgba> colours_by_vertex(const OutgoingMesh& mesh) {
   if (!mesh.has_vertex_colours()) return {};
-  return gather<Rgba>(mesh, mesh.info.colours.of_file_vertices,
+  return gather<Rgba>(mesh, mesh.mesh.colours.values,
                       [&](uint32_t corner) { return std::optional(mesh.colour_at(corner)); });
 }
 

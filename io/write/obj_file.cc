@@ -13,23 +13,24 @@ class ObjFile final : public ArrayFile {
 
   void begin(uint64_t /*rows*/, HostMesh mesh) override {
     mesh_ = std::move(mesh);
-    mesh_.normals.clear();
+    mesh_.normals.values.clear();
   }
 
   void add(std::span<const double> values) override {
-    mesh_.normals.append({reinterpret_cast<const Vec3*>(values.data()), values.size() / 3});
+    mesh_.normals.values.append({reinterpret_cast<const Vec3*>(values.data()), values.size() / 3});
   }
 
   void finish() override {
-    original_ == nullptr ? write_mesh() : rewrite_obj_normals(*original_, mesh_.normals, per_vertex_, out_);
+    original_ == nullptr ? write_mesh()
+                         : rewrite_obj_normals(*original_, mesh_.normals.values, per_vertex_, out_);
     out_.file.commit();
   }
 
  private:
   void write_mesh() {
-    mesh_.triangle_normals = HostBuffer<Triangle>(std::span<const Triangle>(mesh_.triangles));
+    mesh_.normals.indices = HostBuffer<Triangle>(std::span<const Triangle>(mesh_.triangles));
     for (uint32_t triangle = 0; !per_vertex_ && triangle < mesh_.triangles.size(); ++triangle) {
-      mesh_.triangle_normals[triangle] = {triangle, triangle, triangle};
+      mesh_.normals.indices[triangle] = {triangle, triangle, triangle};
     }
     write_obj(OutgoingMesh(mesh_, Faces::kTriangles), {}, out_);
   }

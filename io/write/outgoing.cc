@@ -22,7 +22,8 @@ OutgoingMesh::OutgoingMesh(const HostMesh& source, Faces faces) : mesh(source), 
     materials_.push_back(found == info.materials_by_name.end() ? Material() : found->second);
   }
   if (faces == Faces::kPolygons && !mesh.continues_face.empty()) trace_outlines();
-  triangle_colours_ = info.colours.of_triangles(mesh.triangles.size(), mesh.continues_face);
+  triangle_colours_ =
+      spread_over_triangles<Rgba>(mesh.face_colours.values, mesh.triangles.size(), mesh.continues_face);
   if ((has_vertex_colours() || has_face_colours()) &&
       std::ranges::any_of(materials_, [](const Material& each) { return each.colour.has_value(); })) {
     has_own_colours_ = std::ranges::any_of(std::views::iota(size_t{0}, mesh.triangles.size()),
@@ -83,10 +84,9 @@ Contents OutgoingMesh::contents() const {
 }
 
 Rgba OutgoingMesh::colour_at(uint32_t corner) const {
-  const Colours& colours = info.colours;
   if (!has_vertex_colours()) return has_face_colours() ? triangle_colours_[corner / 3] : Rgba();
-  const uint32_t own = entry(colours.triangle_corners, corner);
-  return colours.of_file_vertices[own == kNone ? vertex_at(corner) : own];
+  const uint32_t own = entry(mesh.colours.indices, corner);
+  return mesh.colours.values[own == kNone ? vertex_at(corner) : own];
 }
 
 std::optional<Rgba> OutgoingMesh::flat_colour(size_t triangle) const {

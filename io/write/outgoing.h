@@ -46,8 +46,8 @@ class OutgoingMesh {
   uint32_t vertex_at(uint32_t corner) const { return entry(mesh.triangles, corner); }
 
   // Each is kNone if the corner has none.
-  uint32_t texcoord_at(uint32_t corner) const { return entry(mesh.triangle_texcoords, corner); }
-  uint32_t normal_at(uint32_t corner) const { return entry(mesh.triangle_normals, corner); }
+  uint32_t texcoord_at(uint32_t corner) const { return entry(mesh.texcoords.indices, corner); }
+  uint32_t normal_at(uint32_t corner) const { return entry(mesh.normals.indices, corner); }
 
   // Whether every corner of the face has one of those two.
   bool face_has(uint32_t (OutgoingMesh::*index_at)(uint32_t) const, size_t face) const {
@@ -58,7 +58,7 @@ class OutgoingMesh {
   }
 
   // Colours that only repeat those of the materials don't count.
-  bool has_vertex_colours() const { return has_own_colours_ && !info.colours.of_file_vertices.empty(); }
+  bool has_vertex_colours() const { return has_own_colours_ && !mesh.colours.empty(); }
   bool has_face_colours() const { return has_own_colours_ && !triangle_colours_.empty(); }
 
   // Its vertex's, or else its face's, or else white.

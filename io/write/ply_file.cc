@@ -60,7 +60,6 @@ class PlyMeshFile final : public ArrayFile {
     if (palette_) paint();
     if (is_of_vertices_ && std::ranges::count(columns_, "nx", &Column::name) > 0) {
       mesh_.normals = {};
-      mesh_.triangle_normals = {};
     }
     const PlyColumns table(columns_, values_, true);
     write_ply_with(is_of_vertices_ ? table : PlyColumns(), is_of_vertices_ ? PlyColumns() : table,
@@ -79,15 +78,16 @@ class PlyMeshFile final : public ArrayFile {
   void paint() {
     mesh_.continues_face = {};
     mesh_.info.welded_numbers.clear();
-    Colours& colours = mesh_.info.colours = {};
+    mesh_.colours = {};
+    mesh_.face_colours = {};
     std::vector<uint32_t> bits(is_of_vertices_ ? 0 : mesh_.positions.size());
     for (size_t triangle = 0; !is_of_vertices_ && triangle < mesh_.triangles.size(); ++triangle) {
       const auto own = static_cast<uint32_t>(painted_value(triangle));
-      colours.of_faces.push_back(colour_of(own));
+      mesh_.face_colours.values.push_back(colour_of(own));
       for (uint32_t side = 0; side < 3; ++side) bits[mesh_.triangles[triangle][side]] |= own;
     }
     for (size_t vertex = 0; vertex < mesh_.positions.size(); ++vertex) {
-      colours.of_file_vertices.push_back(colour_of(is_of_vertices_ ? painted_value(vertex) : bits[vertex]));
+      mesh_.colours.values.push_back(colour_of(is_of_vertices_ ? painted_value(vertex) : bits[vertex]));
     }
   }
 

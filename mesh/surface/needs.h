@@ -30,6 +30,9 @@ inline constexpr Needs kShape = 1 << 9;
 // How polygons were split and vertices welded, so that they can be written as they came.
 inline constexpr Needs kFileOrder = 1 << 10;
 
+// Further sets of texture coordinates, and skin weights, which are read only if this is asked for.
+inline constexpr Needs kAllChannels = 1 << 11;
+
 inline constexpr Needs kAllThatIsWritten = kUvsAndNormals | kColours | kFileOrder;
 inline constexpr Needs kAdjacency = kStars | kEdgePartners | kEdges;
 

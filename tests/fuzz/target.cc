@@ -34,17 +34,16 @@ void verify(const HostMesh& mesh) {
   require(!mesh.positions.empty(), "there are no vertices");
   for (const Vec3 position : mesh.positions) require(is_in_range(position), "a position is out of range");
   verify_layer(mesh.triangles, triangles, mesh.positions.size(), false);
-  verify_layer(mesh.triangle_texcoords, triangles, mesh.texcoords.size(), true);
-  verify_layer(mesh.triangle_normals, triangles, mesh.normals.size(), true);
+  verify_layer(mesh.texcoords.indices, triangles, mesh.texcoords.values.size(), true);
+  verify_layer(mesh.normals.indices, triangles, mesh.normals.values.size(), true);
   require(mesh.continues_face.empty() || mesh.continues_face.size() == triangles,
           "the face marks have the wrong length");
   require(triangles - std::ranges::count(mesh.continues_face, 1) == mesh.info.faces,
           "the faces are miscounted");
   require(triangles == 0 || mesh.info.groups.runs().at(0).first_triangle == 0, "the labels are unfinished");
-  const Colours& colours = mesh.info.colours;
-  require(colours.of_faces.empty() || colours.of_faces.size() == mesh.info.faces,
+  require(mesh.face_colours.values.empty() || mesh.face_colours.values.size() == mesh.info.faces,
           "the faces' colours are miscounted");
-  require(colours.of_file_vertices.empty() || colours.of_file_vertices.size() == mesh.positions.size(),
+  require(mesh.colours.values.empty() || mesh.colours.values.size() == mesh.positions.size(),
           "the vertices' colours are miscounted");
 }
 
@@ -76,20 +75,20 @@ void verify_rewriting(const Input& input, const HostMesh& mesh, bool per_vertex,
     require(false, error.what());
   }
   require(same_bytes(again.positions, mesh.positions) && same_bytes(again.triangles, mesh.triangles) &&
-              same_bytes(again.texcoords, mesh.texcoords) &&
-              same_bytes(again.triangle_texcoords, mesh.triangle_texcoords) &&
+              same_bytes(again.texcoords.values, mesh.texcoords.values) &&
+              same_bytes(again.texcoords.indices, mesh.texcoords.indices) &&
               again.info.lines == mesh.info.lines && again.info.points == mesh.info.points &&
               again.info.groups.names() == mesh.info.groups.names(),
           "rewriting changed the mesh");
-  require(again.normals.size() == (mesh.triangles.empty() ? 0 : normals.size()),
+  require(again.normals.values.size() == (mesh.triangles.empty() ? 0 : normals.size()),
           "rewriting lost or left normals");
   for (uint32_t triangle = 0, face = kNone; triangle < mesh.triangles.size(); ++triangle) {
     if (mesh.continues_face.empty() || mesh.continues_face[triangle] == 0) ++face;
     for (uint32_t side = 0; side < 3; ++side) {
-      const uint32_t given = again.triangle_normals[triangle][side];
-      require(
-          given != kNone && again.normals[given].x == (per_vertex ? mesh.triangles[triangle][side] : face),
-          "a corner got the wrong normal");
+      const uint32_t given = again.normals.indices[triangle][side];
+      require(given != kNone &&
+                  again.normals.values[given].x == (per_vertex ? mesh.triangles[triangle][side] : face),
+              "a corner got the wrong normal");
     }
   }
 }
@@ -125,7 +124,9 @@ void verify_mesh(const Source& bytes, const Format* format) {
   const ReadOptions options{.keep_colours = bytes.size() % 3 == 0, .chunk_bytes = 16 + bytes.size() % 200};
   HostMesh mesh = cpu::read_mesh(executor, input, options, timeline);
   if (options.keep_colours && input.format->read_colours != nullptr) {
-    mesh.info.colours = input.format->read_colours(input, workers);
+    FileColours colours = input.format->read_colours(input, workers);
+    mesh.colours = {std::move(colours.of_vertices)};
+    mesh.face_colours = {std::move(colours.of_faces)};
   }
   verify(mesh);
   if (input.format == &kObjFormat) verify_rewriting(input, mesh, bytes.size() % 2 == 0, options);

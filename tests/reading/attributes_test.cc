@@ -14,14 +14,18 @@ constexpr Rgba kGreen{0, 1, 0};
 constexpr Rgba kDimBlue{0, 0, 0.2F};
 constexpr Rgba kWhite;
 
+template <class AnyChannel>
+auto values_of(const AnyChannel& channel) {
+  return std::vector(channel.values.begin(), channel.values.end());
+}
+
 HostMesh load(const std::string& bytes, Needs needs = needs::kColours, const std::string& name = "mesh") {
   Timeline timeline;
   const Input input = input_of(bytes, ::testing::TempDir() + name);
   HostMesh mesh = make_cpu_backend(2)->load(input, {}, needs, timeline)->download(timeline);
-  const Colours shuffled =
-      shuffled_backend().load(input, {}, needs, timeline)->download(timeline).info.colours;
-  EXPECT_EQ(shuffled.of_file_vertices, mesh.info.colours.of_file_vertices);
-  EXPECT_EQ(shuffled.of_faces, mesh.info.colours.of_faces);
+  const HostMesh shuffled = shuffled_backend().load(input, {}, needs, timeline)->download(timeline);
+  EXPECT_EQ(values_of(shuffled.colours), values_of(mesh.colours));
+  EXPECT_EQ(values_of(shuffled.face_colours), values_of(mesh.face_colours));
   return mesh;
 }
 
@@ -55,8 +59,8 @@ TEST(Colours, OfVerticesAreTheSameInEveryFormatAndCostNothingUnasked) {
            "NCOFF\n3 1 0\n" + with_normals_last, ply("ascii", "uchar", bytes),
            ply("ascii", "float", "0 0 0 1 0 0\n1 0 0 0 1 0\n0 1 0 0 0 0.2\n3 0 1 2\n"),
            ply("binary_little_endian", "uchar", packed)}) {
-    EXPECT_EQ(load(file).info.colours.of_file_vertices, (std::vector{kRed, kGreen, kDimBlue})) << file;
-    EXPECT_TRUE(load(file, 0).info.colours.of_file_vertices.empty()) << file;
+    EXPECT_EQ(values_of(load(file).colours), (std::vector{kRed, kGreen, kDimBlue})) << file;
+    EXPECT_TRUE(load(file, 0).colours.empty()) << file;
   }
 }
 
@@ -66,10 +70,10 @@ TEST(Colours, StayWithTheirVerticesAcrossChunksAndGaps) {
     text += vertex == 50'000 ? "v 1 2 3 1 0 0\n" : "v 1 2 3 0.5\n";
   std::vector<Rgba> expected(60'000);
   expected[50'000] = kRed;
-  EXPECT_EQ(load(text).info.colours.of_file_vertices, expected);
-  EXPECT_EQ(load("COFF\n3 0 0\n0 0 0 1 0 0\nnan nan nan 1 1 1\n1 1 1 0 1 0\n").info.colours.of_file_vertices,
+  EXPECT_EQ(values_of(load(text).colours), expected);
+  EXPECT_EQ(values_of(load("COFF\n3 0 0\n0 0 0 1 0 0\nnan nan nan 1 1 1\n1 1 1 0 1 0\n").colours),
             (std::vector{kRed, kGreen}));
-  EXPECT_TRUE(load(box({1, 1, 1}).stl()).info.colours.of_faces.empty());
+  EXPECT_TRUE(load(box({1, 1, 1}).stl()).face_colours.empty());
 }
 
 TEST(Colours, OfFacesCountPolygonsAndNotLines) {
@@ -81,7 +85,7 @@ TEST(Colours, OfFacesCountPolygonsAndNotLines) {
       "blue\nend_header\n";
   const std::string faces = "4 0 1 2 3 255 0 0\n2 0 1 9 9 9\n3 0 1 2 0 255 0\n";
   for (const std::string& start : {header, std::string("OFF\n4 3 0\n")}) {
-    EXPECT_EQ(load(fmt::format("{}{}{}", start, corners, faces)).info.colours.of_faces,
+    EXPECT_EQ(values_of(load(fmt::format("{}{}{}", start, corners, faces)).face_colours),
               (std::vector{kRed, kGreen}));
   }
 }
@@ -92,8 +96,8 @@ TEST(Colours, OfStlFacetsFollowBothConventions) {
     const std::string facet = binary(0.F, 0.F, 1.F, 0.F, 0.F, 0.F, 1.F, 0.F, 0.F, 0.F, 1.F, 0.F);
     return header + binary(2) + facet + binary(first) + facet + binary(second);
   };
-  EXPECT_EQ(load(stl("VisCAM", 0xFC00, 0x001F)).info.colours.of_faces, (std::vector{kRed, kWhite}));
-  EXPECT_EQ(load(stl(std::string("COLOR=\0\xFF\0\xFF", 10), 0x001F, 0x8000)).info.colours.of_faces,
+  EXPECT_EQ(values_of(load(stl("VisCAM", 0xFC00, 0x001F)).face_colours), (std::vector{kRed, kWhite}));
+  EXPECT_EQ(values_of(load(stl(std::string("COLOR=\0\xFF\0\xFF", 10), 0x001F, 0x8000)).face_colours),
             (std::vector{kRed, kGreen}));
 }
 
@@ -111,10 +115,9 @@ TEST(Colours, OfAGltfTintTheMaterialsBecomeSrgbAndSurviveWelding) {
         "pbrMetallicRoughness": {"baseColorFactor": [0.2160, 1, 1, 0.25]}}],
       "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "COLOR_0": 1}, "material": 0}]}]})");
   ASSERT_EQ(mesh.positions.size(), 4);
-  const Colours& colours = mesh.info.colours;
   for (uint32_t corner = 0; corner < 6; ++corner) {
     using Levels = std::array<uint8_t, 4>;
-    EXPECT_EQ(colours.of_file_vertices.at(colours.triangle_corners.at(corner / 3)[corner % 3]).levels(),
+    EXPECT_EQ(mesh.colours.values[mesh.colours.indices[corner / 3][corner % 3]].levels(),
               (corner < 3 ? Levels{128, 0, 0, 64} : Levels{0, 255, 0, 64}));
   }
   const Rgba paint = mesh.info.materials_by_name.at("paint").colour.value();
@@ -161,10 +164,39 @@ TEST(Attributes, PolygonsUvsNormalsAndNamesComeBack) {
       "o lid\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0.5 0.25\nvn 0 0 1\nf 1/1/1 2/1/1 3/1/1 4/1/1\n";
   const HostMesh mesh = load(text, needs::kUvsAndNormals);
   EXPECT_TRUE(std::ranges::equal(mesh.continues_face, std::array{0, 1}));
-  EXPECT_EQ(mesh.texcoords[mesh.triangle_texcoords[1].c], (Vec2{0.5, 0.25}));
-  EXPECT_EQ(mesh.normals[mesh.triangle_normals[1].c], (Vec3{0, 0, 1}));
+  EXPECT_EQ(mesh.texcoords.values[mesh.texcoords.indices[1].c], (Vec2{0.5, 0.25}));
+  EXPECT_EQ(mesh.normals.values[mesh.normals.indices[1].c], (Vec3{0, 0, 1}));
   EXPECT_EQ(mesh.info.objects.names(), std::vector<std::string>{"lid"});
   EXPECT_TRUE(load(text, 0).texcoords.empty());
+}
+
+TEST(Channels, FurtherSetsAndSkinsAreReadOnlyOnRequest) {
+  const std::string buffer =
+      binary(0.F, 0.F, 0.F, 1.F, 0.F, 0.F, 0.F, 1.F, 0.F) + binary(0.F, 1.F, 0.5F, 1.F, 0.F, 0.25F) +
+      std::string("\0\0\0\0\1\0\0\0\1\0\0\0", 12) + std::string("\xFF\0\0\0\xFF\0\0\0\x33\xCC\0\0", 12);
+  std::ofstream(::testing::TempDir() + "channels.bin", std::ios::binary) << buffer;
+  // The second instance is mirrored, so its corners are in another order.
+  const std::string text = R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0, 1]}],
+      "nodes": [{"mesh": 0}, {"mesh": 0, "scale": [-1, 1, 1]}],
+      "buffers": [{"uri": "channels.bin", "byteLength": 84}], "bufferViews": [{"buffer": 0, "byteLength": 84}],
+      "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 3},
+        {"bufferView": 0, "byteOffset": 36, "componentType": 5126, "type": "VEC2", "count": 3},
+        {"bufferView": 0, "byteOffset": 60, "componentType": 5121, "type": "VEC4", "count": 3},
+        {"bufferView": 0, "byteOffset": 72, "componentType": 5121, "normalized": true, "type": "VEC4", "count": 3}],
+      "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_1": 1, "JOINTS_0": 2, "WEIGHTS_0": 3}}]}]})";
+  const HostMesh plain = load(text, needs::kAllThatIsWritten, "channels.gltf");
+  EXPECT_TRUE(plain.more_texcoords[0].empty() && plain.skin.empty());
+  const HostMesh mesh = load(text, needs::kAllChannels, "channels.gltf");
+  ASSERT_EQ(mesh.triangles.size(), 2);
+  for (uint32_t corner = 0; corner < 6; ++corner) {
+    const auto value_in = [&](const auto& channel) {
+      return channel.values[channel.indices[corner / 3][corner % 3]];
+    };
+    const Vec3 position = mesh.positions[mesh.triangles[corner / 3][corner % 3]];
+    EXPECT_EQ(value_in(mesh.more_texcoords[0]), (Vec2{fabs(position.x) / 2, position.y * 0.75}));
+    EXPECT_EQ(value_in(mesh.skin).joints[0], position == Vec3{} ? 0 : 1);
+    EXPECT_EQ(value_in(mesh.skin).weights[1], position.y == 1 ? 0.8F : 0);
+  }
 }
 
 }  // namespace

@@ -25,10 +25,10 @@ std::string reading_of(const std::string& text, const ReadOptions& options, Work
     add(mesh.positions);
     add(mesh.triangles);
     add(mesh.continues_face);
-    add(mesh.texcoords);
-    add(mesh.triangle_texcoords);
-    add(mesh.normals);
-    add(mesh.triangle_normals);
+    add(mesh.texcoords.values);
+    add(mesh.texcoords.indices);
+    add(mesh.normals.values);
+    add(mesh.normals.indices);
     for (const Labels* labels : {&mesh.info.objects, &mesh.info.groups, &mesh.info.materials}) {
       add(labels->runs());
     }

@@ -21,8 +21,8 @@ std::string outcome_of(const Read& read) {
       ((all.append(reinterpret_cast<const char*>(arrays.data()), arrays.size() * sizeof(arrays[0])) += '|'),
        ...);
     };
-    add(mesh.positions, mesh.triangles, mesh.continues_face, mesh.normals, mesh.triangle_normals,
-        mesh.texcoords, mesh.triangle_texcoords);
+    add(mesh.positions, mesh.triangles, mesh.continues_face, mesh.normals.values, mesh.normals.indices,
+        mesh.texcoords.values, mesh.texcoords.indices);
     return all;
   } catch (const Error& error) {
     return error.what() + std::to_string(error.line().value_or(0));

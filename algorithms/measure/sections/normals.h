@@ -151,9 +151,9 @@ struct NormalsSection {
   void check_stored(Executor& executor, const MeshOf<Executor>& mesh) {
     has_stored = !mesh.normals.empty();
     if (!has_stored) return;
-    stored = executor.reduce(mesh.normals.size(), CheckStoredNormals{mesh.normals.data()});
-    const CountOpposedCorners count{view_of(mesh), mesh.normals.data(), mesh.triangle_normals.data()};
-    opposed_corners = executor.reduce(mesh.triangle_normals.size(), count).value;
+    stored = executor.reduce(mesh.normals.values.size(), CheckStoredNormals{mesh.normals.values.data()});
+    const CountOpposedCorners count{view_of(mesh), mesh.normals.values.data(), mesh.normals.indices.data()};
+    opposed_corners = executor.reduce(mesh.normals.indices.size(), count).value;
   }
 };
 

@@ -75,9 +75,10 @@ struct UvSection {
     const auto& mesh = surface.mesh();
     if (mesh.texcoords.empty()) return {};
     Executor& executor = surface.executor();
-    UvSection section{true, executor.reduce(mesh.texcoords.size(), BoundTexcoords{mesh.texcoords.data()})};
-    section.total = executor.reduce(mesh.triangle_texcoords.size(),
-                                    SumUvAreas{mesh.texcoords.data(), mesh.triangle_texcoords.data()});
+    UvSection section{
+        true, executor.reduce(mesh.texcoords.values.size(), BoundTexcoords{mesh.texcoords.values.data()})};
+    section.total = executor.reduce(mesh.texcoords.indices.size(),
+                                    SumUvAreas{mesh.texcoords.values.data(), mesh.texcoords.indices.data()});
     if (const double area = surface.areas().area(); area > 0)
       section.density = sqrt(section.total.area / area);
     section.unmapped_triangles = mesh.triangles.size() - section.total.mapped;

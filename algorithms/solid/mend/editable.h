@@ -1,16 +1,9 @@
 #pragma once
 
 #include "mesh/surface/surface.h"
+#include "mesh/weld.h"
 
 namespace meshgauge {
-
-struct CopyTriangles {
-  static constexpr const char* kName = "copy_triangles";
-  const Triangle* from;
-  Triangle* to;
-
-  MG_HD void operator()(size_t index) const { to[index] = from[index]; }
-};
 
 // Takes a triangle out, and leaves the others their numbers.
 MG_HD Triangle collapsed(Triangle triangle) { return {triangle.a, triangle.a, triangle.a}; }

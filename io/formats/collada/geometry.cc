@@ -46,8 +46,8 @@ class MeshReader {
     const std::string_view kind = input["semantic"];
     HostMesh& mesh = geometry_.mesh;
     if (kind == "POSITION") bind(channels.position, input, offset, mesh.positions);
-    if (kind == "NORMAL") bind(channels.normal, input, offset, mesh.normals);
-    if (kind == "TEXCOORD") bind(channels.texcoord, input, offset, mesh.texcoords);
+    if (kind == "NORMAL") bind(channels.normal, input, offset, mesh.normals.values);
+    if (kind == "TEXCOORD") bind(channels.texcoord, input, offset, mesh.texcoords.values);
     if (kind == "COLOR" && keep_colours_ && channels.colour.rows == nullptr) {
       channels.colour = {rows_named_by(input), offset};
     }
@@ -292,8 +292,8 @@ const Rows& GeometryReader::rows_of(const Element& source) {
 scene::Geometry GeometryReader::read(const Element& mesh, const std::function<void(HostMesh&)>& deform) {
   scene::Geometry geometry = MeshReader(document_, *this, mesh, keep_colours_).read();
   // Many small meshes may each name one large source.
-  rows_copied_ +=
-      geometry.mesh.positions.size() + geometry.mesh.normals.size() + geometry.mesh.texcoords.size();
+  rows_copied_ += geometry.mesh.positions.size() + geometry.mesh.normals.values.size() +
+                  geometry.mesh.texcoords.values.size();
   check_limit(rows_copied_, limits::kInstancedElements, "instanced vertices", mesh.line);
   if (deform) deform(geometry.mesh);
   if (!keeps_unused_) geometry.drop_unused_vertices();

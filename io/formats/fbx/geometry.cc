@@ -94,9 +94,10 @@ scene::Geometry read_geometry(const Document& document, const Record& mesh, bool
   Layer texcoords(document, mesh.child("LayerElementUV"), "UV", "UVIndex", 2);
   Layer colours(document, mesh.child(keep_colours ? "LayerElementColor" : "None"), "Colors", "ColorIndex", 4);
   Layer materials(document, mesh.child("LayerElementMaterial"), "Materials", "None", 1);
-  for (size_t row = 0; row < normals.size(); ++row) own.normals.push_back(vector_from(normals.row(row)));
+  for (size_t row = 0; row < normals.size(); ++row)
+    own.normals.values.push_back(vector_from(normals.row(row)));
   for (size_t row = 0; row < texcoords.size(); ++row) {
-    own.texcoords.push_back({texcoords.row(row)[0], texcoords.row(row)[1]});
+    own.texcoords.values.push_back({texcoords.row(row)[0], texcoords.row(row)[1]});
   }
 
   const Record& list = mesh.child("PolygonVertexIndex");

@@ -1,8 +1,11 @@
 #include "io/formats/gltf/geometry.h"
 
+#include <fmt/format.h>
+
 #include "io/formats/gltf/accessor.h"
 #include "io/formats/gltf/materials.h"
 #include "io/formats/gltf/pose.h"
+#include "io/scalar.h"
 
 namespace meshgauge::gltf {
 namespace {
@@ -15,6 +18,21 @@ HostBuffer<Vec2> as_texcoords(const std::vector<double>& numbers, const Texcoord
   return texcoords;
 }
 
+void read_further_channels(Primitive& primitive, HostMesh& mesh) {
+  for (size_t set = 1; set < kUvSets; ++set)
+    mesh.more_texcoords[set - 1] = {
+        as_texcoords(primitive.attribute(fmt::format("TEXCOORD_{}", set), 2), {})};
+  const std::vector<double>& joints = primitive.attribute("JOINTS_0", SkinWeights::kJoints);
+  const std::vector<double>& weights = primitive.attribute("WEIGHTS_0", SkinWeights::kJoints);
+  if (joints.size() != weights.size()) return;
+  mesh.skin.values.resize(joints.size() / SkinWeights::kJoints, {});
+  for (size_t entry = 0; entry < joints.size(); ++entry) {
+    SkinWeights& own = mesh.skin.values[entry / SkinWeights::kJoints];
+    own.joints[entry % SkinWeights::kJoints] = static_cast<uint16_t>(as_index(joints[entry], UINT16_MAX));
+    own.weights[entry % SkinWeights::kJoints] = static_cast<float>(weights[entry]);
+  }
+}
+
 // A skinned mesh follows its joints. Its node's transform decides only the winding.
 void apply_skin(scene::Geometry& geometry, std::span<const Transform> by_vertex,
                 std::span<const Transform> placements) {
@@ -24,7 +42,8 @@ void apply_skin(scene::Geometry& geometry, std::span<const Transform> by_vertex,
   HostMesh& mesh = geometry.mesh;
   for (size_t vertex = 0; vertex < by_vertex.size(); ++vertex) {
     mesh.positions[vertex] = by_vertex[vertex].point(mesh.positions[vertex]);
-    if (!mesh.normals.empty()) mesh.normals[vertex] = by_vertex[vertex].normal(mesh.normals[vertex]);
+    if (!mesh.normals.empty())
+      mesh.normals.values[vertex] = by_vertex[vertex].normal(mesh.normals.values[vertex]);
   }
   if (placements[0].mirrors()) {
     for (Triangle& triangle : mesh.triangles) std::swap(triangle.b, triangle.c);
@@ -51,7 +70,8 @@ const scene::Geometry* GeometryReader::of(const Json& description, const ShownMe
   scene::Geometry geometry = posed(primitive, shown);
   if (shown.placements.empty()) return nullptr;
   HostMesh& mesh = geometry.mesh;
-  mesh.texcoords = as_texcoords(primitive.attribute("TEXCOORD_0", 2), range);
+  mesh.texcoords.values = as_texcoords(primitive.attribute("TEXCOORD_0", 2), range);
+  if (options_.keep_all_channels) read_further_channels(primitive, mesh);
   mesh.info.materials.begin(material, 0);
   mesh.info.end_labels(mesh.triangles.size());
   if (!may_deform || !shown.is_shown_again) primitives_.erase(&description);
@@ -65,16 +85,16 @@ scene::Geometry GeometryReader::posed(Primitive& primitive, const ShownMesh& sho
   scene::Geometry geometry;
   HostMesh& mesh = geometry.mesh;
   mesh.positions = morphed(primitive, shown.weights, "POSITION");
-  mesh.normals = morphed(primitive, shown.weights, "NORMAL");
+  mesh.normals.values = morphed(primitive, shown.weights, "NORMAL");
   if (holds_integers(document, primitive.description(), "NORMAL")) {
     // They are too coarse to be of unit length.
-    for (Vec3& normal : mesh.normals) normal = normalized(normal);
+    for (Vec3& normal : mesh.normals.values) normal = normalized(normal);
   }
   mesh.triangles.append(primitive.triangles);
   mesh.info.faces = primitive.triangles.size();
   mesh.info.lines = primitive.lines;
   mesh.info.points = primitive.points;
-  if (keep_colours_) mesh.info.colours.of_file_vertices = vertex_colours(document, primitive);
+  if (options_.keep_colours) mesh.colours.values = vertex_colours(document, primitive);
   const std::vector<Transform> skinning = blend_joints(primitive, shown.joints, scene_.info.warnings);
   if (!skinning.empty()) apply_skin(geometry, skinning, shown.placements);
   return geometry;

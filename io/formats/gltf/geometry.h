@@ -3,14 +3,15 @@
 
 #include "io/formats/gltf/primitive.h"
 #include "io/formats/gltf/scene_instances.h"
+#include "io/read_options.h"
 #include "io/scene/scene.h"
 
 namespace meshgauge::gltf {
 
 class GeometryReader {
  public:
-  GeometryReader(SceneInstances& instances, bool keep_colours, scene::Scene& scene)
-      : instances_(instances), keep_colours_(keep_colours), scene_(scene) {}
+  GeometryReader(SceneInstances& instances, const ReadOptions& options, scene::Scene& scene)
+      : instances_(instances), options_(options), scene_(scene) {}
 
   // A primitive in its node's pose, which the scene keeps. Nodes share it unless their skins or morph weights
   // set them apart. Null if no instance shows it.
@@ -20,7 +21,7 @@ class GeometryReader {
   scene::Geometry posed(Primitive& primitive, const ShownMesh& shown);
 
   SceneInstances& instances_;
-  bool keep_colours_;
+  ReadOptions options_;
   scene::Scene& scene_;
   std::map<const Json*, Primitive> primitives_;  // Only those that another node may need to pose.
   std::map<std::pair<const Json*, const Json*>, const scene::Geometry*> shared_;  // By primitive and weights.

@@ -78,8 +78,8 @@ std::vector<GlbPrimitive> PrimitiveMaker::of_runs(std::span<const NamedRun> runs
   bool is_painted = is_painted_over(material);
   for (const NamedRun& run : runs) {
     for (auto triangle = static_cast<uint32_t>(run.first); triangle < run.end; ++triangle) {
-      by_attributes[(are_valid(mesh.normals, mesh.triangle_normals, triangle) ? 1 : 0) +
-                    (are_valid(mesh.texcoords, mesh.triangle_texcoords, triangle) ? 2 : 0)]
+      by_attributes[(are_valid(mesh.normals.values, mesh.normals.indices, triangle) ? 1 : 0) +
+                    (are_valid(mesh.texcoords.values, mesh.texcoords.indices, triangle) ? 2 : 0)]
           .push_back(triangle);
       is_painted = is_painted || mesh_.is_painted(triangle);
     }
@@ -109,8 +109,8 @@ GlbPrimitive PrimitiveMaker::of_triangles(std::span<const uint32_t> triangles, A
   };
   const auto corner_at = [&](uint32_t own) {
     Corner corner{mesh_.vertex_at(own)};
-    if (has.normals) corner.normal = as_floats(normalized(mesh_.mesh.normals[mesh_.normal_at(own)]));
-    if (has.texcoords) corner.texcoord = as_glb_texcoord(mesh_.mesh.texcoords[mesh_.texcoord_at(own)]);
+    if (has.normals) corner.normal = as_floats(normalized(mesh_.mesh.normals.values[mesh_.normal_at(own)]));
+    if (has.texcoords) corner.texcoord = as_glb_texcoord(mesh_.mesh.texcoords.values[mesh_.texcoord_at(own)]);
     if (has.colours)
       corner.colour = bits_as<std::array<float, 4>>(mesh_.is_painted(own / 3) ? mesh_.colour_at(own) : plain);
     return corner;

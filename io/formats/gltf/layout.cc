@@ -124,7 +124,8 @@ bool is_worth_a_try(const Source& file) {
 
 std::optional<PackedLayout> layout_of(const Input& input, const ReadOptions& options) {
   try {
-    if (options.keep_colours || !is_worth_a_try(input.source)) return std::nullopt;
+    if (options.keep_colours || options.keep_all_channels || !is_worth_a_try(input.source))
+      return std::nullopt;
     return Planner(input).plan();
   } catch (const std::exception&) {
     return std::nullopt;

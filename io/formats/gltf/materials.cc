@@ -101,7 +101,7 @@ void colour_materials(const Document& document, std::span<const std::string> nam
   }
 }
 
-std::vector<Rgba> vertex_colours(const Document& document, Primitive& primitive) {
+HostBuffer<Rgba> vertex_colours(const Document& document, Primitive& primitive) {
   const Json& accessor = attribute_of(primitive.description(), "COLOR_0");
   if (accessor.is_null() || primitive.vertex_count() == 0) return {};
   const size_t width = member(document.item("accessors", accessor), "type") == "VEC4" ? 4 : 3;
@@ -110,7 +110,7 @@ std::vector<Rgba> vertex_colours(const Document& document, Primitive& primitive)
   const Json& material = material_of(document, primitive.description());
   const Json& factor = base_factor_of(material);
   const LinearColour base = is_colour(factor) ? factor.get<LinearColour>() : kWhite;
-  std::vector<Rgba> colours;
+  HostBuffer<Rgba> colours;
   for (size_t at = 0; at < levels.size(); at += width) {
     LinearColour shown = base;
     for (size_t channel = 0; channel < width; ++channel) shown.at(channel) *= levels[at + channel];

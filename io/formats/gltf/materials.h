@@ -15,7 +15,7 @@ std::vector<std::string> name_materials(const Document& document, MeshInfo& info
 void colour_materials(const Document& document, std::span<const std::string> names, MeshInfo& info);
 
 // Empty if it has none.
-std::vector<Rgba> vertex_colours(const Document& document, Primitive& primitive);
+HostBuffer<Rgba> vertex_colours(const Document& document, Primitive& primitive);
 
 // KHR_mesh_quantization keeps the range of integer texture coordinates in the transforms of the material's
 // textures.

@@ -84,13 +84,13 @@ bool decode_piece(const Reader& reader, const GltfPiece& piece, Mesh& mesh) {
     return DecodeTriangle::Layer{triangles.size() == 0 ? nullptr : triangles.data() + before.triangles,
                                  elements.run.count == 0 ? kNone : static_cast<uint32_t>(first)};
   };
-  if (mesh.normals.size() > 0 && piece.normals.run.count > 0) {
-    reader.decode(piece.normals.run,
-                  DecodeNormal{piece.normals.values, piece.placement, mesh.normals.data() + before.normals});
+  if (mesh.normals.values.size() > 0 && piece.normals.run.count > 0) {
+    reader.decode(piece.normals.run, DecodeNormal{piece.normals.values, piece.placement,
+                                                  mesh.normals.values.data() + before.normals});
   }
-  if (mesh.texcoords.size() > 0 && piece.texcoords.run.count > 0) {
+  if (mesh.texcoords.values.size() > 0 && piece.texcoords.run.count > 0) {
     reader.decode(piece.texcoords.run, DecodeTexcoord{piece.texcoords.values, piece.texcoord_range,
-                                                      mesh.texcoords.data() + before.texcoords});
+                                                      mesh.texcoords.values.data() + before.texcoords});
   }
   const DecodePosition position{piece.positions.values, piece.placement,
                                 mesh.positions.data() + before.positions};
@@ -98,8 +98,8 @@ bool decode_piece(const Reader& reader, const GltfPiece& piece, Mesh& mesh) {
                                 piece.positions.run.count,
                                 piece.placement.mirrors(),
                                 layer(mesh.triangles, piece.positions, before.positions),
-                                layer(mesh.triangle_texcoords, piece.texcoords, before.texcoords),
-                                layer(mesh.triangle_normals, piece.normals, before.normals)};
+                                layer(mesh.texcoords.indices, piece.texcoords, before.texcoords),
+                                layer(mesh.normals.indices, piece.normals, before.normals)};
   const RecordRun& corners = piece.corners();
   return !reader.decode(piece.positions.run, position).found() &&
          !reader.decode({corners.offset, corners.count / 3, 3 * corners.stride}, triangle).found();

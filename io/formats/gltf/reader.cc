@@ -14,8 +14,8 @@ namespace {
 
 class Builder {
  public:
-  Builder(const Input& input, bool keep_colours)
-      : instances_(input, keep_colours, scene_.info), geometries_(instances_, keep_colours, scene_) {}
+  Builder(const Input& input, const ReadOptions& options)
+      : instances_(input, options.keep_colours, scene_.info), geometries_(instances_, options, scene_) {}
 
   scene::Scene read() {
     instances_.for_each_mesh([this](ShownMesh shown) { add(std::move(shown)); });
@@ -59,7 +59,7 @@ bool is_json_object(std::string_view head) {
 
 scene::Scene read_scene(const Input& input, const ReadOptions& options) {
   try {
-    return Builder(input, options.keep_colours).read();
+    return Builder(input, options).read();
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();
     throw invalid(printable(message.substr(message.find(' ') + 1, 120)));

@@ -47,7 +47,7 @@ bool may_have_colours(std::string_view text) {
   return false;
 }
 
-Colours read_colours(const Input& input, Workers& workers) {
+FileColours read_colours(const Input& input, Workers& workers) {
   const size_t chunk_count = divide_up(input.source.size(), kChunkBytes);
   std::atomic<bool> is_worth_parsing = false;
   std::vector<HostBuffer<char>> buffers(workers.size());

@@ -35,7 +35,7 @@ std::string texture_from(const fs::path& folder, const fs::path& source_folder, 
 void turn_face_colours_into_materials(HostMesh& mesh) {
   constexpr size_t kMaxMaterials = 4096;
   MeshInfo& info = mesh.info;
-  if (info.colours.of_faces.empty() || !info.materials.names().empty()) return;
+  if (mesh.face_colours.empty() || !info.materials.names().empty()) return;
   const OutgoingMesh coloured(mesh, Faces::kTriangles);
   Labels labels;
   std::map<std::string, Material> materials;
@@ -50,7 +50,7 @@ void turn_face_colours_into_materials(HostMesh& mesh) {
   labels.end(mesh.triangles.size());
   info.materials = std::move(labels);
   info.materials_by_name = std::move(materials);
-  info.colours.of_faces.clear();
+  mesh.face_colours = {};
 }
 
 std::string mtl_text(const OutgoingMesh& mesh, const fs::path& source_folder, const fs::path& folder) {

@@ -92,10 +92,11 @@ void add_shape(const tinyobj::shape_t& shape, const DroppedStatements& dropped, 
           "tinyobjloader returned a vertex index that is out of range; the native reader names the line");
     }
     if (!mesh.texcoords.empty()) {
-      mesh.triangle_texcoords.push_back(layer(&tinyobj::index_t::texcoord_index, mesh.texcoords.size()));
+      mesh.texcoords.indices.push_back(
+          layer(&tinyobj::index_t::texcoord_index, mesh.texcoords.values.size()));
     }
     if (!mesh.normals.empty()) {
-      mesh.triangle_normals.push_back(layer(&tinyobj::index_t::normal_index, mesh.normals.size()));
+      mesh.normals.indices.push_back(layer(&tinyobj::index_t::normal_index, mesh.normals.values.size()));
     }
   }
 }
@@ -129,10 +130,10 @@ HostMesh obj::read_with_tinyobjloader(const Input& input, const ReadOptions& opt
   }
 
   mesh.positions = as_vectors<Vec3>(arrays.vertices);
-  mesh.texcoords = as_vectors<Vec2>(arrays.texcoords);
-  mesh.normals = as_vectors<Vec3>(arrays.normals);
-  mesh.info.texcoords = mesh.texcoords.size();
-  mesh.info.normals = mesh.normals.size();
+  mesh.texcoords.values = as_vectors<Vec2>(arrays.texcoords);
+  mesh.normals.values = as_vectors<Vec3>(arrays.normals);
+  mesh.info.texcoords = mesh.texcoords.values.size();
+  mesh.info.normals = mesh.normals.values.size();
   for (const tinyobj::shape_t& shape : shapes) add_shape(shape, dropped, mesh);
   finish_mesh(mesh);
   obj::read_material_libraries(dropped.libraries, input, options, mesh.info);

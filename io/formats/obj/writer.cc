@@ -60,8 +60,8 @@ Contents write_obj(const OutgoingMesh& mesh, const WriteOptions& options, PieceW
   for (const std::string& library : options.material_libraries) out.write("mtllib " + library + '\n');
   const ByVertex<Rgba> colours = colours_by_vertex(mesh);
   write_vectors("v", mesh.mesh.positions, colours.values, out);
-  write_vectors("vt", mesh.mesh.texcoords, {}, out);
-  write_vectors("vn", mesh.mesh.normals, {}, out);
+  write_vectors("vt", mesh.mesh.texcoords.values, {}, out);
+  write_vectors("vn", mesh.mesh.normals.values, {}, out);
   out.write_rows(mesh.face_count(), [&](std::string& text, size_t face) {
     const size_t triangle = mesh.first_triangle(face);
     if (const NamedRun& run = mesh.run_of(triangle); run.first == triangle) add_names(text, mesh, run);

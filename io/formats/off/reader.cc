@@ -117,8 +117,8 @@ class OffReader {
 
   HostMesh read() {
     read_keyword() == Body::kBinary ? read_binary() : read_text();
-    mesh_.info.colours = {vertex_colours_.finish(mesh_.positions.size()),
-                          face_colours_.finish(mesh_.info.faces)};
+    mesh_.colours = {vertex_colours_.finish(mesh_.positions.size())};
+    mesh_.face_colours = {face_colours_.finish(mesh_.info.faces)};
     if (mesh_.info.faces + mesh_.info.lines + mesh_.info.points == 0) drop_missing_points(mesh_);
     index_attributes_by_vertex(mesh_);
     finish_mesh(mesh_);
@@ -186,7 +186,7 @@ class OffReader {
       read_text_vertex(faces == 0);
     }
     if (normal_place_.is_last()) {
-      mesh_.normals = std::move(normal_place_.last_normals);
+      mesh_.normals.values = std::move(normal_place_.last_normals);
       vertex_colours_ = std::move(colours_before_normals_);
       mesh_.info.warnings.add(
           {"value_order", "each vertex's normal was read from after its colour, not before"});
@@ -240,10 +240,10 @@ class OffReader {
       values_.push_back(text_.number(values_.size() < for_normal ? "the normal" : "a texture coordinate"));
     }
     if (variant_.texcoords) {
-      mesh_.texcoords.push_back({values_[values_.size() - 2], values_.back()});
+      mesh_.texcoords.values.push_back({values_[values_.size() - 2], values_.back()});
       values_.resize(values_.size() - 2);
     }
-    if (variant_.normals) mesh_.normals.push_back(vector_from(values_.data()));
+    if (variant_.normals) mesh_.normals.values.push_back(vector_from(values_.data()));
     if (variant_.normals && variant_.colours) normal_place_.add(values_);
     if (!keep_colours_ || values_.size() <= for_normal) return;
     vertex_colours_.set(mesh_.positions.size() - 1, std::span(values_).subspan(for_normal));
@@ -316,9 +316,9 @@ class OffReader {
     for (uint32_t vertex = 0; vertex < vertices; ++vertex) {
       const Vec3 position{real(), real(), real()};
       mesh_.positions.push_back(variant_.homogeneous ? position / real() : position);
-      if (variant_.normals) mesh_.normals.push_back({real(), real(), real()});
+      if (variant_.normals) mesh_.normals.values.push_back({real(), real(), real()});
       if (variant_.colours) read_colour(4, vertex_colours_, true, vertex);
-      if (variant_.texcoords) mesh_.texcoords.push_back({real(), real()});
+      if (variant_.texcoords) mesh_.texcoords.values.push_back({real(), real()});
     }
     for (uint32_t face = 0; face < faces; ++face) {
       corners_.clear();

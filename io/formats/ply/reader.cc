@@ -41,8 +41,8 @@ class BodyReader {
       if (!element.properties.empty()) read_element(element);
     }
     if (!corner_texcoords_.empty()) {
-      mesh_.texcoords = std::move(corner_texcoords_);
-      mesh_.triangle_texcoords.resize(mesh_.triangles.size(), kNoIndices);
+      mesh_.texcoords.values = std::move(corner_texcoords_);
+      mesh_.texcoords.indices.resize(mesh_.triangles.size(), kNoIndices);
     }
   }
 
@@ -67,8 +67,8 @@ class BodyReader {
       if (element.kind == ElementKind::kChunk && element.has(Role::kMinX)) {
         chunks_.push_back({vector_from_role(Role::kMinX), vector_from_role(Role::kMaxX)});
       }
-      if (has_normals) mesh_.normals.push_back(vector_from_role(Role::kNx));
-      if (has_texcoords) mesh_.texcoords.push_back({values_[6], values_[7]});
+      if (has_normals) mesh_.normals.values.push_back(vector_from_role(Role::kNx));
+      if (has_texcoords) mesh_.texcoords.values.push_back({values_[6], values_[7]});
       if (has_colours) add_colour(element, colours);
       if (element.kind == ElementKind::kFace) add_polygon();
       if (element.kind == ElementKind::kStrips) add_strips();
@@ -91,9 +91,9 @@ class BodyReader {
       full = type == Scalar::kUint8 ? UINT8_MAX : UINT16_MAX;
     }
     if (element.kind == ElementKind::kVertex) {
-      mesh_.info.colours.of_file_vertices = colours.finish(mesh_.positions.size(), full);
+      mesh_.colours.values = colours.finish(mesh_.positions.size(), full);
     } else {
-      mesh_.info.colours.of_faces = colours.finish(mesh_.info.faces, full);
+      mesh_.face_colours.values = colours.finish(mesh_.info.faces, full);
     }
   }
 
@@ -139,9 +139,9 @@ class BodyReader {
     if (corners_.size() >= 3 && uvs_.size() == 2 * corners_.size()) {
       const auto first = static_cast<uint32_t>(corner_texcoords_.size());
       for (size_t at = 0; at < uvs_.size(); at += 2) corner_texcoords_.push_back({uvs_[at], uvs_[at + 1]});
-      mesh_.triangle_texcoords.resize(first_triangle, kNoIndices);
+      mesh_.texcoords.indices.resize(first_triangle, kNoIndices);
       for (uint32_t last = 2; last < corners_.size(); ++last) {
-        mesh_.triangle_texcoords.push_back({first, first + last - 1, first + last});
+        mesh_.texcoords.indices.push_back({first, first + last - 1, first + last});
       }
     } else if (corners_.size() >= 3 && !uvs_.empty()) {
       mesh_.info.warnings.add({"bad_texcoord",

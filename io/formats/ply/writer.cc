@@ -110,7 +110,8 @@ class PlyWriter {
     add_length(record, 2 * mesh_.corner_count(face));
     for (size_t number = 0; number < mesh_.corner_count(face); ++number) {
       const uint32_t index = mesh_.texcoord_at(mesh_.corner(face, number));
-      add_texcoord(record, index == kNone ? Vec2{quiet_nan(), quiet_nan()} : mesh_.mesh.texcoords[index]);
+      add_texcoord(record,
+                   index == kNone ? Vec2{quiet_nan(), quiet_nan()} : mesh_.mesh.texcoords.values[index]);
     }
   }
 

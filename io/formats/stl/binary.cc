@@ -177,16 +177,16 @@ StlLayout stl_layout(const Source& source) {
 // Two conventions keep five bits of each level in a facet's last two bytes. Materialise's is announced in the
 // header, with a colour for the facets whose top bit is set. VisCAM's sets that bit for a colour, blue
 // lowest.
-Colours read_binary_stl_colours(const Source& source) {
+FileColours read_binary_stl_colours(const Source& source) {
   const std::optional<Rgba> usual = colour_in_header(source);
   const bool is_materialise = usual.has_value();
   const uint64_t count = stl_layout(source).facets.count;
-  std::vector<Rgba> colours;
+  HostBuffer<Rgba> colours;
   if (usual) colours.resize(count, *usual);
   for_each_attribute(source, count, [&](uint64_t facet, uint16_t bits) {
     if (!is_colour(bits, is_materialise)) return;
     const auto five_from = [&](int bit) -> double { return bits >> bit & 31; };
-    colours.resize(count);
+    colours.resize(count, {});
     colours[facet] = Rgba::from_levels(
         {five_from(is_materialise ? 0 : 10), five_from(5), five_from(is_materialise ? 10 : 0)}, 31, 31);
   });

@@ -18,8 +18,8 @@ std::optional<lines::Layout> line_layout_of(const Input& input, const ReadOption
   return lines::FacetLayout();
 }
 
-Colours read_colours(const Input& input, Workers& /*workers*/) {
-  return input.is_binary_stl ? read_binary_stl_colours(input.source) : Colours();
+FileColours read_colours(const Input& input, Workers& /*workers*/) {
+  return input.is_binary_stl ? read_binary_stl_colours(input.source) : FileColours();
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 
+#include "io/format.h"
 #include "io/input.h"
 
 namespace meshgauge {
@@ -27,7 +28,7 @@ bool stl_count_is_plausible(std::string_view head, std::uint64_t file_bytes);
 std::optional<Source> as_standard_stl(const Source& source, Warnings& warnings);
 
 StlLayout stl_layout(const Source& source);
-Colours read_binary_stl_colours(const Source& source);
+FileColours read_binary_stl_colours(const Source& source);
 
 // Whether facets that have no colour differ in their attribute bytes, as where those number its regions.
 bool has_stl_facet_tags(const Source& source);

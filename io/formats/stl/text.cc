@@ -161,9 +161,9 @@ class TextStlReader {
     }
     close("facet");
     add_face(mesh_, corners_, cursor_.line());
-    const auto own = static_cast<uint32_t>(mesh_.normals.size());
-    mesh_.normals.push_back(normal);
-    mesh_.triangle_normals.resize(mesh_.triangles.size(), {own, own, own});
+    const auto own = static_cast<uint32_t>(mesh_.normals.values.size());
+    mesh_.normals.values.push_back(normal);
+    mesh_.normals.indices.resize(mesh_.triangles.size(), {own, own, own});
   }
 
   HostMesh mesh_;

@@ -30,8 +30,8 @@ class Painter {
                        looks[side].colour};
     }
     if (corners[0].texcoord != kNone) {
-      mesh.triangle_texcoords.resize(triangle, kNoIndices);
-      mesh.triangle_texcoords.push_back({corners[0].texcoord, corners[1].texcoord, corners[2].texcoord});
+      mesh.texcoords.indices.resize(triangle, kNoIndices);
+      mesh.texcoords.indices.push_back({corners[0].texcoord, corners[1].texcoord, corners[2].texcoord});
     }
     const Look& first = looks[0];
     if (keep_colours_ && first.colour) geometry_.colour_face(triangle, corners);
@@ -91,8 +91,9 @@ class Painter {
 
   uint32_t texcoord_number(const Vec2* texcoord) {
     if (texcoord == nullptr) return kNone;
-    const auto [entry, is_new] = texcoord_numbers_.try_emplace(texcoord, geometry_.mesh.texcoords.size());
-    if (is_new) geometry_.mesh.texcoords.push_back(*texcoord);
+    const auto [entry, is_new] =
+        texcoord_numbers_.try_emplace(texcoord, geometry_.mesh.texcoords.values.size());
+    if (is_new) geometry_.mesh.texcoords.values.push_back(*texcoord);
     return entry->second;
   }
 

@@ -1,5 +1,5 @@
-// An editable half-edge mesh for repairs. It holds no attributes: each face records where in the input they
-// come from, and algorithms/repair/attributes.h copies them at the end.
+// An editable half-edge mesh. It holds no channels: each face records where in the input its values come
+// from, and mesh/remap.h copies them at the end.
 #pragma once
 
 #include <vector>
@@ -24,6 +24,9 @@ struct Blend {
 // Half-edges are implicit, as in a corner table: half-edge 3t + k leaves corner k of triangle t, so only the
 // twins are stored. Vertices may be non-manifold. A dropped triangle stays, collapsed, until compact().
 struct HalfedgeMesh {
+  // Takes a mesh's positions and triangles. Each triangle is its own source, and has no twins yet.
+  static HalfedgeMesh take_from(HostMesh& mesh);
+
   HostBuffer<Vec3> positions;
   HostBuffer<Triangle> triangles;
   std::vector<FaceProvenance> provenances;
@@ -57,6 +60,24 @@ struct HalfedgeMesh {
   // Splits the triangle in two at a vertex on this half-edge, which then ends there. Returns the other part
   // of the half-edge, which has no twin yet.
   uint32_t split(uint32_t corner, uint32_t vertex);
+
+  // The same on both sides of the edge, with all twins right.
+  uint32_t split_edge(uint32_t corner, uint32_t vertex);
+
+  // The next three need consistent winding around the edge's ends.
+
+  // The half-edges that leave this one's vertex within its fan, counter-clockwise. An open fan starts at the
+  // boundary.
+  std::vector<uint32_t> fan_of(uint32_t corner) const;
+
+  // Puts the other diagonal of its two triangles in the edge's place. Does nothing and returns false on the
+  // boundary, or if that edge exists already.
+  bool flip(uint32_t corner);
+
+  // Merges the half-edge's start into its end, and drops the triangles on it. The corners that move take
+  // their values from the end's corner in this triangle. Does nothing and returns false if that would change
+  // the topology: the link condition of Dey and others (1999).
+  bool collapse(uint32_t corner);
 
   void drop(size_t triangle);
 

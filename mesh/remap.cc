@@ -1,4 +1,4 @@
-#include "algorithms/repair/attributes.h"
+#include "mesh/remap.h"
 
 #include <algorithm>
 #include <numeric>
@@ -7,27 +7,14 @@
 namespace meshgauge {
 namespace {
 
-Vec2 mixed(Vec2 from, Vec2 to, double share) {
-  return {std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)};
-}
-Vec3 mixed(Vec3 from, Vec3 to, double share) {
-  return from == to ? from : normalized(from + (to - from) * share);
-}
-
-Rgba mixed(const Rgba& from, const Rgba& to, double share) {
-  const auto level = [&](float Rgba::* channel) {
-    return std::lerp(from.*channel, to.*channel, static_cast<float>(share));
-  };
-  return {level(&Rgba::red), level(&Rgba::green), level(&Rgba::blue), level(&Rgba::alpha)};
-}
-
-// Remaps a layer of attribute indices to the edited triangles. Interpolated values are appended to `values`.
-template <class Layer, class Values>
-void carry_over(const HalfedgeMesh& edited, std::span<const uint32_t> order, Layer& layer, Values& values) {
-  if (layer.empty()) return;
+// Remaps a channel's indices to the edited triangles. Interpolated values are appended.
+template <class AnyChannel>
+void remap_corners(const HalfedgeMesh& edited, std::span<const uint32_t> order, AnyChannel& channel) {
+  auto& [values, indices] = channel;
+  if (indices.empty()) return;
   std::vector<uint32_t> of_blends;
   const auto index_of = [&](uint32_t source) {
-    return source < edited.first_blend ? layer[source / 3][source % 3]
+    return source < edited.first_blend ? channel.indices[source / 3][source % 3]
                                        : of_blends[source - edited.first_blend];
   };
   for (const Blend& blend : edited.blends) {
@@ -35,26 +22,34 @@ void carry_over(const HalfedgeMesh& edited, std::span<const uint32_t> order, Lay
     const uint32_t to = index_of(blend.to);
     const bool is_between = from != to && from != kNone && to != kNone;
     of_blends.push_back(is_between ? static_cast<uint32_t>(values.size()) : greater(from, to));
-    if (is_between) values.push_back(mixed(values[from], values[to], blend.share));
+    if (is_between) values.push_back(interpolate(values[from], values[to], blend.share));
   }
-  Layer carried;
+  HostBuffer<Triangle> remapped;
   for (const uint32_t triangle : order) {
     const auto [a, b, c] = edited.provenances[triangle].corners;
-    carried.push_back({index_of(a), index_of(b), index_of(c)});
+    remapped.push_back({index_of(a), index_of(b), index_of(c)});
   }
-  layer = std::move(carried);
+  indices = std::move(remapped);
+}
+
+template <class T>
+void remap_faces(std::span<const uint32_t> sources, HostBuffer<T>& values) {
+  if (values.empty()) return;
+  HostBuffer<T> remapped;
+  for (const uint32_t source : sources) remapped.push_back(source < values.size() ? values[source] : T());
+  values = std::move(remapped);
 }
 
 // A fill gets its own normal, and a triangle that was turned none that points against it.
 void correct_normals(const HalfedgeMesh& edited, std::span<const uint32_t> order, HostMesh& mesh) {
   const auto added = [&](Vec3 normal) {
-    mesh.normals.push_back(normal);
-    return static_cast<uint32_t>(mesh.normals.size() - 1);
+    mesh.normals.values.push_back(normal);
+    return static_cast<uint32_t>(mesh.normals.values.size() - 1);
   };
   std::unordered_map<uint32_t, uint32_t> opposites;
-  for (size_t place = 0; place < mesh.triangle_normals.size(); ++place) {
+  for (size_t place = 0; place < mesh.normals.indices.size(); ++place) {
     const FaceProvenance& provenance = edited.provenances[order[place]];
-    Triangle& indices = mesh.triangle_normals[place];
+    Triangle& indices = mesh.normals.indices[place];
     if ((!provenance.is_new && !provenance.is_reversed) || !indices.complete()) continue;
     const Vec3 own = normalized(edited.facet(order[place]).scaled_normal());
     if (provenance.is_new) {
@@ -62,15 +57,15 @@ void correct_normals(const HalfedgeMesh& edited, std::span<const uint32_t> order
       continue;
     }
     for (uint32_t* index : {&indices.a, &indices.b, &indices.c}) {
-      if (dot(mesh.normals[*index], own) >= 0) continue;
+      if (dot(mesh.normals.values[*index], own) >= 0) continue;
       const auto [entry, is_new] = opposites.try_emplace(*index);
-      if (is_new) entry->second = added(mesh.normals[*index] * -1);
+      if (is_new) entry->second = added(mesh.normals.values[*index] * -1);
       *index = entry->second;
     }
   }
 }
 
-void carry_over(const HalfedgeMesh& edited, std::span<const uint32_t> order, Labels& labels) {
+void remap_labels(const HalfedgeMesh& edited, std::span<const uint32_t> order, Labels& labels) {
   if (labels.names().empty()) return;
   const LabelRuns runs{labels.runs().data(), labels.runs().size()};
   Labels carried;
@@ -137,12 +132,10 @@ class Polygons {
 struct FaceList {
   HostBuffer<uint8_t> continues_face;
   std::vector<Triangle> corner_numbers;
-  std::vector<Rgba> colours;
-  uint64_t count = 0;
+  std::vector<uint32_t> sources;  // For each face, the input's that it comes from.
 };
 
-FaceList join_faces(const HalfedgeMesh& edited, std::span<const uint32_t> order, const Polygons& polygons,
-                    std::span<const Rgba> colours) {
+FaceList join_faces(const HalfedgeMesh& edited, std::span<const uint32_t> order, const Polygons& polygons) {
   FaceList faces;
   const auto belongs_with = [&](uint32_t one, uint32_t other) {
     return polygons.face_of(one) == polygons.face_of(other) &&
@@ -155,10 +148,7 @@ FaceList join_faces(const HalfedgeMesh& edited, std::span<const uint32_t> order,
       const bool continues = numbers && place > first;
       faces.continues_face.push_back(continues ? 1 : 0);
       faces.corner_numbers.push_back(numbers ? (*numbers)[place - first] : Triangle{0, 1, 2});
-      if (continues) continue;
-      ++faces.count;
-      const uint32_t source = polygons.face_of(order[first]);
-      if (!colours.empty()) faces.colours.push_back(source < colours.size() ? colours[source] : Rgba());
+      if (!continues) faces.sources.push_back(polygons.face_of(order[first]));
     }
   }
   return faces;
@@ -174,24 +164,50 @@ HostMesh with_attributes(HalfedgeMesh edited, HostMesh original) {
     return std::tuple(polygons.face_of(triangle), edited.provenances[triangle].is_new,
                       edited.provenances[triangle].triangle);
   });
-  FaceList faces = join_faces(edited, order, polygons, original.info.colours.of_faces);
+  FaceList faces = join_faces(edited, order, polygons);
 
   HostMesh mesh = std::move(original);
   MeshInfo& info = mesh.info;
-  carry_over(edited, order, mesh.triangle_texcoords, mesh.texcoords);
-  carry_over(edited, order, mesh.triangle_normals, mesh.normals);
-  carry_over(edited, order, info.colours.triangle_corners, info.colours.of_file_vertices);
+  for_each_channel(
+      [&]<class Own>(std::string_view /*name*/, Own& channel) {
+        if constexpr (Own::kDomain == Domain::kFace) {
+          remap_faces(faces.sources, channel.values);
+        } else {
+          remap_corners(edited, order, channel);
+        }
+      },
+      mesh);
   correct_normals(edited, order, mesh);
-  for (Labels* labels : {&info.objects, &info.groups, &info.materials}) carry_over(edited, order, *labels);
-  const bool has_polygons = faces.count < order.size();
-  info.faces = faces.count;
-  info.colours.of_faces = std::move(faces.colours);
+  for (Labels* labels : {&info.objects, &info.groups, &info.materials}) remap_labels(edited, order, *labels);
+  const bool has_polygons = faces.sources.size() < order.size();
+  info.faces = faces.sources.size();
   info.face_corners = has_polygons ? std::move(faces.corner_numbers) : std::vector<Triangle>();
   mesh.continues_face = has_polygons ? std::move(faces.continues_face) : HostBuffer<uint8_t>();
   mesh.positions = std::move(edited.positions);
   mesh.triangles.clear();
   for (const uint32_t triangle : order) mesh.triangles.push_back(edited.triangles[triangle]);
   return mesh;
+}
+
+void drop_vertices(HostMesh& mesh, const std::vector<bool>& is_kept) {
+  const auto compact = [&](auto& values) {
+    if (values.size() != is_kept.size()) return;
+    size_t kept = 0;
+    for (size_t vertex = 0; vertex < is_kept.size(); ++vertex) {
+      if (is_kept[vertex]) values[kept++] = values[vertex];
+    }
+    values.resize(kept);
+  };
+  compact(mesh.positions);
+  for_each_channel(
+      [&]<class Own>(std::string_view /*name*/, Own& channel) {
+        if (Own::kDomain != Domain::kFace && channel.indices.empty()) compact(channel.values);
+      },
+      mesh);
+  std::vector<uint32_t> numbers(is_kept.size());
+  std::exclusive_scan(is_kept.begin(), is_kept.end(), numbers.begin(), 0U);
+  for (Triangle& triangle : mesh.triangles)
+    triangle = {numbers[triangle.a], numbers[triangle.b], numbers[triangle.c]};
 }
 
 }  // namespace meshgauge
