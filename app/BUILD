@@ -15,12 +15,21 @@ CPU_BACKEND_HEADERS = [
     "backends/device_multi_mesh.h",
     "backends/executor_backend.h",
     "backends/load.h",
+    "backends/resident_surface.h",
+    "backends/task_list.h",
 ]
+
+genrule(
+    name = "list_of_tasks",
+    srcs = glob(["backends/tasks/*_impl.h"]),
+    outs = ["backends/task_headers.inc"],
+    cmd = """printf '#include "%s"\\n' $(SRCS) > $@""",
+)
 
 cc_library(
     name = "cpu_backend",
-    srcs = CPU_BACKEND,
-    hdrs = CPU_BACKEND_HEADERS,
+    srcs = CPU_BACKEND + glob(["backends/tasks/*.cc"]),
+    hdrs = CPU_BACKEND_HEADERS + glob(["backends/tasks/*.h"]) + [":list_of_tasks"],
     copts = SCHEDULE,
     implementation_deps = ["//core:fmt"],
     deps = [

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "algorithms/measure/sections/bounds.h"
+#include "app/backends/tasks/render.h"
 
 namespace meshgauge::cli {
 namespace {
@@ -27,7 +28,7 @@ Picture draw_comparison(SurfaceHandle& a, SurfaceHandle& b, const Comparison& re
     request.show = RenderMode::kDistance;
     request.deviation = {fmt::format("{}: up to {:.3g}", title, way.lower), frame, largest, worst,
                          only_if(way.lower > 0, way.at)};
-    return from.draw(request, &to, timeline);
+    return from.run(RenderTask{request, &to}, timeline);
   };
   if (result.is_one_way) return draw(a, b, "A, by distance from B", result.a_to_b);
   const uint32_t width = request.width;

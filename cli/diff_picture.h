@@ -1,6 +1,8 @@
 #pragma once
 
+#include "algorithms/render/picture.h"
 #include "app/backends/backend.h"
+#include "app/backends/tasks/compare.h"
 
 namespace meshgauge::cli {
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/backends/tasks/points.h"
 #include "cli/point_files.h"
 
 namespace meshgauge::cli {
@@ -29,7 +30,7 @@ Outcome write_one(OutputTask& task, const PointCommandOptions& options) {
   task.with_surface([&](SurfaceHandle& surface) {
     report = surface.measure({Sections::none().add("counts")}, task.timeline);
     refuse_other_unit(options.unit_of_points, report.file->unit);
-    result = surface.evaluate(request, *file, task.timeline);
+    result = surface.run(PointsTask{request, *file}, task.timeline);
   });
   std::ranges::copy(result.warnings.sorted(), std::back_inserter(report.warnings));
   if (task.load.strict) refuse_warnings(report.warnings);

@@ -1,6 +1,7 @@
 // What sample, query and grid share: each makes a file of arrays of each input.
 #pragma once
 
+#include "app/backends/tasks/points.h"
 #include "app/operations/points.h"
 #include "cli/output_command.h"
 

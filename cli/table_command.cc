@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/backends/tasks/tabulate.h"
 #include "app/batch/side_file_search.h"
 #include "cli/in_place.h"
 #include "cli/output_command.h"
@@ -93,7 +94,7 @@ Status write_table(const TableOptions& options) {
         workload_of(input, load, request.kind() == RowKind::kVertex ? needs::kStars : 0);
     engine.run(workload, 0, [&](Backend& backend) {
       timeline = open_options;
-      report = backend.tabulate(input, load, request, *file, timeline);
+      report = tabulate_input(backend, input, load, request, *file, timeline);
     });
     protect_side_files(input, options.output);
     file->finish();

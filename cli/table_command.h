@@ -1,6 +1,7 @@
 // What normals and export share: each computes one table and writes it to a file.
 #pragma once
 
+#include "app/backends/tasks/tabulate.h"
 #include "app/options/mesh_options.h"
 #include "cli/command.h"
 

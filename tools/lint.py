@@ -14,8 +14,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 INCLUDE = re.compile(rb'^#include "([^"]+)"', re.MULTILINE)
-# A program, a back end, or a source that stands in for another.
-STANDS_ALONE = re.compile(rb"^(int main\(|using TaskExecutor|// Takes the place of)", re.MULTILINE)
+# A program, or a source that stands in for another.
+STANDS_ALONE = re.compile(rb"^(int main\(|// Takes the place of)", re.MULTILINE)
 JOINED_CHECKS = "--checks=-readability-duplicate-include"
 
 

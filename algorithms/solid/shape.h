@@ -22,7 +22,7 @@ class Shape {
 
   static Shape& of(Surface<Executor>& surface) {
     if (!surface.shape()) surface.shape() = std::make_shared<Shape>(surface);
-    return *static_cast<Shape*>(surface.shape().get());
+    return *surface.shape();
   }
 
   // Triangles have the same numbers in it.

@@ -1,20 +1,19 @@
 // Places where meshes are measured, and the surfaces in them, without their executors' types.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <typeinfo>
 #include <vector>
 
-#include "algorithms/distance/comparison.h"
 #include "algorithms/measure/report.h"
-#include "algorithms/points/request.h"
-#include "algorithms/render/picture.h"
 #include "core/multi_mesh_profile.h"
 #include "io/input.h"
 #include "io/read_options.h"
-#include "mesh/remeshing.h"
-#include "mesh/table.h"
+#include "mesh/caller_buffers.h"
+#include "mesh/view.h"
 
 namespace meshgauge {
 
@@ -57,30 +56,29 @@ class SurfaceHandle {
   virtual const MeshInfo& info() const = 0;
   size_t triangle_count() const { return arrays().triangle_count; }
 
-  virtual Report measure(const Request& request, Timeline& timeline) = 0;
-  virtual Warnings tabulate(const TableRequest& request, TableSink& sink, Timeline& timeline) = 0;
+  // Runs a task of app/backends/tasks on the surface's executor.
+  template <class Task>
+  Task::Result run(const Task& task, Timeline& timeline) {
+    typename Task::Result result;
+    run_task(typeid(Task), &task, &result, timeline);
+    return result;
+  }
 
-  virtual PointResult evaluate(const PointRequest& request, PointSink& sink, Timeline& timeline) = 0;
+  // The task that nearly every caller needs.
+  Report measure(const Request& request, Timeline& timeline);
 
-  // `other` is for RenderMode::kDistance, and must be on the same back end.
-  virtual Picture draw(const PictureRequest& request, SurfaceHandle* other, Timeline& timeline) = 0;
-
-  // Each kind has at most `max_places`.
-  virtual std::vector<Marks> find_marks(uint64_t max_places, Timeline& timeline) = 0;
-
-  // If `other` is on another device, or has another unit or up axis, a copy takes its place for the call.
-  // `then` may go on with the two surfaces that were compared, if both were on this back end.
-  using AfterComparing = std::function<void(SurfaceHandle& a, SurfaceHandle& b, const Comparison& result)>;
-  virtual Comparison compare(SurfaceHandle& other, const ComparisonRequest& request, Timeline& timeline,
-                             const AfterComparing& then) = 0;
-
-  virtual Remeshed remesh(const RemeshOptions& options, Timeline& timeline) = 0;
+  // Another surface on the same back end. The mesh must be triangulated.
+  virtual std::unique_ptr<SurfaceHandle> adopt_beside(HostMesh mesh, const std::optional<FileReport>& file,
+                                                      Timeline& timeline) = 0;
 
   // With the attributes that it was loaded with.
   virtual HostMesh download(Timeline& timeline) = 0;
 
   // Frees its threads and scratch memory, for a surface that may now lie idle. Cached results stay.
   virtual void release_scratch() = 0;
+
+ private:
+  virtual void run_task(const std::type_info& type, const void* task, void* result, Timeline& timeline) = 0;
 };
 
 // A ScratchGuard is held for one call of a library, and releases the scratch at its end. A program may hold
@@ -89,10 +87,6 @@ struct ScratchReleaser {
   void operator()(SurfaceHandle* handle) const { handle->release_scratch(); }
 };
 using ScratchGuard = std::unique_ptr<SurfaceHandle, ScratchReleaser>;
-
-// What a surface must be loaded with for that.
-Needs needs_of(const PointRequest& request);
-Needs needs_of(const PictureRequest& request);
 
 // Some CPU cores, or one stream of one GPU. One caller at a time, on any thread.
 class Backend {
@@ -110,17 +104,8 @@ class Backend {
   // It must be triangulated.
   virtual std::unique_ptr<SurfaceHandle> adopt(HostMesh mesh, Needs needs, Timeline& timeline) = 0;
 
-  // These three load just what one question needs, and ask it.
+  // Loads just what the request needs, and measures it.
   Report measure(const Input& input, const LoadOptions& options, const Request& request, Timeline& timeline);
-
-  // `blamed` is set to the path of the input that an exception is about.
-  Comparison compare(const Input& a, const Input& b, const LoadOptions& options,
-                     const ComparisonRequest& request, std::string& blamed, Timeline& timeline,
-                     const SurfaceHandle::AfterComparing& then = {});
-
-  // The report has the counts and the warnings.
-  Report tabulate(const Input& input, const LoadOptions& options, const TableRequest& request,
-                  TableSink& sink, Timeline& timeline);
 };
 
 std::unique_ptr<Backend> make_cpu_backend(unsigned threads);
@@ -128,7 +113,7 @@ std::unique_ptr<Backend> make_cpu_backend(unsigned threads);
 // One thread's way to put many meshes through a GPU at once, so that they share its launches.
 class MultiMeshRunner {
  public:
-  // Must not throw. It may do all with the back end but compare and remesh.
+  // Must not throw. It may run any task that doesn't say kRunsAlone.
   using Work = std::function<void(size_t mesh, Backend& backend)>;
 
   virtual ~MultiMeshRunner() = default;

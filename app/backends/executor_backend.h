@@ -4,22 +4,17 @@
 //   with_executor(timeline, work)  calls work(executor) with the device ready
 //   dispose(free)                  calls free(), which drops buffers, even if the device has failed
 //   release_scratch()              gives back threads and scratch memory
-//   kIsMultiMesh                   only if it runs many meshes at once, which rules out compare and remesh
+//   kIsMultiMesh                   only if it runs many meshes at once, which rules out tasks with kRunsAlone
 #pragma once
 
-#include "algorithms/distance/compare.h"
-#include "algorithms/measure/measure.h"
-#include "algorithms/points/evaluate.h"
-#include "algorithms/render/renderer.h"
-#include "algorithms/solid/remesh/remesh.h"
-#include "algorithms/tables/tabulate.h"
 #include "app/backends/load.h"
+#include "app/backends/task_list.h"
 #include "mesh/caller_buffers.h"
 
 namespace meshgauge {
 
 template <class Host>
-class ExecutorSurface final : public SurfaceHandle {
+class ExecutorSurface final : public ResidentSurface<typename Host::Executor> {
  public:
   using Executor = Host::Executor;
 
@@ -29,7 +24,7 @@ class ExecutorSurface final : public SurfaceHandle {
     host_->with_executor(timeline, [&](Executor& executor) {
       std::unique_ptr<Surface<Executor>> surface = make(executor);
       surface->box();  // So that a mesh that is too small is refused here, whatever is asked of it.
-      surface_ = std::move(surface);
+      this->hold(std::move(surface));
     });
     timeline.lap("bounds");
     device_ = timeline.device;
@@ -38,140 +33,50 @@ class ExecutorSurface final : public SurfaceHandle {
   ExecutorSurface(const ExecutorSurface&) = delete;
   ExecutorSurface& operator=(const ExecutorSurface&) = delete;
   ~ExecutorSurface() override {
-    host_->dispose([this] {
-      locator_.reset();
-      searched_.reset();
-      surface_.reset();
-    });
-  }
-
-  void set_file(FileReport file) {
-    file.welded = surface_->welding().was_done;
-    file.unit = surface_->mesh().info.unit;
-    file.scale = surface_->mesh().info.scale;
-    file.needed_folder = surface_->mesh().info.needed_folder;
-    file_ = std::move(file);
+    host_->dispose([this] { this->hold(nullptr); });
   }
 
   const std::string& device() const override { return device_; }
-  PackedView arrays() const override { return surface_->view(); }
-  const MeshInfo& info() const override { return surface_->mesh().info; }
 
-  Report measure(const Request& request, Timeline& timeline) override {
-    Report report;
-    host_->with_executor(timeline,
-                         [&](Executor&) { report = meshgauge::measure(*surface_, request, timeline); });
-    report.file = file_;
-    return report;
-  }
-
-  Warnings tabulate(const TableRequest& request, TableSink& sink, Timeline& timeline) override {
-    Warnings warnings;
-    host_->with_executor(
-        timeline, [&](Executor&) { warnings = meshgauge::tabulate(*surface_, request, sink, timeline); });
-    return warnings;
-  }
-
-  PointResult evaluate(const PointRequest& request, PointSink& sink, Timeline& timeline) override {
-    if (triangle_count() == 0)
-      throw Error(ErrorCode::kEmpty, "the mesh has no triangles, so it has no surface");
-    PointResult result;
-    host_->with_executor(timeline, [&](Executor& executor) {
-      result = PointEvaluation<Executor>(locator(), request).run(sink, timeline);
-      if constexpr (requires { executor.wait(); }) executor.wait();  // For the request's destinations.
+  std::unique_ptr<SurfaceHandle> adopt_beside(HostMesh mesh, const std::optional<FileReport>& file,
+                                              Timeline& timeline) override {
+    auto other = std::make_unique<ExecutorSurface>(host_, timeline, [&](Executor& executor) {
+      return std::make_unique<Surface<Executor>>(executor, adopt_mesh(executor, std::move(mesh)),
+                                                 Sections().needs(), Welding<Executor>{file && file->welded});
     });
-    return result;
-  }
-
-  Picture draw(const PictureRequest& request, SurfaceHandle* other, Timeline& timeline) override {
-    Picture picture;
-    host_->with_executor(timeline, [&](Executor&) {
-      Locator<Executor>* of_other =
-          other == nullptr ? nullptr : &dynamic_cast<ExecutorSurface&>(*other).locator();
-      picture = Renderer<Executor>(*surface_, locator(), of_other, request, timeline).run();
-    });
-    return picture;
-  }
-
-  std::vector<Marks> find_marks(uint64_t max_places, Timeline& timeline) override {
-    std::vector<Marks> marks;
-    if (triangle_count() > 0)
-      host_->with_executor(timeline, [&](Executor&) { marks = find_defects(*surface_, max_places).marks; });
-    return marks;
-  }
-
-  Comparison compare(SurfaceHandle& other, const ComparisonRequest& request, Timeline& timeline,
-                     const AfterComparing& then) override {
-    if constexpr (requires { Host::kIsMultiMesh; }) {
-      throw Error(ErrorCode::kInternal, "meshes of a group can't be compared");
-    } else {
-      Comparison result{.b_scale = unit_factor(other.info(), info()),
-                        .b_turn = UpAxisTurn::between(defined_up(other.info(), request.up),
-                                                      defined_up(info(), request.up))};
-      auto* second = dynamic_cast<ExecutorSurface*>(&other);
-      std::unique_ptr<ExecutorSurface> copy;
-      if (second == nullptr || second->device_ != device_ || result.b_scale != 1 || result.b_turn) {
-        copy = converted_copy_of(other, result, timeline);
-        second = copy.get();
-      }
-      result.a = measure({}, timeline);
-      result.b = second->measure({}, timeline);
-      host_->with_executor(timeline, [&](Executor&) {
-        SurfaceComparer<Executor>(request, result).run(*surface_, *second->surface_, timeline);
-      });
-      if (then) then(*this, *second, result);
-      return result;
-    }
-  }
-
-  Remeshed remesh(const RemeshOptions& options, Timeline& timeline) override {
-    if constexpr (requires { Host::kIsMultiMesh; }) {
-      throw Error(ErrorCode::kInternal, "meshes of a group can't be remeshed");
-    } else {
-      Remeshed result;
-      host_->with_executor(timeline, [&](Executor&) { result = meshgauge::remesh(*surface_, options); });
-      return result;
-    }
+    if (file) other->set_file(*file);
+    return other;
   }
 
   HostMesh download(Timeline& timeline) override {
     HostMesh mesh;
     host_->with_executor(timeline,
-                         [&](Executor& executor) { mesh = download_mesh(executor, surface_->mesh()); });
+                         [&](Executor& executor) { mesh = download_mesh(executor, this->surface().mesh()); });
     return mesh;
   }
 
   void release_scratch() override { host_->release_scratch(); }
 
  private:
-  Locator<Executor>& locator() {
-    if (!locator_) locator_.emplace(searched_.emplace(*surface_).without_repeated_points());
-    return *locator_;
+  void run_task(const std::type_info& type, const void* task, void* result, Timeline& timeline) override {
+    const auto run_one_of = [&]<class... Task>(TaskList<Task...> /*list*/) {
+      return ((type == typeid(Task) && try_to_run(*static_cast<const Task*>(task), result, timeline)) || ...);
+    };
+    if (!run_one_of(AllTasks())) throw Error(ErrorCode::kInternal, "this back end can't run that task");
   }
 
-  std::unique_ptr<ExecutorSurface> converted_copy_of(SurfaceHandle& other, const Comparison& conversion,
-                                                     Timeline& timeline) {
-    const std::optional<FileReport> file = other.measure({Sections::none()}, timeline).file;
-    HostMesh mesh = other.download(timeline);
-    if (conversion.b_turn) conversion.b_turn->apply(mesh);
-    if (conversion.b_scale != 1) {
-      multiply_positions(mesh, conversion.b_scale);
-      mesh.info.unit = info().unit;
+  template <class Task>
+  bool try_to_run(const Task& task, void* result, Timeline& timeline) {
+    constexpr bool kCanRun = !requires { Host::kIsMultiMesh && Task::kRunsAlone; };
+    if constexpr (kCanRun) {
+      host_->with_executor(
+          timeline, [&](Executor&) { *static_cast<Task::Result*>(result) = run_on(*this, task, timeline); });
     }
-    auto copy = std::make_unique<ExecutorSurface>(host_, timeline, [&](Executor& executor) {
-      return std::make_unique<Surface<Executor>>(executor, adopt_mesh(executor, std::move(mesh)),
-                                                 Sections().needs(), Welding<Executor>{file && file->welded});
-    });
-    if (file) copy->set_file(*file);
-    return copy;
+    return kCanRun;
   }
 
   std::shared_ptr<Host> host_;
-  std::unique_ptr<Surface<Executor>> surface_;
-  std::optional<SurfaceOrCloud<Executor>> searched_;
-  std::optional<Locator<Executor>> locator_;
   std::string device_;
-  std::optional<FileReport> file_;
 };
 
 template <class Host>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/backends/engine.h"
+#include "mesh/table.h"
 
 namespace meshgauge {
 

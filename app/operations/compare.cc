@@ -1,5 +1,7 @@
 #include "app/operations/compare.h"
 
+#include "app/backends/tasks/compare.h"
+
 namespace meshgauge {
 
 void bind_comparison(CLI::App& parser, ComparisonRequest& request) {
@@ -16,7 +18,7 @@ void bind_comparison(CLI::App& parser, ComparisonRequest& request) {
 
 Comparison compare_meshes(const LoadedMesh& a, const LoadedMesh& b, const ComparisonRequest& request) {
   Timeline timeline;
-  return a.surface()->compare(*b.surface(), request, timeline, {});
+  return compare_surfaces(*a.surface(), *b.surface(), request, timeline);
 }
 
 }  // namespace meshgauge

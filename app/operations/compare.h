@@ -1,6 +1,7 @@
 // The distance and the verdict of `diff`.
 #pragma once
 
+#include "app/backends/tasks/compare.h"
 #include "app/operations/loaded_mesh.h"
 #include "app/options/option_kinds.h"
 

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "app/backends/tasks/points.h"
 #include "app/options/shape_options.h"
 #include "io/text.h"
 #include "io/wording.h"
@@ -90,7 +91,7 @@ void bind_grid_options(CLI::App& parser, PointRequest& request) {
 
 PointResult evaluate_points(const LoadedMesh& mesh, const PointRequest& request, PointSink& sink) {
   Timeline timeline;
-  PointResult result = mesh.surface()->evaluate(request, sink, timeline);
+  PointResult result = mesh.surface()->run(PointsTask{request, sink}, timeline);
   mesh.refuse_if_strict(result.warnings.sorted());
   return result;
 }

@@ -1,6 +1,7 @@
 // The points and fields of `sample`, `query` and `grid`.
 #pragma once
 
+#include "app/backends/tasks/points.h"
 #include "app/operations/loaded_mesh.h"
 #include "app/options/option_kinds.h"
 #include "report/json.h"

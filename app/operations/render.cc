@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/backends/tasks/render.h"
 #include "app/options/shape_options.h"
 #include "io/bytes/output_file.h"
 #include "io/extensions.h"
@@ -65,7 +66,7 @@ Picture render_mesh(const LoadedMesh& mesh, const PictureRequest& request,
   if (path && extension_of(*path) != "png")
     throw Error(ErrorCode::kUsage, quote(*path) + " must end in .png");
   Timeline timeline;
-  Picture picture = mesh.surface()->draw(request, nullptr, timeline);
+  Picture picture = mesh.surface()->run(RenderTask{request}, timeline);
   mesh.refuse_if_strict(picture.warnings.sorted());
   if (path) {
     mesh.provenance().protect_side_files_from(*path);

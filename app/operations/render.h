@@ -1,6 +1,7 @@
 // The pictures of `render`.
 #pragma once
 
+#include "app/backends/tasks/render.h"
 #include "app/operations/loaded_mesh.h"
 #include "app/options/option_kinds.h"
 #include "report/json.h"

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "app/backends/tasks/remesh.h"
 #include "app/operations/save.h"
 #include "core/geometry/floats.h"
 #include "io/text.h"
@@ -86,7 +87,7 @@ void RepairPipeline::take_from(SurfaceHandle& surface, const Format* format, Tim
   if (!options_.remeshes()) return;
   // From an origin of its own, floats are far finer than a cell.
   if (origin_ != Vec3{}) options_.remesh.for_floats = options_.repair.for_floats = false;
-  remeshed_ = surface.remesh(options_.remesh, timeline);
+  remeshed_ = surface.run(RemeshTask{options_.remesh}, timeline);
   timeline.lap("remesh");
 }
 

@@ -4,6 +4,7 @@
 #include "algorithms/repair/repair.h"
 #include "app/options/option_kinds.h"
 #include "io/write/mesh_file.h"
+#include "mesh/remeshing.h"
 #include "report/json.h"
 
 namespace meshgauge {

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "algorithms/measure/sections/counts.h"
+#include "app/backends/tasks/compare.h"
 #include "app/batch/pairing.h"
 #include "app/batch/record_file.h"
 #include "app/batch/side_file_search.h"
@@ -230,7 +231,7 @@ class Diff {
       workload.bytes += b.source.size();
       engine_.run(for_distances(workload), threads, [&, opened = timeline](Backend& backend) {
         timeline = opened;
-        result = backend.compare(a, b, load_, request, blamed, timeline, draw);
+        result = compare_inputs(backend, a, b, load_, request, blamed, timeline, draw);
       });
     } catch (...) {
       Json record = report_json(Report::of_failure(blamed, current_error()));

@@ -1,5 +1,6 @@
 #include "app/operations/render.h"
 
+#include "app/backends/tasks/render.h"
 #include "cli/output_command.h"
 #include "io/bytes/output_file.h"
 
@@ -24,7 +25,7 @@ Outcome render(OutputTask& task, const PictureRequest& request) {
   Picture picture;
   task.with_surface([&](SurfaceHandle& surface) {
     report = surface.measure({Sections::none().add("counts")}, task.timeline);
-    picture = surface.draw(request, nullptr, task.timeline);
+    picture = surface.run(RenderTask{request}, task.timeline);
   });
   std::ranges::copy(picture.warnings.sorted(), std::back_inserter(report.warnings));
   if (task.load.strict) refuse_warnings(report.warnings);

@@ -2,6 +2,7 @@
 
 #include "algorithms/render/coarsen.h"
 #include "algorithms/render/layout.h"
+#include "app/backends/tasks/render.h"
 #include "core/geometry/floats.h"
 #include "io/bytes/piece_writer.h"
 #include "mesh/surface_box.h"
@@ -85,7 +86,7 @@ void MeshPage::take(SurfaceHandle& surface, const Report& report, const Intended
                                  {"repairs", !finding.repair.empty()},
                                  {"at", at}});
   }
-  data_["marks"] = marks_json(surface.find_marks(kMaxMarksOfAKind, timeline), space);
+  data_["marks"] = marks_json(surface.run(FindMarksTask{kMaxMarksOfAKind}, timeline), space);
   data_["positions"] = space.packed(shown.positions);
   data_["triangles"] = base64_of(
       {reinterpret_cast<const char*>(shown.triangles.data()), std::span(shown.triangles).size_bytes()});

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "app/backends/tasks/render.h"
 #include "app/operations/render.h"
 #include "cli/batch_console.h"
 #include "cli/command.h"
@@ -68,7 +69,7 @@ Json Thumbnails::picture_of(const Wish& wish, const Job& job, Engine& engine,
   Picture picture;
   const auto draw = [&](Backend& backend) {
     Timeline timeline;
-    picture = backend.load(input, load, needs_of(request), timeline)->draw(request, nullptr, timeline);
+    picture = backend.load(input, load, needs_of(request), timeline)->run(RenderTask{request}, timeline);
   };
   resources.backend != nullptr
       ? draw(*resources.backend)

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "algorithms/distance/comparison.h"
 #include "app/backends/engine.h"
 #include "mesh/caller_buffers.h"
 #include "meshgauge/meshgauge.h"

@@ -1,4 +1,5 @@
 // The operations that answer with a table.
+#include "app/backends/tasks/tabulate.h"
 #include "app/operations/points.h"
 #include "integrations/c/surface.h"
 #include "io/text.h"
@@ -68,7 +69,7 @@ int meshgauge_surface_field_with(meshgauge_surface* surface, const char* field, 
     read_any_weight(weight, request);
     TableCollector collector(request.columns().size());
     Timeline timeline;
-    mesh.surface()->tabulate(request, collector, timeline);
+    mesh.surface()->run(TabulateTask{request, collector}, timeline);
     return std::move(collector.table);
   });
 }

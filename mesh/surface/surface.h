@@ -22,6 +22,9 @@
 
 namespace meshgauge {
 
+template <class Executor>
+class Shape;
+
 struct ShellCounts {
   uint64_t shells = 0;
   uint64_t collapsed_triangles = 0;
@@ -134,7 +137,7 @@ class Surface {
   }
 
   // The layer above keeps its Shape here, which refers to this surface.
-  std::shared_ptr<void>& shape() { return shape_; }
+  std::shared_ptr<Shape<Executor>>& shape() { return shape_; }
 
  private:
   static Needs with_what_they_need(Needs asked) {
@@ -196,7 +199,7 @@ class Surface {
   std::optional<Shells<Executor>> shells_;
   std::optional<BuiltBvh<Executor>> bvh_;
   UnitFrame bvh_frame_{};
-  std::shared_ptr<void> shape_;
+  std::shared_ptr<Shape<Executor>> shape_;
 };
 
 }  // namespace meshgauge

@@ -1,6 +1,7 @@
 // What pictures show, pixel by pixel.
 #include "algorithms/render/coarsen.h"
 #include "algorithms/render/palette.h"
+#include "app/backends/tasks/render.h"
 #include "tests/support/multi_mesh.h"
 #include "tests/support/pictures.h"
 
@@ -115,8 +116,9 @@ TEST(Pictures, MarksAreWhatTheReportCounts) {
     if (report.contains("error")) continue;
     Timeline timeline;
     std::map<MarkKind, uint64_t> counts;
-    for (const Marks& marks :
-         make_cpu_backend(1)->load(input_of(bytes), {}, needs::kShape, timeline)->find_marks(5, timeline)) {
+    for (const Marks& marks : make_cpu_backend(1)
+                                  ->load(input_of(bytes), {}, needs::kShape, timeline)
+                                  ->run(FindMarksTask{5}, timeline)) {
       counts[marks.kind] = marks.count;
       EXPECT_TRUE(!marks.places.empty() && marks.places.size() <= 5);
     }

@@ -1,6 +1,7 @@
 // What a Surface keeps, and its index.
 #include "mesh/surface/surface.h"
 
+#include "app/backends/tasks/compare.h"
 #include "core/cpu/executor.h"
 #include "tests/support/naive_distance.h"
 #include "tests/support/tables.h"
@@ -45,7 +46,7 @@ TEST(Surface, OneThatIsReusedBuildsNothingTwiceAndAnswersAlike) {
       for (int round = 0; round < 2; ++round) {
         a->measure({Sections::none().add("topology")}, timeline);
         EXPECT_EQ(report_json(a->measure({}, timeline)), cpu_record(first));
-        EXPECT_EQ(numbers_of(a->compare(*b, {}, timeline, {})), distances);
+        EXPECT_EQ(numbers_of(compare_surfaces(*a, *b, {}, timeline)), distances);
       }
     });
     // Otherwise each of the eight reports has its own edges, and each of the four searches its own BVH.
@@ -85,7 +86,7 @@ TEST(Surface, IsComparedWithOneOnAnotherDevice) {
   Timeline timeline;
   const auto a = shuffled_backend().load(input_of(first), {}, needs::kReuse, timeline);
   const auto b = make_cpu_backend(1)->load(input_of(second), {}, needs::kReuse, timeline);
-  EXPECT_EQ(numbers_of(a->compare(*b, {}, timeline, {})),
+  EXPECT_EQ(numbers_of(compare_surfaces(*a, *b, {}, timeline)),
             numbers_of(compare_on(*make_cpu_backend(1), first, second)));
 }
 

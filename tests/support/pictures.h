@@ -1,6 +1,7 @@
 // What `render` draws of meshes in memory.
 #pragma once
 
+#include "app/backends/tasks/render.h"
 #include "tests/support/remeshing.h"
 
 namespace meshgauge::testing {
@@ -9,7 +10,8 @@ inline Picture draw_on(Backend& backend, const std::string& bytes, const Picture
                        const std::string& other = "") {
   Timeline timeline;
   const auto from = other.empty() ? nullptr : backend.load(input_of(other), {}, 0, timeline);
-  return backend.load(input_of(bytes), {}, needs_of(request), timeline)->draw(request, from.get(), timeline);
+  return backend.load(input_of(bytes), {}, needs_of(request), timeline)
+      ->run(RenderTask{request, from.get()}, timeline);
 }
 
 // Between them, they run every operation.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "algorithms/repair/repair.h"
+#include "app/backends/tasks/remesh.h"
 #include "tests/support/solids.h"
 
 namespace meshgauge::testing {
@@ -12,7 +13,7 @@ inline Soup soup_of(const HostMesh& mesh) {
 
 inline Remeshed remesh_on(Backend& backend, const Soup& soup, const RemeshOptions& options) {
   Timeline timeline;
-  return backend.load(input_of(soup.obj()), {}, needs::kShape, timeline)->remesh(options, timeline);
+  return backend.load(input_of(soup.obj()), {}, needs::kShape, timeline)->run(RemeshTask{options}, timeline);
 }
 
 inline Soup without_triangles(Soup soup, const std::function<bool(const Facet&)>& goes) {

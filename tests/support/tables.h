@@ -1,6 +1,9 @@
 // Comparisons and tables of files in memory.
 #pragma once
 
+#include "app/backends/tasks/compare.h"
+#include "app/backends/tasks/points.h"
+#include "app/backends/tasks/tabulate.h"
 #include "tests/support/reports.h"
 
 namespace meshgauge::testing {
@@ -9,7 +12,7 @@ inline Comparison compare_on(Backend& backend, const std::string& a, const std::
                              const ComparisonRequest& request = {}) {
   std::string blamed;
   Timeline timeline;
-  return backend.compare(input_of(a), input_of(b), {}, request, blamed, timeline);
+  return compare_inputs(backend, input_of(a), input_of(b), {}, request, blamed, timeline);
 }
 
 // Every number of a comparison.
@@ -28,7 +31,7 @@ class Table final : public TableSink, public PointSink {
         const std::string& name = "mesh")
       : width_(request.columns().size()) {
     Timeline timeline;
-    backend.tabulate(input_of(bytes, name), {}, request, *this, timeline);
+    tabulate_input(backend, input_of(bytes, name), {}, request, *this, timeline);
   }
 
   static Table of_points(Backend& backend, const std::string& bytes, PointRequest request,
@@ -36,7 +39,8 @@ class Table final : public TableSink, public PointSink {
     request.reals = NumberType::kFloat64;
     Table table(request.columns().size());
     Timeline timeline;
-    backend.load(input_of(bytes, name), {}, needs_of(request), timeline)->evaluate(request, table, timeline);
+    backend.load(input_of(bytes, name), {}, needs_of(request), timeline)
+        ->run(PointsTask{request, table}, timeline);
     return table;
   }
 

@@ -1,0 +1,27 @@
+// The work that can be done on a surface where it lies. A task has two headers in tasks/:
+//
+//   NAME.h       a struct of its arguments, with its `Result`, and `kRunsAlone` if its kernels aren't
+//                compiled for groups of meshes. Callers include this one, and call SurfaceHandle::run().
+//   NAME_impl.h  run_on(mesh, task, timeline), written once for every executor
+#pragma once
+
+#include "app/backends/task_headers.inc"
+
+namespace meshgauge {
+
+template <class... Task>
+struct TaskList {};
+
+// clang-format off
+using AllTasks = TaskList<
+    CompareTask,
+    FindMarksTask,
+    MeasureTask,
+    PointsTask,
+    RemeshTask,
+    RenderTask,
+    TabulateTask
+>;
+// clang-format on
+
+}  // namespace meshgauge
