@@ -20,6 +20,14 @@ Json mismatch(const std::string& field, const char* code, const char* message) {
   return Json::array({entry});
 }
 
+Json failure_of(const Finding& finding, const Json& record) {
+  Json entry = finding.rule.empty() ? failure(std::string(finding.code), nullptr, nullptr)
+                                    : Rule(std::string(finding.rule)).failure_in(record);
+  entry["code"] = finding.code;
+  entry["message"] = finding.message;
+  return entry;
+}
+
 Json verdict_of(const std::string& path, const Json& failures, bool was_updated) {
   Json verdict = {{"schema", kSchemaVersion},
                   {"file", path_json(path)},
@@ -97,8 +105,8 @@ Judgement Judge::judge(const Report& report) const {
     if (!rule.holds_in(record)) failures.push_back(rule.failure_in(record));
   }
   if (criteria_.use.is_stated()) {
-    for (const Finding& finding : findings_of(ReportView(record), criteria_.use)) {
-      if (finding.harm == Harm::kSerious) failures.push_back(finding.failure);
+    for (const Finding& finding : findings_of(ReportView(report), criteria_.use)) {
+      if (finding.harm == Harm::kSerious) failures.push_back(failure_of(finding, record));
     }
   }
   result.verdict = verdict_of(path, failures, result.new_entry.has_value());

@@ -55,7 +55,7 @@ Json inspect_mesh(const LoadedMesh& mesh, const InspectRequest& request) {
   // The findings' commands need a file to name.
   if (!report.file)
     report.file = FileReport{.path = "-", .format = kObjFormat.name, .unit = request.report.unit};
-  return inspection_json(report_json(report), as_read_with(request.use, mesh.provenance().load));
+  return inspection_json(report, as_read_with(request.use, mesh.provenance().load));
 }
 
 }  // namespace meshgauge

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "algorithms/measure/sections/solid.h"
 #include "app/backends/tasks/remesh.h"
 #include "app/operations/save.h"
 #include "core/geometry/floats.h"
@@ -81,7 +82,7 @@ void RepairPipeline::take_from(SurfaceHandle& surface, const Format* format, Tim
   options_.remesh.solid = {options_.repair.gap.value_or(SolidOptions().gap)};
   report = surface.measure(request_for_findings(options_.remesh.solid), timeline);
   before_ = report_json(report);
-  gap_ = number_at(before_, "/solid/gap");
+  gap_ = report.find<SolidSection>()->gap;
   mesh_ = download_to_write(surface, format, timeline);
   if (options_.writer != nullptr) origin_ = options_.writer->origin_for(mesh_);
   if (!options_.remeshes()) return;
@@ -111,7 +112,7 @@ HostMesh RepairPipeline::finish_repaired(unsigned threads) {
 }
 
 void RepairPipeline::warn_of_displacement(double displacement) {
-  const ReportView mesh(before_);
+  const ReportView mesh(report);
   if (displacement < 1e-4 * length(mesh.size()) ||
       std::ranges::count(report.warnings, "precision_lost", &Warning::code) > 0)
     return;
@@ -127,9 +128,9 @@ HostMesh RepairPipeline::finish_remeshed(unsigned threads) {
   if (mesh.triangles.empty()) {
     throw Error(ErrorCode::kEmpty, fmt::format("nothing of it is as thick as a cell of {}; take more "
                                                "cells, or give sheets a body with --offset",
-                                               ReportView(before_).length(remeshed_.cell)));
+                                               ReportView(report).length(remeshed_.cell)));
   }
-  if (const auto warning = warning_of_thin_walls(remeshed_, ReportView(before_)))
+  if (const auto warning = warning_of_thin_walls(remeshed_, ReportView(report)))
     report.warnings.push_back(*warning);
   gone = OutgoingMesh(mesh_, Faces::kTriangles).contents() &
          ~(content::kUnit | content::kPolygons | content::kUnusedVertices);

@@ -154,18 +154,17 @@ class Inspect {
 
   Outcome render(const Report& report) const {
     if (!report.error && !meets_all(filters_, report)) return {};
-    const Json record = report_json(report);
     const IntendedUse use = as_read_with(use_, load_, report.file);
     Outcome outcome{.status = report.error ? Status::kTrouble : Status::kFine};
     if (format_ == OutputFormat::kJson) {
-      outcome.text = json_text(inspection_json(record, use), for_terminal_);
+      outcome.text = json_text(inspection_json(report, use), for_terminal_);
     } else if (writes_list()) {
-      InspectionList::Line line = list_.line_for(record);
+      InspectionList::Line line = list_.line_for(report);
       outcome.text = std::move(line.text);
       outcome.attachment = std::move(line.tally);
     } else if (!report.error) {
-      outcome = writes_inertial() ? inertial_of(ReportView(record), report.file->path)
-                                  : Outcome{inspection_text(ReportView(record), use)};
+      outcome = writes_inertial() ? inertial_of(ReportView(report), report.file->path)
+                                  : Outcome{inspection_text(ReportView(report), use)};
     }
     return outcome;
   }
@@ -176,8 +175,8 @@ class Inspect {
     const auto tell = [&](const std::string& doubt) {
       outcome.message += fmt::format("{}: {}\n", printable(path), doubt);
     };
-    for (const Json& warning : mesh["warnings"]) {
-      if (warning["code"] == "unit_overridden") tell(warning["message"]);
+    for (const Warning& warning : mesh.report().warnings) {
+      if (warning.code == "unit_overridden") tell(warning.message);
     }
     // The figures allow for every other flaw.
     for (const Finding& finding : findings_of(mesh, {Purpose::kSimulation, {}, use_.units})) {

@@ -37,12 +37,11 @@ class RepairRun {
     save(pipeline);
     const LoadOptions reading = reading_of_output(pipeline.report.file.value().unit);
     const Report result = measure_output(reading);
-    const Json after = report_json(result);
     const std::vector<Finding> remaining =
-        findings_of(ReportView(after), as_read_with({.was_repaired = true}, reading, result.file));
+        findings_of(ReportView(result), as_read_with({.was_repaired = true}, reading, result.file));
     Json record = task_.record_of(pipeline.report);
     record.update(pipeline.facts_json());
-    record["after"] = after;
+    record["after"] = report_json(result);
     record["remaining"] = findings_json(remaining);
     Outcome outcome = outcome_of(record, is_closed_manifold(result) ? Status::kFine : Status::kDiffers);
     if (outcome.status != Status::kFine || output_is_terminal())

@@ -63,8 +63,7 @@ MeshPage::MeshPage(const std::string& path) : file_(path, kBody, kScript) {}
 
 void MeshPage::take(SurfaceHandle& surface, const Report& report, const IntendedUse& use,
                     std::optional<UpAxis> up, Timeline& timeline) {
-  const Json record = report_json(report);
-  const ReportView view(record);
+  const ReportView view(report);
   const std::vector<Finding> findings = findings_of(view, use);
   std::vector<Vec3> places;
   for (const Finding& finding : findings) {
@@ -75,7 +74,7 @@ void MeshPage::take(SurfaceHandle& surface, const Report& report, const Intended
   const ViewSpace space(whole, up.value_or(whole.info.up.value_or(UpAxis::kZ)));
 
   data_ = inspection_words(view, use);
-  data_["path"] = record["file"]["path"];
+  data_["path"] = path_json(view.file().path)["path"];
   data_["findings"] = Json::array();
   for (const Finding& finding : findings) {
     const Json at = finding.at ? Json(as_floats(space(*finding.at))) : Json();

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "algorithms/measure/section_list.h"
 #include "io/wording.h"
 #include "report/inspection/size.h"
 
@@ -12,19 +13,21 @@ namespace {
 
 using Seen = std::optional<FindingDetail>;
 
-// One of solid.flaws.
-FindingDetail flaw(const ReportView& mesh, const std::string& name, std::string_view one,
-                   std::string_view several) {
-  const uint64_t count = mesh.count("solid.flaws." + name + ".count");
-  return {counted(count, one, several), count, mesh.vector("solid.flaws." + name + ".at")};
+const Flaws& flaws_of(const ReportView& mesh) { return mesh.solid().properties.flaws; }
+
+Seen flaw(const Flaw& found, std::string_view one, std::string_view several) {
+  if (found.count == 0) return std::nullopt;
+  return FindingDetail{counted(found.count, one, several), found.count, found.at};
 }
 
 Seen no_surface(const ReportView& mesh, const IntendedUse& /*use*/) {
-  if (mesh.count("counts.triangles") > 0) return FindingDetail{"no triangle has any area"};
-  return FindingDetail{"it has no triangles, only " + counted(mesh.count("counts.vertices"), "point")};
+  if (mesh.total_area() > 0) return std::nullopt;
+  if (mesh.triangles() > 0) return FindingDetail{"no triangle has any area"};
+  return FindingDetail{"it has no triangles, only " + counted(mesh.get<CountsSection>().vertices, "point")};
 }
 
-Seen no_volume(const ReportView& /*mesh*/, const IntendedUse& /*use*/) {
+Seen no_volume(const ReportView& mesh, const IntendedUse& /*use*/) {
+  if (mesh.solid().properties.mass.volume > 0) return std::nullopt;
   return FindingDetail{"it encloses no volume"};
 }
 
@@ -49,105 +52,113 @@ Seen unit(const ReportView& mesh, const IntendedUse& use) {
 }
 
 Seen holes(const ReportView& mesh, const IntendedUse& /*use*/) {
-  FindingDetail seen = flaw(mesh, "holes", "hole", "holes");
-  seen.message += fmt::format(", {}{} across", seen.count == 1 ? "" : "the largest ",
-                              mesh.length(mesh.number("solid.flaws.holes.width")));
-  if (seen.count >= 100 && mesh.number("solid.flaws.holes.area") > mesh.number("area.total") / 2) {
-    seen.message += " (if they are cracks, a larger --gap closes them)";
-  } else if (mesh.count("solid.flaws.nonmanifold_edges.count") > 0) {
-    seen.message += " (or the edge of a fin or an inner wall)";
+  const Holes& found = flaws_of(mesh).holes;
+  Seen seen = flaw(found.loops, "hole", "holes");
+  if (!seen) return seen;
+  seen->message +=
+      fmt::format(", {}{} across", seen->count == 1 ? "" : "the largest ", mesh.length(found.loops.size));
+  if (seen->count >= 100 && found.area > mesh.total_area() / 2) {
+    seen->message += " (if they are cracks, a larger --gap closes them)";
+  } else if (flaws_of(mesh).nonmanifold_edges.count > 0) {
+    seen->message += " (or the edge of a fin or an inner wall)";
   }
   return seen;
 }
 
 Seen doubtful(const ReportView& mesh, const IntendedUse& /*use*/) {
-  return FindingDetail{fmt::format("the volume is a guess: holes leave {} of it in doubt",
-                                   percentage_text(mesh.number("solid.doubt"))),
-                       mesh.count("solid.flaws.holes.count"), mesh.vector("solid.flaws.holes.at")};
+  const double doubt = mesh.solid().properties.doubt.value_or(0);
+  if (doubt <= kAcceptableDoubt) return std::nullopt;
+  const Flaw& loops = flaws_of(mesh).holes.loops;
+  return FindingDetail{
+      fmt::format("the volume is a guess: holes leave {} of it in doubt", percentage_text(doubt)),
+      loops.count, only_if(loops.count > 0, loops.at)};
 }
 
 Seen inside_out(const ReportView& mesh, const IntendedUse& /*use*/) {
-  return flaw(mesh, "inside_out", "shell is inside out", "shells are inside out");
+  return flaw(flaws_of(mesh).inside_out, "shell is inside out", "shells are inside out");
 }
 
 Seen flipped(const ReportView& mesh, const IntendedUse& /*use*/) {
-  return flaw(mesh, "flipped", "triangle faces the wrong way", "triangles face the wrong way");
+  return flaw(flaws_of(mesh).flipped, "triangle faces the wrong way", "triangles face the wrong way");
 }
 
 Seen thin_walls(const ReportView& mesh, const IntendedUse& /*use*/) {
-  const double share = mesh.number("thickness.thin_area") / mesh.number("area.total");
+  const auto& walls = mesh.get<ThicknessSection>();
+  if (walls.thin_area.value_or(0) == 0) return std::nullopt;
+  const double share = *walls.thin_area / mesh.total_area();
   return FindingDetail{
       fmt::format("{} of the surface is thinner than {}, down to {}{}", percentage_text(share),
-                  mesh.length(mesh.number("thickness.min_wall")), mesh.length(mesh.number("thickness.min")),
+                  mesh.length(*walls.min_wall), mesh.length(walls.min),
                   share < 0.01 ? " (which may be only a sharp edge or tip)" : ""),
-      1, mesh.vector("thickness.at"), fmt::format("--min-wall {}", mesh.number("thickness.min_wall"))};
+      1, walls.at, fmt::format("--min-wall {}", *walls.min_wall)};
 }
 
 Seen nonmanifold_edges(const ReportView& mesh, const IntendedUse& /*use*/) {
-  return flaw(mesh, "nonmanifold_edges", "edge has more than two triangles",
+  return flaw(flaws_of(mesh).nonmanifold_edges, "edge has more than two triangles",
               "edges have more than two triangles");
 }
 
-Seen crossings(const ReportView& mesh, const IntendedUse& /*use*/) {
-  const uint64_t count = mesh.count("intersections.crossing_pairs");
-  return FindingDetail{counted(count, "pair of triangles crosses", "pairs of triangles cross"), count,
-                       mesh.vector("intersections.at")};
+uint64_t crossing_pairs(const ReportView& mesh) {
+  return mesh.get<IntersectionsSection>().crossing_pairs.value_or(0);
 }
 
-bool has_overlaps(const ReportView& mesh) {
-  return std::ranges::count(mesh["solid.mended"], Json("overlaps")) > 0;
+Seen crossings(const ReportView& mesh, const IntendedUse& /*use*/) {
+  const uint64_t count = crossing_pairs(mesh);
+  if (count == 0) return std::nullopt;
+  return FindingDetail{counted(count, "pair of triangles crosses", "pairs of triangles cross"), count,
+                       mesh.get<IntersectionsSection>().at};
 }
 
 // Where all their faces are flush, no two triangles cross.
 Seen flush_overlaps(const ReportView& mesh, const IntendedUse& /*use*/) {
-  const uint64_t told = mesh.count("intersections.crossing_pairs") + mesh.count("solid.flaws.buried.count");
-  if (told > 0 || !has_overlaps(mesh)) return std::nullopt;
-  return FindingDetail{"bodies overlap", 1, mesh.vector("intersections.at")};
+  const uint64_t told = crossing_pairs(mesh) + flaws_of(mesh).buried.count;
+  if (told > 0 || !mesh.solid().properties.has_overlaps) return std::nullopt;
+  return FindingDetail{"bodies overlap", 1, mesh.get<IntersectionsSection>().at};
 }
 
 Seen unchecked(const ReportView& mesh, const IntendedUse& /*use*/) {
-  for (const Json& warning : mesh["warnings"]) {
-    if (warning["code"] == "work_limit")
-      return FindingDetail{"too many triangles crowd together to check them all"};
-  }
-  return std::nullopt;
+  if (std::ranges::count(mesh.report().warnings, "work_limit", &Warning::code) == 0) return std::nullopt;
+  return FindingDetail{"too many triangles crowd together to check them all"};
 }
 
 Seen buried(const ReportView& mesh, const IntendedUse& /*use*/) {
-  return flaw(mesh, "buried", "shell lies buried in the solid", "shells lie buried in the solid");
+  return flaw(flaws_of(mesh).buried, "shell lies buried in the solid", "shells lie buried in the solid");
 }
 
 Seen doubled(const ReportView& mesh, const IntendedUse& /*use*/) {
-  return flaw(mesh, "doubled", "triangle repeats another", "triangles repeat others");
+  return flaw(flaws_of(mesh).doubled, "triangle repeats another", "triangles repeat others");
 }
 
 Seen two_sided(const ReportView& mesh, const IntendedUse& /*use*/) {
-  return flaw(mesh, "two_sided", "triangle lies back to back with another", "triangles lie back to back");
+  return flaw(flaws_of(mesh).two_sided, "triangle lies back to back with another",
+              "triangles lie back to back");
 }
 
 Seen seams(const ReportView& mesh, const IntendedUse& /*use*/) {
-  return flaw(mesh, "seams", "vertex lies on an unjoined seam", "vertices lie on unjoined seams");
+  return flaw(flaws_of(mesh).seams, "vertex lies on an unjoined seam", "vertices lie on unjoined seams");
 }
 
 // Overlaps, crossings and seams bring contacts with them.
 Seen contacts(const ReportView& mesh, const IntendedUse& /*use*/) {
-  if (has_overlaps(mesh)) return std::nullopt;
-  if (mesh.count("intersections.crossing_pairs") + mesh.count("solid.flaws.seams.count") > 0)
+  const auto& found = mesh.get<IntersectionsSection>();
+  const uint64_t count = found.pairs.value_or(0);
+  if (count == 0 || mesh.solid().properties.has_overlaps ||
+      crossing_pairs(mesh) + flaws_of(mesh).seams.count > 0)
     return std::nullopt;
-  const uint64_t count = mesh.count("intersections.pairs");
   return FindingDetail{counted(count, "pair of triangles touches", "pairs of triangles touch"), count,
-                       mesh.vector("intersections.at")};
+                       found.at};
 }
 
 Seen opposed_normals(const ReportView& mesh, const IntendedUse& /*use*/) {
-  const uint64_t count = mesh.count("normals.stored.opposed_corners");
+  const uint64_t count = mesh.get<NormalsSection>().opposed_corners;
+  if (count == 0) return std::nullopt;
   return FindingDetail{counted(count, "stored normal points against its triangle",
                                "stored normals point against their triangles"),
                        count};
 }
 
 Seen far_from_origin(const ReportView& mesh, const IntendedUse& /*use*/) {
-  const Vec3 center = (*mesh.vector("bounds.surface.min") + *mesh.vector("bounds.surface.max")) * 0.5;
+  const Vec3 center = (mesh.box().min + mesh.box().max) * 0.5;
   const double sizes = length(center) / length(mesh.size());
   if (sizes < 1000) return std::nullopt;
   return FindingDetail{fmt::format("it lies {} times its size from the origin", rounded_text(sizes)), 1,
@@ -155,21 +166,23 @@ Seen far_from_origin(const ReportView& mesh, const IntendedUse& /*use*/) {
 }
 
 Seen overhangs(const ReportView& mesh, const IntendedUse& /*use*/) {
-  std::string arguments = "--up " + mesh["overhang.up"].get<std::string>();
-  if (const double angle = mesh.number("overhang.angle"); angle != ShapeOptions().overhang_degrees)
-    arguments += fmt::format(" --overhang-angle {}", angle);
+  const auto& overhang = mesh.get<OverhangSection>();
+  if (overhang.area.value_or(0) == 0) return std::nullopt;
+  std::string arguments = fmt::format("--up {}", overhang.up_name());
+  if (overhang.angle != ShapeOptions().overhang_degrees)
+    arguments += fmt::format(" --overhang-angle {}", overhang.angle);
   return FindingDetail{fmt::format("{} of the surface overhangs with {} up",
-                                   percentage_text(mesh.number("overhang.area") / mesh.number("area.total")),
-                                   mesh["overhang.up"].get<std::string>()),
-                       1, mesh.vector("overhang.at"), arguments};
+                                   percentage_text(*overhang.area / mesh.total_area()), overhang.up_name()),
+                       1, overhang.at, arguments};
 }
 
 Seen degenerate(const ReportView& mesh, const IntendedUse& /*use*/) {
-  return flaw(mesh, "degenerate", "triangle has no area", "triangles have no area");
+  return flaw(flaws_of(mesh).degenerate, "triangle has no area", "triangles have no area");
 }
 
 Seen unused_vertices(const ReportView& mesh, const IntendedUse& /*use*/) {
-  const uint64_t count = mesh.count("topology.unreferenced_vertices");
+  const uint64_t count = mesh.get<TopologySection>().unreferenced_vertices;
+  if (count == 0) return std::nullopt;
   return FindingDetail{counted(count, "vertex is in no triangle", "vertices are in no triangle"), count};
 }
 

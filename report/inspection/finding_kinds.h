@@ -5,6 +5,8 @@
 
 namespace meshgauge {
 
+inline constexpr double kAcceptableDoubt = 0.05;
+
 struct FindingDetail {
   std::string message;
   uint64_t count = 1;
@@ -29,7 +31,7 @@ struct FindingKind {
   // For no stated purpose, and then for each: Serious, Moderate or minor (.), or a space to leave it out.
   std::string_view harms;
 
-  // The rule that a sound mesh passes, as does a null value. Without a rule, `detect` alone decides.
+  // The rule that fails where `detect` finds it, for the verdicts of `check`. Empty if no one field tells.
   std::string_view rule;
 
   std::optional<FindingDetail> (*detect)(const ReportView& mesh, const IntendedUse& use);

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "algorithms/measure/sections/solid.h"
 #include "io/format.h"
 #include "io/wording.h"
 #include "report/inspection/finding_kinds.h"
-#include "report/rule.h"
 
 namespace meshgauge {
 namespace {
@@ -17,18 +17,6 @@ std::optional<Harm> harm_of(const FindingKind& kind, std::optional<Purpose> purp
   const size_t harm =
       std::string_view("SM.").find(kind.harms[purpose ? 1 + static_cast<size_t>(*purpose) : 0]);
   return only_if(harm != std::string_view::npos, static_cast<Harm>(harm));
-}
-
-// By kind.
-const std::vector<std::optional<Rule>>& rules() {
-  static const auto parsed = [] {
-    std::vector<std::optional<Rule>> all;
-    for (const FindingKind& kind : finding_kinds()) {
-      all.push_back(kind.rule.empty() ? std::nullopt : std::optional(Rule(std::string(kind.rule))));
-    }
-    return all;
-  }();
-  return parsed;
 }
 
 std::string as_arguments(const UnitOptions& units) {
@@ -40,7 +28,7 @@ std::string as_arguments(const UnitOptions& units) {
 
 std::string command_for(const ReportView& mesh, const IntendedUse& use, const NextStep& next,
                         const FindingDetail& seen) {
-  const std::string path = path_from_json(mesh.record().at("file"));
+  const std::string& path = mesh.file().path;
   std::string command = fmt::format("meshgauge {} {}", next.command, path == "-" ? "FILE" : shell_word(path));
   // It must read the mesh as it was read here, so that it has the same size and coordinates.
   const UnitOptions units = seen.units.value_or(use.units);
@@ -57,48 +45,33 @@ std::string command_for(const ReportView& mesh, const IntendedUse& use, const Ne
 std::string repair_for(const ReportView& mesh, const IntendedUse& use, Remedy remedy) {
   if (remedy == Remedy::kNothing) return "";
   if (remedy == Remedy::kPlain && use.was_repaired) remedy = Remedy::kRemesh;
-  if (mesh["solid.volume"] == 0 || (remedy == Remedy::kRemesh && mesh.number("solid.doubt") > 0.05)) {
-    remedy = remedy == Remedy::kPlain && mesh["solid.closed"] == true ? remedy : Remedy::kThicken;
-  }
-  const Json& file = mesh.record().at("file");
-  const std::string name = std::filesystem::path(path_from_json(file)).filename();
+  const SolidProperties& solid = mesh.solid().properties;
+  if (solid.mass.volume == 0 || (remedy == Remedy::kRemesh && solid.doubt > kAcceptableDoubt))
+    remedy = remedy == Remedy::kPlain && solid.is_closed ? remedy : Remedy::kThicken;
+  const std::string name = std::filesystem::path(mesh.file().path).filename();
   const std::string stem = name == "-" ? "mesh" : without_extension(name);
   std::string arguments =
       "-o " + shell_word(fmt::format("{}-{}.{}", stem, remedy == Remedy::kPlain ? "mended" : "solid",
-                                     format_named(file.at("format").get<std::string>())->saved_as));
+                                     format_named(mesh.file().format)->saved_as));
   if (remedy != Remedy::kPlain) arguments += " --remesh 256";
   if (remedy == Remedy::kThicken) arguments += " --offset 0.5%";
-  const double gap = mesh.number("solid.gap");
-  if (gap != SolidOptions().gap.given(mesh.number("bounds.surface.diagonal")))
-    arguments += fmt::format(" --gap {}", gap);
+  const double gap = mesh.solid().gap;
+  if (gap != SolidOptions().gap.given(mesh.box().diagonal())) arguments += fmt::format(" --gap {}", gap);
   return command_for(mesh, use, {"repair", arguments}, {});
-}
-
-Json failure_of(const Finding& finding, const std::optional<Rule>& rule, const ReportView& mesh) {
-  Json failure = rule ? rule->failure_in(mesh.record())
-                      : Json{{"field", finding.code}, {"expected", nullptr}, {"actual", nullptr}};
-  failure["code"] = finding.code;
-  failure["message"] = finding.message;
-  return failure;
 }
 
 }  // namespace
 
 std::vector<Finding> findings_of(const ReportView& mesh, const IntendedUse& use) {
   std::vector<Finding> findings;
-  for (size_t number = 0; number < rules().size(); ++number) {
-    const FindingKind& kind = finding_kinds()[number];
-    const std::optional<Rule>& rule = rules()[number];
+  for (const FindingKind& kind : finding_kinds()) {
     const std::optional<Harm> harm = harm_of(kind, use.purpose);
-    if (!harm || (rule && (rule->field().value_in(mesh.record()).is_null() || rule->holds_in(mesh.record()))))
-      continue;
-    const std::optional<FindingDetail> seen = kind.detect(mesh, use);
+    const std::optional<FindingDetail> seen = harm ? kind.detect(mesh, use) : std::nullopt;
     if (!seen) continue;
     const std::string message = seen->message + (seen->at ? ", near " + mesh.place(*seen->at) : "");
-    Finding& finding = findings.emplace_back(kind.code, *harm, seen->count, seen->at, message, kind.effect,
-                                             repair_for(mesh, use, kind.remedy),
-                                             command_for(mesh, use, kind.next, *seen), kind.next.colour);
-    finding.failure = failure_of(finding, rule, mesh);
+    findings.emplace_back(kind.code, *harm, seen->count, seen->at, message, kind.effect,
+                          repair_for(mesh, use, kind.remedy), command_for(mesh, use, kind.next, *seen),
+                          kind.next.colour, kind.rule);
     if (kind.code == "no_surface") break;  // The others would all follow from it.
   }
   std::ranges::stable_sort(findings, {}, &Finding::harm);

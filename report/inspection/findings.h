@@ -20,12 +20,12 @@ struct Finding {
   std::string repair;       // The command that repairs it, if there is one.
   std::string show;         // The command that shows more.
   std::string_view colour;  // That it has in the latter's output, if any.
-  Json failure;             // As a verdict of `check` lists it.
+  std::string_view rule;    // That it breaks, if one field tells.
 
   const std::string& command() const { return repair.empty() ? show : repair; }
 };
 
-// The worst come first. The record must have what use.add_to() asks for.
+// The worst come first. The report must have what use.add_to() asks for.
 std::vector<Finding> findings_of(const ReportView& mesh, const IntendedUse& use);
 
 bool is_fit(std::span<const Finding> findings);

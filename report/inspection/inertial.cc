@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "algorithms/measure/sections/solid.h"
 #include "io/format.h"
 #include "io/text.h"
 #include "io/wording.h"
+#include "mesh/conventions.h"
 
 namespace meshgauge {
 namespace {
@@ -15,17 +17,17 @@ class Inertial {
  public:
   explicit Inertial(const ReportView& mesh) : mesh_(mesh) {
     // RViz and Drake turn a glTF, which has y up, into a link's frame, which has z up.
-    if (mesh["file.format"] == kGltfFormat.name) to_link_ = UpAxisTurn{UpAxis::kY, UpAxis::kZ}.rotation();
-    if (mesh["solid.mass_inertia"].is_null()) {
+    if (mesh.file().format == kGltfFormat.name) to_link_ = UpAxisTurn{UpAxis::kY, UpAxis::kZ}.rotation();
+    if (!mesh.solid().mass_inertia) {
       throw Error(ErrorCode::kEmpty, "the mesh encloses no volume, so it has no inertia");
     }
   }
 
-  std::string mass() const { return text(mesh_.number("solid.mass"), 0); }
+  std::string mass() const { return text(mesh_.solid().mass.value(), 0); }
 
   std::string centre() const {
     const double unit = mesh_.metres_in_unit().value();
-    const Vec3 centre = to_link_(mesh_.vector("solid.centroid").value()) * unit;
+    const Vec3 centre = to_link_(mesh_.solid().properties.mass.centroid.value()) * unit;
     const double size = max_component(mesh_.size()) * unit;
     return fmt::format("{} {} {}", text(centre.x, size), text(centre.y, size), text(centre.z, size));
   }
@@ -37,10 +39,8 @@ class Inertial {
 
  private:
   double entry(size_t row, size_t column) const {
-    const auto row_of_mesh = [&](size_t number) {
-      return vector_from(mesh_["solid.mass_inertia"][number].get<std::array<double, 3>>().data());
-    };
-    const Axes tensor{row_of_mesh(0), row_of_mesh(1), row_of_mesh(2)};
+    const Matrix& rows = mesh_.solid().mass_inertia.value();
+    const Axes tensor{rows[0], rows[1], rows[2]};
     const std::array link_axes{to_link_.x, to_link_.y, to_link_.z};
     return dot(link_axes.at(row), tensor(link_axes.at(column)));
   }

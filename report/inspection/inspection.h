@@ -4,13 +4,14 @@
 #include <map>
 
 #include "report/inspection/findings.h"
+#include "report/json.h"
 
 namespace meshgauge {
 
 Json findings_json(const std::vector<Finding>& findings);
 
 // The record with `findings`, `fit_for`, and the answers to `use`.
-Json inspection_json(Json record, const IntendedUse& use);
+Json inspection_json(const Report& report, const IntendedUse& use);
 
 // One screen.
 std::string inspection_text(const ReportView& mesh, const IntendedUse& use);
@@ -30,8 +31,8 @@ class InspectionList {
     std::string tally;  // For count().
   };
 
-  // Any thread may call this one. The record may be that of an error.
-  Line line_for(const Json& record) const;
+  // Any thread may call this one. The report may be that of an error.
+  Line line_for(const Report& report) const;
 
   void count(const std::string& tally);
   std::string summary() const;

@@ -18,9 +18,10 @@ Json findings_json(const std::vector<Finding>& findings) {
   })["findings"];
 }
 
-Json inspection_json(Json record, const IntendedUse& use) {
-  if (record.contains("error")) return record;
-  const ReportView mesh(record);
+Json inspection_json(const Report& report, const IntendedUse& use) {
+  Json record = report_json(report);
+  if (report.error) return record;
+  const ReportView mesh(report);
   const std::vector<Finding> findings = findings_of(mesh, use);
   const Json added = json_object([&](FieldSink& out) {
     out.add_words({"fit_for"}, purposes_served(mesh, use), kPurposeNames);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "algorithms/measure/sections/solid.h"
 #include "io/text.h"
 #include "io/wording.h"
 #include "report/inspection/inspection.h"
@@ -25,14 +26,12 @@ std::string InspectionList::header() const {
   return row("verdict", "triangles", "size", "volume", "mass", "file");
 }
 
-InspectionList::Line InspectionList::line_for(const Json& record) const {
-  const std::string path = printable(path_from_json(record.at("file")));
-  if (record.contains("error")) {
-    return {row("error", "-", "-", "-", "-",
-                fmt::format("{}  ({})", path, record["error"]["code"].get<std::string>())),
+InspectionList::Line InspectionList::line_for(const Report& report) const {
+  const std::string path = printable(report.file->path);
+  if (report.error)
+    return {row("error", "-", "-", "-", "-", fmt::format("{}  ({})", path, name_of(report.error->code()))),
             "error"};
-  }
-  const ReportView mesh(record);
+  const ReportView mesh(report);
   const std::vector<Finding> findings = findings_of(mesh, use_);
   std::string_view verdict =
       findings.empty() ? "sound" : kHarmNames.at(static_cast<size_t>(findings[0].harm));
@@ -43,10 +42,11 @@ InspectionList::Line InspectionList::line_for(const Json& record) const {
     is_guess = is_guess || finding.code == "doubtful";
     if (finding.harm != Harm::kMinor || findings[0].harm == Harm::kMinor) codes.push_back(finding.code);
   }
+  const SolidSection& solid = mesh.solid();
   const std::string volume =
-      mesh["solid.volume"].is_null() ? "-" : (is_guess ? "~" : "") + mesh.volume(mesh.number("solid.volume"));
-  return {row(verdict, with_thousands(mesh.count("counts.triangles")), mesh.size(mesh.size()), volume,
-              mesh["solid.mass"].is_null() ? "-" : mass_text(mesh.number("solid.mass")),
+      solid.has_triangles ? (is_guess ? "~" : "") + mesh.volume(solid.properties.mass.volume) : "-";
+  return {row(verdict, with_thousands(mesh.triangles()), mesh.size(mesh.size()), volume,
+              solid.mass ? mass_text(*solid.mass) : "-",
               codes.empty() ? path : fmt::format("{}  ({})", path, fmt::join(codes, ", "))),
           fmt::format("{} {}", verdict, fmt::join(codes, " "))};
 }

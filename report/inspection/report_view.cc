@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "algorithms/measure/section_list.h"
 #include "io/wording.h"
 
 namespace meshgauge {
@@ -26,39 +27,31 @@ std::string percentage_text(double share) {
   return fmt::format("{:.{}f}%", 100 * share, decimals);
 }
 
-ReportView::ReportView(const Json& record)
-    : record_(record),
-      metres_(only_if(number("file.unit") > 0, number("file.unit"))),
-      size_(vector("bounds.surface.size").value_or(vector("bounds.size").value_or(Vec3{}))) {
-  if (!metres_) return;
-  const std::optional<Unit> unit = unit_of(*metres_);
+ReportView::ReportView(const Report& report) : report_(report), file_(report.file.value_or(FileReport())) {
+  const auto& bounds = get<BoundsSection>();
+  box_ = bounds.surface_box.empty() ? bounds.box : bounds.surface_box;
+  if (!file_.unit) return;
+  const std::optional<Unit> unit = unit_of(*file_.unit);
   unit_name_ = name_of(unit.value_or(Unit::kMetre));
-  factor_ = unit ? 1 : *metres_;
+  factor_ = unit ? 1 : *file_.unit;
 }
 
-double ReportView::number(std::string_view name) const {
-  const Json& value = (*this)[name];
-  return value.is_number() ? value.get<double>() : 0;
-}
-
-std::optional<Vec3> ReportView::vector(std::string_view name) const {
-  const Json& value = (*this)[name];
-  if (value.is_null()) return std::nullopt;
-  return Vec3{value[0].get<double>(), value[1].get<double>(), value[2].get<double>()};
-}
+const SolidSection& ReportView::solid() const { return get<SolidSection>(); }
+uint64_t ReportView::triangles() const { return get<CountsSection>().triangles; }
+double ReportView::total_area() const { return get<AreaSection>().total; }
 
 std::string ReportView::measure(double value, int power) const {
   static constexpr std::array kExponents{"", "²", "³"};
   const std::string digits = rounded_text(value * std::pow(factor_, power));
-  return metres_ ? fmt::format("{} {}{}", digits, unit_name_, kExponents.at(power - 1)) : digits;
+  return file_.unit ? fmt::format("{} {}{}", digits, unit_name_, kExponents.at(power - 1)) : digits;
 }
 
 std::string ReportView::size(Vec3 value) const {
-  return fmt::format("{}{}{}", size_text(value * factor_), metres_ ? " " : "", unit_name_);
+  return fmt::format("{}{}{}", size_text(value * factor_), file_.unit ? " " : "", unit_name_);
 }
 
 std::string ReportView::place(Vec3 point) const {
-  const double longest = max_component(size_);
+  const double longest = max_component(size());
   const double step = longest > 0 ? std::pow(10.0, std::floor(std::log10(longest)) - 3) : 1e-3;
   const auto text = [&](double value) {
     return fmt::format("{:.12g}", without_negative_zero(std::round(value / step) * step));

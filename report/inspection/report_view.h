@@ -1,30 +1,42 @@
-// Reads a report's fields by their dotted names, as values or formatted for people.
+// A report's sections by their types, and its values formatted for people.
 #pragma once
 
-#include "report/fields.h"
+#include "algorithms/measure/report.h"
 
 namespace meshgauge {
+
+struct SolidSection;
 
 // "1 hole", "1,200 holes". The plural adds an s unless it is given.
 std::string counted(uint64_t count, std::string_view one, std::string_view several = "");
 
 class ReportView {
  public:
-  // The record must outlive it, and have `bounds`.
-  explicit ReportView(const Json& record);
+  // The report must outlive it, and have `bounds`.
+  explicit ReportView(const Report& report);
 
-  const Json& record() const { return record_; }
-  const Json& operator[](std::string_view name) const { return field_named(name).value_in(record_); }
+  const Report& report() const { return report_; }
 
-  // These two give 0 for null.
-  double number(std::string_view name) const;
-  uint64_t count(std::string_view name) const { return static_cast<uint64_t>(number(name)); }
-  std::optional<Vec3> vector(std::string_view name) const;
+  // Blank for a caller's arrays.
+  const FileReport& file() const { return file_; }
 
-  std::optional<double> metres_in_unit() const { return metres_; }
+  // Blank unless the report shows it.
+  template <class Section>
+  const Section& get() const {
+    static const Section blank;
+    return report_.request.sections.shows(Section::kField.name) ? *report_.find<Section>() : blank;
+  }
+
+  // What is asked for most.
+  const SolidSection& solid() const;
+  uint64_t triangles() const;
+  double total_area() const;
+
+  std::optional<double> metres_in_unit() const { return file_.unit; }
 
   // Of the surface, or else of the points.
-  Vec3 size() const { return size_; }
+  const Box& box() const { return box_; }
+  Vec3 size() const { return box_.size(); }
 
   // Each has four significant digits, and the unit if that is known.
   std::string length(double value) const { return measure(value, 1); }
@@ -38,9 +50,9 @@ class ReportView {
  private:
   std::string measure(double value, int power) const;
 
-  const Json& record_;
-  std::optional<double> metres_;
-  Vec3 size_;
+  const Report& report_;
+  FileReport file_;
+  Box box_;
   std::string_view unit_name_;
   double factor_ = 1;  // To the named unit.
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "algorithms/measure/section_list.h"
 #include "io/format.h"
 #include "io/text.h"
 #include "io/wording.h"
@@ -18,10 +19,10 @@ std::string line(std::string_view label, std::string_view text) {
 class Screen {
  public:
   Screen(const ReportView& mesh, const IntendedUse& use)
-      : mesh_(mesh), use_(use), findings_(findings_of(mesh, use)) {}
+      : mesh_(mesh), solid_(mesh.solid().properties), use_(use), findings_(findings_of(mesh, use)) {}
 
   std::string text() const {
-    std::string all = printable(path_from_json(mesh_.record().at("file"))) + ": " + summary() + "\n\n";
+    std::string all = printable(mesh_.file().path) + ": " + summary() + "\n\n";
     for (const auto& [label, value] : facts()) all += line(label, value);
     return all + findings() + '\n' + line("Verdict", verdict());
   }
@@ -34,16 +35,17 @@ class Screen {
   using Facts = std::vector<std::array<std::string, 2>>;
 
   std::string summary() const {
-    return fmt::format("{}, {}", format_named(mesh_["file.format"].get<std::string>())->title,
-                       counted(mesh_.count("counts.triangles"), "triangle"));
+    return fmt::format("{}, {}", format_named(mesh_.file().format)->title,
+                       counted(mesh_.triangles(), "triangle"));
   }
 
   Facts facts() const {
     Facts all{{"Size", size()}};
     if (use_.bed) all.push_back({"Bed", bed()});
-    if (mesh_.number("area.total") > 0) all.push_back({"Area", mesh_.area(mesh_.number("area.total"))});
-    if (mesh_.number("solid.volume") > 0) add_solid(all);
-    for (const Json& warning : mesh_["warnings"]) all.push_back({"Warning", describe_warning(warning)});
+    if (mesh_.total_area() > 0) all.push_back({"Area", mesh_.area(mesh_.total_area())});
+    if (solid_.mass.volume > 0) add_solid(all);
+    for (const Warning& warning : mesh_.report().warnings)
+      all.push_back({"Warning", describe_warning(warning)});
     return all;
   }
 
@@ -63,35 +65,34 @@ class Screen {
 
   void add_solid(Facts& facts) const {
     facts.push_back({"Volume", volume()});
-    if (!mesh_["solid.mass"].is_null()) {
+    if (mesh_.solid().mass) {
       facts.push_back({"Mass", mass()});
     } else if (use_.purpose == Purpose::kPrint || use_.purpose == Purpose::kSimulation) {
       facts.push_back({"Mass", mesh_.metres_in_unit() ? "needs --density, in kg/m³"
                                                       : "needs --unit, and --density in kg/m³"});
     }
     if (use_.purpose == Purpose::kSimulation) {
-      facts.push_back({"Centre", mesh_.place(*mesh_.vector("solid.centroid")) +
+      facts.push_back({"Centre", mesh_.place(solid_.mass.centroid.value_or(mesh_.box().center())) +
                                      "; --format urdf or mjcf gives the inertia"});
-      if (!mesh_["hull.convexity"].is_null()) {
-        facts.push_back({"Hull", "the solid fills " + percentage_text(mesh_.number("hull.convexity")) +
-                                     " of its convex hull"});
+      if (const std::optional<double> convexity = mesh_.get<HullSection>().convexity) {
+        facts.push_back({"Hull", "the solid fills " + percentage_text(*convexity) + " of its convex hull"});
       }
     }
     facts.push_back({"Bodies", bodies()});
-    if (mesh_.count("thickness.samples") > 0) facts.push_back({"Walls", walls()});
-    if (!mesh_["overhang.area"].is_null()) facts.push_back({"Support", support()});
+    if (mesh_.get<ThicknessSection>().samples > 0) facts.push_back({"Walls", walls()});
+    if (mesh_.get<OverhangSection>().area) facts.push_back({"Support", support()});
   }
 
   // Holes make the true value uncertain beyond the error of the estimate.
   std::string qualified(const std::string& value, const std::string& error) const {
     if (has("doubtful")) return fmt::format("about {}, a guess", value);
-    const std::string text = mesh_.number("solid.error") == 0 ? value : fmt::format("{} ± {}", value, error);
-    return mesh_["solid.closed"] == true ? text : text + ", with the holes capped";
+    const std::string text = solid_.error == 0 ? value : fmt::format("{} ± {}", value, error);
+    return solid_.is_closed ? text : text + ", with the holes capped";
   }
 
   std::string volume() const {
-    const double volume = mesh_.number("solid.volume");
-    const std::string text = qualified(mesh_.volume(volume), mesh_.volume(mesh_.number("solid.error")));
+    const double volume = solid_.mass.volume;
+    const std::string text = qualified(mesh_.volume(volume), mesh_.volume(solid_.error));
     const double unit = mesh_.metres_in_unit().value_or(0);
     const double millilitres = volume * std::pow(100 * unit, 3);
     // That is what materials are priced by.
@@ -101,50 +102,49 @@ class Screen {
   }
 
   std::string mass() const {
-    const double mass = mesh_.number("solid.mass");
-    if (mesh_["solid.density"].is_null()) {
-      const double cubic_metres = mesh_.number("solid.volume") * std::pow(*mesh_.metres_in_unit(), 3);
+    const double mass = *mesh_.solid().mass;
+    if (!mesh_.solid().density) {
+      const double cubic_metres = solid_.mass.volume * std::pow(*mesh_.metres_in_unit(), 3);
       return fmt::format("{}, which takes {} kg/m³", mass_text(mass), rounded_text(mass / cubic_metres));
     }
-    const double error = mass * mesh_.number("solid.error") / mesh_.number("solid.volume");
+    const double error = mass * solid_.error / solid_.mass.volume;
     return fmt::format("{}, if it is filled at {} kg/m³", qualified(mass_text(mass), mass_text(error)),
-                       rounded_text(mesh_.number("solid.density")));
+                       rounded_text(*mesh_.solid().density));
   }
 
   std::string uncounted_bodies() const {
-    std::string text = fmt::format("not counted, since the surface {}",
-                                   mesh_["solid.closed"] == true ? "meets itself" : "is open");
+    std::string text =
+        fmt::format("not counted, since the surface {}", solid_.is_closed ? "meets itself" : "is open");
+    const auto& topology = mesh_.get<TopologySection>();
     // Otherwise the components go by the file's numbering, and not by the shape.
-    if (mesh_.count("topology.duplicate_vertices") + mesh_.count("solid.flaws.seams.count") > 0) return text;
-    return fmt::format("{}; it is in {}", text, counted(mesh_.count("topology.components"), "piece"));
+    if (topology.duplicate_vertices + solid_.flaws.seams.count > 0) return text;
+    return fmt::format("{}; it is in {}", text, counted(topology.shells.shells, "piece"));
   }
 
   std::string bodies() const {
-    if (mesh_["solid.bodies"].is_null()) return uncounted_bodies();
-    const uint64_t cavities = mesh_.count("solid.cavities");
-    return with_thousands(mesh_.count("solid.bodies")) +
+    if (!solid_.bodies) return uncounted_bodies();
+    const uint64_t cavities = *solid_.cavities;
+    return with_thousands(*solid_.bodies) +
            (cavities == 0 ? "" : ", with " + counted(cavities, "closed cavity", "closed cavities"));
   }
 
   // The least of all is mostly at some sharp edge, and says little.
   std::string walls() const {
     return fmt::format("99% are at least {} thick, and half at least {}",
-                       mesh_.length(mesh_.number("thickness.p1")),
-                       mesh_.length(mesh_.number("thickness.p50")));
+                       mesh_.length(mesh_.get<ThicknessSection>().p1),
+                       mesh_.length(mesh_.get<ThicknessSection>().p50));
   }
 
   std::string support() const {
-    return fmt::format("with {} up, {} overhangs and {} lies on the bed",
-                       mesh_["overhang.up"].get<std::string>(), mesh_.area(mesh_.number("overhang.area")),
-                       mesh_.area(mesh_.number("overhang.bed_area")));
+    const auto& overhang = mesh_.get<OverhangSection>();
+    return fmt::format("with {} up, {} overhangs and {} lies on the bed", overhang.up_name(),
+                       mesh_.area(*overhang.area), mesh_.area(*overhang.bed_area));
   }
 
-  static std::string describe_warning(const Json& warning) {
-    const std::string where =
-        warning["line"].is_null() ? "" : fmt::format("line {}: ", warning["line"].dump());
-    const auto count = warning["count"].get<uint64_t>();
-    return where + printable(warning["message"].get<std::string>()) +
-           (count > 1 ? fmt::format(" ({})", counted(count, "time")) : "");
+  static std::string describe_warning(const Warning& warning) {
+    const std::string where = warning.line ? fmt::format("line {}: ", *warning.line) : "";
+    return where + printable(warning.message) +
+           (warning.count > 1 ? fmt::format(" ({})", counted(warning.count, "time")) : "");
   }
 
   // Many findings share a command, so those are listed once, at the end.
@@ -185,6 +185,7 @@ class Screen {
   }
 
   const ReportView& mesh_;
+  const SolidProperties& solid_;
   const IntendedUse& use_;
   std::vector<Finding> findings_;
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "algorithms/measure/section_list.h"
 #include "io/wording.h"
 
 namespace meshgauge {
@@ -32,8 +33,8 @@ std::string metric_text(double metres) {
 
 // As it was before --to.
 double longest_in_own_unit(const ReportView& mesh, const IntendedUse& use) {
-  const double factor = mesh.number("file.scale");
-  return max_component(mesh.size()) * (factor > 0 ? use.units.scale / factor : 1);
+  const double factor = mesh.file().scale;
+  return max_component(mesh.size()) * (factor != 1 ? use.units.scale / factor : 1);
 }
 
 }  // namespace
@@ -76,12 +77,12 @@ double largest_scale_on(Vec3 bed, const ReportView& mesh) {
   const auto room = [&](Vec3 size) {
     return room_for(ascending(in_millimetres(mesh, size)), ascending(bed));
   };
-  return greater(room(mesh.size()), room(mesh.vector("hull.box.size").value_or(mesh.size())));
+  const std::optional<BoundingObb>& turned = mesh.get<HullSection>().box;
+  return greater(room(mesh.size()), room(turned ? turned->size : mesh.size()));
 }
 
 BedFit fit_on(Vec3 bed, const ReportView& mesh) {
-  const Json& up = mesh["overhang.up"];
-  const char axis = up.is_null() ? 'z' : up.get<std::string>().back();
+  const char axis = mesh.get<OverhangSection>().up_name().back();
   const Vec3 size = in_millimetres(mesh, mesh.size());
   const int height = axis - 'x';
   const Vec3 upright{size[(height + 1) % 3], size[(height + 2) % 3], size[height]};

@@ -22,14 +22,15 @@ struct OverhangSection {
   std::optional<Vec3> at;
   std::optional<Warning> warning;
 
+  std::string_view up_name() const { return kUpAxisNames.at(static_cast<size_t>(up)); }
+
   void describe(FieldSink& out) const {
     out.group(kField, [&] {
       out.add({"area", "The surface that faces down more steeply than --overhang-angle, off the bed."}, area);
       out.add({"bed_area", "The surface that lies flat in the lowest plane."}, bed_area);
       out.add({"height", "From there to the highest point.", Dimension::kLength}, height);
       out.add({"at", "The centre of the largest triangle that overhangs.", Dimension::kLength}, at);
-      out.add({.name = "up", .meaning = "What --up was.", .choices = kUpAxisNames},
-              kUpAxisNames.at(static_cast<size_t>(up)));
+      out.add({.name = "up", .meaning = "What --up was.", .choices = kUpAxisNames}, up_name());
       out.add({"angle", "What --overhang-angle was.", Dimension::kAngle}, angle);
     });
   }
