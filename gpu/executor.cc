@@ -49,10 +49,10 @@ double Executor::milliseconds_of(const std::function<void()>& enqueue) const {
   return milliseconds;
 }
 
-void Executor::run(KernelRun kernel, const std::function<void()>& enqueue) {
+void Executor::run(KernelRun launched, const std::function<void()>& enqueue) {
   if (kernels_ == nullptr) return enqueue();
-  kernel.milliseconds = milliseconds_of(enqueue);
-  kernels_->push_back(std::move(kernel));
+  launched.milliseconds = milliseconds_of(enqueue);
+  kernels_->push_back(std::move(launched));
 }
 
 void Executor::fill_bytes(char* destination, size_t bytes, uint8_t byte) const {

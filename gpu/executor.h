@@ -18,8 +18,8 @@ struct Settings {
   std::optional<Stream> stream;  // A caller's. Otherwise the executor has its own.
 };
 
-// Runs operations on one stream of one GPU, which must be the calling thread's device. core/exec/executor.h
-// has the contract. The launchers are defined in launchers.cuh, and instantiated for each operation in
+// Runs kernels on one stream of one GPU, which must be the calling thread's device. core/exec/executor.h
+// has the contract. The launchers are defined in launchers.cuh, and instantiated for each kernel in
 // kernels/.
 class Executor {
  public:
@@ -78,23 +78,23 @@ class Executor {
   // `bytes` that `fill` supplies piece by piece, followed by `padding` line ends.
   Buffer<char> upload_stream(size_t bytes, size_t padding, const PinnedRing::Visit& fill);
 
-  template <class Op>
-  void for_each(size_t count, const Op& op);
+  template <class Kernel>
+  void for_each(size_t count, const Kernel& kernel);
 
-  template <class Op>
-  typename Op::Total reduce(size_t count, const Op& op) {
-    using Total = typename Op::Total;
+  template <class Kernel>
+  typename Kernel::Total reduce(size_t count, const Kernel& kernel) {
+    using Total = typename Kernel::Total;
     if (count == 0) return {};
-    Buffer<Total> totals = tile_totals(count, op);
+    Buffer<Total> totals = tile_totals(count, kernel);
     if (totals.size() == 1) return download_one(*this, totals.data());
     return reduce(totals.size(), MergeTotals<Total>{totals.data()});
   }
 
-  template <class Op>
-  Scan<DeviceBuffer, typename Op::Total> scan(size_t count, const Op& op) {
-    using Total = typename Op::Total;
+  template <class Kernel>
+  Scan<DeviceBuffer, typename Kernel::Total> scan(size_t count, const Kernel& kernel) {
+    using Total = typename Kernel::Total;
     if (count == 0) return {};
-    Buffer<Total> totals = tile_totals(count, op);
+    Buffer<Total> totals = tile_totals(count, kernel);
     if (totals.size() == 1) {
       // Zero bytes are the identity of an integer total.
       return {count, download_one(*this, totals.data()), filled<Total>(1, 0)};
@@ -105,23 +105,23 @@ class Executor {
     return {count, upper.total, std::move(totals)};
   }
 
-  template <class Op>
-  void emit(const Scan<DeviceBuffer, typename Op::Total>& scan, const Op& op);
+  template <class Kernel>
+  void emit(const Scan<DeviceBuffer, typename Kernel::Total>& scan, const Kernel& kernel);
 
   void sort(Buffer<uint64_t>& keys, int bits);
   void sort(Buffer<uint64_t>& keys, Buffer<uint32_t>& values, int bits);
 
   // The total of each tile: one round of reduce().
-  template <class Op>
-  Buffer<typename Op::Total> tile_totals(size_t count, const Op& op);
+  template <class Kernel>
+  Buffer<typename Kernel::Total> tile_totals(size_t count, const Kernel& kernel);
 
   // A kernel that strides over the work of so many threads.
   template <class... Parameters>
-  void launch(const char* name, size_t threads, void (*kernel)(Parameters...),
+  void launch(const char* name, size_t threads, void (*entry)(Parameters...),
               const std::type_identity_t<Parameters>&... arguments);
 
   // Times what `enqueue` launches, if kernels are being recorded.
-  void run(KernelRun kernel, const std::function<void()>& enqueue);
+  void run(KernelRun launched, const std::function<void()>& enqueue);
 
  private:
   struct OwnedStream {

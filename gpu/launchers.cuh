@@ -1,4 +1,4 @@
-// The three kernels behind every operation, and their launchers.
+// The three CUDA entry points behind every kernel, and their launchers.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -30,75 +30,76 @@ __device__ __forceinline__ T from_lane(const T& value, unsigned lane) {
   return bits_as<T>(words);
 }
 
-template <class Op>
-concept Fetches = requires(const Op& op) { op.fetch(size_t{}); };
+template <class Kernel>
+concept Fetches = requires(const Kernel& kernel) { kernel.fetch(size_t{}); };
 
-template <class Op>
-constexpr unsigned kItemsPerThread = Fetches<Op> ? 2 : 1;
+template <class Kernel>
+constexpr unsigned kItemsPerThread = Fetches<Kernel> ? 2 : 1;
 
-template <class Op>
-__global__ void for_each_kernel(size_t count, const __grid_constant__ Op op) {
-  constexpr unsigned kItems = kItemsPerThread<Op>;
+template <class Kernel>
+__global__ void for_each_kernel(size_t count, const __grid_constant__ Kernel kernel) {
+  constexpr unsigned kItems = kItemsPerThread<Kernel>;
   for (size_t first = size_t{blockIdx.x} * blockDim.x * kItems + threadIdx.x; first < count;
        first += thread_count() * kItems) {
-    if constexpr (Fetches<Op>) {
+    if constexpr (Fetches<Kernel>) {
       // Past the end a thread fetches its first item again, so that the loads need no branches between them.
       const auto item = [&](size_t step) {
         return first + step * blockDim.x < count ? first + step * blockDim.x : first;
       };
-      decltype(op.fetch(0)) fetched[kItems];
+      decltype(kernel.fetch(0)) fetched[kItems];
 #pragma unroll
-      for (unsigned step = 0; step < kItems; ++step) fetched[step] = op.fetch(item(step));
+      for (unsigned step = 0; step < kItems; ++step) fetched[step] = kernel.fetch(item(step));
 #pragma unroll
       for (unsigned step = 0; step < kItems; ++step) {
-        if (step == 0 || item(step) != first) op(item(step), fetched[step]);
+        if (step == 0 || item(step) != first) kernel(item(step), fetched[step]);
       }
     } else {
-      op(first);
+      kernel(first);
     }
   }
 }
 
-// Adds one lane's items of a tile, in order. An operation that fetches must also gather(fetched), and take
+// Adds one lane's items of a tile, in order. A kernel that fetches must also gather(fetched), and take
 // that result in place of the item.
-template <class Op>
-__device__ __forceinline__ void reduce_lane(const Op& op, size_t begin, size_t end, unsigned lane,
-                                            typename Op::Total& total) {
-  if constexpr (Fetches<Op>) {
+template <class Kernel>
+__device__ __forceinline__ void reduce_lane(const Kernel& kernel, size_t begin, size_t end, unsigned lane,
+                                            typename Kernel::Total& total) {
+  if constexpr (Fetches<Kernel>) {
     if (end - begin == kTileItems) {
       // A few warps with many loads each keep fewer tiles open than many warps, and so fit the cache.
       constexpr size_t kAhead = 4;
-      decltype(op.fetch(0)) fetched[kAhead];
+      decltype(kernel.fetch(0)) fetched[kAhead];
 #pragma unroll
-      for (size_t step = 0; step < kAhead; ++step) fetched[step] = op.fetch(begin + lane + step * kLanes);
+      for (size_t step = 0; step < kAhead; ++step) fetched[step] = kernel.fetch(begin + lane + step * kLanes);
 #pragma unroll 1
       for (size_t next = begin + kAhead * kLanes; next <= end; next += kAhead * kLanes) {
-        decltype(op.gather(fetched[0])) gathered[kAhead];
+        decltype(kernel.gather(fetched[0])) gathered[kAhead];
 #pragma unroll
-        for (size_t step = 0; step < kAhead; ++step) gathered[step] = op.gather(fetched[step]);
+        for (size_t step = 0; step < kAhead; ++step) gathered[step] = kernel.gather(fetched[step]);
         if (next < end) {
 #pragma unroll
-          for (size_t step = 0; step < kAhead; ++step) fetched[step] = op.fetch(next + lane + step * kLanes);
+          for (size_t step = 0; step < kAhead; ++step)
+            fetched[step] = kernel.fetch(next + lane + step * kLanes);
         }
 #pragma unroll
-        for (const auto& each : gathered) op(each, total);
+        for (const auto& each : gathered) kernel(each, total);
       }
       return;
     }
   }
   for (size_t round = begin; round < end; round += kLanes) {
-    if (round + lane < end) op(round + lane, total);
+    if (round + lane < end) kernel(round + lane, total);
     __syncwarp();  // Lanes that drift apart no longer share their memory accesses.
   }
 }
 
 // A warp takes a whole tile, so the shape of the sum doesn't depend on the block or the grid.
-template <class Op>
-__device__ __forceinline__ void reduce_tile(const Op& op, size_t count, size_t tile,
-                                            typename Op::Total* totals) {
+template <class Kernel>
+__device__ __forceinline__ void reduce_tile(const Kernel& kernel, size_t count, size_t tile,
+                                            typename Kernel::Total* totals) {
   const unsigned lane = threadIdx.x % kLanes;
-  typename Op::Total total{};
-  reduce_lane(op, tile * kTileItems, lesser(count, (tile + 1) * kTileItems), lane, total);
+  typename Kernel::Total total{};
+  reduce_lane(kernel, tile * kTileItems, lesser(count, (tile + 1) * kTileItems), lane, total);
   // Only the lanes below `distance` matter after each step.
   for (unsigned distance = kLanes / 2; distance > 0; distance /= 2) {
     total.merge(from_lane(total, lane ^ distance));
@@ -106,16 +107,16 @@ __device__ __forceinline__ void reduce_tile(const Op& op, size_t count, size_t t
   if (lane == 0) totals[tile] = total;
 }
 
-template <class Op>
-__device__ __forceinline__ void emit_tile(const Op& op, size_t count, size_t tile,
-                                          const typename Op::Total* before_tile) {
-  using Total = typename Op::Total;
+template <class Kernel>
+__device__ __forceinline__ void emit_tile(const Kernel& kernel, size_t count, size_t tile,
+                                          const typename Kernel::Total* before_tile) {
+  using Total = typename Kernel::Total;
   const unsigned lane = threadIdx.x % kLanes;
   const size_t end = lesser(count, (tile + 1) * kTileItems);
   Total before_round = before_tile[tile];
   for (size_t round = tile * kTileItems; round < end; round += kLanes) {
     Total through_own{};
-    if (round + lane < end) op(round + lane, through_own);
+    if (round + lane < end) kernel(round + lane, through_own);
     for (unsigned distance = 1; distance < kLanes; distance *= 2) {
       const Total earlier = from_lane(through_own, lane - distance);
       if (lane >= distance) through_own.merge(earlier);
@@ -124,61 +125,62 @@ __device__ __forceinline__ void emit_tile(const Op& op, size_t count, size_t til
     const Total through_previous = from_lane(through_own, lane - 1);
     if (lane > 0) before.merge(through_previous);
     before_round.merge(from_lane(through_own, kLanes - 1));
-    if (round + lane < end) op.emit(round + lane, before);
+    if (round + lane < end) kernel.emit(round + lane, before);
     __syncwarp();
   }
 }
 
-template <class Op>
-__global__ void reduce_kernel(size_t count, const __grid_constant__ Op op, typename Op::Total* totals) {
+template <class Kernel>
+__global__ void reduce_kernel(size_t count, const __grid_constant__ Kernel kernel,
+                              typename Kernel::Total* totals) {
   for (size_t tile = warp_number(); tile * kTileItems < count; tile += warp_count())
-    reduce_tile(op, count, tile, totals);
+    reduce_tile(kernel, count, tile, totals);
 }
 
-template <class Op>
-__global__ void emit_kernel(size_t count, const __grid_constant__ Op op,
-                            const typename Op::Total* before_tile) {
+template <class Kernel>
+__global__ void emit_kernel(size_t count, const __grid_constant__ Kernel kernel,
+                            const typename Kernel::Total* before_tile) {
   for (size_t tile = warp_number(); tile * kTileItems < count; tile += warp_count())
-    emit_tile(op, count, tile, before_tile);
+    emit_tile(kernel, count, tile, before_tile);
 }
 
 // The same three for many meshes at once.
-template <class Op>
+template <class Kernel>
 __global__ void multi_mesh_for_each_kernel(multi_mesh::Launch launch) {
   for (size_t number = warp_number(); number < launch.unit_count; number += warp_count()) {
-    const auto [task, unit] = launch.unit<Op>(number);
-    const size_t end = lesser(task.count, (unit + 1) * multi_mesh::kItemsPerUnit<Op>);
+    const auto [task, unit] = launch.unit<Kernel>(number);
+    const size_t end = lesser(task.count, (unit + 1) * multi_mesh::kItemsPerUnit<Kernel>);
 #pragma unroll 1
-    for (size_t item = unit * multi_mesh::kItemsPerUnit<Op> + threadIdx.x % kLanes; item < end;
+    for (size_t item = unit * multi_mesh::kItemsPerUnit<Kernel> + threadIdx.x % kLanes; item < end;
          item += kLanes)
-      task.op(item);
+      task.kernel(item);
     __syncwarp();
   }
 }
 
-template <class Op>
+template <class Kernel>
 __global__ void multi_mesh_reduce_kernel(multi_mesh::Launch launch) {
   for (size_t number = warp_number(); number < launch.unit_count; number += warp_count()) {
-    const auto [task, tile] = launch.unit<Op>(number);
-    reduce_tile(task.op, task.count, tile, static_cast<typename Op::Total*>(task.tiles));
+    const auto [task, tile] = launch.unit<Kernel>(number);
+    reduce_tile(task.kernel, task.count, tile, static_cast<typename Kernel::Total*>(task.tiles));
   }
 }
 
-template <class Op>
+template <class Kernel>
 __global__ void multi_mesh_emit_kernel(multi_mesh::Launch launch) {
   for (size_t number = warp_number(); number < launch.unit_count; number += warp_count()) {
-    const auto [task, tile] = launch.unit<Op>(number);
-    emit_tile(task.op, task.count, tile, static_cast<const typename Op::Total*>(task.tiles));
+    const auto [task, tile] = launch.unit<Kernel>(number);
+    emit_tile(task.kernel, task.count, tile, static_cast<const typename Kernel::Total*>(task.tiles));
   }
 }
 
 template <class... Parameters>
-void Executor::launch(const char* name, size_t threads, void (*kernel)(Parameters...),
+void Executor::launch(const char* name, size_t threads, void (*entry)(Parameters...),
                       const std::type_identity_t<Parameters>&... arguments) {
   if (threads == 0) return;
   // By kernel, device and requested block size. It outlives an executor, which a library call makes anew.
-  static thread_local std::map<std::tuple<decltype(kernel), int, int>, Shape> shapes;
-  const std::tuple key(kernel, settings_.device, settings_.block_size);
+  static thread_local std::map<std::tuple<decltype(entry), int, int>, Shape> shapes;
+  const std::tuple key(entry, settings_.device, settings_.block_size);
   auto known = shapes.find(key);
   if (known == shapes.end()) {
     // Small blocks retire sooner, and 256 threads already reach the best occupancy.
@@ -189,10 +191,10 @@ void Executor::launch(const char* name, size_t threads, void (*kernel)(Parameter
     int processors = 0;
     int threads_per_processor = 0;
     cudaFuncAttributes attributes{};
-    check(cudaFuncGetAttributes(&attributes, kernel), name);
-    check(cudaOccupancyMaxPotentialBlockSize(&least_grid, &suggested, kernel, 0, kLargestSuggestion), name);
+    check(cudaFuncGetAttributes(&attributes, entry), name);
+    check(cudaOccupancyMaxPotentialBlockSize(&least_grid, &suggested, entry, 0, kLargestSuggestion), name);
     const int block = block_size_for(settings_.block_size, suggested, attributes.maxThreadsPerBlock);
-    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_per_processor, kernel, block, 0), name);
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_per_processor, entry, block, 0), name);
     check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, settings_.device), name);
     check(cudaDeviceGetAttribute(&threads_per_processor, cudaDevAttrMaxThreadsPerMultiProcessor,
                                  settings_.device),
@@ -205,54 +207,54 @@ void Executor::launch(const char* name, size_t threads, void (*kernel)(Parameter
   const int grid = grid_size_for(threads, shape.block, shape.resident_blocks);
   run({name, shape.block, grid, shape.occupancy}, [&] {
     cudaLaunchConfig_t config{dim3(grid), dim3(shape.block), 0, stream()};
-    check(cudaLaunchKernelEx(&config, kernel, arguments...), name);
+    check(cudaLaunchKernelEx(&config, entry, arguments...), name);
   });
 }
 
-template <class Op>
-void Executor::for_each(size_t count, const Op& op) {
-  launch(Op::kName, divide_up(count, kItemsPerThread<Op>), for_each_kernel<Op>, count, op);
+template <class Kernel>
+void Executor::for_each(size_t count, const Kernel& kernel) {
+  launch(Kernel::kName, divide_up(count, kItemsPerThread<Kernel>), for_each_kernel<Kernel>, count, kernel);
 }
 
-template <class Op>
-DeviceBuffer<typename Op::Total> Executor::tile_totals(size_t count, const Op& op) {
-  auto totals = allocate<typename Op::Total>(divide_up(count, kTileItems));
-  launch(Op::kName, totals.size() * kLanes, reduce_kernel<Op>, count, op, totals.data());
+template <class Kernel>
+DeviceBuffer<typename Kernel::Total> Executor::tile_totals(size_t count, const Kernel& kernel) {
+  auto totals = allocate<typename Kernel::Total>(divide_up(count, kTileItems));
+  launch(Kernel::kName, totals.size() * kLanes, reduce_kernel<Kernel>, count, kernel, totals.data());
   return totals;
 }
 
-template <class Op>
-void Executor::emit(const Scan<DeviceBuffer, typename Op::Total>& scan, const Op& op) {
-  launch(Op::kName, scan.before_tile.size() * kLanes, emit_kernel<Op>, scan.items, op,
+template <class Kernel>
+void Executor::emit(const Scan<DeviceBuffer, typename Kernel::Total>& scan, const Kernel& kernel) {
+  launch(Kernel::kName, scan.before_tile.size() * kLanes, emit_kernel<Kernel>, scan.items, kernel,
          scan.before_tile.data());
 }
 
-template <class Op>
+template <class Kernel>
 void MultiMeshDevice::for_each(Device& device, const multi_mesh::Launch& launch) {
-  launch_warps(device, launch, multi_mesh_for_each_kernel<Op>);
+  launch_warps(device, launch, multi_mesh_for_each_kernel<Kernel>);
 }
 
-template <class Op>
+template <class Kernel>
 void MultiMeshDevice::tile_totals(Device& device, const multi_mesh::Launch& launch) {
-  launch_warps(device, launch, multi_mesh_reduce_kernel<Op>);
+  launch_warps(device, launch, multi_mesh_reduce_kernel<Kernel>);
 }
 
-template <class Op>
+template <class Kernel>
 void MultiMeshDevice::emit(Device& device, const multi_mesh::Launch& launch) {
-  launch_warps(device, launch, multi_mesh_emit_kernel<Op>);
+  launch_warps(device, launch, multi_mesh_emit_kernel<Kernel>);
 }
 
 }  // namespace meshgauge::gpu
 
-// A file whose operations never run for many meshes at once says so before it includes this one.
+// A file whose kernels never run for many meshes at once says so before it includes this one.
 #ifdef MG_NO_MULTI_MESH
-#define MG_MULTI_MESH(kernel, ...) static_assert(true)
+#define MG_MULTI_MESH(launcher, ...) static_assert(true)
 #else
-#define MG_MULTI_MESH(kernel, ...) \
-  template void MultiMeshDevice::kernel<__VA_ARGS__>(multi_mesh::Device&, const multi_mesh::Launch&)
+#define MG_MULTI_MESH(launcher, ...) \
+  template void MultiMeshDevice::launcher<__VA_ARGS__>(multi_mesh::Device&, const multi_mesh::Launch&)
 #endif
 
-// Each of these instantiates the launchers for one operation. A missing one is a link error.
+// Each of these instantiates the launchers for one kernel. A missing one is a link error.
 #define MG_FOR_EACH(...)                \
   MG_MULTI_MESH(for_each, __VA_ARGS__); \
   template void Executor::for_each(size_t, const __VA_ARGS__&)

@@ -27,11 +27,11 @@ class MultiMeshDevice final : public multi_mesh::Device {
   }
   void sort(const multi_mesh::Segments& segments) override;
 
-  template <class Op>
+  template <class Kernel>
   static void for_each(Device& device, const multi_mesh::Launch& launch);
-  template <class Op>
+  template <class Kernel>
   static void tile_totals(Device& device, const multi_mesh::Launch& launch);
-  template <class Op>
+  template <class Kernel>
   static void emit(Device& device, const multi_mesh::Launch& launch);
 
  private:
@@ -41,7 +41,7 @@ class MultiMeshDevice final : public multi_mesh::Device {
   using Event = std::shared_ptr<CUevent_st>;
 
   static void launch_warps(Device& device, const multi_mesh::Launch& launch,
-                           void (*kernel)(multi_mesh::Launch));
+                           void (*entry)(multi_mesh::Launch));
 
   Workers workers_{1};
   Executor executor_;

@@ -1,4 +1,4 @@
-// Views of arrays that a caller of the library owns, and the operations that only those need.
+// Views of arrays that a caller of the library owns, and the kernels that only those need.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// The colour of each point of a surface, for operations.
+// The colour of each point of a surface, for kernels.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// How operations see a mesh. Algorithms are templates over a view with these members.
+// How kernels see a mesh. Algorithms are templates over a view with these members.
 #pragma once
 
 #include "core/geometry/triangle.h"

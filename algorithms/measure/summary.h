@@ -40,7 +40,7 @@ struct Summary {
   }
 };
 
-// Where an operation records non-negative values. Those sort as their bits do, and unused slots sort last.
+// Where a kernel records non-negative values. Those sort as their bits do, and unused slots sort last.
 struct PercentileSlots {
   uint64_t* slots = nullptr;
 
@@ -52,8 +52,8 @@ struct PercentileSlots {
 
 // For percentiles, `record` runs on `items` items, and must put the values that `series` describes into its
 // member `values`.
-template <class Executor, class Op>
-Summary summarize(Executor& executor, const Series& series, bool percentiles, size_t items, Op record) {
+template <class Executor, class Kernel>
+Summary summarize(Executor& executor, const Series& series, bool percentiles, size_t items, Kernel record) {
   if (series.count == 0) return {};
   const Range range = series.range;
   // Rounding must not put the mean of equal values outside their range.

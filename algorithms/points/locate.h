@@ -1,4 +1,4 @@
-// The operations that find each point's nearest triangle, and its side of the solid. Points are taken in
+// The kernels that find each point's nearest triangle, and its side of the solid. Points are taken in
 // their Morton order, and no result depends on that or on the length of a run.
 #pragma once
 

@@ -85,16 +85,16 @@ struct SolidRays {
   }
 };
 
-// Sets the operation's `rays`, and returns whether its items then stay within `budget` steps. It tries AABBs
+// Sets the kernel's `rays`, and returns whether its items then stay within `budget` steps. It tries AABBs
 // first, since oriented boxes are worth their cost only where AABBs overlap a lot.
-template <class Executor, class Op>
-bool prepare_rays(const Solid<Executor>& solid, size_t items, Op& op, double budget) {
+template <class Executor, class Kernel>
+bool prepare_rays(const Solid<Executor>& solid, size_t items, Kernel& kernel, double budget) {
   Executor& executor = solid.mended().capped().executor();
   const double oriented_cost = 1e7 + 300 * static_cast<double>(solid.capped().mesh.triangle_count + items);
-  op.rays = SolidRays::of(solid, BvhDetail::kAabbsOnly);
-  if (!would_exceed(executor, items, op, oriented_cost)) return true;
-  op.rays = SolidRays::of(solid);
-  return !would_exceed(executor, items, op, budget);
+  kernel.rays = SolidRays::of(solid, BvhDetail::kAabbsOnly);
+  if (!would_exceed(executor, items, kernel, oriented_cost)) return true;
+  kernel.rays = SolidRays::of(solid);
+  return !would_exceed(executor, items, kernel, budget);
 }
 
 // Map coordinates round a point off its facet. This puts it back, with both in a frame's coordinates.

@@ -11,7 +11,7 @@
 
 namespace meshgauge::cpu {
 
-// Runs operations on a pool of threads. core/exec/executor.h has the contract.
+// Runs kernels on a pool of threads. core/exec/executor.h has the contract.
 class Executor {
  public:
   template <class T>
@@ -54,47 +54,47 @@ class Executor {
     return HostBuffer<T>(std::span(first, count));
   }
 
-  template <class Op>
-  void for_each(size_t count, const Op& op) {
-    if constexpr (requires { Op::kIsSlow; }) {
+  template <class Kernel>
+  void for_each(size_t count, const Kernel& kernel) {
+    if constexpr (requires { Kernel::kIsSlow; }) {
       workers_.run_ranges(count, kSlowItemsPerTask,
-                          [&](size_t begin, size_t end) { run_flattened(op, begin, end); });
+                          [&](size_t begin, size_t end) { run_flattened(kernel, begin, end); });
     } else {
       for_each_tile(count, [&](size_t, size_t begin, size_t end) {
-        const Op local = op;  // A copy can't be aliased by what it writes, so it stays in registers.
+        const Kernel local = kernel;  // A copy can't be aliased by what it writes, so it stays in registers.
         for (size_t item = begin; item < end; ++item) local(item);
       });
     }
   }
 
-  template <class Op>
-  typename Op::Total reduce(size_t count, const Op& op) {
-    using Total = typename Op::Total;
-    if (count <= kTileItems) return reduce_tile(instructions_, op, 0, count);
+  template <class Kernel>
+  typename Kernel::Total reduce(size_t count, const Kernel& kernel) {
+    using Total = typename Kernel::Total;
+    if (count <= kTileItems) return reduce_tile(instructions_, kernel, 0, count);
     Buffer<Total> totals(divide_up(count, kTileItems));
     for_each_tile(count, [&](size_t tile, size_t begin, size_t end) {
-      totals[tile] = reduce_tile(instructions_, op, begin, end);
+      totals[tile] = reduce_tile(instructions_, kernel, begin, end);
     });
     return reduce(totals.size(), MergeTotals<Total>{totals.data()});
   }
 
-  template <class Op>
-  Scan<HostBuffer, typename Op::Total> scan(size_t count, const Op& op) {
-    using Total = typename Op::Total;
+  template <class Kernel>
+  Scan<HostBuffer, typename Kernel::Total> scan(size_t count, const Kernel& kernel) {
+    using Total = typename Kernel::Total;
     Buffer<Total> tiles(divide_up(count, kTileItems));
     for_each_tile(count, [&](size_t tile, size_t begin, size_t end) {
       Total total{};
-      for (size_t item = begin; item < end; ++item) op(item, total);
+      for (size_t item = begin; item < end; ++item) kernel(item, total);
       tiles[tile] = total;
     });
     return Scan<HostBuffer, Total>::from_tiles(count, std::move(tiles));
   }
 
-  template <class Op>
-  void emit(const Scan<HostBuffer, typename Op::Total>& scan, const Op& op) {
+  template <class Kernel>
+  void emit(const Scan<HostBuffer, typename Kernel::Total>& scan, const Kernel& kernel) {
     for_each_tile(scan.items, [&](size_t tile, size_t begin, size_t end) {
-      const Op local = op;
-      typename Op::Total total = scan.before_tile[tile];
+      const Kernel local = kernel;
+      typename Kernel::Total total = scan.before_tile[tile];
       for (size_t item = begin; item < end; ++item) {
         const auto before = total;
         local(item, total);
@@ -114,10 +114,10 @@ class Executor {
   static constexpr size_t kTasksPerThread = 8;
   static constexpr size_t kSlowItemsPerTask = 128;
 
-  // Lambdas within an operation would otherwise stay calls.
-  template <class Op>
-  __attribute__((flatten)) static void run_flattened(const Op op, size_t begin, size_t end) {
-    for (size_t item = begin; item < end; ++item) op(item);
+  // Lambdas within a kernel would otherwise stay calls.
+  template <class Kernel>
+  __attribute__((flatten)) static void run_flattened(const Kernel kernel, size_t begin, size_t end) {
+    for (size_t item = begin; item < end; ++item) kernel(item);
   }
 
   template <class Body>

@@ -38,21 +38,21 @@ class Columns {
   alignas(64) uint64_t words_[kWords][kLanes];
 };
 
-template <class Op>
-concept Gathers = requires(const Op& op) { op.gather(size_t{}); };
+template <class Kernel>
+concept Gathers = requires(const Kernel& kernel) { kernel.gather(size_t{}); };
 
 // Adds whole rounds of kLanes items, and returns where they end.
-template <Gathers Op>
-MG_HD size_t add_rounds(const Op& op, size_t begin, size_t end,
-                        std::array<typename Op::Total, kLanes>& lanes) {
-  Columns<typename Op::Total> totals;
+template <Gathers Kernel>
+MG_HD size_t add_rounds(const Kernel& kernel, size_t begin, size_t end,
+                        std::array<typename Kernel::Total, kLanes>& lanes) {
+  Columns<typename Kernel::Total> totals;
   for (size_t lane = 0; lane < kLanes; ++lane) totals.set(lane, lanes[lane]);
   for (; end - begin >= kLanes; begin += kLanes) {
-    Columns<decltype(op.gather(begin))> gathered;
-    for (size_t lane = 0; lane < kLanes; ++lane) gathered.set(lane, op.gather(begin + lane));
+    Columns<decltype(kernel.gather(begin))> gathered;
+    for (size_t lane = 0; lane < kLanes; ++lane) gathered.set(lane, kernel.gather(begin + lane));
     for (size_t lane = 0; lane < kLanes; ++lane) {
-      typename Op::Total total = totals.get(lane);
-      op(gathered.get(lane), total);
+      typename Kernel::Total total = totals.get(lane);
+      kernel(gathered.get(lane), total);
       totals.set(lane, total);
     }
   }
@@ -60,15 +60,15 @@ MG_HD size_t add_rounds(const Op& op, size_t begin, size_t end,
   return begin;
 }
 
-template <class Op>
-MG_HD typename Op::Total add_tile(const Op& op, size_t begin, size_t end) {
-  std::array<typename Op::Total, kLanes> lanes{};
-  if constexpr (Gathers<Op>) begin = add_rounds(op, begin, end, lanes);
+template <class Kernel>
+MG_HD typename Kernel::Total add_tile(const Kernel& kernel, size_t begin, size_t end) {
+  std::array<typename Kernel::Total, kLanes> lanes{};
+  if constexpr (Gathers<Kernel>) begin = add_rounds(kernel, begin, end, lanes);
   for (size_t item = begin; item < end; ++item) {
-    if constexpr (requires { op.warm_up(item); }) {
-      if (item % kLanes == 0 && end - item >= kLanes) op.warm_up(item);
+    if constexpr (requires { kernel.warm_up(item); }) {
+      if (item % kLanes == 0 && end - item >= kLanes) kernel.warm_up(item);
     }
-    op(item, lanes[item % kLanes]);
+    kernel(item, lanes[item % kLanes]);
   }
   for (unsigned distance = kLanes / 2; distance > 0; distance /= 2) {
     for (unsigned lane = 0; lane < distance; ++lane) lanes[lane].merge(lanes[lane + distance]);
@@ -76,22 +76,24 @@ MG_HD typename Op::Total add_tile(const Op& op, size_t begin, size_t end) {
   return lanes[0];
 }
 
-// These two take a copy of the operation, which can't be aliased by what it writes, and so stays in
+// These two take a copy of the kernel, which can't be aliased by what it writes, and so stays in
 // registers.
-template <class Op>
-__attribute__((noinline)) typename Op::Total add_tile_on_baseline(const Op op, size_t begin, size_t end) {
-  return add_tile(op, begin, end);
+template <class Kernel>
+__attribute__((noinline)) typename Kernel::Total add_tile_on_baseline(const Kernel kernel, size_t begin,
+                                                                      size_t end) {
+  return add_tile(kernel, begin, end);
 }
 
-template <class Op>
-MG_AVX2 typename Op::Total add_tile_with_avx2(const Op op, size_t begin, size_t end) {
-  return add_tile(op, begin, end);
+template <class Kernel>
+MG_AVX2 typename Kernel::Total add_tile_with_avx2(const Kernel kernel, size_t begin, size_t end) {
+  return add_tile(kernel, begin, end);
 }
 
-template <class Op>
-typename Op::Total reduce_tile(Instructions instructions, const Op& op, size_t begin, size_t end) {
-  return instructions == Instructions::kAvx2 ? add_tile_with_avx2(op, begin, end)
-                                             : add_tile_on_baseline(op, begin, end);
+template <class Kernel>
+typename Kernel::Total reduce_tile(Instructions instructions, const Kernel& kernel, size_t begin,
+                                   size_t end) {
+  return instructions == Instructions::kAvx2 ? add_tile_with_avx2(kernel, begin, end)
+                                             : add_tile_on_baseline(kernel, begin, end);
 }
 
 }  // namespace meshgauge::cpu

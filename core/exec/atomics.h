@@ -1,4 +1,4 @@
-// Integer atomics for operations. They order nothing: results are read only after the operation ends.
+// Integer atomics for kernels. They order nothing: results are read only after the kernel ends.
 #pragma once
 
 #include "core/geometry/host_device.h"

@@ -1,25 +1,26 @@
 // The contract between algorithms and back ends.
 //
-// An algorithm is host code that hands operations to an executor. An operation is a small copyable struct of
+// An algorithm is host code that hands kernels to an executor. A kernel is a small copyable struct of
 // pointers into the executor's buffers, with a `kName` and host/device call operators. Items run in any
 // order.
 //
 //   allocate<T>(n)          a Buffer<T> of unwritten elements
 //   filled<T>(n, byte)      the same, with every byte set
 //   upload(span), adopt(HostBuffer), download(pointer, n)
-//   for_each(n, op)         op(i), once, for every i below n
-//   reduce(n, op)           op(i, total) for every i; returns the merged Op::Total
-//   scan(n, op)            the same for a Total of integers, but prepares for emit
-//   emit(scan, op)         op.emit(i, before), where `before` is the Total of the items below i
+//   for_each(n, kernel)         kernel(i), once, for every i below n
+//   reduce(n, kernel)           kernel(i, total) for every i; returns the merged Kernel::Total
+//   scan(n, kernel)            the same for a Total of integers, but prepares for emit
+//   emit(scan, kernel)         kernel.emit(i, before), where `before` is the Total of the items below i
 //   sort(keys, bits), sort(keys, values, bits)    stable, for keys below 2^bits
 //
-// An operation may split its work, so that a back end can overlap the waits for memory:
+// A kernel may split its work, so that a back end can overlap the waits for memory:
 //
-//   gather(i)    reads what the item needs, as 64-bit words, and op(gathered, total) does the rest. A CPU's
+//   gather(i)    reads what the item needs, as 64-bit words, and kernel(gathered, total) does the rest. A
+//   CPU's
 //                reduce() gathers kLanes items, and then computes on all of them with vector instructions.
 //   warm_up(i)   asks for what the kLanes items from i on will read, before each round of a CPU's reduce().
-//   fetch(i)     is read ahead by a GPU, which goes on with op(i, fetched) in for_each(), and with
-//                op(gather(fetched), total) in reduce().
+//   fetch(i)     is read ahead by a GPU, which goes on with kernel(i, fetched) in for_each(), and with
+//                kernel(gather(fetched), total) in reduce().
 //
 // One whose items take microseconds says so with a `kIsSlow`, and a CPU's for_each() then shares out even a
 // few.
@@ -57,7 +58,7 @@ struct Scan {
   }
 };
 
-// The operation of reduce()'s later rounds. Its emit() turns totals into running totals in place.
+// The kernel of reduce()'s later rounds. Its emit() turns totals into running totals in place.
 template <class T>
 struct MergeTotals {
   using Total = T;

@@ -16,22 +16,22 @@ struct StartsPiece {
   MG_HD bool operator()(size_t item) const { return (item & cut_mask) == 0 || keys[item] != keys[item - 1]; }
 };
 
-template <class Op>
+template <class Kernel>
 struct ReducePieces {
-  static constexpr const char* kName = Op::kName;
-  Op op;
+  static constexpr const char* kName = Kernel::kName;
+  Kernel kernel;
   const uint64_t* keys;
   const uint32_t* items;  // Null for 0, 1, 2, ...
   size_t item_count;
   const uint32_t* starts;
   size_t piece_count;
   uint64_t* piece_keys;
-  typename Op::Total* piece_totals;
+  typename Kernel::Total* piece_totals;
 
   MG_HD void operator()(size_t piece) const {
     const size_t end = piece + 1 < piece_count ? starts[piece + 1] : item_count;
-    typename Op::Total total{};
-    for (size_t at = starts[piece]; at < end; ++at) op(items == nullptr ? at : items[at], total);
+    typename Kernel::Total total{};
+    for (size_t at = starts[piece]; at < end; ++at) kernel(items == nullptr ? at : items[at], total);
     piece_keys[piece] = keys[starts[piece]];
     piece_totals[piece] = total;
   }
@@ -43,30 +43,33 @@ struct KeyedTotals {
   BufferOf<Executor, Total> totals;
 };
 
-template <class Executor, class Op>
-KeyedTotals<Executor, typename Op::Total> reduce_pieces(Executor& executor,
-                                                        const BufferOf<Executor, uint64_t>& keys,
-                                                        const uint32_t* items, size_t cut_mask,
-                                                        const Op& op) {
+template <class Executor, class Kernel>
+KeyedTotals<Executor, typename Kernel::Total> reduce_pieces(Executor& executor,
+                                                            const BufferOf<Executor, uint64_t>& keys,
+                                                            const uint32_t* items, size_t cut_mask,
+                                                            const Kernel& kernel) {
   const auto starts = select_items(executor, keys.size(), StartsPiece{keys.data(), cut_mask});
-  KeyedTotals<Executor, typename Op::Total> pieces{
+  KeyedTotals<Executor, typename Kernel::Total> pieces{
       executor.template allocate<uint64_t>(starts.size()),
-      executor.template allocate<typename Op::Total>(starts.size())};
-  executor.for_each(starts.size(), ReducePieces<Op>{op, keys.data(), items, keys.size(), starts.data(),
-                                                    starts.size(), pieces.keys.data(), pieces.totals.data()});
+      executor.template allocate<typename Kernel::Total>(starts.size())};
+  executor.for_each(starts.size(),
+                    ReducePieces<Kernel>{kernel, keys.data(), items, keys.size(), starts.data(),
+                                         starts.size(), pieces.keys.data(), pieces.totals.data()});
   return pieces;
 }
 
-// Runs op(item, total) with one total for each distinct key. The result is in order of key. One thread takes
-// up to `piece_items`, which is a power of two, and one thread merges all the pieces of a key.
-template <class Executor, class Op>
-KeyedTotals<Executor, typename Op::Total> reduce_by_key(Executor& executor, BufferOf<Executor, uint64_t> keys,
-                                                        BufferOf<Executor, uint32_t> items, int key_bits,
-                                                        const Op& op, size_t piece_items = kTileItems) {
+// Runs kernel(item, total) with one total for each distinct key. The result is in order of key. One thread
+// takes up to `piece_items`, which is a power of two, and one thread merges all the pieces of a key.
+template <class Executor, class Kernel>
+KeyedTotals<Executor, typename Kernel::Total> reduce_by_key(Executor& executor,
+                                                            BufferOf<Executor, uint64_t> keys,
+                                                            BufferOf<Executor, uint32_t> items, int key_bits,
+                                                            const Kernel& kernel,
+                                                            size_t piece_items = kTileItems) {
   executor.sort(keys, items, key_bits);
-  auto pieces = reduce_pieces(executor, keys, items.data(), piece_items - 1, op);
+  auto pieces = reduce_pieces(executor, keys, items.data(), piece_items - 1, kernel);
   return reduce_pieces(executor, pieces.keys, nullptr, SIZE_MAX,
-                       MergeTotals<typename Op::Total>{pieces.totals.data()});
+                       MergeTotals<typename Kernel::Total>{pieces.totals.data()});
 }
 
 }  // namespace meshgauge

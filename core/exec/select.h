@@ -50,26 +50,27 @@ BufferOf<Executor, uint32_t> select_items(Executor& executor, size_t count, Pred
   return selected;
 }
 
-template <class Op>
+template <class Kernel>
 struct SpreadOverTiles {
-  using Total = typename Op::Total;
-  static constexpr const char* kName = Op::kName;
-  Op op;
+  using Total = typename Kernel::Total;
+  static constexpr const char* kName = Kernel::kName;
+  Kernel kernel;
   size_t count;
   size_t per_tile;
 
   MG_HD void operator()(size_t slot, Total& total) const {
     const size_t item = slot / kTileItems * per_tile + slot % kTileItems;
-    if (slot % kTileItems < per_tile && item < count) op(item, total);
+    if (slot % kTileItems < per_tile && item < count) kernel(item, total);
   }
 };
 
 // reduce() for slow items. One thread or one warp takes a whole tile, so a few are spread over many tiles.
-template <class Executor, class Op>
-typename Op::Total reduce_spread(Executor& executor, size_t count, const Op& op) {
+template <class Executor, class Kernel>
+typename Kernel::Total reduce_spread(Executor& executor, size_t count, const Kernel& kernel) {
   constexpr size_t kEnoughTiles = 1024;
   const size_t per_tile = lesser(kTileItems, count / kEnoughTiles + 1);
-  return executor.reduce(divide_up(count, per_tile) * kTileItems, SpreadOverTiles<Op>{op, count, per_tile});
+  return executor.reduce(divide_up(count, per_tile) * kTileItems,
+                         SpreadOverTiles<Kernel>{kernel, count, per_tile});
 }
 
 // The first item in [begin, end) for which `is_before` fails. It must hold for a prefix.

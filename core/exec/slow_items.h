@@ -1,4 +1,4 @@
-// Building blocks for operations whose items each search a tree, and may take any time.
+// Building blocks for kernels whose items each search a tree, and may take any time.
 #pragma once
 
 #include "core/exec/select.h"
@@ -6,37 +6,38 @@
 
 namespace meshgauge {
 
-template <class Op>
+template <class Kernel>
 struct StoreTotals {
-  static constexpr const char* kName = Op::kName;
+  static constexpr const char* kName = Kernel::kName;
   static constexpr bool kIsSlow = true;
-  Op op;
+  Kernel kernel;
   size_t drawn_from;  // If not 0, each item stands for one that is drawn at random from so many.
-  typename Op::Total* totals;
+  typename Kernel::Total* totals;
 
   MG_HD void operator()(size_t item) const {
-    typename Op::Total total{};
-    op(drawn_from == 0 ? item : multiply_high(random_bits(0, item), drawn_from), total);
+    typename Kernel::Total total{};
+    kernel(drawn_from == 0 ? item : multiply_high(random_bits(0, item), drawn_from), total);
     totals[item] = total;
   }
 };
 
 // Like reduce(), but each item gets a thread of its own, and memory for its total.
-template <class Executor, class Op>
-typename Op::Total reduce_slow(Executor& executor, size_t count, const Op& op, size_t drawn_from = 0) {
-  auto totals = executor.template allocate<typename Op::Total>(count);
-  executor.for_each(count, StoreTotals<Op>{op, drawn_from, totals.data()});
-  return executor.reduce(count, MergeTotals<typename Op::Total>{totals.data()});
+template <class Executor, class Kernel>
+typename Kernel::Total reduce_slow(Executor& executor, size_t count, const Kernel& kernel,
+                                   size_t drawn_from = 0) {
+  auto totals = executor.template allocate<typename Kernel::Total>(count);
+  executor.for_each(count, StoreTotals<Kernel>{kernel, drawn_from, totals.data()});
+  return executor.reduce(count, MergeTotals<typename Kernel::Total>{totals.data()});
 }
 
 // Whether all items together would take more than `budget` of the `steps` that their Total counts. Growing
 // samples tell that for a small share of the budget, and alike on every back end. An item must be safe to run
 // more than once, also at the same time.
-template <class Executor, class Op>
-bool would_exceed(Executor& executor, size_t count, const Op& op, double budget) {
+template <class Executor, class Kernel>
+bool would_exceed(Executor& executor, size_t count, const Kernel& kernel, double budget) {
   constexpr size_t kSmallestShare = 256;
   for (size_t size = 1; size * kSmallestShare <= 4 * count; size *= 4) {
-    const auto steps = static_cast<double>(reduce_slow(executor, size, op, count).steps);
+    const auto steps = static_cast<double>(reduce_slow(executor, size, kernel, count).steps);
     // One slow item in a small sample says little of the rest.
     if (steps * kSmallestShare > budget &&
         steps * static_cast<double>(count) > budget * static_cast<double>(size)) {
@@ -46,20 +47,20 @@ bool would_exceed(Executor& executor, size_t count, const Op& op, double budget)
   return false;
 }
 
-// For for_each(), where an operation has a Total only so that would_exceed() can try it.
-template <class Op>
+// For for_each(), where a kernel has a Total only so that would_exceed() can try it.
+template <class Kernel>
 struct IgnoreTotal {
-  static constexpr const char* kName = Op::kName;
+  static constexpr const char* kName = Kernel::kName;
   static constexpr bool kIsSlow = true;
-  Op op;
+  Kernel kernel;
 
   MG_HD void operator()(size_t item) const {
-    typename Op::Total total{};
-    op(item, total);
+    typename Kernel::Total total{};
+    kernel(item, total);
   }
 };
 
-// The Total of an operation that only writes.
+// The Total of a kernel that only writes.
 struct Steps {
   uint64_t steps = 0;
 

@@ -7,9 +7,9 @@
 namespace meshgauge::gpu {
 
 void MultiMeshDevice::launch_warps(Device& device, const multi_mesh::Launch& launch,
-                                   void (*kernel)(multi_mesh::Launch)) {
+                                   void (*entry)(multi_mesh::Launch)) {
   static_cast<MultiMeshDevice&>(device).executor_.launch(launch.name, size_t{launch.unit_count} * kLanes,
-                                                         kernel, launch);
+                                                         entry, launch);
 }
 
 void MultiMeshDevice::sort(const multi_mesh::Segments& segments) {

@@ -24,7 +24,7 @@ class Arena {
   // For what a round needs once all its meshes have had their turn. Failing then would cost them all.
   Block take_past_limit(size_t bytes);
 
-  // Operations that use the block may not have been launched yet, so it waits for reuse_freed().
+  // Kernels that use the block may not have been launched yet, so it waits for reuse_freed().
   void give_back(Block block) noexcept;
   void reuse_freed();
 

@@ -1,7 +1,7 @@
-// What a device must do to run one operation for many meshes in one launch.
+// What a device must do to run one kernel for many meshes in one launch.
 //
-// Besides the functions of Device, it has three static templates, each a Kernel: for_each<Op>,
-// tile_totals<Op> and emit<Op>. All work happens in the order in which it is asked for.
+// Besides the functions of Device, it has three static templates, each a Launcher: for_each<Kernel>,
+// tile_totals<Kernel> and emit<Kernel>. All work happens in the order in which it is asked for.
 #pragma once
 
 #include <memory>
@@ -12,16 +12,16 @@
 namespace meshgauge::multi_mesh {
 
 // One mesh's part of a launch.
-template <class Op>
+template <class Kernel>
 struct Task {
   size_t count;
-  void* tiles;  // Of Op::Total: what tile_totals writes, or what emit reads.
-  Op op;
+  void* tiles;  // Of Kernel::Total: what tile_totals writes, or what emit reads.
+  Kernel kernel;
 };
 
 // A launch is cut into units, each for one warp: a tile, or for for_each so many items.
-template <class Op>
-constexpr size_t kItemsPerUnit = requires { Op::kIsSlow; } ? kLanes : 4 * kLanes;
+template <class Kernel>
+constexpr size_t kItemsPerUnit = requires { Kernel::kIsSlow; } ? kLanes : 4 * kLanes;
 
 struct Launch {
   const char* name;
@@ -30,17 +30,17 @@ struct Launch {
   uint32_t task_count;
   uint32_t unit_count;
 
-  template <class Op>
+  template <class Kernel>
   struct Unit {
-    const Task<Op>& task;
+    const Task<Kernel>& task;
     size_t number;  // Within the task.
   };
 
-  template <class Op>
-  MG_HD Unit<Op> unit(size_t number) const {
+  template <class Kernel>
+  MG_HD Unit<Kernel> unit(size_t number) const {
     const size_t task =
         partition_point(1, task_count, [&](size_t at) { return first_units[at] <= number; }) - 1;
-    return {static_cast<const Task<Op>*>(tasks)[task], number - first_units[task]};
+    return {static_cast<const Task<Kernel>*>(tasks)[task], number - first_units[task]};
   }
 };
 
@@ -105,6 +105,6 @@ class Device {
   virtual void sort(const Segments& segments) = 0;
 };
 
-using Kernel = void (*)(Device& device, const Launch& launch);
+using Launcher = void (*)(Device& device, const Launch& launch);
 
 }  // namespace meshgauge::multi_mesh

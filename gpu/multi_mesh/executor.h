@@ -68,28 +68,28 @@ class Executor {
     return values;
   }
 
-  template <class Op>
-  void for_each(size_t count, const Op& op) {
-    add(AnyDevice::template for_each<Op>, Task<Op>{count, nullptr, op}, kItemsPerUnit<Op>);
+  template <class Kernel>
+  void for_each(size_t count, const Kernel& kernel) {
+    add(AnyDevice::template for_each<Kernel>, Task<Kernel>{count, nullptr, kernel}, kItemsPerUnit<Kernel>);
   }
 
-  template <class Op>
-  typename Op::Total reduce(size_t count, const Op& op) {
-    using Total = typename Op::Total;
+  template <class Kernel>
+  typename Kernel::Total reduce(size_t count, const Kernel& kernel) {
+    using Total = typename Kernel::Total;
     if (count == 0) return {};
-    HostBuffer<Total> totals = tile_totals(count, op);
+    HostBuffer<Total> totals = tile_totals(count, kernel);
     return totals.size() == 1 ? totals[0] : host_.reduce(totals.size(), MergeTotals<Total>{totals.data()});
   }
 
-  template <class Op>
-  Scan<HostBuffer, typename Op::Total> scan(size_t count, const Op& op) {
-    return Scan<HostBuffer, typename Op::Total>::from_tiles(count, tile_totals(count, op));
+  template <class Kernel>
+  Scan<HostBuffer, typename Kernel::Total> scan(size_t count, const Kernel& kernel) {
+    return Scan<HostBuffer, typename Kernel::Total>::from_tiles(count, tile_totals(count, kernel));
   }
 
-  template <class Op>
-  void emit(const Scan<HostBuffer, typename Op::Total>& scan, const Op& op) {
-    auto before_tile = upload<typename Op::Total>(scan.before_tile);
-    add(AnyDevice::template emit<Op>, Task<Op>{scan.items, before_tile.data(), op}, kTileItems);
+  template <class Kernel>
+  void emit(const Scan<HostBuffer, typename Kernel::Total>& scan, const Kernel& kernel) {
+    auto before_tile = upload<typename Kernel::Total>(scan.before_tile);
+    add(AnyDevice::template emit<Kernel>, Task<Kernel>{scan.items, before_tile.data(), kernel}, kTileItems);
   }
 
   void sort(Buffer<uint64_t>& keys, int bits) {
@@ -110,18 +110,18 @@ class Executor {
     return {fibre_scheduler_.arena(), fibre_scheduler_.arena().take_next(count * sizeof(T)), count};
   }
 
-  template <class Op>
-  void add(Kernel kernel, const Task<Op>& task, size_t items_per_unit) {
+  template <class Kernel>
+  void add(Launcher launcher, const Task<Kernel>& task, size_t items_per_unit) {
     if (task.count > 0) {
-      fibre_scheduler_.round().add(fibre_scheduler_.next_step(), kernel, task,
+      fibre_scheduler_.round().add(fibre_scheduler_.next_step(), launcher, task,
                                    divide_up(task.count, items_per_unit));
     }
   }
 
-  template <class Op>
-  HostBuffer<typename Op::Total> tile_totals(size_t count, const Op& op) {
-    auto totals = allocate<typename Op::Total>(divide_up(count, kTileItems));
-    add(AnyDevice::template tile_totals<Op>, Task<Op>{count, totals.data(), op}, kTileItems);
+  template <class Kernel>
+  HostBuffer<typename Kernel::Total> tile_totals(size_t count, const Kernel& kernel) {
+    auto totals = allocate<typename Kernel::Total>(divide_up(count, kTileItems));
+    add(AnyDevice::template tile_totals<Kernel>, Task<Kernel>{count, totals.data(), kernel}, kTileItems);
     return download(totals.data(), totals.size());
   }
 

@@ -1,5 +1,5 @@
-// Runs the ordinary algorithms for many meshes on one thread, each in a fibre. A mesh's operations are only
-// recorded. Once every mesh waits for a result, one launch for each kind of operation serves them all, and
+// Runs the ordinary algorithms for many meshes on one thread, each in a fibre. A mesh's kernels are only
+// recorded. Once every mesh waits for a result, one launch for each kind of kernel serves them all, and
 // one copy brings back the results.
 #pragma once
 

@@ -29,10 +29,10 @@ Round::Step& Round::step_at(size_t number) {
   return steps_[number];
 }
 
-Round::Tasks& Round::tasks_for(size_t step, Kernel kernel, const char* name) {
+Round::Tasks& Round::tasks_for(size_t step, Launcher launcher, const char* name) {
   std::vector<Tasks>& launches = step_at(step).launches;
-  const auto found = std::ranges::find(launches, kernel, &Tasks::kernel);
-  return found != launches.end() ? *found : launches.emplace_back(Tasks{kernel, name});
+  const auto found = std::ranges::find(launches, launcher, &Tasks::launcher);
+  return found != launches.end() ? *found : launches.emplace_back(Tasks{launcher, name});
 }
 
 void Round::add(size_t step, const Sort& sort) { step_at(step).sorts.push_back(sort); }
@@ -65,11 +65,11 @@ void Round::plan(const Tasks& tasks) {
   const size_t first_units = add_to_table(std::as_bytes(std::span(tasks.first_units)));
   const Launch shape{tasks.name, nullptr, nullptr, static_cast<uint32_t>(tasks.first_units.size()),
                      static_cast<uint32_t>(tasks.unit_count)};
-  actions_.emplace_back([=, this, kernel = tasks.kernel](const char* table) {
+  actions_.emplace_back([=, this, launcher = tasks.launcher](const char* table) {
     Launch launch = shape;
     launch.tasks = table + own;
     launch.first_units = reinterpret_cast<const uint32_t*>(table + first_units);
-    kernel(device_, launch);
+    launcher(device_, launch);
   });
 }
 

@@ -22,9 +22,9 @@ class Round {
 
   size_t steps() const { return steps_.size(); }
 
-  template <class Op>
-  void add(size_t step, Kernel kernel, const Task<Op>& task, size_t units) {
-    tasks_for(step, kernel, Op::kName).add(task, units);
+  template <class Kernel>
+  void add(size_t step, Launcher launcher, const Task<Kernel>& task, size_t units) {
+    tasks_for(step, launcher, Kernel::kName).add(task, units);
   }
   void add(size_t step, const Sort& sort);
 
@@ -45,14 +45,14 @@ class Round {
  private:
   // Of one launch.
   struct Tasks {
-    Kernel kernel;
+    Launcher launcher;
     const char* name;
     std::vector<char> bytes;
     std::vector<uint32_t> first_units;
     size_t unit_count = 0;
 
-    template <class Op>
-    void add(const Task<Op>& task, size_t units) {
+    template <class Kernel>
+    void add(const Task<Kernel>& task, size_t units) {
       const auto* own = reinterpret_cast<const char*>(&task);
       // With room for both, neither can fail alone.
       if (first_units.size() == first_units.capacity()) first_units.reserve(2 * first_units.size() + 1);
@@ -76,7 +76,7 @@ class Round {
   static Tasks no_fills();
   static Tasks no_copies();
   Step& step_at(size_t number);
-  Tasks& tasks_for(size_t step, Kernel kernel, const char* name);
+  Tasks& tasks_for(size_t step, Launcher launcher, const char* name);
   template <class T>
   T* scratch(size_t count);
   size_t add_to_table(std::span<const std::byte> bytes);

@@ -1,4 +1,4 @@
-// An operation that lets tests hold the launchers to the executor's contract.
+// A kernel that lets tests hold the launchers to the executor's contract.
 #pragma once
 
 #include "core/exec/atomics.h"

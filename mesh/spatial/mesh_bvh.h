@@ -10,7 +10,7 @@ struct NearestTriangle {
   double distance;
 };
 
-// A mesh's BVH, with queries and results in the mesh's own coordinates and triangle numbers. Operations hold
+// A mesh's BVH, with queries and results in the mesh's own coordinates and triangle numbers. Kernels hold
 // one by value.
 struct MeshBvh {
   Bvh bvh;

@@ -52,31 +52,32 @@ class ShuffledDevice final : public multi_mesh::Device {
     }
   }
 
-  template <class Op>
+  template <class Kernel>
   static void for_each(Device& device, const Launch& launch) {
-    for_each_unit<Op>(device, launch, multi_mesh::kItemsPerUnit<Op>,
-                      [](const Op& op, size_t begin, size_t end, auto* /*tile*/) {
-                        while (end > begin) op(--end);
-                      });
+    for_each_unit<Kernel>(device, launch, multi_mesh::kItemsPerUnit<Kernel>,
+                          [](const Kernel& kernel, size_t begin, size_t end, auto* /*tile*/) {
+                            while (end > begin) kernel(--end);
+                          });
   }
 
-  template <class Op>
+  template <class Kernel>
   static void tile_totals(Device& device, const Launch& launch) {
-    for_each_unit<Op, typename Op::Total>(
-        device, launch, kTileItems,
-        [](const Op& op, size_t begin, size_t end, auto* tile) { *tile = cpu::add_tile(op, begin, end); });
+    for_each_unit<Kernel, typename Kernel::Total>(
+        device, launch, kTileItems, [](const Kernel& kernel, size_t begin, size_t end, auto* tile) {
+          *tile = cpu::add_tile(kernel, begin, end);
+        });
   }
 
-  template <class Op>
+  template <class Kernel>
   static void emit(Device& device, const Launch& launch) {
-    for_each_unit<Op, typename Op::Total>(device, launch, kTileItems,
-                                          [](const Op& op, size_t begin, size_t end, auto* tile) {
-                                            for (typename Op::Total total = *tile; begin < end; ++begin) {
-                                              const auto before = total;
-                                              op(begin, total);
-                                              op.emit(begin, before);
-                                            }
-                                          });
+    for_each_unit<Kernel, typename Kernel::Total>(
+        device, launch, kTileItems, [](const Kernel& kernel, size_t begin, size_t end, auto* tile) {
+          for (typename Kernel::Total total = *tile; begin < end; ++begin) {
+            const auto before = total;
+            kernel(begin, total);
+            kernel.emit(begin, before);
+          }
+        });
   }
 
  private:
@@ -84,11 +85,11 @@ class ShuffledDevice final : public multi_mesh::Device {
   static constexpr size_t kSlotBytes = 1024;
   static constexpr char kGarbage = '\xA5';
 
-  template <class Op, class Total = char, class Body>
+  template <class Kernel, class Total = char, class Body>
   static void for_each_unit(Device& device, const Launch& launch, size_t items, const Body& body) {
     for (const size_t number : static_cast<ShuffledDevice&>(device).shuffled(launch.unit_count)) {
-      const auto [task, unit] = launch.unit<Op>(number);
-      body(task.op, unit * items, std::min(task.count, (unit + 1) * items),
+      const auto [task, unit] = launch.unit<Kernel>(number);
+      body(task.kernel, unit * items, std::min(task.count, (unit + 1) * items),
            task.tiles == nullptr ? nullptr : static_cast<Total*>(task.tiles) + unit);
     }
   }

@@ -14,7 +14,7 @@ inline Picture draw_on(Backend& backend, const std::string& bytes, const Picture
       ->run(RenderTask{request, from.get()}, timeline);
 }
 
-// Between them, they run every operation.
+// Between them, they run every kernel.
 inline std::vector<std::pair<std::string, PictureRequest>> picture_cases(uint32_t width) {
   Random random(6);
   const std::string flawed = joined({random_soup(random), inside_out(sphere(1)), box({1, 1, 1})}).obj();

@@ -15,7 +15,7 @@ inline Table query_on(Backend& backend, const Soup& soup, std::vector<Vec3> poin
                            .given = {reinterpret_cast<char*>(points.data()), sizeof(Vec3), true}});
 }
 
-// Between them, they run every operation: for closed, open, crossing and thin solids, and for far points.
+// Between them, they run every kernel: for closed, open, crossing and thin solids, and for far points.
 inline std::vector<std::pair<std::string, PointRequest>> point_cases(uint64_t count) {
   using enum PointField;
   const std::vector<PointField> all{kDistance, kSdf, kInside, kWinding, kClosest, kTriangle};

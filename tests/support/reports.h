@@ -32,7 +32,7 @@ Json warnings_json(const std::vector<Warning>& warnings);
 // Runs the GPU's algorithms on a ShuffledExecutor.
 Backend& shuffled_backend();
 
-// How often that has run the operation of this name.
+// How often that has run the kernel of this name.
 int shuffled_launches(const std::string& name);
 
 // Makes one allocation of it fail, after so many others. -1 for none.

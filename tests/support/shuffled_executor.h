@@ -85,22 +85,22 @@ class ShuffledExecutor {
     return HostBuffer<T>(std::span(first, count));
   }
 
-  template <class Op>
-  void for_each(size_t count, const Op& op) {
-    ++launches[Op::kName];
-    for (const size_t item : shuffled(count)) op(item);
+  template <class Kernel>
+  void for_each(size_t count, const Kernel& kernel) {
+    ++launches[Kernel::kName];
+    for (const size_t item : shuffled(count)) kernel(item);
   }
 
-  template <class Op>
-  typename Op::Total reduce(size_t count, const Op& op) {
-    using Total = typename Op::Total;
-    ++launches[Op::kName];
+  template <class Kernel>
+  typename Kernel::Total reduce(size_t count, const Kernel& kernel) {
+    using Total = typename Kernel::Total;
+    ++launches[Kernel::kName];
     const size_t tiles = std::max<size_t>(1, divide_up(count, kTileItems));
     std::vector<Total> lanes(tiles * kLanes);
     for (const size_t lane : shuffled(lanes.size())) {
       const size_t first = lane / kLanes * kTileItems;
       for (size_t item = first + lane % kLanes; item < std::min(count, first + kTileItems); item += kLanes) {
-        op(item, lanes[lane]);
+        kernel(item, lanes[lane]);
       }
     }
     std::vector<Total> totals;
@@ -114,19 +114,19 @@ class ShuffledExecutor {
   }
 
   // Keeps a total for each item, not each tile.
-  template <class Op>
-  Scan<GuardedBuffer, typename Op::Total> scan(size_t count, const Op& op) {
-    using Total = typename Op::Total;
+  template <class Kernel>
+  Scan<GuardedBuffer, typename Kernel::Total> scan(size_t count, const Kernel& kernel) {
+    using Total = typename Kernel::Total;
     Scan<GuardedBuffer, Total> result{count, {}, filled<Total>(count, 0)};
     Total* own = result.before_tile.data();
-    for (const size_t item : shuffled(count)) op(item, own[item]);
+    for (const size_t item : shuffled(count)) kernel(item, own[item]);
     for (size_t item = 0; item < count; ++item) result.total.merge(std::exchange(own[item], result.total));
     return result;
   }
 
-  template <class Op>
-  void emit(const Scan<GuardedBuffer, typename Op::Total>& scan, const Op& op) {
-    for (const size_t item : shuffled(scan.items)) op.emit(item, scan.before_tile.data()[item]);
+  template <class Kernel>
+  void emit(const Scan<GuardedBuffer, typename Kernel::Total>& scan, const Kernel& kernel) {
+    for (const size_t item : shuffled(scan.items)) kernel.emit(item, scan.before_tile.data()[item]);
   }
 
   static void sort(Buffer<uint64_t>& keys, int bits) {
@@ -144,7 +144,7 @@ class ShuffledExecutor {
   }
 
   int64_t allocations_until_failure = -1;
-  std::map<std::string, int> launches;  // Of for_each() and reduce(), by the operation's name.
+  std::map<std::string, int> launches;  // Of for_each() and reduce(), by the kernel's name.
 
  private:
   std::vector<size_t> shuffled(size_t count) {

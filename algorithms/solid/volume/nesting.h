@@ -121,7 +121,7 @@ struct SpreadOutward {
   }
 };
 
-// `label` is an operation that gives each triangle the key of its part, which is below `key_count`. Past the
+// `label` is a kernel that gives each triangle the key of its part, which is below `key_count`. Past the
 // limit on work, `outward` stays as it is.
 template <class Executor, class Label>
 std::optional<Nesting> find_nesting(Surface<Executor>& surface, const UnitFrame& frame, Label label,
