@@ -33,6 +33,7 @@ void write_meshes(const WritingOptions& options, const WritingCommand& command) 
   };
   OutputCommand outputs{
       .needs = command.needs | needs::kAllThatIsWritten,
+      .allows_multi_mesh = command.allows_multi_mesh,
       .may_replace_input = true,
       .format_of = [](std::string_view extension) { return writer_for(extension)->format->name; },
       .work = work};

@@ -36,6 +36,7 @@ void UpAxisTurn::apply(HostMesh& mesh) const {
     // Adding zero turns -0 into 0.
     for (Vec3& vector : *vectors) vector = rows(vector) + Vec3{};
   }
+  mesh.info.move_negative_volumes(rows);
   mesh.info.up = to;
 }
 
@@ -57,6 +58,7 @@ void multiply_positions(HostMesh& mesh, double factor) {
   };
   for (Vec3& position : mesh.positions)
     position = {scaled(position.x), scaled(position.y), scaled(position.z)};
+  mesh.info.move_negative_volumes([factor](Vec3 point) { return point * factor; });
 }
 
 }  // namespace meshgauge

@@ -54,6 +54,12 @@ uint32_t HalfedgeMesh::add_vertex(Vec3 position) {
   return static_cast<uint32_t>(positions.size() - 1);
 }
 
+uint32_t HalfedgeMesh::add_blend(const Blend& blend) {
+  check_limit(uint64_t{first_blend} + blends.size(), kNone - 1, "corners, with those that were added,");
+  blends.push_back(blend);
+  return static_cast<uint32_t>(first_blend + blends.size() - 1);
+}
+
 void HalfedgeMesh::set_vertex(uint32_t corner, uint32_t vertex) {
   set_side(triangles[corner / 3], corner % 3, vertex);
 }
@@ -75,9 +81,7 @@ uint32_t HalfedgeMesh::split(uint32_t corner, uint32_t vertex) {
   const uint32_t next = next_corner(corner);
   const double share =
       dot(positions[vertex] - positions[from(corner)], along(corner)) / squared_length(along(corner));
-  const auto blend = static_cast<uint32_t>(first_blend + blends.size());
-  check_limit(uint64_t{first_blend} + blends.size(), kNone - 1, "corners, with those that were added,");
-  blends.push_back({source_of(corner), source_of(next), share > 0 ? lesser(share, 1.0) : 0});
+  const uint32_t blend = add_blend({source_of(corner), source_of(next), share > 0 ? lesser(share, 1.0) : 0});
 
   FaceProvenance provenance = provenances[corner / 3];
   provenance.corners = {blend, source_of(next), source_of(previous_corner(corner))};
@@ -100,25 +104,19 @@ uint32_t HalfedgeMesh::split_edge(uint32_t corner, uint32_t vertex) {
 }
 
 std::vector<uint32_t> HalfedgeMesh::fan_of(uint32_t corner) const {
-  uint32_t first = corner;
-  while (twins[first] != kNone) {
-    first = next_corner(twins[first]);
-    if (first == corner) break;
-  }
-  std::vector<uint32_t> fan{first};
-  for (uint32_t next = twins[previous_corner(first)]; next != kNone && next != first;
-       next = twins[previous_corner(next)]) {
-    fan.push_back(next);
-  }
+  std::vector<uint32_t> fan;
+  for_each_in_fan(corner, [&](uint32_t each) { fan.push_back(each); });
   return fan;
 }
 
-bool HalfedgeMesh::flip(uint32_t corner) {
+bool HalfedgeMesh::can_flip(uint32_t corner) const {
   const uint32_t twin = twins[corner];
-  if (twin == kNone || apex(corner) == apex(twin) ||
-      std::ranges::binary_search(link_of(*this, previous_corner(corner)), apex(twin))) {
-    return false;
-  }
+  return twin != kNone && apex(corner) != apex(twin) &&
+         !std::ranges::binary_search(link_of(*this, previous_corner(corner)), apex(twin));
+}
+
+void HalfedgeMesh::flip(uint32_t corner) {
+  const uint32_t twin = twins[corner];
   // Each triangle keeps the edge before the flipped one, and takes over the other's edge after it.
   const uint32_t beyond_own = twins[next_corner(corner)];
   const uint32_t beyond_twin = twins[next_corner(twin)];
@@ -129,7 +127,6 @@ bool HalfedgeMesh::flip(uint32_t corner) {
   join(corner, beyond_twin);
   join(twin, beyond_own);
   join(next_corner(corner), next_corner(twin));
-  return true;
 }
 
 bool HalfedgeMesh::collapse(uint32_t corner) {

@@ -51,6 +51,7 @@ struct HalfedgeMesh {
   Vec3 rounded(Vec3 position) const;
 
   uint32_t add_vertex(Vec3 position);
+  uint32_t add_blend(const Blend& blend);
   void set_vertex(uint32_t corner, uint32_t vertex);
   uint32_t add_triangle(Triangle triangle, const FaceProvenance& provenance);
 
@@ -64,15 +65,29 @@ struct HalfedgeMesh {
   // The same on both sides of the edge, with all twins right.
   uint32_t split_edge(uint32_t corner, uint32_t vertex);
 
-  // The next three need consistent winding around the edge's ends.
+  // The functions from here to collapse() need consistent winding around the edge's ends.
 
   // The half-edges that leave this one's vertex within its fan, counter-clockwise. An open fan starts at the
   // boundary.
+  template <class Visit>
+  void for_each_in_fan(uint32_t corner, const Visit& visit) const {
+    uint32_t first = corner;
+    while (twins[first] != kNone) {
+      first = next_corner(twins[first]);
+      if (first == corner) break;
+    }
+    visit(first);
+    for (uint32_t next = twins[previous_corner(first)]; next != kNone && next != first;
+         next = twins[previous_corner(next)])
+      visit(next);
+  }
   std::vector<uint32_t> fan_of(uint32_t corner) const;
 
-  // Puts the other diagonal of its two triangles in the edge's place. Does nothing and returns false on the
-  // boundary, or if that edge exists already.
-  bool flip(uint32_t corner);
+  // Not on the boundary, or where the other diagonal of its two triangles is an edge already.
+  bool can_flip(uint32_t corner) const;
+
+  // Puts that diagonal in the edge's place.
+  void flip(uint32_t corner);
 
   // Merges the half-edge's start into its end, and drops the triangles on it. The corners that move take
   // their values from the end's corner in this triangle. Does nothing and returns false if that would change

@@ -14,6 +14,13 @@
 
 namespace meshgauge {
 
+// What a slicer cuts away from one object of its project, before it prints that.
+struct NegativeVolume {
+  size_t first_triangle = 0;  // Of the object.
+  size_t end_triangle = 0;
+  std::vector<Facet> facets;
+};
+
 // What a file says besides its arrays. It stays on the host.
 struct MeshInfo {
   uint64_t faces = 0;
@@ -30,6 +37,7 @@ struct MeshInfo {
   Labels groups;
   Labels materials;
   std::map<std::string, Material> materials_by_name;  // Those that say anything.
+  std::vector<NegativeVolume> negative_volumes;
   Warnings warnings;
   std::vector<std::string> side_files;  // The paths of the other files that were read.
 
@@ -50,6 +58,14 @@ struct MeshInfo {
   std::optional<Vec3> emission_of(const std::string& material) const {
     const auto found = materials_by_name.find(material);
     return found == materials_by_name.end() ? std::nullopt : found->second.emission;
+  }
+
+  // Call when the mesh's positions are mapped so.
+  template <class Map>
+  void move_negative_volumes(const Map& map) {
+    for (NegativeVolume& volume : negative_volumes) {
+      for (Facet& facet : volume.facets) facet = {map(facet.a), map(facet.b), map(facet.c)};
+    }
   }
 
   void end_labels(size_t triangle_count) {

@@ -40,7 +40,7 @@ void remap_faces(std::span<const uint32_t> sources, HostBuffer<T>& values) {
   values = std::move(remapped);
 }
 
-// A fill gets its own normal, and a triangle that was turned none that points against it.
+// A fill gets its own normal, and a back side or a flipped triangle none that points against it.
 void correct_normals(const HalfedgeMesh& edited, std::span<const uint32_t> order, HostMesh& mesh) {
   const auto added = [&](Vec3 normal) {
     mesh.normals.values.push_back(normal);
@@ -52,7 +52,7 @@ void correct_normals(const HalfedgeMesh& edited, std::span<const uint32_t> order
     Triangle& indices = mesh.normals.indices[place];
     if ((!provenance.is_new && !provenance.is_reversed) || !indices.complete()) continue;
     const Vec3 own = normalized(edited.facet(order[place]).scaled_normal());
-    if (provenance.is_new) {
+    if (!provenance.is_reversed) {
       indices.a = indices.b = indices.c = added(own);
       continue;
     }
@@ -160,10 +160,14 @@ HostMesh with_attributes(HalfedgeMesh edited, HostMesh original) {
   const Polygons polygons(edited, original);
   std::vector<uint32_t> order(edited.triangles.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](uint32_t triangle) {
+  const auto key_of = [&](uint32_t triangle) {
     return std::tuple(polygons.face_of(triangle), edited.provenances[triangle].is_new,
                       edited.provenances[triangle].triangle);
-  });
+  };
+  // Most are still in order, and the new ones follow them.
+  const auto unsorted = std::ranges::is_sorted_until(order, {}, key_of);
+  std::ranges::stable_sort(unsorted, order.end(), {}, key_of);
+  std::ranges::inplace_merge(order, unsorted, {}, key_of);
   FaceList faces = join_faces(edited, order, polygons);
 
   HostMesh mesh = std::move(original);
@@ -180,6 +184,7 @@ HostMesh with_attributes(HalfedgeMesh edited, HostMesh original) {
   correct_normals(edited, order, mesh);
   for (Labels* labels : {&info.objects, &info.groups, &info.materials}) remap_labels(edited, order, *labels);
   const bool has_polygons = faces.sources.size() < order.size();
+  info.negative_volumes.clear();  // Their objects' triangles have other numbers now.
   info.faces = faces.sources.size();
   info.face_corners = has_polygons ? std::move(faces.corner_numbers) : std::vector<Triangle>();
   mesh.continues_face = has_polygons ? std::move(faces.continues_face) : HostBuffer<uint8_t>();

@@ -13,7 +13,13 @@ struct RemeshOptions {
   uint32_t cells = 0;  // Along the longest side.
   Length offset;
   SolidOptions solid;
+  bool keeps_sheets = true;
   bool for_floats = false;  // The result must stay sound when it is rounded to single precision.
+};
+
+struct BodyCounts {
+  uint64_t bodies = 0;
+  uint64_t cavities = 0;
 };
 
 struct Remeshed {
@@ -25,6 +31,10 @@ struct Remeshed {
   // limit on work.
   std::optional<double> thin_share;
   Vec3 thinnest_at{};
+  double thickness = 0;  // What those were given, at least.
+
+  BodyCounts before;  // At least.
+  BodyCounts after;
 };
 
 }  // namespace meshgauge

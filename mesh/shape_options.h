@@ -14,7 +14,7 @@ namespace meshgauge {
 inline constexpr double kRoundingShare = 1e-6;
 
 struct SolidOptions {
-  Length gap{100 * kRoundingShare, true};
+  std::optional<Length> gap;       // By default kRoundingShare, or what hairline cracks need.
   std::optional<double> accuracy;  // A share of the volume.
 
   double accuracy_for(bool is_closed) const { return accuracy.value_or(is_closed ? 1e-3 : 1e-2); }

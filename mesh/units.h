@@ -79,6 +79,7 @@ void apply_units(Executor& executor, MeshOf<Executor>& mesh, const UnitOptions& 
   const auto [unit, factor] = options.applied_to(mesh.info.unit);
   mesh.info.unit = unit;
   mesh.info.scale = factor;
+  mesh.info.move_negative_volumes([by = factor](Vec3 point) { return point * by; });
   if (factor != 1 &&
       executor.reduce(mesh.positions.size(), ScalePositions{mesh.positions.data(), factor}).found()) {
     throw scaled_out_of_range();

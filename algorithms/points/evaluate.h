@@ -56,8 +56,8 @@ class PointEvaluation {
     if (request_.source == PointSource::kGrid) result_.grid = grid_for(request_, space_.box);
     if (request_.has(kColor)) prepare_colours();
     if (!request_.needs_solid()) return;
-    Length gap = request_.gap;
-    if (!gap.is_percentage) gap.value /= space_.from_mesh.scale;
+    std::optional<Length> gap = request_.gap;
+    if (gap && !gap->is_percentage) gap->value /= space_.from_mesh.scale;
     result_.is_closed = locator_.use_solid(gap);
     stage_barrier(executor_);
     if (request_.has(kSdf) || request_.has(kInside) || request_.source == PointSource::kInside)
@@ -132,9 +132,9 @@ class PointEvaluation {
              std::ranges::any_of(fields, [&](PointField field) { return request_.has(field); });
     };
     const LocatingNeeds needs{has_any({kDistance, kSdf, kClosest, kTriangle, kColor}),
-                              has_any({kSdf, kInside}), request_.has(kWinding)};
-    return needs.distances || needs.sides || needs.windings ? locator_.locate(list, needs)
-                                                            : Located<Executor>();
+                              has_any({kSdf, kInside}), false, request_.has(kWinding)};
+    return needs.distances || needs.sides || needs.generalised_windings ? locator_.locate(list, needs)
+                                                                        : Located<Executor>();
   }
 
   // Returns the piece's arrays, unless they have destinations.

@@ -124,6 +124,7 @@ struct FindSides {
   bool lies_on_the_triangles;  // The capped surface does, so that a ball without those is all on one side.
   bool wants_winding;
   Containment* found;
+  bool keeps_side = false;  // As an earlier run found it.
 
   // The short way out of the box, at a slant that no face is likely to share.
   static MG_HD Vec3 exit_direction(Vec3 point) {
@@ -143,7 +144,7 @@ struct FindSides {
   }
 
   MG_HD Containment side_of(Vec3 point, int capped_winding) const {
-    if (caps.size == 0) return {1.0 * capped_winding, capped_winding != 0 ? 1U : 0U};
+    if (caps.size == 0) return {1.0 * capped_winding, caps.magnitude_of(capped_winding) > 0 ? 1U : 0U};
     uint64_t steps = 0;
     const uint32_t is_inside = caps.magnitude_at(point, capped_winding, steps) >= 0.5 ? 1 : 0;
     if (!wants_winding) return {0, is_inside};
@@ -170,6 +171,7 @@ struct FindSides {
       last_radius = radius;
       Containment side = side_of(point, capped_winding);
       if (distance == 0) side.is_inside = 1;
+      if (keeps_side) side.is_inside = found[row].is_inside;
       found[row] = side;
     });
   }

@@ -10,7 +10,9 @@ namespace meshgauge {
 struct LocatingNeeds {
   bool distances = false;
   bool sides = false;
-  bool windings = false;
+  bool windings = false;  // Of the solid's boundary.
+  bool generalised_windings =
+      false;  // In their place, those of the cleaned surface as it faces, with its holes open.
 };
 
 // By row. `nearness` is whole only with `distances`.
@@ -35,6 +37,38 @@ struct PlaceProbes {
   }
 };
 
+// The generalised winding number of the cleaned surface is that of its closed shells, less that of their
+// fills, and plus that of the sheets.
+template <class Executor>
+struct OpenWinding {
+  explicit OpenWinding(const SolidBoundary<Executor>& solid)
+      : tree(solid.closed->executor(), closed_shells(solid.mended)->view(), solid.box, solid.frame),
+        caps(caps_of(solid)) {}
+
+  static EditableSurface<Executor> closed_shells(const MendedSurface<Executor>& mended) {
+    EditableSurface<Executor> closed(mended.filled());
+    mended.apply_signs(closed, mended.shell_numbers().size(), [](const Shell& shell) {
+      return shell.role == ShellRole::kBody || shell.role == ShellRole::kWall ? 1 : 0;
+    });
+    return closed;
+  }
+
+  static BuiltCapWinding<Executor> caps_of(const SolidBoundary<Executor>& solid) {
+    const MendedSurface<Executor>& mended = solid.mended;
+    EditableSurface<Executor> all(mended.filled());
+    const size_t first = mended.has_sheets() ? 0 : mended.first_fill();
+    if (mended.has_sheets())
+      mended.apply_signs(all, mended.first_fill(),
+                         [](const Shell& shell) { return shell.role == ShellRole::kSheet ? -1 : 0; });
+    return {all->executor(),
+            {triangles_between(all->view(), first, all->view().triangle_count), solid.frame},
+            solid.box};
+  }
+
+  BuiltObbBvh4<Executor> tree;
+  BuiltCapWinding<Executor> caps;
+};
+
 template <class Executor>
 class Locator {
  public:
@@ -53,9 +87,10 @@ class Locator {
   }
 
   // Call before asking for sides. Returns whether the mended surface is closed.
-  bool use_solid(Length gap) {
+  bool use_solid(std::optional<Length> gap) {
     if (gap != gap_) {
       capped_tree_.reset();
+      open_winding_.reset();
       is_known_to_have_inside_ = false;
     }
     gap_ = gap;
@@ -68,7 +103,7 @@ class Locator {
       throw Error(
           ErrorCode::kEmpty,
           "the mesh encloses nothing, so no point is inside it; take the unsigned 'distance', or give it a "
-          "body with repair --remesh and --offset");
+          "body with repair");
     }
     is_known_to_have_inside_ = true;
   }
@@ -89,8 +124,8 @@ class Locator {
       executor_.for_each(list.count,
                          FindNearestFromAfar{list, surface_.mesh_bvh().bvh, located.nearness.data()});
     }
-    if (needs.sides || needs.windings)
-      located.sides = find_sides(runs, located.nearness.data(), needs.windings);
+    if (needs.sides || needs.windings || needs.generalised_windings)
+      located.sides = find_sides(runs, located.nearness.data(), needs);
     return located;
   }
 
@@ -98,20 +133,35 @@ class Locator {
   const SolidBoundary<Executor>& boundary() { return Shape<Executor>::of(surface_).boundary(gap_); }
 
   ObbBvh4 capped_tree() {
-    const MendedSurface<Executor>& mended = boundary().mended;
-    if (mended.has_the_same_triangles() && mended.flaws().flipped.count == 0) return tree();
-    if (!capped_tree_) capped_tree_.emplace(executor_, mended.capped().view(), boundary().box, frame_);
+    const SolidBoundary<Executor>& solid = boundary();
+    if (&*solid.closed == &Shape<Executor>::of(surface_).welded()) return tree();
+    if (!capped_tree_) capped_tree_.emplace(executor_, solid.closed->view(), solid.box, frame_);
     return capped_tree_->view();
   }
 
   BufferOf<Executor, Containment> find_sides(const PointRuns& runs, const NearestHit* nearness,
-                                             bool wants_winding) {
+                                             LocatingNeeds needs) {
     const SolidBoundary<Executor>& solid = boundary();
-    const Box box{frame_.local(solid.box.min), frame_.local(solid.box.max)};
-    const bool lies_on_the_triangles = solid.mended.is_closed() && solid.mended.flaws().seams.count == 0;
+    const MendedSurface<Executor>& mended = solid.mended;
+    const bool is_whole = mended.is_closed() && !solid.is_cut();
+    const bool differs = needs.generalised_windings && (!is_whole || mended.flaws().inside_out.count > 0);
     auto sides = executor_.template allocate<Containment>(runs.list.count);
-    executor_.for_each(runs.count(), FindSides{runs, nearness, capped_tree(), box, solid.cap_winding.view(),
-                                               lies_on_the_triangles, wants_winding, sides.data()});
+    const CapWinding caps = solid.cap_winding.view();
+    FindSides find{runs,
+                   nearness,
+                   capped_tree(),
+                   caps.box,
+                   caps,
+                   is_whole && mended.flaws().seams.count == 0,
+                   needs.windings || (needs.generalised_windings && !differs),
+                   sides.data()};
+    executor_.for_each(runs.count(), find);
+    if (!differs) return sides;
+    if (!open_winding_) open_winding_.emplace(solid);
+    find.capped = open_winding_->tree.view();
+    find.caps = open_winding_->caps.view();
+    find.wants_winding = find.keeps_side = true;
+    executor_.for_each(runs.count(), find);
     return sides;
   }
 
@@ -133,8 +183,9 @@ class Locator {
   UnitFrame frame_;
   std::optional<BuiltObbBvh4<Executor>> tree_;
 
-  Length gap_;
+  std::optional<Length> gap_;
   std::optional<BuiltObbBvh4<Executor>> capped_tree_;
+  std::optional<OpenWinding<Executor>> open_winding_;
   bool is_known_to_have_inside_ = false;
 };
 

@@ -59,7 +59,7 @@ struct PointRequest {
   Length sigma{1, true};
   std::optional<Length> padding;
   std::optional<Normalizing> normalizing;
-  Length gap = SolidOptions().gap;
+  std::optional<Length> gap;
 
   std::optional<NumberType> reals;  // By default float64.
   bool is_one_matrix = true;        // Or else an array for each field.

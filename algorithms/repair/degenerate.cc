@@ -27,8 +27,6 @@ std::vector<uint32_t> take_out(HalfedgeMesh& mesh, uint32_t triangle) {
   const uint32_t across = mesh.twins[edge];
   const uint32_t after = next_corner(edge);
   const uint32_t before = previous_corner(edge);
-  if (across != kNone && mesh.from(across) == mesh.from(edge))
-    return {};  // They are wound against each other.
   std::vector<uint32_t> changed;
   if (across != kNone && mesh.apex(across) == mesh.apex(edge)) {
     mesh.join(mesh.twins[after], mesh.twins[previous_corner(across)]);
@@ -45,6 +43,8 @@ std::vector<uint32_t> take_out(HalfedgeMesh& mesh, uint32_t triangle) {
 }
 
 }  // namespace
+
+bool has_zero_area_triangles(const HalfedgeMesh& mesh) { return count_zero_area(mesh) > 0; }
 
 // The longest go first, so that a flat neighbour only ever gets shorter.
 uint64_t drop_zero_area_triangles(HalfedgeMesh& mesh) {

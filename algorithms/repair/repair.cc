@@ -1,22 +1,15 @@
 #include "algorithms/repair/repair.h"
 
-#include "algorithms/repair/cracks.h"
-#include "algorithms/repair/degenerate.h"
-#include "algorithms/repair/holes.h"
 #include "algorithms/repair/parts.h"
-#include "algorithms/repair/shells.h"
-#include "algorithms/repair/solid_cleanup.h"
-#include "algorithms/repair/split_nonmanifold.h"
-#include "algorithms/repair/twins.h"
-#include "mesh/bounds.h"
-#include "mesh/remap.h"
+#include "algorithms/repair/repair_round.h"
+#include "algorithms/solid/mend/on_host.h"
+#include "core/geometry/floats.h"
+#include "mesh/surface_box.h"
 #include "mesh/used_vertices.h"
 #include "mesh/weld.h"
 
 namespace meshgauge {
 namespace {
-
-using enum RepairStep;
 
 // Vertices of different parts stay apart.
 struct SamePlaceInPart {
@@ -33,134 +26,86 @@ struct SamePlaceInPart {
   static bool equal(const Key& one, const Key& other) { return one == other; }
 };
 
-class Repair {
- public:
-  Repair(HostMesh mesh, const RepairOptions& options, unsigned threads)
-      : mesh_(std::move(mesh)), options_(options), workers_(threads) {}
-
-  Repaired run() {
-    start_working_mesh();
-    // One step can uncover work for an earlier one, and a second run of the command must find none.
-    constexpr int kMaxRounds = 8;
-    for (int round = 0; round < kMaxRounds; ++round) {
-      const Changes before = changes_;
-      run_round(round == 0);
-      if (changes_ == before) break;
-      join_equal_positions();  // The hub of a fill may have landed on another vertex.
-      working_.compact();
-    }
-    if (working_.triangles.empty()) {
-      throw Error(ErrorCode::kEmpty,
-                  "no triangle of the mesh has any area, so there is no surface to repair");
-    }
-    for (const auto& [triangle, provenance] : collapsed_) working_.add_triangle(triangle, provenance);
-    if (options_.takes(kUnused)) drop_unused_vertices();
-    const double displacement = working_.max_displacement;
-    return {with_attributes(std::move(working_), std::move(mesh_)), changes_, widest_gap_, displacement};
-  }
-
- private:
-  void start_working_mesh() {
-    if (!options_.for_welding) parts_ = number_closed_parts(mesh_);
-    working_ = HalfedgeMesh::take_from(mesh_);
-    working_.keeps_to_floats = options_.for_floats;
-    for (Vec3& position : working_.positions) position = working_.rounded(position);
-    const std::vector<uint8_t> is_used = used_vertices();
-    if (options_.takes(kUnused)) changes_[kUnused] = std::ranges::count(is_used, 0);
-    // A polygon on other vertices at the same places may also be where two bodies touch.
-    if (options_.takes(kDoubled)) split_copies_alike(working_, mesh_.continues_face, false);
-    join_equal_positions();
-    if (options_.takes(kDoubled)) split_copies_alike(working_, mesh_.continues_face, true);
-    changes_[kSeams] =
-        greater<ptrdiff_t>(0, std::ranges::count(is_used, 1) - std::ranges::count(used_vertices(), 1));
-    const Box box =
-        executor_.reduce(working_.triangles.size(), BoundFacets<PackedView>{working_.view()}).of_surface();
-    widest_gap_ = gap_ = options_.gap.value_or(SolidOptions().gap).given(box.diagonal());
-
-    for (uint32_t index = 0; index < working_.triangles.size(); ++index) {
-      if (working_.is_dropped(index))
-        collapsed_.emplace_back(working_.triangles[index], working_.provenances[index]);
-    }
-    if (options_.takes(kDegenerate)) changes_[kDegenerate] = std::exchange(collapsed_, {}).size();
-    working_.compact();
-  }
-
-  void join_equal_positions() {
-    HostBuffer<uint32_t> firsts;
-    count_duplicates(executor_, working_.positions.size(), SamePlaceInPart{working_.view(), parts_}, &firsts);
-    executor_.for_each(working_.triangles.size(),
-                       RenumberTriangles{firsts.data(), working_.triangles.data()});
-  }
-
-  // Returns what find_twins() does.
-  std::vector<uint32_t> join(double gap) {
-    apply_solid_cleanup(working_, executor_, options_, gap, changes_);
-    return find_twins(working_, executor_, options_.takes(kFlipped) && options_.takes(kNonmanifold));
-  }
-
-  // The narrowest cracks may be the most, and hide wider ones.
-  void close_cracks(std::vector<uint32_t>& left_over) {
-    constexpr int kMaxTries = 4;
-    for (int tries = 0; tries < kMaxTries; ++tries) {
-      const double gap = gap_for_cracks(working_, executor_);
-      if (gap <= widest_gap_) return;
-      left_over = join(widest_gap_ = gap);
-    }
-  }
-
-  void run_round(bool is_first_round) {
-    std::vector<uint32_t> left_over = join(gap_);
-    if (is_first_round && options_.takes(kSeams) && !options_.gap) close_cracks(left_over);
-    const size_t first_fill = working_.triangles.size();
-    std::vector<uint32_t> fills;
-    if (options_.takes(kHoles))
-      fills = fill_holes(working_, executor_, options_.max_hole.value_or(UINT64_MAX));
-    changes_[kSheets] += clear_sheets(working_, first_fill, left_over, options_.takes(kSheets));
-    if (options_.min_body) changes_.small_bodies += drop_small_bodies(working_, *options_.min_body);
-    changes_[kHoles] +=
-        std::ranges::count_if(fills, [&](uint32_t triangle) { return !working_.is_dropped(triangle); });
-    if (options_.takes(kDegenerate)) changes_[kDegenerate] += drop_zero_area_triangles(working_);
-    if (options_.takes(kNonmanifold)) changes_[kNonmanifold] += split_nonmanifold(working_, executor_);
-    if (options_.takes(kFlipped)) changes_[kFlipped] += orient_shells_outward(working_, executor_);
-    working_.compact();
-  }
-
-  std::vector<uint8_t> used_vertices() const {
-    return mark_used(working_.triangles, working_.positions.size());
-  }
-
-  // Vertices that a repair step left unused go too, but are counted under that step.
-  void drop_unused_vertices() {
-    const std::vector<uint8_t> is_used = used_vertices();
-    std::vector<uint32_t> numbers(is_used.size());
-    uint32_t kept = 0;
-    for (size_t vertex = 0; vertex < is_used.size(); ++vertex) {
-      if (is_used[vertex] == 0) continue;
-      working_.positions[kept] = working_.positions[vertex];
-      numbers[vertex] = kept++;
-    }
-    working_.positions.resize(kept);
-    executor_.for_each(working_.triangles.size(),
-                       RenumberTriangles{numbers.data(), working_.triangles.data()});
-    mesh_.info.welded_numbers.clear();
-  }
-
-  HostMesh mesh_;
-  const RepairOptions& options_;
-  Workers workers_;
-  cpu::Executor executor_{workers_};
-  HalfedgeMesh working_;
-  Changes changes_;
-  std::vector<std::pair<Triangle, FaceProvenance>> collapsed_;  // In the input, and to be kept.
-  std::vector<uint32_t> parts_;                                 // By vertex. Empty if they must be welded.
-  double gap_ = 0;
-  double widest_gap_ = 0;
+struct Welded {
+  HostMesh mesh;
+  bool differs = false;  // From welding the input by its positions alone.
 };
+
+// Unless `is_wanted_anyway`, the mesh is empty if it doesn't differ.
+Welded weld_as_output(const HostMesh& mesh, const RepairOptions& options, cpu::Executor& executor,
+                      bool is_wanted_anyway) {
+  const std::vector<uint32_t> parts =
+      options.for_welding ? std::vector<uint32_t>() : number_closed_parts(mesh);
+  const bool has_parts = std::ranges::any_of(parts, [](uint32_t part) { return part != kNone; });
+  const bool rounds = options.for_floats && std::ranges::any_of(mesh.positions, [](Vec3 position) {
+                        return rounded_to_floats(position) != position;
+                      });
+  if (!has_parts && !rounds && !is_wanted_anyway) return {};
+  HostMesh copy{HostBuffer<Vec3>(std::span(mesh.positions)), HostBuffer<Triangle>(std::span(mesh.triangles))};
+  const size_t count = copy.positions.size();
+  const uint64_t plain =
+      has_parts || rounds ? count_duplicates(executor, count, SamePosition<PackedView>{view_of(copy)}) : 0;
+  for (Vec3& position : copy.positions) position = rounds ? rounded_to_floats(position) : position;
+  HostBuffer<uint32_t> firsts;
+  const uint64_t joined = count_duplicates(executor, count, SamePlaceInPart{view_of(copy), parts}, &firsts);
+  executor.for_each(copy.triangles.size(), RenumberTriangles{firsts.data(), copy.triangles.data()});
+  return {std::move(copy), joined != plain || (has_parts && rounds)};
+}
+
+Mending mend(const HostMesh& mesh, const RepairOptions& options, cpu::Executor& executor) {
+  const HostMesh welded = weld_as_output(mesh, options, executor, true).mesh;
+  return mend_on_host(executor, view_of(welded), options.mend_options(surface_box_of(welded).diagonal()));
+}
+
+// Then it needn't even be taken apart.
+bool is_sound(const HostMesh& mesh, const Mending& mending, const RepairOptions& options) {
+  const auto is_fine = [](const Shell& shell) {
+    return shell.role == ShellRole::kBody && !shell.is_open && !shell.is_inside_out;
+  };
+  if (!mending.is_manifold || !mending.cleaned.empty() || mending.flaws.degenerate.count > 0 ||
+      options.min_body || !std::ranges::all_of(mending.plan.shells, is_fine) ||
+      !std::ranges::equal(mesh.triangles, mending.welded)) {
+    return false;
+  }
+  const auto is_float = [](Vec3 position) { return rounded_to_floats(position) == position; };
+  return (!options.for_floats || std::ranges::all_of(mesh.positions, is_float)) &&
+         std::ranges::count(mark_used(mesh.triangles, mesh.positions.size()), 0) == 0;
+}
 
 }  // namespace
 
+std::optional<HostMesh> welded_as_output(const HostMesh& mesh, const RepairOptions& options,
+                                         unsigned threads) {
+  Workers workers(threads);
+  cpu::Executor executor(workers);
+  const bool keeps_seams = !options.takes(RepairStep::kSeams);
+  Welded welded = weld_as_output(mesh, options, executor, keeps_seams);
+  return welded.differs || keeps_seams ? std::optional(std::move(welded.mesh)) : std::nullopt;
+}
+
+Repaired repair(HostMesh mesh, Mending mending, const RepairOptions& options, unsigned threads) {
+  // One step can uncover work for an earlier one, and a second run of the command must find none.
+  constexpr int kMaxRounds = 6;
+  Workers workers(threads);
+  cpu::Executor executor(workers);
+  RepairFacts facts{.gap = mending.gap};
+  mesh.info.negative_volumes.clear();
+  for (int round = 1; !is_sound(mesh, mending, options); ++round) {
+    const Changes before = facts.changes;
+    RepairRoundResult result = repair_once(std::move(mesh), mending, options, executor, facts);
+    mesh = std::move(result.mesh);
+    if (!result.may_leave_work || facts.changes == before || !options.steps.all() || round == kMaxRounds)
+      break;
+    mending = mend(mesh, options, executor);
+  }
+  return {facts, std::move(mesh)};
+}
+
 Repaired repair(HostMesh mesh, const RepairOptions& options, unsigned threads) {
-  return Repair(std::move(mesh), options, threads).run();
+  Workers workers(threads);
+  cpu::Executor executor(workers);
+  Mending mending = mend(mesh, options, executor);
+  return repair(std::move(mesh), std::move(mending), options, threads);
 }
 
 }  // namespace meshgauge

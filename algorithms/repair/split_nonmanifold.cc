@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <cfloat>
 #include <map>
-#include <numeric>
 #include <unordered_set>
 
-#include "algorithms/repair/twins.h"
-#include "core/exec/disjoint_sets.h"
 #include "core/geometry/hash.h"
 #include "mesh/shape_options.h"
+#include "mesh/surface/surface.h"
 
 namespace meshgauge {
 namespace {
@@ -18,27 +16,21 @@ using Fan = std::vector<uint32_t>;  // The corners at one vertex that twins join
 
 // Those of the vertices that have several.
 std::map<uint32_t, std::vector<Fan>> find_shared_vertices(const HalfedgeMesh& mesh) {
-  std::vector<uint32_t> parents(mesh.corner_count());
-  std::iota(parents.begin(), parents.end(), 0);
-  const DisjointSets fans{parents.data()};
-  for (uint32_t corner = 0; corner < parents.size(); ++corner) {
-    const uint32_t twin = mesh.twins[corner];
-    if (twin == kNone) continue;
-    const bool runs_alike = mesh.from(twin) == mesh.from(corner);
-    fans.join(corner, runs_alike ? twin : next_corner(twin));
-    if (runs_alike) fans.join(next_corner(corner), next_corner(twin));
-  }
-  std::vector<uint32_t> counts(mesh.positions.size());
-  for (uint32_t corner = 0; corner < parents.size(); ++corner) {
-    if (!mesh.is_dropped(corner / 3) && parents[corner] == corner) ++counts[mesh.from(corner)];
-  }
-  std::map<uint32_t, Fan> by_root;
-  for (uint32_t corner = 0; corner < parents.size(); ++corner) {
-    if (!mesh.is_dropped(corner / 3) && counts[mesh.from(corner)] > 1)
-      by_root[fans.find(corner)].push_back(corner);
-  }
+  std::vector<uint32_t> first_corners(mesh.positions.size(), kNone);
+  std::vector<bool> is_seen(mesh.corner_count());
   std::map<uint32_t, std::vector<Fan>> by_vertex;
-  for (auto& [root, fan] : by_root) by_vertex[mesh.from(root)].push_back(std::move(fan));
+  for (uint32_t corner = 0; corner < mesh.corner_count(); ++corner) {
+    if (is_seen[corner] || mesh.is_dropped(corner / 3)) continue;
+    mesh.for_each_in_fan(corner, [&](uint32_t each) { is_seen[each] = true; });
+    uint32_t& first = first_corners[mesh.from(corner)];
+    if (first == kNone) {
+      first = corner;
+      continue;
+    }
+    std::vector<Fan>& fans = by_vertex[mesh.from(corner)];
+    if (fans.empty()) fans.push_back(mesh.fan_of(first));
+    fans.push_back(mesh.fan_of(corner));
+  }
   return by_vertex;
 }
 
@@ -61,7 +53,7 @@ class VertexSeparator {
 
   // A place near the fan's vertex that no other has.
   Vec3 place_for(const Fan& fan) {
-    if (taken_.empty()) survey();
+    if (originals_.empty()) survey();
     const Vec3 start = mesh_.positions[mesh_.from(fan[0])];
     Vec3 direction = mean_direction_of(mesh_, fan);
     if (length(direction) < 0.1) {
@@ -78,7 +70,8 @@ class VertexSeparator {
       const auto share = [&](int shift) { return static_cast<double>(bits >> shift & 0xFFFF) / 0x8000 - 1; };
       const Vec3 scatter = Vec3{share(0), share(16), share(32)} * (0.25 * static_cast<double>(tries));
       const Vec3 place = mesh_.rounded(start + (direction + scatter) * distance);
-      if (!taken_.insert(hash_position(place)).second) continue;
+      const uint64_t hash = hash_position(place);
+      if (std::ranges::binary_search(originals_, hash) || !taken_.insert(hash).second) continue;
       mesh_.max_displacement = greater(mesh_.max_displacement, length(place - start));
       return place;
     }
@@ -90,11 +83,13 @@ class VertexSeparator {
     for (uint32_t corner = 0; corner < mesh_.corner_count(); ++corner)
       box.add(mesh_.positions[mesh_.from(corner)]);
     min_distance_ = 4 * kRoundingShare * box.diagonal();  // Well beyond the default --gap.
-    for (const Vec3 position : mesh_.positions) taken_.insert(hash_position(position));
+    for (const Vec3 position : mesh_.positions) originals_.push_back(hash_position(position));
+    std::ranges::sort(originals_);
   }
 
   HalfedgeMesh& mesh_;
   double min_distance_ = 0;
+  std::vector<uint64_t> originals_;  // These two are hashes of positions.
   std::unordered_set<uint64_t> taken_;
 };
 
@@ -125,15 +120,20 @@ void bend_edge(HalfedgeMesh& mesh, uint32_t corner, VertexSeparator& separator) 
 // between them then get a vertex in the middle.
 void split_nonmanifold_edges(HalfedgeMesh& mesh, cpu::Executor& executor, VertexSeparator& separator) {
   std::map<uint64_t, size_t> surplus;
-  for_each_edge(mesh, executor, [&](std::span<const uint32_t> corners) {
-    const auto edges =
-        std::ranges::count_if(corners, [&](uint32_t corner) { return corner < mesh.twins[corner]; });
-    if (edges > 1) surplus[key_of_either_way(mesh.from(corners[0]), mesh.to(corners[0]))] = edges - 1;
-  });
+  {
+    Surface<cpu::Executor> surface(executor, mesh.view());
+    const HalfEdgeList list = surface.edges().list();
+    for (size_t entry = 0; entry < list.size; entry += list.edge_at(entry).triangles) {
+      const HalfEdgeList::Edge edge = list.edge_at(entry);
+      const auto edges = std::ranges::count_if(std::span(list.corners + entry, edge.triangles),
+                                               [&](uint32_t corner) { return corner < mesh.twins[corner]; });
+      if (edges > 1) surplus[key_of_edge(edge.low, edge.high)] = edges - 1;
+    }
+  }
   // A split moves one other edge into a new triangle, which comes up later.
   for (uint32_t corner = 0; corner < mesh.corner_count() && !surplus.empty(); ++corner) {
     const auto entry = surplus.find(key_of_either_way(mesh.from(corner), mesh.to(corner)));
-    if (entry == surplus.end()) continue;
+    if (entry == surplus.end() || mesh.is_dropped(corner / 3)) continue;
     bend_edge(mesh, corner, separator);
     if (--entry->second == 0) surplus.erase(entry);
   }

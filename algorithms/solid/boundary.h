@@ -1,28 +1,61 @@
-// What an inside test needs: the mended surface and its caps. This is much cheaper than the Solid, whose
-// volume needs the intersections too.
+// What an inside test needs: the mended surface, the caps of its walls, and any negative volumes. This is
+// much cheaper than the Solid.
 #pragma once
 
 #include "algorithms/solid/mend/mended.h"
+#include "algorithms/solid/negative_volumes.h"
 #include "algorithms/solid/volume/cap_winding.h"
-#include "core/geometry/length.h"
 
 namespace meshgauge {
 
 template <class Executor>
 struct SolidBoundary {
   // The surface must be welded, and have a triangle.
-  SolidBoundary(Surface<Executor>& welded, Length widest_seam)
+  SolidBoundary(Surface<Executor>& welded, std::optional<Length> asked_gap,
+                std::span<const NegativeVolume> negative_volumes,
+                const MendedSurface<Executor>::InputIntersections& intersections)
       : box(welded.surface_box()),
         frame(welded.frame()),
-        gap(widest_seam),
-        mended(welded, frame, gap.given(box.diagonal())),
-        cap_winding(welded.executor(), {mended.caps(), frame}, box) {}
+        gap(asked_gap),
+        mended(welded, frame, MendOptions::for_gap(gap, box.diagonal()), intersections),
+        cap_winding(welded.executor(), caps(), box, !negative_volumes.empty()),
+        closed(mended.capped()) {
+    if (!negative_volumes.empty()) cut_away(negative_volumes);
+  }
+
+  FramedMesh caps() const {
+    return {triangles_between(mended.capped().view(), mended.first_cap(), mended.shell_numbers().size()),
+            frame};
+  }
+  bool is_cut() const { return closed.is_edited(); }
 
   const Box box;
   const UnitFrame frame;
-  const Length gap;
+  const std::optional<Length> gap;
   const MendedSurface<Executor> mended;
   const BuiltCapWinding<Executor> cap_winding;
+  EditableSurface<Executor> closed;  // The capped surface, and then the cutters.
+
+ private:
+  void cut_away(std::span<const NegativeVolume> volumes) {
+    Executor& executor = closed->executor();
+    const PackedView mesh = closed->view();
+    HostMesh host{executor.download(mesh.positions, mesh.vertex_count),
+                  executor.download(mesh.triangles, mesh.triangle_count)};
+    std::vector<uint32_t> owners = download_vector(executor, mended.cleaned().sources);
+    while (owners.size() < mended.first_fill()) owners.push_back(static_cast<uint32_t>(owners.size()));
+    for (const Fill& fill : mended.plan().fills) {
+      for (const Triangle beside : fill.corners_beside) owners.push_back(owners[beside.a / 3]);
+    }
+    const Cutters cutters = make_cutters(volumes, host, owners, mended.plan().shells.size());
+    host.positions.append(cutters.positions);
+    positions_ = executor.adopt(std::move(host.positions));
+    closed.edit_on(positions_.data(), positions_.size(), cutters.triangles.size(), [&](Triangle* triangles) {
+      copy_triangles_from_host(executor, cutters.triangles, triangles + mesh.triangle_count);
+    });
+  }
+
+  BufferOf<Executor, Vec3> positions_;
 };
 
 }  // namespace meshgauge

@@ -5,6 +5,10 @@
 
 namespace meshgauge {
 
+// What the search for intersections notes of a triangle. One that crosses another has both bits.
+inline constexpr uint32_t kTouchesAnother = 1;
+inline constexpr uint32_t kCrossesAnother = 2;
+
 // How often something occurs, and where it is largest.
 struct Flaw {
   uint64_t count = 0;
@@ -32,6 +36,7 @@ struct Holes {
 
 struct Flaws {
   Holes holes;
+  Flaw sheets;      // Open shells that bound no solid.
   Flaw seams;       // Vertices that were merged into another, or stitched into an edge.
   Flaw flipped;     // Triangles that were turned to agree with their neighbours.
   Flaw inside_out;  // Shells.

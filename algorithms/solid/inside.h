@@ -12,7 +12,7 @@ struct SolidRays {
 
   template <class Executor>
   static SolidRays of(const Solid<Executor>& solid, BvhDetail detail = BvhDetail::kFull) {
-    Surface<Executor>& surface = solid.mended().capped();
+    Surface<Executor>& surface = solid.surface();
     return {{solid.capped(), surface.mesh_bvh(solid.frame(), detail).bvh},
             solid.cap_winding(),
             kRoundingShare * surface.surface_box().diagonal() * solid.frame().scale};
@@ -89,7 +89,7 @@ struct SolidRays {
 // first, since oriented boxes are worth their cost only where AABBs overlap a lot.
 template <class Executor, class Kernel>
 bool prepare_rays(const Solid<Executor>& solid, size_t items, Kernel& kernel, double budget) {
-  Executor& executor = solid.mended().capped().executor();
+  Executor& executor = solid.surface().executor();
   const double oriented_cost = 1e7 + 300 * static_cast<double>(solid.capped().mesh.triangle_count + items);
   kernel.rays = SolidRays::of(solid, BvhDetail::kAabbsOnly);
   if (!would_exceed(executor, items, kernel, oriented_cost)) return true;

@@ -1,6 +1,7 @@
 // Self-intersections: counts the pairs of triangles that intersect, without storing the pairs.
 #pragma once
 
+#include "algorithms/solid/flaws.h"
 #include "algorithms/solid/simple_stars.h"
 #include "core/exec/slow_items.h"
 #include "core/geometry/triangle_intersection.h"
@@ -97,10 +98,11 @@ struct FindIntersectingPairs {
     if (!is_intersecting_pair(facet, boxed[one].corners, other_facet, boxed[other].corners)) return;
     const uint32_t low = lesser(bvh.triangles[one], bvh.triangles[other]);
     const uint32_t high = greater(bvh.triangles[one], bvh.triangles[other]);
-    shared_store(is_intersecting + low, 1);
-    shared_store(is_intersecting + high, 1);
-    total.merge({1, straddle_each_other(facet, other_facet, min_crossing_depth) ? 1U : 0U,
-                 uint64_t{low} << 32 | high, 4 * kStepsPerTest});
+    const bool crosses = straddle_each_other(facet, other_facet, min_crossing_depth);
+    const uint32_t marks = crosses ? kTouchesAnother | kCrossesAnother : kTouchesAnother;
+    atomic_or(is_intersecting + low, marks);
+    atomic_or(is_intersecting + high, marks);
+    total.merge({1, crosses ? 1U : 0U, uint64_t{low} << 32 | high, 4 * kStepsPerTest});
   }
 
   // A subtree, and the facets of the packet that may meet it.
@@ -179,9 +181,10 @@ struct SumIntersectingAreas {
 template <class Executor>
 struct Intersections {
   std::optional<PairTotal> total;                // None past the limit on work.
-  BufferOf<Executor, uint32_t> is_intersecting;  // By triangle. All 0 past that limit.
+  BufferOf<Executor, uint32_t> is_intersecting;  // By triangle, as in flaws.h. All 0 past that limit.
 
   bool are_ruled_out() const { return total && total->pairs == 0; }
+  bool may_cross() const { return !total || total->crossing > 0; }
 };
 
 // Equal positions must have equal numbers.

@@ -119,7 +119,7 @@ template <class Executor>
 Overhang measure_overhang(const Solid<Executor>& solid, const PackedView& mesh, const ShapeOptions& options,
                           double* degrees = nullptr) {
   constexpr double kProbes = 32768;
-  Surface<Executor>& surface = solid.mended().capped();
+  Surface<Executor>& surface = solid.surface();
   Executor& executor = surface.executor();
   const Vec3 up = direction_of(options.up);
   const Range heights = executor.reduce(mesh.triangle_count, FindHeights{mesh, up});

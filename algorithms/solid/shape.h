@@ -9,7 +9,8 @@ namespace meshgauge {
 template <class Executor>
 class Shape {
  public:
-  explicit Shape(Surface<Executor>& surface) : welded_(surface) {
+  explicit Shape(Surface<Executor>& surface)
+      : welded_(surface), negative_volumes_(surface.mesh().info.negative_volumes) {
     if (surface.welding().was_done) return;
     Executor& executor = surface.executor();
     const PackedView& mesh = surface.view();
@@ -34,18 +35,18 @@ class Shape {
   }
 
   // For these two it must have a triangle. Those for the last options are kept.
-  const SolidBoundary<Executor>& boundary(Length gap) {
+  const SolidBoundary<Executor>& boundary(std::optional<Length> gap) {
     if (!boundary_ || boundary_->gap != gap) {
       solid_.reset();
-      boundary_.emplace(*welded_, gap);
+      boundary_.emplace(*welded_, gap, negative_volumes_,
+                        [this]() -> const Intersections<Executor>& { return intersections(); });
     }
     return *boundary_;
   }
 
   const Solid<Executor>& solid(const SolidOptions& options) {
     if (!solid_ || solid_options_ != options) {
-      solid_.emplace(boundary(options.gap), options,
-                     [this]() -> const Intersections<Executor>& { return intersections(); });
+      solid_.emplace(boundary(options.gap), options);
       solid_options_ = options;
     }
     return *solid_;
@@ -53,6 +54,7 @@ class Shape {
 
  private:
   EditableSurface<Executor> welded_;
+  std::span<const NegativeVolume> negative_volumes_;
   std::optional<Intersections<Executor>> intersections_;
   std::optional<SolidBoundary<Executor>> boundary_;
   std::optional<Solid<Executor>> solid_;

@@ -9,9 +9,12 @@ namespace meshgauge {
 struct SolidProperties {
   MassProperties mass;
   double error = 0;
+  double accuracy = 0;
   bool misses_accuracy = false;
   bool is_closed = false;
   std::optional<double> doubt = 0;
+  double sheet_area = 0;
+  double gap = 0;
   std::optional<uint64_t> bodies;
   std::optional<uint64_t> cavities;
   bool has_overlaps = false;

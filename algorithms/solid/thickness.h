@@ -67,7 +67,7 @@ template <class Executor>
 std::optional<BufferOf<Executor, double>> measure_thickness(const Solid<Executor>& solid,
                                                             const PackedView& mesh, const Sample* samples,
                                                             size_t count) {
-  Executor& executor = solid.mended().capped().executor();
+  Executor& executor = solid.surface().executor();
   const bool is_plain = solid.bounds_exactly() && !solid.properties().has_overlaps;
   BufferOf<Executor, uint32_t> order;
   if (samples != nullptr) order = order_by_triangle(executor, samples, count, mesh.triangle_count);

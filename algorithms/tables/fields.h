@@ -220,7 +220,7 @@ class FieldWriter {
   }
 
   void write_overhang(TableCells cells) {
-    PackedView mended = solid().mended().without_caps();
+    PackedView mended = solid().mended().without_fills();
     mended.triangle_count = rows_;
     std::optional degrees = executor_.template allocate<double>(rows_);
     if (!measure_overhang(solid(), mended, request_.shape, degrees->data()).total) degrees.reset();

@@ -17,6 +17,8 @@ using AllTasks = TaskList<
     CompareTask,
     FindMarksTask,
     MeasureTask,
+    MendOtherTask,
+    MendTask,
     PointsTask,
     RemeshTask,
     RenderTask,

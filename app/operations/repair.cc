@@ -8,7 +8,7 @@ RepairResult repair_mesh(const LoadedMesh& mesh, const RepairPipelineOptions& op
   Provenance provenance = mesh.provenance();
   Timeline timeline;
   RepairPipeline pipeline(options);
-  pipeline.take_from(*mesh.surface(), provenance.format, timeline);
+  pipeline.take_from(*mesh.surface(), provenance.format, provenance.threads, timeline);
   HostMesh repaired = pipeline.finish(provenance.threads, timeline);
   provenance.was_repaired = true;
   provenance.gone |= pipeline.gone;

@@ -8,7 +8,7 @@ namespace meshgauge {
 
 struct RepairResult {
   LoadedMesh mesh;  // On the same device.
-  Json record;      // `changes`, `gap`, `remesh` and `before`.
+  Json record;      // As RepairPipeline::facts_json() has it.
   std::vector<Warning> warnings;
 };
 

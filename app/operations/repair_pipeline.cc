@@ -2,7 +2,9 @@
 
 #include <fmt/ranges.h>
 
+#include "algorithms/measure/sections/area.h"
 #include "algorithms/measure/sections/solid.h"
+#include "app/backends/tasks/mend.h"
 #include "app/backends/tasks/remesh.h"
 #include "app/operations/save.h"
 #include "core/geometry/floats.h"
@@ -24,12 +26,32 @@ std::optional<Warning> warning_of_thin_walls(const Remeshed& result, const Repor
   if (!result.thin_share)
     return Warning{"work_limit", "too many triangles crowd together to look for thin walls"};
   if (*result.thin_share == 0) return std::nullopt;
-  return Warning{
-      "thin_walls",
-      fmt::format("{} of the surface is on walls or sheets thinner than a cell of {}, as near {}. They may "
-                  "have holes or be gone; take more cells, or a larger --offset",
-                  percentage_text(*result.thin_share), mesh.length(result.cell),
-                  mesh.place(result.thinnest_at))};
+  return Warning{"thin_walls", fmt::format("{} of the surface is on walls or sheets thinner than a cell of "
+                                           "{}, as near {}. They {}; take more cells to keep them thinner",
+                                           percentage_text(*result.thin_share), mesh.length(result.cell),
+                                           mesh.place(result.thinnest_at),
+                                           result.thickness > 0 ? "are now at least " +
+                                                                      mesh.length(result.thickness) + " thick"
+                                                                : "may have holes or be gone")};
+}
+
+void add_warnings_of_topology(const Remeshed& result, const ReportView& mesh,
+                              std::vector<Warning>& warnings) {
+  const auto& [before, after] = std::tie(result.before, result.after);
+  const std::string why = fmt::format("with cells of {}; take more cells{}", mesh.length(result.cell),
+                                      result.offset > 0 ? ", or a smaller --offset" : "");
+  if (after.cavities < before.cavities) {
+    warnings.push_back(
+        {"cavities_filled",
+         fmt::format("{} filled {}", counted(before.cavities - after.cavities, "cavity was", "cavities were"),
+                     why)});
+  }
+  if (after.bodies < before.bodies) {
+    warnings.push_back(
+        {"bodies_fused",
+         fmt::format("{} became {} {}", counted(before.bodies, "separate body", "separate bodies"),
+                     after.bodies, why)});
+  }
 }
 
 }  // namespace
@@ -54,11 +76,20 @@ void RepairPipelineOptions::bind(CLI::App& parser) {
   add_length(parser, "--gap", repair.gap,
              "Close seams up to this wide: a length, or a percentage of the diagonal. Default: 0.0001%, or "
              "what hairline cracks need");
+  with_value(parser.add_option("--sheets", repair.sheets,
+                               "What becomes of visible surface that bounds no solid. Default: thicken"),
+             enumerator_of(kSheetTreatmentNames));
+  CLI::Option* thickness =
+      add_length(parser, "--thickness", repair.thickness,
+                 "Of the body that a sheet gets: a length, or a percentage of the diagonal. Default: 0.1%");
+  thickness->check([](const std::string& text) {
+    return std::strtod(text.c_str(), nullptr) > 0 ? "" : "it must be above 0";
+  });
   CLI::Option* cells =
       with_value(parser.add_option("--remesh", remesh.cells,
                                    "Remesh the solid's surface instead, with N cells along the longest side"),
                  whole_number(RemeshOptions::kMinCells, RemeshOptions::kMaxCells), "N")
-          ->excludes(steps, max_hole);
+          ->excludes(steps, max_hole, thickness);
   add_length(parser, "--offset", remesh.offset,
              "Thicken it on every side, by a length or a percentage of the diagonal")
       ->needs(cells);
@@ -76,20 +107,36 @@ Request request_for_findings(const SolidOptions& solid) {
   return request;
 }
 
-void RepairPipeline::take_from(SurfaceHandle& surface, const Format* format, Timeline& timeline) {
+void RepairPipeline::take_from(SurfaceHandle& surface, const Format* format, unsigned threads,
+                               Timeline& timeline) {
   if (surface.triangle_count() == 0)
     throw Error(ErrorCode::kEmpty, "the mesh has no triangles, so there is no surface to repair");
-  options_.remesh.solid = {options_.repair.gap.value_or(SolidOptions().gap)};
+  options_.remesh.solid = {options_.repair.gap};
+  options_.remesh.keeps_sheets = options_.repair.sheets != SheetTreatment::kDrop;
   report = surface.measure(request_for_findings(options_.remesh.solid), timeline);
   before_ = report_json(report);
-  gap_ = report.find<SolidSection>()->gap;
+  facts.gap = report.find<SolidSection>()->properties.gap;
   mesh_ = download_to_write(surface, format, timeline);
   if (options_.writer != nullptr) origin_ = options_.writer->origin_for(mesh_);
-  if (!options_.remeshes()) return;
+  if (!options_.remeshes()) {
+    move_positions(mesh_, origin_ * -1);
+    mending_ = mend(surface, threads, timeline);
+    return timeline.lap("mend");
+  }
   // From an origin of its own, floats are far finer than a cell.
   if (origin_ != Vec3{}) options_.remesh.for_floats = options_.repair.for_floats = false;
   remeshed_ = surface.run(RemeshTask{options_.remesh}, timeline);
   timeline.lap("remesh");
+}
+
+Mending RepairPipeline::mend(SurfaceHandle& surface, unsigned threads, Timeline& timeline) const {
+  const RepairOptions& options = options_.repair;
+  const MendOptions how = options.mend_options(ReportView(report).box().diagonal());
+  if (const std::optional<HostMesh> welded = welded_as_output(mesh_, options, threads))
+    return surface.run(MendOtherTask{*welded, how}, timeline);
+  Mending mending = surface.run(MendTask{options.gap}, timeline);
+  mending.frame.origin += origin_ * -1;
+  return mending;
 }
 
 HostMesh RepairPipeline::finish(unsigned threads, Timeline& timeline) {
@@ -100,18 +147,26 @@ HostMesh RepairPipeline::finish(unsigned threads, Timeline& timeline) {
 }
 
 HostMesh RepairPipeline::finish_repaired(unsigned threads) {
-  move_positions(mesh_, origin_ * -1);
   if (const auto rounding = options_.repair.for_floats ? judge_rounding(mesh_) : std::nullopt)
     report.warnings.push_back(*rounding);
-  Repaired repaired = repair(std::move(mesh_), options_.repair, threads);
+  if (!mesh_.info.negative_volumes.empty())
+    report.warnings.push_back(
+        {"not_cut", "the slicer's negative volumes were not cut away; --remesh does that"});
+  Repaired repaired = repair(std::move(mesh_), std::move(mending_), options_.repair, threads);
   move_positions(repaired.mesh, origin_);
-  changes = repaired.changes;
-  gap_ = repaired.gap;
-  warn_of_displacement(repaired.displacement);
+  facts = repaired;
+  warn_of_displacement();
+  if (facts.has_thickened_walls) {
+    report.warnings.push_back(
+        {"hollow",
+         "no fill closes it without hiding what could be seen, so its walls were thickened, "
+         "and what they enclose is hollow; --remesh makes it solid"});
+  }
   return std::move(repaired.mesh);
 }
 
-void RepairPipeline::warn_of_displacement(double displacement) {
+void RepairPipeline::warn_of_displacement() {
+  const double displacement = facts.displacement;
   const ReportView mesh(report);
   if (displacement < 1e-4 * length(mesh.size()) ||
       std::ranges::count(report.warnings, "precision_lost", &Warning::code) > 0)
@@ -126,12 +181,12 @@ void RepairPipeline::warn_of_displacement(double displacement) {
 HostMesh RepairPipeline::finish_remeshed(unsigned threads) {
   HostMesh& mesh = remeshed_.mesh;
   if (mesh.triangles.empty()) {
-    throw Error(ErrorCode::kEmpty, fmt::format("nothing of it is as thick as a cell of {}; take more "
-                                               "cells, or give sheets a body with --offset",
+    throw Error(ErrorCode::kEmpty, fmt::format("nothing of it is as thick as a cell of {}; take more cells",
                                                ReportView(report).length(remeshed_.cell)));
   }
   if (const auto warning = warning_of_thin_walls(remeshed_, ReportView(report)))
     report.warnings.push_back(*warning);
+  add_warnings_of_topology(remeshed_, ReportView(report), report.warnings);
   gone = OutgoingMesh(mesh_, Faces::kTriangles).contents() &
          ~(content::kUnit | content::kPolygons | content::kUnusedVertices);
   mesh.info = {.faces = mesh.triangles.size(),
@@ -144,7 +199,7 @@ HostMesh RepairPipeline::finish_remeshed(unsigned threads) {
   if (options_.repair.min_body) {
     options_.repair.steps = 1U << static_cast<unsigned>(RepairStep::kUnused);
     Repaired pruned = repair(std::move(mesh), options_.repair, threads);
-    std::tie(mesh, changes) = std::tuple(std::move(pruned.mesh), pruned.changes);
+    std::tie(mesh, facts.changes) = std::tuple(std::move(pruned.mesh), pruned.changes);
   }
   // It was drawn so that rounding does it no harm.
   for (Vec3& position : mesh.positions)
@@ -157,20 +212,31 @@ std::vector<std::string> RepairPipeline::losses() const {
   std::vector<std::string> losses;
   if (std::ranges::count(report.warnings, "precision_lost", &Warning::code) > 0)
     losses.emplace_back("its precision");
-  if (const uint64_t sheets = changes.by_step.at(static_cast<size_t>(RepairStep::kSheets)); sheets > 0)
-    losses.push_back(counted(sheets, "sheet"));
-  if (changes.small_bodies > 0) losses.push_back(counted(changes.small_bodies, "small body", "small bodies"));
+  if (facts.dropped_sheets > 0) losses.push_back(counted(facts.dropped_sheets, "sheet"));
+  if (facts.has_thickened_walls) losses.emplace_back("the solid that its walls enclose");
+  if (facts.changes.small_bodies > 0)
+    losses.push_back(counted(facts.changes.small_bodies, "small body", "small bodies"));
   return losses;
 }
 
 Json RepairPipeline::facts_json() const {
-  Json facts{{"changes", changes_json(changes)}, {"gap", gap_}};
+  const ReportView mesh(report);
+  const auto share_of = [&](double part, double whole) {
+    return options_.remeshes() || whole == 0 ? Json() : Json(part / whole);
+  };
+  const double volume = mesh.solid().properties.mass.volume;
+  Json record{{"changes", changes_json(facts.changes)},
+              {"gap", facts.gap},
+              {"area_removed", share_of(facts.area_removed, mesh.total_area())},
+              {"area_added", share_of(facts.area_added, mesh.total_area())},
+              {"volume_guessed", facts.guessed_volume == 0 ? 0 : lesser(facts.guessed_volume / volume, 1.0)}};
   if (options_.remeshes()) {
-    facts["remesh"] = {
+    record["volume_guessed"] = mesh.solid().properties.doubt.value_or(0);
+    record["remesh"] = {
         {"cells", options_.remesh.cells}, {"cell", remeshed_.cell}, {"offset", remeshed_.offset}};
   }
-  facts["before"] = before_;
-  return facts;
+  record["before"] = before_;
+  return record;
 }
 
 }  // namespace meshgauge

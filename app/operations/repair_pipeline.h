@@ -30,29 +30,30 @@ class RepairPipeline {
   explicit RepairPipeline(const RepairPipelineOptions& options) : options_(options) {}
 
   // `format` is that of the file that it came from, if any.
-  void take_from(SurfaceHandle& surface, const Format* format, Timeline& timeline);
+  void take_from(SurfaceHandle& surface, const Format* format, unsigned threads, Timeline& timeline);
   HostMesh finish(unsigned threads, Timeline& timeline);
 
-  // `changes`, `gap`, `remesh` and `before`.
+  // What the record has besides that of `convert`, apart from `after` and `remaining`.
   Json facts_json() const;
 
   // What the original would lose by being replaced, as far as is known by now.
   std::vector<std::string> losses() const;
 
   Report report;  // Of the surface before, with the warnings about its repair.
-  Changes changes;
+  RepairFacts facts;
   Contents gone = 0;  // What remeshing has left behind.
 
  private:
   HostMesh finish_repaired(unsigned threads);
   HostMesh finish_remeshed(unsigned threads);
-  void warn_of_displacement(double displacement);
+  Mending mend(SurfaceHandle& surface, unsigned threads, Timeline& timeline) const;
+  void warn_of_displacement();
 
   RepairPipelineOptions options_;
   Json before_;
   HostMesh mesh_;
+  Mending mending_;
   Remeshed remeshed_;
-  double gap_ = 0;
   Vec3 origin_{};  // What the output's floats will count from.
 };
 

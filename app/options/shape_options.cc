@@ -20,7 +20,7 @@ void question_density(double density, const Notify& notify) {
 
 }  // namespace
 
-void bind_gap(CLI::App& parser, Length& gap) {
+void bind_gap(CLI::App& parser, std::optional<Length>& gap) {
   add_length(parser, "--gap", gap,
              "Close seams up to this wide: a length, or a percentage of the diagonal. Default: 0.0001%");
 }

@@ -4,7 +4,7 @@
 
 namespace meshgauge {
 
-void bind_gap(CLI::App& parser, Length& gap);
+void bind_gap(CLI::App& parser, std::optional<Length>& gap);
 
 // --gap and --up, which change what `export` writes too.
 void bind_surface_options(CLI::App& parser, ShapeOptions& shape);

@@ -32,8 +32,9 @@ class RepairRun {
   Outcome run() {
     RepairPipeline pipeline(options_);
     if (task_.replaces_input) refuse_to_replace(task_.input, pipeline.losses());
-    task_.with_surface(
-        [&](SurfaceHandle& surface) { pipeline.take_from(surface, task_.input.format, task_.timeline); });
+    task_.with_surface([&](SurfaceHandle& surface) {
+      pipeline.take_from(surface, task_.input.format, task_.threads, task_.timeline);
+    });
     save(pipeline);
     const LoadOptions reading = reading_of_output(pipeline.report.file.value().unit);
     const Report result = measure_output(reading);
@@ -53,7 +54,7 @@ class RepairRun {
   void save(RepairPipeline& pipeline) {
     HostMesh mesh = pipeline.finish(task_.threads, task_.timeline);
     if (task_.replaces_input) refuse_to_replace(task_.input, pipeline.losses());
-    const bool is_as_it_was = pipeline.changes == Changes() && !task_.load.units.may_move_vertices() &&
+    const bool is_as_it_was = pipeline.facts.changes == Changes() && !task_.load.units.may_move_vertices() &&
                               !form_.as_text && !form_.triangulates;
     if (is_as_it_was && task_.replaces_input) return;
     task_.write(std::move(mesh), pipeline.report, pipeline.gone, [&](const MeshFile& file) {
@@ -73,8 +74,12 @@ class RepairRun {
   Report measure_output(LoadOptions load) {
     load.format = task_.save.writer->format;
     try {
-      Report after = task_.engine.measure(task_.output, load, request_for_findings(), task_.threads,
-                                          {.named_folders = task_.input.named_folders});
+      const OpenOptions opening{.named_folders = task_.input.named_folders};
+      Timeline unshown;
+      Report after = task_.group != nullptr ? task_.group->measure(open_input(task_.output, load, opening),
+                                                                   load, request_for_findings(), unshown)
+                                            : task_.engine.measure(task_.output, load, request_for_findings(),
+                                                                   task_.threads, opening);
       task_.timeline.lap("verify");
       return after;
     } catch (const std::exception&) {
@@ -94,6 +99,9 @@ class RepairRun {
         fmt::format("{}: {}a closed, oriented manifold; {}\n", printable(task_.output),
                     status == Status::kFine ? "" : "NOT ",
                     done.empty() ? "nothing was changed" : fmt::format("changes: {}", fmt::join(done, ", ")));
+    if (const double guessed = record["volume_guessed"]; guessed > 0.01)
+      text +=
+          fmt::format("  {} of its volume depends on how its holes were filled\n", percentage_text(guessed));
     for (const Finding& finding : remaining)
       text += fmt::format("  {}. Try: {}\n", finding.message, finding.command());
     return text;
@@ -105,8 +113,8 @@ class RepairRun {
 };
 
 Status run(const RepairCommandOptions& options) {
-  write_meshes(options.writing, {.needs = request_for_findings().sections.needs() |
-                                          (options.pipeline.remeshes() ? needs::kReuse : 0),
+  write_meshes(options.writing, {.needs = request_for_findings().sections.needs() | needs::kReuse,
+                                 .allows_multi_mesh = !options.pipeline.remeshes(),
                                  .keeps_format = true,
                                  .work = [&](WritingTask& task) { return RepairRun(options, task).run(); }});
 }
@@ -121,7 +129,7 @@ constexpr Command kRepairCommand{.name = "repair",
                                  .examples = R"(
   meshgauge repair part.stl -o mended.stl
   meshgauge repair part.stl -o solid.stl --remesh 256
-  meshgauge repair leaves.glb -o solid.3mf --remesh 400 --offset 0.5%
+  meshgauge repair leaves.glb -o solid.3mf --thickness 0.5%
   meshgauge repair parts/ -o mended/ --resume > records.jsonl)",
                                  .declare = declare_with<RepairCommandOptions, bind, run>};
 

@@ -18,6 +18,8 @@ struct Triangle {
     return side == 1 ? b : c;
   }
   MG_HD bool collapsed() const { return a == b || b == c || c == a; }
+  MG_HD bool operator==(const Triangle& other) const { return a == other.a && b == other.b && c == other.c; }
+  MG_HD Triangle reversed() const { return {a, c, b}; }
   MG_HD bool complete() const { return a != kNone && b != kNone && c != kNone; }
 };
 
@@ -48,6 +50,7 @@ struct Facet {
 
   // The normal, as long as twice the area.
   MG_HD Vec3 scaled_normal() const { return cross(b - a, c - a); }
+  MG_HD Vec3 normal() const { return normalized(scaled_normal()); }
   MG_HD Vec3 center() const { return a + ((b - a) + (c - a)) / 3; }
   MG_HD double area() const { return 0.5 * length(scaled_normal()); }
   MG_HD bool has_area() const { return !is_zero(scaled_normal()); }

@@ -29,5 +29,6 @@ MG_FOR_EACH(LookUpFirsts);
 MG_EMIT(KeepFirstVertices);
 MG_FOR_EACH(FollowFirsts);
 MG_FOR_EACH(RenumberTriangles);
+MG_FOR_EACH(CopyTriangles);
 
 }  // namespace meshgauge::gpu

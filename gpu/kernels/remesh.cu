@@ -9,6 +9,8 @@ MG_FOR_EACH(MarkNearSurface);
 MG_EMIT(ListCrossedEdges);
 MG_FOR_EACH(PlaceContourVertices);
 MG_EMIT(ListContourTriangles);
+MG_FOR_EACH(MarkThinTriangles);
+MG_FOR_EACH(GatherChosenTriangles);
 MG_REDUCE_SLOW(FindThinWalls);
 MG_REDUCE(MergeTotals<ThinWalls>);
 

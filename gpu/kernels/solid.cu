@@ -3,10 +3,7 @@
 
 namespace meshgauge::gpu {
 
-MG_FOR_EACH(ReducePieces<SumPartsOfSurface>);
-MG_FOR_EACH(ReducePieces<MergeTotals<PartOfSurface>>);
-MG_REDUCE_SLOW(ProbeParts);
-MG_REDUCE(MergeTotals<Nesting>);
+MG_FOR_EACH(MarkIntersectingShells);
 MG_FOR_EACH(SpreadOutward);
 MG_REDUCE(SumOutwardMoments);
 

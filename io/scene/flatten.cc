@@ -1,7 +1,9 @@
 #include "io/scene/flatten.h"
 
+#include "core/limits.h"
 #include "io/readers.h"
 #include "io/scene/size.h"
+#include "mesh/view.h"
 
 namespace meshgauge::scene {
 namespace {
@@ -12,10 +14,16 @@ struct Placement {
   Transform world;
   std::string_view object;
   std::string_view group;
+  bool is_negative = false;
+  size_t depth = 0;
 
   Placement of_child(const Node& child) const {
-    return {&child, world * child.transform, child.object.empty() ? object : child.object,
-            group.empty() ? child.group : group};
+    return {&child,
+            world * child.transform,
+            child.object.empty() ? object : child.object,
+            group.empty() ? child.group : group,
+            is_negative || child.is_negative,
+            depth + 1};
   }
 };
 
@@ -43,7 +51,25 @@ class Flattener {
     }
   }
 
+  // For each child of the root, in turn.
+  void start_object() {
+    end_object();
+    object_.first_triangle = mesh_.triangles.size();
+  }
+
+  void add_negative(const Placement& place) {
+    for (const Geometry* geometry : place.node->geometries) {
+      for (size_t triangle = 0; triangle < geometry->mesh.triangles.size(); ++triangle) {
+        const auto [a, b, c] = facet_of(view_of(geometry->mesh), triangle);
+        const Facet facet{place.world.point(a), place.world.point(b), place.world.point(c)};
+        if (is_in_range(facet.a) && is_in_range(facet.b) && is_in_range(facet.c))
+          object_.facets.push_back(facet);
+      }
+    }
+  }
+
   HostMesh finish(Vec3 offset) {
+    end_object();
     if (offset != Vec3{}) {
       for (Vec3& position : mesh_.positions) position += offset;
     }
@@ -52,6 +78,13 @@ class Flattener {
   }
 
  private:
+  void end_object() {
+    object_.end_triangle = mesh_.triangles.size();
+    if (!object_.facets.empty() && object_.first_triangle < object_.end_triangle)
+      mesh_.info.negative_volumes.push_back(std::move(object_));
+    object_ = {};
+  }
+
   // Returns the new elements, which are not yet written.
   template <class T>
   static std::span<T> extend(HostBuffer<T>& buffer, size_t count) {
@@ -136,6 +169,7 @@ class Flattener {
   }
 
   HostMesh mesh_;
+  NegativeVolume object_;
 };
 
 }  // namespace
@@ -149,7 +183,10 @@ HostMesh flatten(Scene scene) {
   for (std::vector<Placement> stack{{&scene.nodes.front()}}; !stack.empty();) {
     const Placement place = stack.back();
     stack.pop_back();
-    if (!place.node->geometries.empty()) {
+    if (place.depth == 1) flattener.start_object();
+    if (place.is_negative) {
+      flattener.add_negative(place);
+    } else if (!place.node->geometries.empty()) {
       const bool is_hidden = has_vanished(place.world);
       (is_hidden ? hides_any : shows_any) = true;
       if (!is_hidden) flattener.add(place);

@@ -24,6 +24,8 @@ struct Node {
   bool has_only_bound_materials = false;         // Otherwise a slot that isn't bound is its own name.
   std::vector<size_t> children;                  // A node may have many parents.
   Line line;
+  bool is_negative =
+      false;  // All below it is cut away from the rest of its ancestor among the root's children.
 };
 
 struct Scene {

@@ -234,6 +234,17 @@ struct Edges {
   HalfEdgeList list() const { return {keys.data(), corners.data(), keys.size(), bits_for(valences.size())}; }
 };
 
+// The half-edge of the other triangle on this one's edge. kNone unless this one stands for the edge, and
+// there are exactly two.
+template <class View>
+MG_HD uint32_t other_half_edge(const View& mesh, const uint32_t* partners, uint32_t corner) {
+  const uint32_t partner = partners[corner];
+  if (partner == kNone || partner == corner) return kNone;
+  const bool leads_elsewhere = mesh.vertex_at(partner) == mesh.vertex_at(corner) &&
+                               mesh.vertex_at(next_corner(partner)) != mesh.vertex_at(next_corner(corner));
+  return leads_elsewhere ? previous_corner(partner) : partner;
+}
+
 // `room_for_partners` is empty, or full of kNone, or holds the links of the stars.
 template <class Executor, class View>
 Edges<Executor> find_edges(Executor& executor, const View& mesh, StarLinks stars,

@@ -59,9 +59,16 @@ Seen holes(const ReportView& mesh, const IntendedUse& /*use*/) {
       fmt::format(", {}{} across", seen->count == 1 ? "" : "the largest ", mesh.length(found.loops.size));
   if (seen->count >= 100 && found.area > mesh.total_area() / 2) {
     seen->message += " (if they are cracks, a larger --gap closes them)";
-  } else if (flaws_of(mesh).nonmanifold_edges.count > 0) {
-    seen->message += " (or the edge of a fin or an inner wall)";
   }
+  return seen;
+}
+
+Seen sheets(const ReportView& mesh, const IntendedUse& /*use*/) {
+  const double share = mesh.solid().properties.sheet_area / mesh.total_area();
+  if (share == 0)
+    return flaw(flaws_of(mesh).sheets, "sheet lies within the solid", "sheets lie within the solid");
+  Seen seen = flaw(flaws_of(mesh).sheets, "sheet has no thickness", "sheets have no thickness");
+  if (seen) seen->message += fmt::format(" ({} of the surface)", percentage_text(share));
   return seen;
 }
 
@@ -201,12 +208,14 @@ constexpr auto kKinds = std::to_array<FindingKind>({
      "There is nothing to make, weigh or draw.",
      {"stats", "--only counts,bounds"}},
     {"no_volume", "SSS.S", "solid.volume>0", no_volume,
-     "A sheet needs a thickness before it can be made or weighed.", defects_in("blue"), Remedy::kThicken},
+     "A sheet needs a thickness before it can be made or weighed.", defects_in("blue"), Remedy::kPlain},
     {"too_large", "SSSSS", "", too_large, "It has to be scaled down, or cut into pieces.", kInspectAgain},
     {"doubtful", "SSS.S", "solid.doubt<=0.05", doubtful, "Much of it has no clear inside.",
      defects_in("blue"), Remedy::kPlain},
     {"holes", "SSS.M", "solid.closed==true", holes, "A slicer or a simulator has to guess what is inside.",
      defects_in("blue"), Remedy::kPlain},
+    {"sheets", "SSS.M", "solid.flaws.sheets.count==0", sheets,
+     "A slicer or a simulator leaves them out, or guesses a solid.", defects_in("blue"), Remedy::kPlain},
     {"inside_out", "SSSSM", "solid.flaws.inside_out.count==0", inside_out,
      "Other programs may take that for a hollow, or not draw it.", kListShells, Remedy::kPlain},
     {"flipped", "SSSSM", "solid.flaws.flipped.count==0", flipped,

@@ -45,18 +45,14 @@ std::string command_for(const ReportView& mesh, const IntendedUse& use, const Ne
 std::string repair_for(const ReportView& mesh, const IntendedUse& use, Remedy remedy) {
   if (remedy == Remedy::kNothing) return "";
   if (remedy == Remedy::kPlain && use.was_repaired) remedy = Remedy::kRemesh;
-  const SolidProperties& solid = mesh.solid().properties;
-  if (solid.mass.volume == 0 || (remedy == Remedy::kRemesh && solid.doubt > kAcceptableDoubt))
-    remedy = remedy == Remedy::kPlain && solid.is_closed ? remedy : Remedy::kThicken;
   const std::string name = std::filesystem::path(mesh.file().path).filename();
   const std::string stem = name == "-" ? "mesh" : without_extension(name);
   std::string arguments =
       "-o " + shell_word(fmt::format("{}-{}.{}", stem, remedy == Remedy::kPlain ? "mended" : "solid",
                                      format_named(mesh.file().format)->saved_as));
   if (remedy != Remedy::kPlain) arguments += " --remesh 256";
-  if (remedy == Remedy::kThicken) arguments += " --offset 0.5%";
-  const double gap = mesh.solid().gap;
-  if (gap != SolidOptions().gap.given(mesh.box().diagonal())) arguments += fmt::format(" --gap {}", gap);
+  if (mesh.report().request.shape.solid.gap)
+    arguments += fmt::format(" --gap {}", mesh.solid().properties.gap);
   return command_for(mesh, use, {"repair", arguments}, {});
 }
 

@@ -59,8 +59,11 @@ TEST(HalfedgeMesh, RandomEditsKeepTheTopologyAndTheChannels) {
       if (mesh.is_dropped(corner / 3)) continue;
       if (step % 8 == 0) {
         mesh.split_edge(corner, add_middle(mesh, corner));
-      } else {
-        done.at(step % 2) += (step % 2 == 0 ? mesh.flip(corner) : mesh.collapse(corner)) ? 1 : 0;
+      } else if (step % 2 == 1) {
+        done[1] += mesh.collapse(corner) ? 1 : 0;
+      } else if (mesh.can_flip(corner)) {
+        mesh.flip(corner);
+        ++done[0];
       }
       ASSERT_EQ(mesh.twins, naive_twins(mesh));
     }
@@ -88,7 +91,7 @@ TEST(HalfedgeMesh, TheSmallestSurfacesRefuseEveryEdit) {
     HostMesh original = mesh_with_channels(soup);
     HalfedgeMesh mesh = editable(original);
     for (uint32_t corner = 0; corner < mesh.corner_count(); ++corner) {
-      EXPECT_FALSE(mesh.flip(corner));
+      EXPECT_FALSE(mesh.can_flip(corner));
       EXPECT_FALSE(mesh.collapse(corner));
     }
   }

@@ -40,7 +40,7 @@ struct OverhangSection {
     OverhangSection section{request.shape.up, request.shape.overhang_degrees};
     if (surface.view().triangle_count == 0) return section;
     const Solid<Executor>& solid = Shape<Executor>::of(surface).solid(request.shape.solid);
-    const auto [total, height] = measure_overhang(solid, solid.mended().without_caps(), request.shape);
+    const auto [total, height] = measure_overhang(solid, solid.mended().without_fills(), request.shape);
     section.height = height;
     if (total) {
       section.area = total->area;

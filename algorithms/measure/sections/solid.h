@@ -7,7 +7,7 @@
 namespace meshgauge {
 
 inline constexpr auto kMendingNames =
-    std::to_array<std::string_view>({"doubled", "flipped", "holes", "overlaps", "seams"});
+    std::to_array<std::string_view>({"doubled", "flipped", "holes", "overlaps", "seams", "sheets"});
 
 struct SolidSection {
   static constexpr Field kField{
@@ -19,8 +19,6 @@ struct SolidSection {
 
   bool has_triangles = false;
   SolidProperties properties;
-  double gap = 0;
-  double accuracy = 0;
   std::optional<double> density;
   std::optional<double> mass;
   std::optional<Matrix> mass_inertia;
@@ -29,8 +27,11 @@ struct SolidSection {
   std::vector<std::string_view> mended() const {
     const Flaws& flaws = properties.flaws;
     const std::array met{flaws.doubled.count + flaws.two_sided.count > 0,
-                         flaws.flipped.count + flaws.inside_out.count > 0, flaws.holes.loops.count > 0,
-                         properties.has_overlaps, flaws.seams.count > 0};
+                         flaws.flipped.count + flaws.inside_out.count > 0,
+                         flaws.holes.loops.count > 0,
+                         properties.has_overlaps,
+                         flaws.seams.count > 0,
+                         flaws.sheets.count > 0};
     std::vector<std::string_view> names;
     for (size_t kind = 0; kind < met.size(); ++kind) {
       if (met.at(kind)) names.push_back(kMendingNames.at(kind));
@@ -48,12 +49,14 @@ struct SolidSection {
       out.group(field, [&] { describe(flaw, out); });
     };
     const Flaw& loops = flaws.holes.loops;
-    out.group({"holes", "Loops of edges that stay open after seams are closed."}, [&] {
-      describe(loops, out);
-      out.add({"width", "The diagonal of the largest one's box.", Dimension::kLength},
-              only_if(loops.count > 0, loops.size));
-      out.add({"area", "The area that they span.", Dimension::kArea}, flaws.holes.area);
-    });
+    out.group(
+        {"holes", "Loops of edges that stay open after seams are closed, apart from the rims of sheets."},
+        [&] {
+          describe(loops, out);
+          out.add({"width", "The diagonal of the largest one's box.", Dimension::kLength},
+                  only_if(loops.count > 0, loops.size));
+          out.add({"area", "The area that they span.", Dimension::kArea}, flaws.holes.area);
+        });
     add({"seams", "Vertices that were merged with a near one, or lie on another's edge."}, flaws.seams);
     add({"flipped", "Triangles that were turned to agree with their neighbours."}, flaws.flipped);
     add({"inside_out", "Shells that face into the solid."}, flaws.inside_out);
@@ -63,6 +66,7 @@ struct SolidSection {
         flaws.two_sided);
     add({"nonmanifold_edges", "Edges that still have more than two triangles."}, flaws.nonmanifold_edges);
     add({"degenerate", "Triangles without area."}, flaws.degenerate);
+    add({.name = "sheets", .meaning = "Open shells that bound no solid.", .order_added = 9}, flaws.sheets);
   }
 
   void describe(FieldSink& out) const {
@@ -81,8 +85,9 @@ struct SolidSection {
         out.add({"moments", "Ascending.", Dimension::kInertia}, moments);
         out.add({"axes", "A unit vector for each, right-handed."}, Matrix{axes.x, axes.y, axes.z});
       });
-      out.add({"closed", "Whether the repaired surface has no holes."}, properties.is_closed);
-      out.add({"doubt", "The volume that holes leave to guesswork, as a share of the whole."},
+      out.add({"closed", "Whether it has no holes and no open sheets, once its seams are closed."},
+              properties.is_closed);
+      out.add({"doubt", "The volume that holes leave to guesswork, as a share of the whole. At most 1."},
               has_triangles ? properties.doubt : std::nullopt);
       out.add({"bodies", "Separate pieces. Null if shells are open, cross or touch."}, properties.bodies);
       out.add({"cavities", "Closed hollows. Null if bodies is."}, properties.cavities);
@@ -92,9 +97,13 @@ struct SolidSection {
       out.add({"mass_inertia", "The tensor for that mass, in kg m^2.", Dimension::kMassInertia},
               mass_inertia);
       out.group({"flaws", "The flaws that were found."}, [&] { describe(properties.flaws, out); });
-      out.add({"gap", "What --gap came to.", Dimension::kLength}, only_if(has_triangles, gap));
-      out.add({"accuracy", "What --accuracy came to, as a share."}, only_if(has_triangles, accuracy));
+      out.add({"gap", "What --gap came to.", Dimension::kLength}, only_if(has_triangles, properties.gap));
+      out.add({"accuracy", "What --accuracy came to, as a share."},
+              only_if(has_triangles, properties.accuracy));
       out.add({"density", "What --density was.", Dimension::kUnrelated}, density);
+      out.add({"sheet_area", "Of the surface that bounds no solid and lies in none. Both sides count as one.",
+               Dimension::kArea, /*order_added=*/9},
+              only_if(has_triangles, properties.sheet_area));
     });
   }
 
@@ -114,8 +123,6 @@ struct SolidSection {
     if (is_weighed && !unit) throw unknown_unit(options.density ? "--density" : "--mass");
     if (surface.view().triangle_count == 0) return {};
     SolidSection section{true, Shape<Executor>::of(surface).solid(options.solid).properties()};
-    section.gap = options.solid.gap.given(surface.surface_box().diagonal());
-    section.accuracy = options.solid.accuracy_for(section.properties.is_closed);
     if (is_weighed) section.weigh(options, *unit);
     if (section.properties.misses_accuracy) {
       section.warning = {"accuracy_not_reached",

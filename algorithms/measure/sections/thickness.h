@@ -81,7 +81,7 @@ struct ThicknessSection {
     if (surface.view().triangle_count == 0) return {};
     Executor& executor = surface.executor();
     const Solid<Executor>& solid = Shape<Executor>::of(surface).solid(request.shape.solid);
-    const PackedView mesh = solid.mended().without_caps();
+    const PackedView mesh = solid.mended().without_fills();
     if (solid.properties().mass.volume == 0) return {};
     auto drawn = executor.template allocate<Sample>(kDrawn);
     Sampler<Executor>(executor, mesh, {}, SampleWeight::kArea).draw(0, 0, kDrawn, drawn.data());

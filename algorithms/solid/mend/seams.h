@@ -1,9 +1,7 @@
-// Closes seams: merges the boundary's vertices that nearly coincide, and stitches those that lie on another's
-// edge.
+// Closes seams by merging the boundary's vertices that nearly coincide.
 #pragma once
 
 #include "algorithms/solid/flaws.h"
-#include "algorithms/solid/mend/boundary_edges.h"
 #include "algorithms/solid/mend/editable.h"
 #include "core/exec/slow_items.h"
 #include "mesh/spatial/framed_mesh.h"
@@ -113,8 +111,10 @@ struct FollowJoinedVertices {
   }
 };
 
+// If any are merged, `numbers` gets the new number of each vertex.
 template <class Executor>
-Flaw merge_seams(EditableSurface<Executor>& surface, const UnitFrame& frame, double gap) {
+Flaw merge_seams(EditableSurface<Executor>& surface, const UnitFrame& frame, double gap,
+                 BufferOf<Executor, uint32_t>& numbers) {
   if (const EdgeTotal edges = surface->edges().total; edges.boundary + edges.doubled == 0) return {};
   Executor& executor = surface->executor();
   const PackedView mesh = surface->view();
@@ -129,109 +129,8 @@ Flaw merge_seams(EditableSurface<Executor>& surface, const UnitFrame& frame, dou
   surface.edit(0, [&](Triangle* triangles) {
     executor.for_each(mesh.triangle_count, RenumberTriangles{new_numbers.data(), triangles});
   });
+  numbers = std::move(new_numbers);
   return merged;
-}
-
-// Counts the vertices that lie on each boundary edge. With `starts`, it lists them instead, keyed by edge and
-// by position along it.
-struct FindTJunctions {
-  using Total = Steps;
-  static constexpr const char* kName = "find_t_junctions";
-  NearVertices near;
-  const BoundaryEdge* edges;
-  uint32_t* counts;
-  const uint32_t* starts = nullptr;
-  uint64_t* keys = nullptr;
-  uint32_t* vertices = nullptr;
-
-  MG_HD void operator()(size_t edge, Steps& total) const {
-    const Vec3 from = near.surface.position(edges[edge].from);
-    const Vec3 to = near.surface.position(edges[edge].to);
-    uint32_t count = 0;
-    const auto note = [&](uint32_t vertex) {
-      const double place = dot(near.surface.position(vertex) - from, to - from) / squared_length(to - from);
-      const bool is_between = place > 0 && place < 1;
-      if (!is_between) return true;
-      if (starts != nullptr) {
-        keys[starts[edge] + count] = uint64_t{edge} << 32 | static_cast<uint32_t>(place * 0x1p32);
-        vertices[starts[edge] + count] = vertex;
-      }
-      ++count;
-      return true;
-    };
-    near.for_each(from, to, note, total.steps);
-    shared_store(counts + edge, count);
-  }
-};
-
-// A fan of slivers from each edge's start reroutes the boundary through the vertices on that edge, where it
-// cancels against the other side of the seam.
-struct WriteStitches {
-  using Total = Flaw;
-  static constexpr const char* kName = "write_stitches";
-  PackedView mesh;
-  const BoundaryEdge* edges;
-  const uint64_t* keys;
-  const uint32_t* vertices;
-  size_t count;
-  Triangle* stitches;
-
-  MG_HD void operator()(size_t index, Flaw& junctions) const {
-    const BoundaryEdge edge = edges[keys[index] >> 32];
-    const bool is_last = index + 1 == count || keys[index + 1] >> 32 != keys[index] >> 32;
-    stitches[index] = {edge.from, vertices[index], is_last ? edge.to : vertices[index + 1]};
-    junctions.merge({1, 0, mesh.position(vertices[index])});
-  }
-};
-
-// The vertices that lie on boundary edges. A key has the edge's number in its upper 32 bits, and the position
-// along the edge in the lower.
-template <class Executor>
-struct TJunctions {
-  BufferOf<Executor, BoundaryEdge> boundary_edges;
-  BufferOf<Executor, uint64_t> keys;  // Sorted.
-  BufferOf<Executor, uint32_t> vertices;
-};
-
-// Where many edges lie along one line, this would be quadratic, and finds none.
-template <class Executor>
-TJunctions<Executor> find_t_junctions(Surface<Executor>& surface, const UnitFrame& frame, double gap) {
-  auto boundary_edges = list_boundary_edges(surface);
-  if (boundary_edges.empty()) return {};
-  Executor& executor = surface.executor();
-  const BoundaryVertices<Executor> boundary(surface, frame, gap);
-  auto counts = executor.template allocate<uint32_t>(boundary_edges.size());
-  FindTJunctions find{boundary.near(), boundary_edges.data(), counts.data()};
-  if (would_exceed(executor, boundary_edges.size(), find, limits::search_steps(boundary_edges.size()) / 8))
-    return {};
-  reduce_slow(executor, boundary_edges.size(), find);
-  const ListLayout<Executor> layout(executor, counts);
-  if (layout.size == 0 ||
-      layout.size > lesser(limits::kTriangles, 100'000 + 8 * uint64_t{boundary_edges.size()}))
-    return {};
-
-  auto keys = executor.template allocate<uint64_t>(layout.size);
-  auto vertices = executor.template allocate<uint32_t>(layout.size);
-  find = {boundary.near(),      boundary_edges.data(), counts.data(),
-          layout.starts.data(), keys.data(),           vertices.data()};
-  reduce_slow(executor, boundary_edges.size(), find);
-  executor.sort(keys, vertices, 32 + bits_for(boundary_edges.size()));
-  return {std::move(boundary_edges), std::move(keys), std::move(vertices)};
-}
-
-template <class Executor>
-Flaw stitch_t_junctions(EditableSurface<Executor>& surface, const UnitFrame& frame, double gap) {
-  const TJunctions<Executor> found = find_t_junctions(*surface, frame, gap);
-  const size_t count = found.keys.size();
-  if (count == 0) return {};
-  const PackedView mesh = surface->view();
-  Flaw junctions;
-  surface.edit(count, [&](Triangle* triangles) {
-    junctions = surface->executor().reduce(
-        count, WriteStitches{mesh, found.boundary_edges.data(), found.keys.data(), found.vertices.data(),
-                             count, triangles + mesh.triangle_count});
-  });
-  return junctions;
 }
 
 }  // namespace meshgauge

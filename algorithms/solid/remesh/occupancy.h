@@ -72,7 +72,10 @@ struct MarkSolid {
       uint64_t word = 0;
       for (uint32_t z = first; z < lesser(first + kBits, lattice.size.z - 1); ++z) {
         winding -= signs[z - first];
-        if (z > 0 && winding != caps.rounded_at(z)) word |= bit_of(z);
+        const Vec3 point = lattice.position({foot.x, foot.y, z});
+        if (z > 0 && rays.caps.magnitude_of(winding - caps.rounded_at(z)) > 0 &&
+            rays.caps.box.overlaps({point, point}))
+          word |= bit_of(z);
       }
       words[lattice.word_of({foot.x, foot.y, first})] = word;
     }
@@ -86,17 +89,23 @@ MG_HD_CALLED double distance_within(const Bvh& bvh, Vec3 point, double reach, do
       bvh.nearest({point, near_enough * near_enough, reach * reach, UINT32_MAX}, steps).squared_distance);
 }
 
+// All that lies within a distance of some triangles.
+struct OffsetSurface {
+  Bvh bvh;
+  double offset = 0;  // 0 for nothing.
+};
+
 struct MarkNearSurface {
   static constexpr const char* kName = "mark_near_surface";
   static constexpr bool kIsSlow = true;
   // A search that finds nothing is quick, so many short ones take less than a few that reach the surface.
   static constexpr double kLongestStride = 1.01;
-  Bvh bvh;
+  OffsetSurface near;
   Lattice lattice;
-  double offset;
   uint64_t* words;
 
   MG_HD void operator()(size_t column) const {
+    const double offset = near.offset;
     LatticePoint point = lattice.foot_of(column);
     if (lattice.is_outermost_column(point)) return;
     const uint32_t end = lattice.size.z - 1;
@@ -106,7 +115,7 @@ struct MarkNearSurface {
         continue;
       }
       const double beyond =
-          distance_within(bvh, lattice.position(point), offset + kLongestStride * lattice.cell, offset) -
+          distance_within(near.bvh, lattice.position(point), offset + kLongestStride * lattice.cell, offset) -
           offset;
       // The distance changes no faster than the point moves.
       const uint32_t alike = lesser(end, point.z + 1 + static_cast<uint32_t>(fabs(beyond) / lattice.cell));

@@ -11,24 +11,25 @@ struct PlaceContourVertices {
   static constexpr bool kIsSlow = true;
   SolidRays rays;
   size_t first_cap;
-  Bvh offset_from;  // Only with an offset.
-  double offset;
+  size_t end_of_caps;
+  OffsetSurface offsets[2];
   MarkedLattice marks;
   double margin;  // A share of the edge that is kept from either end, so that no two vertices meet.
   const LatticeEdge* edges;
   Vec3* positions;
 
   // These three give a share of the way in. The first two are infinite where they don't apply.
-  MG_HD double share_to_offset(const Ray& ray, double to_triangle) const {
+  MG_HD double share_to_offset(const OffsetSurface& near, const Ray& ray, double to_triangle) const {
+    const double offset = near.offset;
     constexpr int kSteps = 2;
     const double cell = marks.lattice.cell;
     const auto beyond = [&](double share) {
-      return distance_within(offset_from, ray.at(share * cell), offset + 2 * cell) - offset;
+      return distance_within(near.bvh, ray.at(share * cell), offset + 2 * cell) - offset;
     };
     // Past a triangle the distance would grow again.
     Range shares{0, lesser(to_triangle, 1.0)};
     double outer = beyond(0);
-    double inner = to_triangle <= 1 ? -offset : beyond(1);
+    double inner = beyond(shares.max);
     if (inner > 0 || outer <= 0) return kInfinity;
     // The rule of false position. Over a flat surface, its first step is exact.
     for (int step = 1;; ++step) {
@@ -44,7 +45,7 @@ struct PlaceContourVertices {
     double first = kInfinity;
     uint64_t steps = 0;
     const auto note = [&](uint32_t triangle, RayCrossing crossing) {
-      if (triangle < first_cap) first = lesser(first, crossing.depth);
+      if (triangle < first_cap || triangle >= end_of_caps) first = lesser(first, crossing.depth);
     };
     rays.caster.for_each_crossing(ray, {-RayCaster::kRounding, marks.lattice.cell + RayCaster::kRounding},
                                   note, steps);
@@ -66,7 +67,9 @@ struct PlaceContourVertices {
     const Ray inward = Ray::along(lattice.position(leads_out ? from.next_along(axis) : from),
                                   unit_along(axis) * (leads_out ? -1 : 1));
     double share = share_to_triangle(inward);
-    if (offset > 0) share = lesser(share, share_to_offset(inward, share));
+    for (const OffsetSurface& near : offsets) {
+      if (near.offset > 0) share = lesser(share, share_to_offset(near, inward, share));
+    }
     if (share == kInfinity) share = share_to_span(inward);
     share = clamped(share, margin, 1 - margin);
     // The other two coordinates must be just those of the lattice.

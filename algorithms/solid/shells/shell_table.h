@@ -279,8 +279,8 @@ class BuiltShellTable {
     if (surface.shell_counts().nonmanifold_vertices == 0) {
       executor_.for_each(keys.size(), KeyByShell{mesh, surface.shells().sets(), keys.data()});
     } else {
-      if (patches_.empty()) patches_ = join_patches(surface, 1);
-      executor_.for_each(keys.size(), KeyByPatch{{{patches_.data()}, 1}, keys.data()});
+      if (patches_.empty()) patches_ = join_patches(surface);
+      executor_.for_each(keys.size(), KeyByPatch{mesh, {patches_.data()}, keys.data()});
     }
     return keys;
   }

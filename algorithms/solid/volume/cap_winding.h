@@ -60,6 +60,8 @@ struct CapWinding {
   const Facet* facets = nullptr;
   const Dipole* runs = nullptr;  // As merge_runs() lays them out.
   uint32_t size = 0;
+  Box box;              // Of the surface. No solid lies outside it.
+  bool is_cut = false;  // By negative volumes, so that a negative winding number is outside too.
 
   struct Bounded {
     double value = 0;
@@ -115,10 +117,16 @@ struct CapWinding {
     }
   }
 
+  MG_HD double magnitude_of(double winding) const { return is_cut ? greater(winding, 0.0) : fabs(winding); }
+
   // The magnitude of the open surface's winding number, as closely as telling it from 1/2 takes.
   MG_HD double magnitude_at(Vec3 point, int capped_winding, uint64_t& steps) const {
-    const auto margin_of = [&](const Bounded& caps) { return fabs(fabs(capped_winding - caps.value) - 0.5); };
-    return fabs(capped_winding - refined_at(point, margin_of, steps).value);
+    if (size == 0) return magnitude_of(capped_winding);
+    if (!box.overlaps({point, point})) return 0;
+    const auto margin_of = [&](const Bounded& caps) {
+      return fabs(magnitude_of(capped_winding - caps.value) - 0.5);
+    };
+    return magnitude_of(capped_winding - refined_at(point, margin_of, steps).value);
   }
 
   // As closely as rounding it takes.
@@ -131,8 +139,10 @@ struct CapWinding {
 template <class Executor>
 class BuiltCapWinding {
  public:
-  BuiltCapWinding(Executor& executor, const FramedMesh& caps, const Box& box)
-      : facets_(executor.template allocate<Facet>(caps.mesh.triangle_count)),
+  BuiltCapWinding(Executor& executor, const FramedMesh& caps, const Box& box, bool is_cut = false)
+      : box_{caps.frame.local(box.min), caps.frame.local(box.max)},
+        is_cut_(is_cut),
+        facets_(executor.template allocate<Facet>(caps.mesh.triangle_count)),
         runs_(executor.template allocate<Dipole>(2 * facets_.size())) {
     if (facets_.empty()) return;
     auto order = numbered(executor, facets_.size());
@@ -143,10 +153,14 @@ class BuiltCapWinding {
     area_ = 4 * kPi * download_one(executor, runs_.data() + 1).area;
   }
 
-  CapWinding view() const { return {facets_.data(), runs_.data(), static_cast<uint32_t>(facets_.size())}; }
+  CapWinding view() const {
+    return {facets_.data(), runs_.data(), static_cast<uint32_t>(facets_.size()), box_, is_cut_};
+  }
   double area() const { return area_; }
 
  private:
+  Box box_;
+  bool is_cut_;
   BufferOf<Executor, Facet> facets_;
   BufferOf<Executor, Dipole> runs_;
   double area_ = 0;

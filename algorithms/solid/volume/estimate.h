@@ -92,22 +92,23 @@ class VolumeEstimator {
   VolumeEstimator& operator=(const VolumeEstimator&) = delete;
   ~VolumeEstimator() = default;
 
-  void sample_overlaps(double samples) {
+  void sample_overlaps(double samples, bool is_cut) {
     const SampledBox box = box_.grown(RayCaster::kRounding);
     const CastingCost cost = cost_in(box);
-    const auto sample = [this, box, cost](double crossings, uint64_t seed) {
+    const auto sample = [this, box, cost, is_cut](double crossings, uint64_t seed) {
       // Needles pass many rays and meet few.
       const double visits = 16 * (crossings + static_cast<double>(capped_.mesh.triangle_count));
       const RayGrid grid(box, lesser(sqrt(crossings / cost.area), visits / cost.outline), seed);
       const Crossings<Executor> found(executor_, capped_, outward_, grid,
                                       cost.area * grid.cells() * grid.cells());
-      return estimate_of(grid, executor_.reduce(found.list().size, IntegrateOverlaps{grid, found.list()}));
+      return estimate_of(grid,
+                         executor_.reduce(found.list().size, IntegrateOverlaps{grid, found.list(), is_cut}));
     };
     overlaps_ = {sample, samples};
   }
 
   void sample_holes(const FramedMesh& caps, const BuiltCapWinding<Executor>& winding) {
-    constexpr double kFirstSamples = 2048;
+    constexpr double kFirstSamples = 512;
     // The caps' winding number is at most their area over 4 pi r^2, which bounds where it can reach 1/2.
     const double max_affected = 1.4 * winding.area() * sqrt(winding.area());
     if (winding.area() == 0) return;
@@ -122,8 +123,8 @@ class VolumeEstimator {
   }
 
   // Whether it got there.
-  bool refine(double accuracy, double budget) {
-    while (error() > accuracy * volume()) {
+  bool refine(const std::function<double()>& wanted_accuracy, double budget) {
+    for (double accuracy = wanted_accuracy(); error() > accuracy * volume(); accuracy = wanted_accuracy()) {
       const bool is_overlaps = overlaps_->error() > holes_->error();
       const double goal = accuracy * greater(volume(), 0.0);
       const double other = (is_overlaps ? holes_ : overlaps_)->error();

@@ -12,7 +12,6 @@ struct Correction {
   Moments moments;
   double variance = 0;  // Of its volume.
   double doubtful = 0;  // The volumes where the winding number is near 1/2,
-  double negative = 0;  // where it is below 0,
   double multiple = 0;  // and where it is beyond 1 or -1.
   uint64_t steps = 0;
 
@@ -20,7 +19,6 @@ struct Correction {
     moments.merge(other.moments);
     variance += other.variance;
     doubtful += other.doubtful;
-    negative += other.negative;
     multiple += other.multiple;
     steps += other.steps;
   }
@@ -40,8 +38,7 @@ struct Correction {
   }
 
   Correction times(double factor) const {
-    return {moments.times(factor), variance * factor * factor, doubtful * factor,
-            negative * factor,     multiple * factor,          steps};
+    return {moments.times(factor), variance * factor * factor, doubtful * factor, multiple * factor, steps};
   }
 };
 
@@ -51,6 +48,7 @@ struct IntegrateOverlaps {
   static constexpr const char* kName = "integrate_overlaps";
   RayGrid grid;
   CrossingList list;
+  bool is_cut;  // As in CapWinding.
 
   MG_HD void operator()(size_t next, Correction& total) const {
     const uint64_t block = list.rays[next] / 4;
@@ -61,13 +59,12 @@ struct IntegrateOverlaps {
       for (double depth = 0; list.is_on(next, ray); ++next) {
         const PackedCrossing crossing(list.crossings[next]);
         const double length = crossing.depth() - depth;
-        if (const int missing = (winding != 0 ? 1 : 0) - implied; missing != 0) {
+        if (const int missing = (winding > 0 || (winding < 0 && !is_cut) ? 1 : 0) - implied; missing != 0) {
           const Vec3 middle = grid.box_start_of(ray) + RayGrid::box_direction() * (depth + length / 2);
           own.moments.merge(Moments::of_segment(grid.box().point(middle),
                                                 grid.box().stretched(RayGrid::box_direction() * length),
                                                 missing * length));
         }
-        if (winding < 0) own.negative += length;
         if (winding < -1 || winding > 1) own.multiple += length;
         winding += crossing.winding_step();
         implied += crossing.winding_step() * crossing.outward();
@@ -105,7 +102,8 @@ struct IntegrateNearHoles {
         }
         const Vec3 point = grid.box().point(place);
         const double magnitude = caps.magnitude_at(point, winding, own.steps);
-        const int missing = (magnitude >= 0.5 ? 1 : 0) - (starts_from_capped && winding != 0 ? 1 : 0);
+        const int missing =
+            (magnitude >= 0.5 ? 1 : 0) - (starts_from_capped && caps.magnitude_of(winding) > 0 ? 1 : 0);
         if (missing != 0) own.moments.merge(Moments::of_segment(point, {}, missing * step));
         if (fabs(magnitude - 0.5) < 0.25) own.doubtful += step;
       }

@@ -141,6 +141,19 @@ void take_out_modifiers(Object& object, std::span<const Volume> volumes, Labels&
 
 }  // namespace
 
+scene::Geometry negative_geometry(const Object& object, std::span<const Volume> volumes) {
+  scene::Geometry geometry;
+  size_t next = 0;
+  for (const auto& [piece, first, last] : volumes) {
+    // make_geometry() refuses one that doesn't fit.
+    if (!piece.is_negative || first < next || first > last || last >= object.triangles.size()) continue;
+    geometry.mesh.triangles.append(std::span(object.triangles).subspan(first, last + 1 - first));
+    next = last + 1;
+  }
+  if (next > 0) geometry.mesh.positions.append(object.positions);
+  return geometry;
+}
+
 scene::Geometry make_geometry(Object& object, std::span<const Volume> volumes, const Model& model,
                               bool keep_colours, MeshInfo& info) {
   scene::Geometry geometry;

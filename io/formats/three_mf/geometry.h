@@ -10,4 +10,7 @@ namespace meshgauge::three_mf {
 scene::Geometry make_geometry(Object& object, std::span<const Volume> volumes, const Model& model,
                               bool keep_colours, MeshInfo& info);
 
+// Of the negative ones among the volumes. Call it first.
+scene::Geometry negative_geometry(const Object& object, std::span<const Volume> volumes);
+
 }  // namespace meshgauge::three_mf

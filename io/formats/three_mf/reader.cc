@@ -45,9 +45,7 @@ class Builder {
       place(placed, 0, {.object = name_of(placed), .transform = item.transform});
     }
     for (; !unbuilt_.empty(); unbuilt_.pop_front()) build(unbuilt_.front());
-    if (std::ranges::all_of(scene_.geometries,
-                            [](const scene::Geometry& each) { return each.mesh.triangles.empty(); }))
-      refuse_as_empty();
+    if (!shows_triangles()) refuse_as_empty();
     for (const auto& [key, model] : models_) {
       if (model.unit.value_or(*scene_.info.unit) != *scene_.info.unit)
         warn("mixed_units", key, "states another unit than the root model, whose unit was taken for all");
@@ -98,9 +96,11 @@ class Builder {
       scene_.info.warnings.add({code, fmt::format("{} {}", quote(name), what)});
   }
 
-  void warn_of_modifier(std::string_view name) {
+  void warn_of_modifier(std::string_view name, bool is_negative = false) {
     warn("modifier_left_out", name,
-         "is a slicer's modifier, negative volume, or support blocker or enforcer, and was left out");
+         is_negative
+             ? "is a slicer's negative volume: the solid lacks it, but the triangles are those before the cut"
+             : "is a slicer's modifier, or support blocker or enforcer, and was left out");
   }
 
   void place(const Placed& placed, size_t parent, scene::Node where) {
@@ -165,11 +165,11 @@ class Builder {
       const Piece piece = pieces == marked.end()
                               ? Piece()
                               : pieces->second[std::min(seen[component.object]++, pieces->second.size() - 1)];
-      if (piece.is_modifier) {
-        warn_of_modifier(piece.name.empty() ? name_of(part) : piece.name);
-      } else {
-        place(part, node, {.group = piece.name, .transform = component.transform});
-      }
+      if (piece.is_modifier)
+        warn_of_modifier(piece.name.empty() ? name_of(part) : piece.name, piece.is_negative);
+      if (!piece.is_modifier || piece.is_negative)
+        place(part, node,
+              {.group = piece.name, .transform = component.transform, .is_negative = piece.is_negative});
     }
   }
 
@@ -183,12 +183,30 @@ class Builder {
     if (object.positions.empty()) return;
     const std::vector<Volume>& volumes = notes_on(placed).volumes;
     for (const Volume& volume : volumes) {
-      if (volume.piece.is_modifier) warn_of_modifier(volume.piece.name.empty() ? name : volume.piece.name);
+      if (volume.piece.is_modifier)
+        warn_of_modifier(volume.piece.name.empty() ? name : volume.piece.name, volume.piece.is_negative);
     }
+    if (scene::Geometry negative = negative_geometry(object, volumes); !negative.mesh.triangles.empty())
+      scene_.add_child(
+          node, {.geometries = {&scene_.geometries.emplace_back(std::move(negative))}, .is_negative = true});
     const scene::Geometry& geometry = scene_.geometries.emplace_back(
         make_geometry(object, volumes, *placed.model, keep_colours_, scene_.info));
     scene_.info.is_soup = scene_.info.is_soup || is_soup(geometry.mesh);
     scene_.add_child(node, {.group = name, .geometries = {&geometry}});
+  }
+
+  bool shows_triangles() const {
+    std::vector<bool> is_reached(scene_.nodes.size());
+    for (std::vector<size_t> waiting{0}; !waiting.empty();) {
+      const size_t number = waiting.back();
+      const scene::Node& node = scene_.nodes[number];
+      waiting.pop_back();
+      if (node.is_negative || is_reached[number]) continue;
+      is_reached[number] = true;
+      if (!node.geometries.empty() && !node.geometries[0]->mesh.triangles.empty()) return true;
+      waiting.insert(waiting.end(), node.children.begin(), node.children.end());
+    }
+    return false;
   }
 
   void refuse_as_empty() {

@@ -18,14 +18,15 @@ void add_notes(const xml::Element& object, ObjectNotes& notes) {
   for (const xml::Element& part : object.all("part")) {
     const bool is_printed = part["subtype"].empty() || part["subtype"] == "normal_part";
     notes.components[whole_number(part["id"])].push_back(
-        {scene::as_label(setting_of(part, "name")), !is_printed});
+        {scene::as_label(setting_of(part, "name")), !is_printed, part["subtype"] == "negative_part"});
   }
   for (const xml::Element& volume : object.all("volume")) {
     const std::string_view type = setting_of(volume, "volume_type");
     const bool is_modifier = type.empty() ? setting_of(volume, "modifier") == "1" : type != "ModelPart";
-    notes.volumes.push_back({{scene::as_label(setting_of(volume, "name")), is_modifier},
-                             whole_number(volume["firstid"]),
-                             whole_number(volume["lastid"])});
+    notes.volumes.push_back(
+        {{scene::as_label(setting_of(volume, "name")), is_modifier, type == "NegativeVolume"},
+         whole_number(volume["firstid"]),
+         whole_number(volume["lastid"])});
   }
   std::ranges::stable_sort(notes.volumes, {}, &Volume::first);
 }

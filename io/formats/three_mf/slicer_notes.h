@@ -8,6 +8,7 @@ namespace meshgauge::three_mf {
 struct Piece {
   std::string name;
   bool is_modifier = false;  // Or anything else that isn't printed.
+  bool is_negative = false;  // Of those, one that is cut away from its object.
 };
 
 // Triangles from `first` to `last`, both included.

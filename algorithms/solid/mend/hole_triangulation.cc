@@ -1,6 +1,6 @@
-#include "algorithms/repair/hole_triangulation.h"
+#include "algorithms/solid/mend/hole_triangulation.h"
 
-#include <unordered_map>
+#include <algorithm>
 
 #include "mesh/ear_clipping.h"
 #include "mesh/halfedge_mesh.h"
@@ -8,47 +8,38 @@
 namespace meshgauge {
 namespace {
 
-// Lawson's flips. An edge of the polygon has a triangle on one side only, and so stays.
-void flip_to_delaunay(std::vector<Triangle>& triangles, Vec3 normal, const HoleContext& context) {
-  std::unordered_map<uint64_t, size_t> owners;
-  std::vector<uint64_t> doubtful;
-  const auto enter = [&](size_t index) {
-    for (uint32_t side = 0; side < 3; ++side) {
-      doubtful.push_back(key_of_edge(triangles[index][side], triangles[index][(side + 1) % 3]));
-      owners[doubtful.back()] = index;
-    }
-  };
-  for (size_t index = 0; index < triangles.size(); ++index) enter(index);
-  // The angle at `apex`, as its cosine and sine, each times the lengths of its sides.
-  const auto angle_at = [&](uint32_t apex, uint32_t from, uint32_t to) {
-    const Vec3 one = context.positions[from] - context.positions[apex];
-    const Vec3 other = context.positions[to] - context.positions[apex];
+// Lawson's flips, on triangles of corner numbers. An edge of the polygon has no twin, and so stays.
+void flip_to_delaunay(HalfedgeMesh& mesh, const Loop& polygon, Vec3 normal, const HoleContext& context) {
+  std::vector<std::pair<uint64_t, uint32_t>> edges;
+  for (uint32_t corner = 0; corner < mesh.corner_count(); ++corner)
+    edges.emplace_back(key_of_either_way(mesh.from(corner), mesh.to(corner)), corner);
+  std::ranges::sort(edges);
+  std::vector<uint32_t> doubtful;
+  for (size_t place = 1; place < edges.size(); ++place) {
+    if (edges[place].first != edges[place - 1].first) continue;
+    mesh.join(edges[place].second, edges[place - 1].second);
+    doubtful.push_back(edges[place].second);
+  }
+  // The angle across from a half-edge, as its cosine and sine, each times the lengths of its sides.
+  const auto angle_across = [&](uint32_t corner) {
+    const Vec3 one = mesh.along(previous_corner(corner));
+    const Vec3 other = mesh.along(next_corner(corner)) * -1;
     return Vec2{dot(one, other) - dot(one, normal) * dot(other, normal), dot(cross(one, other), normal)};
   };
-  for (size_t flips_left = 64 * triangles.size(); flips_left > 0 && !doubtful.empty();) {
-    const auto from = static_cast<uint32_t>(doubtful.back() >> 32);
-    const auto to = static_cast<uint32_t>(doubtful.back());
+  for (size_t flips_left = 64 * mesh.triangles.size(); flips_left > 0 && !doubtful.empty();) {
+    const uint32_t corner = doubtful.back();
+    const uint32_t twin = mesh.twins[corner];
     doubtful.pop_back();
-    if (!owners.contains(key_of_edge(from, to)) || !owners.contains(key_of_edge(to, from))) continue;
-    const size_t one = owners[key_of_edge(from, to)];
-    const size_t other = owners[key_of_edge(to, from)];
-    const auto apex_of = [&](Triangle own) { return own.a ^ own.b ^ own.c ^ from ^ to; };
-    const uint32_t left = apex_of(triangles[one]);
-    const uint32_t right = apex_of(triangles[other]);
-    if (triangles[one].collapsed() || triangles[other].collapsed() || left == right ||
-        owners.contains(key_of_edge(left, right)) || context.has_edge(left, right)) {
-      continue;
-    }
-    const Vec2 first = angle_at(left, from, to);
-    const Vec2 second = angle_at(right, to, from);
+    if (twin == kNone) continue;
+    const Vec2 first = angle_across(corner);
+    const Vec2 second = angle_across(twin);
     const double sine_of_sum = first.x * second.y + first.y * second.x;
-    if (sine_of_sum >= -1e-9 * std::hypot(first.x, first.y) * std::hypot(second.x, second.y)) continue;
-    owners.erase(key_of_edge(from, to));
-    owners.erase(key_of_edge(to, from));
-    triangles[one] = {from, right, left};
-    triangles[other] = {to, left, right};
-    enter(one);
-    enter(other);
+    const double rounding = 1e-9 * (fabs(first.x) + fabs(first.y)) * (fabs(second.x) + fabs(second.y));
+    const uint32_t left = polygon[mesh.apex(corner)];
+    const uint32_t right = polygon[mesh.apex(twin)];
+    if (sine_of_sum >= -rounding || left == right || context.has_edge(left, right)) continue;
+    mesh.flip(corner);
+    doubtful.insert(doubtful.end(), {corner, twin, previous_corner(corner), previous_corner(twin)});
     --flips_left;
   }
 }
@@ -148,7 +139,7 @@ std::pair<size_t, size_t> narrowest_chord(const Loop& polygon, const HoleContext
 }
 
 void add_min_area_fill(const Loop& polygon, const HoleContext& context, std::vector<Triangle>& triangles) {
-  constexpr size_t kMaxAtOnce = 128;  // The time is cubic.
+  constexpr size_t kMaxAtOnce = 40;  // The time is cubic.
   if (polygon.size() <= kMaxAtOnce)
     return MinAreaFill(polygon, context).list(0, polygon.size() - 1, triangles);
   const auto [start, end] = narrowest_chord(polygon, context);
@@ -162,13 +153,41 @@ void add_min_area_fill(const Loop& polygon, const HoleContext& context, std::vec
 }  // namespace
 
 std::vector<Triangle> fill_projected(const Loop& polygon, Vec3 normal, const HoleContext& context) {
-  std::vector<Vec3> corners;
-  for (const uint32_t vertex : polygon) corners.push_back(context.positions[vertex]);
-  std::vector<Triangle> triangles(polygon.size() - 2);
-  clip_ears(corners, normal, triangles);
-  for (Triangle& triangle : triangles)
-    triangle = {polygon[triangle.a], polygon[triangle.b], polygon[triangle.c]};
-  flip_to_delaunay(triangles, normal, context);
+  HostMesh flat;
+  for (const uint32_t vertex : polygon) flat.positions.push_back(context.positions[vertex]);
+  flat.triangles.resize(polygon.size() - 2);
+  clip_ears(flat.positions, normal, flat.triangles);
+  HalfedgeMesh mesh = HalfedgeMesh::take_from(flat);
+  flip_to_delaunay(mesh, polygon, normal, context);
+  std::vector<Triangle> triangles;
+  for (const auto [a, b, c] : mesh.triangles) triangles.push_back({polygon[a], polygon[b], polygon[c]});
+  return triangles;
+}
+
+std::vector<Triangle> fill_band(const Loop& one, const Loop& other, std::span<const Vec3> positions) {
+  const auto distance = [&](uint32_t from, uint32_t to) {
+    return squared_length(positions[from] - positions[to]);
+  };
+  const size_t start =
+      std::ranges::min_element(other, {}, [&](uint32_t own) { return distance(own, one[0]); }) -
+      other.begin();
+  // The two run opposite ways around the band.
+  const auto on_one = [&](size_t steps) { return one[steps % one.size()]; };
+  const auto on_other = [&](size_t steps) {
+    return other[(start + 2 * other.size() - steps) % other.size()];
+  };
+  std::vector<Triangle> triangles;
+  for (size_t along_one = 0, along_other = 0; along_one + along_other < one.size() + other.size();) {
+    const uint32_t here = on_one(along_one);
+    const uint32_t there = on_other(along_other);
+    if (along_other == other.size() ||
+        (along_one < one.size() &&
+         distance(on_one(along_one + 1), there) < distance(here, on_other(along_other + 1)))) {
+      triangles.push_back({here, on_one(++along_one), there});
+    } else {
+      triangles.push_back({here, on_other(++along_other), there});
+    }
+  }
   return triangles;
 }
 

@@ -1,7 +1,7 @@
 // Holes with more than one boundary loop.
 #pragma once
 
-#include "algorithms/repair/boundary_loops.h"
+#include "algorithms/solid/mend/boundary_loops.h"
 
 namespace meshgauge {
 

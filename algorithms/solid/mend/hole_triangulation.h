@@ -22,6 +22,9 @@ struct HoleContext {
 // projection is simple.
 std::vector<Triangle> fill_projected(const Loop& polygon, Vec3 normal, const HoleContext& context);
 
+// A strip between two loops that lie alongside each other, which always takes the shorter next edge.
+std::vector<Triangle> fill_band(const Loop& one, const Loop& other, std::span<const Vec3> positions);
+
 // A triangulation of small area that avoids folds, by dynamic programming, after Barequet and Sharir (1995)
 // and Liepa (2003). A long polygon is first cut where it is narrowest.
 std::vector<Triangle> fill_min_area(const Loop& polygon, const HoleContext& context);

@@ -1,14 +1,16 @@
-#include "algorithms/repair/islands.h"
+#include "algorithms/solid/mend/islands.h"
 
 #include <algorithm>
 #include <unordered_set>
 
+#include "algorithms/solid/mend/box_index.h"
+
 namespace meshgauge {
 namespace {
 
-// Limits on work: each loop is tested against this many of the largest, and all tests together may visit this
-// many edges.
-constexpr size_t kMaxHosts = 2000;
+// Limits on work: each loop is tested against this many larger ones nearby, and all tests together may visit
+// this many edges.
+constexpr size_t kMaxHosts = 64;
 constexpr uint64_t kMaxSteps = 200'000'000;
 constexpr size_t kSamples = 7;
 
@@ -43,6 +45,8 @@ bool are_twin_rings(const BoundaryLoop& outer, const BoundaryLoop& inner) {
 }
 
 bool is_island_of(const HalfedgeMesh& mesh, const BoundaryLoop& outer, const BoundaryLoop& inner) {
+  // A band between two shells can't merely cover the surface that leads from one loop to the other.
+  if (outer.shell != inner.shell && are_twin_rings(outer, inner)) return true;
   size_t surrounded = 0;
   double onward = 0;  // The mean cosine between the way that the surface was going and the band's.
   for (size_t sample = 0; sample < kSamples; ++sample) {
@@ -73,16 +77,27 @@ void splice(Loop& outline, size_t place, Loop island) {
 std::vector<Hole> group_boundary_loops(const HalfedgeMesh& mesh, std::vector<BoundaryLoop> loops) {
   std::ranges::stable_sort(loops, std::greater(), &BoundaryLoop::area);
   std::vector<size_t> hosts(loops.size(), SIZE_MAX);
+  std::vector<Box> boxes(loops.size());
+  std::ranges::transform(loops, boxes.begin(), &BoundaryLoop::box);
+  const BoxIndex index(boxes);
   uint64_t steps = 0;
+  std::vector<uint32_t> candidates;
   for (size_t own = 0; own < loops.size() && steps < kMaxSteps; ++own) {
     const BoundaryLoop& inner = loops[own];
-    const Box reach = inner.box.grown(inner.box.diagonal());
-    for (size_t other = lesser(own, kMaxHosts); other-- > 0;) {
+    candidates.clear();
+    index.for_each_overlapping(inner.box.grown(inner.box.diagonal()), [&](uint32_t other) {
       const BoundaryLoop& outer = loops[other];
-      if (!reach.overlaps(outer.box) || dot(outer.normal, inner.normal) > -0.5 ||
-          !is_band_smaller(outer, inner)) {
-        continue;
-      }
+      if (other < own && dot(outer.normal, inner.normal) < -0.5 && is_band_smaller(outer, inner))
+        candidates.push_back(other);
+      return candidates.size() < kMaxHosts && ++steps < kMaxSteps;
+    });
+    // The nearest in height and then the smallest, since a loop within several lies in the innermost.
+    std::ranges::sort(candidates, {}, [&](uint32_t other) {
+      const double rise = fabs(dot(inner.center - loops[other].center, inner.normal)) - loops[other].height;
+      return std::pair(greater(rise, 0.01 * inner.box.diagonal()), kNone - other);
+    });
+    for (const uint32_t other : candidates) {
+      const BoundaryLoop& outer = loops[other];
       steps += kSamples * outer.vertices.size();
       if (!is_island_of(mesh, outer, inner)) continue;
       // A loop within an island's loop is a hole in that island.

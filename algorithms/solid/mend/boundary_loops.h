@@ -10,6 +10,7 @@ namespace meshgauge {
 struct BoundaryLoop {
   Loop vertices;
   std::vector<uint32_t> half_edges;  // The one that runs back from vertex i + 1 to vertex i.
+  uint32_t shell = 0;
   Box box;
   Vec3 center{};
   Vec3 normal{};
@@ -18,7 +19,9 @@ struct BoundaryLoop {
   double height = 0;  // How far it strays from its plane.
 };
 
-// Needs the twins.
-std::vector<BoundaryLoop> trace_boundary_loops(const HalfedgeMesh& mesh);
+// No loop leaves its shell. `shells` is by triangle.
+std::vector<BoundaryLoop> trace_boundary_loops(const HalfedgeMesh& mesh,
+                                               std::span<const uint32_t> open_corners,
+                                               std::span<const uint32_t> shells);
 
 }  // namespace meshgauge

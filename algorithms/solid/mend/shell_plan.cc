@@ -1,0 +1,351 @@
+#include "algorithms/solid/mend/shell_plan.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "algorithms/solid/mend/twins.h"
+#include "core/exec/disjoint_sets.h"
+
+namespace meshgauge {
+namespace {
+
+// Shares of a shell's area. Fills that cover less of visible front faces do no harm, and a shell that shows
+// its back to the outside may have this much more of holes and still be a body that is inside out.
+constexpr double kHarmlessShare = 0.003;
+constexpr double kInsideOutHoleShare = 0.05;
+
+// Shells that are closed together, with the holes that join them. One shell's number stands for them all.
+struct Candidate {
+  Shell shell;  // With the volume of its fills.
+  std::vector<uint32_t> members;
+  std::vector<FilledHole> holes;
+  std::vector<FillSight> sights;  // By hole. Empty if there was no need to look.
+
+  double fill_area() const {
+    return std::accumulate(holes.begin(), holes.end(), 0.0,
+                           [](double sum, const FilledHole& hole) { return sum + hole.area; });
+  }
+
+  bool is_flat() const { return shell.relative_thickness() < 1e-4; }
+
+  // Such a shell has about the shape of its fill. If its rim is planar, it more likely lacks a flat side, as
+  // a floor tile does.
+  bool faces_one_way() const {
+    const bool has_planar_rim = std::ranges::all_of(holes, &FilledHole::is_planar);
+    return length(shell.vector_area) > (has_planar_rim ? 0.98 : 0.6) * shell.area;
+  }
+
+  bool may_be_a_body() const { return !is_flat() && !faces_one_way(); }
+
+  // The front faces that its fills would hide, apart from what is seen through true holes.
+  double covered_area() const {
+    double covered = 0;
+    for (const FillSight& sight : sights)
+      covered += sight.hides_backs < 3 * sight.hides_fronts ? sight.hides_fronts : 0;
+    return covered;
+  }
+};
+
+std::vector<uint32_t> own_sets(size_t count) {
+  std::vector<uint32_t> parents(count);
+  std::iota(parents.begin(), parents.end(), 0);
+  return parents;
+}
+
+class ShellPlanner {
+ public:
+  ShellPlanner(std::span<const SurfaceTotal> patches, Excerpt& irregular, const SurfaceSearches& searches)
+      : patches_(patches),
+        excerpt_(irregular),
+        searches_(searches),
+        parents_(own_sets(patches.size())),
+        filler_(irregular.mesh) {
+    for (const SurfaceTotal& patch : patches) whole_.merge(patch);
+  }
+
+  ShellPlan run() {
+    std::vector<BoundaryLoop> loops = join_patches_and_trace();
+    std::vector<Candidate> candidates =
+        candidates_from(group_boundary_loops(excerpt_.mesh, std::move(loops)));
+    choose_bodies(candidates);
+    try_loops_singly(candidates);
+    avoid_crossings(candidates);
+    choose_walls(candidates);
+    return finish(candidates);
+  }
+
+ private:
+  DisjointSets sets() { return {parents_.data()}; }
+
+  std::vector<BoundaryLoop> join_patches_and_trace() {
+    HalfedgeMesh& mesh = excerpt_.mesh;
+    std::vector<uint32_t> open;
+    excerpt_.for_each_edge(excerpt_.marked_corners, [&](std::span<const uint32_t> corners) {
+      if (corners.size() > 2) join_at_crowded_edge(corners);
+      std::ranges::copy_if(corners, std::back_inserter(open),
+                           [&](uint32_t corner) { return mesh.twins[corner] == kNone; });
+    });
+    totals_.resize(patches_.size());
+    for (uint32_t patch = 0; patch < patches_.size(); ++patch)
+      totals_[sets().find(patch)].merge(patches_[patch]);
+    std::vector<uint32_t> shells;
+    shells.reserve(excerpt_.patches.size());
+    for (const uint32_t patch : excerpt_.patches) shells.push_back(sets().find(patch));
+    return trace_boundary_loops(mesh, open, shells);
+  }
+
+  void join_at_crowded_edge(std::span<const uint32_t> corners) {
+    std::vector<RadialFace> faces;
+    for (const uint32_t corner : corners) {
+      const uint32_t patch = excerpt_.patches[corner / 3];
+      faces.push_back({corner, patch, patches_[patch].area});
+    }
+    join_within_groups(excerpt_.mesh, faces);
+    join_across_groups(excerpt_.mesh, faces);
+    for (const RadialFace& face : faces) {
+      if (const uint32_t twin = excerpt_.mesh.twins[face.corner]; twin != kNone)
+        sets().join(face.group, excerpt_.patches[twin / 3]);
+    }
+  }
+
+  std::vector<Candidate> candidates_from(std::vector<Hole> holes) {
+    std::vector<uint32_t> parents = own_sets(totals_.size());
+    const DisjointSets joined{parents.data()};
+    for (const Hole& hole : holes) {
+      for (const BoundaryLoop& loop : hole) joined.join(hole[0].shell, loop.shell);
+    }
+    std::vector<Candidate> candidates;
+    std::vector<uint32_t> numbers(totals_.size(), kNone);
+    std::vector<bool> is_member(totals_.size());
+    for (Hole& hole : holes) {
+      uint32_t& number = numbers[joined.find(hole[0].shell)];
+      if (number == kNone) number = static_cast<uint32_t>(candidates.size());
+      Candidate& candidate = number < candidates.size() ? candidates[number] : candidates.emplace_back();
+      for (const BoundaryLoop& loop : hole) {
+        if (is_member[loop.shell]) continue;
+        is_member[loop.shell] = true;
+        candidate.members.push_back(loop.shell);
+        candidate.shell.merge(totals_[loop.shell]);
+      }
+      for (FilledHole& filled : filler_.fill(std::move(hole))) {
+        candidate.shell.volume += filled.volume;
+        candidate.holes.push_back(std::move(filled));
+      }
+    }
+    return candidates;
+  }
+
+  // Where much of the surface is hidden, the rest counts for more.
+  double harmless_area(const Candidate& candidate) const {
+    const Vec3 size = whole_.box.size();
+    const double in_sight = size.x * size.y + size.y * size.z + size.z * size.x;
+    return kHarmlessShare * candidate.shell.area * lesser(1.0, 2 * in_sight / whole_.area);
+  }
+
+  void look_through_fills(std::span<Candidate> candidates) const {
+    std::vector<const FilledHole*> holes;
+    std::vector<int> outward;
+    std::vector<Candidate*> owners;
+    for (Candidate& candidate : candidates) {
+      if (!candidate.may_be_a_body() || candidate.fill_area() <= harmless_area(candidate)) continue;
+      for (const FilledHole& hole : candidate.holes) {
+        holes.push_back(&hole);
+        outward.push_back(candidate.shell.volume < 0 ? -1 : 1);
+        owners.push_back(&candidate);
+      }
+    }
+    if (holes.empty()) return;
+    const auto sights =
+        look_through_holes(excerpt_.mesh, holes, outward, whole_.area, whole_.box.diagonal(), searches_);
+    for (size_t number = 0; number < holes.size(); ++number) owners[number]->sights.push_back(sights[number]);
+  }
+
+  std::vector<BackSight> look_behind_each(std::span<Candidate* const> chosen) const {
+    std::vector<const Shell*> shells;
+    for (const Candidate* candidate : chosen) shells.push_back(&candidate->shell);
+    return shells.empty() ? std::vector<BackSight>() : look_behind(shells, whole_.area, searches_);
+  }
+
+  void choose_bodies(std::span<Candidate> candidates) const {
+    look_through_fills(candidates);
+    std::vector<Candidate*> inward;
+    for (Candidate& candidate : candidates) {
+      const bool is_harmless = candidate.covered_area() <= harmless_area(candidate);
+      const bool may_be_a_body = candidate.may_be_a_body();
+      candidate.shell.role = may_be_a_body && is_harmless ? ShellRole::kBody : ShellRole::kSheet;
+      if (may_be_a_body && !is_harmless && candidate.shell.volume < 0 &&
+          candidate.fill_area() < kInsideOutHoleShare * candidate.shell.area) {
+        inward.push_back(&candidate);
+      }
+    }
+    std::vector<double> exposed(inward.size());
+    for (const auto& [number, share, hit] : look_behind_each(inward)) {
+      exposed[number] += hit.escapes() ? share : 0;
+      if (exposed[number] > 0.5) inward[number]->shell.role = ShellRole::kBody;
+    }
+  }
+
+  // Loops may have been taken for one hole by chance.
+  void try_loops_singly(std::vector<Candidate>& candidates) {
+    std::vector<Hole> singles;
+    std::erase_if(candidates, [&](Candidate& candidate) {
+      const auto has_islands = [](const FilledHole& hole) { return hole.loops.size() > 1; };
+      if (candidate.shell.role == ShellRole::kBody || std::ranges::none_of(candidate.holes, has_islands))
+        return false;
+      for (const FilledHole& hole : candidate.holes) {
+        for (const BoundaryLoop& loop : hole.loops) singles.push_back({loop});
+      }
+      return true;
+    });
+    if (singles.empty()) return;
+    std::vector<Candidate> more = candidates_from(std::move(singles));
+    choose_bodies(more);
+    std::ranges::move(more, std::back_inserter(candidates));
+  }
+
+  // For each hole of each body, the worst way in which its fill intersects anything, or nothing.
+  std::vector<uint32_t> intersect_fills(std::span<const std::pair<Candidate*, FilledHole*>> holes) const {
+    std::vector<Triangle> triangles;
+    for (const auto& [candidate, hole] : holes) {
+      for (const Triangle own : hole->triangles) triangles.push_back(excerpt_.whole_vertices(own));
+    }
+    const std::vector<uint32_t> marks =
+        triangles.empty() ? std::vector<uint32_t>() : searches_.intersect(triangles);
+    std::vector<uint32_t> worst;
+    auto next = marks.begin();
+    for (size_t number = 0; !marks.empty() && number < holes.size(); ++number) {
+      const auto end = next + std::ssize(holes[number].second->triangles);
+      worst.push_back(std::accumulate(std::exchange(next, end), end, 0U, std::bit_or()));
+    }
+    return worst;
+  }
+
+  // A surface that didn't pass through itself must not do so because of a fill. A large one that does, as
+  // across a lampshade around its pole, shows that the shell is no body.
+  void avoid_crossings(std::span<Candidate> candidates) const {
+    std::vector<std::pair<Candidate*, FilledHole*>> holes;
+    for (Candidate& candidate : candidates) {
+      if (candidate.shell.role != ShellRole::kBody) continue;
+      for (FilledHole& hole : candidate.holes) holes.emplace_back(&candidate, &hole);
+    }
+    std::vector<uint32_t> worst = intersect_fills(holes);
+    std::vector<std::pair<size_t, FilledHole>> earlier;
+    for (size_t number = 0; number < worst.size(); ++number) {
+      FilledHole& hole = *holes[number].second;
+      if (worst[number] == 0 || hole.is_planar()) continue;
+      if (FilledHole other = hole; filler_.refill(other))
+        earlier.emplace_back(number, std::exchange(hole, std::move(other)));
+    }
+    const std::vector<uint32_t> now = earlier.empty() ? std::vector<uint32_t>() : intersect_fills(holes);
+    for (auto& [number, before] : earlier) {
+      const auto [candidate, hole] = holes[number];
+      if (now.empty() || now[number] >= worst[number]) {
+        *hole = std::move(before);
+      } else {
+        candidate->shell.volume += hole->volume - before.volume;
+        worst[number] = now[number];
+      }
+    }
+    for (size_t number = 0; number < worst.size(); ++number) {
+      const auto [candidate, hole] = holes[number];
+      if ((worst[number] & kCrossesAnother) != 0 && hole->area > 0.005 * candidate->shell.area)
+        candidate->shell.role = ShellRole::kSheet;
+    }
+  }
+
+  // Pieces that leave wide cracks between them, or overlap, enclose a solid if their backs face each other.
+  void choose_walls(std::span<Candidate> candidates) {
+    std::vector<Candidate*> sheets;
+    std::vector<bool> is_sheet(totals_.size());
+    for (Candidate& candidate : candidates) {
+      if (candidate.shell.role != ShellRole::kSheet) continue;
+      sheets.push_back(&candidate);
+      for (const uint32_t member : candidate.members) is_sheet[member] = true;
+    }
+    if (sheets.size() == 1 && sheets[0]->is_flat()) return;
+    std::vector<double> walled(sheets.size());
+    for (const auto& [number, share, hit] : look_behind_each(sheets)) {
+      // Both sides of a two-sided wall are fronts.
+      const bool is_inner_side = !hit.is_front || sheets[number]->shell.is_two_sided();
+      if (hit.patch != kNone && is_sheet[sets().find(hit.patch)] && is_inner_side) walled[number] += share;
+    }
+    double walled_area = 0;
+    for (size_t number = 0; number < sheets.size(); ++number)
+      walled_area += walled[number] > kWalledShare ? sheets[number]->shell.area : 0;
+    // A few rays may meet another leaf by chance.
+    if (walled_area < 0.1 * whole_.area) return;
+    for (size_t number = 0; number < sheets.size(); ++number) {
+      if (walled[number] > kWalledShare) sheets[number]->shell.role = ShellRole::kWall;
+    }
+  }
+
+  Fill fill_of(const FilledHole& hole, uint32_t shell, const FillSight& sight) {
+    Fill fill{shell};
+    double rim = 0;
+    for (const BoundaryLoop& loop : hole.loops) {
+      fill.edges += loop.vertices.size();
+      rim += loop.length;
+      for (const uint32_t corner : loop.half_edges)
+        corner_at_[excerpt_.mesh.from(corner)] = excerpt_.whole_corner(corner);
+    }
+    for (const Triangle own : hole.triangles) {
+      fill.triangles.push_back(excerpt_.whole_vertices(own));
+      fill.corners_beside.push_back({corner_at_[own.a], corner_at_[own.b], corner_at_[own.c]});
+    }
+    // For a round hole, the volume in which the open surface's winding number is between 1/4 and 3/4.
+    if (rim > 0) fill.doubtful_volume = 1.4 * greater(hole.area - sight.buried, 0.0) * hole.area / rim;
+    return fill;
+  }
+
+  ShellPlan finish(std::span<Candidate> candidates) {
+    ShellPlan plan{std::vector(patches_.size(), kNone)};
+    corner_at_.resize(excerpt_.vertices.size());
+    std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) { return candidate.shell.role; });
+    for (Candidate& candidate : candidates) {
+      const auto number = static_cast<uint32_t>(plan.shells.size());
+      candidate.shell.is_open = true;
+      plan.shells.push_back(candidate.shell);
+      for (const uint32_t member : candidate.members) plan.shell_of_patch[member] = number;
+      if (candidate.shell.role == ShellRole::kSheet) continue;
+      candidate.sights.resize(candidate.holes.size());
+      for (size_t place = 0; place < candidate.holes.size(); ++place) {
+        const FilledHole& hole = candidate.holes[place];
+        plan.fills.push_back(fill_of(hole, number, candidate.sights[place]));
+        plan.holes.area += hole.area;
+        for (const BoundaryLoop& loop : hole.loops)
+          plan.holes.loops.merge({1, loop.box.diagonal(), loop.box.center()});
+      }
+    }
+    for (uint32_t patch = 0; patch < patches_.size(); ++patch) {
+      uint32_t& of_first = plan.shell_of_patch[sets().find(patch)];
+      if (of_first == kNone) {
+        of_first = static_cast<uint32_t>(plan.shells.size());
+        Shell& shell = plan.shells.emplace_back(Shell{totals_[patch]});
+        // The two sides of a sheet that are triangulated quite differently. A foil has more volume than that.
+        if (shell.relative_thickness() < 1e-7) shell.role = ShellRole::kSheet;
+      }
+      plan.shell_of_patch[patch] = of_first;
+    }
+    return plan;
+  }
+
+  static constexpr double kWalledShare = 0.7;
+
+  std::span<const SurfaceTotal> patches_;
+  Excerpt& excerpt_;
+  const SurfaceSearches& searches_;
+  std::vector<uint32_t> parents_;     // Of the patches. A shell goes by the number of its first.
+  std::vector<SurfaceTotal> totals_;  // By that.
+  SurfaceTotal whole_;
+  HoleFiller filler_;
+  std::vector<uint32_t> corner_at_;  // By vertex of the excerpt.
+};
+
+}  // namespace
+
+ShellPlan plan_shells(std::span<const SurfaceTotal> patches, Excerpt& irregular,
+                      const SurfaceSearches& searches) {
+  return ShellPlanner(patches, irregular, searches).run();
+}
+
+}  // namespace meshgauge

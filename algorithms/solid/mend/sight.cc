@@ -1,0 +1,93 @@
+#include "algorithms/solid/mend/sight.h"
+
+#include "core/geometry/ray.h"
+
+namespace meshgauge {
+namespace {
+
+// Each part gets its share of so many rays by area, and some in any case.
+size_t rays_for(double area, double total_area, double rays_in_all) {
+  return static_cast<size_t>(clamped(rays_in_all * area / total_area, 4.0, 96.0));
+}
+
+// From a random point of the facet, in a direction to its front that is drawn by Lambert's cosine law. Lines
+// are then uniform, as they are for viewers from all round.
+SightRay random_line_through(const Facet& facet, uint64_t number) {
+  const uint64_t seed = random_bits(0, number);
+  for (uint64_t draw = 2;; draw += 2) {
+    const double x = 2 * random_fraction(seed, draw) - 1;
+    const double y = 2 * random_fraction(seed, draw + 1) - 1;
+    if (x * x + y * y >= 1) continue;
+    const Vec3 normal = facet.has_area() ? facet.normal() : Vec3{0, 0, 1};
+    return {facet.at(random_in_triangle(seed, 0)),
+            Axes::with_z(normal).combined({x, y, sqrt(1 - x * x - y * y)})};
+  }
+}
+
+}  // namespace
+
+std::vector<FillSight> look_through_holes(const HalfedgeMesh& mesh, std::span<const FilledHole* const> holes,
+                                          std::span<const int> outward, double total_area, double diagonal,
+                                          const SurfaceSearches& searches) {
+  std::vector<SightRay> rays;
+  std::vector<size_t> owners;
+  std::vector<double> weights(holes.size());
+  for (size_t number = 0; number < holes.size(); ++number) {
+    const FilledHole& hole = *holes[number];
+    if (hole.area == 0) continue;
+    const double step = weights[number] =
+        hole.area / static_cast<double>(rays_for(hole.area, total_area, 1024));
+    double next = step / 2;
+    for (const Triangle triangle : hole.triangles) {
+      const Facet facet = facet_of(mesh.view(), triangle);
+      for (next -= facet.area(); next < 0; next += step) {
+        const auto [origin, direction] = random_line_through(facet, owners.size());
+        rays.insert(rays.end(),
+                    {{origin, direction * outward[number]}, {origin, direction * -outward[number]}});
+        owners.push_back(number);
+      }
+    }
+  }
+  const std::vector<SightHit> hits = searches.cast(rays);
+  // A fill that lies this near to a front face and faces as that does changes little of what is seen.
+  const double near = 0.002 * diagonal;
+  std::vector<FillSight> sights(holes.size());
+  for (size_t sample = 0; sample < owners.size(); ++sample) {
+    FillSight& sight = sights[owners[sample]];
+    const double weight = weights[owners[sample]];
+    const SightHit& outside = hits[2 * sample];
+    const SightHit& inside = hits[2 * sample + 1];
+    if (outside.is_back()) sight.buried += weight;
+    if (outside.escapes() && inside.is_back()) sight.hides_backs += weight;
+    if (outside.escapes() && inside.is_front && inside.depth > near) sight.hides_fronts += weight;
+    // A fill that passes through its own shell shows its inner side.
+    if (inside.escapes() && outside.is_front) sight.hides_fronts += weight;
+  }
+  return sights;
+}
+
+std::vector<BackSight> look_behind(std::span<const Shell* const> shells, double total_area,
+                                   const SurfaceSearches& searches) {
+  std::vector<uint32_t> triangles;
+  for (const Shell* shell : shells) {
+    for (const Shell::Draw& draw : shell->draws) triangles.push_back(draw.triangle);
+  }
+  const std::vector<Facet> facets = searches.facets(triangles);
+  std::vector<SightRay> rays;
+  std::vector<BackSight> sights;
+  for (size_t place = 0; place < facets.size(); ++place) {
+    const Shell& shell = *shells[place / Shell::kDraws];
+    const double area = shell.draws[place % Shell::kDraws].area;
+    const size_t count = area == 0 ? 0 : rays_for(shell.area, total_area, 256) / Shell::kDraws;
+    for (size_t ray = 0; ray < count; ++ray) {
+      const auto [origin, direction] = random_line_through(facets[place], rays.size());
+      rays.push_back({origin, direction * -1});
+      sights.push_back({place / Shell::kDraws, area / shell.area / static_cast<double>(count)});
+    }
+  }
+  const std::vector<SightHit> hits = searches.cast(rays);
+  for (size_t ray = 0; ray < hits.size(); ++ray) sights[ray].hit = hits[ray];
+  return sights;
+}
+
+}  // namespace meshgauge
