@@ -44,6 +44,28 @@ struct BoundFacets {
   }
 };
 
+// Of a few triangles from all over the mesh, which most likely include no outlier.
+template <class View>
+struct BoundSampledFacets {
+  using Total = Box;
+  static constexpr const char* kName = "bound_sampled_triangles";
+  static constexpr size_t kSamples = 64;
+  View mesh;
+
+  MG_HD void operator()(size_t sample, Box& box) const {
+    box.merge(facet_of(mesh, (2 * sample + 1) * mesh.triangle_count / (2 * kSamples)).bounds());
+  }
+};
+
+// The box around the bulk of the triangles if a few lie very far from it, and otherwise `of_all`.
+template <class Executor, class View>
+Box bulk_box_of(Executor& executor, const View& mesh, const Box& of_all) {
+  if (mesh.triangle_count == 0) return of_all;
+  const Box sampled = executor.reduce(BoundSampledFacets<View>::kSamples, BoundSampledFacets<View>{mesh});
+  const bool has_outliers = sampled.diagonal() > 0 && 1024 * sampled.diagonal() < of_all.diagonal();
+  return has_outliers ? sampled.grown(16 * sampled.diagonal()) : of_all;
+}
+
 // Refuses a mesh so small that products of its coordinates would underflow.
 template <class Executor, class View>
 Box bounding_box(Executor& executor, const View& mesh) {

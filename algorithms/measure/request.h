@@ -37,6 +37,7 @@ class Sections {
   bool has(size_t number) const { return bits_[number]; }
   void add(size_t number) { bits_[number] = true; }
   void merge(const Sections& other) { bits_ |= other.bits_; }
+  void keep_only_optional() { bits_ &= ~Sections().bits_; }
 
   // These two take any member of a report. What is no section is always there.
   bool shows(std::string_view name) const;

@@ -42,7 +42,8 @@ struct PlaceProbes {
 template <class Executor>
 struct OpenWinding {
   explicit OpenWinding(const SolidBoundary<Executor>& solid)
-      : tree(solid.closed->executor(), closed_shells(solid.mended)->view(), solid.box, solid.frame),
+      : tree(solid.closed->executor(), closed_shells(solid.mended)->view(), solid.closed->bulk_box(),
+             solid.frame),
         caps(caps_of(solid)) {}
 
   static EditableSurface<Executor> closed_shells(const MendedSurface<Executor>& mended) {
@@ -82,7 +83,7 @@ class Locator {
   const UnitFrame& frame() const { return frame_; }
 
   ObbBvh4 tree() {
-    if (!tree_) tree_.emplace(executor_, surface_.view(), surface_.surface_box(), frame_);
+    if (!tree_) tree_.emplace(executor_, surface_.view(), surface_.bulk_box(), frame_);
     return tree_->view();
   }
 
@@ -135,7 +136,7 @@ class Locator {
   ObbBvh4 capped_tree() {
     const SolidBoundary<Executor>& solid = boundary();
     if (&*solid.closed == &Shape<Executor>::of(surface_).welded()) return tree();
-    if (!capped_tree_) capped_tree_.emplace(executor_, solid.closed->view(), solid.box, frame_);
+    if (!capped_tree_) capped_tree_.emplace(executor_, solid.closed->view(), surface_.bulk_box(), frame_);
     return capped_tree_->view();
   }
 

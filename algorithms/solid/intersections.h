@@ -61,9 +61,8 @@ struct FindIntersectingPairs {
   double min_crossing_depth;
   uint32_t* is_intersecting;
 
-  // The thin sides of each facet's own oriented box.
   struct Slabs {
-    Slab of_lane[kUsesOrientedBoxes ? Packet::kSize : 1][2];
+    SlabbedFacet of_lane[kUsesOrientedBoxes ? Packet::kSize : 1];
   };
 
   MG_HD void fill(uint32_t first, Packet& packet, Slabs& slabs) const {
@@ -72,12 +71,8 @@ struct FindIntersectingPairs {
       const BoxedTriangle& own = boxed[lesser(first + lane, bvh.size - 1)];
       packet.set(lane, own.box,
                  {if_simple(own.corners.a), if_simple(own.corners.b), if_simple(own.corners.c)});
-      if constexpr (kUsesOrientedBoxes) {
-        const Facet facet = surface.frame.local(facet_of(surface.mesh, own.corners));
-        const Axes axes = axes_along(facet);
-        slabs.of_lane[lane][0] = Slab::around(facet, axes.y);
-        slabs.of_lane[lane][1] = Slab::around(facet, axes.z);
-      }
+      if constexpr (kUsesOrientedBoxes)
+        slabs.of_lane[lane] = SlabbedFacet::of(surface.frame.local(facet_of(surface.mesh, own.corners)));
     }
   }
 
@@ -85,8 +80,7 @@ struct FindIntersectingPairs {
   MG_HD uint32_t lanes_within(uint32_t oriented, const Slabs& slabs, uint32_t lanes, uint64_t& steps) const {
     for (uint32_t rest = oriented == kNone ? 0 : lanes; rest != 0; rest &= rest - 1, steps += 2) {
       const int lane = trailing_zeros(rest);
-      const OrientedBox& box = bvh.oriented_boxes[oriented];
-      if (box.misses(slabs.of_lane[lane][0]) || box.misses(slabs.of_lane[lane][1])) lanes ^= 1U << lane;
+      if (slabs.of_lane[lane].misses(bvh.oriented_boxes[oriented])) lanes ^= 1U << lane;
     }
     return lanes;
   }

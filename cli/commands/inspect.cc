@@ -124,9 +124,10 @@ class Inspect {
   bool writes_list() const { return format_ == OutputFormat::kText && !is_of_one_file_; }
 
   void choose_sections() {
+    Sections& sections = request_.sections;
+    if (format_ != OutputFormat::kJson && !page_path_) sections.keep_only_optional();
     use_.add_to(request_);
     for (const Rule& rule : filters_) rule.field().add_to(request_);
-    Sections& sections = request_.sections;
     if (format_ == OutputFormat::kJson) sections.merge(*read_sections("all", SectionsOption::kWith));
     if (format_ != OutputFormat::kText || writes_list()) return;
     sections.add("thickness");

@@ -76,10 +76,19 @@ class RepairRun {
     try {
       const OpenOptions opening{.named_folders = task_.input.named_folders};
       Timeline unshown;
-      Report after = task_.group != nullptr ? task_.group->measure(open_input(task_.output, load, opening),
-                                                                   load, request_for_findings(), unshown)
-                                            : task_.engine.measure(task_.output, load, request_for_findings(),
-                                                                   task_.threads, opening);
+      const auto measure_on = [&](Backend& backend) {
+        return backend.measure(open_input(task_.output, load, opening), load, request_for_findings(),
+                               unshown);
+      };
+      Report after;
+      if (task_.replaces_input) {
+        // A job that the GPU fails is run again, and would then scale its input twice.
+        after = measure_on(*make_cpu_backend(task_.threads));
+      } else if (task_.group != nullptr) {
+        after = measure_on(*task_.group);
+      } else {
+        after = task_.engine.measure(task_.output, load, request_for_findings(), task_.threads, opening);
+      }
       task_.timeline.lap("verify");
       return after;
     } catch (const std::exception&) {

@@ -95,7 +95,7 @@ struct Bvh {
   const Node* nodes;
   uint32_t size;
 
-  // For each child of each node, its oriented box or kNone. Null for a mesh without slivers.
+  // For each child of each node, its oriented box or kNone. Null if there is none at all.
   const uint32_t* oriented_numbers;
   const OrientedBox* oriented_boxes;
 

@@ -99,8 +99,8 @@ MG_HD Axes axes_along(const Facet& guide) {
   return {lengthwise, normalized(across), cross(lengthwise, normalized(across))};
 }
 
-// An oriented bounding box (OBB) for a bundle of slivers, whose AABBs would all overlap. Its sides are in
-// fixed point, so that facets can widen it with integer atomics, in any order.
+// An oriented bounding box (OBB) for a bundle of slivers or a stack of facets, whose AABBs would all overlap.
+// Its sides are in fixed point, so that facets can widen it with integer atomics, in any order.
 class OrientedBox {
  public:
   // Empty.
@@ -141,6 +141,11 @@ class OrientedBox {
     return slab.misses(middle, radius);
   }
 
+  // Tries only its last axis, along which it is thinnest.
+  MG_HD bool misses(const Facet& facet) const {
+    return Slab::around(facet, axes_[2]).misses((high(2) + low(2)) / 2, (high(2) - low(2)) / 2);
+  }
+
   MG_HD bool meets_line(Vec3 origin, Vec3 direction, Range depths) const {
     return PreparedLine(axes()(origin), axes()(direction), 0).meets(sides(), depths);
   }
@@ -154,6 +159,22 @@ class OrientedBox {
   Vec3 axes_[3]{};
   uint32_t lows_[3]{kNone, kNone, kNone};
   uint32_t negated_highs_[3]{kNone, kNone, kNone};
+};
+
+// A facet with the thin sides of its own oriented box, prepared for many other boxes.
+struct SlabbedFacet {
+  Facet facet;
+  Slab across;
+  Slab along_normal;
+
+  static MG_HD SlabbedFacet of(const Facet& facet) {
+    const Axes axes = axes_along(facet);
+    return {facet, Slab::around(facet, axes.y), Slab::around(facet, axes.z)};
+  }
+
+  MG_HD bool misses(const OrientedBox& box) const {
+    return box.misses(facet) || box.misses(along_normal) || box.misses(across);
+  }
 };
 
 }  // namespace meshgauge

@@ -1,5 +1,5 @@
 // Builds a BVH as a radix tree over Morton codes (Karras, "Maximizing parallelism in the construction of
-// BVHs, octrees, and k-d trees", 2012), and gives bundles of slivers oriented boxes too.
+// BVHs, octrees, and k-d trees", 2012), and gives bundles of slivers and stacks of facets oriented boxes too.
 #pragma once
 
 #include "core/exec/select.h"
@@ -60,18 +60,29 @@ struct BoxRun {
 struct FacetRun {
   static constexpr bool kIsFull = true;
   FloatBox box;
+  float area;
   float sliver_length;  // Of the longest sliver; 0 if there is none.
-  uint32_t sliver;
+  uint32_t sliver;      // Or else the first facet.
 
   MG_HD void merge(const FacetRun& other) {
     box.merge(other.box);
+    area += other.area;
     if (other.sliver_length <= sliver_length) return;
     sliver_length = other.sliver_length;
     sliver = other.sliver;
   }
 
+  // About how many layers of facets lie on each other in the box.
+  MG_HD double layers() const {
+    const Vec3 size = box.widened().size();
+    return area / (size.x * size.y + size.y * size.z + size.z * size.x);
+  }
+
   // The facet that an oriented box should follow, or kNone. Slivers that are short beside the box do no harm.
-  MG_HD uint32_t guide() const { return 4 * sliver_length > box.widened().diagonal() ? sliver : kNone; }
+  MG_HD uint32_t guide(bool follows_layers) const {
+    const bool has_long_sliver = 4 * sliver_length > box.widened().diagonal();
+    return has_long_sliver || (follows_layers && layers() > 0.5) ? sliver : kNone;
+  }
 };
 
 // The runs form a segment tree: facet i has run size + i, and run j covers runs 2j and 2j + 1.
@@ -90,6 +101,7 @@ struct PlaceFacets {
     Run run{FloatBox::around(facet.bounds())};
     if constexpr (Run::kIsFull) {
       facets[index] = facet;
+      run.area = static_cast<float>(facet.area());
       run.sliver_length = static_cast<float>(facet.is_sliver() ? sqrt(facet.squared_longest_edge()) : 0);
       run.sliver = static_cast<uint32_t>(index);
     }
@@ -129,6 +141,7 @@ struct BuildNodes {
   int64_t size;
   Bvh::Node* nodes;
   uint32_t* guides;  // For each child. May be null.
+  bool follows_layers;
 
   // Equal codes go on with their indices.
   MG_HD int common_prefix(int64_t a, int64_t b) const {
@@ -175,8 +188,8 @@ struct BuildNodes {
     nodes[own] = {{left.box, right.box}, {link_to(split, first, split), link_to(split + 1, split + 1, last)}};
     if constexpr (Run::kIsFull) {
       if (guides == nullptr) return;
-      guides[2 * own] = left.guide();
-      guides[2 * own + 1] = right.guide();
+      guides[2 * own] = left.guide(follows_layers);
+      guides[2 * own + 1] = right.guide(follows_layers);
     }
   }
 };
@@ -222,7 +235,7 @@ enum class BvhDetail : uint8_t { kAabbsOnly, kFull };
 template <class Executor>
 class BuiltBvh {
  public:
-  // The mesh must have a triangle, and `box` must hold all of them.
+  // The mesh must have a triangle, and searches are quick only among those in `box`.
   BuiltBvh(Executor& executor, const PackedView& mesh, const Box& box, const UnitFrame& frame,
            BvhDetail detail)
       : facets_(executor.template allocate<Facet>(detail == BvhDetail::kFull ? mesh.triangle_count : 0)),
@@ -257,13 +270,16 @@ class BuiltBvh {
     auto runs = executor.template allocate<Run>(2 * size);
     executor.for_each(size, PlaceFacets<Run>{mesh, frame, order_.data(), facets_.data(), runs.data()});
     merge_runs(executor, runs.data(), size);
+    bool has_many_layers = false;
     if constexpr (Run::kIsFull) {
-      if (download_one(executor, runs.data() + 1).sliver_length > 0) {
+      const Run all = download_one(executor, runs.data() + 1);
+      has_many_layers = all.layers() > 8;
+      if (all.sliver_length > 0 || has_many_layers) {
         oriented_numbers_ = executor.template filled<uint32_t>(2 * size, 0xFF);
       }
     }
     executor.for_each(size - 1, BuildNodes<Run>{codes.data(), runs.data(), static_cast<int64_t>(size),
-                                                nodes_.data(), oriented_numbers_.data()});
+                                                nodes_.data(), oriented_numbers_.data(), has_many_layers});
   }
 
   void orient_boxes(Executor& executor) {

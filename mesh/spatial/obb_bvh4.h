@@ -20,6 +20,9 @@ struct ObbBvh4 {
   // From beyond this, single precision tells too little about which box is nearer.
   static constexpr double kFarthestPoint = 16;
 
+  // As a share of a coordinate.
+  static constexpr double kRoundingMargin = 0x1p-20;
+
   // Laid out by child last, so that a CPU tests all four at once. A missing child has negative radii.
   struct alignas(16) Node {
     float axes[3][3][kWidth];
@@ -129,9 +132,9 @@ struct ObbBvh4 {
     float x, y, z;
   };
 
-  // Twice what rounding can take from a distance to a box.
+  // Twice what rounding the point can take from its distance to a box. The radii allow for the box's own.
   static MG_HD float margin_at(Vec3 point) {
-    return 0x1p-20F * static_cast<float>(1 + manhattan_length(point));
+    return static_cast<float>(kRoundingMargin * (0x1p-30 + manhattan_length(point)));
   }
 
   // Depth first, into the children whose key is at most `limit`, least first. keys_of(node, keys) gives keys

@@ -175,12 +175,15 @@ struct PackNodes {
     const size_t child = index % ObbBvh4::kWidth;
     const Axes axes = boxes[index].axes();
     const Box sides = boxes[index].sides();
+    const double margin =
+        ObbBvh4::kRoundingMargin * (manhattan_length(sides.center()) + manhattan_length(sides.size()));
     for (int axis = 0; axis < 3; ++axis) {
       node.axes[0][axis][child] = static_cast<float>(axes.x[axis]);
       node.axes[1][axis][child] = static_cast<float>(axes.y[axis]);
       node.axes[2][axis][child] = static_cast<float>(axes.z[axis]);
       node.middles[axis][child] = static_cast<float>(sides.center()[axis]);
-      node.radii[axis][child] = span.size() == 0 ? -1e20F : static_cast<float>(sides.size()[axis] / 2);
+      node.radii[axis][child] =
+          span.size() == 0 ? -1e20F : static_cast<float>(sides.size()[axis] / 2 + margin);
     }
     node.links[child] = span.is_leaf() ? ObbBvh4::kLeafBit | span.first : span.node;
     if (span.is_leaf() && span.size() > 0) entries[span.end - 1].ends_leaf = 1;
@@ -190,7 +193,7 @@ struct PackNodes {
 template <class Executor>
 class BuiltObbBvh4 {
  public:
-  // The mesh must have a triangle, and `box` must hold all of them.
+  // The mesh must have a triangle, and searches are quick only among those in `box`.
   BuiltObbBvh4(Executor& executor, const PackedView& mesh, const Box& box, const UnitFrame& frame)
       : entries_(executor.template allocate<ObbBvh4::Entry>(mesh.triangle_count)) {
     // A node with fewer than four children has only leaves, and more facets than one of them can hold.

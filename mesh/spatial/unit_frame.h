@@ -14,6 +14,12 @@ struct UnitFrame {
     return {box.center(), box.diagonal() > 0 ? std::ldexp(1.0, -std::ilogb(box.diagonal())) : 1};
   }
 
+  // With an origin anywhere in the box.
+  static UnitFrame around(const Box& box, Vec3 origin) {
+    const UnitFrame centred = around(box);
+    return origin == centred.origin ? centred : UnitFrame{origin, centred.scale / 2};
+  }
+
   MG_HD Vec3 local(Vec3 point) const { return (point - origin) * scale; }
   MG_HD Facet local(const Facet& facet) const { return {local(facet.a), local(facet.b), local(facet.c)}; }
   MG_HD Vec3 original(Vec3 point) const { return point / scale + origin; }

@@ -82,7 +82,14 @@ class Surface {
 
   // Of all triangles, which is what a BVH must hold.
   const Box& triangle_box() { return facet_bounds().of_all; }
-  UnitFrame frame() { return UnitFrame::around(triangle_box()); }
+
+  // A BVH spends its precision here, so that a far outlier doesn't make all else one point.
+  const Box& bulk_box() {
+    if (!bulk_box_) bulk_box_ = bulk_box_of(executor_, view_, triangle_box());
+    return *bulk_box_;
+  }
+
+  UnitFrame frame() { return UnitFrame::around(triangle_box(), bulk_box().center()); }
 
   const AreaTotal& areas() {
     if (!areas_) areas_ = executor_.reduce(view_.triangle_count, SumAreas<View>{view_});
@@ -130,7 +137,7 @@ class Surface {
   // In a frame that also holds something else, such as a second surface. One BVH is kept.
   MeshBvh mesh_bvh(const UnitFrame& frame, BvhDetail detail = BvhDetail::kFull) {
     if (!bvh_ || bvh_frame_ != frame || !bvh_->has(detail)) {
-      bvh_.emplace(executor_, view_, triangle_box(), frame, detail);
+      bvh_.emplace(executor_, view_, bulk_box(), frame, detail);
       bvh_frame_ = frame;
     }
     return {bvh_->view(detail), frame};
@@ -190,6 +197,7 @@ class Surface {
 
   std::optional<Box> box_;
   std::optional<FacetBounds> facet_bounds_;
+  std::optional<Box> bulk_box_;
   std::optional<AreaTotal> areas_;
   std::optional<Series> valences_;
   std::optional<ShellCounts> shell_counts_;

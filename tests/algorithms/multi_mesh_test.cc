@@ -1,7 +1,7 @@
 // Many meshes in each launch, on a device that the CPU plays.
 #include "tests/support/multi_mesh.h"
 
-#include "tests/support/solids.h"
+#include "tests/support/remeshing.h"
 
 namespace meshgauge::testing {
 namespace {
@@ -25,6 +25,7 @@ TEST(MultiMeshRunner, ServesTheOptionalSections) {
   NamedFiles files;
   for (const char* name : {"hollow.obj", "no-lid.obj", "inner-wall.obj", "lines-only.obj", "cut-short.stl"})
     files.emplace_back(name, sample_files().at(name));
+  for (const auto& [name, soup] : open_surfaces()) files.emplace_back(name, soup.obj());
   files.emplace_back("crossing", joined({box({3, 3, 3}), shifted(sphere(2), {3, 3, 3})}).stl());
   EXPECT_TRUE(same_as_on_cpu(*shuffled_multi_mesh_runner(), files, everything()));
 }

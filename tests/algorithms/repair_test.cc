@@ -135,20 +135,27 @@ TEST(Repair, BodiesThatTouchArePartedForGood) {
   }
 }
 
-TEST(Repair, FinsAndInnerWallsGo) {
+TEST(Repair, AFinGetsABodyAndAnInnerWallGoes) {
   Soup finned = box({1, 1, 1});
   finned.append({{{0, 0, 0}, {0, 0, 1}, {-1, -1, 0.5}}, {{0, 1, 2}}});
-  expect_clean_solid(finned, 1, 0);
+  expect_clean_solid(finned, 1 + sqrt(0.5) * 0.003, 1e-3, 2);
   Soup divided = voxels({{0, 0, 0}, {0, 0, 1}});
   divided.append(shifted(striped_square(1, true), {0, 0, 1}));
   expect_clean_solid(divided, 2, 0);
   EXPECT_EQ(repaired(divided).changes[kSheets], 1);
 }
 
-TEST(Repair, AMeshOfSheetsIsLeftOpen) {
-  const Repaired result = repaired(tilted(striped_square(3, true)));
-  EXPECT_TRUE(result.changes == Changes());
-  EXPECT_EQ(result.mesh.triangles.size(), 6);
+TEST(Repair, SheetsGetBodiesThatCrossNothing) {
+  const Soup square = striped_square(3, true);
+  expect_clean_solid(square, sqrt(2.0) / 1000, 1e-4);
+  const Soup close_behind = joined({square, shifted(square, {0.1, 0.1, -2e-4})});
+  const Soup bowl =
+      inside_out(without_triangles(sphere(3), [](const Facet& each) { return each.center().z > 0; }));
+  for (const Soup& soup : {tilted(close_behind), bowl}) {
+    const Json report = expect_mended(soup);
+    EXPECT_EQ(report["intersections"]["pairs"], 0);
+    EXPECT_LT(report["volume"]["signed"].get<double>(), 0.03);
+  }
 }
 
 TEST(Repair, JunctionsAndFlatTrianglesLeaveNoSliver) {

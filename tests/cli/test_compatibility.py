@@ -43,6 +43,14 @@ def shape(value, name=""):
 # One of its bodies is inside out, and was taken off the others. Release 0.2.0 had the true volume in `solid`.
 CORRECTED = "meshes/scene.glb"
 CORRECTED_FIELDS = {"volume.enclosed", "volume.centroid", "volume.inertia"}
+# Two shells are inside out, and the one within the other wasn't counted. Flipping it moves its samples.
+CORRECTED_OPTIONAL_FIELDS = {
+    "solid.flaws.inside_out.at",
+    "solid.flaws.inside_out.count",
+    "thickness.at",
+    "thickness.mean",
+    "thickness.samples",
+}
 
 
 def corrected_shape(old):
@@ -126,7 +134,9 @@ def test_optional_sections_keep_their_fields_and_pass_as_a_baseline(tool):
         assert corrected_shape(old) <= shape(new)
         if old["file"]["path"] == CORRECTED:
             assert new["volume"]["enclosed"] == pytest.approx(old["solid"]["volume"])
-    assert differences(tool, *options, "--baseline", "solid.jsonl") == {CORRECTED: CORRECTED_FIELDS}
+    assert differences(tool, *options, "--baseline", "solid.jsonl") == {
+        CORRECTED: CORRECTED_FIELDS | CORRECTED_OPTIONAL_FIELDS
+    }
 
 
 NEW_FILES = {"meshes/a.3mf": three_mf(), "meshes/box.dae": collada(), "meshes/cut.fbx": "; FBX 7.4.0\n"}

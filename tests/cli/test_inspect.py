@@ -24,6 +24,7 @@ EXAMPLES = {
     "too_large": (obj(), ["--bed", "3x3x3"]),
     "doubtful": (OPEN, []),
     "holes": (OPEN, []),
+    "sheets": (obj([*CORNERS, (9, 0, 0), (9, 1, 0), (9, 0, 1)], [*QUADS, (8, 9, 10)]), []),
     "inside_out": (scaled_box(-1), []),
     "flipped": (obj(faces=[QUADS[0][::-1], *QUADS[1:]]), []),
     "thin_walls": (obj(), ["--min-wall", "2.5"]),

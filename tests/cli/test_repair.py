@@ -22,7 +22,7 @@ FLAWS = {
     "doubled": (obj(faces=[*QUADS, QUADS[0]]), 2),
     "flipped": (obj(faces=[QUADS[0][::-1], *QUADS[1:]]), 2),
     "holes": (OPEN, 1),
-    "sheets": (obj([*CORNERS, (-1, -1, 2)], [*QUADS, (0, 4, 8)]), 1),
+    "sheets": (obj([*CORNERS, (1, 1, 1), (1, 2, 1), (1, 1, 2)], [*QUADS, (8, 9, 10)]), 1),
     "degenerate": (obj(faces=[*QUADS, (0, 1, 1)]), 1),
     "unused": (obj([*CORNERS, (1, 1, 1)]), 1),
 }
@@ -160,14 +160,8 @@ def test_what_remains_is_told_and_remeshing_removes_it(tool, write):
     assert record["after"]["volume"]["enclosed"] == pytest.approx(48 - 6, rel=0.005)
 
 
-def test_sheets_need_an_offset(tool, write):
+def test_an_offset_thickens_on_every_side(tool, write):
     write("sheet.obj", "g leaf\n" + obj(faces=QUADS[:1]))
-    done = tool.run("repair", "sheet.obj", "-o", "out.obj", status=1)
-    assert b"NOT a closed" in done.stderr
-    assert "--offset" in json.loads(done.stdout)["remaining"][0]["command"]
-    assert (
-        "--offset" in repair(tool, "sheet.obj", "-o", "a.stl", "--remesh", "30", status=2)["error"]["message"]
-    )
     record = repair(tool, "sheet.obj", "-o", "a.ply", "--remesh", "30", "--offset", "0.2")
     assert record["after"]["bounds"]["size"] == pytest.approx([2.4, 3.4, 0.4], abs=0.02)
     assert [each["message"] for each in record["warnings"]] == ["the output lacks group names"]
@@ -182,7 +176,8 @@ def test_remeshing_warns_of_thin_walls(tool, write):
     )
     done = tool.run("repair", "in.obj", "-o", "out.stl", "--remesh", "40")
     assert codes(json.loads(done.stdout)["warnings"]) == ["thin_walls"]
-    assert b"thinner than a cell of 0.125" in done.stderr
+    assert b"thinner than a cell of" in done.stderr
+    assert json.loads(done.stdout)["after"]["solid"]["bodies"] == 2
     assert repair(tool, "in.obj", "-o", "out.stl", "--remesh", "150")["warnings"] == []
 
 
@@ -206,13 +201,15 @@ def test_a_folder_keeps_its_formats_and_resuming_its_status(tool, write):
     write("in/open.obj", OPEN)
     write("in/sheet.ply", ply("ascii", vertices(), faces(QUADS[:1])))
     for skipped in (None, True):
-        lines = tool.run("repair", "in", "-o", "out", "--resume", status=1).stdout.splitlines()
+        lines = tool.run(
+            "repair", "in", "-o", "out", "--sheets", "keep", "--resume", status=1
+        ).stdout.splitlines()
         assert [json.loads(line).get("skipped") for line in lines] == [skipped] * 2
     assert sorted(os.listdir("out")) == [".meshgauge-resume", "open.obj", "sheet.ply"]
 
 
 def test_every_sample_solid_is_mended_and_keeps_its_volume(tool):
-    lines = tool.run("repair", SOLIDS, "-o", "out", "--output-format", "stl", status=1).stdout.splitlines()
+    lines = tool.run("repair", SOLIDS, "-o", "out", "--output-format", "stl").stdout.splitlines()
     solids = [
         each for each in map(json.loads, lines) if not re.search("/(pair-|sheet)", each["file"]["path"])
     ]
@@ -228,6 +225,8 @@ def test_every_sample_solid_is_mended_and_keeps_its_volume(tool):
     [
         ("--steps hole", "hole"),
         ("--offset 1", "--remesh"),
+        ("--sheets hide", "thicken"),
+        ("--thickness 0", "above 0"),
         ("--remesh 9 --max-hole 3", "excludes"),
         ("--remesh 5000", "2048"),
     ],

@@ -32,7 +32,10 @@ def test_a_sound_result_replaces_it(tool, write, text, arguments):
 
 
 def test_a_sheet_is_not_dropped(tool, write):
-    assert "1 sheet" in refusal(tool, write("a.obj", "o trunk\n" + obj() + LEAF))
+    path = write("a.obj", "o trunk\n" + obj() + LEAF)
+    assert "1 sheet" in refusal(tool, path, path, "-o", path, "--sheets", "drop")
+    tool.run("repair", path, "-o", path)
+    assert tool.stats(path, "--by", "object")["parts"][1]["area"] == pytest.approx(1, rel=0.05)
 
 
 def test_an_object_is_not_dropped(tool, write):
@@ -47,7 +50,8 @@ def test_a_small_body_is_not_dropped(tool, write):
 
 def test_a_sink_gets_no_lid(tool, write):
     sink = obj(faces=[quad[::-1] for quad in (QUADS[0], *QUADS[2:])])
-    assert "could be seen" in refusal(tool, write("a.obj", sink))
+    tool.run("repair", write("a.obj", sink), "-o", "a.obj")
+    assert tool.stats("a.obj")["area"]["total"] == pytest.approx(2 * 46, rel=0.01)
 
 
 def test_a_result_that_is_still_open_replaces_nothing(tool, write):

@@ -138,9 +138,9 @@ def test_a_bad_option_is_named(tool, box, options):
 
 
 def test_an_accuracy_that_cant_be_reached_is_said(tool, write):
-    report = tool.stats(write("open.obj", obj(faces=QUADS[1:])), "--accuracy", "1e-12")
+    report = tool.stats(write("two.obj", boxes((1, (0, 0, 0)), (1, (1, 1, 1)))), "--accuracy", "1e-12")
     assert [warning["code"] for warning in report["warnings"]] == ["accuracy_not_reached"]
-    assert abs(report["solid"]["volume"] - 24) <= report["solid"]["error"] < 0.24
+    assert abs(report["solid"]["volume"] - 42) <= report["solid"]["error"] < 0.042
 
 
 def test_columns_are_chosen_and_bring_their_sections(tool, box):

@@ -97,6 +97,21 @@ def test_bambu_parts_in_other_files_without_their_modifier(tool):
     assert part_areas(report) == {"body": 52}
 
 
+def test_a_negative_part_is_cut_from_its_own_object_only(tool, write, tmp_path):
+    """It takes 1 x 3 x 4 from the first box, and reaches as far into the second, which is another object."""
+    shifted = 'objectid="1" transform="1 0 0 0 1 0 0 0 1 {} 0 0"'
+    resources = mesh_object() + mesh_object(2, corners=[(1 + 1.5 * x, y, z) for x, y, z in CORNERS])
+    resources += assembly(3, 'objectid="1"', 'objectid="2"')
+    root = model(resources, f'<item objectid="3"/><item {shifted.format(3)}/>')
+    settings = '<config><object id="3"><part id="2" subtype="negative_part"/></object></config>'
+    path = write("a.3mf", three_mf(root, {"Metadata/model_settings.config": settings}))
+    solid = tool.stats(path, "--with", "solid")["solid"]
+    assert abs(solid["volume"] - (12 + 24)) <= solid["error"] + 1e-9 < 0.04
+    assert b"not cut away" in tool.run("repair", path, "-o", tmp_path / "plain.stl").stderr
+    tool.run("repair", path, "-o", tmp_path / "cut.stl", "--remesh", "60")
+    assert tool.stats(tmp_path / "cut.stl")["volume"]["enclosed"] == pytest.approx(36, rel=0.02)
+
+
 def test_prusa_volumes_without_their_modifier(tool):
     both = mesh_object(
         corners=LARGE + CORNERS, triangles=TRIANGLES + [[8 + index for index in each] for each in TRIANGLES]

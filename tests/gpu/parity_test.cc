@@ -4,6 +4,7 @@
 #include "gpu/probes/count_visits.h"
 #include "tests/support/dialects.h"
 #include "tests/support/on_gpu.h"
+#include "tests/support/remeshing.h"
 #include "tests/support/solids.h"
 
 namespace meshgauge::testing {
@@ -101,6 +102,11 @@ TEST_F(Parity, SolidsThatOverlapOrAreOpen) {
     soup.triangles.resize(soup.triangles.size() - round % 4);
     ASSERT_TRUE(same_on_both(gpu(), soup.obj(), everything())) << round;
   }
+}
+
+TEST_F(Parity, SheetsWallsLayersAndOutliers) {
+  for (const auto& [name, soup] : open_surfaces())
+    EXPECT_TRUE(same_on_both(gpu(), soup.obj(), everything())) << name;
 }
 
 TEST_F(Parity, ShellsThatTouchNestOrOverlap) {

@@ -23,6 +23,29 @@ inline Soup without_triangles(Soup soup, const std::function<bool(const Facet&)>
   return soup;
 }
 
+// Between them, they give a shell each of its roles, and take each way of building a BVH.
+inline std::map<std::string, Soup> open_surfaces() {
+  const Soup ball = sphere(2);
+  const Soup block = box({1, 1, 1});
+  Soup shards;
+  for (size_t index = 0; index < ball.triangles.size(); ++index) {
+    const Facet own = ball.facet(index);
+    const auto drawn_in = [&](Vec3 corner) { return corner + (own.center() - corner) / 10; };
+    shards.append({{drawn_in(own.a), drawn_in(own.b), drawn_in(own.c)}, {{0, 1, 2}}});
+  }
+  Soup layers;
+  for (int layer = 0; layer < 200; ++layer)
+    layers.append(scaled(layer % 2 == 0 ? ball : inside_out(ball), 1 - layer / 1000.0));
+  return {
+      {"bowl", inside_out(without_triangles(ball, [](const Facet& each) { return each.center().z > 0; }))},
+      {"two-sided sheet", joined({block, tilted(disc(9, 0)), inside_out(tilted(disc(9, 0)))})},
+      {"filled cavity", joined({scaled(ball, 3), inside_out(block), block})},
+      {"mirrored part", joined({ball, inside_out(block)})},
+      {"walls", shards},
+      {"layers", layers},
+      {"outlier", joined({torus(40, 20), shifted(block, {1e6, 0, 0})})}};
+}
+
 // Closed, open, crossing and flat, each with and without an offset.
 inline std::vector<std::pair<Soup, RemeshOptions>> remeshing_cases(uint32_t cells) {
   Random random(3);

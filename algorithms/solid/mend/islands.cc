@@ -47,18 +47,26 @@ bool are_twin_rings(const BoundaryLoop& outer, const BoundaryLoop& inner) {
 bool is_island_of(const HalfedgeMesh& mesh, const BoundaryLoop& outer, const BoundaryLoop& inner) {
   // A band between two shells can't merely cover the surface that leads from one loop to the other.
   if (outer.shell != inner.shell && are_twin_rings(outer, inner)) return true;
+  const auto corner_at = [&](size_t sample) {
+    return inner.half_edges[sample * inner.half_edges.size() / kSamples];
+  };
+  const auto middle_of = [&](uint32_t corner) {
+    return mesh.positions[mesh.from(corner)] + mesh.along(corner) / 2;
+  };
   size_t surrounded = 0;
+  for (size_t sample = 0; sample < kSamples; ++sample)
+    surrounded += surrounds(mesh, outer, middle_of(corner_at(sample))) ? 1 : 0;
+  if (2 * surrounded < kSamples && !are_twin_rings(outer, inner)) return false;
   double onward = 0;  // The mean cosine between the way that the surface was going and the band's.
   for (size_t sample = 0; sample < kSamples; ++sample) {
-    const uint32_t corner = inner.half_edges[sample * inner.half_edges.size() / kSamples];
-    const Vec3 middle = mesh.positions[mesh.from(corner)] + mesh.along(corner) / 2;
-    surrounded += surrounds(mesh, outer, middle) ? 1 : 0;
+    const uint32_t corner = corner_at(sample);
+    const Vec3 middle = middle_of(corner);
     const Vec3 along = normalized(mesh.along(corner));
     const auto across = [&](Vec3 direction) { return normalized(direction - along * dot(direction, along)); };
     const Vec3 target = mesh.positions[outer.vertices[nearest_place(mesh, outer.vertices, middle)]];
     onward += dot(across(middle - mesh.positions[mesh.apex(corner)]), across(target - middle)) / kSamples;
   }
-  return onward > -0.7 && (2 * surrounded > kSamples || are_twin_rings(outer, inner));
+  return onward > -0.7;
 }
 
 // The island must start where it is joined.

@@ -81,19 +81,18 @@ struct FindShellContacts {
            table.shell_of[triangle_at(subtree.first)] != table.shell_of[triangle_at(own)];
   }
 
-  MG_HD bool oriented_box_misses(uint32_t node, int child, const Facet& facet, uint64_t& steps) const {
+  MG_HD bool oriented_box_misses(uint32_t node, int child, const SlabbedFacet& facet, uint64_t& steps) const {
     const uint32_t number = bvh.oriented_number(node, child);
     if (number == kNone) return false;
     steps += 2;
-    const OrientedBox& box = bvh.oriented_boxes[number];
-    const Axes axes = axes_along(facet);
-    return box.misses(Slab::around(facet, axes.y)) || box.misses(Slab::around(facet, axes.z));
+    return facet.misses(bvh.oriented_boxes[number]);
   }
 
   MG_HD void operator()(size_t own, Steps& total) const {
     const uint32_t triangle = triangle_at(own);
     const Facet facet = table.surface.facet(triangle);
     const Box box = facet.bounds();
+    const SlabbedFacet slabbed = bvh.oriented_numbers == nullptr ? SlabbedFacet() : SlabbedFacet::of(facet);
     Subtree stack[Bvh::kDeepest + 1];
     stack[0] = {bvh.root(), 0, bvh.size - 1};
     for (int depth = 1; depth > 0 && shared_load(has_crossing) == 0; ++total.steps) {
@@ -104,7 +103,7 @@ struct FindShellContacts {
         const uint32_t split = node.children[1].first;
         const Subtree below{node.children[child], child == 0 ? first : split, child == 0 ? split - 1 : last};
         if (node.boxes[child].widened().overlaps(box) && may_hold_another_shell(below, own) &&
-            !oriented_box_misses(link.first, child, facet, total.steps)) {
+            !oriented_box_misses(link.first, child, slabbed, total.steps)) {
           stack[depth++] = below;
         }
       }
@@ -136,7 +135,8 @@ ShellContacts find_shell_contacts(Executor& executor, const BuiltShellTable<Exec
   const PackedView mesh{table.surface.mesh.positions, triangles.data(), table.surface.mesh.vertex_count,
                         indexed};
   const UnitFrame& frame = table.surface.frame;
-  const Box box{frame.original(kUnitBallBox.min), frame.original(kUnitBallBox.max)};
+  const Box box =
+      bulk_box_of(executor, mesh, {frame.original(kUnitBallBox.min), frame.original(kUnitBallBox.max)});
   auto runs = executor.template allocate<uint32_t>(indexed);
   auto has_crossing = executor.template filled<uint32_t>(1, 0);
 
