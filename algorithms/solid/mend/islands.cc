@@ -26,9 +26,18 @@ bool surrounds(const HalfedgeMesh& mesh, const BoundaryLoop& loop, Vec3 point) {
   return is_inside;
 }
 
+// Of a long polygon, only some vertices are tried.
 size_t nearest_place(const HalfedgeMesh& mesh, const Loop& polygon, Vec3 point) {
-  const auto distance = [&](uint32_t vertex) { return squared_length(mesh.positions[vertex] - point); };
-  return std::ranges::min_element(polygon, {}, distance) - polygon.begin();
+  constexpr size_t kMaxTried = 2048;
+  const auto distance = [&](size_t place) { return squared_length(mesh.positions[polygon[place]] - point); };
+  size_t nearest = 0;
+  double least = kInfinity;
+  for (size_t place = 0; place < polygon.size(); place += divide_up(polygon.size(), kMaxTried)) {
+    if (distance(place) >= least) continue;
+    least = distance(place);
+    nearest = place;
+  }
+  return nearest;
 }
 
 // As if the band were the side of a cone.
@@ -53,6 +62,11 @@ bool is_island_of(const HalfedgeMesh& mesh, const BoundaryLoop& outer, const Bou
   const auto middle_of = [&](uint32_t corner) {
     return mesh.positions[mesh.from(corner)] + mesh.along(corner) / 2;
   };
+  double flatness = 0;  // 1 if a cap would face as the surface around it does.
+  for (size_t sample = 0; sample < kSamples; ++sample)
+    flatness += dot(mesh.facet(corner_at(sample) / 3).normal(), inner.normal) / kSamples;
+  // It is a hole in a flat stretch of surface, which a band would cover.
+  if (outer.shell == inner.shell && flatness > 0.95) return false;
   size_t surrounded = 0;
   for (size_t sample = 0; sample < kSamples; ++sample)
     surrounded += surrounds(mesh, outer, middle_of(corner_at(sample))) ? 1 : 0;
