@@ -92,7 +92,7 @@ struct FindIntersectingPairs {
     if (!is_intersecting_pair(facet, boxed[one].corners, other_facet, boxed[other].corners)) return;
     const uint32_t low = lesser(bvh.triangles[one], bvh.triangles[other]);
     const uint32_t high = greater(bvh.triangles[one], bvh.triangles[other]);
-    const bool crosses = straddle_each_other(facet, other_facet, min_crossing_depth);
+    const bool crosses = pass_through_each_other(facet, other_facet, min_crossing_depth);
     const uint32_t marks = crosses ? kTouchesAnother | kCrossesAnother : kTouchesAnother;
     atomic_or(is_intersecting + low, marks);
     atomic_or(is_intersecting + high, marks);

@@ -41,7 +41,7 @@ struct Candidate {
   double covered_area() const {
     double covered = 0;
     for (const FillSight& sight : sights)
-      covered += sight.hides_backs < 3 * sight.hides_fronts ? sight.hides_fronts : 0;
+      covered += sight.hides_backs <= sight.hides_fronts ? sight.hides_fronts : 0;
     return covered;
   }
 };
@@ -69,8 +69,9 @@ class ShellPlanner {
         candidates_from(group_boundary_loops(excerpt_.mesh, std::move(loops)));
     choose_bodies(candidates);
     try_loops_singly(candidates);
-    avoid_crossings(candidates);
+    avoid_crossings(candidates, ShellRole::kSheet);
     choose_walls(candidates);
+    if (close_walls(candidates)) avoid_crossings(candidates, ShellRole::kWall);
     return finish(candidates);
   }
 
@@ -135,11 +136,14 @@ class ShellPlanner {
     return candidates;
   }
 
+  double area_in_sight() const {
+    const Vec3 size = whole_.box.size();
+    return lesser(whole_.area, 2 * (size.x * size.y + size.y * size.z + size.z * size.x));
+  }
+
   // Where much of the surface is hidden, the rest counts for more.
   double harmless_area(const Candidate& candidate) const {
-    const Vec3 size = whole_.box.size();
-    const double in_sight = size.x * size.y + size.y * size.z + size.z * size.x;
-    return kHarmlessShare * candidate.shell.area * lesser(1.0, 2 * in_sight / whole_.area);
+    return kHarmlessShare * candidate.shell.area * area_in_sight() / whole_.area;
   }
 
   void look_through_fills(std::span<Candidate> candidates) const {
@@ -222,7 +226,7 @@ class ShellPlanner {
 
   // A surface that didn't pass through itself must not do so because of a fill. A large one that does, as
   // across a lampshade around its pole, shows that the shell is no body.
-  void avoid_crossings(std::span<Candidate> candidates) const {
+  void avoid_crossings(std::span<Candidate> candidates, ShellRole role_instead) const {
     std::vector<std::pair<Candidate*, FilledHole*>> holes;
     for (Candidate& candidate : candidates) {
       if (candidate.shell.role != ShellRole::kBody) continue;
@@ -249,7 +253,7 @@ class ShellPlanner {
     for (size_t number = 0; number < worst.size(); ++number) {
       const auto [candidate, hole] = holes[number];
       if ((worst[number] & kCrossesAnother) != 0 && hole->area > 0.005 * candidate->shell.area)
-        candidate->shell.role = ShellRole::kSheet;
+        candidate->shell.role = role_instead;
     }
   }
 
@@ -277,6 +281,22 @@ class ShellPlanner {
     for (size_t number = 0; number < sheets.size(); ++number) {
       if (walled[number] > kWalledShare) sheets[number]->shell.role = ShellRole::kWall;
     }
+  }
+
+  // A repair would leave a wall's solid hollow, which is worse than covering a little more of the surface.
+  // Returns whether any became a body.
+  bool close_walls(std::span<Candidate> candidates) const {
+    double allowance = kCoveredShareForWalls * area_in_sight();
+    bool closes_any = false;
+    for (Candidate& candidate : candidates) {
+      const double covered = candidate.covered_area();
+      if (candidate.shell.role != ShellRole::kWall || covered <= harmless_area(candidate) || covered > allowance)
+        continue;
+      allowance -= covered;
+      candidate.shell.role = ShellRole::kBody;
+      closes_any = true;
+    }
+    return closes_any;
   }
 
   Fill fill_of(const FilledHole& hole, uint32_t shell, const FillSight& sight) {
@@ -330,6 +350,7 @@ class ShellPlanner {
   }
 
   static constexpr double kWalledShare = 0.7;
+  static constexpr double kCoveredShareForWalls = 0.01;
 
   std::span<const SurfaceTotal> patches_;
   Excerpt& excerpt_;
