@@ -90,7 +90,7 @@ struct SolidRays {
 template <class Executor, class Kernel>
 bool prepare_rays(const Solid<Executor>& solid, size_t items, Kernel& kernel, double budget) {
   Executor& executor = solid.surface().executor();
-  const double oriented_cost = 1e7 + 300 * static_cast<double>(solid.capped().mesh.triangle_count + items);
+  const double oriented_cost = 1e6 + static_cast<double>(30 * solid.capped().mesh.triangle_count + 200 * items);
   kernel.rays = SolidRays::of(solid, BvhDetail::kAabbsOnly);
   if (!would_exceed(executor, items, kernel, oriented_cost)) return true;
   kernel.rays = SolidRays::of(solid);

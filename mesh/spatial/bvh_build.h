@@ -81,7 +81,7 @@ struct FacetRun {
   // The facet that an oriented box should follow, or kNone. Slivers that are short beside the box do no harm.
   MG_HD uint32_t guide(bool follows_layers) const {
     const bool has_long_sliver = 4 * sliver_length > box.widened().diagonal();
-    return has_long_sliver || (follows_layers && layers() > 0.5) ? sliver : kNone;
+    return has_long_sliver || (follows_layers && layers() > 0.25) ? sliver : kNone;
   }
 };
 

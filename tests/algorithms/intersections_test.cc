@@ -128,6 +128,15 @@ TEST(Intersections, SliversAreSearchedWithOrientedBoxes) {
   EXPECT_LT(length(vector_in(found["at"]) - tilted({{{1, 1e-4, 0.5}}}).positions[0]), 1e-4);
 }
 
+TEST(Intersections, TrianglesThatMeetInOnePointDontCross) {
+  // Each has corners on both sides of the other's plane, and two of their edges cross at the origin.
+  const Soup pair{{{0, -1, 0}, {0, 1, 0}, {-1, 0, 0}, {0, 0, -1}, {0, 0, 1}, {1, 0, 0}},
+                  {{0, 1, 2}, {3, 4, 5}}};
+  const Json found = section_of(pair, "intersections");
+  EXPECT_EQ(found["pairs"], 1);
+  EXPECT_EQ(found["crossing_pairs"], 0);
+}
+
 TEST(Intersections, BodiesThatTouchDontCross) {
   const Json touching =
       section_of(joined({box({2, 2, 2}), shifted(box({1, 1, 1}), {0.5, 0.25, 2})}), "intersections");

@@ -75,13 +75,13 @@ TEST(Remesh, AHoleIsSpannedWhereTheSolidEnds) {
   const Soup open = without_triangles(sphere(3), [](const Facet& each) {
     return each.center().z > 0.6 + 0.3 * each.center().x * each.center().x;
   });
-  const double expected = volume_by_solid_angles(open);
+  const double expected = section_of(open, "solid")["volume"];
   EXPECT_NEAR(expect_sound(soup_of(remeshed(open, {.cells = 66}).mesh)), expected, 0.004 * expected);
 }
 
 TEST(Remesh, AnOffsetGivesASheetABody) {
   const Soup square = tilted(striped_square(3, true));
-  EXPECT_TRUE(remeshed(square, {.cells = 20}).mesh.triangles.empty());
+  EXPECT_TRUE(remeshed(square, {.cells = 20, .keeps_sheets = false}).mesh.triangles.empty());
   const double d = 0.1;
   const Remeshed result = remeshed(square, {.cells = 60, .offset = {d}});
   const double by_steiner = 2 * d + 2 * kPi * d * d + 4 * kPi / 3 * d * d * d;

@@ -116,7 +116,7 @@ TEST(Repair, TwoMissingSidesOfABoxComeBack) {
 TEST(Repair, HolesThatTouchAreFilledOneByOne) {
   Random random(2);
   const Soup ball = sphere(3);
-  for (const double share : {0.05, 0.1, 0.2}) {
+  for (const double share : {0.05, 0.1, 0.2, 0.3}) {
     expect_clean_solid(without_triangles(ball, [&](const Facet&) { return between(random, 0, 1) < share; }),
                        volume_of(ball), 0.01);
   }

@@ -55,8 +55,10 @@ TEST(Solid, MovingTurningScalingRenumberingAndSubdividingStayWithinTheErrors) {
     const auto expect_same = [&](const char* change, const Soup& changed, double scale) {
       const Json solid = solid_of(changed);
       const double cube = scale * scale * scale;
+      // Another fill may be as good.
+      const double guessed = first["doubt"].get<double>() * first["volume"].get<double>();
       EXPECT_NEAR(solid["volume"].get<double>() / cube, first["volume"].get<double>(),
-                  solid["error"].get<double>() / cube + first["error"].get<double>() + 1e-8)
+                  solid["error"].get<double>() / cube + first["error"].get<double>() + guessed + 1e-8)
           << change << " " << round;
       EXPECT_EQ(solid["closed"], first["closed"]) << change << " " << round;
     };
@@ -66,7 +68,8 @@ TEST(Solid, MovingTurningScalingRenumberingAndSubdividingStayWithinTheErrors) {
     expect_same("tiny", scaled(soup, 7e-45), 7e-45);
     expect_same("renumbered", soup.renumbered(random), 1);
     expect_same("subdivided", subdivided(soup), 1);
-    expect_same("inside out", inside_out(soup), 1);
+    // With a large hole, that would be a bowl.
+    if (first["closed"]) expect_same("inside out", inside_out(soup), 1);
   }
 }
 
@@ -79,31 +82,30 @@ TEST(Solid, AFinerAccuracyIsReached) {
   EXPECT_LE(miss_of(solid, truth), solid["error"]);
 }
 
-TEST(Solid, CurvedHolesAreSpannedWhereTheWindingNumberIsAHalf) {
+TEST(Solid, TheDoubtCoversAnotherWayToSpanACurvedHole) {
   Random random(4);
   for (const double reach : {0.5, 0.8, 1.1}) {
     const Soup soup = turned(without_triangles_near(sphere(2), {0.36, 0.48, 0.8}, reach), random);
     const double truth = volume_by_solid_angles(soup);
     const Json solid = solid_of(soup, {.solid = {.accuracy = 1e-3}});
-    EXPECT_LE(miss_of(solid, truth), solid["error"].get<double>() + 1e-3 * truth) << reach;
+    EXPECT_LE(miss_of(solid, truth), solid["doubt"].get<double>() * truth / 2) << reach;
     EXPECT_TRUE(agrees(solid, {{"closed", false}, {"mended", words({"holes"})}, {"bodies", nullptr}}, 0));
-    EXPECT_GT(solid["doubt"], 0);
+    EXPECT_LT(solid["doubt"], reach * reach * reach / 2);
   }
 }
 
 TEST(Solid, AFlatHoleChangesNothingButTheDoubt) {
   Random random(5);
-  int misses = 0;
   for (int round = 0; round < 40; ++round) {
     const Vec3 size{between(random, 0.3, 2), between(random, 0.3, 2), between(random, 0.3, 2)};
     Soup soup = turned(box(size), random);
     soup.triangles.resize(10);
     const Json solid = solid_of(soup);
-    ASSERT_LE(solid["error"], 0.01 * solid["volume"].get<double>());
+    ASSERT_EQ(solid["error"], 0);
+    ASSERT_GT(solid["doubt"], 0);
     ASSERT_NEAR(solid["flaws"]["holes"]["area"], size.y * size.z, 1e-12);
-    misses += miss_of(solid, size.x * size.y * size.z) > solid["error"] ? 1 : 0;
+    ASSERT_LT(miss_of(solid, size.x * size.y * size.z), 1e-12);
   }
-  EXPECT_LE(misses, 1);
 }
 
 TEST(Solid, NestedShellsAreExact) {
@@ -153,9 +155,11 @@ TEST(Solid, SeamsCloseUpToTheGap) {
     const auto [a, b, c] = whole.facet(triangle);
     cracked.append(shifted({{a, b, c}, {{0, 1, 2}}}, turned({{{1e-4, 0, 0}}}, random).positions[0]));
   }
-  EXPECT_EQ(solid_of(cracked)["closed"], false);
-  EXPECT_TRUE(agrees(solid_of(cracked, {.solid = {.gap = {3e-4, false}}}),
+  EXPECT_EQ(solid_of(cracked, {.solid = {.gap = Length{1e-6, false}}})["closed"], false);
+  for (const std::optional<Length> gap : {std::optional(Length{3e-4, false}), std::optional<Length>()}) {
+    EXPECT_TRUE(agrees(solid_of(cracked, {.solid = {.gap = gap}}),
                      {{"volume", 24.0}, {"closed", true}, {"error", 0}, {"mended", words({"seams"})}}, 1e-3));
+  }
 }
 
 TEST(Solid, TJunctionsAreClosed) {

@@ -123,6 +123,7 @@ class Nesting {
     if (bodies > 1)
       confirm_containers(
           intersections, [](const Shell& shell) { return shell.around * shell.volume < 0; }, true);
+    set_apart_twin_sides();
     bool flips_any = false;
     for (Shell& shell : shells_) {
       shell.is_inside_out = is_body(shell) && (shell.around == 0 ? shell.volume < 0 : shell.around < 0);
@@ -203,6 +204,23 @@ class Nesting {
     for (size_t place = 0; place < asked.size(); ++place) {
       Shell& shell = shells_[asked[place].shell];
       if (shell.around > 0 ? found[place].least <= 0 : found[place].most >= 0) shell.around = 0;
+    }
+  }
+
+  // The two sides of an open surface enclose the same once both are filled. Neither is the other's cavity.
+  void set_apart_twin_sides() {
+    std::vector<Shell*> open;
+    for (Shell& shell : shells_) {
+      if (shell.role == ShellRole::kBody && shell.is_open) open.push_back(&shell);
+    }
+    std::ranges::stable_sort(open, {}, [](const Shell* shell) { return fabs(shell->volume); });
+    for (size_t place = 1; place < open.size(); ++place) {
+      Shell& one = *open[place - 1];
+      Shell& other = *open[place];
+      if (fabs(one.volume + other.volume) < 1e-3 * fabs(one.volume) &&
+          length(one.box.center() - other.box.center()) < 1e-3 * one.box.diagonal()) {
+        one.around = other.around = 0;
+      }
     }
   }
 

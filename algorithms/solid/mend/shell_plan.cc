@@ -64,10 +64,9 @@ class ShellPlanner {
   }
 
   ShellPlan run() {
-    std::vector<BoundaryLoop> loops = join_patches_and_trace();
-    std::vector<Candidate> candidates =
-        candidates_from(group_boundary_loops(excerpt_.mesh, std::move(loops)));
-    choose_bodies(candidates);
+    const std::vector<uint32_t> open = join_patches();
+    std::vector<Candidate> candidates = candidates_along(open, shells_joined_at_vertices(open));
+    try_shells_singly(candidates);
     try_loops_singly(candidates);
     avoid_crossings(candidates, ShellRole::kSheet);
     choose_walls(candidates);
@@ -78,7 +77,8 @@ class ShellPlanner {
  private:
   DisjointSets sets() { return {parents_.data()}; }
 
-  std::vector<BoundaryLoop> join_patches_and_trace() {
+  // Into shells. Returns the half-edges that stay open.
+  std::vector<uint32_t> join_patches() {
     HalfedgeMesh& mesh = excerpt_.mesh;
     std::vector<uint32_t> open;
     excerpt_.for_each_edge(excerpt_.marked_corners, [&](std::span<const uint32_t> corners) {
@@ -89,10 +89,33 @@ class ShellPlanner {
     totals_.resize(patches_.size());
     for (uint32_t patch = 0; patch < patches_.size(); ++patch)
       totals_[sets().find(patch)].merge(patches_[patch]);
-    std::vector<uint32_t> shells;
-    shells.reserve(excerpt_.patches.size());
-    for (const uint32_t patch : excerpt_.patches) shells.push_back(sets().find(patch));
-    return trace_boundary_loops(mesh, open, shells);
+    for (const uint32_t patch : excerpt_.patches) shells_.push_back(sets().find(patch));
+    return open;
+  }
+
+  // Where holes touch, the pieces between them hang together only by vertices. This gives each triangle one
+  // number for all the shells that continue each other smoothly in that way.
+  std::vector<uint32_t> shells_joined_at_vertices(std::span<const uint32_t> open) const {
+    const HalfedgeMesh& mesh = excerpt_.mesh;
+    std::vector<uint32_t> parents = own_sets(totals_.size());
+    const DisjointSets joined{parents.data()};
+    std::vector<uint32_t> last_at(mesh.positions.size(), kNone);
+    for (const uint32_t corner : open) {
+      const uint32_t other = std::exchange(last_at[mesh.from(corner)], corner / 3);
+      if (other != kNone && dot(mesh.facet(other).normal(), mesh.facet(corner / 3).normal()) > 0.5)
+        joined.join(shells_[other], shells_[corner / 3]);
+    }
+    std::vector<uint32_t> numbers = shells_;
+    for (uint32_t& number : numbers) number = joined.find(number);
+    return numbers;
+  }
+
+  // No loop leaves the triangles that have the same one of `numbers`.
+  std::vector<Candidate> candidates_along(std::span<const uint32_t> open, std::span<const uint32_t> numbers) {
+    std::vector<Candidate> candidates =
+        candidates_from(group_boundary_loops(excerpt_.mesh, trace_boundary_loops(excerpt_.mesh, open, numbers)));
+    choose_bodies(candidates);
+    return candidates;
   }
 
   void join_at_crowded_edge(std::span<const uint32_t> corners) {
@@ -112,22 +135,27 @@ class ShellPlanner {
   std::vector<Candidate> candidates_from(std::vector<Hole> holes) {
     std::vector<uint32_t> parents = own_sets(totals_.size());
     const DisjointSets joined{parents.data()};
-    for (const Hole& hole : holes) {
-      for (const BoundaryLoop& loop : hole) joined.join(hole[0].shell, loop.shell);
-    }
+    const auto for_each_shell_of = [&](const Hole& hole, const auto& visit) {
+      for (const BoundaryLoop& loop : hole) {
+        for (const uint32_t corner : loop.half_edges) visit(shells_[corner / 3]);
+      }
+    };
+    const auto first_shell_of = [&](const Hole& hole) { return shells_[hole[0].half_edges[0] / 3]; };
+    for (const Hole& hole : holes)
+      for_each_shell_of(hole, [&](uint32_t shell) { joined.join(first_shell_of(hole), shell); });
     std::vector<Candidate> candidates;
     std::vector<uint32_t> numbers(totals_.size(), kNone);
     std::vector<bool> is_member(totals_.size());
     for (Hole& hole : holes) {
-      uint32_t& number = numbers[joined.find(hole[0].shell)];
+      uint32_t& number = numbers[joined.find(first_shell_of(hole))];
       if (number == kNone) number = static_cast<uint32_t>(candidates.size());
       Candidate& candidate = number < candidates.size() ? candidates[number] : candidates.emplace_back();
-      for (const BoundaryLoop& loop : hole) {
-        if (is_member[loop.shell]) continue;
-        is_member[loop.shell] = true;
-        candidate.members.push_back(loop.shell);
-        candidate.shell.merge(totals_[loop.shell]);
-      }
+      for_each_shell_of(hole, [&](uint32_t shell) {
+        if (is_member[shell]) return;
+        is_member[shell] = true;
+        candidate.members.push_back(shell);
+        candidate.shell.merge(totals_[shell]);
+      });
       for (FilledHole& filled : filler_.fill(std::move(hole))) {
         candidate.shell.volume += filled.volume;
         candidate.holes.push_back(std::move(filled));
@@ -187,6 +215,19 @@ class ShellPlanner {
       exposed[number] += hit.escapes() ? share : 0;
       if (exposed[number] > 0.5) inward[number]->shell.role = ShellRole::kBody;
     }
+  }
+
+  // Shells may have met at a vertex by chance.
+  void try_shells_singly(std::vector<Candidate>& candidates) {
+    std::vector<uint32_t> open;
+    std::erase_if(candidates, [&](const Candidate& candidate) {
+      if (candidate.shell.role == ShellRole::kBody || candidate.members.size() == 1) return false;
+      for (const FilledHole& hole : candidate.holes) {
+        for (const BoundaryLoop& loop : hole.loops) open.insert(open.end(), loop.half_edges.begin(), loop.half_edges.end());
+      }
+      return true;
+    });
+    if (!open.empty()) std::ranges::move(candidates_along(open, shells_), std::back_inserter(candidates));
   }
 
   // Loops may have been taken for one hole by chance.
@@ -268,11 +309,16 @@ class ShellPlanner {
     }
     if (sheets.size() == 1 && sheets[0]->is_flat()) return;
     std::vector<double> walled(sheets.size());
+    std::vector<double> blocked(sheets.size());  // By the front of a body, which may lie within the walls.
     for (const auto& [number, share, hit] : look_behind_each(sheets)) {
-      // Both sides of a two-sided wall are fronts.
-      const bool is_inner_side = !hit.is_front || sheets[number]->shell.is_two_sided();
-      if (hit.patch != kNone && is_sheet[sets().find(hit.patch)] && is_inner_side) walled[number] += share;
+      if (hit.patch == kNone) continue;
+      if (!is_sheet[sets().find(hit.patch)]) {
+        blocked[number] += hit.is_front ? share : 0;
+      } else if (!hit.is_front || sheets[number]->shell.is_two_sided()) {  // Then both sides are fronts.
+        walled[number] += share;
+      }
     }
+    for (size_t number = 0; number < sheets.size(); ++number) walled[number] /= greater(1 - blocked[number], 0.4);
     double walled_area = 0;
     for (size_t number = 0; number < sheets.size(); ++number)
       walled_area += walled[number] > kWalledShare ? sheets[number]->shell.area : 0;
@@ -290,7 +336,8 @@ class ShellPlanner {
     bool closes_any = false;
     for (Candidate& candidate : candidates) {
       const double covered = candidate.covered_area();
-      if (candidate.shell.role != ShellRole::kWall || covered <= harmless_area(candidate) || covered > allowance)
+      if (candidate.shell.role != ShellRole::kWall || covered <= harmless_area(candidate) ||
+          covered > allowance)
         continue;
       allowance -= covered;
       candidate.shell.role = ShellRole::kBody;
@@ -357,6 +404,7 @@ class ShellPlanner {
   const SurfaceSearches& searches_;
   std::vector<uint32_t> parents_;     // Of the patches. A shell goes by the number of its first.
   std::vector<SurfaceTotal> totals_;  // By that.
+  std::vector<uint32_t> shells_;      // By triangle of the excerpt.
   SurfaceTotal whole_;
   HoleFiller filler_;
   std::vector<uint32_t> corner_at_;  // By vertex of the excerpt.

@@ -36,7 +36,7 @@ std::vector<FillSight> look_through_holes(const HalfedgeMesh& mesh, std::span<co
     const FilledHole& hole = *holes[number];
     if (hole.area == 0) continue;
     const double step = weights[number] =
-        hole.area / static_cast<double>(rays_for(hole.area, total_area, 1024));
+        hole.area / static_cast<double>(rays_for(hole.area, total_area, 4096));
     double next = step / 2;
     for (const Triangle triangle : hole.triangles) {
       const Facet facet = facet_of(mesh.view(), triangle);
