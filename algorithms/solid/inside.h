@@ -90,7 +90,8 @@ struct SolidRays {
 template <class Executor, class Kernel>
 bool prepare_rays(const Solid<Executor>& solid, size_t items, Kernel& kernel, double budget) {
   Executor& executor = solid.surface().executor();
-  const double oriented_cost = 1e6 + static_cast<double>(30 * solid.capped().mesh.triangle_count + 200 * items);
+  const double oriented_cost =
+      1e6 + static_cast<double>(30 * solid.capped().mesh.triangle_count + 200 * items);
   kernel.rays = SolidRays::of(solid, BvhDetail::kAabbsOnly);
   if (!would_exceed(executor, items, kernel, oriented_cost)) return true;
   kernel.rays = SolidRays::of(solid);

@@ -122,6 +122,20 @@ TEST(Repair, HolesThatTouchAreFilledOneByOne) {
   }
 }
 
+TEST(Repair, ADamagedPartIsNeverLeftHollow) {
+  Random random(6);
+  const Soup ring = torus(40, 16);
+  for (int round = 0; round < 12; ++round) {
+    const Vec3 middle = ring.positions[below(random, ring.positions.size())];
+    const Soup damaged = without_triangles(ring, [&](const Facet& each) {
+      return length(each.center() - middle) < 0.3 || between(random, 0, 1) < 0.02 * round;
+    });
+    EXPECT_NEAR(expect_mended(damaged)["volume"]["signed"].get<double>(), volume_of(ring),
+                0.1 * volume_of(ring))
+        << round;
+  }
+}
+
 TEST(Repair, BodiesThatTouchArePartedForGood) {
   Random random(3);
   for (int round = 0; round < 30; ++round) {

@@ -158,7 +158,8 @@ TEST(Solid, SeamsCloseUpToTheGap) {
   EXPECT_EQ(solid_of(cracked, {.solid = {.gap = Length{1e-6, false}}})["closed"], false);
   for (const std::optional<Length> gap : {std::optional(Length{3e-4, false}), std::optional<Length>()}) {
     EXPECT_TRUE(agrees(solid_of(cracked, {.solid = {.gap = gap}}),
-                     {{"volume", 24.0}, {"closed", true}, {"error", 0}, {"mended", words({"seams"})}}, 1e-3));
+                       {{"volume", 24.0}, {"closed", true}, {"error", 0}, {"mended", words({"seams"})}},
+                       1e-3));
   }
 }
 

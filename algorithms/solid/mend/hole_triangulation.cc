@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/geometry/ray.h"
+#include "core/geometry/triangle_intersection.h"
 #include "mesh/ear_clipping.h"
 #include "mesh/halfedge_mesh.h"
 
@@ -42,6 +44,22 @@ void flip_to_delaunay(HalfedgeMesh& mesh, const Loop& polygon, Vec3 normal, cons
     doubtful.insert(doubtful.end(), {corner, twin, previous_corner(corner), previous_corner(twin)});
     --flips_left;
   }
+}
+
+bool crosses_an_obstacle(const Facet& facet, const HoleContext& context) {
+  constexpr double kDepth = 5e-7;
+  const Box box = facet.bounds();
+  return std::ranges::any_of(context.obstacles, [&](const Facet& obstacle) {
+    return box.overlaps(obstacle.bounds()) && pass_through_each_other(facet, obstacle, kDepth);
+  });
+}
+
+bool pierces_an_obstacle(Vec3 from, Vec3 to, const HoleContext& context) {
+  const Ray ray = Ray::along(from, normalized(to - from));
+  return std::ranges::any_of(context.obstacles, [&](const Facet& obstacle) {
+    const RayCrossing crossing = ray.crossing_of(obstacle);
+    return crossing.sign != 0 && fabs(crossing.depth / length(to - from) - 0.5) < 0.499;
+  });
 }
 
 // For each stretch of the polygon, the cheapest triangulation of the part that a chord cuts off.
@@ -100,11 +118,11 @@ class MinAreaFill {
       const bool is_flat = area <= 1e-6 * longest;
       const Vec3 normal = is_flat ? Vec3{} : facet.scaled_normal() / (2 * area);
       // Among fills of equal area, the one with the shortest edges wins.
-      const double cost = before.cost + after.cost + area + 0.01 * longest +
-                          (is_flat ? 1e-3 * last_resort_ : 0) +
-                          cost_of_bend(normal, before.normal, facet.b - facet.a, middle == first + 1) +
-                          cost_of_bend(normal, after.normal, facet.c - facet.b, last == middle + 1) +
-                          cost_of_bend(normal, beyond, facet.a - facet.c, true);
+      double cost = before.cost + after.cost + area + 0.01 * longest + (is_flat ? 1e-3 * last_resort_ : 0) +
+                    cost_of_bend(normal, before.normal, facet.b - facet.a, middle == first + 1) +
+                    cost_of_bend(normal, after.normal, facet.c - facet.b, last == middle + 1) +
+                    cost_of_bend(normal, beyond, facet.a - facet.c, true);
+      if (cost < best.cost && crosses_an_obstacle(facet, context_)) cost += last_resort_ / 4;
       if (cost < best.cost) best = {cost, normal, middle};
     }
     if (!is_whole && polygon_[first] == polygon_[last]) best.cost = kInfinity;
@@ -130,7 +148,9 @@ std::pair<size_t, size_t> narrowest_chord(const Loop& polygon, const HoleContext
       const size_t end = (start + steps) % count;
       const double ratio = length(context.positions[polygon[end]] - context.positions[polygon[start]]) /
                            static_cast<double>(lesser(steps, count - steps));
-      if (ratio >= least || ratio == 0 || context.has_edge(polygon[start], polygon[end])) continue;
+      if (ratio >= least || ratio == 0 || context.has_edge(polygon[start], polygon[end]) ||
+          pierces_an_obstacle(context.positions[polygon[start]], context.positions[polygon[end]], context))
+        continue;
       least = ratio;
       best = std::minmax(start, end);
     }

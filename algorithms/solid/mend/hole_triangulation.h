@@ -16,6 +16,9 @@ struct HoleContext {
 
   // Of the triangle beyond an edge of the polygon. Zero if there is none.
   std::function<Vec3(uint32_t from, uint32_t to)> normal_beyond;
+
+  // What a fill of least area should not pass through.
+  std::span<const Facet> obstacles;
 };
 
 // The constrained Delaunay triangulation of the polygon's projection along `normal`. It has no fold if that

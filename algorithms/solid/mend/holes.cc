@@ -5,8 +5,6 @@
 namespace meshgauge {
 namespace {
 
-enum class FillWay : uint8_t { kProjected, kBand, kMinArea };
-
 // The half-edges around a hole, by their vertices.
 class HoleRim {
  public:
@@ -70,6 +68,16 @@ std::vector<FillWay> ways_to_fill(const FilledHole& hole) {
   return unevenness_of(loops) < 0.05 ? std::vector{kProjected, kMinArea} : std::vector{kMinArea, kProjected};
 }
 
+std::vector<Triangle> triangulate(const Hole& loops, FillWay way, const HalfedgeMesh& mesh,
+                                  const HoleContext& context) {
+  if (way == FillWay::kBand) return fill_band(loops[0].vertices, loops[1].vertices, mesh.positions);
+  const Loop outline = outline_of(mesh, loops);
+  if (outline.size() < 3) return {};
+  if (outline.size() == 3) return {{outline[0], outline[1], outline[2]}};
+  return way == FillWay::kProjected ? fill_projected(outline, loops[0].normal, context)
+                                    : fill_min_area(outline, context);
+}
+
 }  // namespace
 
 bool FilledHole::is_planar() const { return unevenness_of(loops) <= 1e-3; }
@@ -91,40 +99,41 @@ std::vector<FilledHole> HoleFiller::fill(Hole hole) const {
 }
 
 bool HoleFiller::refill(FilledHole& hole) const {
-  const Hole& loops = hole.loops;
   const std::vector<FillWay> ways = ways_to_fill(hole);
+  while (hole.ways_tried < std::ssize(ways)) {
+    const FillWay way = ways[hole.ways_tried++];
+    if (fill_in(way, hole.ways_tried == std::ssize(ways), {}, hole)) return true;
+  }
+  return false;
+}
+
+bool HoleFiller::refill_around(FilledHole& hole, std::span<const Facet> obstacles) const {
+  return fill_in(FillWay::kMinArea, true, obstacles, hole);
+}
+
+bool HoleFiller::fill_in(FillWay way, bool may_fold, std::span<const Facet> obstacles,
+                         FilledHole& hole) const {
+  const Hole& loops = hole.loops;
   const HoleRim rim(mesh_, loops);
   const HoleContext context{mesh_.positions,
                             [this](uint32_t one, uint32_t other) {
                               return std::ranges::binary_search(edges_, key_of_either_way(one, other));
                             },
-                            [&](uint32_t from, uint32_t to) { return rim.normal_beyond(from, to); }};
-  const auto triangles_by = [&](FillWay way) -> std::vector<Triangle> {
-    if (way == FillWay::kBand) return fill_band(loops[0].vertices, loops[1].vertices, mesh_.positions);
-    const Loop outline = outline_of(mesh_, loops);
-    if (outline.size() < 3) return {};
-    if (outline.size() == 3) return {{outline[0], outline[1], outline[2]}};
-    return way == FillWay::kProjected ? fill_projected(outline, loops[0].normal, context)
-                                      : fill_min_area(outline, context);
-  };
-  while (hole.ways_tried < std::ssize(ways)) {
-    const FillWay way = ways[hole.ways_tried++];
-    std::vector<Triangle> triangles = triangles_by(way);
-    const bool is_last = hole.ways_tried == std::ssize(ways);
-    if (way == FillWay::kProjected && !is_last && !hole.is_planar() &&
-        rim.is_folded(triangles, loops[0].normal))
-      continue;
-    // A single loop passes no vertex twice, so any triangulation closes it.
-    if (loops.size() > 1 && !rim.is_closed_by(triangles)) continue;
-    hole.triangles = std::move(triangles);
-    hole.area = hole.volume = 0;
-    for (const Triangle triangle : hole.triangles) {
-      hole.area += facet_of(mesh_.view(), triangle).area();
-      hole.volume += facet_of(mesh_.view(), triangle).scaled_volume({}) / 6;
-    }
-    return true;
+                            [&](uint32_t from, uint32_t to) { return rim.normal_beyond(from, to); },
+                            obstacles};
+  std::vector<Triangle> triangles = triangulate(loops, way, mesh_, context);
+  if (way == FillWay::kProjected && !may_fold && !hole.is_planar() &&
+      rim.is_folded(triangles, loops[0].normal))
+    return false;
+  // A single loop passes no vertex twice, so any triangulation closes it.
+  if (loops.size() > 1 && !rim.is_closed_by(triangles)) return false;
+  hole.triangles = std::move(triangles);
+  hole.area = hole.volume = 0;
+  for (const Triangle triangle : hole.triangles) {
+    hole.area += facet_of(mesh_.view(), triangle).area();
+    hole.volume += facet_of(mesh_.view(), triangle).scaled_volume({}) / 6;
   }
-  return false;
+  return true;
 }
 
 }  // namespace meshgauge

@@ -17,6 +17,8 @@ struct FilledHole {
   bool is_planar() const;
 };
 
+enum class FillWay : uint8_t { kProjected, kBand, kMinArea };
+
 class HoleFiller {
  public:
   // The mesh must have every edge that joins two vertices of the loops.
@@ -28,7 +30,12 @@ class HoleFiller {
   // Triangulates it in the next way. False if none is left.
   bool refill(FilledHole& hole) const;
 
+  // Triangulates it so that it passes through as few of those facets as it can.
+  bool refill_around(FilledHole& hole, std::span<const Facet> obstacles) const;
+
  private:
+  bool fill_in(FillWay way, bool may_fold, std::span<const Facet> obstacles, FilledHole& hole) const;
+
   const HalfedgeMesh& mesh_;
   std::vector<uint64_t> edges_;  // Sorted.
 };

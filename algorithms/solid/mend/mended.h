@@ -202,14 +202,21 @@ class MendedSurface {
         found.push_back(row.facet);
       return found;
     };
-    const auto intersect = [this](std::span<const Triangle> fills) -> std::vector<uint32_t> {
-      if (cleaned_intersections().may_cross()) return {};
-      set_fills({fills.begin(), fills.end()});
-      const auto marks =
-          executor_.download(intersections().is_intersecting.data() + first_fill(), fills.size());
-      return {marks.begin(), marks.end()};
-    };
-    return {cast, facets, intersect};
+    return {cast, facets, [this](std::span<const Triangle> fills) { return intersect_with(fills); }};
+  }
+
+  FillIntersections intersect_with(std::span<const Triangle> fills) {
+    if (cleaned_intersections().may_cross()) return {};
+    set_fills({fills.begin(), fills.end()});
+    const uint32_t* marks = intersections().is_intersecting.data();
+    const auto of_fills = executor_.download(marks + first_fill(), fills.size());
+    FillIntersections found{{of_fills.begin(), of_fills.end()}};
+    if (!intersections().may_cross()) return found;
+    const auto of_surface = executor_.download(marks, first_fill());
+    for (uint32_t triangle = 0; triangle < of_surface.size(); ++triangle) {
+      if ((of_surface[triangle] & kCrossesAnother) != 0) found.crossed.push_back(triangle);
+    }
+    return found;
   }
 
   void set_fills(std::vector<Triangle> fills) {

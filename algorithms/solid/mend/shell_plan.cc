@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "algorithms/solid/mend/twins.h"
+#include "algorithms/solid/mend/uncross_fills.h"
 #include "core/exec/disjoint_sets.h"
 
 namespace meshgauge {
@@ -20,6 +21,7 @@ struct Candidate {
   std::vector<uint32_t> members;
   std::vector<FilledHole> holes;
   std::vector<FillSight> sights;  // By hole. Empty if there was no need to look.
+  double walled = 0;              // The share of its back that faces the backs of shells that are no bodies.
 
   double fill_area() const {
     return std::accumulate(holes.begin(), holes.end(), 0.0,
@@ -43,6 +45,13 @@ struct Candidate {
     for (const FillSight& sight : sights)
       covered += sight.hides_backs <= sight.hides_fronts ? sight.hides_fronts : 0;
     return covered;
+  }
+
+  // Through all its holes together.
+  bool shows_mostly_backs() const {
+    double surplus = 0;
+    for (const FillSight& sight : sights) surplus += sight.hides_backs - sight.hides_fronts;
+    return surplus > 0;
   }
 };
 
@@ -68,9 +77,9 @@ class ShellPlanner {
     std::vector<Candidate> candidates = candidates_along(open, shells_joined_at_vertices(open));
     try_shells_singly(candidates);
     try_loops_singly(candidates);
-    avoid_crossings(candidates, ShellRole::kSheet);
+    for (Candidate* candidate : avoid_crossings(candidates)) candidate->shell.role = ShellRole::kSheet;
     choose_walls(candidates);
-    if (close_walls(candidates)) avoid_crossings(candidates, ShellRole::kWall);
+    if (close_walls(candidates)) avoid_crossings(candidates);
     return finish(candidates);
   }
 
@@ -112,8 +121,8 @@ class ShellPlanner {
 
   // No loop leaves the triangles that have the same one of `numbers`.
   std::vector<Candidate> candidates_along(std::span<const uint32_t> open, std::span<const uint32_t> numbers) {
-    std::vector<Candidate> candidates =
-        candidates_from(group_boundary_loops(excerpt_.mesh, trace_boundary_loops(excerpt_.mesh, open, numbers)));
+    std::vector<Candidate> candidates = candidates_from(
+        group_boundary_loops(excerpt_.mesh, trace_boundary_loops(excerpt_.mesh, open, numbers)));
     choose_bodies(candidates);
     return candidates;
   }
@@ -223,7 +232,8 @@ class ShellPlanner {
     std::erase_if(candidates, [&](const Candidate& candidate) {
       if (candidate.shell.role == ShellRole::kBody || candidate.members.size() == 1) return false;
       for (const FilledHole& hole : candidate.holes) {
-        for (const BoundaryLoop& loop : hole.loops) open.insert(open.end(), loop.half_edges.begin(), loop.half_edges.end());
+        for (const BoundaryLoop& loop : hole.loops)
+          open.insert(open.end(), loop.half_edges.begin(), loop.half_edges.end());
       }
       return true;
     });
@@ -248,54 +258,28 @@ class ShellPlanner {
     std::ranges::move(more, std::back_inserter(candidates));
   }
 
-  // For each hole of each body, the worst way in which its fill intersects anything, or nothing.
-  std::vector<uint32_t> intersect_fills(std::span<const std::pair<Candidate*, FilledHole*>> holes) const {
-    std::vector<Triangle> triangles;
-    for (const auto& [candidate, hole] : holes) {
-      for (const Triangle own : hole->triangles) triangles.push_back(excerpt_.whole_vertices(own));
-    }
-    const std::vector<uint32_t> marks =
-        triangles.empty() ? std::vector<uint32_t>() : searches_.intersect(triangles);
-    std::vector<uint32_t> worst;
-    auto next = marks.begin();
-    for (size_t number = 0; !marks.empty() && number < holes.size(); ++number) {
-      const auto end = next + std::ssize(holes[number].second->triangles);
-      worst.push_back(std::accumulate(std::exchange(next, end), end, 0U, std::bit_or()));
-    }
-    return worst;
-  }
-
-  // A surface that didn't pass through itself must not do so because of a fill. A large one that does, as
-  // across a lampshade around its pole, shows that the shell is no body.
-  void avoid_crossings(std::span<Candidate> candidates, ShellRole role_instead) const {
-    std::vector<std::pair<Candidate*, FilledHole*>> holes;
+  // A surface that didn't pass through itself must not do so because of a fill. Returns the bodies in which a
+  // large one still does, as across a lampshade around its pole.
+  std::vector<Candidate*> avoid_crossings(std::span<Candidate> candidates) const {
+    std::vector<FilledHole*> holes;
+    std::vector<Candidate*> owners;
     for (Candidate& candidate : candidates) {
       if (candidate.shell.role != ShellRole::kBody) continue;
-      for (FilledHole& hole : candidate.holes) holes.emplace_back(&candidate, &hole);
-    }
-    std::vector<uint32_t> worst = intersect_fills(holes);
-    std::vector<std::pair<size_t, FilledHole>> earlier;
-    for (size_t number = 0; number < worst.size(); ++number) {
-      FilledHole& hole = *holes[number].second;
-      if (worst[number] == 0 || hole.is_planar()) continue;
-      if (FilledHole other = hole; filler_.refill(other))
-        earlier.emplace_back(number, std::exchange(hole, std::move(other)));
-    }
-    const std::vector<uint32_t> now = earlier.empty() ? std::vector<uint32_t>() : intersect_fills(holes);
-    for (auto& [number, before] : earlier) {
-      const auto [candidate, hole] = holes[number];
-      if (now.empty() || now[number] >= worst[number]) {
-        *hole = std::move(before);
-      } else {
-        candidate->shell.volume += hole->volume - before.volume;
-        worst[number] = now[number];
+      for (FilledHole& hole : candidate.holes) {
+        holes.push_back(&hole);
+        owners.push_back(&candidate);
+        candidate.shell.volume -= hole.volume;
       }
     }
-    for (size_t number = 0; number < worst.size(); ++number) {
-      const auto [candidate, hole] = holes[number];
-      if ((worst[number] & kCrossesAnother) != 0 && hole->area > 0.005 * candidate->shell.area)
-        candidate->shell.role = role_instead;
+    const std::vector<uint32_t> marks = uncross_fills(holes, excerpt_, filler_, searches_);
+    std::vector<Candidate*> crossing;
+    for (size_t number = 0; number < holes.size(); ++number) {
+      Shell& shell = owners[number]->shell;
+      shell.volume += holes[number]->volume;
+      if ((marks[number] & kCrossesAnother) != 0 && holes[number]->area > 0.005 * shell.area)
+        crossing.push_back(owners[number]);
     }
+    return crossing;
   }
 
   // Pieces that leave wide cracks between them, or overlap, enclose a solid if their backs face each other.
@@ -318,28 +302,30 @@ class ShellPlanner {
         walled[number] += share;
       }
     }
-    for (size_t number = 0; number < sheets.size(); ++number) walled[number] /= greater(1 - blocked[number], 0.4);
     double walled_area = 0;
-    for (size_t number = 0; number < sheets.size(); ++number)
-      walled_area += walled[number] > kWalledShare ? sheets[number]->shell.area : 0;
+    for (size_t number = 0; number < sheets.size(); ++number) {
+      sheets[number]->walled = walled[number] / greater(1 - blocked[number], 0.4);
+      walled_area += sheets[number]->walled > kWalledShare ? sheets[number]->shell.area : 0;
+    }
     // A few rays may meet another leaf by chance.
     if (walled_area < 0.1 * whole_.area) return;
-    for (size_t number = 0; number < sheets.size(); ++number) {
-      if (walled[number] > kWalledShare) sheets[number]->shell.role = ShellRole::kWall;
+    for (Candidate* sheet : sheets) {
+      if (sheet->walled > kWalledShare) sheet->shell.role = ShellRole::kWall;
     }
   }
 
-  // A repair would leave a wall's solid hollow, which is worse than covering a little more of the surface.
-  // Returns whether any became a body.
+  // A repair would leave a wall's solid hollow, which is worse than a fill that crosses something or covers a
+  // little more. Returns whether any became a body.
   bool close_walls(std::span<Candidate> candidates) const {
     double allowance = kCoveredShareForWalls * area_in_sight();
     bool closes_any = false;
     for (Candidate& candidate : candidates) {
-      const double covered = candidate.covered_area();
-      if (candidate.shell.role != ShellRole::kWall || covered <= harmless_area(candidate) ||
-          covered > allowance)
-        continue;
-      allowance -= covered;
+      if (candidate.shell.role == ShellRole::kBody || !candidate.may_be_a_body()) continue;
+      const bool is_damaged_body = candidate.walled > 0.55 && candidate.shows_mostly_backs();
+      if (!is_damaged_body) {
+        if (candidate.shell.role != ShellRole::kWall || candidate.covered_area() > allowance) continue;
+        allowance -= candidate.covered_area();
+      }
       candidate.shell.role = ShellRole::kBody;
       closes_any = true;
     }

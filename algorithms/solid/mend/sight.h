@@ -24,14 +24,17 @@ struct SightHit {
   bool is_back() const { return !escapes() && !is_front; }
 };
 
+// Both are empty if the surface passes through itself anyway.
+struct FillIntersections {
+  std::vector<uint32_t> marks;    // How each triangle of the fills intersects anything, as in flaws.h.
+  std::vector<uint32_t> crossed;  // The triangles of the surface that they pass through.
+};
+
 // The searches that the executor makes for the host.
 struct SurfaceSearches {
   std::function<std::vector<SightHit>(std::span<const SightRay> rays)> cast;
   std::function<std::vector<Facet>(std::span<const uint32_t> triangles)> facets;
-
-  // For each of these triangles, how it would intersect the surface or the others, as in flaws.h. Empty if
-  // the surface passes through itself anyway.
-  std::function<std::vector<uint32_t>(std::span<const Triangle> fills)> intersect;
+  std::function<FillIntersections(std::span<const Triangle> fills)> intersect;
 };
 
 // Of a fill. Each is an area, weighted by the share of directions in which it holds.
