@@ -175,12 +175,12 @@ TEST(Solid, TJunctionsAreClosed) {
   }
 }
 
-TEST(Solid, CrowdedSheetsEndAtTheLimitOnWorkWithATrueError) {
+TEST(Solid, CrowdedSheetsAddNothing) {
   Soup soup = awkward_meshes(10'000)["book"];
   soup.append(shifted(box({1, 1, 1}), {0, 0, 3}));
   const Json report = cpu_record(soup.obj(), with_only({"solid"}));
-  EXPECT_LE(miss_of(report["solid"], 1), report["solid"]["error"].get<double>());
-  EXPECT_EQ(report["warnings"][0]["code"], "accuracy_not_reached");
+  EXPECT_LE(miss_of(report["solid"], 1), report["solid"]["error"].get<double>() + 1e-12);
+  EXPECT_GT(report["solid"]["sheet_area"], 0);
 }
 
 TEST(Solid, PrincipalAxesAreThoseOfATurnedBox) {

@@ -56,6 +56,37 @@ class RepairSuite:
             )
             print(" ", failures)
 
+    def beside_intersections(self, folder: Path, cores: list[int]) -> None:
+        jobs: dict[str, tuple[Command, str]] = {
+            "intersections": (["stats", folder, "--only", "intersections"], ""),
+            "solid": (["stats", folder, "--only", "solid"], "4x"),
+            "inspect": (["inspect", folder], "6x"),
+            "repair": (["repair", folder, "-o", self.folder / "repaired"], "8x"),
+        }
+        base, *others = race([[self.tool, *job, "--device", "cpu"] for job, _ in jobs.values()], 3, cores)
+        for (name, (_, target)), timing in zip(list(jobs.items())[1:], others, strict=True):
+            show(
+                f"{name} of the parts, beside their intersections",
+                f"{timing.seconds / base.seconds:.1f}x",
+                target,
+            )
+
+    def on_scan(self, sound: Path) -> None:
+        """The holed copy lacks the triangles in a few runs of the file, which are patches of a subdivided mesh."""
+        lines = sound.read_bytes().splitlines(keepends=True)
+        holed = self.folder / "holed.obj"
+        holed.write_bytes(
+            b"".join(
+                line for at, line in enumerate(lines) if not line.startswith(b"f") or at % 100_000 >= 256
+            )
+        )
+        for name, mesh, target in (("sound", sound, "0.7 s"), ("holed", holed, "1.5 s")):
+            command: Command = [self.tool, "repair", mesh, "-o", self.folder / "repaired.ply"]
+            [timing] = race([command], 3)
+            show(
+                f"repair of the scan, {name}", f"{timing.seconds:.2f} s", target if has_gpu(self.tool) else ""
+            )
+
     def conversion(self, mesh: Path, cores: list[int]) -> None:
         ply, back = self.folder / "converted.ply", self.folder / "converted.obj"
         totals = dict.fromkeys(("meshgauge", "assimp", "trimesh"), 0.0)

@@ -320,8 +320,11 @@ class Suites:
         suite = RepairSuite(self.tool, self.peers, self.folder)
         if self.options.parts and all(map(self.has_peer, ("manifold3d", "trimesh", "pymeshfix"))):
             suite.on_parts(self.options.parts)
+        if self.options.parts:
+            suite.beside_intersections(self.options.parts, self.two_cores)
         if not self.options.scan:
             return
+        suite.on_scan(self.scan_of(5.7e6))
         if not has_gpu(self.tool):
             suite.conversion(self.torus(2_000_000), self.two_cores)
         suite.remeshing(self.scan_of(1.4e6), self.two_cores)

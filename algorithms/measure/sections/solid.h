@@ -124,7 +124,11 @@ struct SolidSection {
     if (surface.view().triangle_count == 0) return {};
     SolidSection section{true, Shape<Executor>::of(surface).solid(options.solid).properties()};
     if (is_weighed) section.weigh(options, *unit);
-    if (section.properties.misses_accuracy) {
+    if (Shape<Executor>::of(surface).solid(options.solid).mended().has_reached_work_limit()) {
+      section.warning = {
+          "work_limit",
+          "too many triangles crowd together to tell bodies from cavities and sheets, so solid is a guess"};
+    } else if (section.properties.misses_accuracy) {
       section.warning = {"accuracy_not_reached",
                          "the limit on work left solid.error above the accuracy asked for"};
     }

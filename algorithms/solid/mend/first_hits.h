@@ -13,6 +13,7 @@ struct FindFirstHits {
   static constexpr double kSamePlace = 1e-6;
   RayCaster caster;
   const uint32_t* patches;
+  const uint8_t* is_opaque;  // By patch. Null if all are.
   const SightRay* rays;
   SightHit* hits = nullptr;
 
@@ -22,6 +23,7 @@ struct FindFirstHits {
     double nearest = kInfinity;
     SightHit hit;
     const auto take = [&](uint32_t triangle, RayCrossing crossing) {
+      if (is_opaque != nullptr && (patches[triangle] == kNone || is_opaque[patches[triangle]] == 0)) return;
       if (crossing.depth < nearest - kSamePlace) hit = {};
       nearest = lesser(nearest, crossing.depth);
       depths.max = nearest + kSamePlace;
@@ -33,17 +35,19 @@ struct FindFirstHits {
   }
 };
 
-// `patches` is by triangle. Past the limit on work, every ray escapes.
+// `patches` is by triangle. Nothing past the limit on work.
 template <class Executor>
-std::vector<SightHit> find_first_hits(Surface<Executor>& surface, const UnitFrame& frame,
-                                      const uint32_t* patches, std::span<const SightRay> rays) {
+std::optional<std::vector<SightHit>> find_first_hits(Surface<Executor>& surface, const UnitFrame& frame,
+                                                     const uint32_t* patches, std::span<const SightRay> rays,
+                                                     std::span<const uint8_t> is_opaque) {
   Executor& executor = surface.executor();
   const auto uploaded = executor.template upload<SightRay>(rays);
+  const auto opaque = executor.template upload<uint8_t>(is_opaque);
   FindFirstHits find{{{surface.view(), frame}, surface.mesh_bvh(frame, BvhDetail::kAabbsOnly).bvh},
                      patches,
+                     is_opaque.empty() ? nullptr : opaque.data(),
                      uploaded.data()};
-  if (would_exceed(executor, rays.size(), find, limits::search_steps(rays.size()) / 8))
-    return std::vector<SightHit>(rays.size());
+  if (would_exceed(executor, rays.size(), find, limits::search_steps(rays.size()) / 8)) return std::nullopt;
   auto hits = executor.template allocate<SightHit>(rays.size());
   find.hits = hits.data();
   executor.for_each(rays.size(), IgnoreTotal<FindFirstHits>{find});

@@ -74,6 +74,7 @@ class MendedSurface {
     nesting.orient_bodies([this]() -> const Intersections<Executor>& { return cleaned_intersections(); });
     stage_barrier(executor_);
     find_exposed_sheets(nesting);
+    has_reached_work_limit_ = has_reached_work_limit_ || nesting.has_reached_work_limit();
     note_flaws();
     capped_.emplace(**filled_);
     apply_signs(*capped_, shell_numbers_.size(),
@@ -89,6 +90,9 @@ class MendedSurface {
   bool is_closed() const { return flaws_.holes.loops.count + flaws_.sheets.count == 0; }
   std::optional<double> gap() const { return gap_; }
   double sheet_area() const { return sheet_area_; }
+
+  // Then some shells got their roles without being looked at.
+  bool has_reached_work_limit() const { return has_reached_work_limit_; }
 
   const CleanedSurface<Executor>& cleaned() const { return *cleaned_; }
   const ShellPlan& plan() const { return plan_; }
@@ -191,8 +195,10 @@ class MendedSurface {
   }
 
   SurfaceSearches searches() {
-    const auto cast = [this](std::span<const SightRay> rays) {
-      return find_first_hits(welded_, frame_, cleaned_->patches.numbers.data(), rays);
+    const auto cast = [this](std::span<const SightRay> rays, std::span<const uint8_t> is_opaque) {
+      auto hits = find_first_hits(welded_, frame_, cleaned_->patches.numbers.data(), rays, is_opaque);
+      has_reached_work_limit_ = has_reached_work_limit_ || !hits;
+      return std::move(hits).value_or(std::vector<SightHit>(rays.size()));
     };
     const auto facets = [this](std::span<const uint32_t> triangles) {
       std::vector<Facet> found;
@@ -311,6 +317,7 @@ class MendedSurface {
   ProbedTriangles cancelled_;
   double sheet_area_ = 0;
   Flaws flaws_;
+  bool has_reached_work_limit_ = false;
 
   // Built when they are first asked for.
   mutable std::optional<EditableSurface<Executor>> with_sheets_;

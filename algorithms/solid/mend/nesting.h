@@ -138,6 +138,8 @@ class Nesting {
     return {download_vector(executor_, probes), probe(list.mesh, probes, 4, true, true)};
   }
 
+  bool has_reached_work_limit() const { return has_reached_work_limit_; }
+
  private:
   static float inward_of(const Shell& shell) { return shell.volume < 0 ? 1 : -1; }
 
@@ -161,8 +163,11 @@ class Nesting {
     const RayCaster caster{{surface_.view(), frame_}, surface_.mesh_bvh(frame_, BvhDetail::kAabbsOnly).bvh};
     ProbeSurroundings kernel{caster,        shell_numbers_, uploaded.data(),  mesh,
                              probes.data(), points,         stops_if_unburied};
-    if (would_exceed(executor_, probes.size(), kernel, limits::search_steps(surface_.view().triangle_count)))
+    if (would_exceed(executor_, probes.size(), kernel,
+                     limits::search_steps(surface_.view().triangle_count))) {
+      has_reached_work_limit_ = true;
       return std::vector(probes.size(), Surroundings{0, 0, false, true});
+    }
     auto found = executor_.template allocate<Surroundings>(probes.size());
     kernel.found = found.data();
     executor_.for_each(probes.size(), IgnoreTotal<ProbeSurroundings>{kernel});
@@ -239,6 +244,7 @@ class Nesting {
   UnitFrame frame_;
   const uint32_t* shell_numbers_;
   std::span<Shell> shells_;
+  bool has_reached_work_limit_ = false;
 };
 
 }  // namespace meshgauge

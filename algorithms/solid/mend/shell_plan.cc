@@ -201,10 +201,11 @@ class ShellPlanner {
     for (size_t number = 0; number < holes.size(); ++number) owners[number]->sights.push_back(sights[number]);
   }
 
-  std::vector<BackSight> look_behind_each(std::span<Candidate* const> chosen) const {
+  std::vector<BackSight> look_behind_each(std::span<Candidate* const> chosen,
+                                          std::span<const uint8_t> is_opaque = {}) const {
     std::vector<const Shell*> shells;
     for (const Candidate* candidate : chosen) shells.push_back(&candidate->shell);
-    return shells.empty() ? std::vector<BackSight>() : look_behind(shells, whole_.area, searches_);
+    return shells.empty() ? std::vector<BackSight>() : look_behind(shells, whole_.area, is_opaque, searches_);
   }
 
   void choose_bodies(std::span<Candidate> candidates) const {
@@ -291,22 +292,18 @@ class ShellPlanner {
       sheets.push_back(&candidate);
       for (const uint32_t member : candidate.members) is_sheet[member] = true;
     }
-    if (sheets.size() == 1 && sheets[0]->is_flat()) return;
-    std::vector<double> walled(sheets.size());
-    std::vector<double> blocked(sheets.size());  // By the front of a body, which may lie within the walls.
-    for (const auto& [number, share, hit] : look_behind_each(sheets)) {
-      if (hit.patch == kNone) continue;
-      if (!is_sheet[sets().find(hit.patch)]) {
-        blocked[number] += hit.is_front ? share : 0;
-      } else if (!hit.is_front || sheets[number]->shell.is_two_sided()) {  // Then both sides are fronts.
-        walled[number] += share;
-      }
+    if (sheets.empty() || (sheets.size() == 1 && sheets[0]->is_flat())) return;
+    // Bodies may lie between the walls, or stick through them.
+    std::vector<uint8_t> is_opaque(patches_.size());
+    for (uint32_t patch = 0; patch < patches_.size(); ++patch)
+      is_opaque[patch] = is_sheet[sets().find(patch)] ? 1 : 0;
+    for (const auto& [number, share, hit] : look_behind_each(sheets, is_opaque)) {
+      // Both sides of a two-sided wall are fronts.
+      if (hit.is_back() || (hit.is_front && sheets[number]->shell.is_two_sided()))
+        sheets[number]->walled += share;
     }
     double walled_area = 0;
-    for (size_t number = 0; number < sheets.size(); ++number) {
-      sheets[number]->walled = walled[number] / greater(1 - blocked[number], 0.4);
-      walled_area += sheets[number]->walled > kWalledShare ? sheets[number]->shell.area : 0;
-    }
+    for (const Candidate* sheet : sheets) walled_area += sheet->walled > kWalledShare ? sheet->shell.area : 0;
     // A few rays may meet another leaf by chance.
     if (walled_area < 0.1 * whole_.area) return;
     for (Candidate* sheet : sheets) {

@@ -48,7 +48,7 @@ std::vector<FillSight> look_through_holes(const HalfedgeMesh& mesh, std::span<co
       }
     }
   }
-  const std::vector<SightHit> hits = searches.cast(rays);
+  const std::vector<SightHit> hits = searches.cast(rays, {});
   // A fill that lies this near to a front face and faces as that does changes little of what is seen.
   const double near = 0.002 * diagonal;
   std::vector<FillSight> sights(holes.size());
@@ -67,7 +67,7 @@ std::vector<FillSight> look_through_holes(const HalfedgeMesh& mesh, std::span<co
 }
 
 std::vector<BackSight> look_behind(std::span<const Shell* const> shells, double total_area,
-                                   const SurfaceSearches& searches) {
+                                   std::span<const uint8_t> is_opaque, const SurfaceSearches& searches) {
   std::vector<uint32_t> triangles;
   for (const Shell* shell : shells) {
     for (const Shell::Draw& draw : shell->draws) triangles.push_back(draw.triangle);
@@ -85,7 +85,7 @@ std::vector<BackSight> look_behind(std::span<const Shell* const> shells, double 
       sights.push_back({place / Shell::kDraws, area / shell.area / static_cast<double>(count)});
     }
   }
-  const std::vector<SightHit> hits = searches.cast(rays);
+  const std::vector<SightHit> hits = searches.cast(rays, is_opaque);
   for (size_t ray = 0; ray < hits.size(); ++ray) sights[ray].hit = hits[ray];
   return sights;
 }

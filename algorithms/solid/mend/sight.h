@@ -32,7 +32,9 @@ struct FillIntersections {
 
 // The searches that the executor makes for the host.
 struct SurfaceSearches {
-  std::function<std::vector<SightHit>(std::span<const SightRay> rays)> cast;
+  // `is_opaque` is by patch, and empty if all are.
+  std::function<std::vector<SightHit>(std::span<const SightRay> rays, std::span<const uint8_t> is_opaque)>
+      cast;
   std::function<std::vector<Facet>(std::span<const uint32_t> triangles)> facets;
   std::function<FillIntersections(std::span<const Triangle> fills)> intersect;
 };
@@ -57,6 +59,6 @@ struct BackSight {
 };
 
 std::vector<BackSight> look_behind(std::span<const Shell* const> shells, double total_area,
-                                   const SurfaceSearches& searches);
+                                   std::span<const uint8_t> is_opaque, const SurfaceSearches& searches);
 
 }  // namespace meshgauge
