@@ -21,6 +21,7 @@ MG_REDUCE(ScalePositions);
 MG_FOR_EACH(MarkUsedVertices);
 MG_REDUCE(BoundVertices<PackedView>);
 MG_REDUCE(BoundFacets<PackedView>);
+MG_REDUCE(BoundSampledFacets<PackedView>);
 MG_REDUCE(MergeTotals<Box>);
 MG_REDUCE(MergeTotals<FacetBounds>);
 MG_REDUCE(SumAreas<PackedView>);
