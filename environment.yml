@@ -21,6 +21,7 @@ dependencies:
   - fmt=12.2.0
   - isa-l=2.29.0 # The last with a static library.
   - libarchive=3.8.9 # Only its tar reader is linked.
+  - libjpeg-turbo=3.1.4.1 # The last with a static library.
   - liblzma-static=5.8.3
   - libpng=1.6.59
   - libtinyobjloader=2.0.0rc13

@@ -19,7 +19,7 @@ void WritingTask::write(HostMesh mesh, Report& report, Contents gone,
   if (load.strict) refuse_warnings(report.warnings);
   if (confirm) confirm(file);
   file.commit();
-  if (file.materials_path()) input.dependencies->note_output(*file.materials_path());
+  for (const std::string& path : file.side_paths()) input.dependencies->note_output(path);
   output_json.update(json_object([&](FieldSink& out) { describe_turn(file.turn(), out); }));
   timeline.lap("write");
 }

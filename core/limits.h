@@ -21,6 +21,9 @@ inline constexpr double kSmallestDiagonal = 1e-50;
 
 inline constexpr uint64_t kStreamBytes = uint64_t{16} << 30;
 inline constexpr uint64_t kMaterialFileBytes = uint64_t{256} << 20;
+inline constexpr uint64_t kImageBytes = uint64_t{256} << 20;
+// Of all the images that are decoded for one mesh. A pixel takes up to 6 bytes.
+inline constexpr uint64_t kDecodedPixels = uint64_t{1} << 28;
 inline constexpr uint64_t kJsonBytes = uint64_t{1} << 30;
 // A parsed value takes up to about 130 bytes.
 inline constexpr uint64_t kJsonValues = 25'000'000;

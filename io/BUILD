@@ -18,6 +18,7 @@ unity_library(
         "@env//:expat",
         "@env//:fast_float",
         "@env//:isal",
+        "@env//:jpeg",
         "@env//:json",
         "@env//:libarchive",
         "@env//:lzma",

@@ -1,6 +1,5 @@
 #include "io/dependencies.h"
 
-#include <isa-l/crc64.h>
 #include <sys/stat.h>
 
 #include <chrono>
@@ -43,10 +42,6 @@ std::chrono::nanoseconds rest_of_tick(const struct stat& status) {
 uint64_t stamp_of_file(const std::string& path) {
   struct stat status{};
   return is_regular_file(path, status) ? stamp_of(status) : 0;
-}
-
-uint64_t checksum_of(std::string_view bytes, uint64_t so_far) {
-  return crc64_ecma_refl(so_far, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
 }
 
 uint64_t checksum_of_member(const Origin& mesh, const std::string& member) {

@@ -5,6 +5,8 @@
 #include <map>
 #include <string>
 
+#include "io/bytes/checksum.h"
+
 namespace meshgauge {
 
 struct Origin;
@@ -16,8 +18,6 @@ std::uint64_t stamp_of_file(const std::string& path);
 // A member of an archive that came through a pipe has no stamp, so its content stands for one. It is 0 if
 // the archive of `mesh` has no such member.
 std::uint64_t checksum_of_member(const Origin& mesh, const std::string& member);
-
-std::uint64_t checksum_of(std::string_view bytes, std::uint64_t so_far = 0);
 
 // Files are noted before they are read, and also if they aren't there, since they may be later.
 struct Dependencies {

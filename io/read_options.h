@@ -15,8 +15,11 @@ struct ReadOptions {
   // If false, a reader may drop texture coordinates and normals, after it has counted and checked them.
   bool keep_attributes = true;
 
-  // Whether to read the colours of vertices, faces and materials.
+  // Whether to read the colours of vertices and faces, and to keep the bytes of images.
   bool keep_colours = false;
+
+  // Whether to count what a scene holds, and to read all of its materials, with their images' headers.
+  bool describe_asset = false;
 
   // Whether to read further sets of texture coordinates, and skin weights. Only glTF's reader has them.
   bool keep_all_channels = false;
@@ -24,6 +27,8 @@ struct ReadOptions {
   std::size_t chunk_bytes = kChunkBytes;  // Tests make it tiny.
 
   Instructions instructions = best_instructions();
+
+  bool reads_asset() const { return describe_asset || keep_colours; }
 };
 
 }  // namespace meshgauge

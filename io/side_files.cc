@@ -180,10 +180,13 @@ std::string SideFiles::identity_of(const std::string& path) const {
 }
 
 Source SideFiles::open(const std::string& path) {
-  if (mesh_.archive) return mesh_.archive->open(path);
-  Source source = Source::open_regular(path);
-  info_.side_files.push_back(path);
+  Source source = open_image(path);
+  if (!mesh_.archive) info_.side_files.push_back(path);
   return source;
+}
+
+Source SideFiles::open_image(const std::string& path) {
+  return mesh_.archive ? mesh_.archive->open(path) : Source::open_regular(path);
 }
 
 }  // namespace meshgauge

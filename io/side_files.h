@@ -32,10 +32,11 @@ class SideFiles {
   // For a texture that isn't opened. Outputs then spare it, and writers warn if it lies outside.
   void note_texture(std::string_view name, const std::string& named_in = "");
 
-  // These three take a path that was located.
+  // These four take a path that was located.
   bool exists(const std::string& path);
   std::string identity_of(const std::string& path) const;  // The same for each way to one file.
   Source open(const std::string& path);
+  Source open_image(const std::string& path);  // It isn't listed among the side files.
 
   const Input& mesh() const { return mesh_; }
 

@@ -7,6 +7,7 @@ unity_library(
     name = "mesh",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
+    implementation_deps = ["//core:fmt"],
     deps = ["//core"],
 )
 

@@ -1,6 +1,7 @@
 // How a mesh looks: its materials and colours.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <optional>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "core/geometry/triangle.h"
+#include "mesh/texture.h"
 
 namespace meshgauge {
 
@@ -36,13 +38,33 @@ struct Rgba {
   bool operator==(const Rgba&) const = default;
 };
 
+// For the host. Kernels use a table, since pow() rounds differently on a GPU.
+inline double linear_from_srgb(double level) {
+  return level <= 0.04045 ? level / 12.92 : pow((level + 0.055) / 1.055, 2.4);
+}
+inline double srgb_from_linear(double level) {
+  return level <= 0.0031308 ? 12.92 * level : 1.055 * pow(level, 1 / 2.4) - 0.055;
+}
+
 struct Material {
   std::optional<Vec3> emission;  // Never zero.
 
-  // Only if colours were asked for.
+  // The rest only if colours or the asset's facts were asked for. A map multiplies its factor.
   std::optional<Rgba> colour;
-  std::string texture;    // The file that an MTL names for the colour. It is not opened.
-  bool has_more = false;  // Than this holds, such as its gloss.
+  std::vector<TextureMap> maps;
+  std::optional<double> metallic;
+  std::optional<double> roughness;
+  std::optional<double> alpha_cutoff;  // Where the maps' alpha is less, the surface is cut out.
+  bool blends_by_map = false;          // Their alpha is an opacity. Without these two it means nothing.
+  bool is_double_sided = false;
+  bool is_unlit = false;
+  uint64_t more = 0;  // A checksum of what it has besides, such as its gloss. 0 if there is nothing.
+
+  // Null if it has none.
+  const TextureMap* map(MapKind kind) const {
+    const auto found = std::ranges::find(maps, kind, &TextureMap::kind);
+    return found == maps.end() ? nullptr : &*found;
+  }
 };
 
 // What a diffuse emitter sends out per unit area: pi times its Rec. 709 luminance.

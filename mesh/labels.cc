@@ -22,4 +22,8 @@ void Labels::end(size_t triangle_count) {
   open_first_ = triangle_count;
 }
 
+uint32_t Labels::name_of(size_t triangle) const {
+  return runs_.empty() ? kNone : LabelRuns{runs_.data(), runs_.size()}.name_of(triangle);
+}
+
 }  // namespace meshgauge

@@ -30,6 +30,9 @@ class Labels {
   // The first starts at triangle 0.
   const std::vector<Run>& runs() const { return runs_; }
 
+  // Into names(), or kNone.
+  uint32_t name_of(size_t triangle) const;
+
  private:
   std::vector<std::string> names_;
   std::vector<Run> runs_;

@@ -8,6 +8,7 @@
 
 #include "core/host_buffer.h"
 #include "core/warnings.h"
+#include "mesh/asset.h"
 #include "mesh/channel.h"
 #include "mesh/labels.h"
 #include "mesh/shape_options.h"
@@ -28,18 +29,21 @@ struct MeshInfo {
   uint64_t normals = 0;
   uint64_t lines = 0;
   uint64_t points = 0;
-  std::optional<double> unit;  // In metres, if it is known.
-  std::optional<UpAxis> up;    // As the file says, or as is usual for its format.
-  bool is_up_defined = false;  // By the file or its format's standard, and not merely usual.
-  double scale = 1;            // What the file's coordinates were multiplied by.
-  bool is_soup = false;        // Its format has indices, but no two triangles share a vertex.
+  std::optional<double> unit;    // In metres, if it is known.
+  std::optional<UpAxis> up;      // As the file says, or as is usual for its format.
+  bool is_up_defined = false;    // By the file or its format's standard, and not merely usual.
+  double scale = 1;              // What the file's coordinates were multiplied by.
+  bool blends_linearly = false;  // Its vertices' colours do, as in glTF, and not in sRGB.
+  bool is_soup = false;          // Its format has indices, but no two triangles share a vertex.
   Labels objects;
   Labels groups;
   Labels materials;
-  std::map<std::string, Material> materials_by_name;  // Those that say anything.
+  std::map<std::string, Material>
+      materials_by_name;            // Those that say anything. "" is for triangles that have none.
+  std::optional<AssetFacts> asset;  // If it was asked for, and the file has more than triangles.
   std::vector<NegativeVolume> negative_volumes;
   Warnings warnings;
-  std::vector<std::string> side_files;  // The paths of the other files that were read.
+  std::vector<std::string> side_files;  // The paths of the other files that were read, apart from images.
 
   // The folder on the command line that a side file was found in, if the mesh alone doesn't reach it.
   std::optional<std::string> needed_folder;
@@ -55,9 +59,23 @@ struct MeshInfo {
   std::vector<Triangle> face_corners;
   std::vector<uint32_t> welded_numbers;
 
+  // A blank one if the file says nothing of it.
+  const Material& material_named(const std::string& name) const {
+    static const Material blank;
+    const auto found = materials_by_name.find(name);
+    return found == materials_by_name.end() ? blank : found->second;
+  }
+
+  // By the numbers of `materials`, and last that of the triangles without one.
+  std::vector<const Material*> shown_materials() const {
+    std::vector<const Material*> shown;
+    for (const std::string& name : materials.names()) shown.push_back(&material_named(name));
+    shown.push_back(&material_named(""));
+    return shown;
+  }
+
   std::optional<Vec3> emission_of(const std::string& material) const {
-    const auto found = materials_by_name.find(material);
-    return found == materials_by_name.end() ? std::nullopt : found->second.emission;
+    return material_named(material).emission;
   }
 
   // Call when the mesh's positions are mapped so.

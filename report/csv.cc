@@ -75,10 +75,13 @@ ReportCsv::ReportCsv(std::vector<const ReportField*> chosen)
 bool ReportCsv::adopt_header(std::string_view line) {
   const std::vector<std::string> names = split_cells(line);
   const auto [name, left_out] = std::ranges::mismatch(names, columns_, {}, {}, &ReportField::name);
-  // An earlier release lacked some fields, but a section that is missing altogether wasn't asked for.
+  // An earlier release lacked some fields, and some default sections. Any other section that is missing
+  // altogether wasn't asked for.
   const auto came_later = [&, kept = std::span(columns_.begin(), left_out)](const ReportField* field) {
+    const bool is_new_default = order_added_of(&field_named(std::string(field->section()))) > 0 &&
+                                section_number(field->section()) && Sections().shows(field->section());
     return !are_chosen_ && order_added_of(field) > 0 &&
-           std::ranges::count(kept, field->section(), &ReportField::section) > 0;
+           (is_new_default || std::ranges::count(kept, field->section(), &ReportField::section) > 0);
   };
   if (name != names.end() || !std::all_of(left_out, columns_.end(), came_later)) return false;
   columns_.erase(left_out, columns_.end());

@@ -91,6 +91,7 @@ CC_TESTS = {
             "cli/conftest.py",
             "cli/converting.py",
             "cli/disk.py",
+            "cli/images.py",
             "cli/scene_writers.py",
             "cli/shapes.py",
             "cli/writers.py",

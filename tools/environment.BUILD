@@ -15,6 +15,7 @@ package(default_visibility = ["//visibility:public"])
         "fast_float": [],
         "fmt": [],
         "isal": ["lib/libisal.a"],
+        "jpeg": ["lib/libturbojpeg.a"],
         "json": [],
         "libarchive": ["lib/libarchive.a"],
         "lzma": ["lib/liblzma.a"],

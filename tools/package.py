@@ -28,6 +28,7 @@ LINKED = [
     "fmt",
     "isa-l",
     "libarchive",
+    "libjpeg-turbo",
     "liblzma-static",
     "libpng",
     "libstdcxx",

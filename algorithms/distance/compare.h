@@ -26,6 +26,7 @@ class SurfaceComparer {
     result_.is_one_way = request_.is_one_way;
     auto distances = b->executor().template filled<double>(request_.heatmap ? a->view().vertex_count : 0, 0);
     const bool has_same_triangles = result_.identical || differ_only_in_facing(a, b);
+    result_.has_same_triangles = has_same_triangles;
     if (has_same_triangles) {
       result_.a_to_b = result_.b_to_a = no_distance(a);
     } else {

@@ -10,8 +10,18 @@
 namespace meshgauge {
 
 // The ways in which two meshes can differ.
-enum class DifferenceKind : uint8_t { kShape, kOrientation };
-inline constexpr auto kDifferenceKindNames = std::to_array<std::string_view>({"shape", "orientation"});
+enum class DifferenceKind : uint8_t {
+  kShape,
+  kOrientation,
+  kUvs,
+  kNormals,
+  kMaterials,
+  kTextures,
+  kNames,
+  kAnimation
+};
+inline constexpr auto kDifferenceKindNames = std::to_array<std::string_view>(
+    {"shape", "orientation", "uvs", "normals", "materials", "textures", "names", "animation"});
 
 // Percentages are of the first surface.
 struct ComparisonRequest {
@@ -38,6 +48,7 @@ struct Comparison {
   Report a;
   Report b;
   bool identical = false;
+  bool has_same_triangles = false;  // Whichever way they face.
   std::vector<DifferenceKind> differences;
   double accuracy = 0;
   std::optional<double> max_distance;

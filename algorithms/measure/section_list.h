@@ -28,6 +28,7 @@ using AllSections = SectionList<
     TopologySection,
     QualitySection,
     UvSection,
+    AssetSection,
     FingerprintSection,
     IntersectionsSection,
     SolidSection,

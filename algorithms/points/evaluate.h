@@ -88,18 +88,11 @@ class PointEvaluation {
   }
 
   void prepare_colours() {
-    colours_.emplace(executor_, surface_.mesh(), surface_.view().triangles);
-    const auto& materials = surface_.mesh().info.materials_by_name;
-    if (!colours_->view().has_any()) {
+    colours_.emplace(executor_, surface_.mesh(), surface_.view().triangles, TextureUse::kPoints);
+    result_.warnings.merge(colours_->warnings());
+    if (!colours_->view().has_colours)
       result_.warnings.add(
-          {"no_colors",
-           "no vertex, face or material has a colour, so all points are white. Textures aren't read"});
-    } else if (std::ranges::any_of(materials,
-                                   [](const auto& named) { return !named.second.texture.empty(); }) ||
-               surface_.mesh().info.unread.contains("textures")) {
-      result_.warnings.add(
-          {"no_colors", "textures aren't read, so their points have the material's own colour"});
-    }
+          {"no_colors", "no vertex, face or material has a colour, so all points are white"});
   }
 
   // The arrays of a piece follow each other, each from a multiple of eight bytes on.

@@ -37,6 +37,8 @@ class Colouring {
 
   const std::vector<Marks>& marks() const { return defects_.marks; }
 
+  const ColourView& colours() const { return shader_.colours; }
+
   // It holds until the next call.
   const Shader& shader_for(const Camera& camera, const GBuffer& grid) {
     shader_.camera = camera;
@@ -50,7 +52,11 @@ class Colouring {
   Legend prepare() {
     switch (shader_.show) {
       case RenderMode::kShaded:
-        shader_.colours = colours_.emplace(executor_, surface_.mesh(), shader_.surface.mesh.triangles).view();
+        colours_.emplace(executor_, surface_.mesh(), shader_.surface.mesh.triangles, TextureUse::kPictures);
+        shader_.colours = colours_->view();
+        // Those of an STL only repeat its triangles' own, or are wrong.
+        if (info().asset) shader_.normals = CornerValues<Vec3>::of(surface_.mesh().normals);
+        picture_.warnings.merge(colours_->warnings());
         return {};
       case RenderMode::kDefects:
         return prepare_defects();

@@ -5,6 +5,7 @@
 #include "core/exec/atomics.h"
 #include "mesh/spatial/framed_mesh.h"
 #include "mesh/spatial/obb_bvh4.h"
+#include "mesh/surface_colours.h"
 
 namespace meshgauge {
 
@@ -85,6 +86,7 @@ struct MeshScene {
   static constexpr bool kHasOutlines = true;
   ObbBvh4 tree;
   Camera camera;
+  ColourView colours;  // For cut-outs and sidedness.
 
   // Calls take(ray, fragment) for each. They are parallel, so they go through the tree as one thick ray.
   template <class Rays, class Take>
@@ -105,6 +107,8 @@ struct MeshScene {
         Seen& best = seen[ray];
         if (rank == -kInfinity || rank < best.rank ||
             (rank == best.rank && entry.triangle > best.entry->triangle))
+          return;
+        if (colours.has_cutouts && colours.is_cut_out(entry.triangle, weights_at(facet, rays.place_of(ray))))
           return;
         best = {rank, &entry};
         is_seen = true;
@@ -146,10 +150,19 @@ struct MeshScene {
     return crossing.depth - (crossing.sign > 0 ? kPreference : 0);  // Rows run down, which mirrors the facet.
   }
 
+  static MG_HD Vec3 weights_at(const Facet& projected, Vec2 place) {
+    const Vec2 a{projected.a.x, projected.a.y};
+    const Vec2 b{projected.b.x, projected.b.y};
+    const Vec2 c{projected.c.x, projected.c.y};
+    const Vec3 areas{orient2d_inexact(place, b, c), orient2d_inexact(a, place, c),
+                     orient2d_inexact(a, b, place)};
+    return areas / (areas.x + areas.y + areas.z);
+  }
+
   MG_HD Fragment fragment_of(const ObbBvh4::Entry& entry) const {
     const Vec3 front = camera.axes(normalized(entry.facet.scaled_normal()));
     return Fragment::of(entry.triangle, 0, Vec3{front.x, -front.y, front.z} * (front.z < 0 ? -1 : 1),
-                        front.z < 0);
+                        front.z < 0 && !colours.is_double_sided(entry.triangle));
   }
 };
 

@@ -35,7 +35,8 @@ class Renderer {
     timeline_.lap("prepare");
     for (size_t panel = 0; panel < cameras.size(); ++panel) {
       const Rectangle& area = layout_.panels[panel].area;
-      is_cloud ? draw_cloud(cameras[panel], area) : draw(MeshScene{tree, cameras[panel]}, area);
+      is_cloud ? draw_cloud(cameras[panel], area)
+               : draw(MeshScene{tree, cameras[panel], colouring_.colours()}, area);
     }
     if (cameras.size() == 1) picture_.camera = in_mesh_coordinates(cameras[0]);
     if (download_one(executor_, shows_back_.data()) != 0) {

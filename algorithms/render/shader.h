@@ -15,6 +15,7 @@ struct Shader {
   FramedMesh surface;
   Camera camera;
   ColourView colours;
+  CornerValues<Vec3> normals;
   const uint32_t* defects;    // Each of these may be null.
   const double* by_triangle;  // An overhang, or a part's number.
   LabelRuns named_parts;
@@ -40,16 +41,36 @@ struct Shader {
     return (part == kNone ? palette::neutral() : palette::of_category(part)).shares();
   }
 
+  MG_HD Vec3 own_colour(const Fragment& fragment, Vec3 place) const {
+    const Facet facet = surface.facet(fragment.triangle);
+    const double area = facet.area() * greater(fragment.normal[2], 0.25F);
+    const double share = area > 0 ? camera.pixel * camera.pixel / area : 0;
+    // Black would show no shape, and white no outline.
+    return colours.at(fragment.triangle, barycentrics_of(facet, camera.unproject(place)), share) * 0.84 +
+           Vec3{0.1, 0.1, 0.1};
+  }
+
+  // With the normal that the file stores, unless that is far from the triangle's own.
+  MG_HD Fragment smoothed(const Fragment& fragment, Vec3 place) const {
+    const uint32_t triangle = fragment.triangle;
+    if (!normals.has(triangle)) return fragment;
+    const Axes corners{normals.at(triangle, 0), normals.at(triangle, 1), normals.at(triangle, 2)};
+    const Vec3 stored = corners.combined(barycentrics_of(surface.facet(triangle), camera.unproject(place)));
+    if (!(squared_length(stored) < 1e30)) return fragment;
+    const Vec3 seen = camera.axes(normalized(stored));
+    const Vec3 normal{seen.x, -seen.y, seen.z};
+    const double agreement = dot(normal, {fragment.normal[0], fragment.normal[1], fragment.normal[2]});
+    return fabs(agreement) < 0.3
+               ? fragment
+               : Fragment::of(triangle, fragment.height, normal * copysign(1.0, agreement), false);
+  }
+
   // `place` is in pixels. `pixel` is one whose centre is on the surface nearby.
   MG_HD Vec3 unlit(const Fragment& fragment, Vec3 place, size_t pixel) const {
     const uint32_t triangle = fragment.triangle;
     switch (show) {
       case RenderMode::kShaded:
-        if (!colours.has_any()) return palette::plain_surface().shares();
-        // Black would show no shape, and white no outline.
-        return colours.at(triangle, barycentrics_of(surface.facet(triangle), camera.unproject(place))) *
-                   0.84 +
-               Vec3{0.1, 0.1, 0.1};
+        return colours.has_colours ? own_colour(fragment, place) : palette::plain_surface().shares();
       case RenderMode::kDefects:
         return of_defects(defects == nullptr ? 0 : defects[triangle]);
       case RenderMode::kOverhang:
@@ -96,11 +117,11 @@ struct Shader {
     const Vec3 place{x, y, fragment.height};
     Vec3 colour = unlit(fragment, place, pixel);
     if (fragment.is_back != 0) {
-      const double tint = colours.has_any() ? 0.4 : 1;
+      const double tint = colours.has_colours ? 0.4 : 1;
       if (show <= RenderMode::kDefects) colour = colour * (1 - tint) + palette::back_face().shares() * tint;
       colour = colour * palette::hatching_at(x, y);
     }
-    colour = colour * light_on(fragment);
+    colour = colour * light_on(smoothed(fragment, place));
     const double edges = wireframe ? cover_of_edges(fragment, place) : 0;
     const Rgb line = max_component(colour) < 0.3 ? palette::neutral() : palette::ink();
     return colour * (1 - edges) + line.shares() * edges;

@@ -29,8 +29,9 @@ struct LoadOptions {
 
   ReadOptions reading_for(Needs needed) const {
     return {.use_tinyobjloader = use_tinyobjloader,
-            .keep_attributes = (needed & needs::kUvsAndNormals) != 0,
+            .keep_attributes = (needed & (needs::kUvsAndNormals | needs::kColours)) != 0,
             .keep_colours = (needed & needs::kColours) != 0,
+            .describe_asset = (needed & needs::kAsset) != 0,
             .keep_all_channels = (needed & needs::kAllChannels) != 0};
   }
 

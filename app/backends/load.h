@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/backends/backend.h"
+#include "io/flat_asset.h"
 #include "mesh/surface/surface.h"
 #include "mesh/triangulate.h"
 #include "mesh/weld.h"
@@ -27,6 +28,7 @@ std::unique_ptr<Surface<Executor>> load_surface(Executor& executor, const Input&
   complete_unit(*input.format, options, mesh.info);
   if (!mesh.info.up) mesh.info.up = input.format->up;
   mesh.info.is_up_defined = input.format->defines_up;
+  if (reading.reads_asset()) complete_asset(input, reading, mesh.positions.size(), mesh.info);
   stage_barrier(executor);
   const bool notes_file_order = (needed & needs::kFileOrder) != 0;
   triangulate(executor, mesh, notes_file_order);

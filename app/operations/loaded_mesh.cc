@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "app/batch/side_file_search.h"
+#include "io/dependencies.h"
 
 namespace meshgauge {
 namespace {
@@ -16,6 +17,12 @@ std::unique_ptr<Backend> open_backend(int gpu, unsigned threads) {
 Input Provenance::reopen() const {
   std::error_code ignored;
   return std::filesystem::is_regular_file(path, ignored) ? open_mesh_or_points(path, load) : Input();
+}
+
+bool Provenance::is_unchanged() const {
+  return !stamps.empty() && std::ranges::all_of(stamps, [](const auto& file) {
+    return stamp_of_file(file.first) == file.second;
+  });
 }
 
 void Provenance::protect_side_files_from(const std::string& output) const {
@@ -40,13 +47,16 @@ void LoadedMesh::refuse_if_strict(const std::vector<Warning>& warnings) const {
 
 LoadedMesh load_mesh(const std::string& path, const LoadOptions& load, const DeviceOptions& device) {
   Engine engine(device);
-  const Input input = open_mesh_or_points(path, load);
+  Dependencies files;
+  const Input input = open_mesh_or_points(path, load, {.dependencies = &files});
   std::unique_ptr<SurfaceHandle> surface;
   engine.run(workload_of(input, load, kAnyOperation), 0, [&](Backend& backend) {
     Timeline timeline;
     surface = backend.load(input, load, kAnyOperation, timeline);
   });
-  return {std::move(surface), {std::filesystem::absolute(path), input.format, load, device.threads}};
+  Provenance provenance{std::filesystem::absolute(path), input.format, load, device.threads};
+  for (const auto& [name, stamp] : files.files) provenance.stamps[std::filesystem::absolute(name)] = stamp;
+  return {std::move(surface), std::move(provenance)};
 }
 
 LoadedMesh mesh_from_arrays(const StridedView& arrays, ArrayUse use, int gpu, unsigned threads) {

@@ -21,6 +21,10 @@ struct Provenance {
   std::vector<std::string> losses;
   bool was_repaired = false;
 
+  // Of the file and its side files when they were read, by path.
+  std::map<std::string, uint64_t> stamps;
+  bool is_unchanged() const;
+
   // The file, which holds more than the mesh does, such as its author's comments. Empty if it is gone.
   Input reopen() const;
 

@@ -56,17 +56,19 @@ SaveOptions SaveRequest::options_for(const Provenance& provenance, const Input& 
 std::vector<Warning> save_mesh(const LoadedMesh& mesh, const SaveRequest& request) {
   const Provenance& provenance = mesh.provenance();
   const Input input = provenance.reopen();
-  const SaveOptions options = request.options_for(provenance, input);
+  SaveOptions options = request.options_for(provenance, input);
+  options.is_as_read = !provenance.was_repaired && provenance.is_unchanged();
   if (options.replaces_input) {
     refuse_to_replace(input, losses_by_reader(provenance.load));
     refuse_to_replace(input, provenance.losses);
   } else if (provenance.format == &kGltfFormat) {
     provenance.protect_side_files_from(request.path);  // A buffer may have any name.
   }
-  MeshFile file(request.path, options, provenance.threads);
   Timeline timeline;
-  std::vector<Warning> warnings =
-      file.write(download_to_write(*mesh.surface(), provenance.format, timeline), input, provenance.gone);
+  HostMesh written = download_to_write(*mesh.surface(), provenance.format, timeline);
+  request.reshape.apply(written, options);
+  MeshFile file(request.path, options, provenance.threads);
+  std::vector<Warning> warnings = file.write(std::move(written), input, provenance.gone);
   mesh.refuse_if_strict(warnings);
   if (options.replaces_input && provenance.was_repaired)
     confirm_repair_in_place(input, provenance.load, file, provenance.threads);

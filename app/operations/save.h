@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/operations/loaded_mesh.h"
+#include "app/operations/reshape.h"
 #include "app/options/option_kinds.h"
 #include "io/write/mesh_file.h"
 
@@ -30,6 +31,12 @@ HostMesh download_to_write(SurfaceHandle& surface, const Format* format, Timelin
 struct SaveRequest {
   std::string path;  // Its extension chooses the format.
   FormOptions form;
+  ReshapeOptions reshape;
+
+  void bind(CLI::App& parser) {
+    form.bind(parser);
+    reshape.bind(parser);
+  }
 
   // `input` is the file that the mesh came from.
   SaveOptions options_for(const Provenance& provenance, const Input& input) const;

@@ -1,25 +1,49 @@
+#include <fmt/format.h>
+
+#include "app/operations/reshape.h"
 #include "cli/writing_command.h"
+#include "io/text.h"
 
 namespace meshgauge::cli {
 namespace {
 
-void bind(CLI::App& parser, WritingOptions& options) {
-  options.bind_output(parser);
-  options.bind_inputs(parser);
+struct ConvertOptions {
+  WritingOptions writing;
+  ReshapeOptions reshape;
+};
+
+void bind(CLI::App& parser, ConvertOptions& options) {
+  options.writing.bind_output(parser);
+  options.reshape.bind(parser);
+  options.writing.bind_inputs(parser);
 }
 
-Outcome convert(WritingTask& task) {
+Outcome convert(WritingTask& task, const ConvertOptions& options) {
+  if (options.writing.resume && task.replaces_input && options.reshape.degrees)
+    throw Error(ErrorCode::kUsage,
+                "--resume can't tell whether a file that is its own output has been rotated");
   Report report;
   HostMesh mesh;
   task.with_surface([&](SurfaceHandle& surface) {
     report = surface.measure({Sections::none().add("counts")}, task.timeline);
     mesh = download_to_write(surface, task.input.format, task.timeline);
   });
+  task.save.is_as_read = true;
+  options.reshape.apply(mesh, task.save);
+  const size_t objects = greater(mesh.info.objects.runs().size(), mesh.info.groups.runs().size());
   task.write(std::move(mesh), report);
-  return outcome_of(task.record_of(std::move(report)));
+  Outcome outcome = outcome_of(task.record_of(std::move(report)));
+  if (task.save.writer->format == &kObjFormat && objects > 1) {
+    outcome.message +=
+        fmt::format("{}: MuJoCo would read only the first of its {} objects or groups; --merge writes one\n",
+                    printable(task.output), objects);
+  }
+  return outcome;
 }
 
-Status run(const WritingOptions& options) { write_meshes(options, {.work = convert}); }
+Status run(const ConvertOptions& options) {
+  write_meshes(options.writing, {.work = [&](WritingTask& task) { return convert(task, options); }});
+}
 
 }  // namespace
 
@@ -33,6 +57,6 @@ constexpr Command kConvertCommand{
   meshgauge convert part.obj -o part.3mf --unit mm
   meshgauge convert robot.dae -o robot.stl --to mm
   meshgauge convert models/ -o plys/ --output-format ply --resume)",
-    .declare = declare_with<WritingOptions, bind, run>};
+    .declare = declare_with<ConvertOptions, bind, run>};
 
 }  // namespace meshgauge::cli

@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 
@@ -64,8 +64,11 @@ void bind(CLI::App& parser, DiffOptions& options) {
 bool is_cloud(const Report& report) { return report.find<CountsSection>()->triangles == 0; }
 
 std::string describe_distance(const Comparison& result) {
-  if (!result.differs_in(DifferenceKind::kShape))
-    return "they lie in the same place, but some of their faces point the opposite way";
+  if (!result.differs_in(DifferenceKind::kShape)) {
+    return result.differs_in(DifferenceKind::kOrientation)
+               ? "they lie in the same place, but some of their faces point the opposite way"
+               : "they have the same shape";
+  }
   const std::string lower = fmt::format("{:.6g}", result.lower());
   const std::string upper = fmt::format("{:.6g}", result.upper());
   if (result.lower() == 0 && !result.max_distance) {
@@ -93,6 +96,17 @@ std::string advice_for_cloud(const Comparison& result) {
       from_cloud);
 }
 
+std::string describe_attributes(const Comparison& result) {
+  std::vector<std::string_view> names;
+  for (const DifferenceKind kind : result.differences) {
+    if (kind > DifferenceKind::kOrientation)
+      names.push_back(kDifferenceKindNames.at(static_cast<size_t>(kind)));
+  }
+  if (names.empty()) return "";
+  return fmt::format("they differ in their {}; --ignore {} would allow that", fmt::join(names, ", "),
+                     fmt::join(names, ","));
+}
+
 std::string explanation_of(const Comparison& result, const Json& record) {
   std::string text;
   const auto add = [&](const std::string& line) { text += line.empty() ? "" : "meshgauge: " + line + '\n'; };
@@ -100,6 +114,7 @@ std::string explanation_of(const Comparison& result, const Json& record) {
   if (result.passed()) return text;
   add(fmt::format("{} and {} differ: {}", printable(result.a.file->path), printable(result.b.file->path),
                   describe_distance(result)));
+  add(describe_attributes(result));
   add(advice_for_cloud(result));
   add(record.value("hint", ""));
   return text;

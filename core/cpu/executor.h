@@ -116,7 +116,7 @@ class Executor {
 
   // Lambdas within a kernel would otherwise stay calls.
   template <class Kernel>
-  __attribute__((flatten)) static void run_flattened(const Kernel kernel, size_t begin, size_t end) {
+  MG_FLATTEN static void run_flattened(const Kernel kernel, size_t begin, size_t end) {
     for (size_t item = begin; item < end; ++item) kernel(item);
   }
 

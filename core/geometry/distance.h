@@ -85,4 +85,14 @@ class PreparedTriangle {
   bool is_sliver_;
 };
 
+// Of a point of the facet. Where that has no plane, its nearest corner counts alone.
+MG_HD Vec3 barycentrics_of(const Facet& facet, Vec3 point) {
+  const PreparedTriangle triangle(facet);
+  if (triangle.has_plane()) return triangle.weights(point);
+  const Vec3 squares{squared_length(point - facet.a), squared_length(point - facet.b),
+                     squared_length(point - facet.c)};
+  if (squares.x == min_component(squares)) return {1, 0, 0};
+  return squares.y <= squares.z ? Vec3{0, 1, 0} : Vec3{0, 0, 1};
+}
+
 }  // namespace meshgauge

@@ -11,10 +11,20 @@
 #ifdef __CUDACC__
 #define MG_HD __host__ __device__ __forceinline__
 #define MG_HD_CALLED __host__ __device__ inline __noinline__
+#elif defined(MESHGAUGE_SANITIZED)
+// A sanitizer takes minutes to instrument kernels that are inlined throughout.
+#define MG_HD inline
+#define MG_HD_CALLED inline
 #else
 #define MG_HD inline __attribute__((always_inline))
 // For what is large or rare, and shouldn't be copied into each caller.
 #define MG_HD_CALLED inline __attribute__((noinline, flatten))
+#endif
+
+#ifdef MESHGAUGE_SANITIZED
+#define MG_FLATTEN
+#else
+#define MG_FLATTEN __attribute__((flatten))
 #endif
 
 namespace meshgauge {

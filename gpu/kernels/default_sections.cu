@@ -1,6 +1,7 @@
 // The GPU loads each file's kernels as one module, and a default report uses all of these.
 #include "algorithms/measure/parts.h"
 #include "algorithms/measure/sections/area.h"
+#include "algorithms/measure/sections/asset.h"
 #include "algorithms/measure/sections/bounds.h"
 #include "algorithms/measure/sections/fingerprint.h"
 #include "algorithms/measure/sections/normals.h"
@@ -36,6 +37,9 @@ MG_FOR_EACH(RecordValences);
 MG_REDUCE(BoundTexcoords);
 MG_REDUCE(SumUvAreas);
 MG_REDUCE(MergeTotals<UvTotal>);
+
+MG_REDUCE(SumCornerMoments);
+MG_REDUCE(MergeTotals<CornerMoments>);
 
 MG_FOR_EACH(HashVertices<PackedView>);
 MG_REDUCE(SumTriangleHashes<PackedView>);

@@ -25,7 +25,7 @@ int meshgauge_surface_save(meshgauge_surface* surface, const char* path, const c
   return guarded("", result, [&] {
     require(surface != nullptr && path != nullptr, "surface or path is null");
     SaveRequest request{path};
-    parse(arguments, [&](CLI::App& parser) { request.form.bind(parser); });
+    parse(arguments, [&](CLI::App& parser) { request.bind(parser); });
     GuardedMesh& source = surface->original ? *surface->original : *surface->own;
     const std::scoped_lock turn(source.mutex);
     return with_warnings(Json::object(), surface->original

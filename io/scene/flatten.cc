@@ -29,7 +29,8 @@ struct Placement {
 
 class Flattener {
  public:
-  Flattener(const Size& size, MeshInfo info) : mesh_{.info = std::move(info)} {
+  Flattener(const Size& size, MeshInfo info, bool is_counted)
+      : mesh_{.info = std::move(info)}, is_counted_(is_counted) {
     mesh_.positions.reserve(static_cast<size_t>(size.positions));
     mesh_.triangles.reserve(static_cast<size_t>(size.triangles));
     mesh_.texcoords.values.reserve(static_cast<size_t>(size.texcoords));
@@ -42,6 +43,7 @@ class Flattener {
         node.instances.empty() ? std::span(&place.world, 1) : std::span(node.instances);
     for (const Geometry* geometry : node.geometries) {
       const MeshInfo& own = geometry->mesh.info;
+      if (is_counted_) count(*geometry, instances.size());
       // Looking up a label takes as long as copying a small geometry.
       const bool labels_change = own.groups.runs().size() > 1 || own.materials.runs().size() > 1;
       for (size_t copy = 0; copy < instances.size(); ++copy) {
@@ -78,6 +80,19 @@ class Flattener {
   }
 
  private:
+  void count(const Geometry& geometry, size_t copies) {
+    const auto [entry, is_new] = primitives_.try_emplace(&geometry);
+    AssetFacts& asset = mesh_.info.asset.value();
+    if (is_new) {
+      std::set<uint32_t> materials;
+      for (const Labels::Run& run : geometry.mesh.info.materials.runs()) materials.insert(run.name);
+      entry->second = materials.size();
+      asset.stored_vertices += geometry.mesh.positions.size();
+    }
+    asset.instances += copies;
+    asset.primitives += copies * entry->second;
+  }
+
   void end_object() {
     object_.end_triangle = mesh_.triangles.size();
     if (!object_.facets.empty() && object_.first_triangle < object_.end_triangle)
@@ -169,6 +184,8 @@ class Flattener {
   }
 
   HostMesh mesh_;
+  bool is_counted_;
+  std::unordered_map<const Geometry*, size_t> primitives_;
   NegativeVolume object_;
 };
 
@@ -177,7 +194,7 @@ class Flattener {
 HostMesh flatten(Scene scene) {
   const Size size = size_of_scene(scene);
   check_size(size);
-  Flattener flattener(size, std::move(scene.info));
+  Flattener flattener(size, std::move(scene.info), scene.is_counted);
   bool hides_any = scene.has_hidden_parts;
   bool shows_any = false;
   for (std::vector<Placement> stack{{&scene.nodes.front()}}; !stack.empty();) {

@@ -31,9 +31,16 @@ struct Node {
 struct Scene {
   MeshInfo info;  // The materials, and what the file says of itself. flatten() adds the counts and labels.
   std::deque<Geometry> geometries;
-  std::deque<Node> nodes{1};      // The first is the root.
+  std::deque<Node> nodes{1};  // The first is the root.
+  bool is_counted = false;    // flatten() then adds the instances, primitives and vertices to `info.asset`.
   bool has_hidden_parts = false;  // Which its reader has left out.
   Vec3 offset{};                  // Added to every position, after all transforms.
+
+  // For flatten() to complete.
+  AssetFacts& start_counting() {
+    is_counted = true;
+    return info.asset.emplace();
+  }
 
   // Returns its number.
   size_t add_child(size_t parent, Node node) {

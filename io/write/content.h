@@ -24,23 +24,45 @@ inline constexpr Contents kEmission = 1 << 8;
 inline constexpr Contents kTextures = 1 << 9;
 inline constexpr Contents kUnit = 1 << 10;
 inline constexpr Contents kUnusedVertices = 1 << 11;
+inline constexpr Contents kPbrFactors = 1 << 12;
+inline constexpr Contents kSidedness = 1 << 13;
 
 // These say how something was kept only in part.
-inline constexpr Contents kUvSeams = 1 << 12;
-inline constexpr Contents kHardEdges = 1 << 13;
-inline constexpr Contents kColourBorders = 1 << 14;
-inline constexpr Contents kOpacity = 1 << 15;
-inline constexpr Contents kOddCharacters = 1 << 16;
-inline constexpr Contents kCollapsedTriangles = 1 << 17;
+inline constexpr Contents kUvSeams = 1 << 14;
+inline constexpr Contents kHardEdges = 1 << 15;
+inline constexpr Contents kColourBorders = 1 << 16;
+inline constexpr Contents kOpacity = 1 << 17;
+inline constexpr Contents kOddCharacters = 1 << 18;
+inline constexpr Contents kCollapsedTriangles = 1 << 19;
+inline constexpr Contents kSomeMaps = 1 << 20;
+inline constexpr Contents kMapping = 1 << 21;
 
 inline constexpr Contents kNames = kObjectNames | kGroupNames | kMaterialNames;
 
 // By bit, as a message names them.
-inline constexpr auto kWords = std::to_array<std::string_view>(
-    {"polygons, which became triangles", "UVs", "normals", "colours", "object names", "group names",
-     "material names", "materials' colours", "emission", "textures", "the unit", "unused vertices",
-     "UVs, which differ between the faces at a vertex", "normals, which differ between the faces at a vertex",
-     "borders between colours", "opacity", "characters that a name can't have there", "collapsed triangles"});
+inline constexpr auto kWords =
+    std::to_array<std::string_view>({"polygons, which became triangles",
+                                     "UVs",
+                                     "normals",
+                                     "colours",
+                                     "object names",
+                                     "group names",
+                                     "material names",
+                                     "materials' colours",
+                                     "emission",
+                                     "textures",
+                                     "the unit",
+                                     "unused vertices",
+                                     "metalness and roughness",
+                                     "that materials are double-sided",
+                                     "UVs, which differ between the faces at a vertex",
+                                     "normals, which differ between the faces at a vertex",
+                                     "borders between colours",
+                                     "opacity",
+                                     "characters that a name can't have there",
+                                     "collapsed triangles",
+                                     "some textures, whose kind or image format it can't hold",
+                                     "how some textures are turned, mirrored, filtered or cut out"});
 
 }  // namespace content
 }  // namespace meshgauge

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cfloat>
 
+#include "io/formats/gltf/repack.h"
 #include "io/formats/obj/mtl_writer.h"
 #include "io/side_files.h"
 #include "io/text.h"
@@ -25,8 +26,11 @@ std::vector<std::string> words_for(Contents lost, Contents present) {
   return words;
 }
 
-void note_rich_materials(const MeshInfo& info, std::vector<std::string>& losses) {
-  if (std::ranges::any_of(info.materials_by_name, [](const auto& entry) { return entry.second.has_more; })) {
+void note_rich_materials(const MeshInfo& info, bool holds_unlit, std::vector<std::string>& losses) {
+  const auto has_more = [&](const Material* material) {
+    return material->more != 0 || (material->is_unlit && !holds_unlit);
+  };
+  if (std::ranges::any_of(info.shown_materials(), has_more)) {
     losses.emplace_back("materials' other properties");
   }
 }
@@ -40,6 +44,23 @@ void rename_textures(std::vector<std::string>& remarks, const Input& input, cons
     if (const std::optional<std::string> name = texture_in_ply_remark(remark))
       remark = "comment TextureFile " + texture_from(folder, source, *name);
   }
+}
+
+// Other formats have textures only through materials.
+void turn_texture_into_material(HostMesh& mesh) {
+  auto entry = mesh.info.materials_by_name.extract("");
+  if (entry.empty()) return;
+  entry.key() = "material_0";
+  mesh.info.materials = {};
+  mesh.info.materials.begin(entry.key(), 0);
+  mesh.info.materials.end(mesh.triangles.size());
+  mesh.info.materials_by_name.insert(std::move(entry));
+}
+
+// What only some formats' materials have. The writers of those say what they can't hold of it.
+Contents lacked_by(const Format* format) {
+  if (format == &kGltfFormat) return 0;
+  return content::kSidedness | (format == &kObjFormat ? 0 : content::kPbrFactors | content::kTextures);
 }
 
 bool collapses_an_edge(const HostMesh& mesh) {
@@ -83,6 +104,7 @@ std::vector<Warning> MeshFile::write(HostMesh mesh, const Input& input, Contents
         ErrorCode::kEmpty,
         fmt::format("the mesh has no triangles, so there is nothing to write as {}", writer.format->title));
   }
+  if (can_repack(input, mesh.info)) return repack(input, mesh.info);
   if (writer.format->defines_up)
     turn_ = UpAxisTurn::between(defined_up(mesh.info, options_.up), writer.format->up);
   if (turn_) turn_->apply(mesh);
@@ -92,6 +114,7 @@ std::vector<Warning> MeshFile::write(HostMesh mesh, const Input& input, Contents
   if (const auto rounding = options_.rounds_to_floats() ? judge_rounding(mesh) : std::nullopt) {
     warnings.push_back(*rounding);
   }
+  if (input.format != writer.format) turn_texture_into_material(mesh);
   if (writer.format == &kObjFormat) turn_face_colours_into_materials(mesh);
   const OutgoingMesh outgoing(mesh, options_.triangulates ? Faces::kTriangles : writer.faces);
   std::vector<std::string> unread = unread_content(input, mesh.info);
@@ -99,16 +122,17 @@ std::vector<Warning> MeshFile::write(HostMesh mesh, const Input& input, Contents
   if (input.format == writer.format) {
     options.remarks = remarks_of(input, options_.replaces_input);
     if (input.format == &kPlyFormat) rename_textures(options.remarks, input, path_);
-  } else if (input.format == &kPlyFormat && !textures_of_ply(input).empty()) {
+  } else if (input.format == &kPlyFormat && mesh.texcoords.empty() && !textures_of_ply(input).empty()) {
     unread.emplace_back("textures");
   }
+  Contents lost = gone | lacked_by(writer.format);
   if (writer.format == &kObjFormat) {
-    options.material_libraries = provide_materials(outgoing, input, unread);
+    options.material_libraries = provide_materials(outgoing, input, unread, lost);
   } else {
-    note_rich_materials(mesh.info, unread);
+    note_rich_materials(mesh.info, writer.format == &kGltfFormat, unread);
   }
 
-  Contents lost = writer.write(outgoing, options, out_) | gone;
+  lost |= writer.write(outgoing, options, out_);
   if (writer.faces == Faces::kTriangles && !options_.triangulates) lost |= content::kPolygons;
   if (options_.knows_of_unit) lost &= ~content::kUnit;
   std::vector<std::string> losses = words_for(lost, outgoing.contents() | gone);
@@ -145,7 +169,7 @@ std::vector<Warning> MeshFile::warnings_about_input(const MeshInfo& info, const 
 }
 
 std::vector<std::string> MeshFile::provide_materials(const OutgoingMesh& mesh, const Input& input,
-                                                     std::vector<std::string>& losses) {
+                                                     std::vector<std::string>& losses, Contents& lost) {
   const fs::path folder = fs::absolute(path_).parent_path();
   const std::vector<std::string> none;
   const std::vector<std::string>& libraries = input.format == &kObjFormat ? mesh.info.side_files : none;
@@ -163,19 +187,34 @@ std::vector<std::string> MeshFile::provide_materials(const OutgoingMesh& mesh, c
     }
     return names;
   }
-  note_rich_materials(mesh.info, losses);
-  const fs::path source =
-      libraries.empty() || input.archive ? folder : fs::absolute(libraries[0]).parent_path();
-  const std::string text = mtl_text(mesh, source, folder);
-  if (text.empty()) return {};
-  const fs::path path = mtl_path_for(path_, text);
-  materials_.emplace(materials_path_.emplace(path)).write(text);
+  note_rich_materials(mesh.info, false, losses);
+  const fs::path source = input.archive || input.format == nullptr
+                              ? folder
+                              : fs::absolute(libraries.empty() ? input.path : libraries[0]).parent_path();
+  const MaterialLibrary library = material_library_for(mesh, source, path_);
+  if (library.text.empty()) return {};
+  lost |= library.lost;
+  for (const auto& [name, image] : library.unpacked)
+    add_side_file(fs::path(path_).replace_filename(name), image->bytes);
+  const fs::path path = mtl_path_for(path_, library.text);
+  add_side_file(path, library.text);
   return {path.filename()};
+}
+
+void MeshFile::add_side_file(const std::string& path, std::string_view bytes) {
+  side_files_.emplace_back(side_paths_.emplace_back(path)).write(bytes);
+}
+
+std::vector<Warning> MeshFile::repack(const Input& input, const MeshInfo& info) {
+  std::vector<Warning> warnings = warnings_about_input(info, input);
+  if (repack_as_glb(input, out_))
+    warnings.insert(warnings.begin(), {"dropped", "the output lacks textures that could not be read"});
+  return warnings;
 }
 
 // The OBJ comes last, so that it never names a library that isn't there.
 void MeshFile::commit() {
-  if (materials_) materials_->commit();
+  for (OutputFile& file : side_files_) file.commit();
   out_.file.commit();
 }
 

@@ -1,6 +1,8 @@
 // Saves a mesh that came from an input, and says what that costs it.
 #pragma once
 
+#include <deque>
+
 #include "io/bytes/piece_file.h"
 #include "io/input.h"
 #include "io/write/writer.h"
@@ -13,6 +15,7 @@ struct SaveOptions {
   bool as_text = false;
   bool triangulates = false;
   bool replaces_input = false;  // Then any loss is refused.
+  bool is_as_read = false;      // Nothing has changed the mesh but its unit, so its scene can be kept.
   bool knows_of_unit = false;   // The user has named it, so its loss is no news.
   std::optional<UpAxis> up;     // Of an input whose format defines none.
 
@@ -40,21 +43,30 @@ class MeshFile {
 
   void commit();
 
-  // The MTL file that was written with it, if any.
-  const std::optional<std::string>& materials_path() const { return materials_path_; }
+  // The MTL file and the images that were written with it.
+  const std::vector<std::string>& side_paths() const { return side_paths_; }
 
  private:
+  bool can_repack(const Input& input, const MeshInfo& info) const {
+    return options_.is_as_read && input.format == &kGltfFormat && options_.writer->format == &kGltfFormat &&
+           !options_.replaces_input && fabs(info.scale * info.unit.value_or(1) - 1) < 1e-12;
+  }
+
+  // Copies a glTF's whole scene.
+  std::vector<Warning> repack(const Input& input, const MeshInfo& info);
+
   std::vector<Warning> warnings_about_input(const MeshInfo& info, const Input& input) const;
 
   // Returns the names by which the OBJ finds its libraries.
   std::vector<std::string> provide_materials(const OutgoingMesh& mesh, const Input& input,
-                                             std::vector<std::string>& losses);
+                                             std::vector<std::string>& losses, Contents& lost);
+  void add_side_file(const std::string& path, std::string_view bytes);
 
   std::string path_;
   SaveOptions options_;
   PieceFile out_;
-  std::optional<OutputFile> materials_;
-  std::optional<std::string> materials_path_;
+  std::deque<OutputFile> side_files_;
+  std::vector<std::string> side_paths_;
   std::optional<UpAxisTurn> turn_;
 };
 

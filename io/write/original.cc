@@ -173,7 +173,8 @@ std::vector<std::string> unread_content(const Input& input, const MeshInfo& info
 std::vector<std::string> losses_by_warnings(const MeshInfo& info) {
   std::vector<std::string> losses;
   for (const Warning& warning : info.warnings.sorted()) {
-    if (warning.code != "decimal_comma" && warning.code != "line_layout" && warning.code != "tangled_face") {
+    if (warning.code != "decimal_comma" && warning.code != "line_layout" && warning.code != "tangled_face" &&
+        !warning.code.ends_with("_texture")) {
       losses.push_back(fmt::format("what the warning {} is about ({})", warning.code, warning.message));
     }
   }

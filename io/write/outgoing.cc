@@ -6,21 +6,10 @@
 #include "mesh/used_vertices.h"
 
 namespace meshgauge {
-namespace {
-
-uint32_t label_of(const Labels& labels, size_t triangle) {
-  const std::vector<Labels::Run>& runs = labels.runs();
-  return runs.empty() ? kNone : LabelRuns{runs.data(), runs.size()}.name_of(triangle);
-}
-
-}  // namespace
 
 OutgoingMesh::OutgoingMesh(const HostMesh& source, Faces faces) : mesh(source), info(source.info) {
   list_runs();
-  for (const std::string& name : info.materials.names()) {
-    const auto found = info.materials_by_name.find(name);
-    materials_.push_back(found == info.materials_by_name.end() ? Material() : found->second);
-  }
+  for (const std::string& name : info.materials.names()) materials_.push_back(info.material_named(name));
   if (faces == Faces::kPolygons && !mesh.continues_face.empty()) trace_outlines();
   triangle_colours_ =
       spread_over_triangles<Rgba>(mesh.face_colours.values, mesh.triangles.size(), mesh.continues_face);
@@ -40,10 +29,9 @@ void OutgoingMesh::list_runs() {
   for (size_t next = 1; next < starts.size(); ++next) {
     const size_t first = starts[next - 1];
     if (first == starts[next]) continue;
-    runs_.push_back(
-        {{label_of(info.objects, first), label_of(info.groups, first), label_of(info.materials, first)},
-         first,
-         starts[next]});
+    runs_.push_back({{info.objects.name_of(first), info.groups.name_of(first), info.materials.name_of(first)},
+                     first,
+                     starts[next]});
   }
 }
 
@@ -75,7 +63,9 @@ Contents OutgoingMesh::contents() const {
   for (const Material& each : materials_) {
     add_if(each.colour.has_value(), content::kMaterialColours);
     add_if(each.emission.has_value(), content::kEmission);
-    add_if(!each.texture.empty(), content::kTextures);
+    add_if(!each.maps.empty(), content::kTextures);
+    add_if(each.metallic.value_or(0) != 0 || each.roughness.value_or(1) != 1, content::kPbrFactors);
+    add_if(each.is_double_sided, content::kSidedness);
   }
   add_if(info.unit.has_value(), content::kUnit);
   add_if(std::ranges::count(mark_used(mesh.triangles, mesh.positions.size()), 0) > 0,

@@ -33,6 +33,9 @@ inline constexpr Needs kFileOrder = 1 << 10;
 // Further sets of texture coordinates, and skin weights, which are read only if this is asked for.
 inline constexpr Needs kAllChannels = 1 << 11;
 
+// The counts of a scene, its materials, and the headers of their images. kColours brings them too.
+inline constexpr Needs kAsset = 1 << 12;
+
 inline constexpr Needs kAllThatIsWritten = kUvsAndNormals | kColours | kFileOrder;
 inline constexpr Needs kAdjacency = kStars | kEdgePartners | kEdges;
 

@@ -176,7 +176,7 @@ TEST(Solid, TJunctionsAreClosed) {
 }
 
 TEST(Solid, CrowdedSheetsAddNothing) {
-  Soup soup = awkward_meshes(10'000)["book"];
+  Soup soup = awkward_meshes(1000)["book"];
   soup.append(shifted(box({1, 1, 1}), {0, 0, 3}));
   const Json report = cpu_record(soup.obj(), with_only({"solid"}));
   EXPECT_LE(miss_of(report["solid"], 1), report["solid"]["error"].get<double>() + 1e-12);

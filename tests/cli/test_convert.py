@@ -241,7 +241,7 @@ def test_a_glb_shows_painted_vertices_untinted_by_their_material(tool, write):
 
 
 def test_a_glb_keeps_the_rules_of_the_specification(tool):
-    done = records(tool, *SAMPLES, "-o", "out", "--output-format", "glb", status=2)
+    done = records(tool, *SAMPLES, "-o", "out", "--output-format", "glb", "--merge", status=2)
     for path in (each["output"]["path"] for each in done if "error" not in each):
         data = Path(path).read_bytes()
         magic, version, total, size, kind = struct.unpack_from("<4sIII4s", data)
@@ -288,3 +288,24 @@ def test_normals_and_export_keep_colours_and_uvs(tool, write):
     for output in ("normals.obj", path):
         tool.run("normals", path, "-o", output)
         assert [row[:3] + row[6:] for row in ply_rows(tool, output, "vertex")] == expected
+
+
+def test_rotating_goes_about_x_then_y_then_z(tool, write):
+    tool.run("convert", write("a.obj", obj()), "-o", "b.obj", "--rotate", "90,0,-90")
+    bounds = tool.stats("b.obj")["bounds"]
+    assert (bounds["min"], bounds["max"]) == ([-4, -2, 0], [0, 0, 3])
+    assert "--rotate" in tool.usage("convert", "a.obj", "-o", "b.obj", "--rotate", "90")
+
+
+@pytest.mark.parametrize(("how", "size"), [("box", 4), ("sphere", 29**0.5 / 2)])
+def test_normalising(tool, write, how, size):
+    tool.run("convert", write("a.obj", obj()), "--unit", "mm", "-o", "b.glb", "--normalize", how)
+    assert tool.stats("b.glb")["bounds"]["max"] == pytest.approx([1 / size, 1.5 / size, 2 / size])
+
+
+def test_merging_leaves_one_object_and_the_materials(tool, write):
+    two_named_boxes(write)
+    assert b"--merge" in tool.run("convert", "parts.obj", "-o", "b.obj").stderr
+    assert b"--merge" not in tool.run("convert", "parts.obj", "-o", "b.obj", "--merge").stderr
+    counts = tool.stats("b.obj")["counts"]
+    assert (counts["objects"], counts["groups"], counts["materials"]) == (0, 0, 2)

@@ -132,6 +132,7 @@ def test_quantised_texture_coordinates_take_their_range_from_the_material(tool, 
     }
     model.primitive["material"] = 0
     model.json["extensionsRequired"] = ["KHR_mesh_quantization", "KHR_texture_transform"]
+    model.json["textures"] = [{}]
     model.json["materials"] = [{"pbrMetallicRoughness": {"baseColorTexture": texture(2**-10)}}]
     report = tool.stats("-", input=model.glb())
     assert (report["uv"]["min"], report["uv"]["area"], report["warnings"]) == ([5, -2], 12, [])

@@ -23,7 +23,7 @@ pytestmark = pytest.mark.usefixtures("own_folder")
 
 def opacities(tool, source):
     """Those of the vertices in a GLB that is made of it, by the standard's formula."""
-    content = convert(tool, source, "glb")[0].read_bytes()
+    content = convert(tool, source, "glb --merge")[0].read_bytes()
     [length] = struct.unpack_from("<I", content, 12)
     root = json.loads(content[20 : 20 + length])
     [primitive] = root["meshes"][0]["primitives"]

@@ -3,30 +3,14 @@
 import json
 import re
 import shutil
-import struct
-import zlib
 from pathlib import Path
 
 import pytest
+from images import rows_of
 from shapes import CORNERS, QUADS, boxes, obj, scaled_box, words
 
 pytestmark = pytest.mark.usefixtures("own_folder")
 DATA = Path("tests/data").absolute()
-
-
-def rows_of(path):
-    """Each is a list of pixels. The tool filters none."""
-    content, packed = Path(path).read_bytes(), b""
-    width, height, bits, kind = struct.unpack_from(">IIBB", content, 16)
-    assert (content[:4], bits, kind) == (b"\x89PNG", 8, 2)
-    at = 8
-    while at < len(content):
-        length, name = struct.unpack_from(">I4s", content, at)
-        packed += content[at + 8 : at + 8 + length] if name == b"IDAT" else b""
-        at += 12 + length
-    rows = list(struct.iter_unpack(f"B{3 * width}s", zlib.decompress(packed)))
-    assert [filtering for filtering, _ in rows] == [0] * height
-    return [list(struct.iter_unpack("3B", row)) for _, row in rows]
 
 
 def pixel_at(record, point):

@@ -44,7 +44,7 @@ def test_the_option_reference_is_current():
 
 def test_the_schema_and_the_docs_name_every_field(tool):
     schema = json.loads(tool.run("schema").stdout)
-    manual = Path("docs/report.md").read_text()
+    manual = Path("docs/report.md").read_text() + Path("docs/assets.md").read_text()
 
     def walk(value, node):
         if isinstance(value, list):

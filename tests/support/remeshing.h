@@ -35,7 +35,7 @@ inline std::map<std::string, Soup> open_surfaces() {
   }
   Soup layers;
   for (int layer = 0; layer < 200; ++layer)
-    layers.append(scaled(layer % 2 == 0 ? ball : inside_out(ball), 1 - layer / 1000.0));
+    layers.append(scaled(layer % 2 == 0 ? sphere(1) : inside_out(sphere(1)), 1 - layer / 1000.0));
   return {
       {"bowl", inside_out(without_triangles(ball, [](const Facet& each) { return each.center().z > 0; }))},
       {"two-sided sheet", joined({block, tilted(disc(9, 0)), inside_out(tilted(disc(9, 0)))})},

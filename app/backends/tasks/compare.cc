@@ -1,5 +1,6 @@
 #include "app/backends/tasks/compare.h"
 
+#include "algorithms/distance/attributes.h"
 #include "mesh/conventions.h"
 
 namespace meshgauge {
@@ -18,6 +19,42 @@ std::unique_ptr<SurfaceHandle> converted_copy(SurfaceHandle& original, const Com
   return beside.adopt_beside(std::move(mesh), file, timeline);
 }
 
+// Besides a shape. Of 3MF, only what other formats can be converted to counts.
+std::vector<DifferenceKind> kinds_held_by(const Format* format, bool is_one_format) {
+  using enum DifferenceKind;
+  if (format == nullptr || format == &kStlFormat) return {};
+  if (format == &kOffFormat && !is_one_format) return {};
+  if (format == &kPlyFormat && !is_one_format) return {kUvs, kNormals};
+  if (format == &kThreeMfFormat && !is_one_format) return {kMaterials};
+  if (format == &kObjFormat) return {kUvs, kNormals, kMaterials, kTextures, kNames};
+  return {kUvs, kNormals, kMaterials, kTextures, kNames, kAnimation};
+}
+
+// Those that both formats can hold, and that aren't ignored.
+std::vector<DifferenceKind> kinds_to_compare(const Format* a, const Format* b,
+                                             const ComparisonRequest& request) {
+  std::vector<DifferenceKind> kinds;
+  std::ranges::set_intersection(kinds_held_by(a, a == b), kinds_held_by(b, a == b),
+                                std::back_inserter(kinds));
+  std::erase_if(kinds, [&](DifferenceKind kind) { return std::ranges::count(request.ignored, kind) > 0; });
+  return kinds;
+}
+
+void compare_attributes(SurfaceHandle& a, SurfaceHandle& b, const ComparisonRequest& request,
+                        Comparison& result, Timeline& timeline) {
+  const auto format_of = [](const Report& report) {
+    return report.file ? format_named(report.file->format) : nullptr;
+  };
+  const AttributeComparison how{
+      kinds_to_compare(format_of(result.a), format_of(result.b), request),
+      format_of(result.a) == format_of(result.b), result.has_same_triangles,
+      only_if(result.max_distance && result.upper() <= *result.max_distance, result.upper())};
+  if (how.kinds.empty() || (!a.info().asset && !b.info().asset)) return;
+  std::ranges::copy(differing_attributes(a.download(timeline), b.download(timeline), how),
+                    std::back_inserter(result.differences));
+  timeline.lap("attributes");
+}
+
 }  // namespace
 
 Comparison compare_surfaces(SurfaceHandle& a, SurfaceHandle& b, const ComparisonRequest& request,
@@ -32,6 +69,7 @@ Comparison compare_surfaces(SurfaceHandle& a, SurfaceHandle& b, const Comparison
   start.a = a.measure({}, timeline);
   start.b = second.measure({}, timeline);
   Comparison result = a.run(CompareTask{request, second, start}, timeline);
+  compare_attributes(a, second, request, result, timeline);
   if (then) then(a, second, result);
   return result;
 }
@@ -39,9 +77,11 @@ Comparison compare_surfaces(SurfaceHandle& a, SurfaceHandle& b, const Comparison
 Comparison compare_inputs(Backend& backend, const Input& a, const Input& b, const LoadOptions& options,
                           const ComparisonRequest& request, std::string& blamed, Timeline& timeline,
                           const AfterComparing& then) {
+  const bool compares_looks = !kinds_to_compare(a.format, b.format, request).empty();
   const auto load = [&](const Input& input) {
     blamed = input.path;
-    return backend.load(input, options, Sections().needs(), timeline);
+    return backend.load(input, options, Sections().needs() | (compares_looks ? needs::kColours : 0),
+                        timeline);
   };
   const auto first = load(a);
   const auto second = load(b);

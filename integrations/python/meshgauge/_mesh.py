@@ -209,15 +209,26 @@ class Mesh:
         return repaired
 
     def save(
-        self, path: Path, *, ascii: bool | None = None, triangulate: bool = False, up: Axis | None = None
+        self,
+        path: Path,
+        *,
+        ascii: bool | None = None,
+        triangulate: bool = False,
+        up: Axis | None = None,
+        rotate: tuple[float, float, float] | None = None,
+        normalize: Literal["box", "sphere"] | None = None,
+        merge: bool = False,
     ) -> list[Record]:
         """Writes .obj, .stl, .ply, .off, .glb or .3mf, as `meshgauge convert` does, whole or not at all.
 
         STL and PLY are binary by default, unless they replace the text file that the mesh came from.
         `up` is the up axis of arrays, or of a format that defines none, so that it stays up as GLB or 3MF.
+        `rotate` is in degrees about x, y and then z, and `merge` writes one object.
         Returns the warnings, such as "dropped" for what the format can't hold.
         """
-        words = words_for({"ascii": ascii, "triangulate": triangulate, "up": up}, [path])
+        degrees = None if rotate is None else ",".join(map(str, rotate))
+        form = {"ascii": ascii, "triangulate": triangulate, "up": up}
+        words = words_for(form | {"rotate": degrees, "normalize": normalize, "merge": merge}, [path])
         if self._source and self._source[0] is _repair:
             original, options = self._source[1]
             record = original._ask("save_repaired", [*words_for(options), *words])

@@ -12,7 +12,7 @@ namespace meshgauge::python {
 namespace {
 
 void bind_save(CLI::App& parser, SaveRequest& request) {
-  request.form.bind(parser);
+  request.bind(parser);
   parser.add_option("PATH", request.path);
 }
 

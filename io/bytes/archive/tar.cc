@@ -152,19 +152,24 @@ Source TarWalk::read(const Entry& entry) {
 }
 
 bool HeldSideFiles::may_be_wanted(const TarWalk::Entry& entry) {
-  constexpr std::string_view kNeverOpened =
-      ".png .jpg .jpeg .webp .tga .tif .tiff .exr .hdr .dds .ktx2 .bmp .psd .mp4 .pdf ";
+  constexpr std::string_view kNeverOpened = ".exr .hdr .psd .mp4 .pdf ";
   return entry.link.empty() && entry.bytes < limits::kHeldTarBytes && format_of_name(entry.name) == nullptr &&
          other_format_of_name(entry.name) == nullptr && !has_extension(plain_name(entry.name), kNeverOpened);
 }
 
-void HeldSideFiles::add(const std::string& name, const Source& content) {
+bool HeldSideFiles::is_image(const TarWalk::Entry& entry) {
+  return has_extension(plain_name(entry.name),
+                       ".png .jpg .jpeg .webp .avif .tga .tif .tiff .dds .ktx2 .bmp .gif ");
+}
+
+void HeldSideFiles::add(const std::string& name, const Source& content, bool is_image) {
+  auto& [order, bytes] = is_image ? images_ : others_;
   const auto [entry, is_new] = files_.try_emplace(name, content);
-  if (is_new) order_.push_back(name);
-  if (!is_new) bytes_ -= cost_of_holding(std::exchange(entry->second, content));
-  bytes_ += cost_of_holding(content);
-  for (; bytes_ > limits::kHeldTarBytes && order_.size() > 1; order_.pop_front()) {
-    bytes_ -= cost_of_holding(files_.extract(order_.front()).mapped());
+  if (is_new) order.push_back(name);
+  if (!is_new) bytes -= cost_of_holding(std::exchange(entry->second, content));
+  bytes += cost_of_holding(content);
+  for (; bytes > limits::kHeldTarBytes && order.size() > 1; order.pop_front()) {
+    bytes -= cost_of_holding(files_.extract(order.front()).mapped());
   }
 }
 

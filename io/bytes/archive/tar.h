@@ -49,17 +49,24 @@ class TarWalk {
 };
 
 // The latest of the files that a walk has passed and that a mesh may yet name, up to limits::kHeldTarBytes.
+// Images have as much room again, so that they push out nothing that geometry needs.
 class HeldSideFiles {
  public:
   static bool may_be_wanted(const TarWalk::Entry& entry);
+  static bool is_image(const TarWalk::Entry& entry);
 
-  void add(const std::string& name, const Source& content);
+  void add(const std::string& name, const Source& content, bool is_image);
   std::optional<Source> find(const std::string& name) const;
 
  private:
+  struct Queue {
+    std::deque<std::string> order;
+    uint64_t bytes = 0;
+  };
+
   std::map<std::string, Source> files_;
-  std::deque<std::string> order_;
-  uint64_t bytes_ = 0;
+  Queue images_;
+  Queue others_;
 };
 
 }  // namespace meshgauge

@@ -105,7 +105,8 @@ class TarFile final : public ListedArchive {
       const bool is_side_file = !expected_.contains(number) && HeldSideFiles::may_be_wanted(*entry);
       if (number != content && !is_kept_mesh && !is_side_file) continue;
       Source bytes = cursor.walk->read(*entry);
-      if (is_side_file) progress_->side_files.add(std::to_string(number), bytes);
+      if (is_side_file)
+        progress_->side_files.add(std::to_string(number), bytes, HeldSideFiles::is_image(*entry));
       if (is_kept_mesh) {
         progress_->meshes.emplace(number, bytes);
         progress_->mesh_bytes += bytes.size();

@@ -69,7 +69,7 @@ void TarPipe::take(const TarWalk::Entry& entry) {
   Member member{entry.name};
   if (!entry.link.empty()) {
     member.content = side_files_.find(entry.link);
-    if (member.content) side_files_.add(entry.name, *member.content);
+    if (member.content) side_files_.add(entry.name, *member.content, HeldSideFiles::is_image(entry));
     member.fault = Error(ErrorCode::kUnreadable,
                          "it is a link, which a piped archive can't follow; name the archive as a file");
   } else if (is_chosen || is_side_file) {
@@ -82,8 +82,9 @@ void TarPipe::take(const TarWalk::Entry& entry) {
     }
   }
   if (is_side_file && member.content) {
-    side_files_.add(entry.name, *member.content);
-    side_bytes_ += cost_of(member);
+    side_files_.add(entry.name, *member.content, HeldSideFiles::is_image(entry));
+    // Less, so that the search for a buffer gets past them, but not so far that it loses them all.
+    side_bytes_ += cost_of(member) / (HeldSideFiles::is_image(entry) ? 8 : 1);
   }
   if (is_chosen) waiting_bytes_ += cost_of(waiting_.emplace_back(std::move(member)));
 }

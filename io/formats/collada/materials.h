@@ -3,6 +3,7 @@
 #include <set>
 
 #include "io/formats/collada/document.h"
+#include "io/images/image_library.h"
 #include "io/side_files.h"
 
 namespace meshgauge::collada {
@@ -10,7 +11,7 @@ namespace meshgauge::collada {
 // Names the materials that instances bind, and adds what their effects say to `info`.
 class Materials {
  public:
-  Materials(const Document& document, bool keep_colours, MeshInfo& info);
+  Materials(const Document& document, const Input& input, const ReadOptions& options, MeshInfo& info);
 
   // Their names, by symbol.
   std::map<std::string, std::string> bound_by(const Element& instance);
@@ -18,10 +19,13 @@ class Materials {
  private:
   const std::string& add(const Element& material);
   void describe(const Element& material, const std::string& name);
+  void describe_shader(const Element& effect, const Element& shader, Material& material);
+  void add_map(MapKind kind, const Element& effect, const Element& texture, Material& material);
   double opacity_of(const Element& shader) const;
 
   const Document& document_;
-  bool keep_colours_;
+  bool reads_all_;
+  ImageLibrary images_;
   bool inverts_transparency_;
   MeshInfo& info_;
   std::map<const Element*, std::string> names_;

@@ -31,12 +31,13 @@ bool may_hold_meshes(const Element& node) {
 
 class Builder {
  public:
-  Builder(const Input& input, bool keep_colours)
+  Builder(const Input& input, const ReadOptions& options)
       : document_(input.source, scene_.info.warnings),
-        geometries_(document_, keep_colours),
-        materials_(document_, keep_colours, scene_.info),
+        geometries_(document_, options.keep_colours),
+        materials_(document_, input, options, scene_.info),
         file_bytes_(input.source.size()) {
-    if (keep_colours) note_images(document_, {input, scene_.info});
+    if (options.keep_colours) note_images(document_, {input, scene_.info});
+    if (options.reads_asset()) count_elements(scene_.start_counting());
   }
 
   scene::Scene read() {
@@ -66,6 +67,28 @@ class Builder {
   }
 
  private:
+  void count_elements(AssetFacts& asset) {
+    bool is_animated = false;
+    for (const Element& element : document_.elements()) {
+      if (element.name == "node") {
+        ++asset.nodes;
+        asset.joints += element["type"] == "JOINT" ? 1 : 0;
+        asset.node_names.insert(scene::as_label(element["name"]));
+      }
+      asset.skins += element.name == "skin" ? 1 : 0;
+      asset.animations += element.name == "animation_clip" ? 1 : 0;
+      is_animated = is_animated || element.name == "channel";
+      if (element.name == "morph") {
+        const Element& list = element.child("source");
+        asset.morph_targets +=
+            document_.whole_attribute(list.child("technique_common").child("accessor"), "count", 0);
+      }
+    }
+    // Without clips, all channels play as one.
+    if (is_animated) asset.animations = greater<uint64_t>(asset.animations, 1);
+    if (is_animated) scene_.info.unread.insert("animations");
+  }
+
   double metres_in(const Element& unit) const {
     const HostBuffer<double> metres = xml::read_number_list(unit["meter"], unit.line, document_.warnings());
     if (metres.empty()) return 1;
@@ -199,7 +222,7 @@ bool recognises(std::string_view head) {
 }
 
 scene::Scene read_scene(const Input& input, const ReadOptions& options) {
-  return Builder(input, options.keep_colours).read();
+  return Builder(input, options).read();
 }
 
 }  // namespace

@@ -1,12 +1,14 @@
 #pragma once
 
 #include "io/formats/fbx/objects.h"
+#include "io/images/image_library.h"
 #include "io/side_files.h"
 
 namespace meshgauge::fbx {
 
 // Adds their emission to `info`, and their colours if those are wanted.
-void describe_materials(const Document& document, const std::deque<Object>& objects, bool keep_colours,
+// Without `images`, only emission is read.
+void describe_materials(const Document& document, const std::deque<Object>& objects, ImageLibrary* images,
                         MeshInfo& info);
 
 // Those that the file doesn't embed.

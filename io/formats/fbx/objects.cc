@@ -36,10 +36,8 @@ void connect(const Document& document, const ById& by_id) {
     Object* child = find(values[1]);
     Object* parent = find(values[2]);
     if (parent == nullptr) continue;
-    if (values[0].text == "OP" && values[3].text.starts_with("Transparen") && child != nullptr &&
-        child->record->name.ends_with("Texture")) {
-      parent->has_transparency_map = true;
-    }
+    if (values[0].text == "OP" && child != nullptr && child->record->name.ends_with("Texture"))
+      parent->textures.emplace_back(values[3].text, child);
     if (values[0].text != "OO" || child == nullptr) continue;
     if (parent->is_node() && child->node == nullptr) {
       child->node = parent;
@@ -60,7 +58,8 @@ void read_objects(const Document& document, std::deque<Object>& objects) {
   if (objects.size() > 1 && !root.child("Connections").exists()) {
     throw Error(ErrorCode::kTruncated, "the FBX is truncated: it has no Connections");
   }
-  list_objects(document, {"Deformer", "NodeAttribute", "CollectionExclusive", "Texture", "LayeredTexture"},
+  list_objects(document,
+               {"Deformer", "NodeAttribute", "CollectionExclusive", "Texture", "LayeredTexture", "Video"},
                objects, by_id);
   connect(document, by_id);
 }

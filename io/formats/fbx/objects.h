@@ -8,14 +8,15 @@
 
 namespace meshgauge::fbx {
 
-// A node, a geometry, a material, a texture, a deformer, a node's attribute or a display layer.
+// A node, a geometry, a material, a texture, its video, a deformer, a node's attribute or a display layer.
 struct Object {
   const Record* record;
   std::string name;
   std::string kind;
   std::vector<Object*> attached;  // In order, which numbers a node's materials.
   const Object* node = nullptr;   // The first that it is attached to. For a node, that is its parent.
-  bool has_transparency_map = false;
+  std::vector<std::pair<std::string, const Object*>>
+      textures;  // Of a material, by the property that each feeds.
 
   // Of a node, from place_nodes().
   Transform world;

@@ -16,12 +16,13 @@ namespace {
 
 class Builder {
  public:
-  Builder(const Input& input, bool keep_colours)
+  Builder(const Input& input, const ReadOptions& options)
       : document_(input.source.peek(0, kBinaryMark.size()) == kBinaryMark ? read_binary(input.source)
                                                                           : read_text(input.source)),
-        keep_colours_(keep_colours),
+        keep_colours_(options.keep_colours),
         deformers_(*document_, input.source.size(), scene_.info) {
-    if (keep_colours) note_textures(*document_, {input, scene_.info});
+    if (options.keep_colours) note_textures(*document_, {input, scene_.info});
+    if (options.reads_asset()) images_.emplace(input, options, scene_.info);
   }
 
   scene::Scene read() {
@@ -31,7 +32,8 @@ class Builder {
     }
     read_settings();
     read_objects(*document_, objects_);
-    describe_materials(*document_, objects_, keep_colours_, scene_.info);
+    describe_materials(*document_, objects_, images_ ? &*images_ : nullptr, scene_.info);
+    if (images_) count_objects(scene_.start_counting());
     for (const auto [node, is_shown] : place_nodes(*document_, objects_)) {
       const Object* shape = shape_of(*node);
       if (!is_shown) {
@@ -59,6 +61,21 @@ class Builder {
     const scene::Geometry* geometry = nullptr;
     std::optional<Transform> skinned;
   };
+
+  void count_objects(AssetFacts& asset) {
+    for (const Object& object : objects_) {
+      if (object.is_node()) asset.node_names.insert(object.name);
+      asset.nodes += object.is_node() ? 1 : 0;
+      asset.joints += object.is("Model", "LimbNode") ? 1 : 0;
+      asset.skins += object.is("Deformer", "Skin") ? 1 : 0;
+      asset.morph_targets += object.is("Deformer", "BlendShapeChannel") ? 1 : 0;
+    }
+    // Many exporters write an empty stack into every file.
+    const Record& all = document_->root().child("Objects");
+    if (all.child("AnimationCurve").exists())
+      asset.animations = std::ranges::distance(all.all("AnimationStack"));
+    if (asset.animations > 0) scene_.info.unread.insert("animations");
+  }
 
   void read_settings() {
     const Record& root = document_->root();
@@ -113,6 +130,7 @@ class Builder {
   bool keep_colours_;
   scene::Scene scene_;
   Deformers deformers_;
+  std::optional<ImageLibrary> images_;  // If the asset is to be described.
   std::deque<Object> objects_;
   std::map<const Object*, Shaped> shaped_;
 };
@@ -126,7 +144,7 @@ bool recognises(std::string_view head) {
 }
 
 scene::Scene read_scene(const Input& input, const ReadOptions& options) {
-  return Builder(input, options.keep_colours).read();
+  return Builder(input, options).read();
 }
 
 }  // namespace

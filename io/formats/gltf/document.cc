@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/limits.h"
+#include "io/bytes/base64.h"
 #include "io/bytes/compression.h"
 #include "io/formats/gltf/compressed_view.h"
 #include "io/formats/gltf/container.h"
@@ -49,26 +50,11 @@ bool can_honour(std::string_view extension) {
   return std::ranges::count(kRead, extension) > 0 || leaves_geometry_alone(extension);
 }
 
-HostBuffer<char> decode_base64(std::string_view text) {
-  std::array<int, 256> values{};
-  values.fill(-1);
-  int next = 0;
-  for (const char digit :
-       std::string_view("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/")) {
-    values[static_cast<uint8_t>(digit)] = next++;
-  }
-  HostBuffer<char> bytes;
-  uint32_t bits = 0;
-  int bit_count = 0;
-  for (const char digit : text.substr(0, text.find('='))) {
-    if (is_space(digit)) continue;
-    const int value = values[static_cast<uint8_t>(digit)];
-    if (value < 0) throw invalid("an embedded buffer is not base64");
-    bits = bits << 6 | static_cast<uint32_t>(value);
-    bit_count += 6;
-    if (bit_count >= 8) bytes.push_back(static_cast<char>(bits >> (bit_count -= 8)));
-  }
-  return bytes;
+Source data_of(std::string_view uri) {
+  const size_t mark = uri.find(";base64,");
+  auto bytes = mark == std::string_view::npos ? std::nullopt : decode_base64(uri.substr(mark + 8));
+  if (!bytes) throw invalid("an embedded buffer is not base64");
+  return Source(std::move(*bytes));
 }
 
 }  // namespace
@@ -117,8 +103,11 @@ std::string_view Buffer::bytes() {
   return {loaded_.data(), loaded_.size()};
 }
 
-Document::Document(const Input& input, MeshInfo& info)
-    : side_files_(input, info), warnings_(info.warnings), content_bytes_(input.source.size()) {
+Document::Document(const Input& input, const ReadOptions& options, MeshInfo& info)
+    : side_files_(input, info),
+      images_(input, options, info),
+      warnings_(info.warnings),
+      content_bytes_(input.source.size()) {
   const Container container = split_container(input.source);
   check_limit(container.json.size(), limits::kJsonBytes, "bytes of JSON");
   const HostBuffer<char> json = container.json.read_all();
@@ -168,11 +157,7 @@ Buffer& Document::keep(Source source) {
 }
 
 Buffer& Document::open(std::string_view uri) {
-  if (uri.starts_with("data:")) {
-    const size_t mark = uri.find(";base64,");
-    if (mark == std::string_view::npos) throw invalid("an embedded buffer is not base64");
-    return keep(Source(decode_base64(uri.substr(mark + 8))));
-  }
+  if (uri.starts_with("data:")) return keep(data_of(uri));
   const std::optional<std::string> located = side_files_.locate_data(without_percent_escapes(uri));
   if (!located) throw Error(ErrorCode::kUnreadable, describe_outside(side_files_.mesh(), "buffer", uri));
   const std::string& path = *located;
@@ -190,6 +175,21 @@ void Document::note_images() {
     if (uri.is_string() && !uri.get_ref<const std::string&>().starts_with("data:"))
       side_files_.note_texture(without_percent_escapes(uri.get_ref<const std::string&>()));
   }
+}
+
+std::shared_ptr<const Image> Document::image(const Json& index) {
+  const Json& description = item("images", index);
+  const std::string name = "image " + index.dump();
+  if (const Json& uri = member(description, "uri"); uri.is_string()) {
+    const auto& text = uri.get_ref<const std::string&>();
+    if (!text.starts_with("data:")) return images_.named(without_percent_escapes(text));
+    return images_.embedded(name, [&] { return data_of(text); });
+  }
+  return images_.embedded(name, [&] {
+    const BufferView stored = view(member(description, "bufferView"));
+    if (const auto& source = stored.buffer->source()) return source->part(stored.offset, stored.size);
+    return Source(HostBuffer<char>(std::span(stored.bytes())));
+  });
 }
 
 Buffer& Document::buffer(const Json& index) {

@@ -10,6 +10,7 @@
 
 #include "core/error.h"
 #include "io/formats/gltf/json_text.h"
+#include "io/images/image_library.h"
 #include "io/side_files.h"
 
 namespace meshgauge::gltf {
@@ -60,7 +61,7 @@ struct BufferView {
 class Document {
  public:
   // Refuses versions and required extensions that aren't supported.
-  Document(const Input& input, MeshInfo& info);
+  Document(const Input& input, const ReadOptions& options, MeshInfo& info);
 
   Warnings& warnings() const { return warnings_; }
 
@@ -72,7 +73,11 @@ class Document {
 
   bool uses(const char* extension_name) const { return extensions_.contains(extension_name); }
 
+  const Json& root() const { return root_; }
+
+  Buffer& buffer(const Json& index);
   BufferView view(const Json& index);
+  std::shared_ptr<const Image> image(const Json& index);
 
   // As SideFiles::note_texture() does.
   void note_images();
@@ -81,13 +86,13 @@ class Document {
   uint64_t largest_plausible_count() const { return content_bytes_ + decoded_bytes_; }
 
  private:
-  Buffer& buffer(const Json& index);
   Buffer& open(std::string_view uri);
   Buffer& keep(Source source);
   BufferView stored_view(const Json& description, const Json& index);
   Buffer& decoded(const Json& compression, const Json& index);
 
   SideFiles side_files_;
+  ImageLibrary images_;
   Warnings& warnings_;
   Json root_;
   std::set<std::string> extensions_;

@@ -18,10 +18,13 @@ HostBuffer<Vec2> as_texcoords(const std::vector<double>& numbers, const Texcoord
   return texcoords;
 }
 
-void read_further_channels(Primitive& primitive, HostMesh& mesh) {
+void read_further_uv_sets(Primitive& primitive, HostMesh& mesh) {
   for (size_t set = 1; set < kUvSets; ++set)
     mesh.more_texcoords[set - 1] = {
         as_texcoords(primitive.attribute(fmt::format("TEXCOORD_{}", set), 2), {})};
+}
+
+void read_skin_weights(Primitive& primitive, HostMesh& mesh) {
   const std::vector<double>& joints = primitive.attribute("JOINTS_0", SkinWeights::kJoints);
   const std::vector<double>& weights = primitive.attribute("WEIGHTS_0", SkinWeights::kJoints);
   if (joints.size() != weights.size()) return;
@@ -71,7 +74,11 @@ const scene::Geometry* GeometryReader::of(const Json& description, const ShownMe
   if (shown.placements.empty()) return nullptr;
   HostMesh& mesh = geometry.mesh;
   mesh.texcoords.values = as_texcoords(primitive.attribute("TEXCOORD_0", 2), range);
-  if (options_.keep_all_channels) read_further_channels(primitive, mesh);
+  const bool maps_further_sets = std::ranges::any_of(scene_.info.material_named(material).maps,
+                                                     [](const TextureMap& map) { return map.uv_set > 0; });
+  if (options_.keep_all_channels || (options_.keep_colours && maps_further_sets))
+    read_further_uv_sets(primitive, mesh);
+  if (options_.keep_all_channels) read_skin_weights(primitive, mesh);
   mesh.info.materials.begin(material, 0);
   mesh.info.end_labels(mesh.triangles.size());
   if (!may_deform || !shown.is_shown_again) primitives_.erase(&description);

@@ -40,6 +40,7 @@ struct Corner {
   uint32_t vertex;
   FloatVector normal{};
   std::array<float, 2> texcoord{};
+  std::array<float, 2> second_texcoord{};
   std::array<float, 4> colour{};
 
   auto operator<=>(const Corner&) const = default;
@@ -48,9 +49,7 @@ struct Corner {
 }  // namespace
 
 std::array<float, 4> linear_levels(const Rgba& colour) {
-  const auto decoded = [](double level) {
-    return static_cast<float>(level <= 0.04045 ? level / 12.92 : pow((level + 0.055) / 1.055, 2.4));
-  };
+  const auto decoded = [](double level) { return static_cast<float>(linear_from_srgb(level)); };
   return {decoded(colour.red), decoded(colour.green), decoded(colour.blue), colour.alpha};
 }
 
@@ -96,6 +95,10 @@ GlbPrimitive PrimitiveMaker::of_triangles(std::span<const uint32_t> triangles, A
                                           uint32_t material) {
   GlbPrimitive primitive{material};
   const Rgba plain = mesh_.material(material).colour.value_or(Rgba());
+  const auto& second_set = mesh_.mesh.more_texcoords[0];
+  const bool has_second_set = has.texcoords && std::ranges::all_of(triangles, [&](uint32_t triangle) {
+                                return are_valid(second_set.values, second_set.indices, triangle);
+                              });
   std::vector<Corner> vertices;
   std::map<Corner, uint32_t> others;  // Those that aren't their vertex's first.
   const auto number_of = [&](const Corner& corner) {
@@ -111,6 +114,8 @@ GlbPrimitive PrimitiveMaker::of_triangles(std::span<const uint32_t> triangles, A
     Corner corner{mesh_.vertex_at(own)};
     if (has.normals) corner.normal = as_floats(normalized(mesh_.mesh.normals.values[mesh_.normal_at(own)]));
     if (has.texcoords) corner.texcoord = as_glb_texcoord(mesh_.mesh.texcoords.values[mesh_.texcoord_at(own)]);
+    if (has_second_set)
+      corner.second_texcoord = as_glb_texcoord(second_set.values[second_set.indices[own / 3][own % 3]]);
     if (has.colours)
       corner.colour = bits_as<std::array<float, 4>>(mesh_.is_painted(own / 3) ? mesh_.colour_at(own) : plain);
     return corner;
@@ -124,6 +129,7 @@ GlbPrimitive PrimitiveMaker::of_triangles(std::span<const uint32_t> triangles, A
     primitive.positions.push_back(as_floats(mesh_.mesh.positions[corner.vertex]));
     if (has.normals) primitive.normals.push_back(corner.normal);
     if (has.texcoords) primitive.texcoords.push_back(corner.texcoord);
+    if (has_second_set) primitive.second_texcoords.push_back(corner.second_texcoord);
     if (has.colours) primitive.colours.push_back(linear_levels(over(plain, bits_as<Rgba>(corner.colour))));
   }
   return primitive;

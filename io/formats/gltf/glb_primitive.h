@@ -7,6 +7,8 @@
 
 namespace meshgauge {
 
+inline constexpr uint32_t kWrittenUvSets = 2;
+
 struct GlbPrimitive {
   uint32_t material = kNone;
   std::vector<FloatVector> positions;
@@ -15,6 +17,7 @@ struct GlbPrimitive {
   // Each may be empty.
   std::vector<FloatVector> normals;
   std::vector<std::array<float, 2>> texcoords;
+  std::vector<std::array<float, 2>> second_texcoords;
   std::vector<std::array<float, 4>> colours;
 };
 

@@ -18,8 +18,8 @@ void require(bool holds) {
 
 class Planner {
  public:
-  explicit Planner(const Input& input)
-      : instances_(input, false, layout_.info), document_(instances_.document()) {}
+  Planner(const Input& input, const ReadOptions& options)
+      : instances_(input, options, layout_.info), document_(instances_.document()) {}
 
   GltfLayout plan() {
     require(instances_.center() == Vec3{});
@@ -126,7 +126,7 @@ std::optional<PackedLayout> layout_of(const Input& input, const ReadOptions& opt
   try {
     if (options.keep_colours || options.keep_all_channels || !is_worth_a_try(input.source))
       return std::nullopt;
-    return Planner(input).plan();
+    return Planner(input, options).plan();
   } catch (const std::exception&) {
     return std::nullopt;
   }

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "io/bytes/checksum.h"
 #include "io/formats/gltf/accessor.h"
+#include "io/formats/gltf/enums.h"
 #include "io/scene/scene.h"
 #include "io/text.h"
 
@@ -32,14 +34,23 @@ using LinearColour = std::array<double, 4>;
 constexpr LinearColour kWhite{1, 1, 1, 1};
 
 Rgba from_linear(const LinearColour& levels) {
-  const auto encoded = [](double level) {
-    return level <= 0.0031308 ? 12.92 * level : 1.055 * pow(level, 1 / 2.4) - 0.055;
-  };
-  return Rgba::from_levels({encoded(levels[0]), encoded(levels[1]), encoded(levels[2])}, levels[3]);
+  return Rgba::from_levels(
+      {srgb_from_linear(levels[0]), srgb_from_linear(levels[1]), srgb_from_linear(levels[2])}, levels[3]);
 }
 
+const Json& specular_glossiness_of(const Json& material) {
+  return extension(material, "KHR_materials_pbrSpecularGlossiness");
+}
+
+// A viewer that knows the extension prefers it.
 const Json& base_factor_of(const Json& material) {
-  return member(member(material, "pbrMetallicRoughness"), "baseColorFactor");
+  const Json& older = specular_glossiness_of(material);
+  return older.is_null() ? member(member(material, "pbrMetallicRoughness"), "baseColorFactor")
+                         : member(older, "diffuseFactor");
+}
+
+double number_or(const Json& object, const char* name, double otherwise) {
+  return member(object, name).is_number() ? member(object, name).get<double>() : otherwise;
 }
 
 bool is_colour(const Json& factor) {
@@ -50,8 +61,7 @@ bool is_colour(const Json& factor) {
 Rgba as_shown(LinearColour levels, const Json& material) {
   const Json& mode = member(material, "alphaMode");
   if (mode == "MASK") {
-    const Json& cutoff = member(material, "alphaCutoff");
-    levels[3] = levels[3] >= (cutoff.is_number() ? cutoff.get<double>() : 0.5) ? 1 : 0;
+    levels[3] = levels[3] >= number_or(material, "alphaCutoff", 0.5) ? 1 : 0;
   } else if (mode != "BLEND") {
     levels[3] = 1;
   }
@@ -62,6 +72,91 @@ const Json& material_of(const Document& document, const Json& primitive) {
   static const Json none;
   return primitive.contains("material") ? document.item("materials", primitive["material"]) : none;
 }
+
+Wrap wrap_of(const Json& mode) {
+  if (mode == kMirroredRepeat) return Wrap::kMirror;
+  return mode == kClampToEdge ? Wrap::kClamp : Wrap::kRepeat;
+}
+
+class MaterialReader {
+ public:
+  MaterialReader(Document& document, Material& material) : document_(document), material_(material) {}
+
+  void read(const Json& description) {
+    const Json& pbr = member(description, "pbrMetallicRoughness");
+    const Json& older = specular_glossiness_of(description);
+    const Json& factor = base_factor_of(description);
+    if (is_colour(factor)) material_.colour = as_shown(factor.get<LinearColour>(), description);
+    material_.metallic = older.is_null() ? number_or(pbr, "metallicFactor", 1) : 0;
+    material_.roughness =
+        older.is_null() ? number_or(pbr, "roughnessFactor", 1) : 1 - number_or(older, "glossinessFactor", 1);
+    material_.is_double_sided = member(description, "doubleSided") == true;
+    material_.is_unlit = extension(description, "KHR_materials_unlit").is_object();
+    add_map(MapKind::kBaseColour,
+            older.is_null() ? member(pbr, "baseColorTexture") : member(older, "diffuseTexture"));
+    if (!material_.maps.empty())
+      read_alpha_mode(description, is_colour(factor) ? factor[3].get<double>() : 1);
+    add_map(MapKind::kMetallicRoughness, member(pbr, "metallicRoughnessTexture"));
+    add_map(MapKind::kNormal, member(description, "normalTexture"));
+    add_map(MapKind::kOcclusion, member(description, "occlusionTexture"));
+    add_map(MapKind::kEmission, member(description, "emissiveTexture"));
+    for (const auto& [name, value] : member(description, "extensions").items()) {
+      if (name != "KHR_materials_unlit" && name != "KHR_materials_emissive_strength") note_more(name, value);
+    }
+  }
+
+ private:
+  void read_alpha_mode(const Json& description, double alpha) {
+    const Json& mode = member(description, "alphaMode");
+    material_.blends_by_map = mode == "BLEND";
+    // The colour's own alpha has been rounded to all or nothing.
+    if (mode == "MASK")
+      material_.alpha_cutoff = number_or(description, "alphaCutoff", 0.5) / greater(alpha, 1e-3);
+  }
+
+  // An extension names its image in a format of its own, and may leave out the plain one.
+  static const Json& source_of(const Json& texture) {
+    if (texture.contains("source")) return texture["source"];
+    for (const Json& other : member(texture, "extensions")) {
+      if (other.contains("source")) return other["source"];
+    }
+    return member(texture, "source");
+  }
+
+  void add_map(MapKind kind, const Json& use) {
+    if (!use.contains("index")) return;
+    const Json& texture = document_.item("textures", use["index"]);
+    if (source_of(texture).is_null()) return;
+    const Json& sampler = texture.contains("sampler") ? document_.item("samplers", texture["sampler"])
+                                                      : member(texture, "sampler");
+    const Json& transform = extension(use, "KHR_texture_transform");
+    const std::vector<double> offset = numbers_of(transform, "offset", {0, 0});
+    const std::vector<double> scale = numbers_of(transform, "scale", {1, 1});
+    const uint64_t set = whole_member(transform, "texCoord", whole_member(use, "texCoord", 0));
+    material_.maps.push_back(
+        {.kind = kind,
+         .image = document_.image(source_of(texture)),
+         .uv_set = static_cast<uint32_t>(lesser<uint64_t>(set, kNone)),
+         .transform = {{offset[0], offset[1]}, {scale[0], scale[1]}, number_or(transform, "rotation", 0)},
+         .wrap_u = wrap_of(member(sampler, "wrapS")),
+         .wrap_v = wrap_of(member(sampler, "wrapT")),
+         .is_pixelated = member(sampler, "magFilter") == kNearest,
+         .strength = number_or(use, "scale", number_or(use, "strength", 1))});
+  }
+
+  void note_more(const std::string& name, const Json& value) {
+    if (name == "extras" || name == "diffuseTexture" || name == "diffuseFactor") return;
+    if (name.ends_with("Texture")) return add_map(MapKind::kOther, value);
+    if (!value.is_object()) {
+      material_.more = checksum_of(name + value.dump(), material_.more);
+      return;
+    }
+    for (const auto& [inner_name, inner] : value.items()) note_more(inner_name, inner);
+  }
+
+  Document& document_;
+  Material& material_;
+};
 
 }  // namespace
 
@@ -87,17 +182,25 @@ std::vector<std::string> name_materials(const Document& document, MeshInfo& info
   return names;
 }
 
-void colour_materials(const Document& document, std::span<const std::string> names, MeshInfo& info) {
-  for (size_t number = 0; number < names.size(); ++number) {
-    const Json& material = document.list("materials")[number];
-    const Json& factor = base_factor_of(material);
-    if (factor.is_null()) continue;
-    if (is_colour(factor)) {
-      info.materials_by_name[names[number]].colour = as_shown(factor.get<LinearColour>(), material);
-    } else {
-      info.warnings.add(
-          {"bad_material", "the base colour of material " + quote(names[number]) + " is not a colour"});
-    }
+void describe_material(Document& document, const Json& primitive, const std::string& name, MeshInfo& info) {
+  const Json& description = material_of(document, primitive);
+  Material& material = info.materials_by_name[name];
+  const auto warn = [&](const std::string& what) {
+    info.warnings.add({"bad_material", "material " + quote(name) + " " + what});
+  };
+  if (const Json& factor = base_factor_of(description); !factor.is_null() && !is_colour(factor))
+    warn("has a base colour that is not a colour");
+  try {
+    MaterialReader(document, material).read(description);
+  } catch (const Error& error) {
+    warn(std::string("was read only in part: ") + error.what());
+  } catch (const Json::exception&) {
+    warn("was read only in part: a value has the wrong type");
+  }
+  // texcoord_range() has then applied the transform to the coordinates themselves.
+  if (!document.uses("KHR_mesh_quantization") || !holds_integers(document, primitive, "TEXCOORD_0")) return;
+  for (TextureMap& map : material.maps) {
+    if (map.uv_set == 0) map.transform = {};
   }
 }
 

@@ -12,7 +12,8 @@ namespace meshgauge::gltf {
 // Materials are told apart by name, so each gets one of its own. Adds those that emit to `info`.
 std::vector<std::string> name_materials(const Document& document, MeshInfo& info);
 
-void colour_materials(const Document& document, std::span<const std::string> names, MeshInfo& info);
+// Adds all but its emission to what `info` has under that name. `primitive` is one that shows it.
+void describe_material(Document& document, const Json& primitive, const std::string& name, MeshInfo& info);
 
 // Empty if it has none.
 HostBuffer<Rgba> vertex_colours(const Document& document, Primitive& primitive);

@@ -15,7 +15,7 @@ namespace {
 class Builder {
  public:
   Builder(const Input& input, const ReadOptions& options)
-      : instances_(input, options.keep_colours, scene_.info), geometries_(instances_, options, scene_) {}
+      : instances_(input, options, scene_.info), geometries_(instances_, options, scene_) {}
 
   scene::Scene read() {
     instances_.for_each_mesh([this](ShownMesh shown) { add(std::move(shown)); });

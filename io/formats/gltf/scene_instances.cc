@@ -7,6 +7,7 @@
 #include "core/limits.h"
 #include "io/formats/gltf/accessor.h"
 #include "io/formats/gltf/materials.h"
+#include "io/formats/gltf/motion.h"
 #include "io/scene/scene.h"
 
 namespace meshgauge::gltf {
@@ -16,15 +17,15 @@ const Json& positions_of(const Json& primitive) { return attribute_of(primitive,
 
 }  // namespace
 
-SceneInstances::SceneInstances(const Input& input, bool keep_colours, MeshInfo& info)
+SceneInstances::SceneInstances(const Input& input, const ReadOptions& options, MeshInfo& info)
     : info_(info),
-      document_(input, info),
+      document_(input, options, info),
       tree_(document_),
       material_names_(name_materials(document_, info)) {
-  if (keep_colours) {
+  if (options.keep_colours) {
     document_.note_images();
-    colour_materials(document_, material_names_, info);
     note_unread();
+    info.blends_linearly = true;
   }
   for (const Json& mesh : document_.list("meshes")) {
     for (const Json& primitive : member(mesh, "primitives")) ++position_users_[positions_of(primitive)];
@@ -42,10 +43,44 @@ SceneInstances::SceneInstances(const Input& input, bool keep_colours, MeshInfo& 
   }
   find_overlapping_positions();
   check_size();
+  if (options.reads_asset()) describe_asset();
+  if (options.keep_colours) info.asset->motion_checksum = checksum_of_motion(document_);
+}
+
+void SceneInstances::describe_asset() {
+  AssetFacts& asset = info_.asset.emplace(AssetFacts{.nodes = document_.list("nodes").size(),
+                                                     .skins = document_.list("skins").size(),
+                                                     .animations = document_.list("animations").size()});
+  for (const Json& node : document_.list("nodes"))
+    asset.node_names.insert(scene::as_label(name_or(node, "")));
+  std::set<Json> joints;
+  for (const Json& skin : document_.list("skins"))
+    joints.insert(member(skin, "joints").begin(), member(skin, "joints").end());
+  asset.joints = joints.size();
+  std::set<const Json*> meshes;
+  std::set<Json> positions;
+  std::set<std::string> materials{""};
+  for (const MeshAtNode& use : uses_) {
+    const Json& primitives = primitives_of(use);
+    const uint64_t copies = use.node_index ? tree_.instance_count(*use.node_index) : 1;
+    asset.instances += copies;
+    asset.primitives += copies * primitives.size();
+    if (!meshes.insert(&primitives).second) continue;
+    size_t targets = 0;
+    for (const Json& primitive : primitives) {
+      targets = greater(targets, member(primitive, "targets").size());
+      if (const Json& accessor = positions_of(primitive);
+          !accessor.is_null() && positions.insert(accessor).second)
+        asset.stored_vertices += whole_member(document_.item("accessors", accessor), "count", 0);
+      if (const std::string name = material_name(primitive); materials.insert(name).second)
+        describe_material(document_, primitive, name, info_);
+    }
+    asset.morph_targets += targets;
+  }
 }
 
 void SceneInstances::note_unread() {
-  for (const char* list : {"textures", "animations", "skins", "cameras"}) {
+  for (const char* list : {"animations", "skins", "cameras"}) {
     if (!document_.list(list).empty()) info_.unread.insert(list);
   }
   const auto has_mesh = [](const Json& node) { return node.contains("mesh"); };

@@ -22,8 +22,8 @@ struct ShownMesh {
 
 class SceneInstances {
  public:
-  // Checks the scene against the limits. `info` gets the materials.
-  SceneInstances(const Input& input, bool keep_colours, MeshInfo& info);
+  // Checks the scene against the limits. `info` gets the materials and the asset's facts.
+  SceneInstances(const Input& input, const ReadOptions& options, MeshInfo& info);
 
   Document& document() { return document_; }
   Vec3 center() const { return tree_.center(); }
@@ -41,6 +41,7 @@ class SceneInstances {
   };
 
   void note_unread();
+  void describe_asset();
   bool is_library() const;
   const Json& primitives_of(const MeshAtNode& use) const;
   void find_overlapping_positions();

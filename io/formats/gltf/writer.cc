@@ -3,8 +3,7 @@
 #include <deque>
 
 #include "core/version.h"
-#include "io/formats/gltf/glb_primitive.h"
-#include "io/json_library.h"
+#include "io/formats/gltf/glb_materials.h"
 #include "io/text.h"
 
 namespace meshgauge {
@@ -17,17 +16,14 @@ constexpr int kUnsignedInt = 5125;
 constexpr int kVertexBuffer = 34962;
 constexpr int kIndexBuffer = 34963;
 constexpr int kPointsMode = 0;
-constexpr const char* kStrength = "KHR_materials_emissive_strength";
 
-// Every element is a multiple of four bytes long, so all views are aligned as they must be.
 class GlbDocument {
  public:
   GlbDocument(const OutgoingMesh& mesh, const PrimitiveMaker& maker, Vec3 origin)
       : mesh_(mesh), origin_(origin) {
     root_["asset"] = {{"version", "2.0"}, {"generator", "meshgauge " + std::string(kVersion)}};
     root_["scene"] = 0;
-    for (uint32_t number = 0; number < mesh.info.materials.names().size(); ++number)
-      add_material(number, maker);
+    lost_ |= write_glb_materials(mesh, maker, glb_);
   }
 
   // It starts a node, to which add() then adds.
@@ -53,6 +49,8 @@ class GlbDocument {
     add_bounds(primitive.positions, root_["accessors"].back());
     if (!primitive.normals.empty()) attributes["NORMAL"] = add_accessor(primitive.normals, "VEC3");
     if (!primitive.texcoords.empty()) attributes["TEXCOORD_0"] = add_accessor(primitive.texcoords, "VEC2");
+    if (!primitive.second_texcoords.empty())
+      attributes["TEXCOORD_1"] = add_accessor(primitive.second_texcoords, "VEC2");
     if (!primitive.colours.empty()) attributes["COLOR_0"] = add_accessor(primitive.colours, "VEC4");
     if (primitive.indices.empty()) {
       description["mode"] = kPointsMode;
@@ -60,23 +58,15 @@ class GlbDocument {
       description["indices"] = add_accessor(primitive.indices, "SCALAR");
     }
     if (primitive.material != kNone) description["material"] = primitive.material;
+    if (primitive.material == kNone && !primitive.colours.empty())
+      description["material"] = material_under(primitive.colours);
     root_["meshes"].back()["primitives"].push_back(std::move(description));
     if (!primitive.normals.empty()) lost_ &= ~content::kNormals;
     if (!primitive.texcoords.empty()) lost_ &= ~content::kUvs;
   }
 
   Contents write(PieceWriter& out) {
-    constexpr uint64_t kHeaderBytes = 28;
-    root_["buffers"][0]["byteLength"] = bytes_;
-    std::string text = root_.dump();
-    text.resize(divide_up(text.size(), 4) * 4, ' ');
-    const uint64_t total = kHeaderBytes + text.size() + bytes_;
-    check_limit(total, UINT32_MAX, "bytes as a GLB");
-    std::string head = "glTF";
-    append_binary(head, std::array{2U, static_cast<uint32_t>(total), static_cast<uint32_t>(text.size())});
-    append_binary(head.append("JSON").append(text), static_cast<uint32_t>(bytes_));
-    out.write(head.append("BIN\0", 4));
-    for (const std::string_view view : views_) out.write(view);
+    glb_.write(out);
     return lost_;
   }
 
@@ -84,18 +74,14 @@ class GlbDocument {
   template <class Element>
   size_t add_accessor(const std::vector<Element>& elements, const char* type) {
     constexpr bool kAreIndices = std::is_integral_v<Element>;
-    const size_t number = views_.size();
-    views_.emplace_back(reinterpret_cast<const char*>(elements.data()), elements.size() * sizeof(Element));
-    root_["bufferViews"].push_back({{"buffer", 0},
-                                    {"byteOffset", bytes_},
-                                    {"byteLength", views_.back().size()},
-                                    {"target", kAreIndices ? kIndexBuffer : kVertexBuffer}});
-    root_["accessors"].push_back({{"bufferView", number},
+    const size_t view =
+        glb_.add_view({reinterpret_cast<const char*>(elements.data()), elements.size() * sizeof(Element)});
+    root_["bufferViews"][view]["target"] = kAreIndices ? kIndexBuffer : kVertexBuffer;
+    root_["accessors"].push_back({{"bufferView", view},
                                   {"componentType", kAreIndices ? kUnsignedInt : kFloat},
                                   {"count", elements.size()},
                                   {"type", type}});
-    bytes_ += views_.back().size();
-    return number;
+    return root_["accessors"].size() - 1;
   }
 
   static void add_bounds(std::span<const FloatVector> positions, Json& accessor) {
@@ -105,38 +91,24 @@ class GlbDocument {
     accessor["max"] = {box.max.x, box.max.y, box.max.z};
   }
 
-  void add_material(uint32_t number, const PrimitiveMaker& maker) {
-    const Material& material = mesh_.material(number);
-    // Without a word, a material is a metal.
-    Json description{{"name", as_utf8(name_in(mesh_.info.materials, number))},
-                     {"pbrMetallicRoughness", {{"metallicFactor", 0}}}};
-    if (material.colour && (!maker.is_painted_over(number) || material.colour->alpha < 1)) {
-      const Rgba white{.alpha = material.colour->alpha};
-      description["pbrMetallicRoughness"]["baseColorFactor"] =
-          linear_levels(maker.is_painted_over(number) ? white : *material.colour);
+  // Without one, a viewer shows the colours of vertices on bare metal, and ignores their alpha.
+  size_t material_under(std::span<const std::array<float, 4>> colours) {
+    const bool blends = std::ranges::any_of(colours, [](const auto& colour) { return colour[3] < 1; });
+    const auto [entry, is_new] = plain_materials_.try_emplace(blends, root_["materials"].size());
+    if (is_new) {
+      root_["materials"].push_back(
+          {{"pbrMetallicRoughness", {{"metallicFactor", 0}}}, {"alphaMode", blends ? "BLEND" : "OPAQUE"}});
     }
-    if (maker.is_translucent(number)) description["alphaMode"] = "BLEND";
-    if (material.emission) {
-      // A power of two, so that the product is exact again.
-      const double brightest = max_component(*material.emission);
-      const double strength = brightest > 1 ? std::ldexp(2.0, std::ilogb(brightest)) : 1;
-      const Vec3 factor = *material.emission / strength;
-      description["emissiveFactor"] = {factor.x, factor.y, factor.z};
-      if (strength > 1) {
-        description["extensions"][kStrength]["emissiveStrength"] = strength;
-        root_["extensionsUsed"] = Json::array({kStrength});
-      }
-    }
-    root_["materials"].push_back(std::move(description));
+    return entry->second;
   }
 
   const OutgoingMesh& mesh_;
   Vec3 origin_;
-  Json root_;
-  std::deque<GlbPrimitive> primitives_;
-  std::vector<std::string_view> views_;  // Into those.
-  uint64_t bytes_ = 0;
-  Contents lost_ = content::kNormals | content::kUvs | content::kTextures;
+  GlbBuilder glb_;
+  Json& root_ = glb_.root;
+  std::deque<GlbPrimitive> primitives_;  // The builder refers to their bytes.
+  std::map<bool, size_t> plain_materials_;
+  Contents lost_ = content::kNormals | content::kUvs;
 };
 
 }  // namespace

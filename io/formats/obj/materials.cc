@@ -3,7 +3,6 @@
 #include "io/formats/obj/materials.h"
 
 #include <fmt/format.h>
-#include <tiny_obj_loader.h>
 
 #include <algorithm>
 #include <set>
@@ -12,6 +11,7 @@
 #include "io/bytes/encoding.h"
 #include "io/formats/obj/mtl.h"
 #include "io/head.h"
+#include "io/images/image_library.h"
 #include "io/side_files.h"
 #include "io/text.h"
 
@@ -25,9 +25,10 @@ std::string_view without_quotes(std::string_view name) {
 
 class LibraryReader {
  public:
-  LibraryReader(const Input& input, bool keep_colours, MeshInfo& info)
+  LibraryReader(const Input& input, const ReadOptions& options, MeshInfo& info)
       : side_files_(input, info),
-        keep_colours_(keep_colours),
+        images_(input, options, info),
+        options_(options),
         info_(info),
         used_(info.materials.names().begin(), info.materials.names().end()) {}
 
@@ -66,8 +67,8 @@ class LibraryReader {
       normalize_encoding(source, source.peek(0, 64));
       drop_trailing_padding(source);
       const HostBuffer<char> text = source.read_all();
-      if (keep_colours_) note_textures({text.data(), text.size()}, path);
-      if (const std::string_view keyword = read_materials(text); !keyword.empty()) {
+      if (options_.keep_colours) note_textures({text.data(), text.size()}, path);
+      if (const std::string_view keyword = read_materials(text, path); !keyword.empty()) {
         info_.warnings.add(
             {"bad_material",
              fmt::format("a {} line in {} is not a colour, and was ignored", keyword, quote(name)), line});
@@ -79,37 +80,33 @@ class LibraryReader {
     }
   }
 
-  // Those of all materials and of every kind, with the library's own reading of a statement's options.
+  // Those of all materials, whether they are used or not.
   void note_textures(std::string_view text, const std::string& library) {
-    static constexpr auto kOtherMaps =
-        std::to_array<std::string_view>({"bump", "decal", "disp", "norm", "refl"});
     for_each_line(text, [&](std::string_view line) {
-      const std::string keyword = lower_case(first_word(line));
-      if (!keyword.starts_with("map_") && std::ranges::count(kOtherMaps, keyword) == 0) return;
-      const std::string arguments(trimmed(line.substr(keyword.size())));
-      std::string name;
-      tinyobj::texture_option_t ignored{};
-      if (tinyobj::ParseTextureNameAndOption(&name, &ignored, arguments.c_str()))
-        side_files_.note_texture(without_quotes(name), library);
+      if (const auto statement = read_map_statement(line)) side_files_.note_texture(statement->file, library);
     });
   }
 
   // Of several definitions, the first that gives a value counts.
-  std::string_view read_materials(const HostBuffer<char>& text) {
+  std::string_view read_materials(const HostBuffer<char>& text, const std::string& library) {
+    const FindImage find_image = [&](std::string_view name) { return images_.named(name, library); };
     return read_mtl(
-        {text.data(), text.size()}, keep_colours_,
+        {text.data(), text.size()}, options_.reads_asset() ? find_image : nullptr,
         [&](std::string_view name) { return used_.contains(name); },
         [&](std::string_view name, const Material& found) {
-          Material& material = info_.materials_by_name[std::string(name)];
+          const auto [entry, is_first] = info_.materials_by_name.try_emplace(std::string(name), found);
+          Material& material = entry->second;
+          if (is_first) return;
           if (!material.emission) material.emission = found.emission;
           if (!material.colour) material.colour = found.colour;
-          if (material.texture.empty()) material.texture = found.texture;
-          material.has_more = material.has_more || found.has_more;
+          if (material.maps.empty()) material.maps = found.maps;
+          material.more += found.more;
         });
   }
 
   SideFiles side_files_;
-  bool keep_colours_;
+  ImageLibrary images_;
+  const ReadOptions& options_;
   MeshInfo& info_;
   std::set<std::string_view> used_;  // The materials that own a face.
   std::set<std::string_view> lines_seen_;
@@ -121,7 +118,7 @@ class LibraryReader {
 void read_material_libraries(std::span<const LibraryLine> lines, const Input& input,
                              const ReadOptions& options, MeshInfo& info) {
   if (lines.empty()) return;
-  LibraryReader reader(input, options.keep_colours, info);
+  LibraryReader reader(input, options, info);
   for (const LibraryLine& each : lines) reader.read_line(each.names, each.line);
 }
 

@@ -14,6 +14,8 @@
 #include <sstream>
 
 #include "core/limits.h"
+#include "io/bytes/checksum.h"
+#include "io/head.h"
 #include "io/number.h"
 #include "io/text.h"
 
@@ -28,7 +30,17 @@ struct Keyword {
 };
 
 constexpr Keyword kEmission{"Ke", 3};
-constexpr std::array<Keyword, 4> kKeywords{{kEmission, {"Kd", 3}, {"d", 1}, {"Tr", 1}}};
+constexpr std::array<Keyword, 6> kKeywords{{kEmission, {"Kd", 3}, {"d", 1}, {"Tr", 1}, {"Pm", 1}, {"Pr", 1}}};
+
+std::optional<MapKind> kind_of_map(const std::string& lower_word) {
+  using enum MapKind;
+  static const std::map<std::string_view, MapKind> kinds{
+      {"map_kd", kBaseColour}, {"map_d", kOpacity}, {"map_ke", kEmission}, {"norm", kNormal},
+      {"bump", kBump},         {"map_bump", kBump}, {"map_pm", kMetallic}, {"map_pr", kRoughness},
+      {"map_ks", kSpecular},   {"decal", kOther},   {"disp", kOther},      {"refl", kOther}};
+  if (const auto found = kinds.find(lower_word); found != kinds.end()) return found->second;
+  return lower_word.starts_with("map_") ? std::optional(kOther) : std::nullopt;
+}
 
 double as_number(const std::string& text) {
   double value = 0;
@@ -71,11 +83,15 @@ std::optional<std::string> spelt_plainly(std::string_view text, size_t count) {
 // The text of one material, as the library is to read it.
 class Definition {
  public:
-  bool says_anything() const { return !lines_.empty(); }
+  bool says_anything() const { return !lines_.empty() || !material_.maps.empty() || material_.more != 0; }
 
-  void add_other(std::string_view lower_word, std::string_view line) {
-    has_more_ = has_more_ || (lower_word != "map_kd" && !lower_word.starts_with('#'));
-    add_as_it_is(line);
+  void add_other(std::string_view line, const FindImage& find_image) {
+    if (std::optional<MapStatement> statement = read_map_statement(line)) {
+      statement->map.image = find_image(statement->file);
+      material_.maps.push_back(std::move(statement->map));
+    } else if (!line.starts_with('#')) {
+      material_.more += checksum_of(trimmed(line));
+    }
   }
 
   void add(const Keyword& keyword, const std::string& values) {
@@ -86,7 +102,9 @@ class Definition {
     if (keyword.name == "Tr" && as_number(values) >= 1) return;
     has_emission_ = has_emission_ || is_emission;
     has_colour_ = has_colour_ || keyword.name == "Kd";
-    add_as_it_is(fmt::format("{} {}", keyword.name, values));
+    if (keyword.name == "Pm") material_.metallic = lesser(as_number(values), 1.0);
+    if (keyword.name == "Pr") material_.roughness = lesser(as_number(values), 1.0);
+    lines_ += fmt::format("{} {}\n", keyword.name, values);
   }
 
   Material read() const {
@@ -96,26 +114,28 @@ class Definition {
     std::string remarks;
     tinyobj::LoadMtl(&numbers, &materials, &text, &remarks, &remarks);
     const tinyobj::material_t& own = materials.at(0);
-    Material material{.texture = own.diffuse_texname, .has_more = has_more_};
+    Material material = material_;
     if (has_emission_) {
       material.emission =
           Vec3{as_written(own.emission[0]), as_written(own.emission[1]), as_written(own.emission[2])};
     }
     if (has_colour_) material.colour = Rgba::from_levels(vector_from(own.diffuse), own.dissolve);
+    // Many exporters write black where the map takes the colour's place.
+    if (material.map(MapKind::kBaseColour) != nullptr && is_zero(vector_from(own.diffuse)))
+      material.colour = Rgba::from_levels({1, 1, 1}, own.dissolve);
+    material.blends_by_map = material.map(MapKind::kOpacity) != nullptr;
     return material;
   }
 
  private:
-  void add_as_it_is(std::string_view line) { lines_.append(line) += '\n'; }
-
   std::string lines_;
-  bool has_more_ = false;
+  Material material_;  // What the library isn't asked for.
   bool has_emission_ = false;
   bool has_colour_ = false;
 };
 
-const Keyword* keyword_named(const std::string& lower_word, bool keep_colours) {
-  const auto known = std::span(kKeywords).first(keep_colours ? kKeywords.size() : 1);
+const Keyword* keyword_named(const std::string& lower_word, bool reads_all) {
+  const auto known = std::span(kKeywords).first(reads_all ? kKeywords.size() : 1);
   const auto found =
       std::ranges::find(known, lower_word, [](const Keyword& each) { return lower_case(each.name); });
   return found == known.end() ? nullptr : &*found;
@@ -123,7 +143,28 @@ const Keyword* keyword_named(const std::string& lower_word, bool keep_colours) {
 
 }  // namespace
 
-std::string_view read_mtl(std::string_view text, bool keep_colours,
+std::optional<MapStatement> read_map_statement(std::string_view line) {
+  const std::string keyword = lower_case(first_word(line));
+  const std::optional<MapKind> kind = kind_of_map(keyword);
+  const std::string arguments(trimmed(line.substr(keyword.size())));
+  std::string file;
+  tinyobj::texture_option_t options{.origin_offset = {0, 0, 0}, .scale = {1, 1, 1}, .bump_multiplier = 1};
+  if (!kind || !tinyobj::ParseTextureNameAndOption(&file, &options, arguments.c_str())) return std::nullopt;
+  if (file.size() >= 2 && file.front() == '"' && file.back() == '"') file = file.substr(1, file.size() - 2);
+  const auto pair_of = [](const double* values) {
+    return Vec2{as_written(values[0]), as_written(values[1])};
+  };
+  const Wrap wrap = options.clamp ? Wrap::kClamp : Wrap::kRepeat;
+  return MapStatement{
+      file,
+      {.kind = *kind,
+       .transform = UvTransform{pair_of(options.origin_offset), pair_of(options.scale)}.with_v_flipped(),
+       .wrap_u = wrap,
+       .wrap_v = wrap,
+       .strength = as_written(options.bump_multiplier)}};
+}
+
+std::string_view read_mtl(std::string_view text, const FindImage& find_image,
                           const std::function<bool(std::string_view)>& is_wanted,
                           const std::function<void(std::string_view, const Material&)>& take) {
   std::string_view first_unusable;
@@ -138,13 +179,13 @@ std::string_view read_mtl(std::string_view text, bool keep_colours,
     at = std::find_if_not(at, end, is_blank);
     const char* rest = std::find_if(at, end, is_blank);
     const std::string word = lower_case({at, rest});
-    const Keyword* keyword = name.empty() ? nullptr : keyword_named(word, keep_colours);
+    const Keyword* keyword = name.empty() ? nullptr : keyword_named(word, find_image != nullptr);
     if (word == "newmtl") {
       finish();
       name = trimmed({rest, end});
       if (is_wanted(name)) wanted = std::make_unique<Definition>();
     } else if (keyword == nullptr) {
-      if (wanted && keep_colours && at != end) wanted->add_other(word, {at, end});
+      if (wanted && find_image && at != end) wanted->add_other({at, end}, find_image);
     } else if (const auto values = spelt_plainly(trimmed({rest, end}), keyword->values)) {
       if (wanted) wanted->add(*keyword, *values);
     } else if (first_unusable.empty()) {

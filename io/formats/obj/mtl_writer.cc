@@ -24,6 +24,77 @@ bool names_library(const fs::path& obj, const fs::path& library) {
          Source::open_regular(obj).peek(0, kHeadBytes).find(line) != std::string::npos;
 }
 
+class MtlWriter {
+ public:
+  MtlWriter(fs::path source_folder, const fs::path& obj)
+      : source_folder_(std::move(source_folder)),
+        folder_(fs::absolute(obj).parent_path()),
+        stem_(obj.stem()) {}
+
+  MaterialLibrary library;
+
+  void add(const std::string& name, const Material& material) {
+    std::string& text = library.text;
+    text += fmt::format("{}\nnewmtl {}\n", text.empty() ? kFirstLine : "", as_line_of_text(name));
+    if (material.colour || material.map(MapKind::kBaseColour) != nullptr) {
+      const Rgba colour = material.colour.value_or(Rgba());
+      text += fmt::format("Kd {} {} {}\n", colour.red, colour.green, colour.blue);
+      if (colour.alpha < 1) text += fmt::format("d {}\n", colour.alpha);
+    }
+    if (const std::optional<Vec3>& light = material.emission)
+      text += fmt::format("Ke {} {} {}\n", light->x, light->y, light->z);
+    if (material.metallic.value_or(0) != 0) text += fmt::format("Pm {}\n", *material.metallic);
+    if (material.roughness.value_or(1) != 1) text += fmt::format("Pr {}\n", *material.roughness);
+    for (const TextureMap& map : material.maps) add_map(map, map.kind);
+    const TextureMap* base = material.map(MapKind::kBaseColour);
+    if ((material.blends_by_map || material.alpha_cutoff) && base != nullptr &&
+        material.map(MapKind::kOpacity) == nullptr)
+      add_map(*base, MapKind::kOpacity);
+    if (material.alpha_cutoff) library.lost |= content::kMapping;
+  }
+
+ private:
+  void add_map(const TextureMap& map, MapKind kind) {
+    using enum MapKind;
+    static const std::map<MapKind, const char*> keywords{
+        {kBaseColour, "map_Kd"}, {kOpacity, "map_d"},   {kEmission, "map_Ke"},  {kNormal, "norm"},
+        {kBump, "map_Bump"},     {kMetallic, "map_Pm"}, {kRoughness, "map_Pr"}, {kSpecular, "map_Ks"}};
+    const std::string file = keywords.contains(kind) && map.uv_set == 0 ? file_for(map.image) : "";
+    if (file.empty()) {
+      library.lost |= map.image->is_missing ? content::kTextures : content::kSomeMaps;
+      return;
+    }
+    std::string& text = library.text += keywords.at(kind);
+    const auto [offset, scale, rotation] = map.transform.with_v_flipped();
+    if (scale != Vec2{1, 1}) text += fmt::format(" -s {:.14g} {:.14g} 1", scale.x, scale.y);
+    if (offset != Vec2{0, 0}) text += fmt::format(" -o {:.14g} {:.14g} 0", offset.x, offset.y);
+    if (map.wrap_u == Wrap::kClamp && map.wrap_v == Wrap::kClamp) text += " -clamp on";
+    if (map.strength != 1) text += fmt::format(" -bm {}", map.strength);
+    text += fmt::format(" {}\n", file);
+    if (rotation != 0 || map.wrap_u != map.wrap_v || map.wrap_u == Wrap::kMirror || map.is_pixelated)
+      library.lost |= content::kMapping;
+  }
+
+  // Empty if there is nothing to name.
+  std::string file_for(const std::shared_ptr<const Image>& image) {
+    if (!image->is_missing && !image->path.empty())
+      return as_line_of_text(fs::proximate(image->path, folder_).string());
+    if (image->is_missing)
+      return image->is_embedded ? "" : texture_from(folder_, source_folder_, image->name);
+    if (image->bytes.empty()) return "";
+    // Named by its content, so that it can replace no other image.
+    std::string name = fmt::format("{}-{:016x}.{}", as_line_of_text(stem_), image->checksum, image->format);
+    std::ranges::replace(name, ' ', '_');
+    if (name.starts_with('-')) name[0] = '_';  // It would pass for an option.
+    library.unpacked.emplace(name, image);
+    return name;
+  }
+
+  fs::path source_folder_;
+  fs::path folder_;
+  std::string stem_;
+};
+
 }  // namespace
 
 std::string texture_from(const fs::path& folder, const fs::path& source_folder, std::string name) {
@@ -53,24 +124,12 @@ void turn_face_colours_into_materials(HostMesh& mesh) {
   mesh.face_colours = {};
 }
 
-std::string mtl_text(const OutgoingMesh& mesh, const fs::path& source_folder, const fs::path& folder) {
+MaterialLibrary material_library_for(const OutgoingMesh& mesh, const fs::path& source_folder,
+                                     const fs::path& obj) {
+  MtlWriter writer(source_folder, obj);
   const std::vector<std::string>& names = mesh.info.materials.names();
-  std::string text(names.empty() ? "" : kFirstLine);
-  for (uint32_t number = 0; number < names.size(); ++number) {
-    const Material& material = mesh.material(number);
-    text += fmt::format("\nnewmtl {}\n", as_line_of_text(names[number]));
-    if (const std::optional<Rgba>& colour = material.colour) {
-      text += fmt::format("Kd {} {} {}\n", colour->red, colour->green, colour->blue);
-      if (colour->alpha < 1) text += fmt::format("d {}\n", colour->alpha);
-    }
-    if (const std::optional<Vec3>& light = material.emission) {
-      text += fmt::format("Ke {} {} {}\n", light->x, light->y, light->z);
-    }
-    if (!material.texture.empty()) {
-      text += fmt::format("map_Kd {}\n", texture_from(folder, source_folder, material.texture));
-    }
-  }
-  return text;
+  for (uint32_t number = 0; number < names.size(); ++number) writer.add(names[number], mesh.material(number));
+  return std::move(writer.library);
 }
 
 bool is_own_mtl(const fs::path& path) {

@@ -11,10 +11,17 @@ namespace meshgauge {
 // materials already, or too many colours.
 void turn_face_colours_into_materials(HostMesh& mesh);
 
-// Empty if the mesh has no materials. Textures were named from `source_folder`, and are named anew from
-// `folder`.
-std::string mtl_text(const OutgoingMesh& mesh, const std::filesystem::path& source_folder,
-                     const std::filesystem::path& folder);
+struct MaterialLibrary {
+  std::string text;  // Empty if the mesh has no materials.
+  Contents lost = 0;
+
+  // The images that must be written beside it, by name, since they are no files of their own.
+  std::map<std::string, std::shared_ptr<const Image>> unpacked;
+};
+
+// For an OBJ at `obj`. A missing texture was named from `source_folder`.
+MaterialLibrary material_library_for(const OutgoingMesh& mesh, const std::filesystem::path& source_folder,
+                                     const std::filesystem::path& obj);
 
 // The name by which a file in `folder` finds the texture that a file in `source_folder` calls `name`.
 std::string texture_from(const std::filesystem::path& folder, const std::filesystem::path& source_folder,

@@ -11,12 +11,25 @@ struct Look {
   const PropertyGroup* group = nullptr;  // That the material is from.
   std::optional<Rgba> colour;
   const Vec2* texcoord = nullptr;
+  uint32_t texture = kNone;
 };
+
+// As the materials extension defines it, in linear light.
+Rgba blended(const Rgba& below, const Rgba& layer, bool multiplies) {
+  const auto blend = [&](float Rgba::* channel) {
+    const double lower = linear_from_srgb(below.*channel);
+    const double upper = linear_from_srgb(layer.*channel);
+    return srgb_from_linear(multiplies ? lower * upper : lower + (upper - lower) * layer.alpha);
+  };
+  return Rgba::from_levels(
+      {blend(&Rgba::red), blend(&Rgba::green), blend(&Rgba::blue)},
+      multiplies ? below.alpha * layer.alpha : layer.alpha + below.alpha * (1 - layer.alpha));
+}
 
 class Painter {
  public:
-  Painter(const Model& model, bool keep_colours, scene::Geometry& geometry, MeshInfo& info)
-      : model_(model), keep_colours_(keep_colours), geometry_(geometry), info_(info) {}
+  Painter(const Model& model, const Painting& painting, scene::Geometry& geometry, MeshInfo& info)
+      : model_(model), painting_(painting), geometry_(geometry), info_(info) {}
 
   // Call in the triangles' order.
   void paint(size_t triangle, const Properties& properties) {
@@ -34,41 +47,55 @@ class Painter {
       mesh.texcoords.indices.push_back({corners[0].texcoord, corners[1].texcoord, corners[2].texcoord});
     }
     const Look& first = looks[0];
-    if (keep_colours_ && first.colour) geometry_.colour_face(triangle, corners);
+    if (painting_.keeps_colours && first.colour) geometry_.colour_face(triangle, corners);
     const bool is_blend = first.group != nullptr && !first.group->is_base &&
                           (first.colour != looks[1].colour || first.colour != looks[2].colour);
     const std::string* material = is_blend ? &first.group->name : first.material;
     if (material == std::exchange(material_, material)) return;
     mesh.info.materials.begin(material == nullptr ? "" : *material, triangle);
-    if (keep_colours_ && first.colour && !is_blend) info_.materials_by_name[*material].colour = first.colour;
+    if (painting_.find_image && material != nullptr)
+      describe(first, is_blend, info_.materials_by_name[*material]);
   }
 
  private:
-  // Of several layers, the first names the material, and the last that has a colour shows it.
+  void describe(const Look& look, bool is_blend, Material& material) const {
+    if (look.colour && !is_blend) material.colour = look.colour;
+    const auto texture = model_.textures.find(look.texture);
+    if (texture == model_.textures.end() || !material.maps.empty()) return;
+    material.maps.push_back(texture->second.map);
+    material.maps[0].image = painting_.find_image(texture->second.part);
+  }
+
+  // Of several layers, the first names the material. A texture is taken to cover the layers under it.
   Look look_of(uint32_t group_id, uint32_t entry) {
     Look look;
-    const auto add_layer = [&](const PropertyGroup& group, uint32_t number) {
+    const auto add_layer = [&](const PropertyGroup& group, uint32_t number, bool multiplies) {
       const Property* property = number < group.entries.size() ? &group.entries[number] : nullptr;
       if (look.group == nullptr) {
         look = {property == nullptr || property->material.empty() ? &group.name : &property->material,
                 &group};
       }
-      if (property != nullptr && property->colour) look.colour = property->colour;
+      if (property != nullptr && property->colour)
+        look.colour = look.colour ? blended(*look.colour, *property->colour, multiplies) : property->colour;
       if (property != nullptr && property->texcoord && look.texcoord == nullptr) {
         look.texcoord = &*property->texcoord;
+        look.texture = group.texture;
+        if (!multiplies) look.colour.reset();
       }
     };
     const PropertyGroup* group = group_with(group_id, entry);
     if (group == nullptr) return look;
     if (group->layers.empty() || group->entries.empty()) {
-      add_layer(*group, entry);
+      add_layer(*group, entry, false);
       return look;
     }
     constexpr size_t kMaxLayers = 16;
     const std::vector<uint32_t>& numbers = group->entries[entry].layers;
     for (size_t layer = 0; layer < lesser(group->layers.size(), kMaxLayers); ++layer) {
       const uint32_t number = layer < numbers.size() ? numbers[layer] : 0;
-      if (const PropertyGroup* own = group_with(group->layers[layer], number)) add_layer(*own, number);
+      const bool multiplies = layer > 0 && layer <= group->multiplies.size() && group->multiplies[layer - 1];
+      if (const PropertyGroup* own = group_with(group->layers[layer], number))
+        add_layer(*own, number, multiplies);
     }
     return look;
   }
@@ -98,7 +125,7 @@ class Painter {
   }
 
   const Model& model_;
-  bool keep_colours_;
+  const Painting& painting_;
   scene::Geometry& geometry_;
   MeshInfo& info_;
   const std::string* material_ = nullptr;
@@ -155,7 +182,7 @@ scene::Geometry negative_geometry(const Object& object, std::span<const Volume> 
 }
 
 scene::Geometry make_geometry(Object& object, std::span<const Volume> volumes, const Model& model,
-                              bool keep_colours, MeshInfo& info) {
+                              const Painting& painting, MeshInfo& info) {
   scene::Geometry geometry;
   HostMesh& mesh = geometry.mesh;
   const size_t stored_triangles = object.triangles.size();
@@ -164,7 +191,7 @@ scene::Geometry make_geometry(Object& object, std::span<const Volume> volumes, c
   mesh.triangles = std::move(object.triangles);
   mesh.info.faces = mesh.triangles.size();
   if (!object.triangle_properties.empty() || object.properties.group != kNone) {
-    Painter painter(model, keep_colours, geometry, info);
+    Painter painter(model, painting, geometry, info);
     for (size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
       Properties own =
           triangle < object.triangle_properties.size() ? object.triangle_properties[triangle] : Properties();

@@ -5,10 +5,18 @@
 
 namespace meshgauge::three_mf {
 
+// What is read of an object's looks.
+struct Painting {
+  bool keeps_colours = false;
+
+  // By the name of a part. Null unless materials are to be described.
+  std::function<std::shared_ptr<const Image>(const std::string&)> find_image;
+};
+
 // Takes the object's arrays, and leaves out the volumes that are modifiers. The colours of materials go into
 // `info`.
 scene::Geometry make_geometry(Object& object, std::span<const Volume> volumes, const Model& model,
-                              bool keep_colours, MeshInfo& info);
+                              const Painting& painting, MeshInfo& info);
 
 // Of the negative ones among the volumes. Call it first.
 scene::Geometry negative_geometry(const Object& object, std::span<const Volume> volumes);

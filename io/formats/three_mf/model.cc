@@ -211,8 +211,25 @@ class ModelReader final : public xml::Reader {
     const uint32_t id = whole_number(tag["id"]);
     if (id == kNone) return Place::kOther;
     count_record();
+    if (name == "texture2d") {
+      const auto wrap = [&](const char* style) {
+        if (tag[style] == "mirror") return Wrap::kMirror;
+        return tag[style] == "clamp" || tag[style] == "none" ? Wrap::kClamp : Wrap::kRepeat;
+      };
+      model.textures[id] = {std::string(tag["path"]),
+                            {.kind = MapKind::kBaseColour,
+                             .wrap_u = wrap("tilestyleu"),
+                             .wrap_v = wrap("tilestylev"),
+                             .is_pixelated = tag["filter"] == "nearest"}};
+      return Place::kOther;
+    }
     group_ = &(model.groups[id] = {fmt::format("{}_{}", scene::as_label(name), id), name == "basematerials",
                                    whole_numbers(tag["pids"])});
+    group_->texture = whole_number(tag["texid"]);
+    for (const auto word : std::views::split(tag["blendmethods"], ' ')) {
+      if (!word.empty())
+        group_->multiplies.push_back(std::string_view(word.begin(), word.end()) == "multiply");
+    }
     return Place::kGroup;
   }
 
@@ -268,6 +285,8 @@ class ModelReader final : public xml::Reader {
       }
       return index;
     };
+    object_->is_painted =
+        object_->is_painted || !tag["paint_color"].empty() || !tag.prefixed("mmu_segmentation").empty();
     add_triangle(*object_, {corner("v1"), corner("v2"), corner("v3")},
                  {whole_number(tag["pid"]),
                   {whole_number(tag["p1"]), whole_number(tag["p2"]), whole_number(tag["p3"])}});

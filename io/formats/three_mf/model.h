@@ -38,6 +38,7 @@ struct Object {
   bool is_support = false;
   bool is_modifier = false;  // By Cura's marks.
   bool has_beams = false;
+  bool is_painted = false;  // By a slicer, with several filaments.
   Resolution resolution = Resolution::kFull;
   Properties properties;
   HostBuffer<Vec3> positions;
@@ -59,12 +60,20 @@ struct PropertyGroup {
   bool is_base = false;
   std::vector<uint32_t> layers;  // The groups that it combines, if it does.
   std::vector<Property> entries;
+  uint32_t texture = kNone;      // That its coordinates lie in.
+  std::vector<bool> multiplies;  // For each layer but the first. Otherwise it is mixed in by its alpha.
+};
+
+struct Texture {
+  std::string part;
+  TextureMap map;  // Without its image.
 };
 
 struct Model {
   std::optional<double> unit;
   std::map<uint32_t, Object> objects;
   std::map<uint32_t, PropertyGroup> groups;
+  std::map<uint32_t, Texture> textures;
   std::vector<Reference> items;
 };
 

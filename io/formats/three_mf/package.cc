@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/limits.h"
 #include "io/bytes/archive/archive.h"
 #include "io/text.h"
 #include "io/xml/tree.h"
@@ -83,8 +84,17 @@ bool Package::holds_more_than_models() const {
   return std::ranges::any_of(entries_, [](const auto& entry) {
     const std::string& name = entry.first;
     return entry.second.bytes > 0 && !name.ends_with(".model") && !name.ends_with(".rels") &&
-           name != "[content_types].xml";
+           name != "[content_types].xml" && !name.starts_with("3d/texture");
   });
+}
+
+Source Package::open(std::string_view part) const {
+  const auto found = entries_.find(part_key(part));
+  if (found == entries_.end()) throw Error(ErrorCode::kCorrupt, "the 3MF lacks that part");
+  check_limit(found->second.bytes, limits::kImageBytes, "bytes");
+  HostBuffer<char> bytes(found->second.bytes);
+  bytes.resize(open_zip_entry(zip_, found->second)->read(bytes));
+  return Source(std::move(bytes));
 }
 
 void Package::read(std::string_view part, xml::Reader& reader) const {

@@ -22,8 +22,10 @@ class Package {
 
   bool holds(std::string_view part) const { return entries_.contains(part_key(part)); }
 
-  // Such as a slicer's settings, thumbnails or textures.
+  // Such as a slicer's settings or thumbnails.
   bool holds_more_than_models() const;
+
+  Source open(std::string_view part) const;
 
   // An error names the part, and the line within it.
   void read(std::string_view part, xml::Reader& reader) const;

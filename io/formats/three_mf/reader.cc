@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "io/formats/three_mf/geometry.h"
+#include "io/images/image_library.h"
 #include "io/input.h"
 #include "io/scene/flatten.h"
 #include "io/text.h"
@@ -24,12 +25,19 @@ Error only_a_stand_in(std::string_view name, Resolution resolution, const std::s
 
 class Builder {
  public:
-  Builder(const Input& input, bool keep_colours) : package_(input.source), keep_colours_(keep_colours) {}
+  Builder(const Input& input, const ReadOptions& options)
+      : package_(input.source), images_(input, options, scene_.info), painting_{options.keep_colours} {
+    if (!options.reads_asset()) return;
+    scene_.start_counting();
+    painting_.find_image = [this](const std::string& part) {
+      return images_.embedded(part, [&] { return package_.open(part); });
+    };
+  }
 
   scene::Scene read() {
     root_ = &model_at(package_.root_model());
     notes_ = read_slicer_notes(package_);
-    if (keep_colours_ && package_.holds_more_than_models())
+    if (painting_.keeps_colours && package_.holds_more_than_models())
       scene_.info.unread.insert("settings and pictures");
     scene_.info.unit = root_->unit.value_or(metres_in(Unit::kMillimetre));
     if (root_->items.empty()) {
@@ -114,6 +122,7 @@ class Builder {
       unbuilt_.push_back(placed);
     }
     where.children = {entry->second};
+    if (scene_.info.asset) ++scene_.info.asset->nodes;
     scene_.add_child(parent, std::move(where));
   }
 
@@ -181,6 +190,7 @@ class Builder {
     if (object.has_beams) warn("ignored_element", name, "has a beam lattice, which was not measured");
     has_beams_ = has_beams_ || object.has_beams;
     if (object.positions.empty()) return;
+    if (object.is_painted) scene_.info.unread.insert("the colours that were painted in a slicer");
     const std::vector<Volume>& volumes = notes_on(placed).volumes;
     for (const Volume& volume : volumes) {
       if (volume.piece.is_modifier)
@@ -189,8 +199,8 @@ class Builder {
     if (scene::Geometry negative = negative_geometry(object, volumes); !negative.mesh.triangles.empty())
       scene_.add_child(
           node, {.geometries = {&scene_.geometries.emplace_back(std::move(negative))}, .is_negative = true});
-    const scene::Geometry& geometry = scene_.geometries.emplace_back(
-        make_geometry(object, volumes, *placed.model, keep_colours_, scene_.info));
+    const scene::Geometry& geometry =
+        scene_.geometries.emplace_back(make_geometry(object, volumes, *placed.model, painting_, scene_.info));
     scene_.info.is_soup = scene_.info.is_soup || is_soup(geometry.mesh);
     scene_.add_child(node, {.group = name, .geometries = {&geometry}});
   }
@@ -219,18 +229,19 @@ class Builder {
   }
 
   Package package_;
-  bool keep_colours_;
   std::map<std::string, Model> models_;
   Model* root_ = nullptr;
   std::map<uint32_t, ObjectNotes> notes_;
   scene::Scene scene_;
+  ImageLibrary images_;
+  Painting painting_;
   std::map<const Object*, size_t> nodes_;
   std::deque<Placed> unbuilt_;
   bool has_beams_ = false;
 };
 
 scene::Scene read_scene(const Input& input, const ReadOptions& options) {
-  return Builder(input, options.keep_colours).read();
+  return Builder(input, options).read();
 }
 
 }  // namespace

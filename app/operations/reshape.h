@@ -1,0 +1,23 @@
+// What `convert` and the libraries can do to a mesh as they save it.
+#pragma once
+
+#include "algorithms/points/request.h"
+#include "app/options/option_kinds.h"
+#include "io/write/mesh_file.h"
+
+namespace meshgauge {
+
+struct ReshapeOptions {
+  std::optional<Vec3> degrees;  // About the fixed x, y and then z axis.
+  std::optional<Normalizing> normalizing;
+  bool merges = false;
+
+  void bind(CLI::App& parser);
+
+  bool moves_vertices() const { return degrees || normalizing; }
+
+  // Also tells `save` whether the input's own scene can still be kept.
+  void apply(HostMesh& mesh, SaveOptions& save) const;
+};
+
+}  // namespace meshgauge

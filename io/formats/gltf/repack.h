@@ -1,0 +1,14 @@
+// Turns a glTF into a GLB without taking it apart, so its nodes, skins, morphs, animations and extensions
+// stay.
+#pragma once
+
+#include "io/bytes/piece_writer.h"
+#include "io/input.h"
+
+namespace meshgauge {
+
+// Buffers and images are embedded. An image that can't be read keeps its address. Returns whether there was
+// one.
+bool repack_as_glb(const Input& input, PieceWriter& out);
+
+}  // namespace meshgauge
