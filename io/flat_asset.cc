@@ -24,9 +24,10 @@ size_t count_primitives(const MeshInfo& info) {
     for (const Labels::Run& run : labels->runs()) starts.insert(run.first_triangle);
   }
   std::set<std::array<uint32_t, 3>> primitives;
-  for (const uint32_t start : starts)
+  for (const uint32_t start : starts) {
     primitives.insert(
         {info.objects.name_of(start), info.groups.name_of(start), info.materials.name_of(start)});
+  }
   return primitives.size();
 }
 

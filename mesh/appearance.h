@@ -58,7 +58,8 @@ struct Material {
   bool blends_by_map = false;          // Their alpha is an opacity. Without these two it means nothing.
   bool is_double_sided = false;
   bool is_unlit = false;
-  uint64_t more = 0;  // A checksum of what it has besides, such as its gloss. 0 if there is nothing.
+  uint64_t more = 0;      // A checksum of what it has besides, such as its gloss. 0 if there is nothing.
+  std::string mtl_lines;  // That say so, if it came from an MTL.
 
   // Null if it has none.
   const TextureMap* map(MapKind kind) const {

@@ -71,6 +71,7 @@ struct TextureMap {
   Wrap wrap_v = Wrap::kRepeat;
   bool is_pixelated = false;  // It is magnified without filtering.
   double strength = 1;        // Of a normal, bump or occlusion map.
+  std::string mtl_keyword;    // Such as map_Ka, which tells the maps of another kind apart.
 };
 
 }  // namespace meshgauge

@@ -90,9 +90,10 @@ class PointEvaluation {
   void prepare_colours() {
     colours_.emplace(executor_, surface_.mesh(), surface_.view().triangles, TextureUse::kPoints);
     result_.warnings.merge(colours_->warnings());
-    if (!colours_->view().has_colours)
+    if (!colours_->view().has_colours) {
       result_.warnings.add(
           {"no_colors", "no vertex, face or material has a colour, so all points are white"});
+    }
   }
 
   // The arrays of a piece follow each other, each from a multiple of eight bytes on.

@@ -58,9 +58,10 @@ struct OpenWinding {
     const MendedSurface<Executor>& mended = solid.mended;
     EditableSurface<Executor> all(mended.filled());
     const size_t first = mended.has_sheets() ? 0 : mended.first_fill();
-    if (mended.has_sheets())
+    if (mended.has_sheets()) {
       mended.apply_signs(all, mended.first_fill(),
                          [](const Shell& shell) { return shell.role == ShellRole::kSheet ? -1 : 0; });
+    }
     return {all->executor(),
             {triangles_between(all->view(), first, all->view().triangle_count), solid.frame},
             solid.box};

@@ -149,9 +149,10 @@ HostMesh RepairPipeline::finish(unsigned threads, Timeline& timeline) {
 HostMesh RepairPipeline::finish_repaired(unsigned threads) {
   if (const auto rounding = options_.repair.for_floats ? judge_rounding(mesh_) : std::nullopt)
     report.warnings.push_back(*rounding);
-  if (!mesh_.info.negative_volumes.empty())
+  if (!mesh_.info.negative_volumes.empty()) {
     report.warnings.push_back(
         {"not_cut", "the slicer's negative volumes were not cut away; --remesh does that"});
+  }
   Repaired repaired = repair(std::move(mesh_), std::move(mending_), options_.repair, threads);
   move_positions(repaired.mesh, origin_);
   facts = repaired;

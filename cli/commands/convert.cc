@@ -19,9 +19,10 @@ void bind(CLI::App& parser, ConvertOptions& options) {
 }
 
 Outcome convert(WritingTask& task, const ConvertOptions& options) {
-  if (options.writing.resume && task.replaces_input && options.reshape.degrees)
+  if (options.writing.resume && task.replaces_input && options.reshape.degrees) {
     throw Error(ErrorCode::kUsage,
                 "--resume can't tell whether a file that is its own output has been rotated");
+  }
   Report report;
   HostMesh mesh;
   task.with_surface([&](SurfaceHandle& surface) {

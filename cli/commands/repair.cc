@@ -108,9 +108,10 @@ class RepairRun {
         fmt::format("{}: {}a closed, oriented manifold; {}\n", printable(task_.output),
                     status == Status::kFine ? "" : "NOT ",
                     done.empty() ? "nothing was changed" : fmt::format("changes: {}", fmt::join(done, ", ")));
-    if (const double guessed = record["volume_guessed"]; guessed > 0.01)
+    if (const double guessed = record["volume_guessed"]; guessed > 0.01) {
       text +=
           fmt::format("  {} of its volume depends on how its holes were filled\n", percentage_text(guessed));
+    }
     for (const Finding& finding : remaining)
       text += fmt::format("  {}. Try: {}\n", finding.message, finding.command());
     return text;

@@ -26,9 +26,10 @@ std::vector<std::string> words_for(Contents lost, Contents present) {
   return words;
 }
 
-void note_rich_materials(const MeshInfo& info, bool holds_unlit, std::vector<std::string>& losses) {
+void note_rich_materials(const MeshInfo& info, const Format* format, std::vector<std::string>& losses) {
   const auto has_more = [&](const Material* material) {
-    return material->more != 0 || (material->is_unlit && !holds_unlit);
+    return (material->more != 0 && (format != &kObjFormat || material->mtl_lines.empty())) ||
+           (material->is_unlit && format != &kGltfFormat);
   };
   if (std::ranges::any_of(info.shown_materials(), has_more)) {
     losses.emplace_back("materials' other properties");
@@ -61,6 +62,11 @@ void turn_texture_into_material(HostMesh& mesh) {
 Contents lacked_by(const Format* format) {
   if (format == &kGltfFormat) return 0;
   return content::kSidedness | (format == &kObjFormat ? 0 : content::kPbrFactors | content::kTextures);
+}
+
+bool holds_just(const fs::path& path, std::string_view bytes) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored) && Source::open_regular(path).peek(0, bytes.size() + 1) == bytes;
 }
 
 bool collapses_an_edge(const HostMesh& mesh) {
@@ -129,7 +135,7 @@ std::vector<Warning> MeshFile::write(HostMesh mesh, const Input& input, Contents
   if (writer.format == &kObjFormat) {
     options.material_libraries = provide_materials(outgoing, input, unread, lost);
   } else {
-    note_rich_materials(mesh.info, writer.format == &kGltfFormat, unread);
+    note_rich_materials(mesh.info, writer.format, unread);
   }
 
   lost |= writer.write(outgoing, options, out_);
@@ -187,15 +193,22 @@ std::vector<std::string> MeshFile::provide_materials(const OutgoingMesh& mesh, c
     }
     return names;
   }
-  note_rich_materials(mesh.info, false, losses);
+  note_rich_materials(mesh.info, &kObjFormat, losses);
   const fs::path source = input.archive || input.format == nullptr
                               ? folder
                               : fs::absolute(libraries.empty() ? input.path : libraries[0]).parent_path();
   const MaterialLibrary library = material_library_for(mesh, source, path_);
   if (library.text.empty()) return {};
   lost |= library.lost;
-  for (const auto& [name, image] : library.unpacked)
-    add_side_file(fs::path(path_).replace_filename(name), image->bytes);
+  for (const auto& [name, image] : library.unpacked) {
+    const fs::path path = fs::path(path_).replace_filename(name);
+    if (holds_just(path, image->bytes)) {
+      side_paths_.push_back(
+          path);  // Writing it again would make the other meshes that use it seem out of date.
+    } else {
+      add_side_file(path, image->bytes);
+    }
+  }
   const fs::path path = mtl_path_for(path_, library.text);
   add_side_file(path, library.text);
   return {path.filename()};

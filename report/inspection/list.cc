@@ -28,9 +28,10 @@ std::string InspectionList::header() const {
 
 InspectionList::Line InspectionList::line_for(const Report& report) const {
   const std::string path = printable(report.file->path);
-  if (report.error)
+  if (report.error) {
     return {row("error", "-", "-", "-", "-", fmt::format("{}  ({})", path, name_of(report.error->code()))),
             "error"};
+  }
   const ReportView mesh(report);
   const std::vector<Finding> findings = findings_of(mesh, use_);
   std::string_view verdict =

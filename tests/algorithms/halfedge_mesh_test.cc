@@ -72,9 +72,10 @@ TEST(HalfedgeMesh, RandomEditsKeepTheTopologyAndTheChannels) {
     const HostMesh result = with_attributes(std::move(mesh), std::move(original));
     const Soup edited{{result.positions.begin(), result.positions.end()},
                       {result.triangles.begin(), result.triangles.end()}};
-    for (const char* field : {"genus", "boundary_loops", "components", "duplicate_triangles"})
+    for (const char* field : {"genus", "boundary_loops", "components", "duplicate_triangles"}) {
       EXPECT_EQ(cpu_record(edited.obj())["topology"][field], cpu_record(soup.obj())["topology"][field])
           << field;
+    }
     const auto& [uvs, indices] = result.more_texcoords.back();
     for (uint32_t corner = 0; corner < 3 * result.triangles.size(); ++corner) {
       const Vec3 position = result.positions[result.triangles[corner / 3][corner % 3]];

@@ -161,7 +161,7 @@ TEST(Repair, AFinGetsABodyAndAnInnerWallGoes) {
 
 TEST(Repair, SheetsGetBodiesThatCrossNothing) {
   const Soup square = striped_square(3, true);
-  expect_clean_solid(square, sqrt(2.0) / 1000, 1e-4);
+  expect_clean_solid(square, std::hypot(1, 1) / 1000, 1e-4);
   const Soup close_behind = joined({square, shifted(square, {0.1, 0.1, -2e-4})});
   const Soup bowl =
       inside_out(without_triangles(sphere(3), [](const Facet& each) { return each.center().z > 0; }));

@@ -247,6 +247,14 @@ def test_a_texture_is_sampled_and_survives_a_conversion_and_a_repair(tool, write
     tool.run("diff", path, "out.obj")
 
 
+def test_an_obj_in_another_folder_is_whole(tool, write):
+    path = textured_obj(write, folder="in")
+    write("in/box.mtl", Path("in/box.mtl").read_text() + "Ns 250\nillum 2\nmap_Ka quarters.png\n")
+    tool.run("convert", path, "-o", "out/", "--output-format", "obj", "--strict")
+    tool.run("diff", path, "out/box.obj")
+    assert [each.read_bytes() for each in Path("out").glob("*.png")] == [png()]
+
+
 def test_a_maps_scale_is_applied_and_kept(tool, write):
     path = textured_obj(write, "-s 2 2 1")
     tool.run("convert", path, "-o", "out.glb")

@@ -54,7 +54,8 @@ bool same_bytes(const HostBuffer<T>& a, const HostBuffer<T>& b) {
 
 void verify_as_material_library(const HostBuffer<char>& text) {
   obj::read_mtl(
-      {text.data(), text.size()}, true, [](std::string_view) { return true; },
+      {text.data(), text.size()}, [](std::string_view /*name*/) { return std::make_shared<Image>(); },
+      [](std::string_view) { return true; },
       [](std::string_view, const Material& material) {
         require(!material.emission || is_finite(*material.emission), "an emission is not finite");
       });

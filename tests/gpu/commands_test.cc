@@ -53,6 +53,10 @@ TEST_F(Commands, Tables) {
 
 TEST_F(Commands, Points) {
   expect_same_points(gpu(), 3000);
+  const PointRequest coloured{.count = 50'000, .fields = {PointField::kColor}};
+  const std::string& textured = sample_files().at("cut-out.glb");
+  EXPECT_TRUE(Table::of_points(gpu(), textured, coloured)
+                  .has_bytes_of(Table::of_points(*make_cpu_backend(4), textured, coloured)));
   const PointRequest lights{.count = 2'200'000, .weight = SampleWeight::kEmission};
   const std::string& scene = sample_files().at("scene.glb");
   EXPECT_TRUE(Table::of_points(gpu(), scene, lights)

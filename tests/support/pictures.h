@@ -34,6 +34,7 @@ inline std::vector<std::pair<std::string, PictureRequest>> picture_cases(uint32_
           {solid, request(kOverhang, ViewName::kUnderside)},
           {cloud, request(kShaded)},
           {sample_files().at("vertex-colours.obj"), request(kShaded, ViewName::kFront)},
+          {sample_files().at("cut-out.glb"), request(kShaded)},
           {solid, distances}};
 }
 

@@ -40,9 +40,10 @@ struct CleanedSurface {
   CleanedSurface(Surface<Executor>& welded, const UnitFrame& frame, std::optional<double> gap)
       : surface(welded) {
     Executor& executor = welded.executor();
-    if (welded.areas().range.min == 0)
+    if (welded.areas().range.min == 0) {
       flaws.degenerate =
           executor.reduce(welded.view().triangle_count, FindDegenerateTriangles{welded.view()});
+    }
     if (gap) flaws.seams = merge_seams(surface, frame, *gap, merged_vertices);
     stage_barrier(executor);
     match_polygon_copies(surface, frame);
@@ -57,9 +58,10 @@ struct CleanedSurface {
     stage_barrier(executor);
     patches =
         list_patches(*surface, SumPatches{{surface->view(), frame}, two_sided.stayed.data(), sources.data()});
-    if (const Edges<Executor>& edges = surface->edges(); edges.total.nonmanifold > 0)
+    if (const Edges<Executor>& edges = surface->edges(); edges.total.nonmanifold > 0) {
       flaws.nonmanifold_edges =
           executor.reduce(edges.keys.size(), FindNonmanifoldEdges{surface->view(), edges.list()});
+    }
     irregular = excerpt_of_irregular_edges(*surface, frame, patches.numbers.data());
   }
 

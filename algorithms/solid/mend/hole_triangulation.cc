@@ -13,6 +13,7 @@ namespace {
 // Lawson's flips, on triangles of corner numbers. An edge of the polygon has no twin, and so stays.
 void flip_to_delaunay(HalfedgeMesh& mesh, const Loop& polygon, Vec3 normal, const HoleContext& context) {
   std::vector<std::pair<uint64_t, uint32_t>> edges;
+  edges.reserve(mesh.corner_count());
   for (uint32_t corner = 0; corner < mesh.corner_count(); ++corner)
     edges.emplace_back(key_of_either_way(mesh.from(corner), mesh.to(corner)), corner);
   std::ranges::sort(edges);

@@ -110,9 +110,10 @@ class MendedSurface {
   // The cleaned triangles as they then face, with their sheets.
   PackedView without_fills() const {
     if (!has_sheets()) return triangles_between(capped().view(), 0, first_fill());
-    if (!with_sheets_)
+    if (!with_sheets_) {
       apply_signs(with_sheets_.emplace(*cleaned_->surface), first_fill(),
                   [](const Shell& shell) { return shell.sign(); });
+    }
     return (*with_sheets_)->view();
   }
 
@@ -202,6 +203,7 @@ class MendedSurface {
     };
     const auto facets = [this](std::span<const uint32_t> triangles) {
       std::vector<Facet> found;
+      found.reserve(triangles.size());
       const WriteExcerpt write{{cleaned_->surface->view(), frame_}};
       for (const ExcerptRow& row :
            download_rows(executor_, write, executor_.template upload<uint32_t>(triangles)))

@@ -120,9 +120,10 @@ class Nesting {
         shells_, [&](const Shell& shell) { return is_body(shell) && shell.is_two_sided(); });
     if (two_sided > 0 && two_sided < bodies) drop_filled_cavities(intersections);
     if (bodies > 1) find_containers(true);
-    if (bodies > 1)
+    if (bodies > 1) {
       confirm_containers(
           intersections, [](const Shell& shell) { return shell.around * shell.volume < 0; }, true);
+    }
     set_apart_twin_sides();
     bool flips_any = false;
     for (Shell& shell : shells_) {
@@ -194,9 +195,10 @@ class Nesting {
   void confirm_containers(const std::function<const Intersections<Executor>&()>& intersections,
                           bool (*is_doubted)(const Shell&), bool counts_two_sided) {
     std::vector<int8_t> directions;
-    for (const Shell& shell : shells_)
+    for (const Shell& shell : shells_) {
       directions.push_back(
           static_cast<int8_t>(shell.role == ShellRole::kBody && is_doubted(shell) ? inward_of(shell) : 0));
+    }
     if (std::ranges::count(directions, 0) == std::ssize(directions) || intersections().are_ruled_out())
       return;
     const auto uploaded = executor_.template upload<int8_t>(directions);

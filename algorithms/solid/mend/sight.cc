@@ -40,7 +40,9 @@ std::vector<FillSight> look_through_holes(const HalfedgeMesh& mesh, std::span<co
     double next = step / 2;
     for (const Triangle triangle : hole.triangles) {
       const Facet facet = facet_of(mesh.view(), triangle);
-      for (next -= facet.area(); next < 0; next += step) {
+      next -= facet.area();
+      while (next < 0) {
+        next += step;
         const auto [origin, direction] = random_line_through(facet, owners.size());
         rays.insert(rays.end(),
                     {{origin, direction * outward[number]}, {origin, direction * -outward[number]}});

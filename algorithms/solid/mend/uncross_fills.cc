@@ -59,6 +59,7 @@ class FillUncrosser {
   std::vector<std::pair<size_t, FilledHole>> refill(std::span<const uint32_t> worst, bool is_first_round) {
     constexpr size_t kMaxObstacles = 128;
     std::vector<Box> boxes;
+    boxes.reserve(obstacles_.size());
     for (const Facet& facet : obstacles_) boxes.push_back(facet.bounds());
     const BoxIndex index(boxes);
     std::vector<std::pair<size_t, FilledHole>> earlier;

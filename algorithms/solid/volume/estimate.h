@@ -124,9 +124,9 @@ class VolumeEstimator {
 
   // Whether it got there.
   bool refine(const std::function<double()>& wanted_accuracy, double budget) {
-    for (double accuracy = wanted_accuracy(); error() > accuracy * volume(); accuracy = wanted_accuracy()) {
+    while (error() > wanted_accuracy() * volume()) {
       const bool is_overlaps = overlaps_->error() > holes_->error();
-      const double goal = accuracy * greater(volume(), 0.0);
+      const double goal = wanted_accuracy() * greater(volume(), 0.0);
       const double other = (is_overlaps ? holes_ : overlaps_)->error();
       if (!(is_overlaps ? overlaps_ : holes_).refine(greater(goal - other, goal / 2), budget)) return false;
     }

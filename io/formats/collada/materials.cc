@@ -116,13 +116,15 @@ void Materials::describe_shader(const Element& effect, const Element& shader, Ma
   const std::string_view sides = trimmed(extra_of(effect, "double_sided").text);
   material.is_double_sided = sides == "1" || sides == "true";
   const HostBuffer<double> colour = document_.numbers(shader.child("diffuse").child("color"));
-  if (colour.size() >= 3 || (!material.maps.empty() && opacity_of(shader) < 1))
+  if (colour.size() >= 3 || (!material.maps.empty() && opacity_of(shader) < 1)) {
     material.colour = Rgba::from_levels(colour.size() >= 3 ? vector_from(colour.data()) : Vec3{1, 1, 1},
                                         opacity_of(shader));
+  }
   const HostBuffer<double> specular = document_.numbers(shader.child("specular").child("color"));
-  if (specular.size() >= 3 && !is_zero(vector_from(specular.data())))
+  if (specular.size() >= 3 && !is_zero(vector_from(specular.data()))) {
     material.more = checksum_of(fmt::format("{} {} {} {}", specular[0], specular[1], specular[2],
                                             trimmed(shader.child("shininess").child("float").text)));
+  }
 }
 
 // A texture names a sampler, that a surface, and that an image. Many exporters skip a step or two.

@@ -86,7 +86,9 @@ class MapReader {
       const bool is_layered = fed_by->record->name != "Texture" && !fed_by->attached.empty();
       const Record& texture = *(is_layered ? fed_by->attached[0] : fed_by)->record;
       const std::string file = file_of(document_, texture);
-      if (file.empty()) continue;
+      const MapKind kind = kind_fed_by(property);
+      // Some exporters connect a texture once for each mesh.
+      if (file.empty() || (kind != MapKind::kOther && material.map(kind) != nullptr)) continue;
       const Properties properties(document_, texture);
       const Vec3 offset = properties.vector("Translation");
       const Vec3 scale = properties.vector("Scaling", {1, 1, 1});
@@ -94,7 +96,7 @@ class MapReader {
         return properties.number(name, 0) == 1 ? Wrap::kClamp : Wrap::kRepeat;
       };
       material.maps.push_back(
-          {.kind = kind_fed_by(property),
+          {.kind = kind,
            .image = image_in(file),
            .transform = UvTransform{{offset.x, offset.y}, {scale.x, scale.y}}.with_v_flipped(),
            .wrap_u = wrap("WrapModeU"),

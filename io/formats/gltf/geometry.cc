@@ -19,9 +19,10 @@ HostBuffer<Vec2> as_texcoords(const std::vector<double>& numbers, const Texcoord
 }
 
 void read_further_uv_sets(Primitive& primitive, HostMesh& mesh) {
-  for (size_t set = 1; set < kUvSets; ++set)
+  for (size_t set = 1; set < kUvSets; ++set) {
     mesh.more_texcoords[set - 1] = {
         as_texcoords(primitive.attribute(fmt::format("TEXCOORD_{}", set), 2), {})};
+  }
 }
 
 void read_skin_weights(Primitive& primitive, HostMesh& mesh) {

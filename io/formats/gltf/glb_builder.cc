@@ -1,5 +1,6 @@
 #include "io/formats/gltf/glb_builder.h"
 
+#include "core/error.h"
 #include "core/limits.h"
 #include "io/write/record_writer.h"
 

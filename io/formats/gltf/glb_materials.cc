@@ -19,9 +19,10 @@ class GlbMaterialWriter {
     Json description{{"pbrMetallicRoughness", {{"metallicFactor", material.metallic.value_or(0)}}}};
     Json& pbr = description["pbrMetallicRoughness"];
     if (material.roughness.value_or(1) != 1) pbr["roughnessFactor"] = *material.roughness;
-    if (material.colour && (!is_painted_over || material.colour->alpha < 1))
+    if (material.colour && (!is_painted_over || material.colour->alpha < 1)) {
       pbr["baseColorFactor"] =
           linear_levels(is_painted_over ? Rgba{.alpha = material.colour->alpha} : *material.colour);
+    }
     if (material.alpha_cutoff) {
       description.update({{"alphaMode", "MASK"}, {"alphaCutoff", *material.alpha_cutoff}});
     } else if (is_translucent || (material.blends_by_map && has_opacity_in_base(material))) {

@@ -86,7 +86,12 @@ std::vector<GlbPrimitive> PrimitiveMaker::of_runs(std::span<const NamedRun> runs
   std::vector<GlbPrimitive> primitives;
   for (size_t kind = 0; kind < by_attributes.size(); ++kind) {
     if (by_attributes[kind].empty()) continue;
-    primitives.push_back(of_triangles(by_attributes[kind], {kind % 2 == 1, kind >= 2, is_painted}, material));
+    const bool has_second_set =
+        kind >= 2 && std::ranges::all_of(by_attributes[kind], [&](uint32_t triangle) {
+          return are_valid(mesh.more_texcoords[0].values, mesh.more_texcoords[0].indices, triangle);
+        });
+    primitives.push_back(
+        of_triangles(by_attributes[kind], {kind % 2 == 1, kind >= 2, has_second_set, is_painted}, material));
   }
   return primitives;
 }
@@ -96,9 +101,6 @@ GlbPrimitive PrimitiveMaker::of_triangles(std::span<const uint32_t> triangles, A
   GlbPrimitive primitive{material};
   const Rgba plain = mesh_.material(material).colour.value_or(Rgba());
   const auto& second_set = mesh_.mesh.more_texcoords[0];
-  const bool has_second_set = has.texcoords && std::ranges::all_of(triangles, [&](uint32_t triangle) {
-                                return are_valid(second_set.values, second_set.indices, triangle);
-                              });
   std::vector<Corner> vertices;
   std::map<Corner, uint32_t> others;  // Those that aren't their vertex's first.
   const auto number_of = [&](const Corner& corner) {
@@ -114,7 +116,7 @@ GlbPrimitive PrimitiveMaker::of_triangles(std::span<const uint32_t> triangles, A
     Corner corner{mesh_.vertex_at(own)};
     if (has.normals) corner.normal = as_floats(normalized(mesh_.mesh.normals.values[mesh_.normal_at(own)]));
     if (has.texcoords) corner.texcoord = as_glb_texcoord(mesh_.mesh.texcoords.values[mesh_.texcoord_at(own)]);
-    if (has_second_set)
+    if (has.second_texcoords)
       corner.second_texcoord = as_glb_texcoord(second_set.values[second_set.indices[own / 3][own % 3]]);
     if (has.colours)
       corner.colour = bits_as<std::array<float, 4>>(mesh_.is_painted(own / 3) ? mesh_.colour_at(own) : plain);
@@ -129,7 +131,7 @@ GlbPrimitive PrimitiveMaker::of_triangles(std::span<const uint32_t> triangles, A
     primitive.positions.push_back(as_floats(mesh_.mesh.positions[corner.vertex]));
     if (has.normals) primitive.normals.push_back(corner.normal);
     if (has.texcoords) primitive.texcoords.push_back(corner.texcoord);
-    if (has_second_set) primitive.second_texcoords.push_back(corner.second_texcoord);
+    if (has.second_texcoords) primitive.second_texcoords.push_back(corner.second_texcoord);
     if (has.colours) primitive.colours.push_back(linear_levels(over(plain, bits_as<Rgba>(corner.colour))));
   }
   return primitive;

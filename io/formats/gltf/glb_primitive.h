@@ -43,7 +43,7 @@ class PrimitiveMaker {
 
  private:
   struct Attributes {
-    bool normals, texcoords, colours;
+    bool normals, texcoords, second_texcoords, colours;
   };
 
   GlbPrimitive of_triangles(std::span<const uint32_t> triangles, Attributes has, uint32_t material);

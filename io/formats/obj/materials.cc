@@ -100,7 +100,8 @@ class LibraryReader {
           if (!material.emission) material.emission = found.emission;
           if (!material.colour) material.colour = found.colour;
           if (material.maps.empty()) material.maps = found.maps;
-          material.more += found.more;
+          if (material.more == 0)
+            std::tie(material.more, material.mtl_lines) = std::tie(found.more, found.mtl_lines);
         });
   }
 

@@ -91,6 +91,7 @@ class Definition {
       material_.maps.push_back(std::move(statement->map));
     } else if (!line.starts_with('#')) {
       material_.more += checksum_of(trimmed(line));
+      material_.mtl_lines.append(trimmed(line)) += '\n';
     }
   }
 
@@ -161,7 +162,8 @@ std::optional<MapStatement> read_map_statement(std::string_view line) {
        .transform = UvTransform{pair_of(options.origin_offset), pair_of(options.scale)}.with_v_flipped(),
        .wrap_u = wrap,
        .wrap_v = wrap,
-       .strength = as_written(options.bump_multiplier)}};
+       .strength = as_written(options.bump_multiplier),
+       .mtl_keyword = std::string(first_word(line))}};
 }
 
 std::string_view read_mtl(std::string_view text, const FindImage& find_image,

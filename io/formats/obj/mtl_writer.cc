@@ -27,9 +27,7 @@ bool names_library(const fs::path& obj, const fs::path& library) {
 class MtlWriter {
  public:
   MtlWriter(fs::path source_folder, const fs::path& obj)
-      : source_folder_(std::move(source_folder)),
-        folder_(fs::absolute(obj).parent_path()),
-        stem_(obj.stem()) {}
+      : source_folder_(std::move(source_folder)), folder_(fs::absolute(obj).parent_path()) {}
 
   MaterialLibrary library;
 
@@ -45,6 +43,7 @@ class MtlWriter {
       text += fmt::format("Ke {} {} {}\n", light->x, light->y, light->z);
     if (material.metallic.value_or(0) != 0) text += fmt::format("Pm {}\n", *material.metallic);
     if (material.roughness.value_or(1) != 1) text += fmt::format("Pr {}\n", *material.roughness);
+    text += material.mtl_lines;
     for (const TextureMap& map : material.maps) add_map(map, map.kind);
     const TextureMap* base = material.map(MapKind::kBaseColour);
     if ((material.blends_by_map || material.alpha_cutoff) && base != nullptr &&
@@ -59,12 +58,13 @@ class MtlWriter {
     static const std::map<MapKind, const char*> keywords{
         {kBaseColour, "map_Kd"}, {kOpacity, "map_d"},   {kEmission, "map_Ke"},  {kNormal, "norm"},
         {kBump, "map_Bump"},     {kMetallic, "map_Pm"}, {kRoughness, "map_Pr"}, {kSpecular, "map_Ks"}};
-    const std::string file = keywords.contains(kind) && map.uv_set == 0 ? file_for(map.image) : "";
+    const std::string keyword = keywords.contains(kind) ? keywords.at(kind) : map.mtl_keyword;
+    const std::string file = !keyword.empty() && map.uv_set == 0 ? file_for(map.image) : "";
     if (file.empty()) {
       library.lost |= map.image->is_missing ? content::kTextures : content::kSomeMaps;
       return;
     }
-    std::string& text = library.text += keywords.at(kind);
+    std::string& text = library.text += keyword;
     const auto [offset, scale, rotation] = map.transform.with_v_flipped();
     if (scale != Vec2{1, 1}) text += fmt::format(" -s {:.14g} {:.14g} 1", scale.x, scale.y);
     if (offset != Vec2{0, 0}) text += fmt::format(" -o {:.14g} {:.14g} 0", offset.x, offset.y);
@@ -77,22 +77,23 @@ class MtlWriter {
 
   // Empty if there is nothing to name.
   std::string file_for(const std::shared_ptr<const Image>& image) {
-    if (!image->is_missing && !image->path.empty())
-      return as_line_of_text(fs::proximate(image->path, folder_).string());
     if (image->is_missing)
       return image->is_embedded ? "" : texture_from(folder_, source_folder_, image->name);
+    // A reader follows no path that leads out of the model's folder.
+    const fs::path way = image->path.empty() ? "" : fs::proximate(image->path, folder_);
+    if (!way.empty() && (*way.begin() != ".." || image->bytes.empty())) return as_line_of_text(way.string());
     if (image->bytes.empty()) return "";
-    // Named by its content, so that it can replace no other image.
-    std::string name = fmt::format("{}-{:016x}.{}", as_line_of_text(stem_), image->checksum, image->format);
-    std::ranges::replace(name, ' ', '_');
-    if (name.starts_with('-')) name[0] = '_';  // It would pass for an option.
+    // Named by its content, so that it can replace no other image, and meshes in one folder share it.
+    std::string stem = image->is_embedded ? "texture" : fs::path(image->name).stem().string().substr(0, 64);
+    std::ranges::replace_if(
+        stem, [](char letter) { return std::isalnum(static_cast<uint8_t>(letter)) == 0; }, '_');
+    std::string name = fmt::format("{}-{:016x}.{}", stem, image->checksum, image->format);
     library.unpacked.emplace(name, image);
     return name;
   }
 
   fs::path source_folder_;
   fs::path folder_;
-  std::string stem_;
 };
 
 }  // namespace

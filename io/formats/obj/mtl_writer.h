@@ -15,7 +15,7 @@ struct MaterialLibrary {
   std::string text;  // Empty if the mesh has no materials.
   Contents lost = 0;
 
-  // The images that must be written beside it, by name, since they are no files of their own.
+  // The images that must be written beside it, by name, since they are no files in its folder.
   std::map<std::string, std::shared_ptr<const Image>> unpacked;
 };
 

@@ -176,9 +176,10 @@ class Builder {
                               : pieces->second[std::min(seen[component.object]++, pieces->second.size() - 1)];
       if (piece.is_modifier)
         warn_of_modifier(piece.name.empty() ? name_of(part) : piece.name, piece.is_negative);
-      if (!piece.is_modifier || piece.is_negative)
+      if (!piece.is_modifier || piece.is_negative) {
         place(part, node,
               {.group = piece.name, .transform = component.transform, .is_negative = piece.is_negative});
+      }
     }
   }
 
@@ -196,9 +197,10 @@ class Builder {
       if (volume.piece.is_modifier)
         warn_of_modifier(volume.piece.name.empty() ? name : volume.piece.name, volume.piece.is_negative);
     }
-    if (scene::Geometry negative = negative_geometry(object, volumes); !negative.mesh.triangles.empty())
+    if (scene::Geometry negative = negative_geometry(object, volumes); !negative.mesh.triangles.empty()) {
       scene_.add_child(
           node, {.geometries = {&scene_.geometries.emplace_back(std::move(negative))}, .is_negative = true});
+    }
     const scene::Geometry& geometry =
         scene_.geometries.emplace_back(make_geometry(object, volumes, *placed.model, painting_, scene_.info));
     scene_.info.is_soup = scene_.info.is_soup || is_soup(geometry.mesh);
