@@ -1,5 +1,8 @@
 #include "algorithms/distance/attributes.h"
 
+#include <atomic>
+#include <mutex>
+
 #include "core/cpu/executor.h"
 #include "core/geometry/distance.h"
 #include "core/geometry/hash.h"
@@ -137,34 +140,39 @@ KindBits differences_at_corners(const LookFinder& a, size_t own, const LookFinde
 }
 
 // Where several triangles lie on each other, it is enough that one agrees.
-KindBits differences_of_same_triangles(const LookFinder& a, const LookFinder& b, size_t count) {
+KindBits differences_of_same_triangles(const LookFinder& a, const LookFinder& b, size_t count,
+                                       Workers& workers) {
   constexpr size_t kMaxCopies = 16;
   std::vector<std::pair<uint64_t, size_t>> by_corners;  // Most meshes keep their order, and never need it.
-  KindBits found = 0;
-  for (size_t own = 0; own < count; ++own) {
-    if (!a.facet(own).has_area()) continue;
+  std::once_flag is_sorted;
+  std::atomic<KindBits> found = 0;
+  const auto compare = [&](size_t own) {
+    if (!a.facet(own).has_area()) return;
     const uint64_t hash = hash_of_corners(a.facet(own));
     KindBits bits = hash == hash_of_corners(b.facet(own)) ? differences_at_corners(a, own, b, own) : ~0U;
-    if ((bits & ~found) == 0) continue;
-    if (by_corners.empty()) {
+    if ((bits & ~found) == 0) return;
+    std::call_once(is_sorted, [&] {
+      by_corners.resize(count);
       for (size_t other = 0; other < count; ++other)
-        by_corners.emplace_back(hash_of_corners(b.facet(other)), other);
+        by_corners[other] = {hash_of_corners(b.facet(other)), other};
       std::ranges::sort(by_corners);
-    }
+    });
     const auto copies = std::ranges::equal_range(by_corners, hash, {}, &std::pair<uint64_t, size_t>::first);
-    if (copies.empty() || copies.size() > kMaxCopies) continue;
+    if (copies.empty() || copies.size() > kMaxCopies) return;
     for (const auto& [same, other] : copies) bits &= differences_at_corners(a, own, b, other);
     found |= bits;
-  }
+  };
+  workers.run_ranges(count, 8192, [&](size_t begin, size_t end) {
+    for (size_t own = begin; own < end; ++own) compare(own);
+  });
   return found;
 }
 
 // Near a seam the closest point may lie on its other side, so a small share of the area may differ.
 KindBits differences_at_closest_points(const LookFinder& a, size_t count, const LookFinder& b,
-                                       const HostMesh& mesh_b, double distance) {
+                                       const HostMesh& mesh_b, double distance, Workers& workers) {
   constexpr size_t kMaxSamples = 20'000;
   constexpr double kToleratedShare = 0.05;
-  Workers workers;
   cpu::Executor executor(workers);
   Surface<cpu::Executor> surface(executor, view_of(mesh_b));
   const MeshBvh tree = surface.mesh_bvh();
@@ -232,10 +240,11 @@ std::vector<DifferenceKind> differing_attributes(const HostMesh& a, const HostMe
              bit_if(first.images() != second.images(), kTextures) |
              bit_if(a.texcoords.empty() != b.texcoords.empty(), kUvs) |
              bit_if(a.normals.empty() != b.normals.empty(), kNormals);
+    Workers workers(how.threads);
     if (how.has_same_triangles) {
-      found |= differences_of_same_triangles(first, second, a.triangles.size());
+      found |= differences_of_same_triangles(first, second, a.triangles.size(), workers);
     } else if (how.distance) {
-      found |= differences_at_closest_points(first, a.triangles.size(), second, b, *how.distance);
+      found |= differences_at_closest_points(first, a.triangles.size(), second, b, *how.distance, workers);
     }
   }
   std::vector<DifferenceKind> kinds = how.kinds;

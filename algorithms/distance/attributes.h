@@ -12,6 +12,8 @@ struct AttributeComparison {
 
   // Where the triangles differ: how far apart the surfaces are, if they count as the same shape.
   std::optional<double> distance;
+
+  unsigned threads = 0;
 };
 
 // Both must have been loaded with their colours. The kinds come in their own order.

@@ -23,8 +23,10 @@ std::unique_ptr<SurfaceHandle> converted_copy(SurfaceHandle& original, const Com
 std::vector<DifferenceKind> kinds_held_by(const Format* format, bool is_one_format) {
   using enum DifferenceKind;
   if (format == nullptr || format == &kStlFormat) return {};
-  if (format == &kOffFormat && !is_one_format) return {};
-  if (format == &kPlyFormat && !is_one_format) return {kUvs, kNormals};
+  if (format == &kOffFormat)
+    return is_one_format ? std::vector{kUvs, kNormals} : std::vector<DifferenceKind>();
+  if (format == &kPlyFormat)
+    return is_one_format ? std::vector{kUvs, kNormals, kTextures} : std::vector{kUvs, kNormals};
   if (format == &kThreeMfFormat && !is_one_format) return {kMaterials};
   if (format == &kObjFormat) return {kUvs, kNormals, kMaterials, kTextures, kNames};
   return {kUvs, kNormals, kMaterials, kTextures, kNames, kAnimation};
@@ -48,7 +50,8 @@ void compare_attributes(SurfaceHandle& a, SurfaceHandle& b, const ComparisonRequ
   const AttributeComparison how{
       kinds_to_compare(format_of(result.a), format_of(result.b), request),
       format_of(result.a) == format_of(result.b), result.has_same_triangles,
-      only_if(result.max_distance && result.upper() <= *result.max_distance, result.upper())};
+      only_if(result.max_distance && result.upper() <= *result.max_distance, result.upper()),
+      timeline.threads};
   if (how.kinds.empty() || (!a.info().asset && !b.info().asset)) return;
   std::ranges::copy(differing_attributes(a.download(timeline), b.download(timeline), how),
                     std::back_inserter(result.differences));
@@ -77,7 +80,10 @@ Comparison compare_surfaces(SurfaceHandle& a, SurfaceHandle& b, const Comparison
 Comparison compare_inputs(Backend& backend, const Input& a, const Input& b, const LoadOptions& options,
                           const ComparisonRequest& request, std::string& blamed, Timeline& timeline,
                           const AfterComparing& then) {
-  const bool compares_looks = !kinds_to_compare(a.format, b.format, request).empty();
+  const bool compares_looks =
+      std::ranges::any_of(kinds_to_compare(a.format, b.format, request), [](DifferenceKind kind) {
+        return kind == DifferenceKind::kMaterials || kind == DifferenceKind::kAnimation;
+      });
   const auto load = [&](const Input& input) {
     blamed = input.path;
     return backend.load(input, options, Sections().needs() | (compares_looks ? needs::kColours : 0),
