@@ -16,6 +16,7 @@ PAGE_PARTS = {
     "mesh_body": ["mesh.html"],
     "mesh_script": [
         "raster.js",
+        "looks.js",
         "viewer.js",
         "mesh.js",
     ],

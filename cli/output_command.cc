@@ -34,6 +34,7 @@ class OutputRun {
       : options_(options),
         command_(command),
         load_(options.mesh.load),
+        single_output_(options.output),
         engine_(options.mesh.device, complain) {}
 
   Status run() {
@@ -85,6 +86,12 @@ class OutputRun {
     const bool is_one = is_one_file(options_.selection, found);
     if (output == "-" || output.empty())
       refuse("must be a file or a folder, since standard output has the records");
+    if (!command_.index_file.empty()) {
+      if (is_named || (!is_folder && fs::exists(status))) refuse("must be a folder");
+      single_output_ = fs::path(output) / command_.index_file;
+      if (!is_one) tree_.emplace(found, output, nullptr, command_.index_file);
+      return;
+    }
     if (is_named) {
       if (!is_one) refuse("names one file, but there are several inputs; give a folder");
       if (options_.extension && options_.extension != extension_of(output))
@@ -114,23 +121,24 @@ class OutputRun {
 
   // Null for one file, unless it is resumed.
   Resumption* start_journal() {
-    if (!tree_ && !options_.resume) return nullptr;
     const std::string& output = options_.output;
+    std::error_code ignored;  // Writing an output will name the cause.
+    has_made_folder_ = (tree_ || !command_.index_file.empty()) && fs::create_directories(output, ignored);
+    if (!tree_ && !options_.resume) return nullptr;
     const FileSelection& selection = options_.selection;
     const std::string journal =
-        tree_ ? journal_in(output, selection.shard, selection.shards) : journal_beside(output);
+        tree_ ? journal_in(output, selection.shard, selection.shards) : journal_beside(single_output_);
     ResumeSettings settings = resume_settings(*options_.given, options_.resume);
+    if (options_.common_input) settings.options ^= options_.common_input->checksum;
     settings.context_of = [this](const Job& job) { return output_of(job); };
     settings.revive = mark_as_skipped;
     resumption_.emplace(settings, tree_ && options_.resume ? journals_in(output) : std::vector{journal},
                         nullptr);
-    std::error_code ignored;  // Writing an output will name the cause.
-    has_made_folder_ = tree_ && fs::create_directories(output, ignored);
     resumption_->start(journal);
     return &*resumption_;
   }
 
-  std::string output_of(const Job& job) { return tree_ ? tree_->output_of(job.path) : options_.output; }
+  std::string output_of(const Job& job) { return tree_ ? tree_->output_of(job.path) : single_output_; }
 
   // Reading a mesh for its own result comes across most of its side files. Other meshes' are looked for only
   // where an output is likely to be one, since that takes reading them all once more.
@@ -159,8 +167,8 @@ class OutputRun {
     Outputs own;
     own.add("output", output);
     if (!command_.may_replace_input) own.protect(job.path, "the input");
-    if (options_.points) own.protect(*options_.points, "the points");
-    const bool replaces_input = own.replaces(job.path);
+    if (const auto& common = options_.common_input) own.protect(common->path, common->role);
+    const bool replaces_input = !command_.splits_output && own.replaces(job.path);
     if (options_.resume && replaces_input && load_.units.may_move_vertices()) {
       throw Error(ErrorCode::kUsage,
                   "--resume can't tell whether a file that is its own output has been scaled");
@@ -181,6 +189,14 @@ class OutputRun {
                     output,         extension,
                     replaces_input, std::move(output_json),
                     timeline};
+    task.check_further_output = [&](const std::string& path, bool is_shared_folder) {
+      if (tree_ && is_shared_folder) tree_->reserve(job.path, path);
+      Outputs further;
+      further.add("output", path);
+      further.protect(job.path, "the input");
+      protect_side_files(input, path);
+      protect_side_files_from(path, extension_of(path), false);
+    };
     Outcome outcome = command_.work(task);
     open_options.dependencies->note_output(output);
     // The next run finds another input there, and would give it another record.
@@ -191,6 +207,7 @@ class OutputRun {
   const OutputOptions& options_;
   const OutputCommand& command_;
   const LoadOptions& load_;
+  std::string single_output_;  // Without a tree.
   Engine engine_;
   std::optional<OutputTree> tree_;
   std::optional<SideFileGuard> side_files_;  // Only if there is something that an output could replace.

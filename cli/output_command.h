@@ -18,8 +18,16 @@ struct OutputOptions {
   bool resume = false;
   ProgressMode progress = ProgressMode::kAuto;
   MeshOptions mesh;
-  std::optional<std::string> points;  // A file that is read for every input.
-  const CLI::App* given = nullptr;    // The parser, which knows all options that were given.
+
+  // A file that is read for every input.
+  struct CommonInput {
+    std::string path;
+    std::string role;       // It goes on from "is also".
+    uint64_t checksum = 0;  // Of what was read, for --resume.
+  };
+  std::optional<CommonInput> common_input;
+
+  const CLI::App* given = nullptr;  // The parser, which knows all options that were given.
 
   // -o and --output-format.
   void bind_output(CLI::App& parser, std::span<const std::string_view> written);
@@ -42,6 +50,10 @@ struct OutputTask {
   Json output_json;
   Timeline timeline;
 
+  // Throws if a further output would replace an input or a side file. With `is_shared_folder`, also if it is
+  // another input's output.
+  std::function<void(const std::string& path, bool is_shared_folder)> check_further_output;
+
   // Loads it on the back end that suits the command. `work` may run again on another. Throws if the output is
   // one of its side files.
   void with_surface(const std::function<void(SurfaceHandle&)>& work);
@@ -60,6 +72,13 @@ struct OutputCommand {
   bool allows_multi_mesh = false;  // Whether `work` does only what a MultiMeshRunner can.
   bool may_replace_input = false;
   bool takes_point_lists = false;  // Such as an .npy that is named.
+
+  // If each input gets a folder of files: the name of the one that lists them, and stands for them as the
+  // output.
+  std::string_view index_file;
+
+  // It writes files beside the output, such as OUT-lid.stl, in place of that.
+  bool splits_output = false;
 
   // For a folder, where the user hasn't chosen one. Null if the user must.
   std::function<std::string_view(const std::string& input)> extension_for;

@@ -35,6 +35,7 @@ void write_meshes(const WritingOptions& options, const WritingCommand& command) 
       .needs = command.needs | needs::kAllThatIsWritten,
       .allows_multi_mesh = command.allows_multi_mesh,
       .may_replace_input = true,
+      .splits_output = command.splits_output,
       .format_of = [](std::string_view extension) { return writer_for(extension)->format->name; },
       .work = work};
   if (command.keeps_format) {

@@ -24,8 +24,10 @@ struct WritingTask : OutputTask {
 struct WritingCommand {
   Needs needs = 0;  // Besides all that can be written.
 
+  bool allows_multi_mesh = false;  // These two as in OutputCommand.
+  bool splits_output = false;
+
   // Whether, unless the user chooses, an output has the input's format and its text or binary form.
-  bool allows_multi_mesh = false;  // As in OutputCommand.
   bool keeps_format = false;
 
   std::function<Outcome(WritingTask& task)> work;

@@ -1,6 +1,12 @@
 // For those who must look at a JSON text before the library does, to limit its depth or to cut it up.
 #pragma once
 
+#include <algorithm>
+#include <string_view>
+#include <utility>
+
+#include "core/limits.h"
+
 namespace meshgauge {
 
 // Where a JSON text is. It takes a letter at a time, because the text may come in pieces.
@@ -20,5 +26,13 @@ struct JsonNesting {
     if (letter == '}' || letter == ']') --depth;
   }
 };
+
+inline bool nests_too_deeply(std::string_view text) {
+  JsonNesting nesting;
+  return std::ranges::any_of(text, [&](char letter) {
+    nesting.pass(letter);
+    return std::cmp_greater(nesting.depth, limits::kJsonDepth);
+  });
+}
 
 }  // namespace meshgauge

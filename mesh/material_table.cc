@@ -77,16 +77,7 @@ class ImageDecoder {
 
   TextureView view_of(const TextureMap* map) const {
     if (map == nullptr || map->uv_set >= kUvSets) return {};
-    TextureView view = entries_[numbers_.at(map->image.get())].view;
-    const auto& [offset, scale, rotation] = map->transform;
-    const auto for_v_up = [](double by_u, double by_v, double shift) {
-      return Vec3{by_u, -by_v, by_v + shift};
-    };
-    view.to_x = for_v_up(cos(rotation) * scale.x, sin(rotation) * scale.y, offset.x);
-    view.to_y = for_v_up(-sin(rotation) * scale.x, cos(rotation) * scale.y, offset.y);
-    std::tie(view.uv_set, view.wrap_x, view.wrap_y, view.is_pixelated) =
-        std::tie(map->uv_set, map->wrap_u, map->wrap_v, map->is_pixelated);
-    return view;
+    return with_mapping(entries_[numbers_.at(map->image.get())].view, *map);
   }
 
  private:
@@ -122,6 +113,18 @@ const TextureMap* opacity_map_of(const Material& material, TextureUse use) {
 
 }  // namespace
 
+TextureView with_mapping(TextureView view, const TextureMap& map) {
+  const auto& [offset, scale, rotation] = map.transform;
+  const auto for_v_up = [](double by_u, double by_v, double shift) {
+    return Vec3{by_u, -by_v, by_v + shift};
+  };
+  view.to_x = for_v_up(cos(rotation) * scale.x, sin(rotation) * scale.y, offset.x);
+  view.to_y = for_v_up(-sin(rotation) * scale.x, cos(rotation) * scale.y, offset.y);
+  std::tie(view.uv_set, view.wrap_x, view.wrap_y, view.is_pixelated) =
+      std::tie(map.uv_set, map.wrap_u, map.wrap_v, map.is_pixelated);
+  return view;
+}
+
 MaterialTable::MaterialTable(const MeshInfo& info, TextureUse use, Workers& workers) {
   const std::vector<const Material*> shown = info.shown_materials();
   ImageDecoder decoder(use);
@@ -135,7 +138,7 @@ MaterialTable::MaterialTable(const MeshInfo& info, TextureUse use, Workers& work
     const TextureMap* opacity = opacity_map_of(*material, use);
     MaterialView view{material->colour.value_or(Rgba()), decoder.view_of(base), decoder.view_of(opacity),
                       // Pictures don't blend, so only what is nearly clear is left out.
-                      material->alpha_cutoff.value_or(0.2), material->is_double_sided};
+                      material->alpha_cutoff.value_or(0.2), material->is_double_sided, material->is_unlit};
     // The colour's own image says nothing of opacity unless it has alpha.
     if (!view.opacity.has_alpha && base != nullptr && opacity != nullptr && opacity->image == base->image)
       view.opacity = {};

@@ -13,6 +13,7 @@ struct MaterialView {
   TextureView opacity;      // By its alpha if it has any, and otherwise by its red.
   double alpha_cutoff = 0;  // Where the opacity is less, the surface is cut out.
   bool is_double_sided = false;
+  bool is_unlit = false;
 };
 
 // Points take a texture's finest level. A picture also needs the coarser ones, and the opacity.
@@ -25,6 +26,9 @@ struct MaterialTable {
   HostBuffer<Texel> texels;
   Warnings warnings;  // Of the images that could not be decoded.
 };
+
+// The view of an image, laid on the surface as the map says.
+TextureView with_mapping(TextureView view, const TextureMap& map);
 
 // The linear light of each of the 256 levels of sRGB.
 std::span<const double> gamma_levels();

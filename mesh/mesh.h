@@ -22,6 +22,14 @@ struct NegativeVolume {
   std::vector<Facet> facets;
 };
 
+// Triangles from here to the next one's start came from one placement of a scene's geometry.
+struct InstanceStart {
+  uint32_t first_triangle;
+  uint32_t geometry;
+};
+
+inline constexpr const char* kLostInstances = "instances, which became copies";
+
 // What a file says besides its arrays. It stays on the host.
 struct MeshInfo {
   uint64_t faces = 0;
@@ -42,6 +50,8 @@ struct MeshInfo {
       materials_by_name;            // Those that say anything. "" is for triangles that have none.
   std::optional<AssetFacts> asset;  // If it was asked for, and the file has more than triangles.
   std::vector<NegativeVolume> negative_volumes;
+  std::vector<InstanceStart>
+      instances;  // Empty unless some geometry is placed twice, and the asset was asked for.
   Warnings warnings;
   std::vector<std::string> side_files;  // The paths of the other files that were read, apart from images.
 

@@ -78,6 +78,19 @@ void remap_labels(const HalfedgeMesh& edited, std::span<const uint32_t> order, L
   labels = std::move(carried);
 }
 
+void remap_instances(const HalfedgeMesh& edited, std::span<const uint32_t> order,
+                     std::vector<InstanceStart>& instances) {
+  std::vector<InstanceStart> carried;
+  auto next = instances.begin();
+  for (uint32_t place = 0; place < order.size() && next != instances.end(); ++place) {
+    const auto last = next;
+    while (next != instances.end() && next->first_triangle <= edited.provenances[order[place]].triangle)
+      ++next;
+    if (next != last) carried.push_back({place, std::prev(next)->geometry});
+  }
+  instances = std::move(carried);
+}
+
 // The input's faces, and which of them are still whole.
 class Polygons {
  public:
@@ -183,6 +196,7 @@ HostMesh with_attributes(HalfedgeMesh edited, HostMesh original) {
       mesh);
   correct_normals(edited, order, mesh);
   for (Labels* labels : {&info.objects, &info.groups, &info.materials}) remap_labels(edited, order, *labels);
+  remap_instances(edited, order, info.instances);
   const bool has_polygons = faces.sources.size() < order.size();
   info.negative_volumes.clear();  // Their objects' triangles have other numbers now.
   info.faces = faces.sources.size();

@@ -23,6 +23,12 @@ struct CornerValues {
   MG_HD const T& at(size_t triangle, uint32_t side) const { return values[indices[triangle][side]]; }
 };
 
+template <class AnyMesh>
+void find_uv_sets(const AnyMesh& mesh, CornerValues<Vec2> (&sets)[kUvSets]) {
+  sets[0] = CornerValues<Vec2>::of(mesh.texcoords);
+  for (size_t set = 1; set < kUvSets; ++set) sets[set] = CornerValues<Vec2>::of(mesh.more_texcoords[set - 1]);
+}
+
 // Colours are red, green and blue in sRGB, from 0 to 1.
 struct ColourView {
   CornerValues<Rgba> of_vertices;
@@ -57,15 +63,17 @@ struct ColourView {
   MG_HD_CALLED bool is_cut_out(size_t triangle, Vec3 weights) const {
     const MaterialView& material = material_of(triangle);
     if (!is_mapped(material.opacity, triangle)) return false;
-    const LinearTexel texel = texel_at(material.opacity, triangle, weights, 0);
-    return (material.opacity.has_alpha ? texel.alpha : gamma.encoded(texel.colour.x)) < material.alpha_cutoff;
+    return opacity_of(material, texel_at(material.opacity, triangle, weights, 0)) < material.alpha_cutoff;
+  }
+
+  MG_HD double opacity_of(const MaterialView& material, const LinearTexel& texel) const {
+    return material.opacity.has_alpha ? texel.alpha : gamma.encoded(texel.colour.x);
   }
 
   MG_HD bool is_double_sided(size_t triangle) const {
     return materials != nullptr && material_of(triangle).is_double_sided;
   }
 
- private:
   MG_HD Vec3 untextured(size_t triangle, Vec3 weights, const MaterialView& material) const {
     const Vec3 white{1, 1, 1};
     const auto channels = [](const Rgba& colour) { return Vec3{colour.red, colour.green, colour.blue}; };
@@ -89,6 +97,7 @@ struct ColourView {
     return texture.exists() && texcoords[texture.uv_set].has(triangle);
   }
 
+ private:
   MG_HD LinearTexel texel_at(const TextureView& texture, size_t triangle, Vec3 weights, double share) const {
     const CornerValues<Vec2>& set = texcoords[texture.uv_set];
     const Vec2 a = set.at(triangle, 0);
@@ -115,9 +124,7 @@ class SurfaceColours {
       view_.of_triangles = of_triangles_.data();
     }
     view_.blends_linearly = mesh.info.blends_linearly;
-    view_.texcoords[0] = CornerValues<Vec2>::of(mesh.texcoords);
-    for (size_t set = 1; set < kUvSets; ++set)
-      view_.texcoords[set] = CornerValues<Vec2>::of(mesh.more_texcoords[set - 1]);
+    find_uv_sets(mesh, view_.texcoords);
     take(executor, MaterialTable(mesh.info, use, executor.workers()));
     runs_ = executor.upload(std::span(mesh.info.materials.runs()));
     view_.material_runs = {runs_.data(), runs_.size()};

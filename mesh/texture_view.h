@@ -54,9 +54,11 @@ struct TextureView {
 
   static MG_HD uint32_t halved(uint32_t side) { return greater(side / 2, 1U); }
 
+  MG_HD Vec2 place_of(Vec2 uv) const { return {dot(to_x, {uv.x, uv.y, 1}), dot(to_y, {uv.x, uv.y, 1})}; }
+
   // `footprint` is the area in UV space that the value stands for.
   MG_HD LinearTexel at(Vec2 uv, double footprint, const Texel* texels, const GammaTable& gamma) const {
-    const Vec2 place{dot(to_x, {uv.x, uv.y, 1}), dot(to_y, {uv.x, uv.y, 1})};
+    const Vec2 place = place_of(uv);
     if (!(fabs(place.x) + fabs(place.y) < 1e9)) return {};
     texels += first_texel;
     uint32_t columns = width;

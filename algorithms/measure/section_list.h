@@ -34,7 +34,8 @@ using AllSections = SectionList<
     SolidSection,
     HullSection,
     ThicknessSection,
-    OverhangSection
+    OverhangSection,
+    TexelsSection
 >;
 // clang-format on
 

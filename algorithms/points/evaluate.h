@@ -5,6 +5,7 @@
 
 #include "algorithms/points/point_fields.h"
 #include "algorithms/points/sources.h"
+#include "algorithms/points/surface_voxels.h"
 #include "core/timeline.h"
 
 namespace meshgauge {
@@ -72,8 +73,7 @@ class PointEvaluation {
       throw Error(ErrorCode::kLimit,
                   "float32 can't hold numbers of this mesh's size; normalise it, or take float64");
     }
-    const bool is_on_surface = request_.source == PointSource::kSurface;
-    if (request_.is_one_matrix && (is_on_surface || request_.has(kTriangle)) &&
+    if (request_.is_one_matrix && (request_.is_on_surface() || request_.has(kTriangle)) &&
         surface_.view().triangle_count > 1U << 24) {
       throw Error(ErrorCode::kLimit,
                   "float32 can't number over 16,777,216 triangles; write .npz, or take float64");
@@ -120,9 +120,8 @@ class PointEvaluation {
   }
 
   Located<Executor> locate(const PointList& list) {
-    const bool is_off_surface = request_.source != PointSource::kSurface;
     const auto has_any = [&](std::initializer_list<PointField> fields) {
-      return is_off_surface &&
+      return !request_.is_on_surface() &&
              std::ranges::any_of(fields, [&](PointField field) { return request_.has(field); });
     };
     const LocatingNeeds needs{has_any({kDistance, kSdf, kClosest, kTriangle, kColor}),
@@ -131,18 +130,30 @@ class PointEvaluation {
                                                                         : Located<Executor>();
   }
 
+  BufferOf<Executor, uint8_t> find_touched_cells(uint64_t first, size_t count) {
+    if (!request_.has(kSurface)) return {};
+    auto marks = executor_.template filled<uint8_t>(count, 0);
+    const MarkTouchedCells mark{surface_.view(), locator_.tree(), space_,        result_.grid.value(),
+                                request_.count,  first,           first + count, marks.data()};
+    executor_.for_each(mark.count(), mark);
+    return marks;
+  }
+
   // Returns the piece's arrays, unless they have destinations.
   HostBuffer<char> evaluate(const PointPiece<Executor>& piece, uint64_t first) {
     const PointList list{piece.points.data(), piece.points.size(), space_.to_trees};
-    if (request_.source != PointSource::kSurface) check(list, first);
+    if (!request_.is_on_surface()) check(list, first);
     const Located<Executor> located = locate(list);
+    const auto touched = find_touched_cells(first, list.count);
+    const double scale = space_.from_mesh.scale;
     WritePointFields write{list,
                            {surface_.view(), locator_.frame()},
-                           space_.from_mesh.scale,
+                           request_.source == PointSource::kEdges ? scale : scale * scale,
                            colours_ ? colours_->view() : ColourView(),
                            piece.samples.data(),
                            located.nearness.data(),
-                           located.sides.data()};
+                           located.sides.data(),
+                           touched.data()};
     size_t bytes = 0;
     for (const PointArray& array : arrays_)
       bytes += request_.destinations.empty() ? room_for(array, list.count) : 0;

@@ -44,11 +44,12 @@ struct WritePointFields {
   static constexpr size_t kFields = kPointFieldNames.size();
   PointList list;
   FramedMesh surface;
-  double scale;  // Of normalising.
+  double stretch;  // Of the sampled area or length, by normalising.
   ColourView colours;
   const Sample* samples;  // For points on the surface, in place of `nearness`.
   const NearestHit* nearness;
   const Containment* sides;
+  const uint8_t* touched_cells;
   FieldCells cells[kFields];
 
   MG_HD bool wants(PointField field) const { return cells[static_cast<size_t>(field)].is_wanted(); }
@@ -67,7 +68,7 @@ struct WritePointFields {
     put(kPoints, row, list.points[row]);
     if (samples != nullptr) {
       put(kNormals, row, samples[row].normal);
-      put(kPdf, row, samples[row].pdf / (scale * scale));
+      put(kPdf, row, samples[row].pdf / stretch);
     }
     const NearestHit near = nearness_of(row);
     const double distance = near.distance / list.to_trees.scale;
@@ -76,6 +77,7 @@ struct WritePointFields {
     put(kSdf, row, is_inside ? without_negative_zero(-distance) : distance);
     put(kInside, row, is_inside ? 1.0 : 0.0);
     put(kTriangle, row, 1.0 * near.triangle);
+    if (wants(kSurface)) put(kSurface, row, 1.0 * touched_cells[row]);
     if (wants(kWinding)) put(kWinding, row, without_negative_zero(sides[row].winding));
     if (!wants(kClosest) && !wants(kColor)) return;
     const Facet facet = surface.facet(near.triangle);

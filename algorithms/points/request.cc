@@ -12,18 +12,19 @@ std::vector<Column> columns_of(PointField field) {
   if (field == kNormals) return {{"nx"}, {"ny"}, {"nz"}};
   if (field == kClosest) return {{"cx"}, {"cy"}, {"cz"}};
   if (field == kColor) return {{"red"}, {"green"}, {"blue"}};
-  return {{kPointFieldNames.at(static_cast<size_t>(field)), field == kTriangle || field == kInside}};
+  return {{kPointFieldNames.at(static_cast<size_t>(field)),
+           field == kTriangle || field == kInside || field == kSurface}};
 }
 
 std::optional<NumberType> whole_type_of(PointField field) {
-  if (field == kInside) return NumberType::kBool;
+  if (field == kInside || field == kSurface) return NumberType::kBool;
   return field == kTriangle ? std::optional(NumberType::kInt32) : std::nullopt;
 }
 
 std::vector<PointField> all_fields(const PointRequest& request) {
   std::vector<PointField> all;
   if (request.source < PointSource::kGrid) all = {kPoints};
-  if (request.source == PointSource::kSurface) all = {kPoints, kNormals, kTriangle, kPdf};
+  if (request.is_on_surface()) all = {kPoints, kNormals, kTriangle, kPdf};
   for (const PointField field : request.fields) {
     if (std::ranges::count(all, field) == 0) all.push_back(field);
   }
@@ -41,7 +42,7 @@ std::vector<Column> PointArray::columns() const {
 bool PointRequest::has(PointField field) const { return std::ranges::count(fields, field) > 0; }
 
 bool PointRequest::needs_solid() const {
-  return has(kSdf) || has(kInside) || has(kWinding) || source == PointSource::kInside;
+  return has(kSdf) || has(kInside) || has(kWinding) || source == PointSource::kInside || is_outer_only;
 }
 
 std::vector<PointArray> PointRequest::arrays() const {
@@ -64,8 +65,8 @@ std::vector<uint64_t> PointRequest::shape_of(const PointArray& array) const {
 
 double PointRequest::seconds_of_one_core() const {
   double each = 7e-8;
-  if (!fields.empty() && source != PointSource::kSurface) each += 2e-6;
-  if (source == PointSource::kInside) each += 5e-6;
+  if (fields.size() > (has(kSurface) ? 1 : 0) && !is_on_surface()) each += 2e-6;
+  if (source == PointSource::kInside || is_outer_only) each += 5e-6;
   return each * static_cast<double>(rows());
 }
 

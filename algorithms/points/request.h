@@ -14,19 +14,21 @@ enum class PointField : uint8_t {
   kClosest,
   kTriangle,
   kColor,
+  kSurface,  // Only on a grid.
   // Samples have these without being asked.
   kPoints,
   kNormals,
   kPdf,
 };
-inline constexpr auto kPointFieldNames = std::to_array<std::string_view>(
-    {"distance", "sdf", "inside", "winding", "closest", "triangle", "color", "points", "normals", "pdf"});
-inline constexpr auto kAskedFieldNames = std::span(kPointFieldNames).first<7>();
+inline constexpr auto kPointFieldNames =
+    std::to_array<std::string_view>({"distance", "sdf", "inside", "winding", "closest", "triangle", "color",
+                                     "surface", "points", "normals", "pdf"});
+inline constexpr auto kAskedFieldNames = std::span(kPointFieldNames).first<8>();
 
-// The first four are the spaces of `sample`.
-enum class PointSource : uint8_t { kSurface, kNear, kBox, kInside, kGrid, kGiven };
+// The first five are the spaces of `sample`.
+enum class PointSource : uint8_t { kSurface, kNear, kBox, kInside, kEdges, kGrid, kGiven };
 inline constexpr auto kSampleSpaceNames =
-    std::to_array<std::string_view>({"surface", "near", "box", "inside"});
+    std::to_array<std::string_view>({"surface", "near", "box", "inside", "edges"});
 
 enum class SampleMethod : uint8_t { kRandom, kFarthest };
 inline constexpr auto kSampleMethodNames = std::to_array<std::string_view>({"random", "farthest"});
@@ -57,6 +59,8 @@ struct PointRequest {
   SampleWeight weight = SampleWeight::kArea;
   SampleMethod method = SampleMethod::kRandom;
   Length sigma{1, true};
+  double sharp_degrees = 30;
+  bool is_outer_only = false;
   std::optional<Length> padding;
   std::optional<Normalizing> normalizing;
   std::optional<Length> gap;
@@ -73,6 +77,8 @@ struct PointRequest {
   uint64_t rows() const { return source == PointSource::kGrid ? count * count * count : count; }
   bool has(PointField field) const;
   bool needs_solid() const;
+  bool is_on_surface() const { return source == PointSource::kSurface || source == PointSource::kEdges; }
+  bool starts_on_surface() const { return is_on_surface() || source == PointSource::kNear; }
 
   std::vector<PointArray> arrays() const;
   std::vector<Column> columns() const;

@@ -4,7 +4,7 @@
 #include "algorithms/points/farthest.h"
 #include "algorithms/points/gaussian.h"
 #include "algorithms/points/inside_sampler.h"
-#include "mesh/surface/sampling.h"
+#include "algorithms/points/surface_sampler.h"
 
 namespace meshgauge {
 
@@ -72,9 +72,7 @@ class PointGenerator {
   PointGenerator(Locator<Executor>& locator, const PointRequest& request, const OutputSpace& space,
                  bool is_closed)
       : executor_(locator.surface().executor()), request_(request), space_(space) {
-    const Surface<Executor>& surface = locator.surface();
-    if (request.source <= PointSource::kNear)
-      sampler_.emplace(executor_, surface.view(), surface.mesh().info, request.weight);
+    if (request.starts_on_surface()) sampler_.emplace(locator, request);
     if (request.source == PointSource::kInside) inside_.emplace(locator, space, is_closed, request.seed);
     if (request.method == SampleMethod::kFarthest && request.count > 0) choose_farthest();
   }
@@ -112,7 +110,7 @@ class PointGenerator {
     if (sampler_) {
       const bool is_near = request_.source == PointSource::kNear;
       auto samples = executor_.template allocate<Sample>(count);
-      sampler_->draw(request_.seed, first, count, samples.data());
+      sampler_->draw(first, count, samples.data());
       const double sigma = is_near ? request_.sigma.given(space_.box.diagonal()) : 0;
       executor_.for_each(count, PlaceSamples{samples.data(), space_, sigma, request_.seed, first, points});
       if (!is_near) piece.samples = std::move(samples);
@@ -141,7 +139,7 @@ class PointGenerator {
   Executor& executor_;
   const PointRequest& request_;
   OutputSpace space_;
-  std::optional<Sampler<Executor>> sampler_;
+  std::optional<SurfaceSampler<Executor>> sampler_;
   std::optional<InsideSampler<Executor>> inside_;
   PointPiece<Executor> candidates_;
   BufferOf<Executor, uint32_t> farthest_;

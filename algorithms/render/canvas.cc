@@ -15,7 +15,7 @@ void CoverageMask::cover(Vec2 low, Vec2 high, const CoverAt& cover_at) {
   };
   for (uint32_t y = within(low.y, area_.height); y < within(high.y + 1, area_.height); ++y) {
     for (uint32_t x = within(low.x, area_.width); x < within(high.x + 1, area_.width); ++x) {
-      const uint8_t own = Rgb::of({cover_at(Vec3{x + 0.5, y + 0.5, 0}), 0, 0}).red;
+      const uint8_t own = Rgb::level(cover_at(Vec3{x + 0.5, y + 0.5, 0}));
       uint8_t& most = cover_[size_t{y} * area_.width + x];
       if (most == 0 && own > 0) touched_.push_back(y * area_.width + x);
       most = greater(most, own);
@@ -41,10 +41,12 @@ void CoverageMask::add_ring(Vec2 center, double radius, double thickness) {
 
 void CoverageMask::paint(Rgb colour) {
   for (const uint32_t place : touched_) {
-    Rgb& pixel = picture_.pixels[size_t{area_.top + place / area_.width} * picture_.width + area_.left +
-                                 place % area_.width];
+    const size_t pixel =
+        size_t{area_.top + place / area_.width} * picture_.width + area_.left + place % area_.width;
     const double share = std::exchange(cover_[place], 0) / 255.0;
-    pixel = Rgb::of(pixel.shares() * (1 - share) + colour.shares() * share);
+    picture_.pixels[pixel] = Rgb::of(picture_.pixels[pixel].shares() * (1 - share) + colour.shares() * share);
+    if (!picture_.opacities.empty())
+      picture_.opacities[pixel] = Rgb::level(picture_.opacities[pixel] / 255.0 * (1 - share) + share);
   }
   touched_.clear();
 }

@@ -41,6 +41,16 @@ struct Fragment {
   }
 };
 
+// The normal that the file stores for a point, on the side of `flat`, unless it is far from that.
+MG_HD Vec3 smooth_normal(const CornerValues<Vec3>& normals, size_t triangle, Vec3 weights, Vec3 flat) {
+  if (!normals.has(triangle)) return flat;
+  const Vec3 stored =
+      Axes{normals.at(triangle, 0), normals.at(triangle, 1), normals.at(triangle, 2)}.combined(weights);
+  if (!(squared_length(stored) < 1e30)) return flat;
+  const double agreement = dot(normalized(stored), flat);
+  return fabs(agreement) < 0.3 ? flat : normalized(stored) * copysign(1.0, agreement);
+}
+
 // Rays that are cast together: a square of the centres of pixels.
 template <int kSide>
 struct PixelSquare {

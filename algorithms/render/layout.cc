@@ -1,5 +1,7 @@
 #include "algorithms/render/layout.h"
 
+#include "algorithms/render/palette.h"
+
 namespace meshgauge {
 namespace {
 
@@ -43,7 +45,8 @@ Axes front_view(UpAxis up) {
 }
 
 PictureLayout::PictureLayout(const PictureRequest& request, UpAxis up)
-    : text_size(greater(6.0, round(lesser(request.width / 88.0, request.height / 60.0)))) {
+    : text_size(greater(6.0, round(lesser(request.width / 88.0, request.height / 60.0)))),
+      ink(palette::ink_on(request.background.value_or(Background()).colour)) {
   if (request.deviation) text_size = greater(6.0, round(request.height / 60.0));
   const bool has_key = request.show != RenderMode::kShaded;
   const bool has_room = lesser(request.width, request.height) >= (has_key ? 200 : 300);

@@ -18,6 +18,7 @@ struct PictureLayout {
   PictureLayout(const PictureRequest& request, UpAxis up);
 
   double text_size;
+  Rgb ink;
   Rectangle legend;  // Of no height where the picture is too small for one.
   std::vector<Panel> panels;
 };

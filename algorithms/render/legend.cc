@@ -17,7 +17,7 @@ class LegendWriter {
         text_(picture, area_),
         next_{margin(), 1.5 * size_} {}
 
-  void write(const Legend& legend) {
+  void write(const Legend& legend, Rgb ink) {
     const double note_width = width_of_text(legend.note, size_);
     const bool has_more_lines = next_.y + line_height() < area_.height;
     add_words(legend.title);
@@ -31,7 +31,7 @@ class LegendWriter {
       if (!has_scale_) add_words(fmt::format("+{}", legend.entries.size() - done));
       break;
     }
-    text_.paint(palette::ink());
+    text_.paint(ink);
   }
 
  private:
@@ -52,7 +52,9 @@ class LegendWriter {
     const auto top = static_cast<uint32_t>(next_.y - size_);
     for (uint32_t y = 0; y < size_ + 2; ++y) {
       for (uint32_t x = 0; x < width && left + x < area_.width; ++x) {
-        picture_.pixels[size_t{area_.top + top + y} * picture_.width + left + x] = Rgb::of(colour_at(x, y));
+        const size_t pixel = size_t{area_.top + top + y} * picture_.width + left + x;
+        picture_.pixels[pixel] = Rgb::of(colour_at(x, y));
+        if (!picture_.opacities.empty()) picture_.opacities[pixel] = UINT8_MAX;
       }
     }
     next_.x += width;
@@ -110,13 +112,13 @@ class LegendWriter {
 }  // namespace
 
 void draw_legend(const PictureLayout& layout, Picture& picture) {
-  if (layout.legend.height > 0) LegendWriter(layout, picture).write(picture.legend);
+  if (layout.legend.height > 0) LegendWriter(layout, picture).write(picture.legend, layout.ink);
   for (const Panel& panel : layout.panels) {
     if (panel.label.empty()) continue;
     CoverageMask text(picture, panel.area);
     add_text(text, panel.label, {round(1.5 * layout.text_size) + 0.5, 2 * layout.text_size + 0.5},
              layout.text_size);
-    text.paint(palette::ink());
+    text.paint(layout.ink);
   }
 }
 

@@ -13,6 +13,8 @@ MG_HD Rgb neutral() { return {222, 225, 229}; }
 MG_HD Rgb back_face() { return {70, 190, 160}; }
 MG_HD Rgb unknown() { return {140, 165, 190}; }
 
+inline Rgb ink_on(Rgb paper) { return dot(paper.shares(), {0.3, 0.6, 0.1}) < 0.5 ? neutral() : ink(); }
+
 MG_HD Rgb of_mark(MarkKind kind) {
   switch (kind) {
     case MarkKind::kNonmanifoldEdge:

@@ -2,9 +2,36 @@
 
 #include <fmt/format.h>
 
+#include <cstring>
+
 #include "algorithms/render/palette.h"
 
 namespace meshgauge {
+
+HostBuffer<uint8_t> Picture::interleaved() const {
+  if (opacities.empty())
+    return HostBuffer<uint8_t>(std::span(reinterpret_cast<const uint8_t*>(pixels.data()), 3 * pixels.size()));
+  HostBuffer<uint8_t> bytes(4 * pixels.size());
+  for (size_t pixel = 0; pixel < pixels.size(); ++pixel) {
+    std::memcpy(&bytes[4 * pixel], &pixels[pixel], sizeof(Rgb));
+    bytes[4 * pixel + 3] = opacities[pixel];
+  }
+  return bytes;
+}
+
+void replace_background(Picture& picture, const Background& background) {
+  for (size_t pixel = 0; pixel < picture.pixels.size(); ++pixel) {
+    const double opacity = picture.opacities[pixel] / 255.0;
+    const Vec3 premultiplied =
+        picture.pixels[pixel].shares() - palette::background().shares() * (1 - opacity);
+    if (!background.is_transparent) {
+      picture.pixels[pixel] = Rgb::of(premultiplied + background.colour.shares() * (1 - opacity));
+    } else if (opacity > 0) {
+      picture.pixels[pixel] = Rgb::of(premultiplied / opacity);
+    }
+  }
+  if (!background.is_transparent) picture.opacities = {};
+}
 
 Picture side_by_side(const Picture& left, const Picture& right) {
   MG_ASSERT(left.height == right.height);

@@ -19,6 +19,25 @@ enum class RenderMode : uint8_t { kShaded, kDefects, kThickness, kOverhang, kPar
 inline constexpr auto kRenderModeNames =
     std::to_array<std::string_view>({"shaded", "defects", "thickness", "overhang", "parts", "normals"});
 
+struct Rgb {
+  uint8_t red, green, blue;
+
+  // Each share is from 0 to 1.
+  static MG_HD uint8_t level(double share) {
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): it isn't negative, and lround() would be a call.
+    return static_cast<uint8_t>(clamped(share, 0.0, 1.0) * 255 + 0.5);
+  }
+  static MG_HD Rgb of(Vec3 shares) { return {level(shares.x), level(shares.y), level(shares.z)}; }
+  MG_HD Vec3 shares() const { return Vec3{1.0 * red, 1.0 * green, 1.0 * blue} * (1.0 / 255); }
+
+  bool operator==(const Rgb&) const = default;
+};
+
+struct Background {
+  Rgb colour{255, 255, 255};
+  bool is_transparent = false;
+};
+
 // For RenderMode::kDistance, which has another surface to measure from.
 struct Deviation {
   std::string title;
@@ -40,6 +59,7 @@ struct PictureRequest {
   bool wireframe = false;
   ShapeOptions shape;
   std::optional<Deviation> deviation;
+  std::optional<Background> background;  // By default white.
 
   uint64_t pixels() const { return uint64_t{width} * height; }
 
@@ -48,22 +68,6 @@ struct PictureRequest {
   double seconds_of_one_core() const {
     return static_cast<double>(pixels()) * (show == RenderMode::kThickness ? 1e-6 : 1.5e-7);
   }
-};
-
-struct Rgb {
-  uint8_t red, green, blue;
-
-  // Each from 0 to 1.
-  static MG_HD Rgb of(Vec3 shares) {
-    const auto level = [](double share) {
-      // NOLINTNEXTLINE(bugprone-incorrect-roundings): it isn't negative, and lround() would be a call.
-      return static_cast<uint8_t>(clamped(share, 0.0, 1.0) * 255 + 0.5);
-    };
-    return {level(shares.x), level(shares.y), level(shares.z)};
-  }
-  MG_HD Vec3 shares() const { return Vec3{1.0 * red, 1.0 * green, 1.0 * blue} * (1.0 / 255); }
-
-  bool operator==(const Rgb&) const = default;
 };
 
 struct ScaleEnds {
@@ -126,7 +130,18 @@ struct Picture {
   std::optional<Camera> camera;  // Of a single view. It starts at the picture's top left corner.
   Legend legend;
   Warnings warnings;
+
+  // By pixel. It is kept while the picture is drawn on white for another background, and then only for a
+  // transparent one.
+  HostBuffer<uint8_t> opacities;
+
+  // Red, green and blue, and the opacity if it has any.
+  uint32_t channels() const { return opacities.empty() ? 3 : 4; }
+  HostBuffer<uint8_t> interleaved() const;
 };
+
+// For a picture that has been drawn on white, with its opacities.
+void replace_background(Picture& picture, const Background& background);
 
 Picture side_by_side(const Picture& left, const Picture& right);
 

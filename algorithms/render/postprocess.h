@@ -77,6 +77,7 @@ struct FinishPixels {
   GBuffer grid;
   const ShadedPixel* rough;
   Rgb* pixels;
+  uint8_t* opacities;  // May be null.
 
   // The four beside a pixel.
   static MG_HD int step_x(int side) { return side < 2 ? 2 * side - 1 : 0; }
@@ -120,17 +121,19 @@ struct FinishPixels {
   }
 
   // From four more rays. The line is as dark as they are often parted from the pixels around.
-  MG_HD Vec3 resampled(int x, int y, double shade) const {
+  MG_HD Vec3 resampled(int x, int y, double shade, double& opacity) const {
     const Subpixels rays{x, y};
     Fragment samples[Subpixels::kCount];
     scene.cast(rays, [&](int ray, const Fragment& sample) { samples[ray] = sample; });
     Vec3 sum{};
+    int hits = 0;
     int edge_votes = 0;
     for (int ray = 0; ray < Subpixels::kCount; ++ray) {
       const Fragment& sample = samples[ray];
       const Vec2 place = rays.place_of(ray);
       sum += sample.is_hit() ? shader.colour_of(sample, place.x, place.y, pixel_like(sample, x, y)) * shade
                              : palette::background().shares();
+      hits += sample.is_hit() ? 1 : 0;
       if (!Scene::kHasOutlines) continue;
       // Those with the opposite ray count too, since they tell how near the centre the edge runs.
       const Vec2 across = rays.place_of(Subpixels::kCount - 1 - ray) - place;
@@ -147,6 +150,7 @@ struct FinishPixels {
       }
     }
     const double line = lesser(greater(edge_votes - 2, 0) / 16.0, 0.7);
+    opacity = hits * ((1 - line) / Subpixels::kCount) + line;
     return sum * ((1 - line) / Subpixels::kCount) + palette::ink().shares() * line;
   }
 
@@ -154,12 +158,14 @@ struct FinishPixels {
     const int x = grid.column_of(pixel);
     const int y = grid.row_of(pixel);
     const Fragment own = grid.fragments[pixel];
+    double opacity = own.is_hit() ? 1 : 0;
     if (differs_from_a_neighbour(own, x, y)) {
-      pixels[pixel] = Rgb::of(resampled(x, y, shade_at(x, y)));
+      pixels[pixel] = Rgb::of(resampled(x, y, shade_at(x, y), opacity));
     } else {
       pixels[pixel] =
           own.is_hit() ? Rgb::of(rough[pixel].colour.shares() * shade_at(x, y)) : palette::background();
     }
+    if (opacities != nullptr) opacities[pixel] = Rgb::level(opacity);
   }
 };
 

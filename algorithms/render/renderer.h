@@ -30,6 +30,7 @@ class Renderer {
     const bool is_cloud = !drawn_.surface().has_area();
     const ObbBvh4 tree = is_cloud ? ObbBvh4() : drawn_.tree();
     picture_.pixels.resize(request_.pixels(), palette::background());
+    if (request_.background) picture_.opacities.resize(request_.pixels(), 0);
     const std::vector<Camera> cameras = aim_cameras();
     stage_barrier(executor_);
     timeline_.lap("prepare");
@@ -46,6 +47,7 @@ class Renderer {
     }
     picture_.legend.note = size_caption(drawn_.surface().surface_box().size(), given_.mesh().info.unit);
     draw_legend(layout_, picture_);
+    if (request_.background) replace_background(picture_, *request_.background);
     timeline_.lap("legend");
     return std::move(picture_);
   }
@@ -116,16 +118,21 @@ class Renderer {
     const Shader& shader = colouring_.shader_for(scene.camera, grid);
     auto rough = executor_.template allocate<ShadedPixel>(count);
     auto pixels = executor_.template allocate<Rgb>(count);
+    auto opacities = executor_.template allocate<uint8_t>(request_.background ? count : 0);
     const float reach = 2 + 0.05F * static_cast<float>(lesser(area.width, area.height));
     executor_.for_each(count, ShadePixels{shader, grid, reach, rough.data(), shows_back_.data()});
-    executor_.for_each(count, FinishPixels<Scene>{scene, shader, grid, rough.data(), pixels.data()});
-    const HostBuffer<Rgb> finished = executor_.download(pixels.data(), count);
-    for (size_t row = 0; row < area.height; ++row) {
-      std::copy_n(&finished[row * area.width], area.width,
-                  &picture_.pixels[(area.top + row) * picture_.width + area.left]);
-    }
+    executor_.for_each(
+        count, FinishPixels<Scene>{scene, shader, grid, rough.data(), pixels.data(), opacities.data()});
+    paste(executor_.download(pixels.data(), count), area, picture_.pixels);
+    if (request_.background) paste(executor_.download(opacities.data(), count), area, picture_.opacities);
     draw_overlay(in_mesh_coordinates(scene.camera), grid, area);
     timeline_.lap("shade");
+  }
+
+  template <class T>
+  void paste(const HostBuffer<T>& view, const Rectangle& area, HostBuffer<T>& whole) const {
+    for (size_t row = 0; row < area.height; ++row)
+      std::copy_n(&view[row * area.width], area.width, &whole[(area.top + row) * picture_.width + area.left]);
   }
 
   void draw_overlay(const Camera& camera, const GBuffer& grid, const Rectangle& area) {

@@ -50,19 +50,13 @@ struct Shader {
            Vec3{0.1, 0.1, 0.1};
   }
 
-  // With the normal that the file stores, unless that is far from the triangle's own.
   MG_HD Fragment smoothed(const Fragment& fragment, Vec3 place) const {
     const uint32_t triangle = fragment.triangle;
     if (!normals.has(triangle)) return fragment;
-    const Axes corners{normals.at(triangle, 0), normals.at(triangle, 1), normals.at(triangle, 2)};
-    const Vec3 stored = corners.combined(barycentrics_of(surface.facet(triangle), camera.unproject(place)));
-    if (!(squared_length(stored) < 1e30)) return fragment;
-    const Vec3 seen = camera.axes(normalized(stored));
-    const Vec3 normal{seen.x, -seen.y, seen.z};
-    const double agreement = dot(normal, {fragment.normal[0], fragment.normal[1], fragment.normal[2]});
-    return fabs(agreement) < 0.3
-               ? fragment
-               : Fragment::of(triangle, fragment.height, normal * copysign(1.0, agreement), false);
+    const Vec3 flat = camera.axes.combined({fragment.normal[0], -fragment.normal[1], fragment.normal[2]});
+    const Vec3 weights = barycentrics_of(surface.facet(triangle), camera.unproject(place));
+    const Vec3 seen = camera.axes(smooth_normal(normals, triangle, weights, flat));
+    return Fragment::of(triangle, fragment.height, {seen.x, -seen.y, seen.z}, false);
   }
 
   // `place` is in pixels. `pixel` is one whose centre is on the surface nearby.

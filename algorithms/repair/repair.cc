@@ -98,6 +98,9 @@ Repaired repair(HostMesh mesh, Mending mending, const RepairOptions& options, un
       break;
     mending = mend(mesh, options, executor);
   }
+  // Placing one copy for another could bring vertices that were just parted together again.
+  if (facts.displacement > 0 && !std::exchange(mesh.info.instances, {}).empty())
+    mesh.info.unread.insert(kLostInstances);
   return {facts, std::move(mesh)};
 }
 

@@ -22,7 +22,8 @@ using AllTasks = TaskList<
     PointsTask,
     RemeshTask,
     RenderTask,
-    TabulateTask
+    TabulateTask,
+    ViewsTask
 >;
 // clang-format on
 

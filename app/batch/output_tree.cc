@@ -26,8 +26,9 @@ fs::path common_start(const fs::path& one, const fs::path& other) {
 
 }  // namespace
 
-OutputTree::OutputTree(FoundFiles& found, const std::string& folder, ExtensionFor extension_for)
-    : folder_(folder), extension_for_(std::move(extension_for)) {
+OutputTree::OutputTree(FoundFiles& found, const std::string& folder, ExtensionFor extension_for,
+                       std::string_view index_file)
+    : folder_(folder), extension_for_(std::move(extension_for)), index_file_(index_file) {
   const bool exists = identity_at(folder).has_value();
   if (exists) leave_out_earlier_outputs(found);
   for (const std::string& searched : found.folders) base_ = common_start(base_, whole(searched));
@@ -74,6 +75,7 @@ void OutputTree::plan(const std::vector<Job>& jobs) {
 fs::path OutputTree::mirrored(const std::string& input, bool keeps_extension) const {
   fs::path path = folder_ / whole(input).lexically_relative(base_);
   if (!keeps_extension) path = without_extension(path);
+  if (!index_file_.empty()) return path / index_file_;
   return path.concat(".").concat(extension_for_(input));
 }
 
@@ -88,7 +90,17 @@ std::string OutputTree::output_of(const std::string& input) {
   const std::scoped_lock lock(mutex_);
   // The members of a piped tar come unannounced, so a rival can't be ruled out.
   if (!outputs_.contains(input)) claim(input, mirrored(input, true));
-  const std::string& output = outputs_[input];
+  check_owner(input, outputs_[input]);
+  return outputs_[input];
+}
+
+void OutputTree::reserve(const std::string& input, const std::string& output) {
+  const std::scoped_lock lock(mutex_);
+  claim(input, output);
+  check_owner(input, output);
+}
+
+void OutputTree::check_owner(const std::string& input, const std::string& output) {
   if (const std::string& owner = owners_[output]; owner != input) {
     const bool is_input = identity_at(owner) && identity_at(owner) == identity_at(output);
     throw Error(ErrorCode::kUnwritable, "its output would replace " +
@@ -99,7 +111,6 @@ std::string OutputTree::output_of(const std::string& input) {
     throw Error(ErrorCode::kUnwritable,
                 "its output " + quote(output) + " is a link to the input itself, which it would replace");
   }
-  return output;
 }
 
 bool OutputTree::is_among_inputs(const std::string& output) const {

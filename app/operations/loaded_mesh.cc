@@ -25,10 +25,12 @@ bool Provenance::is_unchanged() const {
   });
 }
 
-void Provenance::protect_side_files_from(const std::string& output) const {
+void Provenance::protect_side_files_from(const std::vector<std::string>& outputs) const {
   std::error_code missing;
   const uint64_t bytes = std::filesystem::file_size(path, missing);
-  if (!missing) SideFileGuard({{path, bytes}}, load).protect_from(output);
+  if (missing) return;
+  SideFileGuard guard({{path, bytes}}, load);
+  for (const std::string& output : outputs) guard.protect_from(output);
 }
 
 LoadedMesh::LoadedMesh(std::unique_ptr<SurfaceHandle> surface, Provenance provenance)

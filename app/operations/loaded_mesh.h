@@ -28,8 +28,8 @@ struct Provenance {
   // The file, which holds more than the mesh does, such as its author's comments. Empty if it is gone.
   Input reopen() const;
 
-  // Throws if `output` is one of that file's side files.
-  void protect_side_files_from(const std::string& output) const;
+  // Throws if an output is one of that file's side files.
+  void protect_side_files_from(const std::vector<std::string>& outputs) const;
 };
 
 // One caller at a time.

@@ -20,8 +20,13 @@ void check_that_all_apply(const CLI::App& parser, const PointRequest& request) {
   refuse_unless(request.source == kBox || request.source == kGrid, parser, "--padding", "--space box");
   refuse_unless(request.source == kSurface || request.source == kNear, parser, "--weight",
                 "--space surface or near");
+  refuse_unless(request.source == kEdges, parser, "--angle", "--space edges");
+  refuse_unless(request.starts_on_surface(), parser, "--outer", "--space surface, near or edges");
   refuse_unless(request.needs_solid(), parser, "--gap",
-                "the fields sdf, inside and winding, and to --space inside");
+                "the fields sdf, inside and winding, and to --space inside and --outer");
+  if (request.has(PointField::kSurface) && request.source != kGrid)
+    throw Error(ErrorCode::kUsage, "the field surface is about cells, so only a grid has it");
+  if (request.sharp_degrees >= 180) throw Error(ErrorCode::kUsage, "--angle must be under 180 degrees");
   if (request.method == SampleMethod::kFarthest && request.count > PointRequest::kMaxFarthest) {
     throw Error(ErrorCode::kUsage,
                 "--method farthest takes at most " + with_thousands(PointRequest::kMaxFarthest) + " points");
@@ -34,10 +39,12 @@ void bind_common(CLI::App& parser, PointRequest& request, std::string_view by_de
     for (const std::string& name : names)
       request.fields.push_back(*enumerator_named<PointField>(kAskedFieldNames, name));
   };
+  const auto offered =
+      kAskedFieldNames.first(kAskedFieldNames.size() - (request.source == PointSource::kGrid ? 0 : 1));
   const std::string help =
-      fmt::format("What to find for each point: {}{}", fmt::join(kAskedFieldNames, ", "), by_default);
+      fmt::format("What to find for each point: {}{}", fmt::join(offered, ", "), by_default);
   repeatable(parser.add_option_function<std::vector<std::string>>("--field", take_fields, help), "F")
-      ->check(refuse_unknown_field, one_of(kAskedFieldNames).get_description())
+      ->check(refuse_unknown_field, one_of(offered).get_description())
       ->delimiter(',');
   with_value(parser.add_option("--normalize", request.normalizing,
                                "Centre the surface, and scale it into [-0.5, 0.5]^3 or the unit ball. "
@@ -58,9 +65,14 @@ void bind_sample_options(CLI::App& parser, PointRequest& request) {
   with_value(
       parser.add_option("--seed", request.seed, "The same seed gives the same points anywhere. Default: 0"),
       whole_number(0, UINT64_MAX), "N");
-  with_value(parser.add_option("--space", request.source,
-                               "On the surface (default), near it, in its box, or in the solid"),
-             enumerator_of(kSampleSpaceNames));
+  with_value(
+      parser.add_option("--space", request.source,
+                        "On the surface (default), near it, in its box, in the solid, or on its sharp edges"),
+      enumerator_of(kSampleSpaceNames));
+  with_value(parser.add_option("--angle", request.sharp_degrees,
+                               "An edge is sharp if its faces bend by more than this. Default: 30"),
+             non_negative_number(), "DEGREES");
+  parser.add_flag("--outer", request.is_outer_only, "Leave out the surface that is buried in the solid");
   add_length(parser, "--sigma", request.sigma,
              "How far 'near' is along each axis: a length, or a percentage of the diagonal. Default: 1%");
   add_length(parser, "--padding", request.padding, "Grow the box by this on every side. Default: 0");

@@ -6,6 +6,7 @@
 #include "app/options/shape_options.h"
 #include "io/bytes/output_file.h"
 #include "io/extensions.h"
+#include "io/hex_colour.h"
 #include "io/text.h"
 #include "io/write/png.h"
 
@@ -25,11 +26,11 @@ std::optional<Size> read_size(std::string_view text) {
   return Size(width, height);
 }
 
-void check_that_all_apply(const CLI::App& parser, RenderMode show) {
-  refuse_unless(show == RenderMode::kThickness, parser, "--min-wall", "--show thickness");
-  refuse_unless(show == RenderMode::kOverhang, parser, "--overhang-angle", "--show overhang");
-  refuse_unless(show == RenderMode::kThickness || show == RenderMode::kOverhang, parser, "--gap",
-                "--show thickness or overhang");
+std::optional<Background> read_background(std::string_view text) {
+  if (text == "transparent") return Background{.is_transparent = true};
+  const std::optional<Rgba> colour = read_hex_colour(text);
+  if (!colour || colour->alpha < 1) return std::nullopt;
+  return Background{Rgb::of({colour->red, colour->green, colour->blue})};
 }
 
 }  // namespace
@@ -56,9 +57,19 @@ void bind_picture(CLI::App& parser, PictureRequest& request) {
              enumerator_of(kRenderModeNames));
   bind_view(parser, request);
   parser.add_flag("--wireframe", request.wireframe, "Draw the triangles' edges");
+  add_read_by(read_background, "transparent, or a colour such as #RRGGBB", parser, "--background",
+              request.background, "transparent or #RRGGBB. Default: white, and transparent for views",
+              "COLOUR");
   bind_limits_of_printer(parser, request.shape);
   bind_gap(parser, request.shape.solid.gap);
-  parser.parse_complete_callback([&parser, &request] { check_that_all_apply(parser, request.show); });
+}
+
+void check_picture_options(const CLI::App& parser, const PictureRequest& request) {
+  const RenderMode show = request.show;
+  refuse_unless(show == RenderMode::kThickness, parser, "--min-wall", "--show thickness");
+  refuse_unless(show == RenderMode::kOverhang, parser, "--overhang-angle", "--show overhang");
+  refuse_unless(show == RenderMode::kThickness || show == RenderMode::kOverhang, parser, "--gap",
+                "--show thickness or overhang");
 }
 
 Picture render_mesh(const LoadedMesh& mesh, const PictureRequest& request,
@@ -69,7 +80,7 @@ Picture render_mesh(const LoadedMesh& mesh, const PictureRequest& request,
   Picture picture = mesh.surface()->run(RenderTask{request}, timeline);
   mesh.refuse_if_strict(picture.warnings.sorted());
   if (path) {
-    mesh.provenance().protect_side_files_from(*path);
+    mesh.provenance().protect_side_files_from({*path});
     OutputFile file(*path);
     file.write(png_of(picture));
     file.commit();
@@ -104,7 +115,7 @@ Json facts_json(const Picture& picture) {
 }
 
 std::string png_of(const Picture& picture) {
-  return meshgauge::png_of(picture.pixels.data(), picture.width, picture.height);
+  return meshgauge::png_of(picture.interleaved().data(), picture.width, picture.height, picture.channels());
 }
 
 }  // namespace meshgauge

@@ -14,6 +14,9 @@ void bind_view(CLI::App& parser, PictureRequest& request);
 // Those, and all that says what to show.
 void bind_picture(CLI::App& parser, PictureRequest& request);
 
+// After parsing: refuses those that would do nothing.
+void check_picture_options(const CLI::App& parser, const PictureRequest& request);
+
 // With a `path`, it is also written as a PNG.
 Picture render_mesh(const LoadedMesh& mesh, const PictureRequest& request,
                     const std::optional<std::string>& path);

@@ -51,6 +51,8 @@ void ReshapeOptions::bind(CLI::App& parser) {
                                "Centre it, and scale it into [-0.5, 0.5]^3 or the unit ball"),
              enumerator_of(kNormalizingNames));
   parser.add_flag("--merge", merges, "Write one object, as MuJoCo needs. Materials stay");
+  with_value(parser.add_option("--split", split, "Write a file for each, named OUT-NAME"),
+             enumerator_of(kSplitByNames));
 }
 
 void ReshapeOptions::apply(HostMesh& mesh, SaveOptions& save) const {
@@ -61,10 +63,7 @@ void ReshapeOptions::apply(HostMesh& mesh, SaveOptions& save) const {
     normalize(mesh, *normalizing);
     mesh.info.unit = save.writer->format->unit;
   }
-  if (!merges) return;
-  mesh.info.objects = mesh.info.groups = {};
-  mesh.info.objects.end(mesh.triangles.size());
-  mesh.info.groups.end(mesh.triangles.size());
+  if (merges && !split) merge_objects(mesh);
 }
 
 }  // namespace meshgauge

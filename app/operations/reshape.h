@@ -2,6 +2,7 @@
 #pragma once
 
 #include "algorithms/points/request.h"
+#include "app/operations/split.h"
 #include "app/options/option_kinds.h"
 #include "io/write/mesh_file.h"
 
@@ -11,6 +12,7 @@ struct ReshapeOptions {
   std::optional<Vec3> degrees;  // About the fixed x, y and then z axis.
   std::optional<Normalizing> normalizing;
   bool merges = false;
+  std::optional<SplitBy> split;  // apply() leaves this to a SplitMesh, which then merges each part.
 
   void bind(CLI::App& parser);
 

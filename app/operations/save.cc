@@ -50,7 +50,7 @@ SaveOptions SaveRequest::options_for(const Provenance& provenance, const Input& 
   Outputs outputs;
   outputs.add("output", path);
   return form.for_file(*writer, input, provenance.load,
-                       input.format != nullptr && outputs.replaces(provenance.path));
+                       input.format != nullptr && !reshape.split && outputs.replaces(provenance.path));
 }
 
 std::vector<Warning> save_mesh(const LoadedMesh& mesh, const SaveRequest& request) {
@@ -62,11 +62,23 @@ std::vector<Warning> save_mesh(const LoadedMesh& mesh, const SaveRequest& reques
     refuse_to_replace(input, losses_by_reader(provenance.load));
     refuse_to_replace(input, provenance.losses);
   } else if (provenance.format == &kGltfFormat) {
-    provenance.protect_side_files_from(request.path);  // A buffer may have any name.
+    provenance.protect_side_files_from({request.path});  // A buffer may have any name.
   }
   Timeline timeline;
   HostMesh written = download_to_write(*mesh.surface(), provenance.format, timeline);
   request.reshape.apply(written, options);
+  if (const ReshapeOptions& reshape = request.reshape; reshape.split) {
+    SplitMesh split(std::move(written), *reshape.split, reshape.merges, request.path);
+    std::vector<std::string> paths;
+    for (const SplitMesh::Part& part : split.parts()) {
+      Outputs own;
+      own.add("output", paths.emplace_back(part.path));
+      own.protect(provenance.path, "the input");
+    }
+    provenance.protect_side_files_from(paths);
+    return split.write(input, options, provenance.threads, provenance.gone,
+                       [&](const auto& warnings) { mesh.refuse_if_strict(warnings); });
+  }
   MeshFile file(request.path, options, provenance.threads);
   std::vector<Warning> warnings = file.write(std::move(written), input, provenance.gone);
   mesh.refuse_if_strict(warnings);

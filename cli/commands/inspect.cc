@@ -138,7 +138,7 @@ class Inspect {
   Report measure_for_page(Engine& engine, const Job& job) const {
     MeshPage page(page_path_.value());
     const Input input = open_input(job.path, load_, open_options_of(job));
-    const Needs needs = request_.sections.needs() | needs::kReuse;
+    const Needs needs = request_.sections.needs() | needs::kReuse | needs::kColours;
     const UpAxis up = request_.shape.up;
     Report report;
     engine.run(workload_of(input, load_, needs), 0, [&](Backend& backend) {

@@ -45,7 +45,7 @@ Status run(const QueryOptions& options) {
     throw Error(ErrorCode::kUsage, "standard input can be read only once");
   PointCommandOptions command = options.command;
   command.files.selection.paths = {options.mesh};
-  command.files.points = options.points;
+  command.files.common_input = {options.points, "the points"};
   Outputs outputs;
   outputs.add("output", "-");
   outputs.add("output", command.files.output);

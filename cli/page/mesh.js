@@ -1,6 +1,7 @@
 // The words about one mesh, and the way from each finding to its place.
 const viewer = new Viewer(byId("view"), () => {
   byId("cut").setAttribute("aria-pressed", viewer.isCut);
+  byId("bare").setAttribute("aria-pressed", !viewer.showsLooks);
   for (const finding of data.findings) finding.button?.setAttribute("aria-pressed", finding.at === viewer.focus);
 });
 
@@ -37,3 +38,5 @@ byId("reset").onclick = () => viewer.change(Viewer.WHOLE);
 byId("closer").onclick = () => viewer.change({ zoom: viewer.zoom * 1.6 });
 byId("farther").onclick = () => viewer.change({ zoom: viewer.zoom / 1.6 });
 byId("cut").onclick = () => viewer.change({ isCut: !viewer.isCut, cutAt: 0 });
+if (!viewer.looks) byId("bare").style.display = "none";
+byId("bare").onclick = () => viewer.change({ showsLooks: !viewer.showsLooks });

@@ -15,6 +15,7 @@ constexpr std::string_view kBody =
 #include "cli/page/mesh_body.inc"
     ;
 constexpr std::string_view kScript =
+#include "cli/page/mesh_looks.h"
 #include "cli/page/mesh_script.inc"
     ;
 
@@ -30,6 +31,8 @@ class ViewSpace {
   Vec3 operator()(Vec3 point) const {
     return axes_(point - box_.center()) * (box_.diagonal() > 0 ? 2 / box_.diagonal() : 1);
   }
+
+  const Axes& axes() const { return axes_; }
 
   std::string packed(std::span<const Vec3> points) const {
     std::string bytes;
@@ -70,7 +73,9 @@ void MeshPage::take(SurfaceHandle& surface, const Report& report, const Intended
     if (finding.at) places.push_back(*finding.at);
   }
   const HostMesh whole = surface.download(timeline);
-  const HostMesh shown = cluster_vertices(whole, places, kMaxTriangles);
+  const bool is_coarse = needs_coarsening(whole, kMaxTriangles);
+  const HostMesh coarse = is_coarse ? cluster_vertices(whole, places, kMaxTriangles) : HostMesh();
+  const HostMesh& shown = is_coarse ? coarse : whole;
   const ViewSpace space(whole, up.value_or(whole.info.up.value_or(UpAxis::kZ)));
 
   data_ = inspection_words(view, use);
@@ -89,7 +94,8 @@ void MeshPage::take(SurfaceHandle& surface, const Report& report, const Intended
   data_["positions"] = space.packed(shown.positions);
   data_["triangles"] = base64_of(
       {reinterpret_cast<const char*>(shown.triangles.data()), std::span(shown.triangles).size_bytes()});
-  data_["isCoarse"] = needs_coarsening(whole, kMaxTriangles);
+  data_["looks"] = looks_json(shown, space.axes());
+  data_["isCoarse"] = is_coarse;
 }
 
 }  // namespace meshgauge::cli

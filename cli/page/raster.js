@@ -1,5 +1,11 @@
 // Draws triangles with a depth buffer, so that the page needs no WebGL.
 const BACKGROUND = 0xFFFFFFFF;
+const PLAIN = [212, 219, 228];
+
+// For a unit normal: to the right, down and towards the viewer.
+function lightOn(x, y, z) {
+  return 0.42 + 0.52 * Math.max(0, -0.38 * x - 0.66 * y + 0.65 * z) + 0.12 * Math.max(0, 0.75 * x + 0.2 * y + 0.63 * z) + 0.08 * Math.max(0, z);
+}
 
 // `points` has x and y in pixels, and a height towards the viewer. Nothing above `ceiling` is drawn.
 class Raster {
@@ -19,7 +25,8 @@ class Raster {
     return 0xFF000000 | level(blue) << 16 | level(green) << 8 | level(red);
   }
 
-  drawTriangle(points, a, b, c) {
+  // With `looks`, it has its own colours. `axes` are those of the view.
+  drawTriangle(points, a, b, c, looks, triangle, axes) {
     const { width, height, heights, colours, ceiling } = this;
     const ax = points[a], ay = points[a + 1], az = points[a + 2];
     const ux = points[b] - ax, uy = points[b + 1] - ay, uz = points[b + 2] - az;
@@ -32,10 +39,11 @@ class Raster {
     // Rows run downwards, so a front face has a negative nz.
     const isBack = nz > 0;
     const toViewer = Math.sign(nz) / Math.hypot(nx, ny, nz);
-    const lit = (x, y, z) => Math.max(0, (nx * x + ny * y + nz * z) * toViewer);
-    const light = 0.42 + 0.52 * lit(-0.38, -0.66, 0.65) + 0.12 * lit(0.75, 0.2, 0.63) + 0.08 * lit(0, 0, 1);
-    const plain = Raster.packed(isBack ? [70, 190, 160] : [212, 219, 228], light);
-    const stripe = isBack ? Raster.packed([70, 190, 160], 0.72 * light) : plain;
+    const light = lightOn(nx * toViewer, ny * toViewer, nz * toViewer);
+    const isStriped = isBack && !looks?.isDoubleSided(triangle);
+    const plain = Raster.packed(isStriped ? [70, 190, 160] : PLAIN, light);
+    const stripe = isStriped ? Raster.packed([70, 190, 160], 0.72 * light) : plain;
+    looks?.start(triangle, Math.abs(nz) / 2, isBack, light, axes);
     const slopeX = -nx / nz, slopeY = -ny / nz;
     for (let y = top; y < bottom; y++) {
       let left = Infinity, right = -Infinity;
@@ -50,8 +58,11 @@ class Raster {
       for (let x = Math.max(0, Math.ceil(left - 0.5)), end = Math.min(width, right - 0.5); x < end; x++) {
         const own = start + slopeX * x;
         if (own <= heights[y * width + x] || own > ceiling) continue;
+        const across = x + 0.5 - ax, down = y + 0.5 - ay;
+        const colour = looks ? looks.at((across * vy - down * vx) / nz, (down * ux - across * uy) / nz) : plain;
+        if (colour === 0) continue;
         heights[y * width + x] = own;
-        colours[y * width + x] = (x + y) % 16 < 5 ? stripe : plain;
+        colours[y * width + x] = !isStriped ? colour : (x + y) % 16 < 5 ? stripe : plain;
       }
     }
   }

@@ -13,6 +13,8 @@ class Viewer {
     this.positions = floatsOf(data.positions);
     this.triangles = new Uint32Array(bytesOf(data.triangles).buffer);
     this.marks = data.marks.map(kind => ({ ...kind, places: threes(floatsOf(kind.corners), 9).map(place => threes(place)) }));
+    this.looks = data.looks && new Looks(data.looks);
+    this.showsLooks = Boolean(this.looks);
     this.points = new Float64Array(this.positions.length);
     this.listen();
     new ResizeObserver(() => this.draw()).observe(canvas);
@@ -108,7 +110,8 @@ class Viewer {
     const { raster } = this;
     raster.clear(this.isCut ? (this.focus ? this.cutAt ?? 0 : 0) * scale : Infinity);
     for (let at = 0; at < positions.length; at += 3) points.set(this.project([positions[at], positions[at + 1], positions[at + 2]], density, axes, scale), at);
-    for (let at = 0; at < triangles.length; at += 3) raster.drawTriangle(points, 3 * triangles[at], 3 * triangles[at + 1], 3 * triangles[at + 2]);
+    const looks = this.showsLooks ? this.looks : null;
+    for (let at = 0; at < triangles.length; at += 3) raster.drawTriangle(points, 3 * triangles[at], 3 * triangles[at + 1], 3 * triangles[at + 2], looks, at / 3, axes);
     if (triangles.length) raster.drawOutlines();
     else for (let at = 0; at < positions.length; at += 3) raster.drawPoint(points, at, 1.5 * density);
     return raster;

@@ -21,7 +21,7 @@ MG_FOR_EACH(MarkTriangleDefects);
 MG_FOR_EACH(MarkVertexDefects);
 
 MG_REDUCE(SumWeights);
-MG_EMIT(AccumulateShares);
+MG_EMIT(AccumulateShares<SumWeights>);
 MG_FOR_EACH(ShareTable);
 MG_FOR_EACH(DrawSamples);
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "app/operations/views.h"
 #include "core/host_buffer.h"
 #include "meshgauge/meshgauge.h"
 #include "report/json.h"
@@ -15,6 +16,7 @@ struct meshgauge_result {  // NOLINT(readability-identifier-naming)
   meshgauge::HostBuffer<double> values;
   size_t columns = 0;
   meshgauge::HostBuffer<uint8_t> pixels;
+  meshgauge::RenderedViews views;
 };
 
 namespace meshgauge::api {

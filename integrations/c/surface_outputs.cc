@@ -1,5 +1,5 @@
 // The operations that make another surface, a picture or a file.
-#include "app/operations/render.h"
+#include "app/operations/views.h"
 #include "integrations/c/surface.h"
 
 using namespace meshgauge;
@@ -37,15 +37,30 @@ int meshgauge_surface_save(meshgauge_surface* surface, const char* path, const c
 int meshgauge_surface_render(meshgauge_surface* surface, const char* path, const char* const* arguments,
                              meshgauge_result** result) {
   return ask_in_turn(surface, result, [&](const LoadedMesh& mesh) {
-    PictureRequest request;
-    parse(arguments, [&](CLI::App& parser) { bind_picture(parser, request); });
-    const Picture picture =
-        render_mesh(mesh, request, path == nullptr ? std::nullopt : std::optional<std::string>(path));
-    Json record{{"width", picture.width}, {"height", picture.height}};
+    RenderRequest request;
+    parse(arguments, [&](CLI::App& parser) { request.bind(parser); });
+    const auto output = path == nullptr ? std::nullopt : std::optional<std::string>(path);
+    if (request.wants_views()) {
+      RenderedViews views = render_views(mesh, request, output);
+      meshgauge_result answer(with_warnings(views.transforms, views.warnings.sorted()));
+      answer.views = std::move(views);
+      return answer;
+    }
+    const Picture picture = render_mesh(mesh, request.picture, output);
+    Json record{{"width", picture.width}, {"height", picture.height}, {"channels", picture.channels()}};
     record.update(facts_json(picture));
     meshgauge_result answer(with_warnings(record, picture.warnings.sorted()));
-    answer.pixels.append(
-        {reinterpret_cast<const uint8_t*>(picture.pixels.data()), 3 * picture.pixels.size()});
+    answer.pixels = picture.interleaved();
     return answer;
   });
+}
+
+const void* meshgauge_result_views(const meshgauge_result* result, const char* layer) {
+  if (result == nullptr || layer == nullptr) return nullptr;
+  const RenderedViews& views = result->views;
+  const std::string_view name = layer;
+  if (name == "color") return views.colour.data();
+  if (name == "depth") return views.depth.data();
+  if (name == "normal") return views.normal.data();
+  return name == "mask" ? views.mask.data() : nullptr;
 }

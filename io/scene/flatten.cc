@@ -48,6 +48,7 @@ class Flattener {
       const bool labels_change = own.groups.runs().size() > 1 || own.materials.runs().size() > 1;
       for (size_t copy = 0; copy < instances.size(); ++copy) {
         if (copy == 0 || labels_change) add_labels(place, own);
+        if (mesh_.info.asset) note_instance(*geometry);
         add_copy(*geometry, instances[copy]);
       }
     }
@@ -72,6 +73,7 @@ class Flattener {
 
   HostMesh finish(Vec3 offset) {
     end_object();
+    if (mesh_.info.instances.size() == geometry_numbers_.size()) mesh_.info.instances.clear();
     if (offset != Vec3{}) {
       for (Vec3& position : mesh_.positions) position += offset;
     }
@@ -91,6 +93,13 @@ class Flattener {
     }
     asset.instances += copies;
     asset.primitives += copies * entry->second;
+  }
+
+  void note_instance(const Geometry& geometry) {
+    if (geometry.mesh.triangles.empty()) return;
+    mesh_.info.instances.push_back(
+        {static_cast<uint32_t>(mesh_.triangles.size()),
+         geometry_numbers_.try_emplace(&geometry, geometry_numbers_.size()).first->second});
   }
 
   void end_object() {
@@ -186,6 +195,7 @@ class Flattener {
   HostMesh mesh_;
   bool is_counted_;
   std::unordered_map<const Geometry*, size_t> primitives_;
+  std::unordered_map<const Geometry*, uint32_t> geometry_numbers_;
   NegativeVolume object_;
 };
 

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "mesh/mesh.h"
+
 namespace meshgauge {
 
 // A set of the bits below.
@@ -36,6 +38,7 @@ inline constexpr Contents kOddCharacters = 1 << 18;
 inline constexpr Contents kCollapsedTriangles = 1 << 19;
 inline constexpr Contents kSomeMaps = 1 << 20;
 inline constexpr Contents kMapping = 1 << 21;
+inline constexpr Contents kInstances = 1 << 22;
 
 inline constexpr Contents kNames = kObjectNames | kGroupNames | kMaterialNames;
 
@@ -62,7 +65,8 @@ inline constexpr auto kWords =
                                      "characters that a name can't have there",
                                      "collapsed triangles",
                                      "some textures, whose kind or image format it can't hold",
-                                     "how some textures are turned, mirrored, filtered or cut out"});
+                                     "how some textures are turned, mirrored, filtered or cut out",
+                                     kLostInstances});
 
 }  // namespace content
 }  // namespace meshgauge

@@ -132,6 +132,8 @@ std::vector<Warning> MeshFile::write(HostMesh mesh, const Input& input, Contents
     unread.emplace_back("textures");
   }
   Contents lost = gone | lacked_by(writer.format);
+  if (!mesh.info.instances.empty() && writer.format != &kGltfFormat && writer.format != &kThreeMfFormat)
+    lost |= content::kInstances;
   if (writer.format == &kObjFormat) {
     options.material_libraries = provide_materials(outgoing, input, unread, lost);
   } else {

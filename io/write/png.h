@@ -5,7 +5,7 @@
 
 namespace meshgauge {
 
-// `rgb` has three bytes for each pixel, row by row from the top.
-std::string png_of(const void* rgb, std::uint32_t width, std::uint32_t height);
+// The pixels come row by row from the top, with a byte for each channel: 1 is grey, 3 RGB and 4 RGBA.
+std::string png_of(const void* pixels, std::uint32_t width, std::uint32_t height, std::uint32_t channels);
 
 }  // namespace meshgauge

@@ -68,36 +68,65 @@ class TriangleWeights {
 
 // The cumulative table holds integers that add up to about 2^62. Their sums are exact, so even the last of a
 // billion triangles gets its share to nine digits.
+template <class Weights>
 struct AccumulateShares {
   using Total = Count;
   static constexpr const char* kName = "accumulate_shares";
-  SumWeights weights;
+  Weights weights;
   double total;
   uint64_t* before = nullptr;
 
-  MG_HD void operator()(size_t triangle, Count& sum) const {
-    sum.value += static_cast<uint64_t>(weights.weight(triangle) / total * 0x1p62);
+  MG_HD void operator()(size_t item, Count& sum) const {
+    sum.value += static_cast<uint64_t>(weights.weight(item) / total * 0x1p62);
   }
-  MG_HD void emit(size_t triangle, Count earlier) const { before[triangle] = earlier.value; }
+  MG_HD void emit(size_t item, Count earlier) const { before[item] = earlier.value; }
 };
 
 // A guide table (Chen and Asau, 1974) narrows the search for a share to a few entries.
 struct ShareTable {
   static constexpr const char* kName = "guide_table";
   const uint64_t* before;
-  size_t triangles;
+  size_t items;
+  uint64_t total;
   uint32_t* guide;
   int shift;
 
   MG_HD size_t search(size_t first, size_t end, uint64_t share) const {
-    return partition_point(first + 1, end, [&](size_t triangle) { return before[triangle] <= share; }) - 1;
+    return partition_point(first + 1, end, [&](size_t item) { return before[item] <= share; }) - 1;
   }
   MG_HD void operator()(size_t entry) const {
-    guide[entry] = static_cast<uint32_t>(search(0, triangles, uint64_t{entry} << shift));
+    guide[entry] = static_cast<uint32_t>(search(0, items, uint64_t{entry} << shift));
   }
-  MG_HD size_t triangle_of(uint64_t share) const {
+
+  // For 64 random bits. Each item comes up in proportion to its weight.
+  MG_HD size_t item_for(uint64_t bits) const {
+    const uint64_t share = multiply_high(bits, total);
     return search(guide[share >> shift], guide[(share >> shift) + 1] + size_t{1}, share);
   }
+};
+
+template <class Executor>
+class BuiltShareTable {
+ public:
+  // `total` is the sum of weights.weight(item), and must not be 0.
+  template <class Weights>
+  BuiltShareTable(Executor& executor, size_t items, const Weights& weights, double total)
+      : before_(executor.template allocate<uint64_t>(items)) {
+    const AccumulateShares<Weights> accumulate{weights, total, before_.data()};
+    const auto scan = executor.scan(items, accumulate);
+    executor.emit(scan, accumulate);
+    const int shift = 63 - bits_for(items);
+    guide_ = executor.template allocate<uint32_t>((scan.total.value >> shift) + 2);
+    table_ = {before_.data(), items, scan.total.value, guide_.data(), shift};
+    executor.for_each(guide_.size(), table_);
+  }
+
+  const ShareTable& view() const { return table_; }
+
+ private:
+  BufferOf<Executor, uint64_t> before_;
+  BufferOf<Executor, uint32_t> guide_;
+  ShareTable table_{};
 };
 
 struct alignas(16) Sample {
@@ -112,14 +141,13 @@ struct DrawSamples {
   SumWeights weights;
   double total_weight;
   ShareTable table;
-  uint64_t total_shares;
   uint64_t seed;
   uint64_t first;
   Sample* samples;
 
   MG_HD void operator()(size_t index) const {
     const uint64_t draw = 3 * (first + index);
-    const size_t triangle = table.triangle_of(multiply_high(random_bits(seed, draw), total_shares));
+    const size_t triangle = table.item_for(random_bits(seed, draw));
     const Facet facet = facet_of(weights.mesh, triangle);
     samples[index] = {facet.at(random_in_triangle(seed, draw + 1)), normalized(facet.scaled_normal()),
                       static_cast<double>(triangle), weights.density.of(triangle) / total_weight};
@@ -132,30 +160,18 @@ class Sampler {
   Sampler(Executor& executor, const PackedView& mesh, const MeshInfo& info, SampleWeight kind)
       : executor_(executor),
         weights_(executor, mesh, info, kind),
-        before_(executor.template allocate<uint64_t>(mesh.triangle_count)) {
-    const AccumulateShares accumulate{weights_.weights(), weights_.total(), before_.data()};
-    const auto scan = executor.scan(before_.size(), accumulate);
-    executor.emit(scan, accumulate);
-    total_shares_ = scan.total.value;
-    const int shift = 63 - bits_for(before_.size());
-    guide_ = executor.template allocate<uint32_t>((total_shares_ >> shift) + 2);
-    table_ = {before_.data(), before_.size(), guide_.data(), shift};
-    executor.for_each(guide_.size(), table_);
-  }
+        table_(executor, mesh.triangle_count, weights_.weights(), weights_.total()) {}
 
   // Samples `first` to `first + count` of the seed's endless sequence.
   void draw(uint64_t seed, uint64_t first, size_t count, Sample* samples) {
-    executor_.for_each(count, DrawSamples{weights_.weights(), weights_.total(), table_, total_shares_, seed,
-                                          first, samples});
+    executor_.for_each(
+        count, DrawSamples{weights_.weights(), weights_.total(), table_.view(), seed, first, samples});
   }
 
  private:
   Executor& executor_;
   TriangleWeights<Executor> weights_;
-  BufferOf<Executor, uint64_t> before_;
-  BufferOf<Executor, uint32_t> guide_;
-  ShareTable table_{};
-  uint64_t total_shares_ = 0;
+  BuiltShareTable<Executor> table_;
 };
 
 }  // namespace meshgauge

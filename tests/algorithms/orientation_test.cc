@@ -5,7 +5,8 @@
 namespace meshgauge::testing {
 namespace {
 
-using enum DifferenceKind;
+constexpr DifferenceKind kShape = DifferenceKind::kShape;
+constexpr DifferenceKind kOrientation = DifferenceKind::kOrientation;
 using Kinds = std::vector<DifferenceKind>;
 
 Kinds differences(const Soup& a, const Soup& b, std::optional<double> limit) {

@@ -27,12 +27,13 @@ def rows_of(path):
     """Each is a list of pixels. The tool filters none."""
     content, packed = Path(path).read_bytes(), b""
     width, height, bits, kind = struct.unpack_from(">IIBB", content, 16)
-    assert (content[:4], bits, kind) == (b"\x89PNG", 8, 2)
+    assert (content[:4], bits) == (b"\x89PNG", 8)
+    channels = {0: 1, 2: 3, 6: 4}[kind]
     at = 8
     while at < len(content):
         length, name = struct.unpack_from(">I4s", content, at)
         packed += content[at + 8 : at + 8 + length] if name == b"IDAT" else b""
         at += 12 + length
-    rows = list(struct.iter_unpack(f"B{3 * width}s", zlib.decompress(packed)))
+    rows = list(struct.iter_unpack(f"B{channels * width}s", zlib.decompress(packed)))
     assert [filtering for filtering, _ in rows] == [0] * height
-    return [list(struct.iter_unpack("3B", row)) for _, row in rows]
+    return [list(struct.iter_unpack(f"{channels}B", row)) for _, row in rows]

@@ -147,7 +147,7 @@ TEST(Materials, HaveTheirTextureWithoutItsOptions) {
   const MeshInfo info =
       with_library("newmtl Dark red\nNs 10\nmap_Kd -s 2 2 2 -clamp on old oak.png\n", needs::kColours);
   EXPECT_EQ(info.material_named("Dark red").maps.at(0).image->name, "old oak.png");
-  EXPECT_EQ(info.materials_by_name.at("Dark red").colour, std::nullopt);
+  EXPECT_EQ(info.materials_by_name.at("Dark red").colour, Rgba());
 }
 
 TEST(Materials, ABadColourMattersOnlyToThoseWhoAsk) {

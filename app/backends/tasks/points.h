@@ -13,7 +13,7 @@ struct PointsTask {
 
 // What a surface must be loaded with for that.
 inline Needs needs_of(const PointRequest& request) {
-  return (request.needs_solid() ? needs::kShape : 0) |
+  return (request.needs_solid() || request.source == PointSource::kEdges ? needs::kShape : 0) |
          (request.has(PointField::kColor) ? needs::kColours : 0);
 }
 

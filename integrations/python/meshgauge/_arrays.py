@@ -152,16 +152,27 @@ def lend_result(array: Array, gpu: int, dtype: str) -> Lent:
 
 
 class _Memory:
-    def __init__(self, owner: object, address: int, count: int, dtype: str) -> None:
+    def __init__(
+        self, owner: object, address: int, shape: tuple[int, ...], dtype: str, read_only: bool
+    ) -> None:
         self._owner = owner
         self.__array_interface__ = {
             "version": 3,
-            "shape": (count, 3),
+            "shape": shape,
             "typestr": np.dtype(dtype).str,
-            "data": (address, True),
+            "data": (address, read_only),
         }
+
+
+def take_over(owner: object, address: int, shape: tuple[int, ...], dtype: str) -> Array:
+    """A NumPy array over a result on the host that nothing else uses, which keeps its `owner` alive."""
+    return np.asarray(_Memory(owner, address, shape, dtype, read_only=False))
 
 
 def view_of(owner: object, address: int, count: int, dtype: str) -> Array:
     """A read-only NumPy array over rows on the host, which keeps their `owner` alive."""
-    return np.asarray(_Memory(owner, address, count, dtype)) if count else np.empty((0, 3), dtype)
+    return (
+        np.asarray(_Memory(owner, address, (count, 3), dtype, read_only=True))
+        if count
+        else np.empty((0, 3), dtype)
+    )

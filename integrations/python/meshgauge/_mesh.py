@@ -10,13 +10,13 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ._arrays import Array, Lent, Place, lend_result, lend_rows, view_of
+from ._arrays import Array, Lent, Place, lend_result, lend_rows, take_over, view_of
 from ._calls import HOST, Path, Record, call, warn_of, words_for
 from ._surface import ArraySurface, Surface, locking
 
 # A number, or a percentage of the surface's diagonal such as "1%".
 Length = float | str
-Field = Literal["distance", "sdf", "inside", "winding", "closest", "triangle", "color"]
+Field = Literal["distance", "sdf", "inside", "winding", "closest", "triangle", "color", "surface"]
 Fields = Field | Iterable[Field]
 Axis = Literal["x", "y", "z", "-x", "-y", "-z"]
 Normalize = Literal["box", "sphere"] | None
@@ -111,9 +111,11 @@ class Mesh:
         self,
         n: int,
         *,
-        space: Literal["surface", "near", "box", "inside"] = "surface",
+        space: Literal["surface", "near", "box", "inside", "edges"] = "surface",
         fields: Fields = (),
         seed: int = 0,
+        outer: bool = False,
+        angle: float | None = None,
         sigma: Length | None = None,
         padding: Length | None = None,
         method: Literal["random", "farthest"] = "random",
@@ -132,6 +134,8 @@ class Mesh:
             "space": space,
             "fields": fields,
             "seed": seed,
+            "outer": outer,
+            "angle": angle,
             "sigma": sigma,
             "padding": padding,
             "method": method,
@@ -184,17 +188,50 @@ class Mesh:
     ) -> Array:
         """A picture as `meshgauge render` draws it: NumPy's uint8, of the shape (height, width, 3).
 
-        `size` is the width and the height. With a `path`, it is also written as a PNG.
+        `size` is the width and the height. With a `path`, it is also written as a PNG. With
+        `background="transparent"`, it has a fourth channel.
         """
-        size_text = "x".join(map(str, size)) if isinstance(size, tuple | list) else size
-        options |= {"show": show, "size": size_text, "view": view, "up": up, "wireframe": wireframe}
+        options |= {"show": show, "size": _size_text(size), "view": view, "up": up, "wireframe": wireframe}
         with self._surface.lock:
             facts, held = call(
                 "render", [self._surface.on()[1]], words=words_for(options, [] if path is None else [path])
             )
         warn_of(facts, stacklevel=2)
-        address, count = facts["pixels"]
-        return view_of(held, address, count, "uint8").reshape(-1, facts["width"], 3).copy()
+        return take_over(held, facts["pixels"], tuple(facts["shape"]), "uint8")
+
+    def views(
+        self,
+        n: int | None = None,
+        folder: Path | None = None,
+        *,
+        maps: Iterable[Literal["depth", "normal", "mask"]] | str = (),
+        size: tuple[int, int] | int | str | None = None,
+        fov: float | None = None,
+        cameras: Path | None = None,
+        background: str | None = None,
+        normalize: Normalize = None,
+        up: Axis | None = None,
+    ) -> dict[str, Any]:
+        """Perspective views from all round, or from the `cameras` in a transforms.json.
+
+        "transforms" is what that file would hold. "color" is uint8 of the shape (n, height, width, 4), "normal" has
+        three channels, and "depth" and "mask" have none. With a `folder`, the views are written there instead.
+        """
+        options = {"views": n, "maps": maps, "size": _size_text(size), "fov": fov, "cameras": cameras}
+        options |= {"background": background, "normalize": normalize, "up": up}
+        words = words_for(options, [] if folder is None else [folder])
+        with self._surface.lock:
+            facts, held = call("views", [self._surface.on()[1]], words=words)
+        warn_of(facts, stacklevel=2)
+        transforms = facts["transforms"]
+        shape = (len(transforms["frames"]), transforms["h"], transforms["w"])
+        channels = {"color": (4,), "normal": (3,)}
+        return {"transforms": transforms} | {
+            name: take_over(
+                held, address, shape + channels.get(name, ()), "float32" if name == "depth" else "uint8"
+            )
+            for name, address in facts["arrays"].items()
+        }
 
     def repair(self, **options: object) -> Mesh:
         """A repaired copy, as `meshgauge repair` makes it. Its `repairs` say what was done.
@@ -218,17 +255,21 @@ class Mesh:
         rotate: tuple[float, float, float] | None = None,
         normalize: Literal["box", "sphere"] | None = None,
         merge: bool = False,
+        split: Literal["object", "material", "component"] | None = None,
     ) -> list[Record]:
         """Writes .obj, .stl, .ply, .off, .glb or .3mf, as `meshgauge convert` does, whole or not at all.
 
         STL and PLY are binary by default, unless they replace the text file that the mesh came from.
         `up` is the up axis of arrays, or of a format that defines none, so that it stays up as GLB or 3MF.
         `rotate` is in degrees about x, y and then z, and `merge` writes one object.
+        With `split`, "part.stl" becomes a file such as "part-lid.stl" for each.
         Returns the warnings, such as "dropped" for what the format can't hold.
         """
         degrees = None if rotate is None else ",".join(map(str, rotate))
         form = {"ascii": ascii, "triangulate": triangulate, "up": up}
-        words = words_for(form | {"rotate": degrees, "normalize": normalize, "merge": merge}, [path])
+        words = words_for(
+            form | {"rotate": degrees, "normalize": normalize, "merge": merge, "split": split}, [path]
+        )
         if self._source and self._source[0] is _repair:
             original, options = self._source[1]
             record = original._ask("save_repaired", [*words_for(options), *words])
@@ -267,6 +308,10 @@ class Mesh:
         }
         arrays |= {key: np.array(value) for key, value in placement.items()}
         return {name: place.adopt(array) for name, array in arrays.items()}
+
+
+def _size_text(size: object) -> object:
+    return "x".join(map(str, size)) if isinstance(size, tuple | list) else size
 
 
 def _name_of(dtype: Any) -> str | None:

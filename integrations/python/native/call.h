@@ -56,6 +56,7 @@ void print_notice(const std::string& message);
   ROW(inspect)                 \
   ROW(compare)                 \
   ROW(render)                  \
+  ROW(views)                   \
   ROW(repair)                  \
   ROW(save)                    \
   ROW(save_repaired)           \

@@ -2,8 +2,8 @@
 #include "app/operations/compare.h"
 #include "app/operations/inspect.h"
 #include "app/operations/measure.h"
-#include "app/operations/render.h"
 #include "app/operations/repair.h"
+#include "app/operations/views.h"
 #include "app/options/shape_options.h"
 #include "integrations/python/native/held_mesh.h"
 #include "report/comparison.h"
@@ -14,6 +14,11 @@ namespace {
 void bind_save(CLI::App& parser, SaveRequest& request) {
   request.bind(parser);
   parser.add_option("PATH", request.path);
+}
+
+void bind_render(CLI::App& parser, RenderRequest& request, std::optional<std::string>& path) {
+  request.bind(parser);
+  parser.add_option("PATH", path);
 }
 
 }  // namespace
@@ -55,20 +60,40 @@ Reply compare(const Call& call) {
 }
 
 Reply render(const Call& call) {
-  struct HeldPicture final : Held {
-    Picture picture;
+  struct HeldPixels final : Held {
+    HostBuffer<uint8_t> bytes;
   };
-  PictureRequest request;
+  RenderRequest request;
   std::optional<std::string> path;
-  call.parse([&](CLI::App& parser) {
-    bind_picture(parser, request);
-    parser.add_option("PATH", path);
-  });
-  auto held = std::make_unique<HeldPicture>();
-  const Picture& picture = held->picture = render_mesh(mesh_in(call), request, path);
-  const Json facts{{"pixels", {reinterpret_cast<uintptr_t>(picture.pixels.data()), picture.pixels.size()}},
-                   {"width", picture.width}};
-  const Json answer = with_notices(facts, picture.warnings.sorted());
+  call.parse([&](CLI::App& parser) { bind_render(parser, request, path); });
+  if (request.wants_views()) throw Error(ErrorCode::kUsage, "render() makes one picture; take views()");
+  const Picture picture = render_mesh(mesh_in(call), request.picture, path);
+  auto held = std::make_unique<HeldPixels>();
+  held->bytes = picture.interleaved();
+  const Json facts{{"pixels", reinterpret_cast<uintptr_t>(held->bytes.data())},
+                   {"shape", {picture.height, picture.width, picture.channels()}}};
+  return {with_notices(facts, picture.warnings.sorted()), std::move(held)};
+}
+
+Reply views(const Call& call) {
+  struct HeldViews final : Held {
+    RenderedViews views;
+  };
+  RenderRequest request;
+  std::optional<std::string> folder;
+  call.parse([&](CLI::App& parser) { bind_render(parser, request, folder); });
+  if (!request.wants_views()) throw Error(ErrorCode::kUsage, "give the number of views, or --cameras");
+  auto held = std::make_unique<HeldViews>();
+  const RenderedViews& own = held->views = render_views(mesh_in(call), request, folder);
+  Json facts{{"transforms", own.transforms}, {"arrays", Json::object()}};
+  const auto offer = [&](const char* name, const auto& layer) {
+    if (!layer.empty()) facts["arrays"][name] = reinterpret_cast<uintptr_t>(layer.data());
+  };
+  offer("color", own.colour);
+  offer("depth", own.depth);
+  offer("normal", own.normal);
+  offer("mask", own.mask);
+  const Json answer = with_notices(facts, own.warnings.sorted());
   return {answer, std::move(held)};
 }
 

@@ -1,10 +1,12 @@
-// A node for each object, a mesh for each of its groups, and a primitive for each material in that.
+// A node and a mesh for each group of each object, and a primitive for each material in that. Instances share
+// meshes.
 #include <algorithm>
 #include <deque>
 
 #include "core/version.h"
 #include "io/formats/gltf/glb_materials.h"
 #include "io/text.h"
+#include "io/write/instances.h"
 
 namespace meshgauge {
 namespace {
@@ -26,17 +28,29 @@ class GlbDocument {
     lost_ |= write_glb_materials(mesh, maker, glb_);
   }
 
-  // It starts a node, to which add() then adds.
-  void start_node(const Naming& naming) {
-    Json node{{"mesh", root_["meshes"].size()}};
+  // add() then adds to it. Returns its number.
+  size_t start_mesh(uint32_t group) {
     root_["meshes"].push_back(Json::object());
-    if (naming.object != kNone) node["name"] = as_utf8(name_in(mesh_.info.objects, naming.object));
-    if (naming.group != kNone)
-      root_["meshes"].back()["name"] = as_utf8(name_in(mesh_.info.groups, naming.group));
+    if (group != kNone) root_["meshes"].back()["name"] = as_utf8(name_in(mesh_.info.groups, group));
+    return root_["meshes"].size() - 1;
+  }
+
+  void add_node(uint32_t object, size_t mesh, const Instances::Copy* copy = nullptr) {
+    Json node{{"mesh", mesh}};
+    if (object != kNone) node["name"] = as_utf8(name_in(mesh_.info.objects, object));
     // glTF is in metres. Scaling the node, and not the numbers, spares them a rounding.
     const double unit = mesh_.info.unit.value_or(1);
-    if (unit != 1) node["scale"] = {unit, unit, unit};
-    if (origin_ != Vec3{}) node["translation"] = {origin_.x * unit, origin_.y * unit, origin_.z * unit};
+    if (copy != nullptr) {
+      const auto [x, y, z, origin] = copy->transform;
+      for (const Vec3 column : {x, y, z, origin + origin_}) {
+        for (const double value : {column.x * unit, column.y * unit, column.z * unit, 0.0})
+          node["matrix"].push_back(value);
+      }
+      node["matrix"].back() = 1.0;
+    } else {
+      if (unit != 1) node["scale"] = {unit, unit, unit};
+      if (origin_ != Vec3{}) node["translation"] = {origin_.x * unit, origin_.y * unit, origin_.z * unit};
+    }
     root_["scenes"][0]["nodes"].push_back(root_["nodes"].size());
     root_["nodes"].push_back(std::move(node));
   }
@@ -117,21 +131,28 @@ Contents write_glb(const OutgoingMesh& mesh, const WriteOptions& options, PieceW
   PrimitiveMaker maker(mesh);
   GlbDocument document(mesh, maker, options.origin);
   if (mesh.mesh.triangles.empty()) {
-    document.start_node({kNone, kNone, kNone});
+    document.add_node(kNone, document.start_mesh(kNone));
     document.add(maker.of_cloud());
     return document.write(out);
   }
-  std::map<Naming, std::vector<NamedRun>> by_naming;
-  for (const NamedRun& run : mesh.runs()) by_naming[run.naming].push_back(run);
-  const Naming* last = nullptr;
-  for (const auto& [naming, runs] : by_naming) {
-    if (last == nullptr || last->object != naming.object || last->group != naming.group) {
-      document.start_node(naming);
+  // By instance, object and group, and then by material. An original comes before its copies.
+  const Instances instances(mesh, true);
+  std::map<std::array<uint32_t, 3>, std::map<uint32_t, std::vector<NamedRun>>> nodes;
+  for (const auto& [run, instance] : instances.runs())
+    nodes[{instance, run.naming.object, run.naming.group}][run.naming.material].push_back(run);
+  std::map<std::pair<uint32_t, uint32_t>, size_t> meshes;  // By instance and group.
+  for (const auto& [key, by_material] : nodes) {
+    const auto [instance, object, group] = key;
+    if (const Instances::Copy* copy = instances.copy(instance)) {
+      document.add_node(object, meshes.at({copy->original, group}), copy);
+      continue;
     }
-    last = &naming;
-    for (GlbPrimitive& primitive : maker.of_runs(runs)) document.add(std::move(primitive));
+    document.add_node(object, meshes[{instance, group}] = document.start_mesh(group));
+    for (const auto& [material, runs] : by_material) {
+      for (GlbPrimitive& primitive : maker.of_runs(runs)) document.add(std::move(primitive));
+    }
   }
-  return document.write(out) | content::kUnusedVertices |
+  return document.write(out) | instances.lost() | content::kUnusedVertices |
          (mesh.has_vertex_colours() && mesh.has_face_colours() ? content::kColourBorders : 0);
 }
 

@@ -132,6 +132,31 @@ class Painter {
   std::unordered_map<const Vec2*, uint32_t> texcoord_numbers_;
 };
 
+void colour_by_filaments(const Object& object, std::span<const Rgba> filaments, HostMesh& mesh,
+                         MeshInfo& info) {
+  mesh.face_colours.values.clear();
+  mesh.colours = {};
+  for (size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
+    const Paint paint =
+        triangle < object.triangle_properties.size() ? object.triangle_properties[triangle].paint : Paint();
+    if (paint.is_mixed) info.unread.insert("the paint within triangles, which each got their main colour");
+    const size_t filament = paint.filament > 0 ? paint.filament : greater<size_t>(object.filament, 1);
+    mesh.face_colours.values.push_back(filaments[filament <= filaments.size() ? filament - 1 : 0]);
+  }
+}
+
+void give_volumes_their_filaments(Object& object, std::span<const Volume> volumes) {
+  object.triangle_properties.resize(object.triangles.size(), {});
+  size_t triangle = 0;
+  for (const auto& [piece, first, last] : volumes) {
+    for (triangle = greater<size_t>(triangle, first); triangle <= last && triangle < object.triangles.size();
+         ++triangle) {
+      uint8_t& filament = object.triangle_properties[triangle].paint.filament;
+      if (filament == 0) filament = piece.filament;
+    }
+  }
+}
+
 // Names the volumes that stay.
 void take_out_modifiers(Object& object, std::span<const Volume> volumes, Labels& groups) {
   const size_t total = object.triangles.size();
@@ -186,6 +211,7 @@ scene::Geometry make_geometry(Object& object, std::span<const Volume> volumes, c
   scene::Geometry geometry;
   HostMesh& mesh = geometry.mesh;
   const size_t stored_triangles = object.triangles.size();
+  if (!painting.filaments.empty()) give_volumes_their_filaments(object, volumes);
   if (!volumes.empty()) take_out_modifiers(object, volumes, mesh.info.groups);
   mesh.positions = std::move(object.positions);
   mesh.triangles = std::move(object.triangles);
@@ -200,6 +226,7 @@ scene::Geometry make_geometry(Object& object, std::span<const Volume> volumes, c
     }
   }
   geometry.finish();
+  if (!painting.filaments.empty()) colour_by_filaments(object, painting.filaments, mesh, info);
   if (mesh.triangles.size() < stored_triangles) geometry.drop_unused_vertices();
   return geometry;
 }

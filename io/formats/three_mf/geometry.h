@@ -8,6 +8,7 @@ namespace meshgauge::three_mf {
 // What is read of an object's looks.
 struct Painting {
   bool keeps_colours = false;
+  std::vector<Rgba> filaments;  // Empty unless a slicer's project uses several, and colours are kept.
 
   // By the name of a part. Null unless materials are to be described.
   std::function<std::shared_ptr<const Image>(const std::string&)> find_image;

@@ -8,6 +8,7 @@
 #include "io/faults.h"
 #include "io/formats/three_mf/plain_lists.h"
 #include "io/head.h"
+#include "io/hex_colour.h"
 #include "io/scene/scene.h"
 #include "io/text.h"
 #include "io/xml/number_list.h"
@@ -64,17 +65,6 @@ Resolution resolution_named(std::string_view word) {
 }
 
 // #RRGGBB or #RRGGBBAA.
-std::optional<Rgba> colour_from(std::string_view text) {
-  uint32_t bits = 0;
-  if ((text.size() != 7 && text.size() != 9) ||
-      std::from_chars(text.begin() + 1, text.end(), bits, 16).ptr != text.end()) {
-    return std::nullopt;
-  }
-  if (text.size() == 7) bits = bits << 8 | 0xFF;
-  const auto level = [&](int shift) -> double { return bits >> shift & 0xFF; };
-  return Rgba::from_levels({level(24), level(16), level(8)}, level(0), 255);
-}
-
 std::vector<uint32_t> whole_numbers(std::string_view text) {
   std::vector<uint32_t> numbers;
   for (const auto word : std::views::split(text, ' ')) {
@@ -238,7 +228,7 @@ class ModelReader final : public xml::Reader {
     count_record();
     Property& property = group_->entries.emplace_back();
     const std::string_view colour = trimmed(tag[name == "base" ? "displaycolor" : "color"]);
-    property.colour = colour_from(colour);
+    property.colour = read_hex_colour(colour);
     property.material = scene::as_label(tag["name"].empty() ? colour : tag["name"]);
     property.layers = whole_numbers(tag["pindices"]);
     if (name == "tex2coord") property.texcoord = {numbers_of(tag, "u", 1)[0], numbers_of(tag, "v", 1)[0]};
@@ -285,11 +275,12 @@ class ModelReader final : public xml::Reader {
       }
       return index;
     };
-    object_->is_painted =
-        object_->is_painted || !tag["paint_color"].empty() || !tag.prefixed("mmu_segmentation").empty();
+    const std::string_view paint =
+        tag["paint_color"].empty() ? tag.prefixed("mmu_segmentation") : tag["paint_color"];
     add_triangle(*object_, {corner("v1"), corner("v2"), corner("v3")},
                  {whole_number(tag["pid"]),
-                  {whole_number(tag["p1"]), whole_number(tag["p2"]), whole_number(tag["p3"])}});
+                  {whole_number(tag["p1"]), whole_number(tag["p2"]), whole_number(tag["p3"])},
+                  paint.empty() ? Paint() : read_paint(paint)});
   }
 
   Reference reference_of(const Tag& tag) {

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "core/geometry/transform.h"
-#include "io/formats/three_mf/package.h"
+#include "io/formats/three_mf/paint.h"
 #include "mesh/mesh.h"
 
 namespace meshgauge::three_mf {
@@ -29,6 +29,7 @@ enum class Resolution : uint8_t { kFull, kLow, kObfuscated, kLowForSlices };
 struct Properties {
   uint32_t group = kNone;
   std::array<uint32_t, 3> entries{kNone, kNone, kNone};
+  Paint paint;
 
   bool operator==(const Properties&) const = default;
 };
@@ -39,6 +40,7 @@ struct Object {
   bool is_modifier = false;  // By Cura's marks.
   bool has_beams = false;
   bool is_painted = false;  // By a slicer, with several filaments.
+  uint8_t filament = 0;     // Where it isn't painted, by the slicer's notes. 0 if they don't say.
   Resolution resolution = Resolution::kFull;
   Properties properties;
   HostBuffer<Vec3> positions;

@@ -40,7 +40,7 @@ class Scanner {
   bool take_end_of_tag() { return take("\"/>") || take("\" />"); }
 
   // From one attribute's closing quote to the next one's. Slicers add their own, for paint.
-  bool take_attribute(Properties& properties, bool& is_painted) {
+  bool take_attribute(Properties& properties) {
     if (take("\" pid=\"")) return take_index(properties.group);
     if (take("\" p1=\"")) return take_index(properties.entries[0]);
     if (take("\" p2=\"")) return take_index(properties.entries[1]);
@@ -48,10 +48,12 @@ class Scanner {
     if (!take("\" ") || !is_letter(at_[0]) || !is_letter(at_[1])) return false;
     const char* name = at_;
     while (is_letter(*at_) || is_digit(*at_) || *at_ == '_' || *at_ == ':') ++at_;
-    is_painted = is_painted || std::string_view(name, at_) == "paint_color" ||
-                 std::string_view(name, at_).ends_with(":mmu_segmentation");
+    const std::string_view key(name, at_);
     if (!take("=\"")) return false;
+    const char* value = at_;
     while (is_letter(*at_) || is_digit(*at_)) ++at_;
+    if (key == "paint_color" || key.ends_with(":mmu_segmentation"))
+      properties.paint = read_paint({value, at_});
     return true;
   }
 
@@ -89,7 +91,7 @@ size_t skim_triangles(std::string_view text, Object& object) {
       return done;
     Properties properties;
     while (!scanner.take_end_of_tag()) {
-      if (!scanner.take_attribute(properties, object.is_painted)) return done;
+      if (!scanner.take_attribute(properties)) return done;
     }
     add_triangle(object, triangle, properties);
   }

@@ -11,6 +11,7 @@ size_t skim_triangles(std::string_view text, Object& object);
 
 inline void add_triangle(Object& object, Triangle triangle, const Properties& properties) {
   if (properties != Properties()) {
+    object.is_painted = object.is_painted || properties.paint != Paint();
     object.triangle_properties.resize(object.triangles.size(), {});
     object.triangle_properties.push_back(properties);
   }

@@ -37,6 +37,8 @@ class Builder {
   scene::Scene read() {
     root_ = &model_at(package_.root_model());
     notes_ = read_slicer_notes(package_);
+    if (std::ranges::any_of(notes_, [](const auto& entry) { return entry.second.uses_further_filaments(); }))
+      use_filaments();
     if (painting_.keeps_colours && package_.holds_more_than_models())
       scene_.info.unread.insert("settings and pictures");
     scene_.info.unit = root_->unit.value_or(metres_in(Unit::kMillimetre));
@@ -70,8 +72,18 @@ class Builder {
 
   Model& model_at(std::string_view part) {
     const auto [entry, is_new] = models_.try_emplace(part_key(part));
-    if (is_new) entry->second = read_model(package_, part, scene_.info.warnings);
+    if (!is_new) return entry->second;
+    entry->second = read_model(package_, part, scene_.info.warnings);
+    if (std::ranges::any_of(entry->second.objects,
+                            [](const auto& object) { return object.second.is_painted; }))
+      use_filaments();
     return entry->second;
+  }
+
+  // With a single filament, its colour is the printer's business and not the model's.
+  void use_filaments() {
+    if (painting_.keeps_colours && !std::exchange(has_read_filaments_, true))
+      painting_.filaments = read_filament_colours(package_);
   }
 
   Placed find(const Reference& reference, Model& from) {
@@ -157,6 +169,7 @@ class Builder {
 
   void build(const Placed& placed) {
     const size_t node = nodes_.at(placed.object);
+    if (placed.object->filament == 0) placed.object->filament = notes_on(placed).filament;
     if (const std::optional<Placed> better =
             placed.object->is_modifier ? std::nullopt : alternative_to(placed)) {
       return place(*better, node, {});
@@ -174,6 +187,7 @@ class Builder {
       const Piece piece = pieces == marked.end()
                               ? Piece()
                               : pieces->second[std::min(seen[component.object]++, pieces->second.size() - 1)];
+      part.object->filament = piece.filament > 0 ? piece.filament : placed.object->filament;
       if (piece.is_modifier)
         warn_of_modifier(piece.name.empty() ? name_of(part) : piece.name, piece.is_negative);
       if (!piece.is_modifier || piece.is_negative) {
@@ -191,7 +205,8 @@ class Builder {
     if (object.has_beams) warn("ignored_element", name, "has a beam lattice, which was not measured");
     has_beams_ = has_beams_ || object.has_beams;
     if (object.positions.empty()) return;
-    if (object.is_painted) scene_.info.unread.insert("the colours that were painted in a slicer");
+    if (object.is_painted && painting_.filaments.empty())
+      scene_.info.unread.insert("the colours that were painted in a slicer");
     const std::vector<Volume>& volumes = notes_on(placed).volumes;
     for (const Volume& volume : volumes) {
       if (volume.piece.is_modifier)
@@ -240,6 +255,7 @@ class Builder {
   std::map<const Object*, size_t> nodes_;
   std::deque<Placed> unbuilt_;
   bool has_beams_ = false;
+  bool has_read_filaments_ = false;
 };
 
 scene::Scene read_scene(const Input& input, const ReadOptions& options) {

@@ -9,6 +9,7 @@ struct Piece {
   std::string name;
   bool is_modifier = false;  // Or anything else that isn't printed.
   bool is_negative = false;  // Of those, one that is cut away from its object.
+  uint8_t filament = 0;
 };
 
 // Triangles from `first` to `last`, both included.
@@ -20,8 +21,11 @@ struct Volume {
 
 struct ObjectNotes {
   std::string name;
+  uint8_t filament = 0;
   std::map<uint32_t, std::vector<Piece>> components;  // By the object that they place, in order.
   std::vector<Volume> volumes;                        // In order.
+
+  bool uses_further_filaments() const;
 };
 
 // By the id of an object in the root model.

@@ -1,5 +1,5 @@
-// A build item for each object, with a component for each of its groups. Meshes of a 3MF share no vertices,
-// so where names would cut through a surface, they go instead.
+// A build item for each object, with a component for each of its groups and instances. Meshes of a 3MF share
+// no vertices, so where names would cut through a surface, they go instead.
 #include "io/write/writer.h"
 
 #include <fmt/ranges.h>
@@ -11,6 +11,7 @@
 #include "io/formats/three_mf/model.h"
 #include "io/text.h"
 #include "io/wording.h"
+#include "io/write/instances.h"
 #include "mesh/units.h"
 
 namespace meshgauge {
@@ -46,21 +47,28 @@ std::string colour_text(std::array<uint8_t, 4> levels) {
   return fmt::format("#{:02X}", fmt::join(std::span(levels).first(levels[3] == UINT8_MAX ? 3 : 4), ""));
 }
 
-// The triangles of each mesh, by object and then by group.
-using Layout = std::map<uint32_t, std::map<uint32_t, std::vector<uint32_t>>>;
+struct MeshKey {
+  uint32_t group;
+  uint32_t instance;
+
+  auto operator<=>(const MeshKey&) const = default;
+};
+
+// The triangles of each mesh, by object.
+using Layout = std::map<uint32_t, std::map<MeshKey, std::vector<uint32_t>>>;
 
 // Nothing if two meshes would share a vertex.
-std::optional<Layout> lay_out(const OutgoingMesh& mesh, Contents names) {
+std::optional<Layout> lay_out(const OutgoingMesh& mesh, const Instances& instances, Contents names) {
   Layout layout;
   std::vector<const void*> owners(names == 0 ? 0 : mesh.mesh.positions.size());
-  for (const NamedRun& run : mesh.runs()) {
+  for (const auto& [run, instance] : instances.runs()) {
     std::vector<uint32_t>* own = nullptr;
     for (auto index = static_cast<uint32_t>(run.first); index < run.end; ++index) {
       const Triangle triangle = mesh.mesh.triangles[index];
       if (triangle.collapsed()) continue;  // The standard forbids it.
       if (own == nullptr) {
         own = &layout[(names & content::kObjectNames) != 0 ? run.naming.object : kNone]
-                     [(names & content::kGroupNames) != 0 ? run.naming.group : kNone];
+                     [{(names & content::kGroupNames) != 0 ? run.naming.group : kNone, instance}];
       }
       own->push_back(index);
       for (uint32_t side = 0; side < 3 && names != 0; ++side) {
@@ -75,7 +83,7 @@ std::optional<Layout> lay_out(const OutgoingMesh& mesh, Contents names) {
 class ModelWriter {
  public:
   ModelWriter(const OutgoingMesh& mesh, PieceWriter& out)
-      : mesh_(mesh), out_(out), numbers_(mesh.mesh.positions.size(), kNone) {}
+      : mesh_(mesh), instances_(mesh, false), out_(out), numbers_(mesh.mesh.positions.size(), kNone) {}
 
   Contents write() {
     const Layout layout = choose_layout();
@@ -88,12 +96,15 @@ class ModelWriter {
                            kDeclaration, three_mf::kUnitWords.at(static_cast<size_t>(unit_))));
     write_colours();
     write_materials();
+    for (const auto& [object, meshes] : layout) {
+      for (const auto& [key, triangles] : meshes) originals_[key] = &triangles;
+    }
     std::string build;
     for (const auto& [object, groups] : layout) {
       build += fmt::format("<item objectid=\"{}\"{}/>\n", write_object(object, groups), transform_);
     }
     out_.write("</resources>\n<build>\n" + build + "</build>\n</model>\n");
-    return lost_;
+    return lost_ | instances_.lost();
   }
 
  private:
@@ -103,11 +114,13 @@ class ModelWriter {
       lost_ |= respelling(*labels, without_controls);
     }
     if (std::ranges::any_of(mesh_.mesh.triangles, &Triangle::collapsed)) lost_ |= kCollapsedTriangles;
-    if (auto layout = lay_out(mesh_, kObjectNames | kGroupNames)) return std::move(*layout);
+    if (auto layout = lay_out(mesh_, instances_, kObjectNames | kGroupNames)) return std::move(*layout);
+    instances_ = Instances(mesh_);
+    if (auto layout = lay_out(mesh_, instances_, kObjectNames | kGroupNames)) return std::move(*layout);
     lost_ |= kGroupNames;
-    if (auto layout = lay_out(mesh_, kObjectNames)) return std::move(*layout);
+    if (auto layout = lay_out(mesh_, instances_, kObjectNames)) return std::move(*layout);
     lost_ |= kObjectNames;
-    return *lay_out(mesh_, 0);
+    return *lay_out(mesh_, instances_, 0);
   }
 
   // One that isn't known counts as mm, as in a slicer. One that has no word becomes a scale.
@@ -160,18 +173,32 @@ class ModelWriter {
   uint32_t write_object(uint32_t object, const Layout::mapped_type& groups) {
     const std::string_view name = name_in(mesh_.info.objects, object);
     const auto& [first_group, first_triangles] = *groups.begin();
-    const std::string_view first_name = name_in(mesh_.info.groups, first_group);
-    if (groups.size() == 1 && (name.empty() || first_name.empty() || name == first_name)) {
+    const std::string_view first_name = name_in(mesh_.info.groups, first_group.group);
+    if (groups.size() == 1 && first_group.instance == kNone &&
+        (name.empty() || first_name.empty() || name == first_name)) {
       return write_mesh(name.empty() ? first_name : name, first_triangles);
     }
     std::string components;
-    for (const auto& [group, triangles] : groups) {
-      components += fmt::format("<component objectid=\"{}\"/>\n",
-                                write_mesh(name_in(mesh_.info.groups, group), triangles));
-    }
+    for (const auto& [key, triangles] : groups) components += write_component(key, triangles);
     out_.write(fmt::format("<object id=\"{}\" type=\"model\"{}>\n<components>\n{}</components>\n</object>\n",
                            ++last_id_, name_attribute(name), components));
     return last_id_;
+  }
+
+  // Writes its mesh, unless that is written already, and returns the element that places it.
+  std::string write_component(MeshKey key, std::span<const uint32_t> triangles) {
+    const std::string_view name = name_in(mesh_.info.groups, key.group);
+    if (key.instance == kNone)
+      return fmt::format("<component objectid=\"{}\"/>\n", write_mesh(name, triangles));
+    const Instances::Copy* copy = instances_.copy(key.instance);
+    if (copy != nullptr) key.instance = copy->original;
+    const auto [id, is_new] = ids_of_originals_.try_emplace(key);
+    if (is_new) id->second = write_mesh(name, *originals_.at(key));
+    const auto [x, y, z, origin] = copy == nullptr ? Transform() : copy->transform;
+    std::vector<double> numbers;
+    for (const Vec3 row : {x, y, z, origin}) numbers.insert(numbers.end(), {row.x, row.y, row.z});
+    return fmt::format("<component objectid=\"{}\" transform=\"{}\"/>\n", id->second,
+                       fmt::join(numbers, " "));
   }
 
   uint32_t write_mesh(std::string_view name, std::span<const uint32_t> triangles) {
@@ -221,7 +248,10 @@ class ModelWriter {
   }
 
   const OutgoingMesh& mesh_;
+  Instances instances_;
   PieceWriter& out_;
+  std::map<MeshKey, const std::vector<uint32_t>*> originals_;
+  std::map<MeshKey, uint32_t> ids_of_originals_;
   std::vector<uint32_t> numbers_;  // Of each vertex, within the one mesh that has it.
   std::unordered_map<uint32_t, size_t> colour_numbers_;
   bool has_properties_ = false;

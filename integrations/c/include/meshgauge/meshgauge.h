@@ -161,8 +161,11 @@ MESHGAUGE_API int meshgauge_surface_repair(meshgauge_surface* surface, const cha
 MESHGAUGE_API int meshgauge_surface_save(meshgauge_surface* surface, const char* path,
                                          const char* const* arguments, meshgauge_result** result);
 
-/* The result has the pixels, and its record their "width" and "height". Unless `path` is null, they are also
- * written as a PNG. */
+/* The result has the pixels, and its record their "width", "height" and "channels". Unless `path` is null,
+ * they are also written as a PNG.
+ *
+ * With --views or --cameras, the record is that of transforms.json. The views are written into the folder
+ * `path`, or if that is null, the result has them. */
 MESHGAUGE_API int meshgauge_surface_render(meshgauge_surface* surface, const char* path,
                                            const char* const* arguments, meshgauge_result** result);
 
@@ -175,9 +178,13 @@ MESHGAUGE_API int meshgauge_surface_query(meshgauge_surface* surface, const mesh
 MESHGAUGE_API int meshgauge_surface_grid(meshgauge_surface* surface, const char* const* arguments,
                                          meshgauge_result** result);
 
-/* A picture's rows from the top down, with a byte each for red, green and blue. They live as long as the
- * result. Null if it has none. */
+/* A picture's rows from the top down, with a byte each for red, green and blue, and on a transparent
+ * background for the opacity. They live as long as the result. Null if it has none. */
 MESHGAUGE_API const uint8_t* meshgauge_result_pixels(const meshgauge_result* result);
+
+/* The same for all views, one after the other. A pixel of the layer "color" is 4 bytes, of "normal" 3, of
+ * "mask" 1, and of "depth" a float. */
+MESHGAUGE_API const void* meshgauge_result_views(const meshgauge_result* result, const char* layer);
 
 /* A table's values, row by row, in host memory that lives as long as the result. Null if it has none. */
 MESHGAUGE_API const double* meshgauge_result_values(const meshgauge_result* result);

@@ -31,6 +31,9 @@ class Result {
   // Of a picture: its rows from the top down, with a byte each for red, green and blue.
   const std::uint8_t* pixels() const { return meshgauge_result_pixels(result_.get()); }
 
+  // Of `render --views`: the layer "color", "depth", "normal" or "mask".
+  const void* views(const char* layer) const { return meshgauge_result_views(result_.get(), layer); }
+
   const meshgauge_result* get() const { return result_.get(); }
 
  private:
