@@ -146,11 +146,15 @@ MaterialTable::MaterialTable(const MeshInfo& info, TextureUse use, Workers& work
   }
 }
 
-std::span<const double> gamma_levels() {
+const GammaLevels& gamma_levels() {
   static const auto levels = [] {
-    std::array<double, 256> linear{};
-    for (int level = 0; level < 256; ++level) linear.at(level) = linear_from_srgb(level / 255.0);
-    return linear;
+    GammaLevels own{};
+    for (int level = 0; level < 256; ++level) own.linear[level] = linear_from_srgb(level / 255.0);
+    for (int step = 0, level = 0; step <= GammaLevels::kSteps; ++step) {
+      if (level < 254 && own.linear[level + 1] * GammaLevels::kSteps <= step) ++level;
+      own.level_at[step] = static_cast<uint8_t>(level);
+    }
+    return own;
   }();
   return levels;
 }

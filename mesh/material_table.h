@@ -30,7 +30,6 @@ struct MaterialTable {
 // The view of an image, laid on the surface as the map says.
 TextureView with_mapping(TextureView view, const TextureMap& map);
 
-// The linear light of each of the 256 levels of sRGB.
-std::span<const double> gamma_levels();
+const GammaLevels& gamma_levels();
 
 }  // namespace meshgauge

@@ -56,7 +56,9 @@ struct ColourView {
     const Vec3 plain = untextured(triangle, weights, material);
     if (!is_mapped(material.base, triangle)) return plain;
     const Vec3 texel = texel_at(material.base, triangle, weights, share).colour;
-    const auto product = [&](int axis) { return gamma.encoded(gamma.decoded(plain[axis]) * texel[axis]); };
+    const auto product = [&](int axis) {
+      return gamma.encoded(plain[axis] == 1 ? texel[axis] : gamma.decoded(plain[axis]) * texel[axis]);
+    };
     return {product(0), product(1), product(2)};
   }
 
@@ -142,7 +144,7 @@ class SurfaceColours {
     }
     materials_ = executor.template upload<MaterialView>(table.materials);
     texels_ = executor.adopt(std::move(table.texels));
-    gamma_ = executor.upload(gamma_levels());
+    gamma_ = executor.upload(std::span(&gamma_levels(), 1));
     view_.materials = materials_.data();
     view_.last_material = static_cast<uint32_t>(materials_.size() - 1);
     view_.texels = texels_.data();
@@ -156,7 +158,7 @@ class SurfaceColours {
   BufferOf<Executor, MaterialView> materials_;
   BufferOf<Executor, Labels::Run> runs_;
   BufferOf<Executor, Texel> texels_;
-  BufferOf<Executor, double> gamma_;
+  BufferOf<Executor, GammaLevels> gamma_;
 };
 
 }  // namespace meshgauge

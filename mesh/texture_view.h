@@ -6,19 +6,29 @@
 
 namespace meshgauge {
 
-// Between sRGB and linear light, by a table of the 256 levels.
+struct GammaLevels {
+  // No two levels of sRGB are as close as one such step of linear light.
+  static constexpr int kSteps = 4096;
+
+  double linear[256];            // The light of each level.
+  uint8_t level_at[kSteps + 1];  // The last at or below each step, and at most 254.
+};
+
+// Between sRGB and linear light, by tables.
 struct GammaTable {
-  const double* linear;
+  const GammaLevels* levels;
 
   MG_HD double decoded(double srgb) const {
+    const double* linear = levels->linear;
     const int below = lesser(static_cast<int>(srgb * 255), 254);
     return linear[below] + (linear[below + 1] - linear[below]) * (srgb * 255 - below);
   }
 
   MG_HD double encoded(double light) const {
-    int below = 0;
-    for (int step = 128; step > 0; step /= 2)
-      below += below + step < 255 && linear[below + step] <= light ? step : 0;
+    const double* linear = levels->linear;
+    int below =
+        levels->level_at[static_cast<int>((light > 0 ? lesser(light, 1.0) : 0) * GammaLevels::kSteps)];
+    below += below < 254 && linear[below + 1] <= light ? 1 : 0;
     return lesser((below + (light - linear[below]) / (linear[below + 1] - linear[below])) / 255, 1.0);
   }
 
@@ -92,15 +102,16 @@ struct TextureView {
     const double scaled = clamped(place, 0.0, 1.0) * size - (is_filtered ? 0.5 : 0);
     const double before = floor(scaled);
     const auto within = [&](double index) {
-      if (wrap == Wrap::kRepeat) return index < 0 ? size - 1 : static_cast<uint32_t>(index) % size;
+      if (wrap == Wrap::kRepeat && index >= size) index = index - size;
+      if (wrap == Wrap::kRepeat && index < 0) return size - 1;
       return static_cast<uint32_t>(clamped(index, 0.0, size - 1.0));
     };
     return {within(before), within(before + 1), is_filtered ? scaled - before : 0};
   }
 
   static MG_HD LinearTexel decoded(Texel texel, const GammaTable& gamma) {
-    return {{gamma.linear[texel.red], gamma.linear[texel.green], gamma.linear[texel.blue]},
-            texel.alpha / 255.0};
+    const double* linear = gamma.levels->linear;
+    return {{linear[texel.red], linear[texel.green], linear[texel.blue]}, texel.alpha / 255.0};
   }
 
   static MG_HD LinearTexel mixed(const LinearTexel& from, const LinearTexel& to, double share) {

@@ -81,7 +81,7 @@ struct WritePointFields {
     if (wants(kWinding)) put(kWinding, row, without_negative_zero(sides[row].winding));
     if (!wants(kClosest) && !wants(kColor)) return;
     const Facet facet = surface.facet(near.triangle);
-    const Vec3 closest = PreparedTriangle(facet).nearest_to(list[row]);
+    const Vec3 closest = samples != nullptr ? list[row] : PreparedTriangle(facet).nearest_to(list[row]);
     put(kClosest, row, near.distance == 0 ? list.points[row] : list.to_trees.original(closest));
     if (wants(kColor)) put(kColor, row, colours.at(near.triangle, barycentrics_of(facet, closest)));
   }

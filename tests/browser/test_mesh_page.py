@@ -1,4 +1,5 @@
 import pytest
+from images import BLUE, GREEN, RED, png
 from playwright.sync_api import expect
 from shapes import CORNERS, QUADS, obj, torus
 
@@ -84,3 +85,22 @@ def test_a_cloud_on_a_narrow_screen(page, show):
     settled(page)
     assert page.evaluate(COUNT_PIXELS, 1)[1] > 2000
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_it_shows_a_texture_with_its_cut_out(page, show, tmp_path):
+    (tmp_path / "t.png").write_bytes(png(quarters=((RED, GREEN), (BLUE, (0, 0, 0, 0)))))
+    (tmp_path / "t.mtl").write_text("newmtl t\nmap_Kd t.png\nmap_d t.png\n")
+    square = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n"
+    show("mtllib t.mtl\nusemtl t\n" + square)
+
+    def bright_channels():
+        settled(page)
+        return page.evaluate("""[[-0.3, 0.4], [0.3, 0.4], [-0.3, -0.4], [0.3, -0.4]].map(([x, y]) => {
+          const [left, top] = viewer.project([x, y, 0], 2);
+          const { data } = viewer.canvas.getContext("2d").getImageData(left, top, 1, 1);
+          return [..."rgb"].filter((_, channel) => data[channel] > 100).join("");
+        })""")
+
+    assert bright_channels() == ["r", "g", "b", "rgb"]
+    page.get_by_role("button", name="Bare triangles").click()
+    assert bright_channels() == ["rgb"] * 4

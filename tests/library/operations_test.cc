@@ -95,6 +95,16 @@ TEST(Operations, APictureHasItsPixelsAndItsFile) {
   EXPECT_EQ(signature, "\x89PNG");
 }
 
+TEST(Operations, ViewsComeWithTheirMapsAndCameras) {
+  // The one camera looks at the side where y is 0, from the front.
+  const Result views = open_soup(box({2, 3, 4}), "cpu")
+                           .render(nullptr, {"--views", "1", "--size", "32", "--maps", "depth", "--up", "z"});
+  const auto* depths = static_cast<const float*>(views.views("depth"));
+  EXPECT_NEAR(depths[16 * 32 + 16], -views["frames[0].transform_matrix[1][3]"], 1e-5);
+  EXPECT_EQ(depths[0], 0);
+  EXPECT_EQ(views.views("mask"), nullptr);
+}
+
 TEST(Operations, BadArgumentsAreUsageErrorsThatNameThem) {
   const SurfaceRef cube = open_soup(box({1, 1, 1}), "cpu");
   EXPECT_EQ(message_of([&] { cube.repair({"--max-hol", "3"}); }),

@@ -301,6 +301,18 @@ def test_it_imports_nothing_but_numpy_and_the_standard_library():
     assert added - sys.stdlib_module_names == {"meshgauge"}
 
 
+def test_views_are_the_commands(tmp_path):
+    printed("render", BRACKET, "--views", "3", "--size", "40x24", "--maps", "depth,mask", "-o", tmp_path)
+    views = meshgauge.load(BRACKET).views(3, size=(40, 24), maps=["depth", "mask"])
+    assert views["transforms"] == json.loads((tmp_path / "transforms.json").read_text())
+    np.testing.assert_array_equal(
+        views["color"][2], np.asarray(Image.open(tmp_path / "002.png")), strict=True
+    )
+    np.testing.assert_array_equal(views["depth"][1], np.load(tmp_path / "001_depth.npy"), strict=True)
+    np.testing.assert_array_equal(views["mask"] > 0, views["depth"] > 0)
+    assert meshgauge.load(BRACKET).render(size=(40, 24), background="transparent").shape == (24, 40, 4)
+
+
 def test_a_picture_is_the_commands(tmp_path):
     printed(
         "render",

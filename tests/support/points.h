@@ -39,6 +39,9 @@ inline std::vector<std::pair<std::string, PointRequest>> point_cases(uint64_t co
             .fields = all,
             .method = SampleMethod::kFarthest,
             .normalizing = Normalizing::kBox}},
+          {crossing, {.source = PointSource::kEdges, .count = count, .is_outer_only = true}},
+          {crossing, {.count = count, .is_outer_only = true}},
+          {open, {.source = PointSource::kGrid, .count = side, .fields = {kSurface}}},
           {sample_files().at("vertex-colours.obj"),
            {.source = PointSource::kNear, .count = count, .fields = {kColor}}}};
 }

@@ -11,6 +11,8 @@ dependencies:
   - matplotlib-base=3.11.2
   - networkx=3.7
   - numpy=2.5.4
+  - pillow=12.3.0
+  - pycollada=0.9.3
   - scipy=1.18.1
   - trimesh=5.1.1
   # Open3D loads these.

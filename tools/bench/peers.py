@@ -60,8 +60,41 @@ def with_manifold(manifold3d: Any, _task: str, paths: list[str]) -> float:
     return 0
 
 
-def with_assimp(assimp: Any, _task: str, paths: list[str]) -> float:
+def on_all_cores(work: Callable[[str, str], None], folder: str, paths: list[str]) -> float:
+    """work(path, output) gets the output without its extension."""
+    jobs = [(path, f"{folder}/{number}") for number, path in enumerate(paths)]
+    with multiprocessing.get_context("fork").Pool(len(os.sched_getaffinity(0))) as pool:
+        return seconds_for(lambda: pool.starmap(work, jobs, chunksize=1))
+
+
+def glb_by_assimp(path: str, output: str) -> None:
+    assimp = ctypes.CDLL(f"{sys.prefix}/lib/libassimp.so")
+    assimp.aiImportFile.restype = ctypes.c_void_p
+    triangulate_and_embed_textures = 0x8 | 0x10000000
+    scene = ctypes.c_void_p(assimp.aiImportFile(path.encode(), triangulate_and_embed_textures))
+    if not scene or assimp.aiExportScene(scene, b"glb2", f"{output}.glb".encode(), 0) != 0:
+        print(f"assimp failed on {path}")
+
+
+def glb_by_trimesh(path: str, output: str) -> None:
+    sys.modules["trimesh"].load(path, process=False).export(f"{output}.glb")
+
+
+def colours_by_trimesh(path: str, output: str) -> None:
+    trimesh, numpy = sys.modules["trimesh"], sys.modules["numpy"]
+    mesh = trimesh.load(path, force="mesh", process=False)
+    material = getattr(mesh.visual, "material", None)
+    if hasattr(material, "to_simple"):
+        mesh.visual.material = mesh.visual.material.to_simple()
+    has_uvs = getattr(mesh.visual, "uv", None) is not None
+    points, triangles, *colours = trimesh.sample.sample_surface(mesh, 100_000, sample_color=has_uvs)
+    numpy.savez(output, points.astype("f4"), mesh.face_normals[triangles].astype("f4"), *colours)
+
+
+def with_assimp(assimp: Any, task: str, paths: list[str]) -> float:
     """Without joining equal vertices, which would take longer."""
+    if task == "glb":
+        return on_all_cores(glb_by_assimp, paths[0], paths[1:])
     assimp.aiImportFile.restype = ctypes.c_void_p
     form = b"plyb" if paths[1].endswith(".ply") else b"objnomtl"
 
@@ -74,6 +107,8 @@ def with_assimp(assimp: Any, _task: str, paths: list[str]) -> float:
 
 
 def with_trimesh(trimesh: Any, task: str, paths: list[str]) -> float:
+    if task in ("glb", "colours"):
+        return on_all_cores(glb_by_trimesh if task == "glb" else colours_by_trimesh, paths[0], paths[1:])
     if task == "load":
         return seconds_for(lambda: trimesh.load(paths[0], process=False))
     if task == "convert":

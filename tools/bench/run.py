@@ -10,6 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from assets import AssetSuite
 from collection import CollectionSuite
 from distances import DistanceSuite
 from formats import FormatSuite
@@ -358,6 +359,14 @@ class Suites:
         if self.options.scan:
             suite.beside_embree("the scan", [self.scan_of(1.4e6)], self.two_cores[0])
 
+    def assets(self) -> None:
+        if not self.options.parts:
+            sys.exit("the assets suite needs --parts FOLDER")
+        suite = AssetSuite(self.tool, self.peers, self.folder, self.options.parts)
+        if has_gpu(self.tool):
+            return suite.views()
+        suite.beside_peers(self.two_cores)
+
     def sizes(self) -> None:
         devices = ["auto", "cpu", "gpu"][: 2 + has_gpu(self.tool)]
         for millions in (0.001, 0.1, 2, 5, 10, 15, 20, 35, 50, 200)[: None if "gpu" in devices else -3]:
@@ -395,6 +404,7 @@ def main() -> None:
             "repair",
             "distances",
             "pictures",
+            "assets",
             "gpu",
             "sizes",
             "cold",
