@@ -102,7 +102,7 @@ constexpr Command kRenderCommand{.name = "render",
   meshgauge render part.stl --show defects --view sheet -o defects.png
   meshgauge render part.stl --show thickness --min-wall 1.2 -o walls.png
   meshgauge render models/ --size 256x256 -o thumbnails/ --resume
-  meshgauge render models/ --views 150 --maps depth,normal,mask --normalize box -o views/)",
+  meshgauge render models/ --views 150 --maps depth,normal,mask -o views/)",
                                  .declare = declare_with<RenderOptions, bind, run>};
 
 }  // namespace meshgauge::cli
