@@ -16,6 +16,7 @@ ALGORITHMS = {
         ":tables",
     ],
     "repair": [":solid"],
+    "simplify": [":distance"],
     "solid": ["//mesh:surface"],
     "tables": [":measure"],
 }

@@ -37,6 +37,7 @@ struct Command {
   ROW(kDiffCommand)          \
   ROW(kRenderCommand)        \
   ROW(kRepairCommand)        \
+  ROW(kSimplifyCommand)      \
   ROW(kConvertCommand)       \
   ROW(kNormalsCommand)       \
   ROW(kExportCommand)        \

@@ -27,12 +27,7 @@ struct SameVertices {
   View mesh;
 
   MG_HD bool takes_part(size_t triangle) const { return !mesh.triangle(triangle).collapsed(); }
-  MG_HD Triangle key(size_t triangle) const {
-    const auto [a, b, c] = mesh.triangle(triangle);
-    const uint32_t low = lesser(a, lesser(b, c));
-    const uint32_t high = greater(a, greater(b, c));
-    return {low, a ^ b ^ c ^ low ^ high, high};
-  }
+  MG_HD Triangle key(size_t triangle) const { return mesh.triangle(triangle).sorted(); }
   static MG_HD uint64_t hash(Triangle sorted) { return hash_in_order(sorted.a, sorted.b, sorted.c); }
   static MG_HD bool equal(Triangle x, Triangle y) { return x.a == y.a && x.b == y.b && x.c == y.c; }
 };

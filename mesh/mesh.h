@@ -28,6 +28,13 @@ struct InstanceStart {
   uint32_t geometry;
 };
 
+// The same for one placement of a glTF's primitive.
+struct PrimitivePlacement {
+  uint32_t first_triangle;
+  uint32_t primitive;  // Counted through all meshes.
+  bool is_mirrored;    // The last two corners of each triangle have changed places.
+};
+
 inline constexpr const char* kLostInstances = "instances, which became copies";
 
 // What a file says besides its arrays. It stays on the host.
@@ -50,6 +57,7 @@ struct MeshInfo {
       materials_by_name;            // Those that say anything. "" is for triangles that have none.
   std::optional<AssetFacts> asset;  // If it was asked for, and the file has more than triangles.
   std::vector<NegativeVolume> negative_volumes;
+  std::vector<PrimitivePlacement> placements;  // Only with needs::kAllChannels, and only as it was read.
   std::vector<InstanceStart>
       instances;  // Empty unless some geometry is placed twice, and the asset was asked for.
   Warnings warnings;

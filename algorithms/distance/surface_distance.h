@@ -127,6 +127,16 @@ class DistanceSearch {
     return result;
   }
 
+  // Only an upper bound on the maximum. It takes no trouble over what is within `known`, which it raises to
+  // the greatest distance that it finds. Both are in the frame's units.
+  double bound(const DistanceGoal& goal, double& known) {
+    constexpr size_t kFacetsPerPiece = 24;
+    farthest_point_ = {known * known};
+    const double upper = branch_and_bound(goal, surface_.size / kFacetsPerPiece);
+    known = lower();
+    return greater(upper, known) + goal.rounding;
+  }
+
   // Whether the mean may be too high, because some searches were cut short.
   bool mean_is_inexact() const { return mean_is_inexact_; }
 
@@ -182,10 +192,23 @@ class DistanceSearch {
   }
 
   // Each round has one threshold, so no piece's fate depends on the order of the others.
-  double branch_and_bound(const DistanceGoal& goal) {
+  //
+  // A piece over very many facets fails only after much work, so they are first split until there are
+  // `min_pieces`.
+  double branch_and_bound(const DistanceGoal& goal, size_t min_pieces = 0) {
     constexpr int kMaxRounds = 64;
     BufferOf<Executor, Facet> split;
     size_t count = mesh_.triangle_count;
+    const auto split_open = [&](const auto& scan, const PieceState* states) {
+      auto quarters = executor_.template allocate<Facet>(count = scan.total.value);
+      executor_.emit(scan, SplitOpenPieces{{mesh_, frame_, split.data()}, states, quarters.data()});
+      split = std::move(quarters);
+    };
+    while (count < min_pieces) {
+      const auto all = executor_.template filled<PieceState>(count, static_cast<uint8_t>(PieceState::kOpen));
+      split_open(executor_.scan(count, SplitOpenPieces{{mesh_, frame_, split.data()}, all.data()}),
+                 all.data());
+    }
     double settled = 0;
     double upper = kInfinity;
     for (int round = 0; round < kMaxRounds; ++round) {
@@ -203,9 +226,7 @@ class DistanceSearch {
       const uint64_t steps_per_piece = total.farthest_point.steps / count;
       count = scan.total.value;
       if (count > goal.max_pieces || farthest_point_.steps + count * steps_per_piece > max_steps) break;
-      auto quarters = executor_.template allocate<Facet>(count);
-      executor_.emit(scan, SplitOpenPieces{pieces, states.data(), quarters.data()});
-      split = std::move(quarters);
+      split_open(scan, states.data());
     }
     return upper;
   }

@@ -14,6 +14,7 @@ struct TaskList {};
 
 // clang-format off
 using AllTasks = TaskList<
+    CheckSimplifiedTask,
     CompareTask,
     FindMarksTask,
     MeasureTask,
@@ -22,6 +23,7 @@ using AllTasks = TaskList<
     PointsTask,
     RemeshTask,
     RenderTask,
+    SimplifyTask,
     TabulateTask,
     ViewsTask
 >;

@@ -4,9 +4,11 @@
 
 #include "algorithms/measure/sections/area.h"
 #include "algorithms/measure/sections/solid.h"
+#include "algorithms/simplify/attributes.h"
 #include "app/backends/tasks/mend.h"
 #include "app/backends/tasks/remesh.h"
 #include "app/operations/save.h"
+#include "app/operations/simplify.h"
 #include "core/geometry/floats.h"
 #include "io/text.h"
 #include "report/inspection/findings.h"
@@ -93,6 +95,9 @@ void RepairPipelineOptions::bind(CLI::App& parser) {
   add_length(parser, "--offset", remesh.offset,
              "Thicken it on every side, by a length or a percentage of the diagonal")
       ->needs(cells);
+  add_max_distance(parser, max_distance,
+                   "Then simplify the remeshed surface, within this length or percentage of the diagonal")
+      ->needs(cells);
 }
 
 void RepairPipelineOptions::suit(const SaveOptions& save) {
@@ -127,6 +132,15 @@ void RepairPipeline::take_from(SurfaceHandle& surface, const Format* format, uns
   if (origin_ != Vec3{}) options_.remesh.for_floats = options_.repair.for_floats = false;
   remeshed_ = surface.run(RemeshTask{options_.remesh}, timeline);
   timeline.lap("remesh");
+  if (options_.max_distance && !remeshed_.mesh.triangles.empty()) simplify_remeshed(surface, timeline);
+}
+
+void RepairPipeline::simplify_remeshed(SurfaceHandle& surface, Timeline& timeline) {
+  const SimplifyProblem problem{{options_.max_distance.value().given(ReportView(report).box().diagonal())},
+                                options_.remesh.for_floats};
+  const Simplified simplified = surface.run(SimplifyTask{problem, &remeshed_.mesh}, timeline);
+  remeshed_.mesh = simplified_mesh(remeshed_.mesh, simplified.faces);
+  simplified_by_ = simplified.max_distance;
 }
 
 Mending RepairPipeline::mend(SurfaceHandle& surface, unsigned threads, Timeline& timeline) const {
@@ -235,6 +249,7 @@ Json RepairPipeline::facts_json() const {
     record["volume_guessed"] = mesh.solid().properties.doubt.value_or(0);
     record["remesh"] = {
         {"cells", options_.remesh.cells}, {"cell", remeshed_.cell}, {"offset", remeshed_.offset}};
+    if (simplified_by_) record["remesh"]["max_distance"] = *simplified_by_;
   }
   record["before"] = before_;
   return record;

@@ -12,6 +12,7 @@ namespace meshgauge {
 struct RepairPipelineOptions {
   RepairOptions repair;
   RemeshOptions remesh;
+  std::optional<Length> max_distance;  // Within which a remeshed surface is simplified.
   const MeshWriter* writer = nullptr;  // If it is known.
 
   void bind(CLI::App& parser);
@@ -47,6 +48,7 @@ class RepairPipeline {
   HostMesh finish_repaired(unsigned threads);
   HostMesh finish_remeshed(unsigned threads);
   Mending mend(SurfaceHandle& surface, unsigned threads, Timeline& timeline) const;
+  void simplify_remeshed(SurfaceHandle& surface, Timeline& timeline);
   void warn_of_displacement();
 
   RepairPipelineOptions options_;
@@ -54,6 +56,7 @@ class RepairPipeline {
   HostMesh mesh_;
   Mending mending_;
   Remeshed remeshed_;
+  std::optional<double> simplified_by_;
   Vec3 origin_{};  // What the output's floats will count from.
 };
 

@@ -7,6 +7,7 @@
 #include "core/exec/disjoint_sets.h"
 #include "io/text.h"
 #include "io/wording.h"
+#include "mesh/submesh.h"
 
 namespace meshgauge {
 namespace {
@@ -71,8 +72,8 @@ void merge_objects(HostMesh& mesh) {
 }
 
 SplitMesh::SplitMesh(HostMesh mesh, SplitBy by, bool merges_each, const std::string& path)
-    : maker_(std::move(mesh)), merges_each_(merges_each) {
-  const HostMesh& whole = maker_.whole();
+    : whole_(std::move(mesh)), merges_each_(merges_each) {
+  const HostMesh& whole = whole_;
   const MeshInfo& info = whole.info;
   if (whole.triangles.empty())
     throw Error(ErrorCode::kEmpty, "the mesh has no triangles, so it can't be split");
@@ -102,9 +103,10 @@ std::vector<Warning> SplitMesh::write(const Input& input, SaveOptions options, u
                                       const std::function<void(const std::vector<Warning>&)>& check) {
   options.is_as_read = options.replaces_input = false;
   std::vector<Warning> all;
+  SubmeshMaker maker(whole_);
   for (const Part& part : parts_) {
     MeshFile file(part.path, options, threads);
-    HostMesh mesh = maker_.make(part.triangles);
+    HostMesh mesh = maker.make(part.triangles);
     if (merges_each_) merge_objects(mesh);
     const std::vector<Warning> own = file.write(std::move(mesh), input, gone);
     check(own);

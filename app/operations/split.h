@@ -2,7 +2,6 @@
 #pragma once
 
 #include "io/write/mesh_file.h"
-#include "mesh/submesh.h"
 
 namespace meshgauge {
 
@@ -36,7 +35,7 @@ class SplitMesh {
   const std::vector<std::string>& written_paths() const { return written_paths_; }
 
  private:
-  SubmeshMaker maker_;
+  HostMesh whole_;
   bool merges_each_;
   std::vector<Part> parts_;
   std::vector<std::string> written_paths_;

@@ -1,8 +1,9 @@
 #include "cli/page/mesh_page.h"
 
-#include "algorithms/render/coarsen.h"
 #include "algorithms/render/layout.h"
 #include "app/backends/tasks/render.h"
+#include "cli/page/mesh_looks.h"
+#include "cli/page/preview.h"
 #include "core/geometry/floats.h"
 #include "io/bytes/piece_writer.h"
 #include "mesh/surface_box.h"
@@ -15,7 +16,6 @@ constexpr std::string_view kBody =
 #include "cli/page/mesh_body.inc"
     ;
 constexpr std::string_view kScript =
-#include "cli/page/mesh_looks.h"
 #include "cli/page/mesh_script.inc"
     ;
 
@@ -73,9 +73,8 @@ void MeshPage::take(SurfaceHandle& surface, const Report& report, const Intended
     if (finding.at) places.push_back(*finding.at);
   }
   const HostMesh whole = surface.download(timeline);
-  const bool is_coarse = needs_coarsening(whole, kMaxTriangles);
-  const HostMesh coarse = is_coarse ? cluster_vertices(whole, places, kMaxTriangles) : HostMesh();
-  const HostMesh& shown = is_coarse ? coarse : whole;
+  const std::optional<HostMesh> coarse = preview_of(surface, whole, places, kMaxTriangles, timeline);
+  const HostMesh& shown = coarse ? *coarse : whole;
   const ViewSpace space(whole, up.value_or(whole.info.up.value_or(UpAxis::kZ)));
 
   data_ = inspection_words(view, use);
@@ -95,7 +94,7 @@ void MeshPage::take(SurfaceHandle& surface, const Report& report, const Intended
   data_["triangles"] = base64_of(
       {reinterpret_cast<const char*>(shown.triangles.data()), std::span(shown.triangles).size_bytes()});
   data_["looks"] = looks_json(shown, space.axes());
-  data_["isCoarse"] = is_coarse;
+  data_["isCoarse"] = coarse.has_value();
 }
 
 }  // namespace meshgauge::cli

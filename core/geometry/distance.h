@@ -20,7 +20,9 @@ MG_HD double squared_distance_to_segment(Vec3 point, Vec3 from, Vec3 to) {
 // A triangle, prepared for many distances from it.
 class PreparedTriangle {
  public:
-  MG_HD explicit PreparedTriangle(const Facet& facet) : facet_(facet) {
+  PreparedTriangle() = default;  // To be assigned to.
+
+  MG_HD explicit PreparedTriangle(const Facet& facet) : facet_(facet), to_b_(), to_c_() {
     const Vec3 normal = facet.scaled_normal();
     const double size = squared_length(normal);
     const Vec3 ab = facet.b - facet.a;
@@ -35,6 +37,7 @@ class PreparedTriangle {
     to_c_ = cross(reciprocal, ab);
   }
 
+  MG_HD const Facet& facet() const { return facet_; }
   MG_HD bool has_plane() const { return has_plane_; }
 
   // The barycentric coordinates of the point's projection. Needs a plane.
@@ -78,8 +81,8 @@ class PreparedTriangle {
   }
 
   Facet facet_;
-  Vec3 to_b_{};
-  Vec3 to_c_{};
+  Vec3 to_b_;
+  Vec3 to_c_;
   bool has_plane_;
   bool is_thin_;
   bool is_sliver_;

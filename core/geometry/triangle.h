@@ -19,6 +19,14 @@ struct Triangle {
   }
   MG_HD bool collapsed() const { return a == b || b == c || c == a; }
   MG_HD bool operator==(const Triangle& other) const { return a == other.a && b == other.b && c == other.c; }
+  MG_HD Triangle with(uint32_t side, uint32_t index) const {
+    return {side == 0 ? index : a, side == 1 ? index : b, side == 2 ? index : c};
+  }
+  MG_HD Triangle sorted() const {
+    const uint32_t low = lesser(a, lesser(b, c));
+    const uint32_t high = greater(a, greater(b, c));
+    return {low, a ^ b ^ c ^ low ^ high, high};
+  }
   MG_HD Triangle reversed() const { return {a, c, b}; }
   MG_HD bool complete() const { return a != kNone && b != kNone && c != kNone; }
 };

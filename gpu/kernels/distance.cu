@@ -4,9 +4,6 @@
 
 namespace meshgauge::gpu {
 
-MG_FOR_EACH(HashEdges);
-MG_FOR_EACH(LinkSameEdges);
-
 MG_EMIT(CountCells);
 MG_REDUCE(SpreadOverTiles<ProbePoints<VertexPoints>>);
 MG_REDUCE(SpreadOverTiles<ProbePoints<CellPoints>>);
@@ -15,8 +12,5 @@ MG_REDUCE(SumUnorientedHashes);
 MG_EMIT(Select<FacesAway>);
 MG_REDUCE_SLOW(ConfirmOpposed);
 MG_REDUCE(MergeTotals<OpposedWeight>);
-MG_REDUCE(SpreadOverTiles<BoundPieces>);
-MG_REDUCE(MergeTotals<RoundTotal>);
-MG_EMIT(SplitOpenPieces);
 
 }  // namespace meshgauge::gpu

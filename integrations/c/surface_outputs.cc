@@ -1,4 +1,5 @@
 // The operations that make another surface, a picture or a file.
+#include "app/operations/simplify.h"
 #include "app/operations/views.h"
 #include "integrations/c/surface.h"
 
@@ -16,6 +17,19 @@ int meshgauge_surface_repair(meshgauge_surface* surface, const char* const* argu
     made = std::make_unique<meshgauge_surface>(std::move(outcome.mesh));
     made->original = surface->own;
     made->repair = options;
+    return with_warnings(outcome.record, outcome.warnings);
+  });
+}
+
+int meshgauge_surface_simplify(meshgauge_surface* surface, const char* const* arguments,
+                               meshgauge_surface** simplified, meshgauge_result** result) {
+  return make_surface("", simplified, result, [&](std::unique_ptr<meshgauge_surface>& made) {
+    require(surface != nullptr, "surface is null");
+    SimplifyRequest request;
+    parse(arguments, [&](CLI::App& parser) { request.bind(parser); });
+    const std::scoped_lock turn(surface->own->mutex);
+    SimplifyResult outcome = simplify_mesh(surface->own->mesh, request);
+    made = std::make_unique<meshgauge_surface>(std::move(outcome.mesh));
     return with_warnings(outcome.record, outcome.warnings);
   });
 }

@@ -107,9 +107,15 @@ Result SurfaceRef::inspect(Arguments arguments) const {
   return call(meshgauge_surface_inspect, get(), null_terminated(arguments));
 }
 
-RepairedSurface SurfaceRef::repair(Arguments arguments) const {
+MadeSurface SurfaceRef::repair(Arguments arguments) const {
   meshgauge_surface* owned = nullptr;
   const Result record = call(meshgauge_surface_repair, get(), null_terminated(arguments), &owned);
+  return {SurfaceRef(owned), record};
+}
+
+MadeSurface SurfaceRef::simplify(Arguments arguments) const {
+  meshgauge_surface* owned = nullptr;
+  const Result record = call(meshgauge_surface_simplify, get(), null_terminated(arguments), &owned);
   return {SurfaceRef(owned), record};
 }
 

@@ -119,7 +119,11 @@ class Flattener {
   void add_copy(const Geometry& geometry, const Transform& world) {
     const HostMesh& part = geometry.mesh;
     const size_t first_normal = mesh_.normals.values.size();
-    add_faces_and_channels(part, !geometry.is_in_world_space && world.mirrors());
+    const bool is_mirrored = !geometry.is_in_world_space && world.mirrors();
+    if (geometry.primitive != kNone && !part.triangles.empty())
+      mesh_.info.placements.push_back(
+          {static_cast<uint32_t>(mesh_.triangles.size()), geometry.primitive, is_mirrored});
+    add_faces_and_channels(part, is_mirrored);
     if (geometry.is_in_world_space) {
       // Even the identity would round the normals again.
       mesh_.positions.append(part.positions);

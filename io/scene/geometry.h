@@ -33,6 +33,7 @@ class Geometry {
 
   // Texture coordinates or normals that have no indices of their own share those of the positions.
   HostMesh mesh;
+  uint32_t primitive = kNone;      // If the flat mesh is to say where it lies.
   bool is_in_world_space = false;  // As a glTF's skin leaves it. No transform moves it then.
 
  private:

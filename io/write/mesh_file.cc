@@ -110,7 +110,7 @@ std::vector<Warning> MeshFile::write(HostMesh mesh, const Input& input, Contents
         ErrorCode::kEmpty,
         fmt::format("the mesh has no triangles, so there is nothing to write as {}", writer.format->title));
   }
-  if (can_repack(input, mesh.info)) return repack(input, mesh.info);
+  if (options_.is_as_read && options_.can_keep_scene(input, mesh.info)) return repack(input, mesh.info);
   if (writer.format->defines_up)
     turn_ = UpAxisTurn::between(defined_up(mesh.info, options_.up), writer.format->up);
   if (turn_) turn_->apply(mesh);
@@ -222,7 +222,7 @@ void MeshFile::add_side_file(const std::string& path, std::string_view bytes) {
 
 std::vector<Warning> MeshFile::repack(const Input& input, const MeshInfo& info) {
   std::vector<Warning> warnings = warnings_about_input(info, input);
-  if (repack_as_glb(input, out_))
+  if (repack_as_glb(input, options_.edits, out_))
     warnings.insert(warnings.begin(), {"dropped", "the output lacks textures that could not be read"});
   return warnings;
 }

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "io/bytes/piece_file.h"
+#include "io/formats/gltf/primitive_edits.h"
 #include "io/input.h"
 #include "io/write/writer.h"
 #include "mesh/conventions.h"
@@ -19,7 +20,15 @@ struct SaveOptions {
   bool knows_of_unit = false;   // The user has named it, so its loss is no news.
   std::optional<UpAxis> up;     // Of an input whose format defines none.
 
+  PrimitiveEdits edits;  // What has changed in a scene that is kept.
+
   bool rounds_to_floats() const { return writer->rounds_to_floats(as_text); }
+
+  // Whether a glTF's whole scene can be copied, if it is as it was read.
+  bool can_keep_scene(const Input& input, const MeshInfo& info) const {
+    return input.format == &kGltfFormat && writer->format == &kGltfFormat && !replaces_input &&
+           fabs(info.scale * info.unit.value_or(1) - 1) < 1e-12;
+  }
 };
 
 // A warning if single precision would move a vertex by a share of the mesh that matters, or collapse an edge.
@@ -47,11 +56,6 @@ class MeshFile {
   const std::vector<std::string>& side_paths() const { return side_paths_; }
 
  private:
-  bool can_repack(const Input& input, const MeshInfo& info) const {
-    return options_.is_as_read && input.format == &kGltfFormat && options_.writer->format == &kGltfFormat &&
-           !options_.replaces_input && fabs(info.scale * info.unit.value_or(1) - 1) < 1e-12;
-  }
-
   // Copies a glTF's whole scene.
   std::vector<Warning> repack(const Input& input, const MeshInfo& info);
 

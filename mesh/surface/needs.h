@@ -36,6 +36,9 @@ inline constexpr Needs kAllChannels = 1 << 11;
 // The counts of a scene, its materials, and the headers of their images. kColours brings them too.
 inline constexpr Needs kAsset = 1 << 12;
 
+// It will be simplified, which matters only to the choice of a back end.
+inline constexpr Needs kSimplifying = 1 << 13;
+
 inline constexpr Needs kAllThatIsWritten = kUvsAndNormals | kColours | kFileOrder;
 inline constexpr Needs kAdjacency = kStars | kEdgePartners | kEdges;
 

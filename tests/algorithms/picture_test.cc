@@ -1,5 +1,4 @@
 // What pictures show, pixel by pixel.
-#include "algorithms/render/coarsen.h"
 #include "algorithms/render/palette.h"
 #include "app/backends/tasks/render.h"
 #include "tests/support/multi_mesh.h"
@@ -189,19 +188,6 @@ TEST(Pictures, AwkwardMeshesAndSizesAreDrawnWithinTheirBounds) {
 TEST(Pictures, TheBytesDoNotDependOnTheOrderOfItemsOrOnAGroup) {
   expect_same_pictures(shuffled_backend(), 96);
   expect_same_pictures_in_a_group(*shuffled_multi_mesh_runner(), 48);
-}
-
-TEST(Coarsening, KeepsTheShapeAndTheVerticesAtAPlace) {
-  const Soup ball = sphere(6);
-  const HostMesh mesh{HostBuffer<Vec3>(std::span(ball.positions)),
-                      HostBuffer<Triangle>(std::span(ball.triangles))};
-  const Facet kept = ball.facet(1234);
-  const Soup coarse = soup_of(cluster_vertices(mesh, std::array{kept.center()}, 3000));
-  EXPECT_TRUE(coarse.triangles.size() <= 3000 && coarse.triangles.size() > 1500) << coarse.triangles.size();
-  EXPECT_NEAR(cpu_record(coarse.obj())["volume"]["signed"].get<double>(), 4 * kPi / 3, 0.06);
-  for (const Vec3 corner : {kept.a, kept.b, kept.c})
-    EXPECT_EQ(std::ranges::count(coarse.positions, corner), 1);
-  EXPECT_EQ(cluster_vertices(mesh, {}, ball.triangles.size()).triangles.size(), ball.triangles.size());
 }
 
 }  // namespace

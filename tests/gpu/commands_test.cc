@@ -3,6 +3,7 @@
 #include "tests/support/pictures.h"
 #include "tests/support/points.h"
 #include "tests/support/remeshing.h"
+#include "tests/support/simplifying.h"
 #include "tests/support/solids.h"
 
 namespace meshgauge::testing {
@@ -30,6 +31,8 @@ TEST_F(Commands, Distances) {
 }
 
 TEST_F(Commands, Remeshing) { expect_same_remeshing(gpu(), 70); }
+
+TEST_F(Commands, Simplifying) { expect_same_simplifying(gpu(), 60); }
 
 TEST_F(Commands, Pictures) { expect_same_pictures(gpu(), 280); }
 

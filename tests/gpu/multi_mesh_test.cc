@@ -4,6 +4,7 @@
 #include "tests/support/on_gpu.h"
 #include "tests/support/pictures.h"
 #include "tests/support/points.h"
+#include "tests/support/simplifying.h"
 
 namespace meshgauge::testing {
 namespace {
@@ -26,6 +27,8 @@ TEST_F(Groups, TheOptionalSections) {
 }
 
 TEST_F(Groups, Points) { expect_same_points_in_a_group(*cuda_gpus().open_multi_mesh(0, {}), 3000); }
+
+TEST_F(Groups, Simplifying) { expect_same_simplifying_in_a_group(*cuda_gpus().open_multi_mesh(0, {}), 40); }
 
 TEST_F(Groups, Pictures) { expect_same_pictures_in_a_group(*cuda_gpus().open_multi_mesh(0, {}), 280); }
 

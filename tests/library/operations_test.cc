@@ -105,6 +105,12 @@ TEST(Operations, ViewsComeWithTheirMapsAndCameras) {
   EXPECT_EQ(views.views("mask"), nullptr);
 }
 
+TEST(Operations, ASimplifiedSurfaceHasItsBound) {
+  const auto [surface, record] = open_soup(torus(40, 20), "cpu").simplify({"--triangles", "300"});
+  EXPECT_EQ(surface.measure()["counts.triangles"], 300);
+  EXPECT_LE(open_soup(torus(40, 20), "cpu").diff(surface)["hausdorff.lower"], record["max_distance"]);
+}
+
 TEST(Operations, BadArgumentsAreUsageErrorsThatNameThem) {
   const SurfaceRef cube = open_soup(box({1, 1, 1}), "cpu");
   EXPECT_EQ(message_of([&] { cube.repair({"--max-hol", "3"}); }),

@@ -1,5 +1,7 @@
 """Signed distances against libigl, and the files against NumPy."""
 
+import json
+
 import igl
 import numpy as np
 import pytest
@@ -54,3 +56,22 @@ def test_a_holed_mesh_has_libigls_winding_numbers(tool, tmp_path):
     np.testing.assert_allclose(ours["winding"].ravel(), winding, atol=2e-3)
     clear = np.abs(winding - 0.5) > 2e-3
     np.testing.assert_array_equal(ours["inside"].ravel()[clear], winding[clear] > 0.5)
+
+
+@pytest.mark.parametrize("limit", [0.003, 0.03])
+@pytest.mark.parametrize(
+    "mesh", [bumpy_ball(), trimesh.creation.annulus(0.4, 1, 3, sections=200)], ids=["scan", "cad"]
+)
+def test_libigl_finds_no_point_beyond_the_bound_of_simplify(tool, tmp_path, mesh, limit):
+    mesh.export(tmp_path / "fine.obj", digits=17)
+    done = tool.run(
+        "simplify", tmp_path / "fine.obj", "--max-distance", str(limit), "-o", tmp_path / "coarse.stl"
+    )
+    coarse = trimesh.load(tmp_path / "coarse.stl")
+    farthest = 0
+    for one, other in ((mesh, coarse), (coarse, mesh)):
+        points = np.vstack([one.vertices, trimesh.sample.sample_surface(one, 50_000, seed=1)[0]])
+        squares = igl.point_mesh_squared_distance(points, np.array(other.vertices), np.array(other.faces))[0]
+        farthest = max(farthest, np.sqrt(squares.max()))
+    assert 0.8 * limit < farthest <= json.loads(done.stdout)["max_distance"] <= limit
+    assert coarse.is_volume

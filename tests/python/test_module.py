@@ -301,6 +301,15 @@ def test_it_imports_nothing_but_numpy_and_the_standard_library():
     assert added - sys.stdlib_module_names == {"meshgauge"}
 
 
+def test_simplifying_is_the_commands(tmp_path):
+    printed("simplify", "data/torus.obj", "--triangles", "40%", "-o", tmp_path / "theirs.obj")
+    small = meshgauge.load("data/torus.obj").simplify(triangles="40%")
+    assert small.simplification["after"]["triangles"] == 230
+    assert meshgauge.diff(small, tmp_path / "theirs.obj")["identical"]
+    with pytest.warns(meshgauge.MeshWarning, match="still has"):
+        small.simplify(triangles=4)
+
+
 def test_views_are_the_commands(tmp_path):
     printed("render", BRACKET, "--views", "3", "--size", "40x24", "--maps", "depth,mask", "-o", tmp_path)
     views = meshgauge.load(BRACKET).views(3, size=(40, 24), maps=["depth", "mask"])

@@ -30,6 +30,7 @@ class Mesh:
     """
 
     repairs: Record | None = None
+    simplification: Record | None = None
     """For the result of `repair`: its "changes", "gap" and "warnings", and the report from "before"."""
 
     def __init__(
@@ -245,6 +246,19 @@ class Mesh:
         warn_of(repaired._surface.on()[0], stacklevel=2)
         return repaired
 
+    def simplify(self, *, max_distance: Length | None = None, triangles: int | str | None = None) -> Mesh:
+        """A copy with fewer triangles, as `meshgauge simplify` makes it. It stops at whichever limit binds first.
+
+        `triangles` is a count, or a percentage such as "10%". The copy's `simplification` has the guaranteed
+        "max_distance".
+        """
+        original = self
+        if isinstance(self._surface, ArraySurface) and self._surface.shared:
+            original = self._another(*self._surface.shared, copy=True)  # Pickling needs them as they are now.
+        simplified = _simplify(original, {"max_distance": max_distance, "triangles": triangles})
+        warn_of(simplified._surface.on()[0], stacklevel=2)
+        return simplified
+
     def save(
         self,
         path: Path,
@@ -329,6 +343,14 @@ def _repair(mesh: Mesh, options: dict[str, object]) -> Mesh:
     repaired = Mesh._of(Surface((facts, held), mesh._surface.place), _repair, mesh, options)
     repaired.repairs = facts["record"] | {"warnings": facts["warnings"]}
     return repaired
+
+
+def _simplify(mesh: Mesh, options: dict[str, object]) -> Mesh:
+    with mesh._surface.lock:
+        facts, held = call("simplify", [mesh._surface.on()[1]], words=words_for(options))
+    simplified = Mesh._of(Surface((facts, held), mesh._surface.place), _simplify, mesh, options)
+    simplified.simplification = facts["record"] | {"warnings": facts["warnings"]}
+    return simplified
 
 
 def _load(path: Path, options: dict[str, object]) -> Mesh:

@@ -58,6 +58,7 @@ void print_notice(const std::string& message);
   ROW(render)                  \
   ROW(views)                   \
   ROW(repair)                  \
+  ROW(simplify)                \
   ROW(save)                    \
   ROW(save_repaired)           \
   ROW(plan_points)             \

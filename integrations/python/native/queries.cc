@@ -3,6 +3,7 @@
 #include "app/operations/inspect.h"
 #include "app/operations/measure.h"
 #include "app/operations/repair.h"
+#include "app/operations/simplify.h"
 #include "app/operations/views.h"
 #include "app/options/shape_options.h"
 #include "integrations/python/native/held_mesh.h"
@@ -101,6 +102,13 @@ Reply repair(const Call& call) {
   RepairPipelineOptions options;
   call.parse([&](CLI::App& parser) { options.bind(parser); });
   RepairResult result = repair_mesh(mesh_in(call), options);
+  return reply_with(std::move(result.mesh), with_notices({{"record", result.record}}, result.warnings));
+}
+
+Reply simplify(const Call& call) {
+  SimplifyRequest request;
+  call.parse([&](CLI::App& parser) { request.bind(parser); });
+  SimplifyResult result = simplify_mesh(mesh_in(call), request);
   return reply_with(std::move(result.mesh), with_notices({{"record", result.record}}, result.warnings));
 }
 

@@ -10,34 +10,6 @@
 namespace meshgauge::gltf {
 namespace {
 
-Scalar component_type(const Json& holder) {
-  switch (whole_number(member(holder, "componentType"), "componentType")) {
-    case 5120:
-      return Scalar::kInt8;
-    case 5121:
-      return Scalar::kUint8;
-    case 5122:
-      return Scalar::kInt16;
-    case 5123:
-      return Scalar::kUint16;
-    case 5125:
-      return Scalar::kUint32;
-    case 5126:
-      return Scalar::kFloat32;
-    default:
-      throw invalid("an accessor has an unknown componentType");
-  }
-}
-
-size_t width_of(const Json& accessor) {
-  const Json& type = member(accessor, "type");
-  for (const auto& [name, width] :
-       {std::pair{"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4}, {"MAT4", 16}}) {
-    if (type == name) return width;
-  }
-  throw invalid("an accessor has a type that can't hold geometry");
-}
-
 Place place_in_view(Document& document, const Json& holder, Scalar type, size_t width, uint64_t count) {
   const BufferView view = document.view(member(holder, "bufferView"));
   const size_t size = width * size_of(type);
@@ -99,6 +71,34 @@ void apply_sparse(Document& document, const Json& accessor, Selection selection,
 }
 
 }  // namespace
+
+Scalar component_type(const Json& holder) {
+  switch (whole_number(member(holder, "componentType"), "componentType")) {
+    case 5120:
+      return Scalar::kInt8;
+    case 5121:
+      return Scalar::kUint8;
+    case 5122:
+      return Scalar::kInt16;
+    case 5123:
+      return Scalar::kUint16;
+    case 5125:
+      return Scalar::kUint32;
+    case 5126:
+      return Scalar::kFloat32;
+    default:
+      throw invalid("an accessor has an unknown componentType");
+  }
+}
+
+size_t width_of(const Json& accessor) {
+  const Json& type = member(accessor, "type");
+  for (const auto& [name, width] :
+       {std::pair{"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4}, {"MAT4", 16}}) {
+    if (type == name) return width;
+  }
+  throw invalid("an accessor has a type that can't hold geometry");
+}
 
 Normalization normalization_of(const Json& accessor) {
   const Scalar type = component_type(accessor);

@@ -9,6 +9,9 @@
 
 namespace meshgauge::gltf {
 
+Scalar component_type(const Json& holder);
+size_t width_of(const Json& accessor);
+
 // Checks that the accessor lies within its buffer, and returns its number of elements. Allocates nothing.
 uint64_t checked_count(Document& document, const Json& index);
 

@@ -79,7 +79,13 @@ const scene::Geometry* GeometryReader::of(const Json& description, const ShownMe
                                                      [](const TextureMap& map) { return map.uv_set > 0; });
   if (options_.keep_all_channels || (options_.keep_colours && maps_further_sets))
     read_further_uv_sets(primitive, mesh);
-  if (options_.keep_all_channels) read_skin_weights(primitive, mesh);
+  if (options_.keep_all_channels) {
+    read_skin_weights(primitive, mesh);
+    if (numbers_.empty()) {
+      for (const Json* each : all_primitives(document)) numbers_.emplace(each, numbers_.size());
+    }
+    geometry.primitive = numbers_.at(&description);
+  }
   mesh.info.materials.begin(material, 0);
   mesh.info.end_labels(mesh.triangles.size());
   if (!may_deform || !shown.is_shown_again) primitives_.erase(&description);

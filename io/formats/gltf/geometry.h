@@ -24,6 +24,7 @@ class GeometryReader {
   ReadOptions options_;
   scene::Scene& scene_;
   std::map<const Json*, Primitive> primitives_;  // Only those that another node may need to pose.
+  std::map<const Json*, uint32_t> numbers_;
   std::map<std::pair<const Json*, const Json*>, const scene::Geometry*> shared_;  // By primitive and weights.
 };
 

@@ -29,6 +29,14 @@ void require_data(const Document& document, const Json& index, const char* what)
 
 }  // namespace
 
+std::vector<const Json*> all_primitives(const Document& document) {
+  std::vector<const Json*> all;
+  for (const Json& mesh : document.list("meshes")) {
+    for (const Json& primitive : member(mesh, "primitives")) all.push_back(&primitive);
+  }
+  return all;
+}
+
 bool is_compressed(const Json& primitive) { return !draco_of(primitive).is_null(); }
 
 PrimitiveSize size_of_primitive(Document& document, const Json& primitive, bool shares_vertices) {

@@ -21,6 +21,9 @@ struct PrimitiveSize {
   uint64_t triangles = 0;  // At most.
 };
 
+// Of all meshes, in order.
+std::vector<const Json*> all_primitives(const Document& document);
+
 bool is_compressed(const Json& primitive);
 
 // The index of an attribute's accessor. Null if the primitive has none.

@@ -2,6 +2,7 @@
 
 #include "io/formats/gltf/document.h"
 #include "io/formats/gltf/glb_builder.h"
+#include "io/formats/gltf/primitive_rewriter.h"
 
 namespace meshgauge {
 namespace {
@@ -14,11 +15,15 @@ class Repacker {
     glb_.root = document_.root();
   }
 
-  bool write(PieceWriter& out) {
+  bool write(const PrimitiveEdits& edits, PieceWriter& out) {
+    gltf::PrimitiveRewriter rewriter(document_, glb_);
+    is_edited_ = !edits.empty();
+    const std::set<size_t> uncopied = is_edited_ ? rewriter.apply(edits) : std::set<size_t>();
     // The first is the GLB's own. Any other stands in for data that meshopt has compressed.
     glb_.root["buffers"] = gltf::Json::array({gltf::Json::object()});
-    for (size_t view = 0; view < document_.list("bufferViews").size(); ++view)
-      move_view(glb_.root["bufferViews"][view]);
+    for (size_t view = 0; view < document_.list("bufferViews").size(); ++view) {
+      if (!uncopied.contains(view)) move_view(glb_.root["bufferViews"][view]);
+    }
     bool lacks_any = false;
     for (size_t image = 0; image < document_.list("images").size(); ++image)
       lacks_any = !embed(image) || lacks_any;
@@ -47,10 +52,17 @@ class Repacker {
 
   void move_bytes(gltf::Json& place) {
     gltf::Buffer& buffer = document_.buffer(member(place, "buffer"));
+    const uint64_t offset = gltf::whole_member(place, "byteOffset", 0);
+    place["buffer"] = 0;
+    // Most of the buffer is then of no more use.
+    if (is_edited_) {
+      place["byteOffset"] = glb_.add_bytes(
+          buffer.bytes().substr(lesser(offset, buffer.size()), gltf::whole_member(place, "byteLength", 0)));
+      return;
+    }
     const auto [start, is_new] = starts_.try_emplace(&buffer);
     if (is_new) start->second = glb_.add_bytes(buffer.bytes());
-    place["byteOffset"] = start->second + gltf::whole_member(place, "byteOffset", 0);
-    place["buffer"] = 0;
+    place["byteOffset"] = start->second + offset;
   }
 
   bool embed(size_t number) {
@@ -68,6 +80,7 @@ class Repacker {
   MeshInfo unused_;
   gltf::Document document_;
   GlbBuilder glb_;
+  bool is_edited_ = false;
   std::map<const gltf::Buffer*, uint64_t> starts_;
   std::map<gltf::Json, size_t> stand_ins_;
   std::map<std::shared_ptr<const Image>, gltf::Json> embedded_;
@@ -75,9 +88,9 @@ class Repacker {
 
 }  // namespace
 
-bool repack_as_glb(const Input& input, PieceWriter& out) {
+bool repack_as_glb(const Input& input, const PrimitiveEdits& edits, PieceWriter& out) {
   try {
-    return Repacker(input).write(out);
+    return Repacker(input).write(edits, out);
   } catch (const gltf::Json::exception&) {
     throw gltf::invalid("a buffer, view or image is not described by an object");
   }

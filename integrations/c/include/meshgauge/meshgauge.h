@@ -157,6 +157,10 @@ MESHGAUGE_API int meshgauge_surface_inspect(meshgauge_surface* surface, const ch
 MESHGAUGE_API int meshgauge_surface_repair(meshgauge_surface* surface, const char* const* arguments,
                                            meshgauge_surface** repaired, meshgauge_result** result);
 
+/* The same for `meshgauge simplify`. The record has the guaranteed "max_distance". */
+MESHGAUGE_API int meshgauge_surface_simplify(meshgauge_surface* surface, const char* const* arguments,
+                                             meshgauge_surface** simplified, meshgauge_result** result);
+
 /* Writes the file as `meshgauge convert` does, whole or not at all. Its extension chooses the format. */
 MESHGAUGE_API int meshgauge_surface_save(meshgauge_surface* surface, const char* path,
                                          const char* const* arguments, meshgauge_result** result);

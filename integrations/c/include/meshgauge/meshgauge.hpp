@@ -72,7 +72,7 @@ struct Rows {
 // A command's options, as its command line spells them: {"--max-hole", "100"}.
 using Arguments = std::vector<const char*>;
 
-struct RepairedSurface;
+struct MadeSurface;
 
 // A mesh that stays loaded, and keeps what has been worked out about it. Copies of it share that.
 class SurfaceRef {
@@ -90,7 +90,8 @@ class SurfaceRef {
 
   // These do what their commands do. meshgauge.h says what each result holds.
   Result inspect(Arguments arguments = {}) const;
-  RepairedSurface repair(Arguments arguments = {}) const;
+  MadeSurface repair(Arguments arguments = {}) const;
+  MadeSurface simplify(Arguments arguments) const;
   Result save(const char* path, Arguments arguments = {}) const;
   Result render(const char* path = nullptr, Arguments arguments = {}) const;
   Result sample_with(Arguments arguments) const;
@@ -107,7 +108,7 @@ class SurfaceRef {
   std::shared_ptr<meshgauge_surface> surface_;
 };
 
-struct RepairedSurface {
+struct MadeSurface {
   SurfaceRef surface;
   Result record;
 };
