@@ -15,6 +15,6 @@ find bundle -type f -not -name '*.py*' -not -name py.typed -exec strip {} +
 cp -r tests/cases tests/data tests/reported tests/solids bundle/tests/
 cp -r tests/python bundle/tests/
 cp -r data examples bundle/
-cp tools/bench/{run,timing,peers,slivers,solid,collection,formats,mending,distances,pictures,reencode,subdivide}.py bundle/
+cp tools/bench/*.py bundle/
 cp tests/gpu_host.sh bundle/run
 echo "bundle/ is ready: copy it to the GPU host, and run bundle/run there" >&2

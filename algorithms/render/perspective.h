@@ -137,9 +137,10 @@ struct CastViewRays {
       batch.centres[pixel] = is_hit ? ViewBatch::texel_of(scene.colour_of(camera, hit), 1) : Texel{};
       if (depths != nullptr) depths[pixel] = static_cast<float>(hit.depth / tree_scale);
       if (masks != nullptr) masks[pixel] = is_hit ? UINT8_MAX : 0;
-      if (normals != nullptr)
+      if (normals != nullptr) {
         normals[pixel] =
             is_hit ? Rgb::of((PerspectiveScene::flat_normal(camera, hit) + Vec3{1, 1, 1}) / 2) : Rgb{};
+      }
     }
   }
 };

@@ -62,7 +62,8 @@ class Collapse {
            length(offset_from_segment(old_.center, apex(), old_.around[onward]));
   }
 
-  // By how much the attributes change, as a length. That is most where the vertex was, or where an old edge crosses a new one.
+  // By how much the attributes change, as a length. That is most where the vertex was, or where an old edge
+  // crosses a new one.
   MG_HD double attribute_error() const {
     if (old_.working.layer_count == 0) return 0;
     double area = 0;
@@ -70,13 +71,16 @@ class Collapse {
     double own = 0;
     for (uint32_t number = 0; number < fan_.size; ++number) {
       if (number == center_.face || touches_seam(number))
-        own = greater(own, attribute_error_at(old_.center, ring_.wrapped(fan_.first + number), number, sqrt(area)));
+        own = greater(
+            own, attribute_error_at(old_.center, ring_.wrapped(fan_.first + number), number, sqrt(area)));
     }
     double earlier = 0;
     for (uint32_t spoke = 0; spoke < ring_.size; ++spoke) {
-      cut({old_.center, old_.around[spoke], 0}, center_, {face_at(spoke), 0}, [&](uint32_t number, const Segment& piece, double /*error*/) {
-        if (number != center_.face) own = greater(own, attribute_error_at(piece.from, spoke, number, sqrt(area)));
-      });
+      cut({old_.center, old_.around[spoke], 0}, center_, {face_at(spoke), 0},
+          [&](uint32_t number, const Segment& piece, double /*error*/) {
+            if (number != center_.face)
+              own = greater(own, attribute_error_at(piece.from, spoke, number, sqrt(area)));
+          });
       earlier = greater(earlier, old_.state_of(spoke).attribute_error);
     }
     // Such changes seldom peak in the same place.
@@ -198,7 +202,8 @@ class Collapse {
   }
 
   // Between a point on a spoke, in the old face after that, and the nearest point of a new face.
-  MG_HD_CALLED double attribute_error_at(Vec3 point, uint32_t spoke, uint32_t number, double patch_size) const {
+  MG_HD_CALLED double attribute_error_at(Vec3 point, uint32_t spoke, uint32_t number,
+                                         double patch_size) const {
     using enum AttributeLayer::Kind;
     const WorkingMesh& working = old_.working;
     const uint32_t face = ring_.wrapped(fan_.first + number);

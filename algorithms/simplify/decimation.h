@@ -127,7 +127,8 @@ class Decimation {
     const Proposals proposals{winners.data(),          is_refused.data(),
                               owners.data(),           proposed_triangles_.data(),
                               proposed_states_.data(), novelties_.data()};
-    const double max_slack = (phase.triangles == 0 ? phase.max_cost : threshold) / (phase.triangles == 0 ? 32 : 8);
+    const double max_slack =
+        (phase.triangles == 0 ? phase.max_cost : threshold) / (phase.triangles == 0 ? 32 : 8);
     executor_.for_each(count, ProposeCollapses{working_, candidates, proposals, threshold,
                                                phase.is_hasty ? kInfinity : max_slack});
     BufferOf<Executor, uint32_t> firsts;

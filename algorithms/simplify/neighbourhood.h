@@ -148,13 +148,15 @@ class Neighbourhood {
   // Of a face's height over its longest edge. Below it, its normal is rounding noise.
   static constexpr double kNoThickness = 1e-12;
 
-  // A crack runs between vertices that the input keeps apart, though they lie in one place. If its end moved, it could run into another.
+  // A crack runs between vertices that the input keeps apart, though they lie in one place. If its end moved,
+  // it could run into another.
   MG_HD void keep_ends_of_cracks() {
     for (uint32_t spoke = ring.is_open ? 1 : 0; spoke < ring.size; ++spoke) {
       const uint32_t after = ring.corners[spoke];
       const uint32_t before = ring.corners[ring.wrapped(spoke + ring.size - 1)];
       const bool is_split_here = working.input_vertex_of(after) != working.input_vertex_of(before);
-      const bool is_split_there = working.input_vertex_of(next_corner(after)) != working.input_vertex_of(previous_corner(before));
+      const bool is_split_there =
+          working.input_vertex_of(next_corner(after)) != working.input_vertex_of(previous_corner(before));
       if (is_split_here != is_split_there) barred_ |= is_split_here ? 1U << spoke : ~0U;
     }
   }

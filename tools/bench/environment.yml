@@ -9,6 +9,7 @@ dependencies:
   - igl=2.6.1
   - isa-l=2.31.1
   - matplotlib-base=3.11.2
+  - meshoptimizer=1.0.1
   - networkx=3.7
   - numpy=2.5.4
   - pillow=12.3.0
@@ -27,4 +28,5 @@ dependencies:
       - manifold3d==4.0.0
       - open3d-cpu==0.20.0
       - pymeshfix==0.18.1
+      - pymeshlab==2025.7.post1
       - rapidobj==0.1.5

@@ -210,6 +210,48 @@ def with_embree(_embreex: Any, _task: str, arguments: list[str]) -> float:
     return statistics.median(seconds_for(lambda: scene.run(origins, directions)) for _ in range(3))
 
 
+def with_meshoptimizer(library: Any, _task: str, arguments: list[str]) -> float:
+    """Down to a count of triangles. The time leaves out reading and writing."""
+    numpy = importlib.import_module("numpy")
+    mesh = welded(arguments[0])
+    positions, indices = mesh.vertices.astype("f4"), mesh.faces.astype("u4")
+    kept = numpy.empty_like(indices)
+    size, pointer = ctypes.c_size_t, ctypes.c_void_p
+    simplify = library.meshopt_simplify
+    simplify.restype = size
+    simplify.argtypes = [
+        pointer,
+        pointer,
+        size,
+        pointer,
+        size,
+        size,
+        size,
+        ctypes.c_float,
+        ctypes.c_uint,
+        pointer,
+    ]
+    arrays = kept.ctypes, indices.ctypes, indices.size, positions.ctypes, len(positions), positions.strides[0]
+    start = time.perf_counter()
+    count = simplify(*arrays, 3 * int(arguments[2]), 1, 0, None) // 3
+    seconds = time.perf_counter() - start
+    type(mesh)(positions, kept[:count]).export(arguments[1])
+    return seconds
+
+
+def with_pymeshlab(pymeshlab: Any, _task: str, arguments: list[str]) -> float:
+    """As for meshoptimizer."""
+    mesh = welded(arguments[0])
+    meshes = pymeshlab.MeshSet()
+    meshes.add_mesh(pymeshlab.Mesh(mesh.vertices, mesh.faces))
+    seconds = seconds_for(
+        lambda: meshes.meshing_decimation_quadric_edge_collapse(targetfacenum=int(arguments[2]))
+    )
+    result = meshes.current_mesh()
+    type(mesh)(result.vertex_matrix(), result.face_matrix()).export(arguments[1])
+    return seconds
+
+
 def with_rapidobj(rapidobj: Any, _task: str, paths: list[str]) -> float:
     def work() -> object:
         result = rapidobj.parse_obj(paths[0])
@@ -263,11 +305,12 @@ if __name__ == "__main__":
         "open3d": with_open3d,
         "manifold3d": with_manifold,
         "pymeshfix": with_pymeshfix,
+        "meshoptimizer": with_meshoptimizer,
+        "pymeshlab": with_pymeshlab,
         "lib3mf": with_lib3mf,
         "rapidobj": with_rapidobj,
         "torch": with_torch,
     }
-    library = (
-        ctypes.CDLL(f"{sys.prefix}/lib/libassimp.so") if name == "assimp" else importlib.import_module(name)
-    )
+    is_in_c = name in ("assimp", "meshoptimizer")
+    library = ctypes.CDLL(f"{sys.prefix}/lib/lib{name}.so") if is_in_c else importlib.import_module(name)
     print(runners[name](library, sys.argv[2], sys.argv[3:]))

@@ -16,6 +16,7 @@ from distances import DistanceSuite
 from formats import FormatSuite
 from mending import RepairSuite
 from pictures import PictureSuite
+from simplifying import SimplifySuite
 from slivers import sliver_pairs
 from solid import SolidSuite
 from timing import PEERS, Command, has_gpu, race, show
@@ -367,6 +368,21 @@ class Suites:
             return suite.views()
         suite.beside_peers(self.two_cores)
 
+    def simplify(self) -> None:
+        if not self.options.parts and not self.options.scan:
+            sys.exit("the simplify suite needs --parts FOLDER, --scan MESH or both")
+        suite = SimplifySuite(self.tool, self.peers, self.folder)
+        if has_gpu(self.tool):
+            if self.options.parts:
+                suite.many_parts(self.options.parts)
+            if self.options.scan:
+                suite.large_scan(self.scan_of(22.6e6))
+            return
+        if self.options.parts:
+            suite.on_parts(self.options.parts)
+        if self.options.scan:
+            suite.beside_peers(self.scan_of(1.4e6), self.two_cores)
+
     def sizes(self) -> None:
         devices = ["auto", "cpu", "gpu"][: 2 + has_gpu(self.tool)]
         for millions in (0.001, 0.1, 2, 5, 10, 15, 20, 35, 50, 200)[: None if "gpu" in devices else -3]:
@@ -405,6 +421,7 @@ def main() -> None:
             "distances",
             "pictures",
             "assets",
+            "simplify",
             "gpu",
             "sizes",
             "cold",

@@ -136,6 +136,7 @@ class MendedSurface {
   // surface that has the filled one's numbers.
   void apply_signs(EditableSurface<Executor>& surface, size_t count, int (*sign_of)(const Shell&)) const {
     std::vector<int8_t> signs;
+    signs.reserve(plan_.shells.size());
     for (const Shell& shell : plan_.shells) {
       // The entry for collapsed triangles has nothing to drop.
       signs.push_back(static_cast<int8_t>(shell.box.empty() ? 1 : sign_of(shell)));

@@ -30,8 +30,10 @@ class Mesh:
     """
 
     repairs: Record | None = None
-    simplification: Record | None = None
     """For the result of `repair`: its "changes", "gap" and "warnings", and the report from "before"."""
+
+    simplification: Record | None = None
+    """For the result of `simplify`: its "max_distance" and "warnings", and the counts "before" and "after"."""
 
     def __init__(
         self,
