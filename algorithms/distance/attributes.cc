@@ -172,6 +172,7 @@ KindBits differences_of_same_triangles(const LookFinder& a, const LookFinder& b,
 KindBits differences_at_closest_points(const LookFinder& a, size_t count, const LookFinder& b,
                                        const HostMesh& mesh_b, double distance, Workers& workers) {
   constexpr size_t kMaxSamples = 20'000;
+  constexpr size_t kMaxTries = 64;
   constexpr double kToleratedShare = 0.05;
   cpu::Executor executor(workers);
   Surface<cpu::Executor> surface(executor, view_of(mesh_b));
@@ -180,16 +181,29 @@ KindBits differences_at_closest_points(const LookFinder& a, size_t count, const 
   double total = 0;
   for (size_t own = 0; own < count; own += divide_up(count, kMaxSamples)) {
     const Facet facet = a.facet(own);
-    const uint32_t other = tree.nearest_to(facet.center()).triangle;
-    const Facet partner = b.facet(other);
+    const auto is_alike = [&](uint32_t other) {
+      return b.facet(other).has_area() && dot(facet.normal(), b.facet(other).normal()) >= 0.5;
+    };
+    const NearestTriangle nearest = tree.nearest_to(facet.center());
     // The other side of a thin wall may be the closer one.
-    if (!facet.has_area() || !partner.has_area() || dot(facet.normal(), partner.normal()) < 0.5) continue;
+    if (!facet.has_area() || !is_alike(nearest.triangle)) continue;
     const Look look = a.at(own, Vec3{1, 1, 1} / 3);
     const double density = length(a.at(own, {1, 0, 0}).uv.value_or(Vec3{}) - look.uv.value_or(Vec3{})) /
                            length(facet.a - facet.center());
-    const Vec3 weights = barycentrics_of(partner, PreparedTriangle(partner).nearest_to(facet.center()));
-    const KindBits bits =
-        differences_of(look, b.at(other, weights), {0.02 + 4 * distance * density, 0.5, 0.1});
+    const double reach = greater(distance, nearest.distance) + kRoundingShare * sqrt(facet.area());
+    KindBits bits = ~0U;
+    size_t tries = 0;
+    const auto compare_with = [&](uint32_t other) {
+      const Vec3 point = PreparedTriangle(b.facet(other)).nearest_to(facet.center());
+      if (other == nearest.triangle || (is_alike(other) && length(point - facet.center()) <= reach)) {
+        bits &= differences_of(look, b.at(other, barycentrics_of(b.facet(other), point)),
+                               {0.02 + 4 * distance * density, 0.5, 0.1});
+      }
+      return bits != 0 && ++tries < kMaxTries;
+    };
+    // Where several triangles lie on each other, it is enough that one agrees.
+    if (compare_with(nearest.triangle))
+      tree.for_each_overlapping(Box{facet.center(), facet.center()}.grown(reach), compare_with);
     total += facet.area();
     for (size_t kind = 0; kind < differing.size(); ++kind)
       differing.at(kind) += (bits >> kind & 1) * facet.area();

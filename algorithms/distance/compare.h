@@ -32,7 +32,7 @@ class SurfaceComparer {
     } else {
       set_goal(a->triangle_box(), b->triangle_box(), a->view().triangle_count + b->view().triangle_count);
       result_.a_to_b = one_way(a, b.without_repeated_points(), distances.data(), timeline);
-      if (!request_.is_one_way) result_.b_to_a = one_way(b, a.without_repeated_points(), nullptr, timeline);
+      if (!request_.is_one_way) add_way_back(a, b, timeline);
     }
     result_.vertex_distances = b->executor().download(distances.data(), distances.size());
     if (request_.heatmap) result_.heatmap = download_triangles(first.executor(), first.mesh());
@@ -87,6 +87,16 @@ class SurfaceComparer {
                      "too high"});
     }
     return distance;
+  }
+
+  // Where one side of a two-sided sheet has moved, only one direction shows how far. Facing is judged by
+  // both.
+  void add_way_back(Side& a, Side& b, Timeline& timeline) {
+    goal_.other_way = result_.a_to_b.lower * frame_.scale;
+    result_.b_to_a = one_way(b, a.without_repeated_points(), nullptr, timeline);
+    if (!result_.a_to_b.is_opposed || result_.b_to_a.lower <= result_.a_to_b.lower) return;
+    goal_.other_way = result_.b_to_a.lower * frame_.scale;
+    result_.a_to_b.is_opposed = one_way(a, b.without_repeated_points(), nullptr, timeline).is_opposed;
   }
 
   // Walls that are thinner than the distance hide a flip from the samples, but not from the volume.

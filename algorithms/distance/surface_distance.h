@@ -86,6 +86,7 @@ struct DistanceGoal {
   double rounding;  // What the bounds must allow for.
   uint64_t max_steps;
   uint64_t max_pieces;
+  double other_way = 0;  // How far the surfaces are known to stray in the other direction.
 
   // Pieces within this need no closer look. Near the limit it is tighter, so that the limit gets decided.
   double threshold(double lower) const {
@@ -156,7 +157,8 @@ class DistanceSearch {
     const DistanceSums sums = probe_points(executor_, points, count, surface_, goal.max_steps / 4);
     farthest_point_.merge(sums.farthest_point);
     set_means(sums, goal, result);
-    result.is_opposed = is_opposed_to(executor_, points, count, sums, surface_, lower());
+    result.is_opposed =
+        is_opposed_to(executor_, points, count, sums, surface_, greater(lower(), goal.other_way));
   }
 
   void set_means(const DistanceSums& sums, const DistanceGoal& goal, OneWayDistance& result) {

@@ -185,3 +185,26 @@ def test_a_remeshed_solid_can_be_simplified_at_once(run, write):
     assert run(f"diff plain.stl small.stl --max-distance {1.05 * record['remesh']['max_distance']}")[0][
         "passed"
     ]
+
+
+def test_diff_allows_for_a_back_side_that_has_moved(run, write):
+    square = [(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)]
+    faces = [(0, 1, 2, 3), (7, 6, 5, 4)]
+    # The front stays, so it covers all of the first mesh, and that direction shows no distance.
+    write("a.obj", obj(square + square, faces))
+    write("b.obj", obj(square + [(x, y, -0.001) for x, y, _ in square], faces))
+    for files in ("a.obj b.obj", "b.obj a.obj"):
+        assert run(f"diff {files} --max-distance 0.01")[0]["differences"] == []
+
+
+def test_diff_matches_each_of_two_layers_with_its_own_uvs(run, write):
+    text = obj(GRID + GRID, []) + "".join(f"vt {x + shift} {y}\n" for shift in (0, 5) for x, y, _ in GRID)
+    for first in (1, 1 + len(GRID)):
+        text += "".join("f " + " ".join(f"{first + at}/{first + at}" for at in cell) + "\n" for cell in CELLS)
+    corners = [(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)]
+    write("a.obj", text)
+    for shift, differences in ((5, []), (7, ["uvs"])):
+        uvs = "".join(f"vt {x + own} {y}\n" for own in (0, shift) for x, y, _ in corners)
+        write("b.obj", obj(corners + corners, []) + uvs + "f 1/1 2/2 3/3 4/4\nf 5/5 6/6 7/7 8/8\n")
+        [record] = run("diff a.obj b.obj --max-distance 0.01", status=len(differences))
+        assert record["differences"] == differences
