@@ -28,6 +28,7 @@ PAGES = [
     "points",
     "repair",
     "report",
+    "simplify",
     "solid",
     "testing-geometry",
     "training",
