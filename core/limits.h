@@ -49,6 +49,9 @@ inline constexpr uint64_t kHeldTarBytes = uint64_t{128} << 20;
 // takes a core about ten nanoseconds.
 inline double search_steps(uint64_t items) { return 1e9 + 2000 * static_cast<double>(items); }
 
+// For a union: the pairs of triangles that intersect, and the points where the cuts in a triangle cross.
+inline uint64_t cuts(uint64_t triangles) { return 2'000'000 + triangles; }
+
 // For the volume of a solid at the default accuracy. A finer one gets up to 32 times as many.
 inline constexpr double kVolumeSamples = 8e6;
 // A sample that takes more steps than this counts for several.

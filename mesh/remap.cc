@@ -4,6 +4,8 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "mesh/used_vertices.h"
+
 namespace meshgauge {
 namespace {
 
@@ -89,6 +91,18 @@ void remap_instances(const HalfedgeMesh& edited, std::span<const uint32_t> order
     if (next != last) carried.push_back({place, std::prev(next)->geometry});
   }
   instances = std::move(carried);
+}
+
+void remap_negative_volumes(const HalfedgeMesh& edited, std::span<const uint32_t> order,
+                            std::span<NegativeVolume> volumes) {
+  const auto place_of = [&](size_t source) -> size_t {
+    const auto is_earlier = [&](uint32_t triangle) { return edited.provenances[triangle].triangle < source; };
+    return std::ranges::partition_point(order, is_earlier) - order.begin();
+  };
+  for (NegativeVolume& volume : volumes) {
+    volume.first_triangle = place_of(volume.first_triangle);
+    volume.end_triangle = place_of(volume.end_triangle);
+  }
 }
 
 // The input's faces, and which of them are still whole.
@@ -198,7 +212,7 @@ HostMesh with_attributes(HalfedgeMesh edited, HostMesh original) {
   for (Labels* labels : {&info.objects, &info.groups, &info.materials}) remap_labels(edited, order, *labels);
   remap_instances(edited, order, info.instances);
   const bool has_polygons = faces.sources.size() < order.size();
-  info.negative_volumes.clear();  // Their objects' triangles have other numbers now.
+  remap_negative_volumes(edited, order, info.negative_volumes);
   info.faces = faces.sources.size();
   info.face_corners = has_polygons ? std::move(faces.corner_numbers) : std::vector<Triangle>();
   mesh.continues_face = has_polygons ? std::move(faces.continues_face) : HostBuffer<uint8_t>();
@@ -227,6 +241,12 @@ void drop_vertices(HostMesh& mesh, const std::vector<bool>& is_kept) {
   std::exclusive_scan(is_kept.begin(), is_kept.end(), numbers.begin(), 0U);
   for (Triangle& triangle : mesh.triangles)
     triangle = {numbers[triangle.a], numbers[triangle.b], numbers[triangle.c]};
+}
+
+void drop_unused_vertices(HostMesh& mesh) {
+  const std::vector<uint8_t> is_used = mark_used(mesh.triangles, mesh.positions.size());
+  if (std::ranges::count(is_used, 0) > 0) drop_vertices(mesh, {is_used.begin(), is_used.end()});
+  mesh.info.welded_numbers.clear();
 }
 
 }  // namespace meshgauge

@@ -11,5 +11,6 @@ HostMesh with_attributes(HalfedgeMesh edited, HostMesh original);
 
 // Drops the other vertices, with the values that are numbered as they are. No triangle may use one.
 void drop_vertices(HostMesh& mesh, const std::vector<bool>& is_kept);
+void drop_unused_vertices(HostMesh& mesh);
 
 }  // namespace meshgauge

@@ -63,6 +63,12 @@ class PointEvaluation {
     stage_barrier(executor_);
     if (request_.has(kSdf) || request_.has(kInside) || request_.source == PointSource::kInside)
       locator_.require_inside();
+    const bool has_sdf = request_.has(kSdf) && !request_.is_on_surface();
+    if ((has_sdf || request_.starts_on_boundary()) && locator_.outer_boundary().has_reached_work_limit()) {
+      result_.warnings.add({"work_limit",
+                            "its triangles intersect in too many places to find the solid's boundary, so buried "
+                            "ones count too; repair --remesh removes them"});
+    }
   }
 
   void check_floats() {
@@ -124,8 +130,8 @@ class PointEvaluation {
       return !request_.is_on_surface() &&
              std::ranges::any_of(fields, [&](PointField field) { return request_.has(field); });
     };
-    const LocatingNeeds needs{has_any({kDistance, kSdf, kClosest, kTriangle, kColor}),
-                              has_any({kSdf, kInside}), false, request_.has(kWinding)};
+    const LocatingNeeds needs{has_any({kDistance, kClosest, kTriangle, kColor}),
+                              has_any({kSdf, kInside}), false, request_.has(kWinding), has_any({kSdf})};
     return needs.distances || needs.sides || needs.generalised_windings ? locator_.locate(list, needs)
                                                                         : Located<Executor>();
   }
@@ -152,6 +158,7 @@ class PointEvaluation {
                            colours_ ? colours_->view() : ColourView(),
                            piece.samples.data(),
                            located.nearness.data(),
+                           located.to_boundary(),
                            located.sides.data(),
                            touched.data()};
     size_t bytes = 0;

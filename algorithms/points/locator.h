@@ -3,6 +3,7 @@
 
 #include "algorithms/points/locate.h"
 #include "algorithms/solid/shape.h"
+#include "algorithms/solid/unite/outer_boundary.h"
 #include "mesh/spatial/obb_bvh4_build.h"
 
 namespace meshgauge {
@@ -13,6 +14,7 @@ struct LocatingNeeds {
   bool windings = false;  // Of the solid's boundary.
   bool generalised_windings =
       false;  // In their place, those of the cleaned surface as it faces, with its holes open.
+  bool boundary_distances = false;
 };
 
 // By row. `nearness` is whole only with `distances`.
@@ -20,6 +22,9 @@ template <class Executor>
 struct Located {
   BufferOf<Executor, NearestHit> nearness;
   BufferOf<Executor, Containment> sides;
+  BufferOf<Executor, NearestHit> to_other_boundary;  // Empty if the outer boundary is the mesh itself.
+
+  const NearestHit* to_boundary() const { return (to_other_boundary.empty() ? nearness : to_other_boundary).data(); }
 };
 
 // Just behind and before the centres of triangles from all over the mesh.
@@ -92,11 +97,20 @@ class Locator {
   bool use_solid(std::optional<Length> gap) {
     if (gap != gap_) {
       capped_tree_.reset();
+      outer_.reset();
+      outer_tree_.reset();
       open_winding_.reset();
       is_known_to_have_inside_ = false;
     }
     gap_ = gap;
     return boundary().mended.is_closed();
+  }
+
+  // These two follow use_solid().
+  bool is_cut() { return boundary().is_cut(); }
+  const OuterBoundary<Executor>& outer_boundary() {
+    if (!outer_) outer_.emplace(boundary(), surface_.mesh().info.negative_volumes);
+    return *outer_;
   }
 
   void require_inside() {
@@ -119,20 +133,40 @@ class Locator {
     constexpr bool kIsHost = requires { Executor::kIsHost; };
     const PointRuns runs{list, order.data(), kIsHost ? 32 : 1};
 
-    Located<Executor> located{executor_.template allocate<NearestHit>(list.count)};
-    const double reach = needs.distances ? kInfinity : 2 * FindSides::kClearance;
-    executor_.for_each(runs.count(), FindNearest{runs, tree(), reach, located.nearness.data()});
-    if (needs.distances && executor_.reduce(list.count, CountFarPoints{list}).value > 0) {
-      executor_.for_each(list.count,
-                         FindNearestFromAfar{list, surface_.mesh_bvh().bvh, located.nearness.data()});
+    const bool has_windings = needs.windings || needs.generalised_windings;
+    const bool has_sides = needs.sides || has_windings;
+    // A point on a face that was cut away is not on the solid.
+    const bool is_on_cut_solid = has_sides && is_cut();
+    Surface<Executor>* outer = needs.boundary_distances || is_on_cut_solid ? outer_boundary().surface() : nullptr;
+    const bool has_sides_by_outer = outer != nullptr && (is_on_cut_solid || !has_windings);
+    Located<Executor> located;
+    if (outer != nullptr) {
+      if (!outer_tree_) outer_tree_.emplace(executor_, outer->view(), surface_.bulk_box(), frame_);
+      located.to_other_boundary = find_nearest(runs, *outer, outer_tree_->view(), needs.boundary_distances);
     }
-    if (needs.sides || needs.windings || needs.generalised_windings)
-      located.sides = find_sides(runs, located.nearness.data(), needs);
+    if (needs.distances || !has_sides_by_outer) {
+      located.nearness =
+          find_nearest(runs, surface_, tree(), needs.distances || (needs.boundary_distances && outer == nullptr));
+    }
+    if (has_sides)
+      located.sides = find_sides(runs, has_sides_by_outer ? located.to_boundary() : located.nearness.data(), needs);
     return located;
   }
 
  private:
   const SolidBoundary<Executor>& boundary() { return Shape<Executor>::of(surface_).boundary(gap_); }
+
+  // Unless `is_wanted`, it looks only as far as FindSides needs.
+  BufferOf<Executor, NearestHit> find_nearest(const PointRuns& runs, Surface<Executor>& surface,
+                                              const ObbBvh4& its_tree, bool is_wanted) {
+    const PointList& list = runs.list;
+    auto found = executor_.template allocate<NearestHit>(list.count);
+    const double reach = is_wanted ? kInfinity : 2 * FindSides::kClearance;
+    executor_.for_each(runs.count(), FindNearest{runs, its_tree, reach, found.data()});
+    if (is_wanted && executor_.reduce(list.count, CountFarPoints{list}).value > 0)
+      executor_.for_each(list.count, FindNearestFromAfar{list, surface.mesh_bvh(frame_).bvh, found.data()});
+    return found;
+  }
 
   ObbBvh4 capped_tree() {
     const SolidBoundary<Executor>& solid = boundary();
@@ -172,7 +206,7 @@ class Locator {
     auto probes = executor_.template allocate<Vec3>(PlaceProbes::kCount);
     executor_.for_each(probes.size(), PlaceProbes{{surface_.view(), frame_}, probes.data()});
     const Located<Executor> located = locate({probes.data(), probes.size(), {{}, 1}}, {.windings = true});
-    const auto nearness = download_vector(executor_, located.nearness);
+    const auto nearness = executor_.download(located.to_boundary(), probes.size());
     const auto sides = download_vector(executor_, located.sides);
     for (size_t probe = 0; probe < sides.size(); ++probe) {
       if (nearness[probe].triangle == kNone && fabs(sides[probe].winding) > 0.6) return true;
@@ -188,6 +222,8 @@ class Locator {
   std::optional<Length> gap_;
   std::optional<BuiltObbBvh4<Executor>> capped_tree_;
   std::optional<OpenWinding<Executor>> open_winding_;
+  std::optional<OuterBoundary<Executor>> outer_;
+  std::optional<BuiltObbBvh4<Executor>> outer_tree_;
   bool is_known_to_have_inside_ = false;
 };
 

@@ -48,6 +48,7 @@ struct WritePointFields {
   ColourView colours;
   const Sample* samples;  // For points on the surface, in place of `nearness`.
   const NearestHit* nearness;
+  const NearestHit* to_boundary;
   const Containment* sides;
   const uint8_t* touched_cells;
   FieldCells cells[kFields];
@@ -74,7 +75,10 @@ struct WritePointFields {
     const double distance = near.distance / list.to_trees.scale;
     const bool is_inside = samples != nullptr || (sides != nullptr && sides[row].is_inside != 0);
     put(kDistance, row, distance);
-    put(kSdf, row, is_inside ? without_negative_zero(-distance) : distance);
+    if (wants(kSdf)) {
+      const double magnitude = samples != nullptr ? 0 : to_boundary[row].distance / list.to_trees.scale;
+      put(kSdf, row, is_inside ? without_negative_zero(-magnitude) : magnitude);
+    }
     put(kInside, row, is_inside ? 1.0 : 0.0);
     put(kTriangle, row, 1.0 * near.triangle);
     if (wants(kSurface)) put(kSurface, row, 1.0 * touched_cells[row]);

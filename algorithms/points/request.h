@@ -79,6 +79,9 @@ struct PointRequest {
   bool needs_solid() const;
   bool is_on_surface() const { return source == PointSource::kSurface || source == PointSource::kEdges; }
   bool starts_on_surface() const { return is_on_surface() || source == PointSource::kNear; }
+  bool starts_on_boundary() const {
+    return source == PointSource::kNear && weight == SampleWeight::kArea && !is_outer_only;
+  }
 
   std::vector<PointArray> arrays() const;
   std::vector<Column> columns() const;

@@ -32,6 +32,7 @@ struct MarkOuterSamples {
   const Sample* samples;
   const Vec3* probes;
   const Containment* sides;
+  const NearestHit* to_boundary;  // Null unless negative volumes may have cut the sample away.
   ObbBvh4 tree;
   bool is_on_edges;
   uint32_t* marks;
@@ -52,7 +53,8 @@ struct MarkOuterSamples {
 
   MG_HD void operator()(size_t index) const {
     const bool is_buried = sides[2 * index].is_inside != 0 && sides[2 * index + 1].is_inside != 0;
-    marks[index] = !is_buried && (is_on_edges || !lies_on_earlier_triangle(index)) ? 1 : 0;
+    const bool is_cut_away = to_boundary != nullptr && to_boundary[2 * index].distance > 2 * kContactDistance;
+    marks[index] = !is_buried && !is_cut_away && (is_on_edges || !lies_on_earlier_triangle(index)) ? 1 : 0;
   }
 };
 
@@ -81,7 +83,8 @@ class SurfaceSampler {
     if (request.source == PointSource::kEdges) {
       of_edges_.emplace(Shape<Executor>::of(surface).welded(), request.sharp_degrees);
     } else {
-      of_triangles_.emplace(executor_, surface.view(), surface.mesh().info, request.weight);
+      const Surface<Executor>* outer = request.starts_on_boundary() ? locator.outer_boundary().surface() : nullptr;
+      of_triangles_.emplace(executor_, outer != nullptr ? outer->view() : surface.view(), surface.mesh().info, request.weight);
     }
     if (!request.is_outer_only) return;
     constexpr size_t kTries = 1 << 14;
@@ -125,10 +128,13 @@ class SurfaceSampler {
     draw_any(seed, first, count, trial.candidates.data());
     auto probes = executor_.template allocate<Vec3>(2 * count);
     executor_.for_each(count, PlaceBesideSamples{trial.candidates.data(), locator_.frame(), probes.data()});
-    trial.sides = locator_.locate({probes.data(), probes.size(), {{}, 1}}, {.sides = true}).sides;
+    const bool is_cut = locator_.is_cut();
+    Located<Executor> located =
+        locator_.locate({probes.data(), probes.size(), {{}, 1}}, {.sides = true, .boundary_distances = is_cut});
+    trial.sides = std::move(located.sides);
     auto marks = executor_.template allocate<uint32_t>(count);
-    executor_.for_each(count, MarkOuterSamples{trial.candidates.data(), probes.data(), trial.sides.data(),
-                                               locator_.tree(), of_edges_.has_value(), marks.data()});
+    executor_.for_each(count, MarkOuterSamples{trial.candidates.data(), probes.data(), trial.sides.data(), is_cut ? located.to_boundary() : nullptr,
+ locator_.tree(), of_edges_.has_value(), marks.data()});
     trial.outer = select_items(executor_, count, IsMarked{marks.data()});
     return trial;
   }

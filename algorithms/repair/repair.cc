@@ -89,7 +89,6 @@ Repaired repair(HostMesh mesh, Mending mending, const RepairOptions& options, un
   Workers workers(threads);
   cpu::Executor executor(workers);
   RepairFacts facts{.gap = mending.gap};
-  mesh.info.negative_volumes.clear();
   for (int round = 1; !is_sound(mesh, mending, options); ++round) {
     const Changes before = facts.changes;
     RepairRoundResult result = repair_once(std::move(mesh), mending, options, executor, facts);

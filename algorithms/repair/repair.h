@@ -34,6 +34,7 @@ struct RepairOptions {
   Length thickness{0.1, true};
   bool for_floats = false;  // The result must stay sound when it is rounded to single precision.
   bool for_welding = true;  // And when equal positions become one vertex.
+  bool parts_bodies = true;  // Where they share a vertex or an edge.
 
   bool takes(RepairStep step) const { return steps[static_cast<size_t>(step)]; }
 

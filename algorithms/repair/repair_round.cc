@@ -57,7 +57,8 @@ class RepairRound {
       join_twins(mesh_, labels_, executor_);
       if (options_.takes(kDegenerate)) changes_[kDegenerate] += drop_zero_area_triangles(mesh_);
       drop_sheets();
-      if (options_.takes(kNonmanifold)) changes_[kNonmanifold] += split_nonmanifold(mesh_, executor_);
+      if (options_.takes(kNonmanifold) && (options_.parts_bodies || has_open_edges()))
+        changes_[kNonmanifold] += split_nonmanifold(mesh_, executor_);
       finish_sheets();
     }
     if (options_.min_body) drop_small_bodies(*options_.min_body);
@@ -176,6 +177,14 @@ class RepairRound {
         labels_[provenance.triangle] = label;
       }
     }
+  }
+
+  // As sheets have, and bodies that can't be oriented.
+  bool has_open_edges() const {
+    for (uint32_t corner = 0; corner < mesh_.corner_count(); ++corner) {
+      if (mesh_.twins[corner] == kNone && !mesh_.is_dropped(corner / 3)) return true;
+    }
+    return false;
   }
 
   const SheetSource* sheet_at(size_t triangle) const {
@@ -326,15 +335,9 @@ class RepairRound {
     account_for_triangles();
     facts_.displacement = greater(facts_.displacement, mesh_.max_displacement);
     HostMesh result = with_attributes(std::move(mesh_), std::move(input_));
+    // Vertices that a repair step left unused go too, but are counted under that step.
     if (options_.takes(kUnused)) drop_unused_vertices(result);
     return result;
-  }
-
-  // Vertices that a repair step left unused go too, but are counted under that step.
-  static void drop_unused_vertices(HostMesh& mesh) {
-    const std::vector<uint8_t> is_used = mark_used(mesh.triangles, mesh.positions.size());
-    if (std::ranges::count(is_used, 0) > 0) drop_vertices(mesh, {is_used.begin(), is_used.end()});
-    mesh.info.welded_numbers.clear();
   }
 
   HostMesh input_;

@@ -49,7 +49,7 @@ Vec3 mean_direction_of(const HalfedgeMesh& mesh, const Fan& fan) {
 
 class VertexSeparator {
  public:
-  explicit VertexSeparator(HalfedgeMesh& mesh) : mesh_(mesh) {}
+  VertexSeparator(HalfedgeMesh& mesh, const Parting& parting) : mesh_(mesh), parting_(parting) {}
 
   // A place near the fan's vertex that no other has.
   Vec3 place_for(const Fan& fan) {
@@ -65,8 +65,8 @@ class VertexSeparator {
         (mesh_.keeps_to_floats ? FLT_EPSILON : DBL_EPSILON) * max_component(abs_components(start));
     const double distance = greater(min_distance_, 4 * rounding);
     // Very many fans at one vertex can't each have a direction of their own, so later tries scatter.
-    for (uint64_t tries = 0;; ++tries) {
-      const uint64_t bits = mix(taken_.size() * kGoldenRatioBits + tries);
+    for (uint64_t tries = parting_.attempt % 6;; ++tries) {
+      const uint64_t bits = mix((taken_.size() + (parting_.attempt << 32)) * kGoldenRatioBits + tries);
       const auto share = [&](int shift) { return static_cast<double>(bits >> shift & 0xFFFF) / 0x8000 - 1; };
       const Vec3 scatter = Vec3{share(0), share(16), share(32)} * (0.25 * static_cast<double>(tries));
       const Vec3 place = mesh_.rounded(start + (direction + scatter) * distance);
@@ -82,12 +82,13 @@ class VertexSeparator {
     Box box;
     for (uint32_t corner = 0; corner < mesh_.corner_count(); ++corner)
       box.add(mesh_.positions[mesh_.from(corner)]);
-    min_distance_ = 4 * kRoundingShare * box.diagonal();  // Well beyond the default --gap.
+    min_distance_ = parting_.distance.value_or(4 * kRoundingShare * box.diagonal());
     for (const Vec3 position : mesh_.positions) originals_.push_back(hash_position(position));
     std::ranges::sort(originals_);
   }
 
   HalfedgeMesh& mesh_;
+  Parting parting_;
   double min_distance_ = 0;
   std::vector<uint64_t> originals_;  // These two are hashes of positions.
   std::unordered_set<uint64_t> taken_;
@@ -141,9 +142,9 @@ void split_nonmanifold_edges(HalfedgeMesh& mesh, cpu::Executor& executor, Vertex
 
 }  // namespace
 
-uint64_t split_nonmanifold(HalfedgeMesh& mesh, cpu::Executor& executor) {
+uint64_t split_nonmanifold(HalfedgeMesh& mesh, cpu::Executor& executor, const Parting& parting) {
   const size_t before = mesh.positions.size();
-  VertexSeparator separator(mesh);
+  VertexSeparator separator(mesh, parting);
   split_nonmanifold_vertices(mesh, separator);
   split_nonmanifold_edges(mesh, executor, separator);
   return mesh.positions.size() - before;

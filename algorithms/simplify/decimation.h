@@ -20,7 +20,7 @@ struct StartFaces {
 
   MG_HD bool stays(size_t face) const {
     const Triangle own = welded.mesh.triangle(face).sorted();
-    return !own.collapsed() || !welded.has_face_with(own.a, own.c);
+    return !own.collapsed() || welded.joins_split_vertices(face) || !welded.has_face_with(own.a, own.c);
   }
   MG_HD void operator()(size_t face, Count& count) const { count.value += stays(face) ? 1 : 0; }
   MG_HD void emit(size_t face, Count before) const {

@@ -35,6 +35,18 @@ struct PassOnLocks {
   }
 };
 
+// An item is a face.
+struct LockZeroLengthEdges {
+  static constexpr const char* kName = "lock_zero_length_edges";
+  WorkingMesh working;
+  uint32_t* locks;
+
+  MG_HD void operator()(size_t face) const {
+    for (uint32_t side = 0; side < 3 && working.joins_split_vertices(face); ++side)
+      shared_store(locks + working.mesh.triangle(face)[side], 1);
+  }
+};
+
 // Counts the faces that were changed and intersect another, and marks their vertices.
 struct MarkOffenders {
   using Total = Count;
@@ -114,6 +126,8 @@ class Simplifier {
     const auto given_locks = executor_.template upload<uint8_t>(problem.is_locked);
     locks_ = executor_.template filled<uint32_t>(working_.mesh.vertex_count, 0);
     executor_.for_each(given_locks.size(), PassOnLocks{given_locks.data(), firsts.data(), locks_.data()});
+    working_.is_welded_in_output = problem.rounds_to_floats;
+    executor_.for_each(working_.mesh.triangle_count, LockZeroLengthEdges{working_, locks_.data()});
     wedges_ = executor_.template upload<uint32_t>(problem.wedges);
     working_.wedges = wedges_.empty() ? nullptr : wedges_.data();
     for (const AttributeLayer& layer : problem.layers) {

@@ -41,6 +41,7 @@ struct WorkingMesh {
 
   PackedView input;
   bool has_welded_vertices;
+  bool is_welded_in_output;
   const uint32_t* wedges;  // May be null.
   LayerView layers[SimplifyProblem::kMaxLayers];
   uint32_t layer_count;
@@ -51,6 +52,12 @@ struct WorkingMesh {
   }
 
   MG_HD uint32_t input_vertex_of(uint32_t corner) const { return input.vertex_at(source_of(corner)); }
+
+  // Before any collapse: whether the face has an edge without length between two of the input's vertices. Without
+  // the face, the output would have a crack there.
+  MG_HD bool joins_split_vertices(size_t face) const {
+    return !is_welded_in_output && mesh.triangle(face).collapsed() && !input.triangle(face).collapsed();
+  }
 
   // Vertices that the input keeps apart, though they lie in one place, make a seam too.
   MG_HD uint64_t wedge_of(uint32_t corner) const {

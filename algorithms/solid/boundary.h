@@ -29,6 +29,16 @@ struct SolidBoundary {
   }
   bool is_cut() const { return closed.is_edited(); }
 
+  // For each triangle of the capped surface, the mesh's own that it belongs with.
+  std::vector<uint32_t> owners() const {
+    std::vector<uint32_t> found = download_vector(closed->executor(), mended.cleaned().sources);
+    while (found.size() < mended.first_fill()) found.push_back(static_cast<uint32_t>(found.size()));
+    for (const Fill& fill : mended.plan().fills) {
+      for (const Triangle beside : fill.corners_beside) found.push_back(found[beside.a / 3]);
+    }
+    return found;
+  }
+
   const Box box;
   const UnitFrame frame;
   const std::optional<Length> gap;
@@ -42,12 +52,7 @@ struct SolidBoundary {
     const PackedView mesh = closed->view();
     HostMesh host{executor.download(mesh.positions, mesh.vertex_count),
                   executor.download(mesh.triangles, mesh.triangle_count)};
-    std::vector<uint32_t> owners = download_vector(executor, mended.cleaned().sources);
-    while (owners.size() < mended.first_fill()) owners.push_back(static_cast<uint32_t>(owners.size()));
-    for (const Fill& fill : mended.plan().fills) {
-      for (const Triangle beside : fill.corners_beside) owners.push_back(owners[beside.a / 3]);
-    }
-    const Cutters cutters = make_cutters(volumes, host, owners, mended.plan().shells.size());
+    const Cutters cutters = make_cutters(volumes, host, owners(), mended.plan().shells.size());
     host.positions.append(cutters.positions);
     positions_ = executor.adopt(std::move(host.positions));
     closed.edit_on(positions_.data(), positions_.size(), cutters.triangles.size(), [&](Triangle* triangles) {

@@ -1,4 +1,4 @@
-// Self-intersections: counts the pairs of triangles that intersect, without storing the pairs.
+// Self-intersections: counts the pairs of triangles that intersect, and lists them only on request.
 #pragma once
 
 #include "algorithms/solid/flaws.h"
@@ -48,6 +48,19 @@ struct PairTotal {
   }
 };
 
+// Room for pairs, which come in no order. Those that don't fit are left out.
+struct PairList {
+  uint64_t* pairs = nullptr;
+  uint32_t* count = nullptr;
+  size_t capacity = 0;
+
+  MG_HD void add(uint64_t pair) const {
+    if (capacity == 0 || stale_load(count) >= capacity) return;
+    const uint32_t slot = atomic_add(count, 1);
+    if (slot < capacity) pairs[slot] = pair;
+  }
+};
+
 // Item i is the i-th packet of facets. Each looks for its pairs among the facets after it.
 template <bool kUsesOrientedBoxes>
 struct FindIntersectingPairs {
@@ -60,6 +73,7 @@ struct FindIntersectingPairs {
   const uint32_t* star_turns;
   double min_crossing_depth;
   uint32_t* is_intersecting;
+  PairList list;
 
   struct Slabs {
     SlabbedFacet of_lane[kUsesOrientedBoxes ? Packet::kSize : 1];
@@ -96,6 +110,7 @@ struct FindIntersectingPairs {
     const uint32_t marks = crosses ? kTouchesAnother | kCrossesAnother : kTouchesAnother;
     atomic_or(is_intersecting + low, marks);
     atomic_or(is_intersecting + high, marks);
+    list.add(uint64_t{low} << 32 | high);
     total.merge({1, crosses ? 1U : 0U, uint64_t{low} << 32 | high, 4 * kStepsPerTest});
   }
 
@@ -183,7 +198,7 @@ struct Intersections {
 
 // Equal positions must have equal numbers.
 template <class Executor>
-Intersections<Executor> find_intersections(Surface<Executor>& surface, const UnitFrame& frame) {
+Intersections<Executor> find_intersections(Surface<Executor>& surface, const UnitFrame& frame, PairList list = {}) {
   Executor& executor = surface.executor();
   const size_t count = surface.view().triangle_count;
   if (count == 0) return {PairTotal()};
@@ -197,10 +212,12 @@ Intersections<Executor> find_intersections(Surface<Executor>& surface, const Uni
   const size_t packets = divide_up(count, Packet::kSize);
   const double depth = kRoundingShare * surface.surface_box().diagonal();
   const auto search = [&]<bool kUsesOrientedBoxes>(const Bvh& bvh, double budget) {
-    const FindIntersectingPairs<kUsesOrientedBoxes> find{
+    FindIntersectingPairs<kUsesOrientedBoxes> find{
         framed, bvh, boxed.data(), star_turns.data(), depth, found.is_intersecting.data()};
-    if (!would_exceed(executor, packets, find, budget)) found.total = reduce_slow(executor, packets, find);
-    return found.total.has_value();
+    if (would_exceed(executor, packets, find, budget)) return false;
+    find.list = list;
+    found.total = reduce_slow(executor, packets, find);
+    return true;
   };
   // Oriented boxes are worth building only where AABBs overlap a lot. Both trees order the facets alike.
   const double oriented_cost = 1e6 + 150 * static_cast<double>(count);

@@ -25,6 +25,7 @@ using AllTasks = TaskList<
     RenderTask,
     SimplifyTask,
     TabulateTask,
+    UniteTask,
     ViewsTask
 >;
 // clang-format on

@@ -7,6 +7,7 @@
 #include "algorithms/simplify/attributes.h"
 #include "app/backends/tasks/mend.h"
 #include "app/backends/tasks/remesh.h"
+#include "app/backends/tasks/unite.h"
 #include "app/operations/save.h"
 #include "app/operations/simplify.h"
 #include "core/geometry/floats.h"
@@ -87,11 +88,14 @@ void RepairPipelineOptions::bind(CLI::App& parser) {
   thickness->check([](const std::string& text) {
     return std::strtod(text.c_str(), nullptr) > 0 ? "" : "it must be above 0";
   });
+  CLI::Option* union_flag =
+      parser.add_flag("--unite", unites, "Also cut triangles where they cross, and keep only the solid's boundary")
+          ->excludes(steps, max_hole);
   CLI::Option* cells =
       with_value(parser.add_option("--remesh", remesh.cells,
                                    "Remesh the solid's surface instead, with N cells along the longest side"),
                  whole_number(RemeshOptions::kMinCells, RemeshOptions::kMaxCells), "N")
-          ->excludes(steps, max_hole, thickness);
+          ->excludes(steps, max_hole, thickness, union_flag);
   add_length(parser, "--offset", remesh.offset,
              "Thicken it on every side, by a length or a percentage of the diagonal")
       ->needs(cells);
@@ -116,6 +120,12 @@ void RepairPipeline::take_from(SurfaceHandle& surface, const Format* format, uns
                                Timeline& timeline) {
   if (surface.triangle_count() == 0)
     throw Error(ErrorCode::kEmpty, "the mesh has no triangles, so there is no surface to repair");
+  if (options_.unites) {
+    if (options_.repair.sheets == SheetTreatment::kKeep)
+      throw Error(ErrorCode::kUsage, "--unite makes a closed solid, so it can't take --sheets keep");
+    // Parting bodies beforehand would turn faces that are flush into thin wedges.
+    options_.repair.for_welding = options_.repair.parts_bodies = false;
+  }
   options_.remesh.solid = {options_.repair.gap};
   options_.remesh.keeps_sheets = options_.repair.sheets != SheetTreatment::kDrop;
   report = surface.measure(request_for_findings(options_.remesh.solid), timeline);
@@ -126,7 +136,9 @@ void RepairPipeline::take_from(SurfaceHandle& surface, const Format* format, uns
   if (!options_.remeshes()) {
     move_positions(mesh_, origin_ * -1);
     mending_ = mend(surface, threads, timeline);
-    return timeline.lap("mend");
+    timeline.lap("mend");
+    if (options_.unites) unite(surface, threads, timeline);
+    return;
   }
   // From an origin of its own, floats are far finer than a cell.
   if (origin_ != Vec3{}) options_.remesh.for_floats = options_.repair.for_floats = false;
@@ -155,21 +167,45 @@ Mending RepairPipeline::mend(SurfaceHandle& surface, unsigned threads, Timeline&
 
 HostMesh RepairPipeline::finish(unsigned threads, Timeline& timeline) {
   if (options_.remeshes()) return finish_remeshed(threads);
-  HostMesh mesh = finish_repaired(threads);
-  timeline.lap("repair");
-  return mesh;
+  if (!options_.unites) {
+    apply_mending(threads);
+    timeline.lap("repair");
+  }
+  return finish_repaired();
 }
 
-HostMesh RepairPipeline::finish_repaired(unsigned threads) {
+void RepairPipeline::apply_mending(unsigned threads) {
   if (const auto rounding = options_.repair.for_floats ? judge_rounding(mesh_) : std::nullopt)
     report.warnings.push_back(*rounding);
-  if (!mesh_.info.negative_volumes.empty()) {
-    report.warnings.push_back(
-        {"not_cut", "the slicer's negative volumes were not cut away; --remesh does that"});
-  }
   Repaired repaired = repair(std::move(mesh_), std::move(mending_), options_.repair, threads);
-  move_positions(repaired.mesh, origin_);
   facts = repaired;
+  mesh_ = std::move(repaired.mesh);
+}
+
+void RepairPipeline::unite(SurfaceHandle& surface, unsigned threads, Timeline& timeline) {
+  apply_mending(threads);
+  timeline.lap("repair");
+  for (NegativeVolume& volume : mesh_.info.negative_volumes) {
+    for (Facet& facet : volume.facets) facet = {facet.a - origin_, facet.b - origin_, facet.c - origin_};
+  }
+  United united = surface.run(UniteTask{mesh_, options_.repair.for_floats, threads}, timeline);
+  timeline.lap("unite");
+  union_ = united;
+  mesh_ = std::move(united.mesh);
+  facts.area_removed += union_.area_removed;
+  facts.displacement = greater(facts.displacement, union_.displacement);
+  if (!union_.is_settled) {
+    report.warnings.push_back({"work_limit",
+                               "rounding to the output's numbers kept making new intersections, and some are "
+                               "left; --remesh removes them"});
+  }
+}
+
+HostMesh RepairPipeline::finish_repaired() {
+  if (!std::exchange(mesh_.info.negative_volumes, {}).empty()) {
+    report.warnings.push_back({"not_cut", "the slicer's negative volumes were not cut away; --unite does that"});
+  }
+  move_positions(mesh_, origin_);
   warn_of_displacement();
   if (facts.has_thickened_walls) {
     report.warnings.push_back(
@@ -177,7 +213,7 @@ HostMesh RepairPipeline::finish_repaired(unsigned threads) {
          "no fill closes it without hiding what could be seen, so its walls were thickened, "
          "and what they enclose is hollow; --remesh makes it solid"});
   }
-  return std::move(repaired.mesh);
+  return std::move(mesh_);
 }
 
 void RepairPipeline::warn_of_displacement() {
@@ -189,7 +225,7 @@ void RepairPipeline::warn_of_displacement() {
   report.warnings.push_back(
       {"precision_lost",
        fmt::format(
-           "parting bodies moved vertices by up to {}, since the output's numbers are that coarse there",
+           "keeping its surfaces apart moved vertices by up to {}, since the output's numbers are that coarse there",
            mesh.length(displacement))});
 }
 
@@ -227,6 +263,7 @@ std::vector<std::string> RepairPipeline::losses() const {
   std::vector<std::string> losses;
   if (std::ranges::count(report.warnings, "precision_lost", &Warning::code) > 0)
     losses.emplace_back("its precision");
+  if (union_.has_changed) losses.emplace_back("its separate bodies, and the surface that is buried in them");
   if (facts.dropped_sheets > 0) losses.push_back(counted(facts.dropped_sheets, "sheet"));
   if (facts.has_thickened_walls) losses.emplace_back("the solid that its walls enclose");
   if (facts.changes.small_bodies > 0)
@@ -245,6 +282,7 @@ Json RepairPipeline::facts_json() const {
               {"area_removed", share_of(facts.area_removed, mesh.total_area())},
               {"area_added", share_of(facts.area_added, mesh.total_area())},
               {"volume_guessed", facts.guessed_volume == 0 ? 0 : lesser(facts.guessed_volume / volume, 1.0)}};
+  if (options_.unites) record["unite"] = {{"changed", union_.has_changed}, {"pairs", union_.pairs}};
   if (options_.remeshes()) {
     record["volume_guessed"] = mesh.solid().properties.doubt.value_or(0);
     record["remesh"] = {

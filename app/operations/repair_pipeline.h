@@ -2,6 +2,7 @@
 #pragma once
 
 #include "algorithms/repair/repair.h"
+#include "algorithms/repair/unite.h"
 #include "app/options/option_kinds.h"
 #include "io/write/mesh_file.h"
 #include "mesh/remeshing.h"
@@ -11,6 +12,7 @@ namespace meshgauge {
 
 struct RepairPipelineOptions {
   RepairOptions repair;
+  bool unites = false;
   RemeshOptions remesh;
   std::optional<Length> max_distance;  // Within which a remeshed surface is simplified.
   const MeshWriter* writer = nullptr;  // If it is known.
@@ -40,12 +42,17 @@ class RepairPipeline {
   // What the original would lose by being replaced, as far as is known by now.
   std::vector<std::string> losses() const;
 
+  bool has_changed() const { return facts.changes != Changes() || union_.has_changed; }
+  bool is_short_of_union() const { return !union_.is_settled; }
+
   Report report;  // Of the surface before, with the warnings about its repair.
   RepairFacts facts;
   Contents gone = 0;  // What remeshing has left behind.
 
  private:
-  HostMesh finish_repaired(unsigned threads);
+  void apply_mending(unsigned threads);
+  void unite(SurfaceHandle& surface, unsigned threads, Timeline& timeline);
+  HostMesh finish_repaired();
   HostMesh finish_remeshed(unsigned threads);
   Mending mend(SurfaceHandle& surface, unsigned threads, Timeline& timeline) const;
   void simplify_remeshed(SurfaceHandle& surface, Timeline& timeline);
@@ -55,6 +62,7 @@ class RepairPipeline {
   Json before_;
   HostMesh mesh_;
   Mending mending_;
+  UnionFacts union_;
   Remeshed remeshed_;
   std::optional<double> simplified_by_;
   Vec3 origin_{};  // What the output's floats will count from.

@@ -39,14 +39,14 @@ class RepairRun {
     const LoadOptions reading = reading_of_output(pipeline.report.file.value().unit);
     const Report result = measure_output(reading);
     const std::vector<Finding> remaining =
-        findings_of(ReportView(result), as_read_with({.was_repaired = true}, reading, result.file));
+        findings_of(ReportView(result), as_read_with({.was_repaired = true, .was_united = options_.unites}, reading, result.file));
     Json record = task_.record_of(pipeline.report);
     record.update(pipeline.facts_json());
     record["after"] = report_json(result);
     record["remaining"] = findings_json(remaining);
-    Outcome outcome = outcome_of(record, is_closed_manifold(result) ? Status::kFine : Status::kDiffers);
+    Outcome outcome = outcome_of(record, is_closed_manifold(result) && !pipeline.is_short_of_union() ? Status::kFine : Status::kDiffers);
     if (outcome.status != Status::kFine || output_is_terminal())
-      outcome.message += summary(record, remaining, outcome.status);
+      outcome.message += summary(record, remaining, is_closed_manifold(result));
     return outcome;
   }
 
@@ -54,7 +54,7 @@ class RepairRun {
   void save(RepairPipeline& pipeline) {
     HostMesh mesh = pipeline.finish(task_.threads, task_.timeline);
     if (task_.replaces_input) refuse_to_replace(task_.input, pipeline.losses());
-    const bool is_as_it_was = pipeline.facts.changes == Changes() && !task_.load.units.may_move_vertices() &&
+    const bool is_as_it_was = !pipeline.has_changed() && !task_.load.units.may_move_vertices() &&
                               !form_.as_text && !form_.triangulates;
     if (is_as_it_was && task_.replaces_input) return;
     task_.write(std::move(mesh), pipeline.report, pipeline.gone, [&](const MeshFile& file) {
@@ -98,15 +98,16 @@ class RepairRun {
     }
   }
 
-  std::string summary(const Json& record, std::span<const Finding> remaining, Status status) const {
+  std::string summary(const Json& record, std::span<const Finding> remaining, bool is_sound) const {
     std::vector<std::string> done;
     for (const auto& [step, count] : record["changes"].items()) {
       if (count > 0) done.push_back(fmt::format("{} {}", step, count.dump()));
     }
     if (options_.remeshes()) done.insert(done.begin(), "remeshed");
+    if (options_.unites && record["unite"]["changed"] == true) done.emplace_back("united");
     std::string text =
         fmt::format("{}: {}a closed, oriented manifold; {}\n", printable(task_.output),
-                    status == Status::kFine ? "" : "NOT ",
+                    is_sound ? "" : "NOT ",
                     done.empty() ? "nothing was changed" : fmt::format("changes: {}", fmt::join(done, ", ")));
     if (const double guessed = record["volume_guessed"]; guessed > 0.01) {
       text +=
@@ -134,10 +135,11 @@ Status run(const RepairCommandOptions& options) {
 constexpr Command kRepairCommand{.name = "repair",
                                  .arguments = "[OPTIONS] PATH... -o OUT",
                                  .summary = "Repair meshes, and write them",
-                                 .guesses = "fix mend heal clean remesh fill",
+                                 .guesses = "fix mend heal clean remesh fill unite union boolean",
                                  .note = "It exits with 1 if a result isn't a closed, oriented manifold.",
                                  .examples = R"(
   meshgauge repair part.stl -o mended.stl
+  meshgauge repair part.stl -o solid.stl --unite
   meshgauge repair part.stl -o solid.stl --remesh 256
   meshgauge repair leaves.glb -o solid.3mf --thickness 0.5%
   meshgauge repair parts/ -o mended/ --resume > records.jsonl)",

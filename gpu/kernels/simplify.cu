@@ -5,6 +5,7 @@ namespace meshgauge::gpu {
 
 MG_REDUCE(RoundPositions);
 MG_FOR_EACH(PassOnLocks);
+MG_FOR_EACH(LockZeroLengthEdges);
 MG_EMIT(StartFaces);
 MG_EMIT(Select<HasStar>);
 

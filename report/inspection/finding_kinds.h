@@ -23,7 +23,7 @@ struct NextStep {
 };
 
 // What `repair` needs to put it right.
-enum class Remedy : uint8_t { kNothing, kPlain, kRemesh };
+enum class Remedy : uint8_t { kNothing, kPlain, kUnite, kRemesh };
 
 struct FindingKind {
   std::string_view code;

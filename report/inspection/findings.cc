@@ -44,13 +44,13 @@ std::string command_for(const ReportView& mesh, const IntendedUse& use, const Ne
 // The output goes into the current folder, under the input's name.
 std::string repair_for(const ReportView& mesh, const IntendedUse& use, Remedy remedy) {
   if (remedy == Remedy::kNothing) return "";
-  if (remedy == Remedy::kPlain && use.was_repaired) remedy = Remedy::kRemesh;
+  if (use.was_repaired && (remedy == Remedy::kPlain || use.was_united)) remedy = Remedy::kRemesh;
   const std::string name = std::filesystem::path(mesh.file().path).filename();
   const std::string stem = name == "-" ? "mesh" : without_extension(name);
   std::string arguments =
       "-o " + shell_word(fmt::format("{}-{}.{}", stem, remedy == Remedy::kPlain ? "mended" : "solid",
                                      format_named(mesh.file().format)->saved_as));
-  if (remedy != Remedy::kPlain) arguments += " --remesh 256";
+  if (remedy != Remedy::kPlain) arguments += remedy == Remedy::kUnite ? " --unite" : " --remesh 256";
   if (mesh.report().request.shape.solid.gap)
     arguments += fmt::format(" --gap {}", mesh.solid().properties.gap);
   return command_for(mesh, use, {"repair", arguments}, {});

@@ -17,6 +17,7 @@ struct IntendedUse {
   std::optional<Unit> default_unit;  // Likewise.
   std::string reading_arguments;     // The other options that it was read with, each after a space.
   bool was_repaired = false;         // Then a plain repair is no advice.
+  bool was_united = false;
 
   bool is_stated() const { return purpose || bed; }
 

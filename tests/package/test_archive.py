@@ -140,7 +140,7 @@ def test_the_manual_completions_schema_and_licences(prefix):
         ("ch", "check"),
         ("check --ba", "--baseline"),
         ("stats --w", "--with --where --weld"),
-        ("stats --only t", "topology thickness"),
+        ("stats --only t", "topology thickness texels"),
         ("stats --device g", "gpu"),
         ("stats --ou", "--output"),
         ("stats --n", "--null --no-weld"),

@@ -121,7 +121,7 @@ exec {TOOL} "$@"
     assert [call.startswith("0 stats --device auto") for call in calls] == [True, True]
     table = pyarrow.parquet.read_table(tmp_path / "out")
     assert sorted(table["counts.triangles"].to_pylist()) == [12, 576]
-    assert table.column_names[-1] == "file.scale"
+    assert table.column_names.index("file.scale") > table.column_names.index("fingerprint")
     said = capfd.readouterr().err
     assert "going on with the CPU (in 2 of 2 batches)" in said
     assert "1 STEP" in said

@@ -239,7 +239,7 @@ class Mesh:
     def repair(self, **options: object) -> Mesh:
         """A repaired copy, as `meshgauge repair` makes it. Its `repairs` say what was done.
 
-        Options are `steps`, `max_hole`, `min_body`, `gap`, `sheets`, `thickness`, and `remesh` with `offset`.
+        Options are `steps`, `max_hole`, `min_body`, `gap`, `sheets`, `thickness`, `unite`, and `remesh` with `offset`.
         """
         original = self
         if isinstance(self._surface, ArraySurface) and self._surface.shared:

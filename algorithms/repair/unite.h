@@ -1,0 +1,24 @@
+// `repair --unite`: the boundary of the solid, as a manifold without intersections in the output's numbers.
+#pragma once
+
+#include "algorithms/solid/unite/union_searches.h"
+#include "mesh/mesh.h"
+
+namespace meshgauge {
+
+struct UnionFacts {
+  uint64_t pairs = 0;       // That intersected.
+  double area_removed = 0;  // It was buried, or cut away.
+  double displacement = 0;  // About the farthest that a vertex was moved.
+  bool has_changed = false;
+  bool is_settled = true;  // No intersection is left.
+};
+
+struct United : UnionFacts {
+  HostMesh mesh;
+};
+
+// The mesh must be closed and face outward, but it needn't be manifold. Its channels are carried over.
+United unite(HostMesh mesh, bool for_floats, UnionSearches& searches, unsigned threads);
+
+}  // namespace meshgauge

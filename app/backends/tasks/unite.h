@@ -1,0 +1,16 @@
+#pragma once
+
+#include "algorithms/repair/unite.h"
+#include "app/backends/backend.h"
+
+namespace meshgauge {
+
+// Of another mesh, on the surface's back end.
+struct UniteTask {
+  using Result = United;
+  HostMesh& mesh;  // It is used up.
+  bool for_floats;
+  unsigned threads;
+};
+
+}  // namespace meshgauge
