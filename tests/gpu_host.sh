@@ -40,7 +40,7 @@ parity() {
     echo "same bytes, read on the GPU: $mesh, $(stat -c %s "$scratch/mesh") bytes"
   done
   ./make_torus 3000000 plain | head -n -50000 >"$scratch/open.obj"
-  for command in "convert" "repair" "repair --remesh 300" "repair --remesh 200 --offset 1%" \
+  for command in "convert" "repair" "repair --unite" "repair --remesh 300" "repair --remesh 200 --offset 1%" \
     "simplify --triangles 1%" "simplify --max-distance 0.1%"; do
     same_file "$command" out.ply
   done

@@ -65,9 +65,10 @@ class PointEvaluation {
       locator_.require_inside();
     const bool has_sdf = request_.has(kSdf) && !request_.is_on_surface();
     if ((has_sdf || request_.starts_on_boundary()) && locator_.outer_boundary().has_reached_work_limit()) {
-      result_.warnings.add({"work_limit",
-                            "its triangles intersect in too many places to find the solid's boundary, so buried "
-                            "ones count too; repair --remesh removes them"});
+      result_.warnings.add(
+          {"work_limit",
+           "its triangles intersect in too many places to find the solid's boundary, so buried "
+           "ones count too; repair --remesh removes them"});
     }
   }
 
@@ -130,8 +131,8 @@ class PointEvaluation {
       return !request_.is_on_surface() &&
              std::ranges::any_of(fields, [&](PointField field) { return request_.has(field); });
     };
-    const LocatingNeeds needs{has_any({kDistance, kClosest, kTriangle, kColor}),
-                              has_any({kSdf, kInside}), false, request_.has(kWinding), has_any({kSdf})};
+    const LocatingNeeds needs{has_any({kDistance, kClosest, kTriangle, kColor}), has_any({kSdf, kInside}),
+                              false, request_.has(kWinding), has_any({kSdf})};
     return needs.distances || needs.sides || needs.generalised_windings ? locator_.locate(list, needs)
                                                                         : Located<Executor>();
   }

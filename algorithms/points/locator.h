@@ -24,7 +24,9 @@ struct Located {
   BufferOf<Executor, Containment> sides;
   BufferOf<Executor, NearestHit> to_other_boundary;  // Empty if the outer boundary is the mesh itself.
 
-  const NearestHit* to_boundary() const { return (to_other_boundary.empty() ? nearness : to_other_boundary).data(); }
+  const NearestHit* to_boundary() const {
+    return (to_other_boundary.empty() ? nearness : to_other_boundary).data();
+  }
 };
 
 // Just behind and before the centres of triangles from all over the mesh.
@@ -137,7 +139,8 @@ class Locator {
     const bool has_sides = needs.sides || has_windings;
     // A point on a face that was cut away is not on the solid.
     const bool is_on_cut_solid = has_sides && is_cut();
-    Surface<Executor>* outer = needs.boundary_distances || is_on_cut_solid ? outer_boundary().surface() : nullptr;
+    Surface<Executor>* outer =
+        needs.boundary_distances || is_on_cut_solid ? outer_boundary().surface() : nullptr;
     const bool has_sides_by_outer = outer != nullptr && (is_on_cut_solid || !has_windings);
     Located<Executor> located;
     if (outer != nullptr) {
@@ -145,11 +148,12 @@ class Locator {
       located.to_other_boundary = find_nearest(runs, *outer, outer_tree_->view(), needs.boundary_distances);
     }
     if (needs.distances || !has_sides_by_outer) {
-      located.nearness =
-          find_nearest(runs, surface_, tree(), needs.distances || (needs.boundary_distances && outer == nullptr));
+      located.nearness = find_nearest(runs, surface_, tree(),
+                                      needs.distances || (needs.boundary_distances && outer == nullptr));
     }
     if (has_sides)
-      located.sides = find_sides(runs, has_sides_by_outer ? located.to_boundary() : located.nearness.data(), needs);
+      located.sides =
+          find_sides(runs, has_sides_by_outer ? located.to_boundary() : located.nearness.data(), needs);
     return located;
   }
 

@@ -42,7 +42,8 @@ std::vector<Column> PointArray::columns() const {
 bool PointRequest::has(PointField field) const { return std::ranges::count(fields, field) > 0; }
 
 bool PointRequest::needs_solid() const {
-  return has(kSdf) || has(kInside) || has(kWinding) || source == PointSource::kInside || is_outer_only || starts_on_boundary();
+  return has(kSdf) || has(kInside) || has(kWinding) || source == PointSource::kInside || is_outer_only ||
+         starts_on_boundary();
 }
 
 std::vector<PointArray> PointRequest::arrays() const {

@@ -83,8 +83,10 @@ class SurfaceSampler {
     if (request.source == PointSource::kEdges) {
       of_edges_.emplace(Shape<Executor>::of(surface).welded(), request.sharp_degrees);
     } else {
-      const Surface<Executor>* outer = request.starts_on_boundary() ? locator.outer_boundary().surface() : nullptr;
-      of_triangles_.emplace(executor_, outer != nullptr ? outer->view() : surface.view(), surface.mesh().info, request.weight);
+      const Surface<Executor>* outer =
+          request.starts_on_boundary() ? locator.outer_boundary().surface() : nullptr;
+      of_triangles_.emplace(executor_, outer != nullptr ? outer->view() : surface.view(), surface.mesh().info,
+                            request.weight);
     }
     if (!request.is_outer_only) return;
     constexpr size_t kTries = 1 << 14;
@@ -129,12 +131,13 @@ class SurfaceSampler {
     auto probes = executor_.template allocate<Vec3>(2 * count);
     executor_.for_each(count, PlaceBesideSamples{trial.candidates.data(), locator_.frame(), probes.data()});
     const bool is_cut = locator_.is_cut();
-    Located<Executor> located =
-        locator_.locate({probes.data(), probes.size(), {{}, 1}}, {.sides = true, .boundary_distances = is_cut});
+    Located<Executor> located = locator_.locate({probes.data(), probes.size(), {{}, 1}},
+                                                {.sides = true, .boundary_distances = is_cut});
     trial.sides = std::move(located.sides);
     auto marks = executor_.template allocate<uint32_t>(count);
-    executor_.for_each(count, MarkOuterSamples{trial.candidates.data(), probes.data(), trial.sides.data(), is_cut ? located.to_boundary() : nullptr,
- locator_.tree(), of_edges_.has_value(), marks.data()});
+    executor_.for_each(count, MarkOuterSamples{trial.candidates.data(), probes.data(), trial.sides.data(),
+                                               is_cut ? located.to_boundary() : nullptr, locator_.tree(),
+                                               of_edges_.has_value(), marks.data()});
     trial.outer = select_items(executor_, count, IsMarked{marks.data()});
     return trial;
   }

@@ -9,7 +9,8 @@
 
 namespace meshgauge {
 
-void inflate_patches(UnionInput& mesh, std::span<const uint32_t> triangles, double distance, Workers& workers) {
+void inflate_patches(UnionInput& mesh, std::span<const uint32_t> triangles, double distance,
+                     Workers& workers) {
   constexpr double kCosineOfCrease = 0.95;
   cpu::Executor executor(workers);
   HostBuffer<uint32_t> firsts;
@@ -33,7 +34,8 @@ void inflate_patches(UnionInput& mesh, std::span<const uint32_t> triangles, doub
   std::map<std::pair<uint32_t, uint32_t>, Vec3> normals;
   for (uint32_t corner = 0; corner < 3 * view.triangle_count; ++corner) {
     const uint32_t patch = patches.find(corner / 3);
-    if (is_chosen[patch]) normals[{view.vertex_at(corner), patch}] += facet_of(view, size_t{corner / 3}).scaled_normal();
+    if (is_chosen[patch])
+      normals[{view.vertex_at(corner), patch}] += facet_of(view, size_t{corner / 3}).scaled_normal();
   }
   for (const auto& [place, normal] : normals) mesh.positions[place.first] += normalized(normal) * distance;
 }

@@ -6,6 +6,7 @@ namespace meshgauge {
 
 // Moves the smooth patches that these triangles lie in outward by about `distance`. Faces that were all but
 // flush against each other then overlap by more than rounding.
-void inflate_patches(UnionInput& mesh, std::span<const uint32_t> triangles, double distance, Workers& workers);
+void inflate_patches(UnionInput& mesh, std::span<const uint32_t> triangles, double distance,
+                     Workers& workers);
 
 }  // namespace meshgauge

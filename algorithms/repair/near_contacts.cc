@@ -14,7 +14,10 @@ namespace {
 class ContactFuser {
  public:
   ContactFuser(UnionInput& mesh, double tolerance)
-      : mesh_(mesh), tolerance_(tolerance), parents_(mesh.positions.size()), ends_split_edge_(parents_.size()) {
+      : mesh_(mesh),
+        tolerance_(tolerance),
+        parents_(mesh.positions.size()),
+        ends_split_edge_(parents_.size()) {
     std::iota(parents_.begin(), parents_.end(), 0);
   }
 
@@ -69,7 +72,8 @@ class ContactFuser {
       for (const uint32_t vertex : vertices) {
         const Vec3 position = mesh_.positions[vertex];
         const double distance = length(offset_from_segment(position, start, end));
-        if (dot(position - start, end - start) <= 0 || dot(position - end, start - end) <= 0 || distance > tolerance_)
+        if (dot(position - start, end - start) <= 0 || dot(position - end, start - end) <= 0 ||
+            distance > tolerance_)
           continue;
         uint32_t& middle = middles_.try_emplace(key_of_edge(from, to), vertex).first->second;
         middle = lesser(middle, vertex);
@@ -89,7 +93,9 @@ class ContactFuser {
   void add_split(Triangle own, Triangle middles) {
     if (own.collapsed() && middles == Triangle{kNone, kNone, kNone}) return;
     const auto length_to_split = [&](uint32_t side) {
-      return middles[side] == kNone ? -1 : squared_length(mesh_.positions[own[side]] - mesh_.positions[own[(side + 1) % 3]]);
+      return middles[side] == kNone
+                 ? -1
+                 : squared_length(mesh_.positions[own[side]] - mesh_.positions[own[(side + 1) % 3]]);
     };
     const uint32_t side = std::ranges::max({0U, 1U, 2U}, {}, length_to_split);
     if (middles[side] == kNone) {

@@ -10,7 +10,8 @@ namespace {
 
 class CornerInterpolation {
  public:
-  CornerInterpolation(const PackedView& original, HalfedgeMesh& pieces) : original_(original), pieces_(pieces) {}
+  CornerInterpolation(const PackedView& original, HalfedgeMesh& pieces)
+      : original_(original), pieces_(pieces) {}
 
   // A corner of the triangle, or a blend of them.
   uint32_t corner_for(uint32_t triangle, uint32_t vertex) {
@@ -20,7 +21,9 @@ class CornerInterpolation {
       if (facet.corner(side) == position) return corner_of(triangle, side);
     }
     const auto [entry, is_new] = blends_.try_emplace(key_of_edge(triangle, vertex));
-    if (is_new) entry->second = blend_at(triangle, barycentrics_of(facet, PreparedTriangle(facet).nearest_to(position)), position);
+    if (is_new)
+      entry->second =
+          blend_at(triangle, barycentrics_of(facet, PreparedTriangle(facet).nearest_to(position)), position);
     return entry->second;
   }
 

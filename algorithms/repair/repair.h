@@ -32,8 +32,8 @@ struct RepairOptions {
   std::optional<double> min_body;    // A share of the volume.
   SheetTreatment sheets = SheetTreatment::kThicken;
   Length thickness{0.1, true};
-  bool for_floats = false;  // The result must stay sound when it is rounded to single precision.
-  bool for_welding = true;  // And when equal positions become one vertex.
+  bool for_floats = false;   // The result must stay sound when it is rounded to single precision.
+  bool for_welding = true;   // And when equal positions become one vertex.
   bool parts_bodies = true;  // Where they share a vertex or an edge.
 
   bool takes(RepairStep step) const { return steps[static_cast<size_t>(step)]; }

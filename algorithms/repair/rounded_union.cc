@@ -44,14 +44,16 @@ HostBuffer<uint32_t> triangles_near(const PackedView& mesh, std::vector<Box> box
 
 }  // namespace
 
-RoundedUnion::RoundedUnion(UnionInput input, const Rounding& rounding, UnionSearches& searches, Workers& workers)
+RoundedUnion::RoundedUnion(UnionInput input, const Rounding& rounding, UnionSearches& searches,
+                           Workers& workers)
     : mesh(std::move(input)),
       origins(mesh.triangles.size()),
       rounding_(rounding),
       searches_(searches),
       workers_(workers) {
   for (uint32_t triangle = 0; triangle < origins.size(); ++triangle) origins[triangle] = {triangle};
-  for (Vec3& position : mesh.positions) position = rounding.to_floats ? rounded_to_floats(position) : position;
+  for (Vec3& position : mesh.positions)
+    position = rounding.to_floats ? rounded_to_floats(position) : position;
 }
 
 bool RoundedUnion::run() {
@@ -65,7 +67,6 @@ bool RoundedUnion::run() {
   uint64_t partings = 0;
   for (int round = 0; round < kMaxRounds; ++round) {
     const Pairs pairs = search_near_changes();
-    if (getenv("MGU")) fprintf(stderr, "round %d tris %zu pairs %zu\n", round, mesh.triangles.size(), pairs.size());
     if (round == 0) max_pairs = 2 * pairs.size() + 200;
     for (size_t pair = 0; pair < pairs.size() && round > 0; ++pair)
       troubled.insert({origins[pairs[pair] >> 32].triangle, origins[pairs[pair] & UINT32_MAX].triangle});
@@ -90,7 +91,8 @@ void RoundedUnion::give_up() {
 }
 
 void RoundedUnion::follow(std::span<const uint32_t> sources) {
-  if (sources.empty()) throw Error(ErrorCode::kEmpty, "the mesh encloses nothing, so there is no solid to unite");
+  if (sources.empty())
+    throw Error(ErrorCode::kEmpty, "the mesh encloses nothing, so there is no solid to unite");
   HostBuffer<PieceOrigin> followed(sources.size());
   for (size_t place = 0; place < sources.size(); ++place) followed[place] = origins[sources[place]];
   origins = std::move(followed);
@@ -121,8 +123,8 @@ RoundedUnion::Pairs RoundedUnion::search_near_changes() {
   weld(false);
   if (boxes.empty()) return {};
   const bool is_local = 8 * boxes.size() < mesh.triangles.size();
-  const HostBuffer<uint32_t> near =
-      is_local ? triangles_near(mesh.view(), std::move(boxes), executor) : numbered(executor, mesh.triangles.size());
+  const HostBuffer<uint32_t> near = is_local ? triangles_near(mesh.view(), std::move(boxes), executor)
+                                             : numbered(executor, mesh.triangles.size());
   if (near.empty()) return {};
 
   // With only their own vertices, so that the search takes no longer than they need.
@@ -142,6 +144,14 @@ RoundedUnion::Pairs RoundedUnion::search_near_changes() {
   searches_.load(view_of(excerpt));
   Pairs pairs = searches_.intersecting_pairs();
   for (uint64_t& pair : pairs) pair = uint64_t{near[pair >> 32]} << 32 | near[pair & UINT32_MAX];
+  // A triangle that is far thinner than any float counts as meeting itself, so that it is fused away.
+  const double no_height = 0x1p-16 * rounding_.step;
+  for (const size_t triangle :
+       select_items(executor, mesh.triangles.size(), HasSuspectVertex{mesh.triangles.data(), &is_suspect_})) {
+    const Facet facet = facet_of(mesh.view(), triangle);
+    if (squared_length(facet.scaled_normal()) <= no_height * no_height * facet.squared_longest_edge())
+      pairs.push_back(triangle << 32 | triangle);
+  }
   suspect(pairs);
   return pairs;
 }
@@ -171,11 +181,19 @@ size_t RoundedUnion::keep_boundary(FillRule rule) {
   has_changed = true;
   for (const Vec3 position : boundary.new_positions)
     mesh.positions.push_back(rounding_.to_floats ? rounded_to_floats(position) : position);
+  for (const auto [corners, source] : boundary.fins) {
+    if (rule == FillRule::kNonZero && is_large_enough_to_see(facet_of(mesh.view(), corners).area()))
+      fins.insert(origins[source].triangle);
+  }
   mesh.triangles = std::move(boundary.triangles);
   follow(boundary.sources);
   for (size_t triangle = 0; triangle < origins.size(); ++triangle)
     origins[triangle].is_reversed = origins[triangle].is_reversed != boundary.is_reversed[triangle];
   return pairs.size();
+}
+
+bool RoundedUnion::is_large_enough_to_see(double area) const {
+  return area > kRoundingShare * rounding_.diagonal * rounding_.diagonal;
 }
 
 bool RoundedUnion::is_manifold() {
@@ -222,14 +240,22 @@ void RoundedUnion::drop_flakes() {
   }
   const double min_thickness = 2 * kRoundingShare * rounding_.diagonal;
   std::vector<uint32_t> kept;
+  bool keeps_thin_body = false;
   for (uint32_t triangle = 0; triangle < origins.size(); ++triangle) {
     const auto [volume, area] = sizes[shells.find(mesh.triangles[triangle].a)];
-    if (2 * fabs(volume) >= min_thickness * area) kept.push_back(triangle);
+    const bool is_thin = 2 * fabs(volume) < min_thickness * area;
+    // A thin body may be a leaf that can be seen.
+    if (is_thin && (volume <= 0 || !is_large_enough_to_see(area))) continue;
+    keeps_thin_body = keeps_thin_body || is_thin;
+    kept.push_back(triangle);
   }
-  if (kept.empty() || kept.size() == origins.size()) return;
-  for (size_t place = 0; place < kept.size(); ++place) mesh.triangles[place] = mesh.triangles[kept[place]];
-  mesh.triangles.resize(kept.size());
-  follow(kept);
+  if (!kept.empty() && kept.size() < origins.size()) {
+    for (size_t place = 0; place < kept.size(); ++place) mesh.triangles[place] = mesh.triangles[kept[place]];
+    mesh.triangles.resize(kept.size());
+    follow(kept);
+  }
+  // Or it may be a cavity that rounding has turned inside out, and so is buried.
+  if (keeps_thin_body) keep_boundary(FillRule::kPositive);
 }
 
 }  // namespace meshgauge

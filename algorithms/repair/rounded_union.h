@@ -1,7 +1,8 @@
 // One attempt at a union that has no intersections in the output's numbers.
 //
-// Rounding the exact union turns over its thinnest features, and parting its bodies moves vertices. Either may
-// make new intersections. So the near contacts there are fused, and it is united again, until none is left.
+// Rounding the exact union turns over its thinnest features, and parting its bodies moves vertices. Either
+// may make new intersections. So the near contacts there are fused, and it is united again, until none is
+// left.
 #pragma once
 
 #include <set>
@@ -14,7 +15,7 @@ namespace meshgauge {
 
 struct Rounding {
   bool to_floats;
-  double step;      // Between two floats where the mesh is. It is the unit of all tolerances, for doubles too.
+  double step;  // Between two floats where the mesh is. It is the unit of all tolerances, for doubles too.
   double diagonal;  // Of the mesh.
 };
 
@@ -31,6 +32,7 @@ class RoundedUnion {
   UnionInput mesh;
   HostBuffer<PieceOrigin> origins;  // Among the input's triangles.
   std::set<uint32_t> troubled;      // Those of them whose pieces kept intersecting.
+  std::set<uint32_t> fins;  // And those that could be seen, but were dropped since they bound nothing.
   uint64_t first_pairs = 0;
   double displacement = 0;  // The most that one step moved a vertex.
   bool has_changed = false;
@@ -44,6 +46,7 @@ class RoundedUnion {
   Pairs search_near_changes();
   Pairs fuse(Pairs pairs, double tolerance);
   size_t keep_boundary(FillRule rule);
+  bool is_large_enough_to_see(double area) const;
   bool is_manifold();
   void part_bodies(const Parting& parting);
   void drop_flakes();

@@ -10,30 +10,54 @@ namespace {
 
 Rounding rounding_for(const HostMesh& mesh, bool for_floats) {
   const Box box = surface_box_of(mesh);
-  const double largest = greater(max_component(abs_components(box.min)), max_component(abs_components(box.max)));
-  return {for_floats, std::ldexp(1.0, std::ilogb(for_floats ? largest : box.diagonal() / 2) - 23), box.diagonal()};
+  const double largest =
+      greater(max_component(abs_components(box.min)), max_component(abs_components(box.max)));
+  return {for_floats, std::ldexp(1.0, std::ilogb(for_floats ? largest : box.diagonal() / 2) - 23),
+          box.diagonal()};
 }
 
-UnionInput with_negative_volumes(const HostMesh& mesh, Workers& workers) {
-  UnionInput input{HostBuffer<Vec3>(std::span(mesh.positions)), HostBuffer<Triangle>(std::span(mesh.triangles))};
-  cpu::Executor executor(workers);
-  if (!mesh.info.negative_volumes.empty())
-    input.add_negative_volumes(mesh.info.negative_volumes, numbered(executor, mesh.triangles.size()));
-  return input;
-}
+// The mesh, and then the shells that are added to it.
+struct Operands {
+  UnionInput input;
+  std::vector<uint32_t> owners;  // For each added triangle, the mesh's own whose names and material it takes.
+};
 
-// What a negative volume leaves goes with the first triangle of its object.
-void adopt_new_faces(const HostMesh& mesh, std::span<const uint32_t> operands, std::span<PieceOrigin> origins) {
-  for (PieceOrigin& origin : origins) {
-    if (origin.triangle < mesh.triangles.size()) continue;
-    const size_t first = mesh.info.negative_volumes[operands[origin.triangle] / 2 - 1].first_triangle;
-    origin = {static_cast<uint32_t>(lesser(first, mesh.triangles.size() - 1)), false, true};
+void add_slab_behind(uint32_t triangle, double thickness, Operands& all) {
+  UnionInput& input = all.input;
+  const Facet facet = facet_of(input.view(), size_t{triangle});
+  const Triangle front = input.triangles[triangle];
+  const auto back = static_cast<uint32_t>(input.positions.size());
+  input.triangles.append(std::array{front, Triangle{back, back + 2, back + 1}});
+  for (uint32_t side = 0; side < 3; ++side) {
+    const uint32_t next = (side + 1) % 3;
+    input.positions.push_back(facet.corner(side) - facet.normal() * thickness);
+    input.triangles.append(std::array{Triangle{front[next], front[side], back + side},
+                                      Triangle{front[next], back + side, back + next}});
   }
+  all.owners.insert(all.owners.end(), 8, triangle);
+  if (!input.operands.empty())
+    input.operands.resize(input.triangles.size(), uint32_t{input.operands[triangle]});
+}
+
+Operands operands_of(const HostMesh& mesh, const std::set<uint32_t>& fins, double thickness,
+                     Workers& workers) {
+  Operands all{
+      {HostBuffer<Vec3>(std::span(mesh.positions)), HostBuffer<Triangle>(std::span(mesh.triangles))}};
+  const size_t count = mesh.triangles.size();
+  if (const std::vector<NegativeVolume>& volumes = mesh.info.negative_volumes; !volumes.empty()) {
+    cpu::Executor executor(workers);
+    all.input.add_negative_volumes(volumes, numbered(executor, count));
+    for (const uint32_t operand : std::span(all.input.operands).subspan(count))
+      all.owners.push_back(static_cast<uint32_t>(lesser(volumes[operand / 2 - 1].first_triangle, count - 1)));
+  }
+  for (const uint32_t triangle : fins) add_slab_behind(triangle, thickness, all);
+  return all;
 }
 
 double area_lost(const HostMesh& mesh, const RoundedUnion& united) {
   double area = 0;
-  for (size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) area += facet_of(view_of(mesh), triangle).area();
+  for (size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle)
+    area += facet_of(view_of(mesh), triangle).area();
   for (size_t piece = 0; piece < united.origins.size(); ++piece)
     area -= united.origins[piece].is_new ? 0 : facet_of(united.mesh.view(), piece).area();
   return greater(area, 0.0);
@@ -43,28 +67,38 @@ double area_lost(const HostMesh& mesh, const RoundedUnion& united) {
 
 // Faces that are flush but for rounding may cross anew whenever they are cut. Each further attempt therefore
 // starts with those faces pushed farther into each other.
-United unite(HostMesh mesh, bool for_floats, UnionSearches& searches, unsigned threads) {
+United unite(HostMesh mesh, const UnionOptions& options, UnionSearches& searches) {
   constexpr int kMaxAttempts = 6;
-  Workers workers(threads);
-  const Rounding rounding = rounding_for(mesh, for_floats);
-  UnionFacts facts{.is_settled = false};
+  Workers workers(options.threads);
+  const Rounding rounding = rounding_for(mesh, options.for_floats);
+  UnionFacts facts;
   std::optional<RoundedUnion> united;
+  std::vector<uint32_t> owners;
+  std::set<uint32_t> fins;
   std::vector<uint32_t> troubled;
-  std::vector<uint32_t> operands;
-  for (int attempt = 0; attempt < kMaxAttempts && !facts.is_settled; ++attempt) {
-    UnionInput input = with_negative_volumes(mesh, workers);
-    operands = input.operands;
-    const double inflation = attempt == 0 ? 0 : std::ldexp(4 * rounding.step, attempt);
-    if (attempt > 0) inflate_patches(input, troubled, inflation, workers);
-    facts.is_settled = united.emplace(std::move(input), rounding, searches, workers).run();
-    if (attempt == 0) facts.pairs = united->first_pairs;
+  const auto try_with = [&](double inflation) -> const RoundedUnion& {
+    Operands operands = operands_of(mesh, fins, options.thickness, workers);
+    owners = std::move(operands.owners);
+    if (inflation > 0) inflate_patches(operands.input, troubled, inflation, workers);
+    facts.is_settled = united.emplace(std::move(operands.input), rounding, searches, workers).run();
     facts.displacement = inflation + united->displacement;
-    facts.has_changed = facts.has_changed || united->has_changed;
     troubled.insert(troubled.end(), united->troubled.begin(), united->troubled.end());
-  }
+    return *united;
+  };
+  const RoundedUnion& first = try_with(0);
+  facts.pairs = first.first_pairs;
+  facts.has_changed = first.has_changed;
+  if (options.thickness > 0) fins = first.fins;
+  if (!fins.empty()) try_with(0);
+  for (int attempt = 1; attempt < kMaxAttempts && !facts.is_settled; ++attempt)
+    try_with(std::ldexp(4 * rounding.step, attempt));
+
   RoundedUnion& result = united.value();
   if (!facts.is_settled) result.give_up();
-  adopt_new_faces(mesh, operands, result.origins);
+  for (PieceOrigin& origin : result.origins) {
+    if (origin.triangle >= mesh.triangles.size())
+      origin = {owners[origin.triangle - mesh.triangles.size()], false, true};
+  }
   mesh.info.negative_volumes.clear();
   if (!facts.has_changed) return {facts, std::move(mesh)};
   facts.area_removed = area_lost(mesh, result);

@@ -6,6 +6,12 @@
 
 namespace meshgauge {
 
+struct UnionOptions {
+  bool for_floats = false;
+  double thickness = 0;  // For the parts of bodies that have none. With 0 they are dropped.
+  unsigned threads = 0;
+};
+
 struct UnionFacts {
   uint64_t pairs = 0;       // That intersected.
   double area_removed = 0;  // It was buried, or cut away.
@@ -19,6 +25,6 @@ struct United : UnionFacts {
 };
 
 // The mesh must be closed and face outward, but it needn't be manifold. Its channels are carried over.
-United unite(HostMesh mesh, bool for_floats, UnionSearches& searches, unsigned threads);
+United unite(HostMesh mesh, const UnionOptions& options, UnionSearches& searches);
 
 }  // namespace meshgauge

@@ -53,8 +53,8 @@ struct WorkingMesh {
 
   MG_HD uint32_t input_vertex_of(uint32_t corner) const { return input.vertex_at(source_of(corner)); }
 
-  // Before any collapse: whether the face has an edge without length between two of the input's vertices. Without
-  // the face, the output would have a crack there.
+  // Before any collapse: whether the face has an edge without length between two of the input's vertices.
+  // Without the face, the output would have a crack there.
   MG_HD bool joins_split_vertices(size_t face) const {
     return !is_welded_in_output && mesh.triangle(face).collapsed() && !input.triangle(face).collapsed();
   }

@@ -198,7 +198,8 @@ struct Intersections {
 
 // Equal positions must have equal numbers.
 template <class Executor>
-Intersections<Executor> find_intersections(Surface<Executor>& surface, const UnitFrame& frame, PairList list = {}) {
+Intersections<Executor> find_intersections(Surface<Executor>& surface, const UnitFrame& frame,
+                                           PairList list = {}) {
   Executor& executor = surface.executor();
   const size_t count = surface.view().triangle_count;
   if (count == 0) return {PairTotal()};

@@ -89,7 +89,9 @@ void RepairPipelineOptions::bind(CLI::App& parser) {
     return std::strtod(text.c_str(), nullptr) > 0 ? "" : "it must be above 0";
   });
   CLI::Option* union_flag =
-      parser.add_flag("--unite", unites, "Also cut triangles where they cross, and keep only the solid's boundary")
+      parser
+          .add_flag("--unite", unites,
+                    "Also cut triangles where they cross, and keep only the solid's boundary")
           ->excludes(steps, max_hole);
   CLI::Option* cells =
       with_value(parser.add_option("--remesh", remesh.cells,
@@ -183,17 +185,31 @@ void RepairPipeline::apply_mending(unsigned threads) {
 }
 
 void RepairPipeline::unite(SurfaceHandle& surface, unsigned threads, Timeline& timeline) {
+  // A small part may yet be joined to a large one.
+  const std::optional<double> min_body = std::exchange(options_.repair.min_body, std::nullopt);
   apply_mending(threads);
   timeline.lap("repair");
   for (NegativeVolume& volume : mesh_.info.negative_volumes) {
     for (Facet& facet : volume.facets) facet = {facet.a - origin_, facet.b - origin_, facet.c - origin_};
   }
-  United united = surface.run(UniteTask{mesh_, options_.repair.for_floats, threads}, timeline);
+  const RepairOptions& options = options_.repair;
+  const double thickness = options.sheets == SheetTreatment::kDrop
+                               ? 0
+                               : options.thickness.given(ReportView(report).box().diagonal());
+  United united = surface.run(UniteTask{mesh_, {options.for_floats, thickness, threads}}, timeline);
   timeline.lap("unite");
   union_ = united;
   mesh_ = std::move(united.mesh);
   facts.area_removed += union_.area_removed;
   facts.displacement = greater(facts.displacement, union_.displacement);
+  if (min_body) {
+    const RepairOptions pruning{.steps = 1U << static_cast<unsigned>(RepairStep::kUnused),
+                                .min_body = min_body};
+    Repaired pruned = repair(std::move(mesh_), pruning, threads);
+    mesh_ = std::move(pruned.mesh);
+    facts.changes.small_bodies = pruned.changes.small_bodies;
+    facts.area_removed += pruned.area_removed;
+  }
   if (!union_.is_settled) {
     report.warnings.push_back({"work_limit",
                                "rounding to the output's numbers kept making new intersections, and some are "
@@ -203,7 +219,8 @@ void RepairPipeline::unite(SurfaceHandle& surface, unsigned threads, Timeline& t
 
 HostMesh RepairPipeline::finish_repaired() {
   if (!std::exchange(mesh_.info.negative_volumes, {}).empty()) {
-    report.warnings.push_back({"not_cut", "the slicer's negative volumes were not cut away; --unite does that"});
+    report.warnings.push_back(
+        {"not_cut", "the slicer's negative volumes were not cut away; --unite does that"});
   }
   move_positions(mesh_, origin_);
   warn_of_displacement();
@@ -223,10 +240,9 @@ void RepairPipeline::warn_of_displacement() {
       std::ranges::count(report.warnings, "precision_lost", &Warning::code) > 0)
     return;
   report.warnings.push_back(
-      {"precision_lost",
-       fmt::format(
-           "keeping its surfaces apart moved vertices by up to {}, since the output's numbers are that coarse there",
-           mesh.length(displacement))});
+      {"precision_lost", fmt::format("keeping its surfaces apart moved vertices by up to {}, since the "
+                                     "output's numbers are that coarse there",
+                                     mesh.length(displacement))});
 }
 
 HostMesh RepairPipeline::finish_remeshed(unsigned threads) {

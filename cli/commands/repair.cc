@@ -38,13 +38,16 @@ class RepairRun {
     save(pipeline);
     const LoadOptions reading = reading_of_output(pipeline.report.file.value().unit);
     const Report result = measure_output(reading);
-    const std::vector<Finding> remaining =
-        findings_of(ReportView(result), as_read_with({.was_repaired = true, .was_united = options_.unites}, reading, result.file));
+    const std::vector<Finding> remaining = findings_of(
+        ReportView(result),
+        as_read_with({.was_repaired = true, .was_united = options_.unites}, reading, result.file));
     Json record = task_.record_of(pipeline.report);
     record.update(pipeline.facts_json());
     record["after"] = report_json(result);
     record["remaining"] = findings_json(remaining);
-    Outcome outcome = outcome_of(record, is_closed_manifold(result) && !pipeline.is_short_of_union() ? Status::kFine : Status::kDiffers);
+    Outcome outcome =
+        outcome_of(record, is_closed_manifold(result) && !pipeline.is_short_of_union() ? Status::kFine
+                                                                                       : Status::kDiffers);
     if (outcome.status != Status::kFine || output_is_terminal())
       outcome.message += summary(record, remaining, is_closed_manifold(result));
     return outcome;
@@ -105,10 +108,9 @@ class RepairRun {
     }
     if (options_.remeshes()) done.insert(done.begin(), "remeshed");
     if (options_.unites && record["unite"]["changed"] == true) done.emplace_back("united");
-    std::string text =
-        fmt::format("{}: {}a closed, oriented manifold; {}\n", printable(task_.output),
-                    is_sound ? "" : "NOT ",
-                    done.empty() ? "nothing was changed" : fmt::format("changes: {}", fmt::join(done, ", ")));
+    std::string text = fmt::format(
+        "{}: {}a closed, oriented manifold; {}\n", printable(task_.output), is_sound ? "" : "NOT ",
+        done.empty() ? "nothing was changed" : fmt::format("changes: {}", fmt::join(done, ", ")));
     if (const double guessed = record["volume_guessed"]; guessed > 0.01) {
       text +=
           fmt::format("  {} of its volume depends on how its holes were filled\n", percentage_text(guessed));

@@ -48,6 +48,14 @@ TEST(Simplifying, TheBoundHoldsAndNoFlawIsAdded) {
   }
 }
 
+TEST(Simplifying, AnEdgeWithoutLengthOpensNoCrack) {
+  Soup ring = torus(24, 14);
+  ring.positions[ring.triangles[0].a] = ring.positions[ring.triangles[0].b];
+  const Soup result = simplified(ring, {.max_distance = 0.1}).soup;
+  EXPECT_LT(result.triangles.size(), ring.triangles.size() / 2);
+  expect_no_new_flaws(ring, result);
+}
+
 TEST(Simplifying, FlatFacesCollapseAtNextToNoDistance) {
   const auto [result, bound] =
       simplified(tilted(subdivided(subdivided(subdivided(box({2, 3, 4}))))), {.max_distance = 1e-7});

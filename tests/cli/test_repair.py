@@ -154,7 +154,7 @@ def test_limits_on_holes_and_bodies(tool, write):
 def test_what_remains_is_told_and_remeshing_removes_it(tool, write):
     [finding] = repair(tool, write("in.obj", CROSSING), "-o", "out.stl")["remaining"]
     assert finding["code"] == "crossings"
-    assert finding["command"] == "meshgauge repair out.stl -o out-solid.stl --remesh 256"
+    assert finding["command"] == "meshgauge repair out.stl -o out-solid.stl --unite"
     record = repair(tool, "out.stl", "-o", "solid.stl", "--remesh", "50")
     assert (record["remaining"], record["warnings"], record["remesh"]["cell"]) == ([], [], pytest.approx(0.1))
     assert record["after"]["volume"]["enclosed"] == pytest.approx(48 - 6, rel=0.005)

@@ -1,4 +1,5 @@
 import io
+import json
 import re
 import struct
 import zipfile
@@ -110,6 +111,13 @@ def test_a_negative_part_is_cut_from_its_own_object_only(tool, write, tmp_path):
     assert b"not cut away" in tool.run("repair", path, "-o", tmp_path / "plain.stl").stderr
     tool.run("repair", path, "-o", tmp_path / "cut.stl", "--remesh", "60")
     assert tool.stats(tmp_path / "cut.stl")["volume"]["enclosed"] == pytest.approx(36, rel=0.02)
+    united = json.loads(tool.run("repair", path, "-o", tmp_path / "united.stl", "--unite").stdout)
+    assert (united["after"]["volume"]["enclosed"], united["after"]["solid"]["bodies"]) == (36, 2)
+    tool.run("query", path, write("p.csv", "x,y,z\n0.75,1.5,2\n2,1.5,2\n"), "-o", tmp_path / "sdf.csv")
+    assert (tmp_path / "sdf.csv").read_text().split() == ["sdf", "-0.25", "1"]
+    tool.run("sample", path, "--outer", "-n", "200", "-o", tmp_path / "outer.csv")
+    xs = [float(line.split(",")[0]) for line in (tmp_path / "outer.csv").read_text().split()[1:]]
+    assert not [x for x in xs if 1.001 < x < 2.999]
 
 
 def test_prusa_volumes_without_their_modifier(tool):

@@ -5,6 +5,7 @@
 #include "tests/support/remeshing.h"
 #include "tests/support/simplifying.h"
 #include "tests/support/solids.h"
+#include "tests/support/uniting.h"
 
 namespace meshgauge::testing {
 namespace {
@@ -31,6 +32,8 @@ TEST_F(Commands, Distances) {
 }
 
 TEST_F(Commands, Remeshing) { expect_same_remeshing(gpu(), 70); }
+
+TEST_F(Commands, Uniting) { expect_same_uniting(gpu(), 120); }
 
 TEST_F(Commands, Simplifying) { expect_same_simplifying(gpu(), 60); }
 

@@ -54,7 +54,8 @@ def test_a_holed_mesh_has_libigls_winding_numbers(tool, tmp_path):
     points = ours["origin"] + np.indices((16, 16, 16)).reshape(3, -1).T * ours["spacing"]
     winding = igl.winding_number(np.array(mesh.vertices), np.array(mesh.faces), np.ascontiguousarray(points))
     np.testing.assert_allclose(ours["winding"].ravel(), winding, atol=2e-3)
-    clear = np.abs(winding - 0.5) > 2e-3
+    # In the gaps, the fills of the holes decide.
+    clear = np.abs(winding - 0.5) > 0.3
     np.testing.assert_array_equal(ours["inside"].ravel()[clear], winding[clear] > 0.5)
 
 

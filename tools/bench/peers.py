@@ -52,9 +52,15 @@ def with_pymeshfix(pymeshfix: Any, _task: str, paths: list[str]) -> float:
     return seconds_for(work)
 
 
-def with_manifold(manifold3d: Any, _task: str, paths: list[str]) -> float:
+def with_manifold(manifold3d: Any, task: str, paths: list[str]) -> float:
     mesh = welded(paths[0])
-    solid = manifold3d.Manifold(manifold3d.Mesh(mesh.vertices.astype("f4"), mesh.faces.astype("u4")))
+    arrays = manifold3d.Mesh(mesh.vertices.astype("f4"), mesh.faces.astype("u4"))
+    if task == "unite":
+        add = manifold3d.OpType.Add
+        return seconds_for(
+            lambda: manifold3d.Manifold.batch_boolean(manifold3d.Manifold(arrays).decompose(), add).to_mesh()
+        )
+    solid = manifold3d.Manifold(arrays)
     if solid.status() != manifold3d.Error.NoError:
         sys.exit(str(solid.status()))
     return 0

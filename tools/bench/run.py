@@ -20,6 +20,7 @@ from simplifying import SimplifySuite
 from slivers import sliver_pairs
 from solid import SolidSuite
 from timing import PEERS, Command, has_gpu, race, show
+from uniting import UnionSuite
 
 
 class Suites:
@@ -383,6 +384,16 @@ class Suites:
         if self.options.scan:
             suite.beside_peers(self.scan_of(1.4e6), self.two_cores)
 
+    def unite(self) -> None:
+        if not self.options.parts and not self.options.scan:
+            sys.exit("the unite suite needs --parts FOLDER, --scan MESH or both")
+        suite = UnionSuite(self.tool, self.peers, self.options.cgal, self.folder)
+        on_gpu = has_gpu(self.tool)
+        if self.options.parts and not on_gpu:
+            suite.on_parts(self.options.parts)
+        if self.options.scan:
+            suite.on_scan(self.scan_of(5.7e6 if on_gpu else 3.5e5), self.two_cores)
+
     def sizes(self) -> None:
         devices = ["auto", "cpu", "gpu"][: 2 + has_gpu(self.tool)]
         for millions in (0.001, 0.1, 2, 5, 10, 15, 20, 35, 50, 200)[: None if "gpu" in devices else -3]:
@@ -422,6 +433,7 @@ def main() -> None:
             "pictures",
             "assets",
             "simplify",
+            "unite",
             "gpu",
             "sizes",
             "cold",

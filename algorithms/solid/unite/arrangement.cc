@@ -14,7 +14,9 @@ namespace {
 
 // The plane through an edge that stands upright on the projection along an axis.
 Facet plane_along_axis(int axis, Vec3 from, Vec3 to) {
-  const auto changed = [&](int own) { return own != axis ? from[own] : (from[own] == 0 ? 1 : 2 * from[own]); };
+  const auto changed = [&](int own) {
+    return own != axis ? from[own] : (from[own] == 0 ? 1 : 2 * from[own]);
+  };
   return {from, to, {changed(0), changed(1), changed(2)}};
 }
 
@@ -62,7 +64,8 @@ class TriangleCuts {
       const Vec3 from = edges.corner(side);
       const Vec3 to = edges.corner(next);
       if (sides[side] == 0 && covers(ProjectedTriangle(facet), from)) add_end(ExactPoint(from));
-      if (sides[side] * sides[next] >= 0 || !segment_intersects(facet, from, to, sides[side], sides[next])) continue;
+      if (sides[side] * sides[next] >= 0 || !segment_intersects(facet, from, to, sides[side], sides[next]))
+        continue;
       if (!plane) plane.emplace(facet);
       add_end(plane->crossing(ExactPoint(from), ExactPoint(to)));
     }
@@ -114,7 +117,8 @@ class PieceJoiner {
   // A cut may end at a vertex of any triangle that it meets, so all of those come first.
   void add_corners(const CutTriangle& cut) {
     for (uint32_t side = 0; side < 3; ++side) {
-      if (points_.add(cut.points[side]) == vertices_.size()) vertices_.push_back(mesh_.triangle(cut.source)[side]);
+      if (points_.add(cut.points[side]) == vertices_.size())
+        vertices_.push_back(mesh_.triangle(cut.source)[side]);
     }
   }
 
@@ -154,9 +158,10 @@ class PieceJoiner {
 
 void check_cutting_limit(uint64_t cuts, size_t triangles) {
   if (cuts <= limits::cuts(triangles)) return;
-  throw Error(ErrorCode::kLimit, fmt::format("its triangles intersect in over {} places, which is the limit for "
-                                             "cutting them; repair --remesh 256 has no such limit",
-                                             limits::cuts(triangles)));
+  throw Error(ErrorCode::kLimit,
+              fmt::format("its triangles intersect in over {} places, which is the limit for "
+                          "cutting them; repair --remesh 256 has no such limit",
+                          limits::cuts(triangles)));
 }
 
 Arrangement arrange(const PackedView& mesh, std::span<const uint64_t> pairs, Workers& workers) {

@@ -6,8 +6,11 @@ namespace meshgauge {
 namespace {
 
 // x times `x_share`, plus y times `y_share`.
-Homogeneous mixed(const Homogeneous& x, const ExactReal& x_share, const Homogeneous& y, const ExactReal& y_share) {
-  const auto sum = [&](const ExactReal& of_x, const ExactReal& of_y) { return of_x * x_share + of_y * y_share; };
+Homogeneous mixed(const Homogeneous& x, const ExactReal& x_share, const Homogeneous& y,
+                  const ExactReal& y_share) {
+  const auto sum = [&](const ExactReal& of_x, const ExactReal& of_y) {
+    return of_x * x_share + of_y * y_share;
+  };
   return {{sum(x.xyz[0], y.xyz[0]), sum(x.xyz[1], y.xyz[1]), sum(x.xyz[2], y.xyz[2])}, sum(x.w, y.w)};
 }
 
@@ -57,11 +60,13 @@ RationalPlane::RationalPlane(const Facet& facet) {
   const std::array<ExactReal, 3> u = along(facet.a, facet.b);
   const std::array<ExactReal, 3> v = along(facet.a, facet.c);
   normal_ = {u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]};
-  offset_ = normal_[0] * ExactReal(facet.a.x) + normal_[1] * ExactReal(facet.a.y) + normal_[2] * ExactReal(facet.a.z);
+  offset_ = normal_[0] * ExactReal(facet.a.x) + normal_[1] * ExactReal(facet.a.y) +
+            normal_[2] * ExactReal(facet.a.z);
 }
 
 ExactReal RationalPlane::height_of(const Homogeneous& point) const {
-  return normal_[0] * point.xyz[0] + normal_[1] * point.xyz[1] + normal_[2] * point.xyz[2] - offset_ * point.w;
+  return normal_[0] * point.xyz[0] + normal_[1] * point.xyz[1] + normal_[2] * point.xyz[2] -
+         offset_ * point.w;
 }
 
 int RationalPlane::side_of(const ExactPoint& point) const {
@@ -90,7 +95,8 @@ int orient2d(int axis, const ExactPoint& a, const ExactPoint& b, const ExactPoin
   // Twice what rounding may have done to a difference of coordinates.
   const double x_error = 0x1p-51 * greater(fabs(p.x), greater(fabs(q.x), fabs(r.x)));
   const double y_error = 0x1p-51 * greater(fabs(p.y), greater(fabs(q.y), fabs(r.y)));
-  const double error = x_error * (fabs(u.y) + fabs(v.y) + y_error) + y_error * (fabs(u.x) + fabs(v.x) + x_error) +
+  const double error = x_error * (fabs(u.y) + fabs(v.y) + y_error) +
+                       y_error * (fabs(u.x) + fabs(v.x) + x_error) +
                        0x1p-50 * (fabs(u.x * v.y) + fabs(u.y * v.x)) + kUnderflowMargin;
   const double area = orient2d_inexact(p, q, r);
   return fabs(area) > error ? sign_of(area) : orient2d_of_rationals(axis, {&a, &b, &c});

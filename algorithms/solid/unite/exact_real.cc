@@ -10,7 +10,8 @@ ExactReal::ExactReal(double value) : sign_(sign_of(value)) {
   const auto bits = bits_as<uint64_t>(fabs(value));
   const int biased = greater(static_cast<int>(bits >> 52) - 1, 0);
   const int place = biased - 1074;
-  const __uint128_t shifted = static_cast<__uint128_t>(bits - (static_cast<uint64_t>(biased) << 52)) << (place & 63);
+  const __uint128_t shifted = static_cast<__uint128_t>(bits - (static_cast<uint64_t>(biased) << 52))
+                              << (place & 63);
   exponent_ = place >> 6;
   Limb* own = make_room(2);
   own[0] = static_cast<Limb>(shifted);
@@ -100,11 +101,13 @@ long double ExactReal::leading_limbs() const {
 ExactReal::Quotient ExactReal::divided_by(const ExactReal& divisor) const {
   if (sign_ == 0) return {0, true};
   // Eleven more bits than a double has nearly always decide the rounding.
-  const long double estimate = std::ldexp(leading_limbs() / divisor.leading_limbs(), 64 * (end() - divisor.end()));
+  const long double estimate =
+      std::ldexp(leading_limbs() / divisor.leading_limbs(), 64 * (end() - divisor.end()));
   const long double error = std::fabs(estimate) * 0x1p-60L;
   const auto below = static_cast<double>(estimate - error);
   const auto above = static_cast<double>(estimate + error);
-  if (below == above) return {below, std::fabs(estimate - below) <= error && ExactReal(below) * divisor == *this};
+  if (below == above)
+    return {below, std::fabs(estimate - below) <= error && ExactReal(below) * divisor == *this};
   const ExactReal past_middle = *this + *this - (ExactReal(below) + ExactReal(above)) * divisor;
   return {past_middle.sign() > 0 ? above : below, false};
 }

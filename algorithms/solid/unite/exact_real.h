@@ -36,7 +36,9 @@ class ExactReal {
     return {spilled_.empty() ? inline_.data() : spilled_.data(), static_cast<size_t>(size_)};
   }
   int end() const { return exponent_ + size_; }
-  Limb limb_at(int place) const { return place >= exponent_ && place < end() ? limbs()[place - exponent_] : 0; }
+  Limb limb_at(int place) const {
+    return place >= exponent_ && place < end() ? limbs()[place - exponent_] : 0;
+  }
 
   Limb* make_room(int size);
   void trim(Limb* limbs);

@@ -33,8 +33,9 @@ struct CastWindingRays {
       const Vec2 to = project_along_axis(ray.axis, facet.corner((side + 2) % 3) - ray.start);
       const double level = (facet.corner(side) - ray.start)[ray.axis];
       const double weight = from.x * to.y - from.y * to.x;
-      const double weight_error = error * (fabs(from.x) + fabs(from.y) + fabs(to.x) + fabs(to.y) + 2 * error) +
-                                  0x1p-50 * (fabs(from.x * to.y) + fabs(from.y * to.x)) + kUnderflowMargin;
+      const double weight_error =
+          error * (fabs(from.x) + fabs(from.y) + fabs(to.x) + fabs(to.y) + 2 * error) +
+          0x1p-50 * (fabs(from.x * to.y) + fabs(from.y * to.x)) + kUnderflowMargin;
       if (fabs(weight) > weight_error) {
         weights.add(weight);
         sides += sign_of(weight);
@@ -80,7 +81,9 @@ struct FindFirstOfPatches {
   DisjointSets patches;
   uint32_t* firsts;
 
-  MG_HD void operator()(size_t triangle) const { firsts[triangle] = patches.find(static_cast<uint32_t>(triangle)); }
+  MG_HD void operator()(size_t triangle) const {
+    firsts[triangle] = patches.find(static_cast<uint32_t>(triangle));
+  }
 };
 
 template <class Executor>
@@ -92,8 +95,8 @@ class ExecutorSearches final : public UnionSearches {
     surface_.reset();
     surface_ = std::make_unique<Surface<Executor>>(
         executor_, PackedView{resident(std::span(mesh.positions, mesh.vertex_count), positions_),
-                              resident(std::span(mesh.triangles, mesh.triangle_count), triangles_), mesh.vertex_count,
-                              mesh.triangle_count});
+                              resident(std::span(mesh.triangles, mesh.triangle_count), triangles_),
+                              mesh.vertex_count, mesh.triangle_count});
     surface_->expect(needs::kShape);
   }
 
@@ -143,7 +146,8 @@ class ExecutorSearches final : public UnionSearches {
 
   HostBuffer<uint32_t> patches_of(std::span<const Triangle> triangles, size_t vertex_count) override {
     BufferOf<Executor, Triangle> uploaded;
-    Surface<Executor> pieces(executor_, {nullptr, resident(triangles, uploaded), vertex_count, triangles.size()});
+    Surface<Executor> pieces(executor_,
+                             {nullptr, resident(triangles, uploaded), vertex_count, triangles.size()});
     auto parents = join_patches(pieces);
     auto firsts = executor_.template allocate<uint32_t>(triangles.size());
     executor_.for_each(firsts.size(), FindFirstOfPatches{{parents.data()}, firsts.data()});

@@ -12,8 +12,9 @@ class OuterBoundary {
  public:
   OuterBoundary(const SolidBoundary<Executor>& solid, std::span<const NegativeVolume> negative_volumes)
       : executor_(solid.closed->executor()), mended_(solid.mended) {
-    const bool has_other_faces = solid.is_cut() || mended_.first_cap() > mended_.first_fill() ||
-                                 std::ranges::count(mended_.plan().shells, ShellRole::kSpare, &Shell::role) > 0;
+    const bool has_other_faces =
+        solid.is_cut() || mended_.first_cap() > mended_.first_fill() ||
+        std::ranges::count(mended_.plan().shells, ShellRole::kSpare, &Shell::role) > 0;
     if (!has_other_faces && !may_have_buried_faces()) return;
     UnionInput input = bodies_and_sheets();
     if (solid.is_cut()) input.add_negative_volumes(negative_volumes, solid.owners());
@@ -69,7 +70,9 @@ class OuterBoundary {
     if (input.weld(true, workers).empty()) return;
     ExecutorSearches<Executor> searches(executor_);
     searches.load(input.view());
-    UnionBoundary boundary = union_boundary(input, searches.intersecting_pairs(), FillRule::kNonZero, searches, workers);
+    UnionBoundary boundary =
+        union_boundary(input, searches.intersecting_pairs(), FillRule::kNonZero, searches, workers);
+    for (const Fin& fin : boundary.fins) boundary.triangles.push_back(fin.corners);
     if (boundary.triangles.empty() || (boundary.is_whole && !has_other_faces)) return;
     input.positions.append(boundary.new_positions);
     positions_ = executor_.adopt(std::move(input.positions));

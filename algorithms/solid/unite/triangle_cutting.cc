@@ -145,7 +145,9 @@ class PlanarTriangulation {
 
   // Lawson's flips. They only avoid slivers, so the rounded points will do for the circles.
   void restore_delaunay() {
-    const auto seen = [&](uint32_t vertex) { return project_along_axis(facing_.axis, points_[vertex].rounded()); };
+    const auto seen = [&](uint32_t vertex) {
+      return project_along_axis(facing_.axis, points_[vertex].rounded());
+    };
     while (!unchecked_.empty()) {
       const uint32_t corner = unchecked_.back();
       unchecked_.pop_back();
@@ -250,7 +252,8 @@ class PlanarTriangulation {
     for (; !crossed.empty(); crossed.pop_front()) {
       uint32_t edge = edge_between(crossed.front().first, crossed.front().second);
       if (can_flip(edge)) edge = flip(edge);
-      if (side_of(segment, from(edge)) * side_of(segment, to(edge)) < 0) crossed.emplace_back(from(edge), to(edge));
+      if (side_of(segment, from(edge)) * side_of(segment, to(edge)) < 0)
+        crossed.emplace_back(from(edge), to(edge));
     }
   }
 

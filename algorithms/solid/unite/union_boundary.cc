@@ -17,7 +17,8 @@ struct StaysAfterWelding {
   bool drops_collinear;
 
   bool operator()(size_t triangle) const {
-    return !mesh.triangle(triangle).collapsed() && !(drops_collinear && is_collinear(facet_of(mesh, triangle)));
+    return !mesh.triangle(triangle).collapsed() &&
+           !(drops_collinear && is_collinear(facet_of(mesh, triangle)));
   }
 };
 
@@ -33,18 +34,20 @@ RayMeeting meet_exactly(const ExactPoint& start, int axis, const Facet& facet, c
   const int turn = orient2d(seen(0), seen(1), seen(2));
   for (uint32_t side = 0; side < 3 && turn != 0; ++side) {
     const Vec2 along = seen(side + 1) - seen(side);
-    int found = orient2d(axis, ExactPoint(facet.corner(side)), ExactPoint(facet.corner((side + 1) % 3)), start);
+    int found =
+        orient2d(axis, ExactPoint(facet.corner(side)), ExactPoint(facet.corner((side + 1) % 3)), start);
     if (found == 0) found = sign_of(along.y != 0 ? -along.y : along.x);
     if (found != turn) return {};
   }
   if (turn == 0) return {};
   const ExactPlane plane(facet);
-  const bool is_coplanar = plane.orient3d(own.a) == 0 && plane.orient3d(own.b) == 0 && plane.orient3d(own.c) == 0;
+  const bool is_coplanar =
+      plane.orient3d(own.a) == 0 && plane.orient3d(own.b) == 0 && plane.orient3d(own.c) == 0;
   if (is_coplanar) return {turn, true};
   return {RationalPlane(facet).side_of(start) * turn < 0 ? turn : 0};
 }
 
-enum class PatchFate : uint8_t { kDropped, kKept, kReversed };
+enum class PatchFate : uint8_t { kDropped, kKept, kReversed, kFin };
 
 class PatchClassifier {
  public:
@@ -54,31 +57,38 @@ class PatchClassifier {
   WindingRay ray_from(uint32_t piece) const {
     const auto [a, b, c] = arrangement_.pieces[piece];
     const Facet facet{point_at(a).rounded(), point_at(b).rounded(), point_at(c).rounded()};
-    const double size = max_component(abs_components(facet.a) + abs_components(facet.b) + abs_components(facet.c));
+    const double size =
+        max_component(abs_components(facet.a) + abs_components(facet.b) + abs_components(facet.c));
     const uint32_t source = arrangement_.sources[piece];
     return {facet.center(), 0x1p-49 * size, source, ProjectionAxis::of(facet_at(source)).axis};
   }
 
-  PatchFate fate_of(uint32_t piece, const WindingRay& ray, int certain, std::span<const uint32_t> doubtful) const {
+  PatchFate fate_of(uint32_t piece, const WindingRay& ray, int certain,
+                    std::span<const uint32_t> doubtful) const {
     const Facet own = facet_at(ray.triangle);
     const int own_turn = ProjectionAxis::of(own).turn;
     Windings beyond{{0, certain}};
     std::vector<std::pair<uint32_t, int>> at_start;  // Triangles, and their turns.
     if (operand_of(ray.triangle) != kSheetOperand) at_start.emplace_back(ray.triangle, own_turn);
     const auto [a, b, c] = arrangement_.pieces[piece];
-    const ExactPoint start = doubtful.empty() ? ExactPoint() : centroid_of(point_at(a), point_at(b), point_at(c));
+    const ExactPoint start =
+        doubtful.empty() ? ExactPoint() : centroid_of(point_at(a), point_at(b), point_at(c));
     for (const uint32_t triangle : doubtful) {
       const RayMeeting meeting = meet_exactly(start, ray.axis, facet_at(triangle), own);
       if (meeting.holds_start) at_start.emplace_back(triangle, meeting.turn);
       if (!meeting.holds_start) beyond[operand_of(triangle)] += meeting.turn;
     }
     const bool is_solid_beyond = is_solid(beyond);
-    Windings before = std::move(beyond);
+    Windings before = beyond;
     for (const auto& [triangle, turn] : at_start) before[operand_of(triangle)] += turn;
     const bool is_solid_before = is_solid(before);
     if (operand_of(ray.triangle) == kSheetOperand)
       return is_solid_before || is_solid_beyond ? PatchFate::kDropped : PatchFate::kKept;
-    if (is_solid_before == is_solid_beyond) return PatchFate::kDropped;
+    if (is_solid_before == is_solid_beyond) {
+      const bool is_fin = operand_of(ray.triangle) % 2 == 0 && is_empty(before) && is_empty(beyond);
+      return is_fin && std::ranges::min(at_start).first == ray.triangle ? PatchFate::kFin
+                                                                        : PatchFate::kDropped;
+    }
 
     // Of triangles that lie on each other, the first that faces outward stays.
     const int outward = is_solid_before ? 1 : -1;
@@ -91,11 +101,17 @@ class PatchClassifier {
   using Windings = std::map<uint32_t, int>;  // By operand.
 
   Facet facet_at(size_t triangle) const { return facet_of(input_.view(), triangle); }
-  uint32_t operand_of(uint32_t triangle) const { return input_.operands.empty() ? 0 : input_.operands[triangle]; }
+  uint32_t operand_of(uint32_t triangle) const {
+    return input_.operands.empty() ? 0 : input_.operands[triangle];
+  }
 
   ExactPoint point_at(uint32_t vertex) const {
     const size_t count = input_.positions.size();
     return vertex < count ? ExactPoint(input_.positions[vertex]) : arrangement_.new_points[vertex - count];
+  }
+
+  static bool is_empty(const Windings& windings) {
+    return std::ranges::all_of(windings, [](const auto& entry) { return entry.second == 0; });
   }
 
   bool is_solid(const Windings& windings) const {
@@ -137,7 +153,8 @@ std::vector<PatchFate> classify_patches(const PatchClassifier& classifier, std::
 
 }  // namespace
 
-void UnionInput::add_negative_volumes(std::span<const NegativeVolume> volumes, std::span<const uint32_t> owners) {
+void UnionInput::add_negative_volumes(std::span<const NegativeVolume> volumes,
+                                      std::span<const uint32_t> owners) {
   if (volumes.empty()) return;
   operands.resize(triangles.size());
   for (size_t triangle = 0; triangle < triangles.size(); ++triangle) {
@@ -161,7 +178,8 @@ HostBuffer<uint32_t> UnionInput::weld(bool drops_collinear, Workers& workers) {
   HostBuffer<uint32_t> firsts;
   if (count_duplicates(executor, positions.size(), SamePosition<PackedView>{view()}, &firsts) > 0)
     executor.for_each(triangles.size(), RenumberTriangles{firsts.data(), triangles.data()});
-  HostBuffer<uint32_t> kept = select_items(executor, triangles.size(), StaysAfterWelding{view(), drops_collinear});
+  HostBuffer<uint32_t> kept =
+      select_items(executor, triangles.size(), StaysAfterWelding{view(), drops_collinear});
   if (kept.size() == triangles.size()) return kept;
   for (size_t place = 0; place < kept.size(); ++place) {
     triangles[place] = triangles[kept[place]];
@@ -187,8 +205,9 @@ UnionBoundary union_boundary(const UnionInput& input, std::span<const uint64_t> 
   for (size_t piece = 0; piece < patches.size(); ++piece) {
     const PatchFate fate = fates[patches[piece]];
     boundary.is_whole = boundary.is_whole && fate == PatchFate::kKept;
-    if (fate == PatchFate::kDropped) continue;
     const Triangle own = boundary.triangles[piece];
+    if (fate == PatchFate::kFin) boundary.fins.push_back({own, boundary.sources[piece]});
+    if (fate == PatchFate::kDropped || fate == PatchFate::kFin) continue;
     if (fate == PatchFate::kReversed) boundary.is_reversed[count] = true;
     boundary.triangles[count] = fate == PatchFate::kReversed ? own.reversed() : own;
     boundary.sources[count++] = boundary.sources[piece];

@@ -14,13 +14,13 @@ struct UnionInput {
   HostBuffer<Triangle> triangles;
   std::vector<uint32_t> operands;  // By triangle, or empty if all are 0.
 
-  // Sets the operands of the objects, and appends what is cut from them. `owners` gives for each triangle of a body the
-  // one that the volumes know it by.
+  // Sets the operands of the objects, and appends what is cut from them. `owners` gives for each triangle of
+  // a body the one that the volumes know it by.
   void add_negative_volumes(std::span<const NegativeVolume> volumes, std::span<const uint32_t> owners);
 
-  // Gives equal positions one number, and drops the triangles that collapse. Returns the former numbers of the
-  // others. Those with collinear corners may go too if no vertex moves before the arrangement, which closes the
-  // T-junctions that they leave.
+  // Gives equal positions one number, and drops the triangles that collapse. Returns the former numbers of
+  // the others. Those with collinear corners may go too if no vertex moves before the arrangement, which
+  // closes the T-junctions that they leave.
   HostBuffer<uint32_t> weld(bool drops_collinear, Workers& workers);
 
   PackedView view() const { return {positions.data(), triangles.data(), positions.size(), triangles.size()}; }
@@ -28,12 +28,19 @@ struct UnionInput {
 
 enum class FillRule : uint8_t { kNonZero, kPositive };
 
+// A piece of a body that has no thickness there: another face lies on it, and neither side is solid.
+struct Fin {
+  Triangle corners;
+  uint32_t source;
+};
+
 struct UnionBoundary {
   std::vector<Vec3> new_positions;  // Rounded to doubles. Their numbers follow those of the input's.
   HostBuffer<Triangle> triangles;   // They face outward.
   HostBuffer<uint32_t> sources;
   std::vector<bool> is_reversed;
-  bool is_whole = true;  // No piece was dropped or reversed.
+  std::vector<Fin> fins;  // They are not among the triangles.
+  bool is_whole = true;   // No piece was dropped or reversed.
 };
 
 // `searches` must have loaded the input, and `pairs` are what it found there.

@@ -8,8 +8,8 @@
 
 namespace meshgauge {
 
-// What a triangle belongs to. Bodies that nothing is cut from are operand 0. Object k of a slicer's project is
-// operand 2k + 2, and its negative volumes are operand 2k + 3.
+// What a triangle belongs to. Bodies that nothing is cut from are operand 0. Object k of a slicer's project
+// is operand 2k + 2, and its negative volumes are operand 2k + 3.
 inline constexpr uint32_t kSheetOperand = kNone;  // It bounds nothing, and stays unless it is buried.
 
 // A ray towards the positive end of an axis, from a point within a triangle.
@@ -21,7 +21,7 @@ struct WindingRay {
 };
 
 struct RayTally {
-  int winding = 0;       // From the triangles of operand 0 that it certainly passes through.
+  int winding = 0;        // From the triangles of operand 0 that it certainly passes through.
   uint32_t doubtful = 0;  // How many others it may meet, apart from its own.
 };
 

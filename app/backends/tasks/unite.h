@@ -9,8 +9,7 @@ namespace meshgauge {
 struct UniteTask {
   using Result = United;
   HostMesh& mesh;  // It is used up.
-  bool for_floats;
-  unsigned threads;
+  UnionOptions options;
 };
 
 }  // namespace meshgauge

@@ -9,7 +9,7 @@ namespace meshgauge {
 template <class Executor>
 United run_on(ResidentSurface<Executor>& mesh, const UniteTask& task, Timeline& /*timeline*/) {
   ExecutorSearches<Executor> searches(mesh.surface().executor());
-  return unite(std::move(task.mesh), task.for_floats, searches, task.threads);
+  return unite(std::move(task.mesh), task.options, searches);
 }
 
 }  // namespace meshgauge
