@@ -100,7 +100,10 @@ TEST(SignedDistances, OverlapsCountOnceAndCavitiesNot) {
       const Vec2 own{body.formula(points[row]), body.formula(points[row] - step)};
       const double nearest = lesser(fabs(own.x), fabs(own.y));
       if (nearest < 2 * body.tolerance) continue;
-      ASSERT_NEAR(found.at(row), own.x < 0 || own.y < 0 ? -nearest : nearest, body.tolerance) << body.name;
+      // Inside, the union is at least as deep as either body, and less than a step deeper.
+      const double least = lesser(own.x, own.y);
+      ASSERT_LE(found.at(row), least + body.tolerance) << body.name;
+      ASSERT_GE(found.at(row), least - (least < 0 ? length(step) : 0) - body.tolerance) << body.name;
       ASSERT_EQ(found.at(row, 1), (own.x < 0 ? 1 : 0) + (own.y < 0 ? 1 : 0)) << body.name;
     }
   }

@@ -16,7 +16,7 @@ import meshgauge
 import numpy as np
 import pytest
 from PIL import Image
-from shapes import CORNERS, TRIANGLES, obj, torus
+from shapes import CORNERS, TRIANGLES, boxes, obj, torus
 
 TOOL = os.environ["MESHGAUGE_TOOL"]
 BRACKET = "examples/bracket.obj"
@@ -87,6 +87,13 @@ def test_a_repaired_mesh_is_saved_as_the_command_writes_it(tmp_path, source, nam
     assert (tmp_path / name).read_bytes() == (tmp_path / "theirs" / name).read_bytes()
     assert mended.repairs["before"] == record["before"]
     assert mended.stats()["topology"]["watertight"]
+
+
+def test_overlapping_bodies_are_united(write, tmp_path):
+    united = meshgauge.load(write("a.obj", boxes((1, (0, 0, 0)), (1, (1, 1, 1))))).repair(unite=True)
+    assert united.stats()["volume"]["enclosed"] == pytest.approx(42)
+    united.save(tmp_path / "b.stl")
+    assert meshgauge.load(tmp_path / "b.stl").stats()["volume"]["enclosed"] == pytest.approx(42)
 
 
 def test_a_mesh_of_arrays_can_be_remeshed_weighed_and_saved(box, tmp_path):
