@@ -74,11 +74,27 @@ class OutputRun {
   }
 
  private:
+  [[noreturn]] void refuse(const std::string& why) const {
+    throw Error(ErrorCode::kUsage, "the output " + quote(options_.output) + " " + why);
+  }
+
+  void take_named_output(const FoundFiles& found, fs::file_status status, Outputs& records) const {
+    const std::string& output = options_.output;
+    if (options_.extension && options_.extension != extension_of(output))
+      refuse("doesn't end as --output-format says");
+    // A mesh may be read back, or get a side file.
+    if (command_.may_replace_input && fs::exists(status) && !fs::is_regular_file(status))
+      refuse("is no regular file");
+    records.add("output", output);
+    if (found.jobs.empty()) return;
+    const std::string& input = found.jobs[0].path;
+    if (!command_.may_replace_input) records.protect(input, "the input");
+    if (!have_one_name(input, output))
+      records.protect(input, "the input; to replace that, give its own name");
+  }
+
   void choose_outputs(FoundFiles& found, Outputs& records) {
     const std::string& output = options_.output;
-    const auto refuse = [&](const std::string& why) {
-      throw Error(ErrorCode::kUsage, "the output " + quote(output) + " " + why);
-    };
     std::error_code ignored;
     const fs::file_status status = fs::status(output, ignored);
     const bool is_folder = fs::is_directory(status) || output.ends_with('/');
@@ -94,17 +110,7 @@ class OutputRun {
     }
     if (is_named) {
       if (!is_one) refuse("names one file, but there are several inputs; give a folder");
-      if (options_.extension && options_.extension != extension_of(output))
-        refuse("doesn't end as --output-format says");
-      // A mesh may be read back, or get a side file.
-      if (command_.may_replace_input && fs::exists(status) && !fs::is_regular_file(status))
-        refuse("is no regular file");
-      records.add("output", output);
-      if (found.jobs.empty()) return;
-      const std::string& input = found.jobs[0].path;
-      if (!command_.may_replace_input) records.protect(input, "the input");
-      if (!have_one_name(input, output))
-        records.protect(input, "the input; to replace that, give its own name");
+      take_named_output(found, status, records);
       return;
     }
     const bool lacks_format = !options_.extension && !command_.extension_for;

@@ -151,9 +151,10 @@ class Locator {
       located.nearness = find_nearest(runs, surface_, tree(),
                                       needs.distances || (needs.boundary_distances && outer == nullptr));
     }
-    if (has_sides)
+    if (has_sides) {
       located.sides =
           find_sides(runs, has_sides_by_outer ? located.to_boundary() : located.nearness.data(), needs);
+    }
     return located;
   }
 

@@ -91,9 +91,10 @@ class SurfaceSampler {
     if (!request.is_outer_only) return;
     constexpr size_t kTries = 1 << 14;
     outer_share_ = static_cast<double>(try_candidates(0, 0, kTries).outer.size()) / kTries;
-    if (outer_share_ < 1e-3)
+    if (outer_share_ < 1e-3) {
       throw Error(ErrorCode::kLimit,
                   "under 0.1% of what would be sampled is outer surface; the rest is buried");
+    }
   }
 
   // Ask for them in order.

@@ -21,9 +21,10 @@ class CornerInterpolation {
       if (facet.corner(side) == position) return corner_of(triangle, side);
     }
     const auto [entry, is_new] = blends_.try_emplace(key_of_edge(triangle, vertex));
-    if (is_new)
+    if (is_new) {
       entry->second =
           blend_at(triangle, barycentrics_of(facet, PreparedTriangle(facet).nearest_to(position)), position);
+    }
     return entry->second;
   }
 

@@ -39,9 +39,10 @@ void add_channel(const AnyChannel& channel, AttributeLayer::Kind kind, SimplifyP
     if (!(manhattan_length(value) < 1e30)) value = {};
     layer.values[corner] = {static_cast<float>(value.x), static_cast<float>(value.y),
                             static_cast<float>(value.z)};
-    if (makes_seams)
+    if (makes_seams) {
       problem.wedges[corner] =
           static_cast<uint32_t>(mix(problem.wedges[corner] + quick_hash_position(value)));
+    }
   }
 }
 
@@ -65,9 +66,10 @@ void add_attributes(const HostMesh& mesh, SimplifyProblem& problem) {
     const std::vector<Labels::Run>& runs = labels->runs();
     if (runs.size() < 2) continue;
     problem.wedges.resize(3 * triangles);
-    for (size_t run = 0; run < runs.size(); ++run)
+    for (size_t run = 0; run < runs.size(); ++run) {
       add_borders(runs[run].first_triangle, run + 1 < runs.size() ? runs[run + 1].first_triangle : triangles,
                   runs[run].name, problem);
+    }
   }
   // Beside the colours of vertices, those of faces are only their means.
   if (mesh.face_colours.empty() || !mesh.colours.empty()) return;

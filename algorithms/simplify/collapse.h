@@ -70,9 +70,10 @@ class Collapse {
     for (uint32_t number = 0; number < fan_.size; ++number) area += facets_[number].facet().area();
     double own = 0;
     for (uint32_t number = 0; number < fan_.size; ++number) {
-      if (number == center_.face || touches_seam(number))
+      if (number == center_.face || touches_seam(number)) {
         own = greater(
             own, attribute_error_at(old_.center, ring_.wrapped(fan_.first + number), number, sqrt(area)));
+      }
     }
     double earlier = 0;
     for (uint32_t spoke = 0; spoke < ring_.size; ++spoke) {

@@ -134,9 +134,10 @@ class Decimation {
     BufferOf<Executor, uint32_t> firsts;
     count_duplicates(executor_, faces, SameNovelty{proposals}, &firsts);
     executor_.for_each(faces, RefuseRepeatedNovelties{proposals, firsts.data()});
-    if (!phase.is_hasty)
+    if (!phase.is_hasty) {
       refuse_collisions(executor_, working_.mesh, space_.bulk_box, space_.frame,
                         kRoundingShare * space_.diagonal, proposals, count, candidates);
+    }
     apply(proposals, count, candidates);
     if (phase.is_hasty) return 25 * (faces - face_count_) > faces;
     return threshold < phase.max_cost || phase.triangles > 0 || 1000 * count > faces;

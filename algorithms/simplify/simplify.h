@@ -168,9 +168,10 @@ class Simplifier {
     rounded_ = executor_.template allocate<Vec3>(working_.mesh.vertex_count);
     const double square =
         executor_.reduce(rounded_.size(), RoundPositions{working_.mesh, rounded_.data()}).max;
-    if (!is_finite(square))
+    if (!is_finite(square)) {
       throw Error(ErrorCode::kLimit,
                   "a coordinate is over the limit of the output's single precision, 3.4e38");
+    }
     rounding_ = sqrt(square) * (1 + 0x1p-40);
     working_.mesh.positions = rounded_.data();
   }

@@ -103,33 +103,8 @@ struct Ring {
       vertices[count] = turned.b;
       behind[count] = turned.c;
     }
-    if (count < 2) return;
-    const auto bring = [&](uint32_t from, uint32_t to) {
-      swap(corners[from], corners[to]);
-      swap(vertices[from], vertices[to]);
-      swap(behind[from], behind[to]);
-    };
-    // The list's order is arbitrary, so the start must not depend on it.
-    uint32_t start = 0;
-    for (uint32_t face = 0; face < count; ++face) {
-      uint32_t before = 0;
-      for (uint32_t other = 0; other < count; ++other) before += behind[other] == vertices[face] ? 1 : 0;
-      if (before > 1 || (before == 0 && is_open)) return;
-      if (before == 0 || (!is_open && corners[face] < corners[start])) start = face;
-      is_open = is_open || before == 0;
-    }
-    bring(start, 0);
-    for (uint32_t face = 0; face < count; ++face) {
-      uint32_t matches = 0;
-      uint32_t next = 0;
-      for (uint32_t other = 0; other < count; ++other) {
-        matches += vertices[other] == behind[face] ? 1 : 0;
-        next = vertices[other] == behind[face] ? other : next;
-      }
-      const bool is_last = face + 1 == count;
-      if (matches != (is_last && is_open ? 0 : 1) || (is_last ? next != 0 : next <= face)) return;
-      if (!is_last) bring(next, face + 1);
-    }
+    const uint32_t start = count < 2 ? kNone : find_start(behind, count);
+    if (start == kNone || !put_in_order(behind, count, start)) return;
     vertices[count] = behind[count - 1];
     size = is_open || count > 2 ? count : 0;
   }
@@ -143,6 +118,41 @@ struct Ring {
   MG_HD uint32_t wrapped(uint32_t face) const { return face >= size ? face - size : face; }
 
  private:
+  // The list's order is arbitrary, so the start must not depend on it. kNone if they are no single fan.
+  MG_HD uint32_t find_start(const uint32_t* behind, uint32_t count) {
+    uint32_t start = 0;
+    for (uint32_t face = 0; face < count; ++face) {
+      uint32_t before = 0;
+      for (uint32_t other = 0; other < count; ++other) before += behind[other] == vertices[face] ? 1 : 0;
+      if (before > 1 || (before == 0 && is_open)) return kNone;
+      if (before == 0 || (!is_open && corners[face] < corners[start])) start = face;
+      is_open = is_open || before == 0;
+    }
+    return start;
+  }
+
+  // Returns whether each face leads to exactly one next.
+  MG_HD bool put_in_order(uint32_t* behind, uint32_t count, uint32_t start) {
+    const auto bring = [&](uint32_t from, uint32_t to) {
+      swap(corners[from], corners[to]);
+      swap(vertices[from], vertices[to]);
+      swap(behind[from], behind[to]);
+    };
+    bring(start, 0);
+    for (uint32_t face = 0; face < count; ++face) {
+      uint32_t matches = 0;
+      uint32_t next = 0;
+      for (uint32_t other = 0; other < count; ++other) {
+        matches += vertices[other] == behind[face] ? 1 : 0;
+        next = vertices[other] == behind[face] ? other : next;
+      }
+      const bool is_last = face + 1 == count;
+      if (matches != (is_last && is_open ? 0 : 1) || (is_last ? next != 0 : next <= face)) return false;
+      if (!is_last) bring(next, face + 1);
+    }
+    return true;
+  }
+
   static MG_HD void swap(uint32_t& one, uint32_t& other) {
     const uint32_t first = one;
     one = other;

@@ -76,9 +76,10 @@ class SceneSimplifier {
           surface.run(CheckSimplifiedTask{result.mesh, result.max_distance, goal.max_distance}, timeline);
       result.max_distance = bound;
       if (offenders.empty() && bound <= goal.max_distance.value_or(kInfinity)) return result;
-      if (offenders.empty())
+      if (offenders.empty()) {
         problem_.goal.max_distance =
             problem_.goal.max_distance.value() * 0.9 * goal.max_distance.value() / bound;
+      }
       lock_around(offenders, faces, result.mesh, attempt > kMaxAttempts / 2);
       ++attempt;
     }
@@ -186,9 +187,10 @@ class SceneSimplifier {
     std::vector<KeptFace> faces;
     for (const PlacedRun& span : spans_) {
       if (const auto found = edits.find(span.primitive); found != edits.end()) {
-        for (const auto& [corners, normals] : found->second)
+        for (const auto& [corners, normals] : found->second) {
           faces.push_back({span.first, shifted(span.own(corners), 3 * span.first),
                            shifted(span.own(normals), 3 * span.first)});
+        }
         continue;
       }
       for (uint32_t triangle = span.first; triangle < span.first + span.count; ++triangle)

@@ -43,7 +43,7 @@ class FrameSettings {
   std::optional<double> focal(const char* length_key, const char* angle_key, double side) const {
     if (const std::optional<double> length = number(length_key)) return length;
     const std::optional<double> angle = number(angle_key);
-    if (angle && !(*angle > 0 && *angle < kPi))
+    if (angle && (*angle <= 0 || *angle >= kPi))
       throw bad_cameras(fmt::format("{} must be in radians, and under pi", angle_key));
     return angle ? std::optional(side / 2 / tan(*angle / 2)) : std::nullopt;
   }
@@ -154,9 +154,10 @@ Json transforms_json(const ViewsRequest& request, const ViewsResult& result) {
       frame[kPathKeys.at(static_cast<size_t>(map))] = name_of_view(request, frames.size(), map);
     if (!is_one_lens) describe_lens(camera, request, frame);
     Json& rows = frame["transform_matrix"];
-    for (int row = 0; row < 3; ++row)
+    for (int row = 0; row < 3; ++row) {
       rows.push_back({camera.axes.x[row] + 0.0, camera.axes.y[row] + 0.0, camera.axes.z[row] + 0.0,
                       camera.eye[row] + 0.0});
+    }
     rows.push_back({0.0, 0.0, 0.0, 1.0});
     frames.push_back(std::move(frame));
   }

@@ -50,9 +50,10 @@ Outcome convert(WritingTask& task, const ConvertOptions& options) {
   });
   task.save.is_as_read = true;
   options.reshape.apply(mesh, task.save);
-  if (const ReshapeOptions& reshape = options.reshape; reshape.split)
+  if (const ReshapeOptions& reshape = options.reshape; reshape.split) {
     return write_parts(task, {std::move(mesh), *reshape.split, reshape.merges, task.output},
                        std::move(report));
+  }
   const size_t objects = greater(mesh.info.objects.runs().size(), mesh.info.groups.runs().size());
   task.write(std::move(mesh), report);
   Outcome outcome = outcome_of(task.record_of(std::move(report)));

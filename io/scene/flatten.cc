@@ -120,9 +120,10 @@ class Flattener {
     const HostMesh& part = geometry.mesh;
     const size_t first_normal = mesh_.normals.values.size();
     const bool is_mirrored = !geometry.is_in_world_space && world.mirrors();
-    if (geometry.primitive != kNone && !part.triangles.empty())
+    if (geometry.primitive != kNone && !part.triangles.empty()) {
       mesh_.info.placements.push_back(
           {static_cast<uint32_t>(mesh_.triangles.size()), geometry.primitive, is_mirrored});
+    }
     add_faces_and_channels(part, is_mirrored);
     if (geometry.is_in_world_space) {
       // Even the identity would round the normals again.

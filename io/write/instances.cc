@@ -39,9 +39,10 @@ class InstanceMatcher {
                            bits_as<uint32_t>(mesh_.colour_at(corner).levels()));
       for (const auto* set : {&mesh_.mesh.texcoords, mesh_.mesh.more_texcoords.data()}) {
         const uint32_t index = set->indices.empty() ? kNone : set->indices[corner / 3][corner % 3];
-        if (index != kNone)
+        if (index != kNone) {
           hash = hash_in_order(hash, bits_as<uint64_t>(set->values[index].x),
                                bits_as<uint64_t>(set->values[index].y));
+        }
       }
     }
     return hash;

@@ -38,8 +38,8 @@ std::optional<Warning> judge_rounding(const HostMesh& mesh);
 // Nothing appears before commit(). An unwritable path fails at construction.
 class MeshFile {
  public:
-  MeshFile(const std::string& path, const SaveOptions& options, unsigned threads)
-      : path_(path), options_(options), out_(path, threads) {}
+  MeshFile(const std::string& path, SaveOptions options, unsigned threads)
+      : path_(path), options_(std::move(options)), out_(path, threads) {}
 
   // Returns the warnings about what is lost or assumed. `gone` is what the mesh has lost before.
   std::vector<Warning> write(HostMesh mesh, const Input& input, Contents gone = 0);

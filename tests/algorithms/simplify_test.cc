@@ -2,6 +2,7 @@
 
 #include "tests/support/multi_mesh.h"
 #include "tests/support/simplifying.h"
+#include "tests/support/tables.h"
 
 namespace meshgauge::testing {
 namespace {

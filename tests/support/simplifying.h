@@ -40,9 +40,10 @@ inline std::vector<std::pair<std::string, SimplifyGoal>> simplifying_cases(uint3
 }
 
 inline void expect_same_simplifying(Backend& backend, uint32_t size) {
-  for (const auto& [bytes, goal] : simplifying_cases(size))
+  for (const auto& [bytes, goal] : simplifying_cases(size)) {
     EXPECT_TRUE(simplify_on(backend, bytes, goal, true) ==
                 simplify_on(*make_cpu_backend(3), bytes, goal, true));
+  }
 }
 
 inline void expect_same_simplifying_in_a_group(MultiMeshRunner& multi_mesh_runner, uint32_t size) {
@@ -52,9 +53,10 @@ inline void expect_same_simplifying_in_a_group(MultiMeshRunner& multi_mesh_runne
     EXPECT_NO_THROW(results[mesh] = simplify_on(backend, cases[mesh].first, cases[mesh].second));
   };
   multi_mesh_runner.run(cases.size(), work, [](bool) {});
-  for (size_t mesh = 0; mesh < cases.size(); ++mesh)
+  for (size_t mesh = 0; mesh < cases.size(); ++mesh) {
     EXPECT_TRUE(results[mesh] == simplify_on(*make_cpu_backend(2), cases[mesh].first, cases[mesh].second))
         << mesh;
+  }
 }
 
 }  // namespace meshgauge::testing

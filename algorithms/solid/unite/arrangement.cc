@@ -14,9 +14,8 @@ namespace {
 
 // The plane through an edge that stands upright on the projection along an axis.
 Facet plane_along_axis(int axis, Vec3 from, Vec3 to) {
-  const auto changed = [&](int own) {
-    return own != axis ? from[own] : (from[own] == 0 ? 1 : 2 * from[own]);
-  };
+  const double other_level = from[axis] == 0 ? 1 : 2 * from[axis];
+  const auto changed = [&](int own) { return own == axis ? other_level : from[own]; };
   return {from, to, {changed(0), changed(1), changed(2)}};
 }
 
@@ -122,7 +121,7 @@ class PieceJoiner {
     }
   }
 
-  void add_pieces(CutTriangle cut) {
+  void add_pieces(const CutTriangle& cut) {
     add_uncut_before(cut.source);
     numbers_.clear();
     for (const ExactPoint& point : cut.points) {
@@ -188,7 +187,7 @@ Arrangement arrange(const PackedView& mesh, std::span<const uint64_t> pairs, Wor
   Arrangement result;
   PieceJoiner joiner(mesh, result);
   for (const CutTriangle& cut : cuts) joiner.add_corners(cut);
-  for (CutTriangle& cut : cuts) joiner.add_pieces(std::move(cut));
+  for (CutTriangle& cut : cuts) joiner.add_pieces(std::exchange(cut, {}));
   joiner.add_uncut_before(mesh.triangle_count);
   check_limit(result.pieces.size(), limits::kTriangles, "triangles, once they are cut,");
   return result;

@@ -34,9 +34,10 @@ CheckSimplifiedTask::Result run_on(ResidentSurface<Executor>& mesh, const CheckS
   const std::optional<PairTotal>& before = Shape<Executor>::of(fine).intersections().total;
   const Intersections<Executor>& after = Shape<Executor>::of(coarse).intersections();
   if (before && after.total &&
-      (after.total->pairs > before->pairs || after.total->crossing > before->crossing))
+      (after.total->pairs > before->pairs || after.total->crossing > before->crossing)) {
     return {0, download_vector(executor, select_items(executor, triangles.size(),
                                                       IsMarked{after.is_intersecting.data()}))};
+  }
   return {bound_distance(executor, fine.view(), coarse.view(),
                          {fine.bulk_box(), fine.frame(), fine.surface_box().diagonal()}, task.estimate,
                          task.limit)};
