@@ -38,6 +38,13 @@ void inflate_patches(UnionInput& mesh, std::span<const uint32_t> triangles, doub
       normals[{view.vertex_at(corner), patch}] += facet_of(view, size_t{corner / 3}).scaled_normal();
   }
   for (const auto& [place, normal] : normals) mesh.positions[place.first] += normalized(normal) * distance;
+
+  // Two faces on the same vertices can't be moved apart. On a grid they may lie in one plane, and so cancel.
+  const auto snapped = [&](double value) { return std::round(value / (distance / 2)) * (distance / 2); };
+  for (const auto& [place, normal] : normals) {
+    Vec3& position = mesh.positions[place.first];
+    position = {snapped(position.x), snapped(position.y), snapped(position.z)};
+  }
 }
 
 }  // namespace meshgauge

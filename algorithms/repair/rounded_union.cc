@@ -57,7 +57,7 @@ RoundedUnion::RoundedUnion(UnionInput input, const Rounding& rounding, UnionSear
 }
 
 bool RoundedUnion::run() {
-  constexpr int kMaxRounds = 24;
+  constexpr int kMaxRounds = 40;
   constexpr int kMaxDoublings = 7;
   first_pairs = keep_boundary(FillRule::kNonZero);
   if (!has_changed && searches_.is_manifold()) return true;
@@ -80,7 +80,9 @@ bool RoundedUnion::run() {
     }
     // From here on, what is inside out is only the work of rounding.
     keep_boundary(FillRule::kPositive);
-    if (is_clean) part_bodies({8 * rounding_.step, partings++});
+    if (!is_clean) continue;
+    part_bodies({8 * rounding_.step, partings++});
+    fusings = 0;  // A wide tolerance would join them again.
   }
   return false;
 }
