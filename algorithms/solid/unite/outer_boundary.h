@@ -3,7 +3,7 @@
 
 #include "algorithms/solid/boundary.h"
 #include "algorithms/solid/unite/executor_searches.h"
-#include "algorithms/solid/unite/union_boundary.h"
+#include "algorithms/solid/unite/hairline_gaps.h"
 
 namespace meshgauge {
 
@@ -11,7 +11,9 @@ template <class Executor>
 class OuterBoundary {
  public:
   OuterBoundary(const SolidBoundary<Executor>& solid, std::span<const NegativeVolume> negative_volumes)
-      : executor_(solid.closed->executor()), mended_(solid.mended) {
+      : executor_(solid.closed->executor()),
+        mended_(solid.mended),
+        gap_(2 * kRoundingShare * solid.box.diagonal()) {
     const bool has_other_faces =
         solid.is_cut() || mended_.first_cap() > mended_.first_fill() ||
         std::ranges::count(mended_.plan().shells, ShellRole::kSpare, &Shell::role) > 0;
@@ -39,10 +41,13 @@ class OuterBoundary {
   bool may_have_buried_faces() const {
     const std::vector<Shell>& shells = mended_.plan().shells;
     const auto is_plain = [](const Shell& shell) {
-      return shell.box.empty() || (shell.role == ShellRole::kBody && !shell.grazes_another &&
-                                   shell.around == (shell.oriented_volume() < 0 ? 1 : 0));
+      return shell.box.empty() || shell.role == ShellRole::kBody;
     };
-    if (std::ranges::count(shells, ShellRole::kBody, &Shell::role) == 0) return false;
+    // Several bodies may be flush without touching.
+    const auto is_body = [](const Shell& shell) {
+      return shell.role == ShellRole::kBody && !shell.box.empty();
+    };
+    if (const auto bodies = std::ranges::count_if(shells, is_body); bodies != 1) return bodies > 1;
     return !std::ranges::all_of(shells, is_plain) || mended_.flaws().two_sided.count > 0 ||
            !mended_.cleaned_intersections().are_ruled_out();
   }
@@ -72,6 +77,7 @@ class OuterBoundary {
     searches.load(input.view());
     UnionBoundary boundary =
         union_boundary(input, searches.intersecting_pairs(), FillRule::kNonZero, searches, workers);
+    drop_faces_of_gaps(input, gap_, searches, boundary);
     for (const Fin& fin : boundary.fins) boundary.triangles.push_back(fin.corners);
     if (boundary.triangles.empty() || (boundary.is_whole && !has_other_faces)) return;
     input.positions.append(boundary.new_positions);
@@ -83,6 +89,7 @@ class OuterBoundary {
 
   Executor& executor_;
   const MendedSurface<Executor>& mended_;
+  double gap_;
   BufferOf<Executor, Vec3> positions_;
   BufferOf<Executor, Triangle> triangles_;
   std::unique_ptr<Surface<Executor>> surface_;
