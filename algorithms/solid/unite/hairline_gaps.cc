@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/geometry/predicates.h"
+#include "core/geometry/ray.h"
 
 namespace meshgauge {
 
@@ -15,7 +16,9 @@ void drop_faces_of_gaps(const UnionInput& input, double gap, UnionSearches& sear
   };
   std::vector<uint32_t> suspects(boundary.triangles.size());
   std::iota(suspects.begin(), suspects.end(), 0);
-  for (const Vec2 place : {Vec2{0.3, 0.35}, Vec2{0.02, 0.03}, Vec2{0.95, 0.02}, Vec2{0.03, 0.95}}) {
+  // Irregular numbers, so that no symmetry leads a ray through an edge.
+  for (const Vec2 place :
+       {generic_barycentrics(), Vec2{0.0213, 0.0371}, Vec2{0.9413, 0.0271}, Vec2{0.0313, 0.9471}}) {
     if (suspects.empty()) return;
     std::vector<WindingRay> rays;
     rays.reserve(suspects.size());
