@@ -208,3 +208,17 @@ def test_diff_matches_each_of_two_layers_with_its_own_uvs(run, write):
         write("b.obj", obj(corners + corners, []) + uvs + "f 1/1 2/2 3/3 4/4\nf 5/5 6/6 7/7 8/8\n")
         [record] = run("diff a.obj b.obj --max-distance 0.01", status=len(differences))
         assert record["differences"] == differences
+
+
+def test_a_small_primitive_stays_joined_to_the_one_around_it(tool, write):
+    made = sheet()
+    patch = CELLS[len(CELLS) // 2 + SIDE // 2]
+    parts = [[cell for cell in CELLS if cell != patch], [patch]]
+    made.json["meshes"][0]["primitives"] = [
+        made.primitive | {"indices": made.indices([at for a, b, c, d in cells for at in (a, b, c, a, c, d)])}
+        for cells in parts
+    ]
+    write("a.glb", made.glb())
+    tool.run("simplify", "a.glb", "--triangles", "1", "-o", "b.glb", status=1)
+    topology = tool.stats("b.glb")["topology"]
+    assert (topology["components"], topology["boundary_loops"], topology["euler"]) == (1, 1, 1)

@@ -34,7 +34,7 @@ class SimplifySuite:
         return [self.python, PEERS, library, "simplify", mesh, self.output_of(library), str(triangles)]
 
     def distance(self, mesh: Path, program: str) -> float:
-        [record] = self.records("diff", mesh, self.output_of(program))
+        [record] = self.records("diff", mesh, self.output_of(program), "--accuracy", "0.001%")
         return float(record["hausdorff"]["upper"])
 
     def on_parts(self, folder: Path) -> None:
