@@ -1,12 +1,10 @@
 """The suite for `repair` and `convert`, on meshes that the user names."""
 
-import json
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from timing import PEERS, Command, has_gpu, race, show
+from timing import PEERS, Command, has_gpu, race, records_of, show
 
 
 @dataclass
@@ -18,17 +16,13 @@ class RepairSuite:
     def peer(self, *arguments: str | Path) -> Command:
         return [self.python, PEERS, *arguments]
 
-    def records(self, *arguments: str | Path) -> list[dict[str, Any]]:
-        lines = subprocess.run([self.tool, *arguments], capture_output=True).stdout.splitlines()
-        return [json.loads(line) for line in lines]
-
     def failure_of(self, result: Path, volume: float) -> str:
         """As it is read again from an STL."""
         if not result.exists():
             return "no result"
         if subprocess.run(self.peer("manifold3d", "accept", result), capture_output=True).returncode != 0:
             return "no manifold"
-        [report] = self.records("stats", result, "--only", "solid")
+        [report] = records_of(self.tool, "stats", result, "--only", "solid")
         change = (report.get("solid", {}).get("volume") or 0) / volume - 1
         return "" if abs(change) <= 0.02 else f"volume {change:+.1%}"
 
@@ -36,7 +30,7 @@ class RepairSuite:
         minor = {"far_from_origin", "unit", "overhangs", "opposed_normals"}
         flawed = [
             record
-            for record in self.records("inspect", folder, "--format", "json")
+            for record in records_of(self.tool, "inspect", folder, "--format", "json")
             if {each["code"] for each in record["findings"]} - minor
         ]
         for program in ("meshgauge", "trimesh", "pymeshfix"):
@@ -116,7 +110,7 @@ class RepairSuite:
             own, theirs = race([[self.tool, *arguments], self.peer("igl", "remesh", mesh, cells)], 1, cores)
             result = f"{own.seconds:.2f} s and {theirs.seconds:.1f} s, {theirs.seconds / own.seconds:.1f}x"
             show("two cores, --remesh 256; libigl", result, "10x")
-        [record] = self.records(*arguments, "--timing")
+        [record] = records_of(self.tool, *arguments, "--timing")
         counts = [record[side]["counts"]["triangles"] for side in ("before", "after")]
         stages = {name: round(each) for name, each in record["run"]["milliseconds"].items() if each >= 5}
         print(

@@ -1,15 +1,12 @@
 """The suite for `simplify`, on meshes that the user names."""
 
-import json
 import shutil
 import statistics
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from distances import copies_of
-from timing import PEERS, Command, race, show
+from timing import PEERS, Command, race, records_of, show
 
 LIBRARIES = ("meshoptimizer", "pymeshlab")
 
@@ -19,10 +16,6 @@ class SimplifySuite:
     tool: Path
     python: Path  # On a CPU, it has the other libraries.
     folder: Path
-
-    def records(self, *arguments: str | Path) -> list[dict[str, Any]]:
-        lines = subprocess.run([self.tool, *arguments], capture_output=True, check=False).stdout.splitlines()
-        return [json.loads(line) for line in lines]
 
     def output_of(self, program: str) -> Path:
         return self.folder / f"{program}.ply"
@@ -34,16 +27,16 @@ class SimplifySuite:
         return [self.python, PEERS, library, "simplify", mesh, self.output_of(library), str(triangles)]
 
     def distance(self, mesh: Path, program: str) -> float:
-        [record] = self.records("diff", mesh, self.output_of(program), "--accuracy", "0.001%")
+        [record] = records_of(self.tool, "diff", mesh, self.output_of(program), "--accuracy", "0.001%")
         return float(record["hausdorff"]["upper"])
 
     def on_parts(self, folder: Path) -> None:
         kept, ratios = [], []
-        for report in self.records("stats", folder, "--where", "topology.watertight==true"):
+        for report in records_of(self.tool, "stats", folder, "--where", "topology.watertight==true"):
             mesh = Path(report["file"]["path"])
-            [record] = self.records(*self.ours(mesh, "--max-distance", "0.2%")[1:])
+            [record] = records_of(self.tool, *self.ours(mesh, "--max-distance", "0.2%")[1:])
             kept.append(record["after"]["triangles"] / record["before"]["triangles"])
-            [record] = self.records(*self.ours(mesh, "--triangles", "25%")[1:])
+            [record] = records_of(self.tool, *self.ours(mesh, "--triangles", "25%")[1:])
             race([self.theirs(library, mesh, record["after"]["triangles"]) for library in LIBRARIES], 1)
             # A box has no triangle to spare, so no program moves it.
             if best := min(self.distance(mesh, library) for library in LIBRARIES):
@@ -52,7 +45,7 @@ class SimplifySuite:
         show("distance at 25%, beside the better peer's, median", f"{statistics.median(ratios):.2f}x", "0.5x")
 
     def beside_peers(self, scan: Path, cores: list[int]) -> None:
-        [report] = self.records("stats", scan, "--only", "counts,bounds")
+        [report] = records_of(self.tool, "stats", scan, "--only", "counts,bounds")
         triangles = report["counts"]["triangles"] // 100
         commands = [self.ours(scan, "--triangles", str(triangles), "--device", "cpu")]
         own, *others = race(commands + [self.theirs(each, scan, triangles) for each in LIBRARIES], 3, cores)

@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 Command = list[str | Path]
 PEERS = Path(__file__).with_name("peers.py")
@@ -24,6 +25,12 @@ class Timing:
 
 def has_gpu(tool: Path) -> bool:
     return bool(json.loads(subprocess.check_output([tool, "devices"]))["gpus"])
+
+
+def records_of(tool: Path, *arguments: str | Path) -> list[dict[str, Any]]:
+    """Whatever the exit status."""
+    lines = subprocess.run([tool, *arguments], capture_output=True, check=False).stdout.splitlines()
+    return [json.loads(line) for line in lines]
 
 
 def run_once(command: Command, cores: list[int] | None) -> Timing:

@@ -5,9 +5,8 @@ import statistics
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from timing import PEERS, Command, has_gpu, race, show
+from timing import PEERS, Command, has_gpu, race, records_of, show
 
 CGAL_SECONDS = 5  # It is stopped after so long on one file, and counted as that.
 
@@ -18,10 +17,6 @@ class UnionSuite:
     python: Path  # On a CPU, it has Manifold.
     cgal: Path
     folder: Path
-
-    def records(self, *arguments: str | Path) -> list[dict[str, Any]]:
-        lines = subprocess.run([self.tool, *arguments], capture_output=True, check=False).stdout.splitlines()
-        return [json.loads(line) for line in lines]
 
     def cgal_seconds(self, mesh: Path) -> float:
         try:
@@ -34,15 +29,17 @@ class UnionSuite:
         """CGAL gets the mended mesh, so our time is that of uniting alone."""
         clean, ours, theirs = 0, [], []
         mended, united = self.folder / "mended.stl", self.folder / "united.stl"
-        for report in self.records("stats", folder, "--where", "intersections.crossing_pairs>0"):
+        for report in records_of(self.tool, "stats", folder, "--where", "intersections.crossing_pairs>0"):
             if "error" in report:
                 continue
             mesh = report["file"]["path"]
-            [record] = self.records("repair", mesh, "--unite", "-o", united, "--threads", "1", "--timing")
+            [record] = records_of(
+                self.tool, "repair", mesh, "--unite", "-o", united, "--threads", "1", "--timing"
+            )
             after = record["after"]
             clean += after["topology"]["watertight"] and after["intersections"]["pairs"] == 0
             ours.append(record["run"]["milliseconds"]["unite"] / 1000)
-            self.records("repair", mesh, "-o", mended)
+            records_of(self.tool, "repair", mesh, "-o", mended)
             theirs.append(self.cgal_seconds(mended))
         show(f"closed and without intersections, of {len(ours)}", f"{clean}, {clean / len(ours):.1%}", "99%")
         median = statistics.median(other / own for own, other in zip(ours, theirs, strict=True))
@@ -52,9 +49,9 @@ class UnionSuite:
         show("one core; CGAL's autorefinement", result, "10x")
 
     def with_shifted_copy(self, scan: Path) -> Path:
-        [report] = self.records("stats", scan, "--only", "bounds")
+        [report] = records_of(self.tool, "stats", scan, "--only", "bounds")
         x, y, z = (share * report["bounds"]["diagonal"] for share in (0.03, 0.02, 0.01))
-        self.records("convert", scan, "-o", self.folder / "scan.glb", "--unit", "m")
+        records_of(self.tool, "convert", scan, "-o", self.folder / "scan.glb", "--unit", "m")
         whole = (self.folder / "scan.glb").read_bytes()
         end = 20 + int.from_bytes(whole[12:16], "little")
         scene = json.loads(whole[20:end])
@@ -63,7 +60,7 @@ class UnionSuite:
         scene["buffers"][0]["uri"] = "scan.bin"
         (self.folder / "scan.bin").write_bytes(whole[end + 8 :])
         (self.folder / "both.gltf").write_text(json.dumps(scene))
-        self.records("convert", self.folder / "both.gltf", "-o", self.folder / "both.ply")
+        records_of(self.tool, "convert", self.folder / "both.gltf", "-o", self.folder / "both.ply")
         return self.folder / "both.ply"
 
     def on_scan(self, scan: Path, cores: list[int]) -> None:
@@ -80,6 +77,6 @@ class UnionSuite:
             own, other = race([ours, [self.python, PEERS, "manifold3d", "unite", both]], 3, cores)
             result = f"{own.seconds:.2f} s and {other.seconds:.2f} s, {other.seconds / own.seconds:.2f}x"
             show("two cores, the scan and its copy; Manifold", result, "2x")
-        [record] = self.records(*ours[1:], "--timing")
+        [record] = records_of(self.tool, *ours[1:], "--timing")
         stages = {name: round(each) for name, each in record["run"]["milliseconds"].items() if each >= 5}
         print(f"  {record['unite']['pairs']:,} pairs on {record['run']['device']}; ms by stage:", stages)
