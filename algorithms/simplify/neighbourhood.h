@@ -3,7 +3,7 @@
 //
 //   The vertex                    It may move
 //   within a smooth fan           to any neighbour
-//   on a border, or on one seam   along that
+//   on a border, or on one seam   along that, if each side has two faces or more
 //   anything else                 nowhere
 #pragma once
 
@@ -49,7 +49,11 @@ class Neighbourhood {
   // As bits.
   MG_HD uint32_t free_spokes() const {
     if (seams_ == 0) return ((1U << ring.size) - 1) & ~barred_;
-    return count_ones(seams_) == 2 ? seams_ & ~barred_ : 0;
+    if (count_ones(seams_) != 2) return 0;
+    // A lone face between the two could be the last of its UV chart or material.
+    const uint32_t span = other_seam(trailing_zeros(seams_)) - trailing_zeros(seams_);
+    const bool has_lone_face = span == 1 || (!ring.is_open && span + 1 == ring.size);
+    return has_lone_face ? 0 : seams_ & ~barred_;
   }
 
   // Where the border or seam goes on, when the vertex moves along it. kNone if it is on neither.

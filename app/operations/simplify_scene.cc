@@ -62,7 +62,6 @@ class SceneSimplifier {
     for (int attempt = 1, recounts = 0; attempt <= kMaxAttempts;) {
       const Simplified simplified = surface.run(SimplifyTask{problem_, &leading_}, timeline);
       SimplifiedMesh result{.max_distance = simplified.max_distance, .edits = edits_of(simplified)};
-      if (lock_vanished_primitives(result.edits)) continue;
       const std::vector<KeptFace> faces = place_everywhere(result.edits);
       result.mesh = simplified_mesh(original_, faces);
       if (!has_copies()) return result;
@@ -165,21 +164,6 @@ class SceneSimplifier {
         return near.overlaps({original_.positions[vertex], original_.positions[vertex]});
       });
     }
-  }
-
-  // Such a one stays as it is, so its neighbours must not move away from it. Returns whether there is a new
-  // one.
-  bool lock_vanished_primitives(const PrimitiveEdits& edits) {
-    bool has_locked = false;
-    for (const auto& [primitive, span] : in_leading_) {
-      if (edits.contains(primitive)) continue;
-      for (uint32_t corner = 3 * span.first; corner < 3 * (span.first + span.count); ++corner) {
-        uint8_t& is_locked = problem_.is_locked[view_of(leading_).vertex_at(corner)];
-        has_locked = has_locked || is_locked == 0;
-        is_locked = 1;
-      }
-    }
-    return has_locked;
   }
 
   // A primitive that has nothing left but collapsed triangles stays as it is.

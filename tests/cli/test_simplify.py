@@ -222,3 +222,13 @@ def test_a_small_primitive_stays_joined_to_the_one_around_it(tool, write):
     tool.run("simplify", "a.glb", "--triangles", "1", "-o", "b.glb", status=1)
     topology = tool.stats("b.glb")["topology"]
     assert (topology["components"], topology["boundary_loops"], topology["euler"]) == (1, 1, 1)
+
+
+@pytest.mark.parametrize(("goal", "status"), [("--max-distance 10%", 0), ("--triangles 2", 1)])
+def test_an_island_of_one_material_stays(run, write, goal, status):
+    island = CELLS[len(CELLS) // 2 + SIDE // 2]
+    text = obj(GRID, [cell for cell in CELLS if cell != island]).replace("f ", "usemtl sea\nf ", 1)
+    write("a.obj", text + "usemtl island\nf " + " ".join(str(at + 1) for at in island) + "\n")
+    run(f"simplify a.obj {goal} -o b.obj", status=status)
+    areas = {part["name"]: part["area"] for part in run("stats b.obj --by material")[0]["parts"]}
+    assert areas["island"] >= 0.5 / SIDE**2
