@@ -41,6 +41,9 @@ class SimplifySuite:
             # A box has no triangle to spare, so no program moves it.
             if best := min(self.distance(mesh, library) for library in LIBRARIES):
                 ratios.append(self.distance(mesh, "meshgauge") / best)
+        if not ratios:
+            show("real parts", "skipped: none is watertight with triangles to spare")
+            return
         show(f"kept at 0.2%, median of {len(kept)} watertight parts", f"{statistics.median(kept):.1%}", "22%")
         show("distance at 25%, beside the better peer's, median", f"{statistics.median(ratios):.2f}x", "0.5x")
 

@@ -41,6 +41,9 @@ class UnionSuite:
             ours.append(record["run"]["milliseconds"]["unite"] / 1000)
             records_of(self.tool, "repair", mesh, "-o", mended)
             theirs.append(self.cgal_seconds(mended))
+        if not ours:
+            show("real parts", "skipped: none has crossing triangles")
+            return
         show(f"closed and without intersections, of {len(ours)}", f"{clean}, {clean / len(ours):.1%}", "99%")
         median = statistics.median(other / own for own, other in zip(ours, theirs, strict=True))
         result = (
