@@ -8,6 +8,7 @@
 #include "algorithms/repair/degenerate.h"
 #include "algorithms/repair/join_twins.h"
 #include "algorithms/repair/provenance.h"
+#include "algorithms/repair/shell_sizes.h"
 #include "algorithms/repair/split_nonmanifold.h"
 #include "algorithms/repair/thicken.h"
 #include "algorithms/solid/mend/on_host.h"
@@ -270,27 +271,14 @@ class RepairRound {
 
   // Cavities of that size go too, and the largest body never does.
   void drop_small_bodies(double share) {
-    std::vector<uint32_t> parents(mesh_.positions.size());
-    std::iota(parents.begin(), parents.end(), 0);
-    const DisjointSets sets{parents.data()};
-    for (const auto [a, b, c] : mesh_.triangles) {
-      sets.join(a, b);
-      sets.join(a, c);
-    }
-    std::map<uint32_t, double> volumes;
+    const ShellSizes bodies(mesh_.view());
+    Series volumes;
+    for (const auto& body : bodies.all()) volumes.add(fabs(body.volume));
+    const double least = lesser(share * volumes.sum, volumes.range.max);
+    const auto is_small = [&](const ShellSizes::Size& body) { return fabs(body.volume) < least; };
+    changes_.small_bodies += std::ranges::count_if(bodies.all(), is_small);
     for (size_t triangle = 0; triangle < mesh_.triangles.size(); ++triangle) {
-      const uint32_t first = sets.find(mesh_.triangles[triangle].a);
-      if (!mesh_.is_dropped(triangle))
-        volumes[first] += mesh_.facet(triangle).scaled_volume(mesh_.positions[first]);
-    }
-    Series sizes;
-    for (const auto& [first, volume] : volumes) sizes.add(fabs(volume));
-    const double least = lesser(share * sizes.sum, sizes.range.max);
-    changes_.small_bodies +=
-        std::ranges::count_if(volumes, [&](const auto& entry) { return fabs(entry.second) < least; });
-    for (size_t triangle = 0; triangle < mesh_.triangles.size(); ++triangle) {
-      if (mesh_.is_dropped(triangle) || fabs(volumes[sets.find(mesh_.triangles[triangle].a)]) >= least)
-        continue;
+      if (mesh_.triangles[triangle].collapsed() || !is_small(bodies.at_triangle(triangle))) continue;
       dropped_on_purpose_.insert(mesh_.provenances[triangle].triangle);
       mesh_.drop(triangle);
     }

@@ -1,12 +1,11 @@
 #include "algorithms/repair/rounded_union.h"
 
-#include <numeric>
-
 #include "algorithms/repair/join_twins.h"
 #include "algorithms/repair/near_contacts.h"
+#include "algorithms/repair/shell_sizes.h"
 #include "algorithms/solid/mend/box_index.h"
-#include "core/exec/disjoint_sets.h"
 #include "core/geometry/floats.h"
+#include "core/geometry/ray.h"
 #include "mesh/shape_options.h"
 
 namespace meshgauge {
@@ -48,6 +47,7 @@ RoundedUnion::RoundedUnion(UnionInput input, const Rounding& rounding, UnionSear
                            Workers& workers)
     : mesh(std::move(input)),
       origins(mesh.triangles.size()),
+      input_triangles_(mesh.triangles.size()),
       rounding_(rounding),
       searches_(searches),
       workers_(workers) {
@@ -62,6 +62,8 @@ bool RoundedUnion::run() {
   first_pairs = keep_boundary(FillRule::kNonZero);
   if (!has_changed && searches_.is_manifold()) return true;
   has_changed = true;
+  const std::vector<ExactPiece> exact = large_pieces();
+  const std::vector<double> exact_areas = areas_by_origin();
   size_t max_pairs = 0;
   int fusings = 0;
   uint64_t partings = 0;
@@ -76,6 +78,7 @@ bool RoundedUnion::run() {
     const bool is_clean = fuse(pairs, tolerance).empty();
     if (is_clean && is_manifold()) {
       drop_flakes();
+      find_vanished_fins(exact, exact_areas);
       return true;
     }
     // From here on, what is inside out is only the work of rounding.
@@ -220,35 +223,59 @@ void RoundedUnion::part_bodies(const Parting& parting) {
   follow(sources);
 }
 
+std::vector<RoundedUnion::ExactPiece> RoundedUnion::large_pieces() const {
+  std::vector<ExactPiece> pieces;
+  for (size_t piece = 0; piece < origins.size(); ++piece) {
+    const Facet facet = facet_of(mesh.view(), piece);
+    if (is_large_enough_to_see(facet.area())) pieces.push_back({facet, origins[piece].triangle});
+  }
+  return pieces;
+}
+
+std::vector<double> RoundedUnion::areas_by_origin() const {
+  std::vector<double> areas(input_triangles_);
+  for (size_t piece = 0; piece < origins.size(); ++piece)
+    areas[origins[piece].triangle] += facet_of(mesh.view(), piece).area();
+  return areas;
+}
+
+// Rounding closes hairline gaps, but it also wipes out leaves that are as thin. Those leave no solid on
+// either side.
+void RoundedUnion::find_vanished_fins(std::span<const ExactPiece> exact,
+                                      std::span<const double> exact_areas) {
+  const std::vector<double> areas = areas_by_origin();
+  const double reach = 2 * displacement + 16 * rounding_.step;
+  std::vector<WindingRay> rays;
+  std::vector<uint32_t> suspects;
+  for (const auto& [facet, origin] : exact) {
+    if (exact_areas[origin] - areas[origin] < facet.area() / 2) continue;
+    suspects.push_back(origin);
+    for (const double distance : {reach, -reach})
+      rays.push_back(probe_beside(facet, facet.at(generic_barycentrics()), distance));
+  }
+  if (rays.empty()) return;
+  searches_.load(mesh.view());
+  const std::vector<RayTally> tallies = searches_.cast(rays, {}).by_ray;
+  for (size_t suspect = 0; suspect < suspects.size(); ++suspect) {
+    if (tallies[2 * suspect].winding == 0 && tallies[2 * suspect + 1].winding == 0)
+      fins.insert(suspects[suspect]);
+  }
+}
+
 // Where faces were flush but for rounding, shells without thickness are left between them.
 void RoundedUnion::drop_flakes() {
-  std::vector<uint32_t> parents(mesh.positions.size());
-  std::iota(parents.begin(), parents.end(), 0);
-  const DisjointSets shells{parents.data()};
-  for (const auto [a, b, c] : mesh.triangles) {
-    shells.join(a, b);
-    shells.join(a, c);
-  }
-  struct Size {
-    double volume = 0;
-    double area = 0;
-  };
-  std::vector<Size> sizes(parents.size());
-  for (size_t triangle = 0; triangle < origins.size(); ++triangle) {
-    const uint32_t first = shells.find(mesh.triangles[triangle].a);
-    const Facet facet = facet_of(mesh.view(), triangle);
-    sizes[first].volume += facet.scaled_volume(mesh.positions[first]) / 6;
-    sizes[first].area += facet.area();
-  }
+  const ShellSizes shells(mesh.view());
   const double min_thickness = 2 * kRoundingShare * rounding_.diagonal;
   std::vector<uint32_t> kept;
   bool keeps_thin_body = false;
   for (uint32_t triangle = 0; triangle < origins.size(); ++triangle) {
-    const auto [volume, area] = sizes[shells.find(mesh.triangles[triangle].a)];
+    const auto [volume, area] = shells.at_triangle(triangle);
     const bool is_thin = 2 * fabs(volume) < min_thickness * area;
     // A thin body may be a leaf that can be seen.
     if (is_thin && (volume <= 0 || !is_large_enough_to_see(area))) continue;
     keeps_thin_body = keeps_thin_body || is_thin;
+    if (is_thin && is_large_enough_to_see(facet_of(mesh.view(), size_t{triangle}).area()))
+      fins.insert(origins[triangle].triangle);
     kept.push_back(triangle);
   }
   if (!kept.empty() && kept.size() < origins.size()) {

@@ -32,13 +32,19 @@ class RoundedUnion {
   UnionInput mesh;
   HostBuffer<PieceOrigin> origins;  // Among the input's triangles.
   std::set<uint32_t> troubled;      // Those of them whose pieces kept intersecting.
-  std::set<uint32_t> fins;  // And those that could be seen, but were dropped since they bound nothing.
+  std::set<uint32_t> fins;          // And those that could be seen, but bound nothing, or next to nothing.
   uint64_t first_pairs = 0;
   double displacement = 0;  // The most that one step moved a vertex.
   bool has_changed = false;
 
  private:
   using Pairs = std::vector<uint64_t>;
+
+  // Of the boundary before any contact was fused.
+  struct ExactPiece {
+    Facet facet;
+    uint32_t origin;
+  };
 
   void follow(std::span<const uint32_t> sources);
   void weld(bool drops_collinear);
@@ -49,8 +55,12 @@ class RoundedUnion {
   bool is_large_enough_to_see(double area) const;
   bool is_manifold();
   void part_bodies(const Parting& parting);
+  std::vector<ExactPiece> large_pieces() const;
+  std::vector<double> areas_by_origin() const;
+  void find_vanished_fins(std::span<const ExactPiece> exact, std::span<const double> exact_areas);
   void drop_flakes();
 
+  size_t input_triangles_;
   Rounding rounding_;
   UnionSearches& searches_;
   Workers& workers_;

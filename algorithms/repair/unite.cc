@@ -1,7 +1,7 @@
 #include "algorithms/repair/unite.h"
 
-#include "algorithms/repair/inflate.h"
 #include "algorithms/repair/rounded_union.h"
+#include "algorithms/solid/unite/inflate.h"
 #include "core/exec/select.h"
 #include "mesh/surface_box.h"
 
@@ -69,6 +69,7 @@ double area_lost(const HostMesh& mesh, const RoundedUnion& united) {
 // starts with those faces pushed farther into each other.
 United unite(HostMesh mesh, const UnionOptions& options, UnionSearches& searches) {
   constexpr int kMaxAttempts = 6;
+  constexpr int kMaxThickenings = 2;
   Workers workers(options.threads);
   const Rounding rounding = rounding_for(mesh, options.for_floats);
   UnionFacts facts;
@@ -88,10 +89,24 @@ United unite(HostMesh mesh, const UnionOptions& options, UnionSearches& searches
   const RoundedUnion& first = try_with(0);
   facts.pairs = first.first_pairs;
   facts.has_changed = first.has_changed;
-  if (options.thickness > 0) fins = first.fins;
-  if (!fins.empty()) try_with(0);
-  for (int attempt = 1; attempt < kMaxAttempts && !facts.is_settled; ++attempt)
-    try_with(std::ldexp(4 * rounding.step, attempt));
+  // Returns whether the last attempt has found new ones.
+  const auto take_fins = [&] {
+    const size_t known = fins.size();
+    const std::set<uint32_t>& found = united.value().fins;
+    if (options.thickness > 0)
+      fins.insert(found.begin(), found.lower_bound(static_cast<uint32_t>(mesh.triangles.size())));
+    return fins.size() > known;
+  };
+  for (int failures = 0, thickenings = 0; failures + 1 < kMaxAttempts;) {
+    if (thickenings < kMaxThickenings && take_fins()) {
+      ++thickenings;
+    } else if (facts.is_settled) {
+      break;
+    } else {
+      ++failures;
+    }
+    try_with(failures == 0 ? 0 : std::ldexp(4 * rounding.step, failures));
+  }
 
   RoundedUnion& result = united.value();
   if (!facts.is_settled) result.give_up();

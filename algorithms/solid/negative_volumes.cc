@@ -48,15 +48,17 @@ void add_clipped(const Facet& facet, const Box& box, std::vector<Facet>& clipped
 
 }  // namespace
 
+size_t negative_volume_for(uint32_t triangle, std::span<const NegativeVolume> volumes) {
+  const auto after = std::ranges::upper_bound(volumes, triangle, {}, &NegativeVolume::end_triangle);
+  return after != volumes.end() && after->first_triangle <= triangle ? after - volumes.begin()
+                                                                     : volumes.size();
+}
+
 Cutters make_cutters(std::span<const NegativeVolume> volumes, const HostMesh& closed,
                      std::span<const uint32_t> owners, size_t bodies) {
   constexpr size_t kMaxOverlaps = 6;
   const size_t weight = clamped<size_t>(bodies, 1, kMaxOverlaps);
-  const auto volume_of = [&](size_t triangle) -> size_t {
-    const auto after = std::ranges::upper_bound(volumes, owners[triangle], {}, &NegativeVolume::end_triangle);
-    return after != volumes.end() && after->first_triangle <= owners[triangle] ? after - volumes.begin()
-                                                                               : volumes.size();
-  };
+  const auto volume_of = [&](size_t triangle) { return negative_volume_for(owners[triangle], volumes); };
   std::vector<Box> boxes(volumes.size() + 1);
   for (size_t triangle = 0; triangle < closed.triangles.size(); ++triangle) {
     if (!closed.triangles[triangle].collapsed())

@@ -16,4 +16,7 @@ struct Cutters {
 Cutters make_cutters(std::span<const NegativeVolume> volumes, const HostMesh& closed,
                      std::span<const uint32_t> owners, size_t bodies);
 
+// The number of the one that is cut from this triangle's object, or else `volumes.size()`.
+size_t negative_volume_for(uint32_t triangle, std::span<const NegativeVolume> volumes);
+
 }  // namespace meshgauge

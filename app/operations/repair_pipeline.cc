@@ -202,19 +202,24 @@ void RepairPipeline::unite(SurfaceHandle& surface, unsigned threads, Timeline& t
   mesh_ = std::move(united.mesh);
   facts.area_removed += union_.area_removed;
   facts.displacement = greater(facts.displacement, union_.displacement);
-  if (min_body) {
-    const RepairOptions pruning{.steps = 1U << static_cast<unsigned>(RepairStep::kUnused),
-                                .min_body = min_body};
-    Repaired pruned = repair(std::move(mesh_), pruning, threads);
-    mesh_ = std::move(pruned.mesh);
-    facts.changes.small_bodies = pruned.changes.small_bodies;
-    facts.area_removed += pruned.area_removed;
-  }
+  options_.repair.min_body = min_body;
+  facts.area_removed += drop_small_bodies(mesh_, threads);
   if (!union_.is_settled) {
     report.warnings.push_back({"work_limit",
                                "rounding to the output's numbers kept making new intersections, and some are "
                                "left; --remesh removes them"});
   }
+}
+
+// Returns the area that they had.
+double RepairPipeline::drop_small_bodies(HostMesh& mesh, unsigned threads) {
+  if (!options_.repair.min_body) return 0;
+  const RepairOptions pruning{.steps = 1U << static_cast<unsigned>(RepairStep::kUnused),
+                              .min_body = options_.repair.min_body};
+  Repaired pruned = repair(std::move(mesh), pruning, threads);
+  mesh = std::move(pruned.mesh);
+  facts.changes.small_bodies = pruned.changes.small_bodies;
+  return pruned.area_removed;
 }
 
 HostMesh RepairPipeline::finish_repaired() {
@@ -263,11 +268,7 @@ HostMesh RepairPipeline::finish_remeshed(unsigned threads) {
                .unread = mesh_.info.unread};
   mesh.info.end_labels(mesh.triangles.size());
   mesh_ = {};
-  if (options_.repair.min_body) {
-    options_.repair.steps = 1U << static_cast<unsigned>(RepairStep::kUnused);
-    Repaired pruned = repair(std::move(mesh), options_.repair, threads);
-    std::tie(mesh, facts.changes) = std::tuple(std::move(pruned.mesh), pruned.changes);
-  }
+  drop_small_bodies(mesh, threads);
   // It was drawn so that rounding does it no harm.
   for (Vec3& position : mesh.positions)
     position = options_.repair.for_floats ? rounded_to_floats(position) : position;

@@ -52,6 +52,7 @@ class RepairPipeline {
  private:
   void apply_mending(unsigned threads);
   void unite(SurfaceHandle& surface, unsigned threads, Timeline& timeline);
+  double drop_small_bodies(HostMesh& mesh, unsigned threads);
   HostMesh finish_repaired();
   HostMesh finish_remeshed(unsigned threads);
   Mending mend(SurfaceHandle& surface, unsigned threads, Timeline& timeline) const;

@@ -78,6 +78,14 @@ TEST(Uniting, AFinGetsAThinBody) {
   expect_one_clean_solid(unite_on(*make_cpu_backend(1), soup, {false, 0.125, 1}), 26.125, 1e-4, false);
 }
 
+TEST(Uniting, ALeafThatRoundingWouldWipeOutGetsAThinBody) {
+  const Soup soup = joined({box({3, 3, 3}), shifted(box({4, 1, 3e-7}), {1, 1, 1.5})});
+  const Json record = cpu_record(unite_on(*make_cpu_backend(1), soup, {true, 0.125, 1}).soup.stl(),
+                                 with_only({"bounds", "volume"}));
+  EXPECT_EQ(record["bounds"]["max"][0], 5);
+  EXPECT_NEAR(record["volume"]["signed"].get<double>(), 27 + 2 * 0.25, 1e-4);
+}
+
 TEST(Uniting, QuadraticWorkIsRefused) {
   Soup plates;
   for (int place = 0; place < 450; ++place) {

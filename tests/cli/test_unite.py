@@ -107,3 +107,17 @@ def test_points_near_the_surface_are_near_the_boundary(run, write):
     run("sample a.obj -n 500 --space near --sigma 1e-6 -o out.npy")
     for x, y, z in rows("out.npy", 3):
         assert min(x, 3 - x, y, 3 - y, z, 4 - z) == pytest.approx(0, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("other", "point", "sdf"),
+    [
+        ((0.5, (2 + 1e-7, 0.75, 1)), "1.9,1.5,2", math.hypot(0.1, 0.75)),
+        ((1, (2 + 1e-7, 1, 1)), "1.9,2,2.5", 1),
+    ],
+)
+def test_a_face_is_no_boundary_where_part_of_it_lies_across_a_hairline_gap(run, write, other, point, sdf):
+    write("a.obj", boxes((1, (0, 0, 0)), other))
+    write("p.csv", f"x,y,z\n{point}\n")
+    run("query a.obj p.csv --field sdf -o out.npy")
+    assert load("out.npy")[2] == pytest.approx([-sdf], abs=1e-4)

@@ -74,10 +74,7 @@ class OuterBoundary {
   void build(UnionInput input, bool has_other_faces, Workers& workers) {
     if (input.weld(true, workers).empty()) return;
     ExecutorSearches<Executor> searches(executor_);
-    searches.load(input.view());
-    UnionBoundary boundary =
-        union_boundary(input, searches.intersecting_pairs(), FillRule::kNonZero, searches, workers);
-    drop_faces_of_gaps(input, gap_, searches, boundary);
+    UnionBoundary boundary = boundary_without_gaps(input, gap_, searches, workers);
     for (const Fin& fin : boundary.fins) boundary.triangles.push_back(fin.corners);
     if (boundary.triangles.empty() || (boundary.is_whole && !has_other_faces)) return;
     input.positions.append(boundary.new_positions);

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "algorithms/solid/mend/on_host.h"
+#include "algorithms/solid/negative_volumes.h"
 #include "algorithms/solid/unite/arrangement.h"
 #include "core/exec/select.h"
 #include "mesh/weld.h"
@@ -159,9 +160,8 @@ void UnionInput::add_negative_volumes(std::span<const NegativeVolume> volumes,
   operands.resize(triangles.size());
   for (size_t triangle = 0; triangle < triangles.size(); ++triangle) {
     if (operands[triangle] == kSheetOperand) continue;
-    const auto after = std::ranges::upper_bound(volumes, owners[triangle], {}, &NegativeVolume::end_triangle);
-    if (after != volumes.end() && after->first_triangle <= owners[triangle])
-      operands[triangle] = static_cast<uint32_t>(2 * (after - volumes.begin()) + 2);
+    if (const size_t volume = negative_volume_for(owners[triangle], volumes); volume < volumes.size())
+      operands[triangle] = static_cast<uint32_t>(2 * volume + 2);
   }
   for (uint32_t number = 0; number < volumes.size(); ++number) {
     for (const auto& [a, b, c] : closed_and_outward(volumes[number].facets)) {
@@ -173,11 +173,16 @@ void UnionInput::add_negative_volumes(std::span<const NegativeVolume> volumes,
   }
 }
 
-HostBuffer<uint32_t> UnionInput::weld(bool drops_collinear, Workers& workers) {
+void UnionInput::join_equal_positions(Workers& workers) {
   cpu::Executor executor(workers);
   HostBuffer<uint32_t> firsts;
   if (count_duplicates(executor, positions.size(), SamePosition<PackedView>{view()}, &firsts) > 0)
     executor.for_each(triangles.size(), RenumberTriangles{firsts.data(), triangles.data()});
+}
+
+HostBuffer<uint32_t> UnionInput::weld(bool drops_collinear, Workers& workers) {
+  join_equal_positions(workers);
+  cpu::Executor executor(workers);
   HostBuffer<uint32_t> kept =
       select_items(executor, triangles.size(), StaysAfterWelding{view(), drops_collinear});
   if (kept.size() == triangles.size()) return kept;

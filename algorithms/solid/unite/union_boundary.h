@@ -18,6 +18,8 @@ struct UnionInput {
   // a body the one that the volumes know it by.
   void add_negative_volumes(std::span<const NegativeVolume> volumes, std::span<const uint32_t> owners);
 
+  void join_equal_positions(Workers& workers);
+
   // Gives equal positions one number, and drops the triangles that collapse. Returns the former numbers of
   // the others. Those with collinear corners may go too if no vertex moves before the arrangement, which
   // closes the T-junctions that they leave.

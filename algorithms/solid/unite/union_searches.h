@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "core/geometry/predicates.h"
 #include "mesh/view.h"
 
 namespace meshgauge {
@@ -19,6 +20,11 @@ struct WindingRay {
   uint32_t triangle;
   int axis;
 };
+
+// Tells whether a point is in the solid, when it lies `distance` from `place` along the facet's normal.
+inline WindingRay probe_beside(const Facet& facet, Vec3 place, double distance) {
+  return {place + facet.normal() * distance, 0, kNone, ProjectionAxis::of(facet).axis};
+}
 
 struct RayTally {
   int winding = 0;        // From the triangles of operand 0 that it certainly passes through.

@@ -1,11 +1,11 @@
-#include "algorithms/repair/inflate.h"
+#include "algorithms/solid/unite/inflate.h"
 
 #include <map>
 
 #include "core/cpu/executor.h"
 #include "core/exec/disjoint_sets.h"
+#include "core/exec/select.h"
 #include "mesh/surface/surface.h"
-#include "mesh/weld.h"
 
 namespace meshgauge {
 
@@ -13,9 +13,7 @@ void inflate_patches(UnionInput& mesh, std::span<const uint32_t> triangles, doub
                      Workers& workers) {
   constexpr double kCosineOfCrease = 0.95;
   cpu::Executor executor(workers);
-  HostBuffer<uint32_t> firsts;
-  count_duplicates(executor, mesh.positions.size(), SamePosition<PackedView>{mesh.view()}, &firsts);
-  executor.for_each(mesh.triangles.size(), RenumberTriangles{firsts.data(), mesh.triangles.data()});
+  mesh.join_equal_positions(workers);
   const PackedView view = mesh.view();
   const auto normal_of = [&](size_t triangle) { return facet_of(view, triangle).normal(); };
   Surface<cpu::Executor> surface(executor, view);
