@@ -5,7 +5,9 @@ package(default_visibility = layers_above())
 
 # Each folder, and what it builds on.
 ALGORITHMS = {
+    "align": [":distance"],
     "distance": [":measure"],
+    "duplicates": [":align"],
     "measure": [
         ":section_headers",
         ":solid",

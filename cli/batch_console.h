@@ -11,4 +11,11 @@ Status run_on_console(const Batch& batch, std::span<const Job> jobs, ProgressMod
                       const std::function<void(std::span<const Outcome>)>& write,
                       std::string_view advice = "");
 
+// The same, for batches whose jobs keep their own results.
+inline auto run_without_output(ProgressMode progress) {
+  return [progress](const Batch& batch, std::span<const Job> jobs) {
+    run_on_console(batch, jobs, progress, [](std::span<const Outcome> /*outcomes*/) {});
+  };
+}
+
 }  // namespace meshgauge::cli

@@ -35,6 +35,7 @@ struct Command {
   ROW(kStatsCommand)         \
   ROW(kCheckCommand)         \
   ROW(kDiffCommand)          \
+  ROW(kDuplicatesCommand)    \
   ROW(kRenderCommand)        \
   ROW(kRepairCommand)        \
   ROW(kSimplifyCommand)      \

@@ -61,4 +61,19 @@ void multiply_positions(HostMesh& mesh, double factor) {
   mesh.info.move_negative_volumes([factor](Vec3 point) { return point * factor; });
 }
 
+void move_mesh(HostMesh& mesh, const Transform& move) {
+  for (Vec3& position : mesh.positions) {
+    position = move.point(position);
+    if (!is_in_range(max_component(abs_components(position)))) throw scaled_out_of_range();
+  }
+  for (Vec3& normal : mesh.normals.values) normal = move.normal(normal);
+  mesh.info.move_negative_volumes([&](Vec3 point) { return move.point(point); });
+  if (!move.mirrors()) return;
+  const auto turn_over = [](HostBuffer<Triangle>& triangles) {
+    for (Triangle& triangle : triangles) triangle = triangle.reversed();
+  };
+  turn_over(mesh.triangles);
+  for_each_channel([&](std::string_view /*name*/, auto& channel) { turn_over(channel.indices); }, mesh);
+}
+
 }  // namespace meshgauge

@@ -1,6 +1,7 @@
 // Takes a mesh from one format's unit and up axis to another's.
 #pragma once
 
+#include "core/geometry/transform.h"
 #include "mesh/mesh.h"
 
 namespace meshgauge {
@@ -30,5 +31,8 @@ double unit_factor(const MeshInfo& mesh, const MeshInfo& target);
 // A product that is within rounding of a float becomes that float. So the floats of a GLB whose nodes scale
 // them from millimetres to metres come back exactly.
 void multiply_positions(HostMesh& mesh, double factor);
+
+// If it mirrors, the triangles are turned over, so that their fronts stay outside.
+void move_mesh(HostMesh& mesh, const Transform& move);
 
 }  // namespace meshgauge

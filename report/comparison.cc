@@ -1,5 +1,7 @@
 #include "report/comparison.h"
 
+#include <fmt/format.h>
+
 #include "report/compare.h"
 #include "report/unit_mismatch.h"
 
@@ -31,6 +33,7 @@ void describe_distances(const Comparison& result, FieldSink& out) {
     if (result.b_scale != 1) out.add({"scale"}, result.b_scale);
     describe_turn(result.b_turn, out);
   });
+  if (result.alignment) out.group({"alignment"}, [&] { describe_similarity(*result.alignment, out); });
   out.add({"identical"}, result.identical);
   out.add({"passed"}, result.passed());
   std::vector<std::string_view> kinds;
@@ -50,15 +53,25 @@ void describe_distances(const Comparison& result, FieldSink& out) {
   out.add({"max_distance"}, result.max_distance);
 }
 
+std::string hint_at_move(const Transform& move, bool scales) {
+  return fmt::format("B is {}A, {}; --align {}{} allows for that", move.mirrors() ? "a mirror image of " : "",
+                     scales ? "in another size" : "in another place or pose", scales ? "similar" : "rigid",
+                     move.mirrors() ? " --mirror" : "");
+}
+
 }  // namespace
 
 Json comparison_json(const Comparison& result, const Timeline* run) {
   Json record = json_object([&](FieldSink& out) { describe_distances(result, out); });
   const Json a = report_json(result.a);
   const Json b = report_json(result.b);
-  if (const std::optional<UnitMismatch> slip = unit_mismatch(a, b)) {
+  // Turning a mesh changes the size of its box, which could pass for a slip of the unit.
+  const bool has_only_moved = result.would_align && !result.would_scale;
+  if (const std::optional<UnitMismatch> slip = has_only_moved ? std::nullopt : unit_mismatch(a, b)) {
     record["scaled_by"] = slip->factor;
     record["hint"] = "B is " + slip->text;
+  } else if (result.would_align) {
+    record["hint"] = hint_at_move(*result.would_align, result.would_scale);
   }
   Json& changes = record["changes"] = Json::array();
   for (const Difference& change : compare_reports(a, b, {}).list) {

@@ -2,6 +2,7 @@
 
 #include "report/corrections.h"
 #include "report/inspection/findings.h"
+#include "report/saved_signature.h"
 #include "report/unit_mismatch.h"
 #include "report/verdicts.h"
 
@@ -35,6 +36,18 @@ Json verdict_of(const std::string& path, const Json& failures, bool was_updated)
                   {"failures", failures}};
   if (was_updated) verdict["updated"] = true;
   return verdict;
+}
+
+// Members for the verdict, if one change would explain the differences from the baseline.
+Json hint_at_cause(const Json& expected, const Json& record) {
+  if (has_only_moved(expected, record)) {
+    return {
+        {"hint",
+         "it seems only to have been moved, turned or mirrored; 'diff --align rigid' with the old file can "
+         "prove that"}};
+  }
+  const std::optional<UnitMismatch> slip = unit_mismatch(expected, record);
+  return slip ? Json{{"scaled_by", slip->factor}, {"hint", "it is " + slip->text}} : Json::object();
 }
 
 }  // namespace
@@ -98,9 +111,9 @@ Judgement Judge::judge(const Report& report) const {
     result.new_entry = entry_text(path, record);
     failures.clear();
   }
-  std::optional<UnitMismatch> slip;
-  if (!failures.empty())
-    slip = unit_mismatch(criteria_.baseline->find(path).value_or(Json::object()), record);
+  const Json hint = failures.empty()
+                        ? Json::object()
+                        : hint_at_cause(criteria_.baseline->find(path).value_or(Json::object()), record);
   for (const Rule& rule : criteria_.expectations) {
     if (!rule.holds_in(record)) failures.push_back(rule.failure_in(record));
   }
@@ -110,7 +123,7 @@ Judgement Judge::judge(const Report& report) const {
     }
   }
   result.verdict = verdict_of(path, failures, result.new_entry.has_value());
-  if (slip) result.verdict.update({{"scaled_by", slip->factor}, {"hint", "it is " + slip->text}});
+  result.verdict.update(hint);
   if (!report.warnings.empty()) result.verdict["warnings"] = record["warnings"];
   if (report.run) result.verdict["run"] = record["run"];
   return result;

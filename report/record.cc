@@ -139,6 +139,16 @@ void describe_record(const Report& report, FieldSink& out) {
   });
 }
 
+void describe_similarity(const Transform& transform, FieldSink& out) {
+  const auto row = [&](int axis) {
+    return std::array{transform.x[axis], transform.y[axis], transform.z[axis], transform.origin[axis]};
+  };
+  out.add({"matrix"}, std::array{row(0), row(1), row(2), std::array{0.0, 0.0, 0.0, 1.0}});
+  // The length of a turned unit vector is rounded.
+  out.add({"scale"}, fabs(transform.scale() - 1) < 1e-14 ? 1 : transform.scale());
+  out.add({"mirrored"}, transform.mirrors());
+}
+
 void describe_turn(const std::optional<UpAxisTurn>& turn, FieldSink& out) {
   if (!turn) return;
   out.group({"turned"}, [&] {

@@ -18,6 +18,9 @@ void describe_run(const Timeline& timeline, FieldSink& out);
 
 std::string hex_of(std::string_view bytes);
 
+// Adds the `matrix` of a similarity by rows, its `scale`, and whether it is `mirrored`.
+void describe_similarity(const Transform& transform, FieldSink& out);
+
 // Adds `turned`, if there is a turn.
 void describe_turn(const std::optional<UpAxisTurn>& turn, FieldSink& out);
 

@@ -21,7 +21,7 @@ class SurfaceComparer {
     Side b(second);
     const double diagonal = a->surface_box().diagonal();
     result_.accuracy = request_.accuracy.given(diagonal);
-    if (request_.max_distance) result_.max_distance = request_.max_distance->given(diagonal);
+    if (const std::optional<Length> limit = request_.limit()) result_.max_distance = limit->given(diagonal);
     result_.identical = fingerprint_of(a, result_.a) == fingerprint_of(b, result_.b);
     result_.is_one_way = request_.is_one_way;
     auto distances = b->executor().template filled<double>(request_.heatmap ? a->view().vertex_count : 0, 0);
@@ -66,11 +66,8 @@ class SurfaceComparer {
   void set_goal(Box both, const Box& other, size_t triangles) {
     both.merge(other);
     frame_ = UnitFrame::around(both);
-    const auto cap = [&](double base, double per_triangle) {
-      return static_cast<uint64_t>(request_.effort * (base + per_triangle * static_cast<double>(triangles)));
-    };
-    // Coordinates are below 1 here, so this is over a hundred roundings.
-    goal_ = {result_.accuracy * frame_.scale, std::nullopt, 0x1p-46, cap(2e8, 2000), cap(2e6, 2)};
+    goal_ = DistanceGoal::for_triangles(triangles, request_.effort);
+    goal_.accuracy = result_.accuracy * frame_.scale;
     if (result_.max_distance) goal_.limit = *result_.max_distance * frame_.scale;
   }
 

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "algorithms/distance/motion.h"
 #include "algorithms/measure/report.h"
-#include "core/geometry/length.h"
 #include "mesh/conventions.h"
 
 namespace meshgauge {
@@ -32,6 +32,12 @@ struct ComparisonRequest {
   double effort = 1;        // Scales the caps on work and memory.
   std::vector<DifferenceKind> ignored;
   std::optional<UpAxis> up;  // Of a mesh whose format defines none.
+  Freedom freedom;
+
+  // Without one, only the same triangles pass.
+  std::optional<Length> limit() const {
+    return max_distance || freedom.motion == Motion::kInPlace ? max_distance : kAlignedTolerance;
+  }
 };
 
 // How far one surface strays from the other. The true maximum lies in [lower, upper].
@@ -60,6 +66,12 @@ struct Comparison {
   // What brought the second mesh to the first one's unit and up axis. All figures are from after that.
   double b_scale = 1;
   std::optional<UpAxisTurn> b_turn;
+
+  // Both take the second mesh, as its file has it, onto the first. One was applied. The other was not asked
+  // for, but would take away the difference in shape.
+  std::optional<Transform> alignment;
+  std::optional<Transform> would_align;
+  bool would_scale = false;
 
   // With `heatmap`: the first mesh, and how far each of its vertices is from the second.
   HostMesh heatmap;

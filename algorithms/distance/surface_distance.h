@@ -81,12 +81,22 @@ struct SplitOpenPieces {
 
 // All lengths are in the frame's units.
 struct DistanceGoal {
-  double accuracy;
+  double accuracy = 0;
   std::optional<double> limit;
-  double rounding;  // What the bounds must allow for.
-  uint64_t max_steps;
-  uint64_t max_pieces;
-  double other_way = 0;  // How far the surfaces are known to stray in the other direction.
+  // What the bounds must allow for. Coordinates are below 1, so this is over a hundred roundings.
+  double rounding = 0x1p-46;
+  uint64_t max_steps = 0;
+  uint64_t max_pieces = 0;
+  double other_way = 0;           // How far the surfaces are known to stray in the other direction.
+  bool stops_past_limit = false;  // Once the limit is exceeded, nobody asks by how much.
+
+  // With caps on work and memory for two surfaces of this many triangles together.
+  static DistanceGoal for_triangles(size_t triangles, double effort = 1) {
+    const auto cap = [&](double base, double per_triangle) {
+      return static_cast<uint64_t>(effort * (base + per_triangle * static_cast<double>(triangles)));
+    };
+    return {.max_steps = cap(2e8, 2000), .max_pieces = cap(2e6, 2)};
+  }
 
   // Pieces within this need no closer look. Near the limit it is tighter, so that the limit gets decided.
   double threshold(double lower) const {
@@ -137,6 +147,8 @@ class DistanceSearch {
     known = lower();
     return greater(upper, known) + goal.rounding;
   }
+
+  Vec3 farthest_point() const { return farthest_point_.point; }  // In the frame.
 
   // Whether the mean may be too high, because some searches were cut short.
   bool mean_is_inexact() const { return mean_is_inexact_; }
@@ -223,6 +235,7 @@ class DistanceSearch {
       // Once a limit is decided, more accuracy is worth only a little work.
       const uint64_t max_steps = goal.is_decided(lower(), upper) ? goal.max_steps / 16 : goal.max_steps;
       if (total.open_bound == 0 || upper <= goal.threshold(lower())) break;
+      if (goal.stops_past_limit && lower() > goal.limit.value_or(kInfinity)) break;
 
       const auto scan = executor_.scan(count, SplitOpenPieces{pieces, states.data()});
       const uint64_t steps_per_piece = total.farthest_point.steps / count;

@@ -35,7 +35,8 @@ using AllSections = SectionList<
     HullSection,
     ThicknessSection,
     OverhangSection,
-    TexelsSection
+    TexelsSection,
+    SignatureSection
 >;
 // clang-format on
 

@@ -71,8 +71,9 @@ class Colouring {
         return legend_of_normals();
       default:
         const Deviation& deviation = request_.deviation.value();
+        const double end = round_end_for(deviation.largest);
         return {deviation.title,
-                Legend::Scale{{0, round_end_for(deviation.largest)}, unit_caption(info().unit)}};
+                Legend::Scale{{0, end}, unit_caption(info().unit), deviation.greatest > 1.001 * end}};
     }
   }
 

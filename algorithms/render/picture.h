@@ -41,10 +41,12 @@ struct Background {
 // For RenderMode::kDistance, which has another surface to measure from.
 struct Deviation {
   std::string title;
-  Box frame;       // Of both surfaces, so that their pictures can stand side by side.
+  Box frame;       // Of both surfaces.
   double largest;  // The end of the scale.
   Vec3 seen_from;  // The view is from this point's side of the frame.
   std::optional<Vec3> farthest;
+  double greatest = 0;       // Of the distances of both. It may lie beyond the scale.
+  bool has_partner = false;  // The other surface's picture stands beside it, and has the same scale.
 };
 
 struct PictureRequest {

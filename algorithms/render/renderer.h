@@ -17,6 +17,7 @@ class Renderer {
            const PictureRequest& request, Timeline& timeline)
       : given_(given),
         drawn_(drawn),
+        other_(other),
         executor_(given.executor()),
         request_(request),
         timeline_(timeline),
@@ -59,14 +60,17 @@ class Renderer {
   }
 
   Box extent_along(const Axes& axes) {
-    if (!request_.deviation) return surface_box_along(executor_, surface_, axes);
-    const Box& box = request_.deviation->frame;
-    Box extent;
-    for (int corner = 0; corner < 8; ++corner) {
-      const auto side = [&](int axis) { return ((corner >> axis & 1) != 0 ? box.max : box.min)[axis]; };
-      extent.add(axes(surface_.frame.local(Vec3{side(0), side(1), side(2)})));
-    }
-    return extent;
+    const Box own = surface_box_along(executor_, surface_, axes);
+    if (!request_.deviation || !request_.deviation->has_partner) return own;
+    Surface<Executor>& partner = other_->surface();
+    const Box other = surface_box_along(partner.executor(), {partner.view(), surface_.frame}, axes);
+    Box both = own;
+    both.merge(other);
+    const Vec3 half =
+        Vec3{greater(own.size().x, other.size().x), greater(own.size().y, other.size().y), own.size().z} / 2;
+    // Surfaces that lie apart would be small in one frame.
+    const bool lie_together = both.size().x + both.size().y <= 2.4 * (half.x + half.y);
+    return lie_together ? both : Box{own.center() - half, own.center() + half};
   }
 
   // All have one scale, at which each has the whole surface in view.
@@ -151,6 +155,7 @@ class Renderer {
 
   Surface<Executor>& given_;
   Locator<Executor>& drawn_;
+  Locator<Executor>* other_;
   Executor& executor_;
   const PictureRequest& request_;
   Timeline& timeline_;

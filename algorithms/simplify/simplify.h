@@ -95,10 +95,8 @@ double bound_distance(Executor& executor, const PackedView& fine, const PackedVi
                       const SearchSpace& space, double estimate, std::optional<double> limit) {
   const UnitFrame frame{space.frame.origin,
                         space.frame.scale / 2};  // Rounding may have moved vertices outward.
-  const auto triangles = static_cast<double>(fine.triangle_count + coarse.triangle_count);
-  DistanceGoal goal{greater(0.03 * estimate, 1e-9 * space.diagonal) * frame.scale, std::nullopt, 0x1p-46,
-                    static_cast<uint64_t>(2e8 + 2000 * triangles),
-                    static_cast<uint64_t>(2e6 + 2 * triangles)};
+  DistanceGoal goal = DistanceGoal::for_triangles(fine.triangle_count + coarse.triangle_count);
+  goal.accuracy = greater(0.03 * estimate, 1e-9 * space.diagonal) * frame.scale;
   if (limit) goal.limit = *limit * frame.scale;
   // The estimate is seldom a third too high, so what is below this needs no closer look.
   double known = 0.75 * lesser(estimate, limit.value_or(kInfinity)) * frame.scale;

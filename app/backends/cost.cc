@@ -24,7 +24,7 @@ bool simplifies(const Workload& workload) { return (workload.needs & needs::kSim
 double seconds_of_arithmetic(const Workload& workload, double double_lanes) {
   return density_of(workload) *
          ((is_full(workload) ? 0.002 : 0.0002) + (has_shape(workload) ? 0.02 : 0) +
-          (simplifies(workload) ? 0.5 : 0)) *
+          (simplifies(workload) ? 0.5 : 0) + (workload.compares ? 0.05 : 0)) *
          kMeasuredDoubleLanes / double_lanes;
 }
 
@@ -74,8 +74,8 @@ double seconds_saved_by_gpu(const Workload& workload, unsigned threads, double d
   // All in seconds for a gigabyte.
   const double reading = workload.host_reads ? 0 : 1.2;
   const double welding = format.welds_by_default ? 3 * std::min(density, 1.0) : 0;
-  const double measuring =
-      (is_full(workload) ? 3.7 : 0.3) + (has_shape(workload) ? 18 : 0) + (simplifies(workload) ? 150 : 0);
+  const double measuring = (is_full(workload) ? 3.7 : 0.3) + (has_shape(workload) ? 18 : 0) +
+                           (simplifies(workload) ? 150 : 0) + (workload.compares ? 50 : 0);
   const double cpu = (reading + density * measuring + welding) / std::pow(threads, 0.85);
   const double uploading = (workload.host_reads ? std::min(density, 1.0) : 1) / std::min(45.0, 4.0 * threads);
   const double on_points = workload.point_seconds / threads - gpu_seconds_for_points(workload, double_lanes) -
@@ -92,10 +92,12 @@ uint64_t multi_mesh_memory(const Workload& workload) {
   // Several times what a point takes, so that a thread has many groups, and writes while others compute.
   constexpr double kBytesForAPoint = 1500;
   if (bytes == 0 || std::max(bytes, as_obj) > kLargest || workload.points > kMaxPoints) return 0;
-  const double besides =
-      (workload.samples_walls ? 2e6 : 32e3) + kBytesForAPoint * static_cast<double>(workload.points);
+  const double besides = (workload.samples_walls || workload.compares ? 2e6 : 32e3) +
+                         kBytesForAPoint * static_cast<double>(workload.points);
   return static_cast<uint64_t>(
-      bytes + as_obj * ((has_shape(workload) ? 30 : 8) + (simplifies(workload) ? 50 : 0)) + besides);
+      bytes +
+      as_obj * ((has_shape(workload) ? 30 : 8) + (simplifies(workload) || workload.compares ? 50 : 0)) +
+      besides);
 }
 
 double seconds_saved_by_multi_mesh(std::span<const Workload> files, unsigned threads, double double_lanes) {
@@ -109,10 +111,11 @@ double seconds_saved_by_multi_mesh(std::span<const Workload> files, unsigned thr
     if (multi_mesh_memory(file) == 0) continue;
     const double gigabytes = static_cast<double>(file.bytes) / 1e9;
     const double reading = file.host_reads ? 8 * gigabytes : 0;
-    const double measuring =
-        (is_full(file) ? 6 : 2) + (has_shape(file) ? 35 : 0) + (simplifies(file) ? 500 : 0);
+    const double measuring = (is_full(file) ? 6 : 2) + (has_shape(file) ? 35 : 0) +
+                             (simplifies(file) ? 500 : 0) + (file.compares ? 80 : 0);
     alone += 50e-6 + reading + gigabytes * density_of(file) * measuring + (file.samples_walls ? 0.06 : 0);
-    feeding += 120e-6 + reading + gigabytes * (has_shape(file) ? 5 : 0.4) + (file.samples_walls ? 0.002 : 0);
+    feeding += 120e-6 + reading + gigabytes * (has_shape(file) || file.compares ? 5 : 0.4) +
+               (file.samples_walls ? 0.002 : 0);
     arithmetic += gigabytes * seconds_of_arithmetic(file, double_lanes) +
                   (file.samples_walls ? 1e-4 * kMeasuredDoubleLanes / double_lanes : 0);
     alone += file.point_seconds;

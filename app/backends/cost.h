@@ -23,7 +23,17 @@ struct Workload {
   // Points or pixels, whose work doesn't go by the file's size, and how long one core takes for them.
   uint64_t points = 0;
   double point_seconds = 0;
+
+  bool compares = false;
 };
+
+// Makes it that of the distances between two files, whose bytes it has together. `fixed_seconds` is how long
+// one core takes for the smallest pair.
+inline Workload for_comparing(Workload both, double fixed_seconds) {
+  both.compares = true;
+  both.point_seconds = fixed_seconds;
+  return both;
+}
 
 Workload workload_of(const Input& input, const LoadOptions& options, Needs needs);
 

@@ -14,6 +14,7 @@ struct TaskList {};
 
 // clang-format off
 using AllTasks = TaskList<
+    AlignTask,
     CheckSimplifiedTask,
     CompareTask,
     FindMarksTask,
@@ -23,6 +24,7 @@ using AllTasks = TaskList<
     PointsTask,
     RemeshTask,
     RenderTask,
+    SampleDistancesTask,
     SimplifyTask,
     TabulateTask,
     UniteTask,

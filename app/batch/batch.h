@@ -39,6 +39,11 @@ struct JobResources {
   std::atomic<uint64_t>* bytes_read = nullptr;  // For it to count into.
   Backend* backend = nullptr;  // That of the group that it is in, if any. Work must then use no other.
   Dependencies* dependencies = nullptr;  // For it to note its files in, if the run keeps a journal.
+
+  // Calls work(backend) with the group's back end, or else with the engine's choice.
+  void run(Engine& engine, const Workload& workload, const std::function<void(Backend&)>& work) const {
+    backend != nullptr ? work(*backend) : engine.run(workload, threads, work);
+  }
 };
 
 inline OpenOptions open_options_of(const Job& job, const JobResources& resources = {}) {

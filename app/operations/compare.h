@@ -7,6 +7,12 @@
 
 namespace meshgauge {
 
+// --align, with this help, and --mirror.
+void bind_freedom(CLI::App& parser, Freedom& freedom, const std::string& help);
+
+// Throws a usage error if they contradict each other.
+void check_freedom(const Freedom& freedom);
+
 // The options that decide the verdict.
 void bind_comparison(CLI::App& parser, ComparisonRequest& request);
 

@@ -148,7 +148,7 @@ class Diff {
       add_picture("picture", *options_.picture);
     }
     outputs_.protect_side_files_of(std::array{job_of(options_.a), job_of(options_.b)}, load_);
-    const Outcome outcome = compare(options_.a, options_.b, options_.picture, Json::object(), {}, 0);
+    const Outcome outcome = compare(options_.a, options_.b, options_.picture, Json::object(), {}, {});
     print(outcome.text);
     print_message(outcome.message);
     return outcome.status;
@@ -176,7 +176,8 @@ class Diff {
                 [&](const Job& job, const Error& error) {
                   return Outcome{json_text(Report::of_failure(job.path, error), for_terminal_), "",
                                  Status::kTrouble};
-                }};
+                },
+                !load_.timing && !options_.picture};
     ResumeSettings settings = resume_settings(*options_.batch.given, options_.batch.resume);
     settings.context_of = [&](const Job& job) { return pairing.partner_of(job).value_or(""); };
     output.keep_journal(settings, RecordFormat::of_json_with("identical"), selection, found, batch);
@@ -215,17 +216,13 @@ class Diff {
     return jobs;
   }
 
-  // Distances take many times as long as a report, and the GPU gains as much more.
-  static Workload for_distances(Workload of_both) {
-    constexpr uint64_t kRelativeCost = 10;
-    of_both.bytes *= kRelativeCost;
-    return of_both;
-  }
+  // Most of the time for a small pair goes into the samples for the mean.
+  static Workload for_distances(const Workload& of_both) { return for_comparing(of_both, 0.03); }
 
   // `start` has the members that the record starts with.
   Outcome compare(const std::string& first, const std::string& second,
                   const std::optional<std::string>& picture_path, Json start, const OpenOptions& open_options,
-                  unsigned threads) {
+                  const JobResources& resources) {
     ComparisonRequest request = options_.request;
     request.heatmap = heatmap_.has_value();
     request.up = options_.drawing.up;
@@ -244,7 +241,7 @@ class Diff {
       timeline.lap("open");
       Workload workload = workload_of(a, load_, Sections().needs());
       workload.bytes += b.source.size();
-      engine_.run(for_distances(workload), threads, [&, opened = timeline](Backend& backend) {
+      resources.run(engine_, for_distances(workload), [&, opened = timeline](Backend& backend) {
         timeline = opened;
         result = compare_inputs(backend, a, b, load_, request, blamed, timeline, draw);
       });
@@ -280,8 +277,7 @@ class Diff {
           options_.picture.has_value(),
           (std::filesystem::path(options_.picture.value_or("")) / (pairing.way_to(job) + ".png")).string());
       return compare(job.path, *partner, picture, record,
-                     {.named_folders = job.named_folders, .dependencies = resources.dependencies},
-                     resources.threads);
+                     {.named_folders = job.named_folders, .dependencies = resources.dependencies}, resources);
     }
     record.update({{"a", is_first ? record["file"] : Json()},
                    {"b", is_first ? Json() : record["file"]},
@@ -309,6 +305,7 @@ class Diff {
 };
 
 Status run(const DiffOptions& options) {
+  check_freedom(options.request.freedom);
   std::error_code ignored;
   const bool a_is_folder = std::filesystem::is_directory(options.a, ignored);
   const bool are_folders = a_is_folder && std::filesystem::is_directory(options.b, ignored);
@@ -329,6 +326,7 @@ constexpr Command kDiffCommand{
     .examples = R"(
   meshgauge diff before.obj after.obj
   meshgauge diff scan.ply decimated.glb --max-distance 0.1% --heatmap where.ply
+  meshgauge diff part.stl revised.3mf --align rigid --picture edit.png
   meshgauge diff scan.xyz model.stl --one-way --max-distance 0.2
   meshgauge diff golden/ built/ --max-distance 0.01% --picture failures/)",
     .declare = declare_with<DiffOptions, bind, run>};

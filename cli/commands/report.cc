@@ -1,6 +1,7 @@
 // The page has one row of data for each file. Its own script does the rest.
 #include "app/options/mesh_options.h"
 #include "cli/command.h"
+#include "cli/page/shape_groups.h"
 #include "cli/page/thumbnails.h"
 #include "io/text.h"
 #include "report/saved_reports.h"
@@ -54,12 +55,18 @@ Status run(const PageOptions& options) {
   outputs.protect(options.stats, "the input");
   PageFile page(options.output, kBody, kScript);
   Thumbnails thumbnails(options.max_thumbnails, options.up, options.asset_root);
+  ShapeGroups groups;
   read_saved_reports(options.stats, true, complain, [&](const SavedReport& saved) {
     const CollectionRow row = collection_row_of(saved.record);
     page.add("rows", row.cells);
+    groups.offer(saved.record);
     if (options.has_thumbnails) thumbnails.offer(saved.record, row);
   });
   Engine engine(options.device, complain);
+  for (const std::vector<size_t>& rows : groups.find(engine, options.asset_root)) {
+    page.add("duplicates", rows);
+    thumbnails.favour(rows);
+  }
   thumbnails.draw(engine, page);
   Json members = collection_layout();
   members["source"] = escape_invalid_utf8(options.stats);

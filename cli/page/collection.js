@@ -9,7 +9,7 @@ const state = { order: byTrouble, rises: false, ordered: files, matching: [], sh
 function tagsOf(file) {
   const tags = troubles.filter(({ bit }) => file.troubles & bit).map(({ label, needsAttention }) =>
     element("span", `tag ${["failed", "unreadable"].includes(label) ? "serious" : needsAttention ? "moderate" : ""}`, label));
-  if (file.twins) tags.push(element("span", "tag", `${whole(file.twins + 1)} alike`));
+  if (file.group) tags.push(element("span", "tag", `${whole(file.group.length)} alike`));
   if (file.get("passed") === true) tags.push(element("span", "tag good", "passed"));
   return element("div", "row", ...tags);
 }
@@ -31,12 +31,13 @@ function showDetails(file) {
   const known = figures.filter(figure => figure.value(file) !== null).map(figure => [figure.title, textOf(figure, file)]);
   const findTwins = () => {
     clearFilters();
-    byId("search").value = file.get("fingerprint");
+    byId("search").value = file.group.title;
+    hasDuplicates.isChosen = true;
     byId("details").close();
     refilter();
   };
   byId("details").replaceChildren(close, title, ...file.picture ? [pictureOf(file)] : [], tagsOf(file), ...causesOf(file, Infinity),
-    element("dl", "", ...pairs(known)), ...file.twins ? [button("", findTwins, "Show the files with the same triangles")] : []);
+    element("dl", "", ...pairs(known)), ...file.group ? [button("", findTwins, "Show its duplicates")] : []);
   byId("details").showModal();
 }
 
@@ -56,11 +57,23 @@ function rowOf(file) {
     ...figures.map(figure => element("td", "", textOf(figure, file))));
 }
 
+// While only duplicates are shown, each group stands together under a heading.
+const inGroups = matching => [...Map.groupBy(matching, file => file.group).values()].flat();
+
+function withHeadings(shown, itemOf, headingOf) {
+  const startsGroup = (file, place) => hasDuplicates.isChosen && file.group !== shown[place - 1]?.group;
+  return shown.flatMap((file, place) =>
+    [...startsGroup(file, place) ? [headingOf(`${file.group.title}: ${whole(file.group.length)} files`)] : [], itemOf(file)]);
+}
+
+const headingOfTiles = text => element("h2", "group", text);
+const headingOfRows = text => element("tr", "", Object.assign(element("th", "group text", text), { colSpan: 2 + figures.length }));
+
 function draw() {
   const { matching, shown, isGrid } = state;
   const first = matching.slice(0, shown);
-  byId("grid").replaceChildren(...isGrid ? first.map(tileOf) : []);
-  byId("files").tBodies[0].replaceChildren(...isGrid ? [] : first.map(rowOf));
+  byId("grid").replaceChildren(...isGrid ? withHeadings(first, tileOf, headingOfTiles) : []);
+  byId("files").tBodies[0].replaceChildren(...isGrid ? [] : withHeadings(first, rowOf, headingOfRows));
   byId("table").hidden = isGrid || !matching.length;
   byId("as-grid").setAttribute("aria-pressed", isGrid);
   byId("as-table").setAttribute("aria-pressed", !isGrid);
@@ -70,7 +83,8 @@ function draw() {
 }
 
 function refilter() {
-  Object.assign(state, { matching: applyFilters(state.ordered), shown: FIRST_SHOWN });
+  const matching = applyFilters(state.ordered);
+  Object.assign(state, { matching: hasDuplicates.isChosen ? inGroups(matching) : matching, shown: FIRST_SHOWN });
   draw();
 }
 
@@ -119,6 +133,7 @@ function showTotals() {
   add(whole(attention), attention === 1 ? "needs attention" : "need attention", attention ? "serious" : "");
   if (files.some(file => file.get("passed") !== null)) add(whole(count(file => file.get("passed") === true)), "passed");
   if (files.some(file => file.error !== null)) add(whole(count(file => file.error !== null)), "unreadable", "serious");
+  if (duplicateGroups.length) add(whole(duplicateGroups.length), `${duplicateGroups.length === 1 ? "group" : "groups"} of duplicates`);
   if (total("counts.triangles")) add(brief(total("counts.triangles")), "triangles");
 }
 

@@ -11,7 +11,7 @@ const files = (data.rows ?? []).map((row, number) => {
   return {
     number, get, path: get("file.path"), troubles: get("troubles"), failures: get("failures") ?? [], unit: get("file.unit"),
     error: get("error.code") === null ? null : (line === null ? "" : `line ${line}: `) + get("error.message"),
-    twins: 0, picture: null, whyNoPicture: null,
+    group: null, picture: null, whyNoPicture: null,
   };
 });
 for (const [number, png, why] of data.thumbnails ?? []) Object.assign(files[number], { picture: png, whyNoPicture: why });
@@ -22,14 +22,20 @@ const sharedFolder = files.reduce((shared, { path }) => {
   return shared;
 }, files[0]?.path.replace(/[^/]*$/, "") ?? "");
 
+// Duplicates have the same shape, where that was looked into, or else the same triangles.
 const byFingerprint = new Map();
-for (const file of files) {
-  const fingerprint = file.get("counts.triangles") === 0 ? null : file.get("fingerprint");
-  if (fingerprint === null) continue;
-  if (!byFingerprint.has(fingerprint)) byFingerprint.set(fingerprint, []);
-  byFingerprint.get(fingerprint).push(file);
+const fingerprintOf = file => file.get("counts.triangles") === 0 ? null : file.get("fingerprint");
+for (const rows of data.duplicates ?? []) {
+  const group = rows.map(number => files[number]);
+  for (const file of group) byFingerprint.set(fingerprintOf(file), file.group = group);
 }
-for (const twins of byFingerprint.values()) for (const file of twins) file.twins = twins.length - 1;
+for (const file of files.filter(file => file.group === null && fingerprintOf(file) !== null)) {
+  if (!byFingerprint.has(fingerprintOf(file))) byFingerprint.set(fingerprintOf(file), []);
+  (file.group = byFingerprint.get(fingerprintOf(file))).push(file);
+}
+for (const file of files) if (file.group?.length === 1) file.group = null;
+const duplicateGroups = [...new Set(files.map(file => file.group))].filter(group => group !== null);
+duplicateGroups.forEach((group, number) => { group.title = `Group ${number + 1} of duplicates`; });
 
 const threeDigits = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 }).format;
 const brief = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format;

@@ -15,13 +15,14 @@ function triangleRanges() {
 }
 
 const needsAttention = { label: "needs attention", test: file => (file.troubles & ATTENTION) !== 0 };
+const hasDuplicates = { label: "duplicates", test: file => file.group !== null };
 const groups = [
   { title: "State", choices: [needsAttention, { label: "fine", test: file => !needsAttention.test(file) }] },
   {
     title: "Has all of", needsAll: true,
     choices: [
       ...troubles.map(({ label, bit }) => ({ label, test: file => (file.troubles & bit) !== 0 })),
-      { label: "duplicates", test: file => file.twins > 0 },
+      hasDuplicates,
     ],
   },
   { title: "Cause of error", choices: valuesOf("error.code") },
@@ -37,7 +38,7 @@ function admits(group) {
 }
 
 function wordsOf(file) {
-  return file.words ??= [file.path, file.get("error.code"), file.error, file.get("fingerprint"), ...file.failures.map(([name]) => name)]
+  return file.words ??= [file.path, file.get("error.code"), file.error, file.get("fingerprint"), file.group?.title, ...file.failures.map(([name]) => name)]
     .join("\n").toLowerCase();
 }
 

@@ -27,14 +27,6 @@ Workload with_picture(Workload workload, const PictureRequest& request) {
   return workload;
 }
 
-// A record may name a pipe, which would block, or what has since become a folder.
-bool can_be_read_again(const std::string& path) {
-  std::error_code ignored;
-  const std::optional<PathInFile> within = split_at_file(path);
-  return path != "-" && !path.starts_with("/dev/") &&
-         std::filesystem::is_regular_file(within ? within->file : path, ignored);
-}
-
 // Empty unless it is a PNG of a usual size.
 std::string small_png_at(const std::string& path) {
   constexpr size_t kMaxBytes = 1 << 20;
@@ -51,12 +43,30 @@ void Thumbnails::offer(const Json& record, const CollectionRow& row) {
   const size_t number = rows_++;
   if (record.contains("error")) return;
   const Json& file = record.at("file");
-  wishes_.insert({row.troubles, number, path_from_json(file),
-                  only_if(file.contains("bytes"), file.value("bytes", uint64_t{0})),
-                  format_named(file.value("format", "")),
-                  row.has_marks || record.value("passed", Json()) == false,
-                  record.contains("picture") ? path_from_json(record["picture"]) : ""});
+  Wish wish{row.troubles,
+            number,
+            path_from_json(file),
+            only_if(file.contains("bytes"), file.value("bytes", uint64_t{0})),
+            format_named(file.value("format", "")),
+            row.has_marks || record.value("passed", Json()) == false,
+            record.contains("picture") ? path_from_json(record["picture"]) : ""};
+  if (record.contains("signature")) may_be_favoured_.emplace(number, wish);
+  keep(std::move(wish));
+}
+
+void Thumbnails::keep(Wish wish) {
+  wishes_.insert(std::move(wish));
   if (wishes_.size() > most_) wishes_.erase(std::prev(wishes_.end()));
+}
+
+void Thumbnails::favour(std::span<const size_t> rows) {
+  for (const size_t row : rows.first(std::min(rows.size(), kFavouredInAGroup))) {
+    auto offered = may_be_favoured_.extract(row);
+    if (offered.empty()) continue;
+    wishes_.erase(offered.mapped());
+    offered.mapped().group = rows.front();
+    keep(std::move(offered.mapped()));
+  }
 }
 
 Json Thumbnails::picture_of(const Wish& wish, const Job& job, Engine& engine,
@@ -71,10 +81,7 @@ Json Thumbnails::picture_of(const Wish& wish, const Job& job, Engine& engine,
     Timeline timeline;
     picture = backend.load(input, load, needs_of(request), timeline)->run(RenderTask{request}, timeline);
   };
-  resources.backend != nullptr
-      ? draw(*resources.backend)
-      : engine.run(with_picture(workload_of(input, load, needs_of(request)), request), resources.threads,
-                   draw);
+  resources.run(engine, with_picture(workload_of(input, load, needs_of(request)), request), draw);
   return {wish.row, base64_of(png_of(picture))};
 }
 

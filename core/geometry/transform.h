@@ -26,6 +26,18 @@ struct Transform {
     return {direction(inner.x), direction(inner.y), direction(inner.z), point(inner.origin)};
   }
 
+  // Only for a similarity, which scales all directions alike.
+  MG_HD double scale() const { return length(x); }
+  MG_HD Transform inverse_similarity() const {
+    const double square = squared_length(x);
+    Transform inverse{Vec3{x.x, y.x, z.x} / square, Vec3{x.y, y.y, z.y} / square,
+                      Vec3{x.z, y.z, z.z} / square};
+    inverse.origin = Vec3{} - inverse.direction(origin);
+    return inverse;
+  }
+
+  bool operator==(const Transform&) const = default;
+
   // Scales, then rotates by the quaternion (axis, w), then translates. The quaternion needn't be a unit.
   static MG_HD Transform from(Vec3 translation, Vec3 axis, double w, Vec3 scale) {
     const double norm = squared_length(axis) + w * w;

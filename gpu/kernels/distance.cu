@@ -1,4 +1,3 @@
-#define MG_NO_MULTI_MESH
 #include "algorithms/distance/surface_distance.h"
 #include "gpu/launchers.cuh"
 

@@ -1,4 +1,3 @@
-// What `simplify` shares with `diff`, and so runs for groups of meshes too.
 #include "algorithms/distance/surface_distance.h"
 #include "gpu/launchers.cuh"
 

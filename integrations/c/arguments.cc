@@ -99,6 +99,9 @@ ComparisonRequest request_of(const meshgauge_diff_options& options) {
   if (options.accuracy != nullptr) request.accuracy = length_of(options.accuracy);
   if (options.max_distance != nullptr) request.max_distance = length_of(options.max_distance);
   request.up = choice_of<UpAxis>(options.up, kUpAxisNames);
+  request.freedom = {choice_of<Motion>(options.align, kMotionNames).value_or(Motion::kInPlace),
+                     options.mirror != 0};
+  request.is_one_way = options.one_way != 0;
   for (const auto name :
        std::views::split(std::string_view(options.ignore == nullptr ? "" : options.ignore), ',')) {
     const std::string kind(name.begin(), name.end());

@@ -1,10 +1,12 @@
 // The functions of the C interface that keep nothing between calls.
 #include <fmt/format.h>
 
+#include "app/operations/duplicates.h"
 #include "core/version.h"
 #include "integrations/c/arguments.h"
 #include "integrations/c/buffers.h"
 #include "integrations/c/result.h"
+#include "integrations/c/surface.h"
 
 using namespace meshgauge;
 using namespace meshgauge::api;
@@ -46,6 +48,14 @@ int meshgauge_measure(const meshgauge_mesh* mesh, const meshgauge_options* optio
     const meshgauge_mesh whole = complete(mesh, "mesh");
     return run_in_place(
         {.kind = BufferJob::Kind::kMeasure, .request = request_of(asked), .mesh = arrays_of(whole)}, whole);
+  });
+}
+
+int meshgauge_duplicates(const char* const* arguments, meshgauge_result** result) {
+  return guarded("", result, [&] {
+    DuplicatesRequest request;
+    parse(arguments, [&](CLI::App& parser) { request.bind(parser); });
+    return duplicates_json(request);
   });
 }
 

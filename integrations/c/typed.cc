@@ -153,6 +153,8 @@ Result measure_file(const char* path, const Options& options) {
   return call(meshgauge_measure_file, path, options);
 }
 
+Result duplicates(Arguments arguments) { return call(meshgauge_duplicates, null_terminated(arguments)); }
+
 template struct MeshBuffers<float, std::int32_t>;
 template struct MeshBuffers<float, std::uint32_t>;
 template struct MeshBuffers<float, std::int64_t>;

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pyarrow as pa
 import ray
+from signatures import write_signatures
 from tasks import NOTICES, column_types, measure_batch, write_shard
 
 # For a cluster that has none yet, and so doesn't show how far it will grow.
@@ -51,6 +52,12 @@ def parse_arguments() -> tuple[argparse.ArgumentParser, argparse.Namespace, list
         type=Path,
         help="for all but stats: the folder that gets a file for each mesh",
     )
+    parser.add_argument(
+        "--signatures",
+        type=Path,
+        metavar="FILE.jsonl",
+        help="for stats: also write the signatures, for 'meshgauge duplicates --from'",
+    )
     parser.add_argument("--tool", required=True, help="the meshgauge binary")
     parser.add_argument("--address", help="the cluster; by default a running one, or else a new local one")
     parser.add_argument("--gpus", action="store_true", help="one worker for each GPU, instead of CPU workers")
@@ -73,6 +80,12 @@ def parse_arguments() -> tuple[argparse.ArgumentParser, argparse.Namespace, list
         parser.error(f"{options.parquet} is not empty, and files would appear twice")
     if (options.files is None) != (options.command == "stats"):
         parser.error("-o FOLDER is for every --command but stats, and they need it")
+    if options.signatures:
+        if options.command != "stats":
+            parser.error("--signatures is only for --command stats")
+        if options.signatures.exists() or not options.signatures.absolute().parent.is_dir():
+            parser.error(f"{options.signatures} must be a new file, in a folder that exists")
+        passed_on += ["--with", "signature"]
     if dropping := [
         each for each in passed_on if each.startswith(("--where", "--shard", "--include", "--exclude"))
     ]:
@@ -186,6 +199,8 @@ def main() -> int:
         for line in text.splitlines()
     )
     results.drop_columns([NOTICES]).write_parquet(str(options.parquet.absolute()))
+    if options.signatures:
+        write_signatures(results.iter_batches(batch_size=None, batch_format="pyarrow"), options.signatures)
     for line, count in notices.items():
         print(f"{line} (in {count} of {len(batches)} batches)", file=sys.stderr)
     print(f"the records of {len(paths)} files are in {options.parquet}", file=sys.stderr)

@@ -2,6 +2,8 @@
 
 #include <sys/stat.h>
 
+#include <filesystem>
+
 namespace meshgauge {
 
 std::optional<PathInFile> split_at_file(const std::string& path) {
@@ -12,6 +14,13 @@ std::optional<PathInFile> split_at_file(const std::string& path) {
     if (S_ISREG(status.st_mode)) return PathInFile{file, member_name(path.substr(slash + 1))};
   }
   return std::nullopt;
+}
+
+bool can_be_read_again(const std::string& path) {
+  std::error_code ignored;
+  const std::optional<PathInFile> within = split_at_file(path);
+  return path != "-" && !path.starts_with("/dev/") &&
+         std::filesystem::is_regular_file(within ? within->file : path, ignored);
 }
 
 Origin locate(const std::string& path) {

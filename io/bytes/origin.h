@@ -22,6 +22,9 @@ struct PathInFile {
 // Nothing unless the path goes on after a regular file, as if that were a folder.
 std::optional<PathInFile> split_at_file(const std::string& path);
 
+// A saved path may name a pipe, which would block, or what has since become a folder.
+bool can_be_read_again(const std::string& path);
+
 Origin locate(const std::string& path);
 
 }  // namespace meshgauge

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from shapes import QUADS, boxes, obj, scaled_box
+from shapes import QUADS, boxes, obj, posed, scaled_box, torus
 
 HOSTILE = '=</script><img src=x onerror="window.hacked=1"><!--.obj'
 
@@ -234,3 +234,23 @@ def test_a_part_in_the_wrong_unit_needs_attention(show, run, tmp_path):
     page = show(run("inspect", tmp_path, "--for", "print", "--format", "json"))
     expect(page.locator("#totals")).to_contain_text("1 needs attention")
     expect(page.locator("#files")).to_contain_text("odd size or unit")
+
+
+def test_duplicates_stand_together_with_their_thumbnails(show, run, tmp_path):
+    ring, faces = torus(12, 8)
+    for name, content in {
+        "a": obj(),
+        "b": obj(ring, faces),
+        "c": scaled_box(3),
+        "d": obj(posed(ring, 0), faces),
+        "e": obj(faces=QUADS[1:]),
+    }.items():
+        (tmp_path / f"{name}.obj").write_text(content)
+    page = show(run("stats", tmp_path, "--with", "signature"), "--thumbnails")
+    choose(page, "duplicates")
+    page.click("#as-grid")
+    shown = [
+        re.search(r"Group \d|\w\.obj", text)[0] for text in page.locator("#grid > *").all_text_contents()
+    ]
+    assert shown == ["Group 1", "a.obj", "c.obj", "Group 2", "b.obj", "d.obj"]
+    expect(page.locator("#grid img")).to_have_count(4)

@@ -1,6 +1,7 @@
 """A 2 x 3 x 4 box, and helpers to look into reports."""
 
 import math
+import random
 
 import pytest
 
@@ -44,6 +45,26 @@ def torus(around, across):
     grid = [(ring, step) for ring in range(around) for step in range(across)]
     quads = [(at(i, j), at(i + 1, j), at(i + 1, j + 1), at(i, j + 1)) for i, j in grid]
     return [point(*place) for place in grid], quads
+
+
+def posed(corners, seed, scale=1):
+    """Turned about a random axis by Rodrigues's formula, scaled, and shifted."""
+    chance = random.Random(seed)
+    axis = [chance.gauss(0, 1) for _ in range(3)]
+    x, y, z = axis = [value / math.hypot(*axis) for value in axis]
+    angle = chance.uniform(0.5, 3)
+    shift = [chance.uniform(-20, 20) for _ in range(3)]
+
+    def place(point):
+        a, b, c = point
+        along = (x * a + y * b + z * c) * (1 - math.cos(angle))
+        across = (y * c - z * b, z * a - x * c, x * b - y * a)
+        return [
+            scale * (point[i] * math.cos(angle) + across[i] * math.sin(angle) + axis[i] * along + shift[i])
+            for i in range(3)
+        ]
+
+    return [place(corner) for corner in corners]
 
 
 def field(report, name):

@@ -22,6 +22,7 @@ PAGES = [
     "arrays",
     "collections",
     "convert",
+    "duplicates",
     "formats",
     "inspect",
     "pictures",

@@ -1,4 +1,5 @@
 // diff, tables, points, pictures and remeshing give the CPU's bytes.
+#include "tests/support/aligning.h"
 #include "tests/support/on_gpu.h"
 #include "tests/support/pictures.h"
 #include "tests/support/points.h"
@@ -30,6 +31,8 @@ TEST_F(Commands, Distances) {
               numbers_of(compare_on(*make_cpu_backend(4), a.obj(), b.ply(), request)));
   }
 }
+
+TEST_F(Commands, Aligning) { expect_same_alignments(gpu()); }
 
 TEST_F(Commands, Remeshing) { expect_same_remeshing(gpu(), 70); }
 

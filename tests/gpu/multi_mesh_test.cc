@@ -1,6 +1,7 @@
 // Many meshes in each launch give the CPU's bytes.
 #include "tests/support/multi_mesh.h"
 
+#include "tests/support/aligning.h"
 #include "tests/support/on_gpu.h"
 #include "tests/support/pictures.h"
 #include "tests/support/points.h"
@@ -29,6 +30,8 @@ TEST_F(Groups, TheOptionalSections) {
 TEST_F(Groups, Points) { expect_same_points_in_a_group(*cuda_gpus().open_multi_mesh(0, {}), 3000); }
 
 TEST_F(Groups, Simplifying) { expect_same_simplifying_in_a_group(*cuda_gpus().open_multi_mesh(0, {}), 40); }
+
+TEST_F(Groups, Aligning) { expect_same_alignments_in_a_group(*cuda_gpus().open_multi_mesh(0, {})); }
 
 TEST_F(Groups, Pictures) { expect_same_pictures_in_a_group(*cuda_gpus().open_multi_mesh(0, {}), 280); }
 

@@ -84,6 +84,18 @@ TEST(Operations, ARepairStaysSoundInTheFormatThatItIsSavedAs) {
   EXPECT_NEAR(saved["volume.enclosed"], 2, 1e-4);
 }
 
+TEST(Operations, AScaledCopyIsAlignedAndFoundAsADuplicate) {
+  const std::string small = scratch_path("small.obj");
+  const std::string large = scratch_path("large.obj");
+  std::ofstream(small) << box({2, 3, 4}).obj();
+  std::ofstream(large) << tilted(box({4, 6, 8})).obj();
+  DiffOptions options;
+  options.align = "similar";
+  EXPECT_NEAR(open_surface(small.c_str()).diff(open_surface(large.c_str()), options)["alignment.scale"], 0.5,
+              1e-6);
+  EXPECT_NEAR(duplicates({large.c_str(), small.c_str()})["groups[0].files[1].scale"], 2, 1e-6);
+}
+
 TEST(Operations, APictureHasItsPixelsAndItsFile) {
   const std::string path = scratch_path("box.png");
   const Result picture = open_soup(box({2, 3, 4}), "cpu").render(path.c_str(), {"--size", "96x64"});

@@ -381,3 +381,14 @@ def test_a_copy_does_not_read_the_file_again(tmp_path):
 def test_arrays_serve_as_numbers_and_as_clouds(box):
     assert (box.sample(np.array(2), seed=np.array(3))["points"] == box.sample(2, seed=3)["points"]).all()
     assert meshgauge.diff([[0, 0, -2]], box, one_way=True)["hausdorff"]["lower"] == pytest.approx(2)
+
+
+def test_a_moved_copy_is_aligned_and_found_as_a_duplicate(tmp_path):
+    (tmp_path / "a.obj").write_text(obj())
+    (tmp_path / "b.obj").write_text(boxes((2, (5, 0, 0))))
+    record = meshgauge.diff(tmp_path / "a.obj", tmp_path / "b.obj", align="similar")
+    assert (record["passed"], record["alignment"]["scale"]) == (True, pytest.approx(0.5))
+    assert meshgauge.duplicates(tmp_path) == printed("duplicates", tmp_path) != []
+    (tmp_path / "c.obj").write_text("v x\n")
+    with pytest.warns(meshgauge.MeshWarning, match="c.obj"):
+        assert meshgauge.duplicates(tmp_path, align="rigid") == []

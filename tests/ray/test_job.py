@@ -192,3 +192,26 @@ def test_a_command_that_writes_files_gives_what_it_does_alone(
 def test_a_cluster_of_its_own_is_not_waited_for(tmp_path, capfd):
     assert run_job("local", "data", tmp_path / "out", "--tool", TOOL, "--cores", "1000") == 2
     assert "waiting" not in capfd.readouterr().err
+
+
+def test_the_signatures_of_a_job_give_the_duplicates(address, tmp_path):
+    (tmp_path / "meshes").mkdir()
+    for name, (x, y) in {"a": (1, 2), "b": (1, 5), "c": (6, 3)}.items():
+        (tmp_path / f"meshes/{name}.obj").write_text(f"v 0 0 0\nv {x} 0 0\nv 0 {y} 0\nf 1 2 3\n")
+    saved = tmp_path / "signatures.jsonl"
+    assert (
+        run_job(
+            address,
+            tmp_path / "meshes",
+            tmp_path / "out",
+            "--tool",
+            TOOL,
+            "--batch",
+            "1",
+            "--signatures",
+            saved,
+        )
+        == 0
+    )
+    group = json.loads(subprocess.check_output([TOOL, "duplicates", "--from", saved]))
+    assert [os.path.basename(file["path"]) for file in group["files"]] == ["a.obj", "c.obj"]

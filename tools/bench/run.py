@@ -28,6 +28,8 @@ def main() -> None:
             "assets",
             "simplify",
             "unite",
+            "align",
+            "duplicates",
             "gpu",
             "sizes",
             "cold",

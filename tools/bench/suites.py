@@ -393,6 +393,20 @@ class Suites:
         if self.options.scan:
             suite.on_scan(self.scan_of(5.7e6 if on_gpu else 3.5e5), self.two_cores)
 
+    def run_script(self, name: str) -> None:
+        """One that needs NumPy throughout."""
+        if not self.options.parts:
+            sys.exit("this suite needs --parts FOLDER")
+        subprocess.run(
+            [self.peers, "-B", PEERS.with_name(name), self.tool, self.options.parts, self.folder], check=True
+        )
+
+    def align(self) -> None:
+        self.run_script("aligning.py")
+
+    def duplicates(self) -> None:
+        self.run_script("deduplicating.py")
+
     def sizes(self) -> None:
         devices = ["auto", "cpu", "gpu"][: 2 + has_gpu(self.tool)]
         for millions in (0.001, 0.1, 2, 5, 10, 15, 20, 35, 50, 200)[: None if "gpu" in devices else -3]:

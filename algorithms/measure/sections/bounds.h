@@ -32,6 +32,9 @@ struct BoundsSection {
     out.add({"diagonal", "The distance between those corners."}, any.diagonal());
   }
 
+  // For a cloud, that of its points.
+  const Box& of_surface() const { return surface_box.empty() ? box : surface_box; }
+
   void describe(FieldSink& out) const {
     out.group(kField, [&] {
       describe(box, out);

@@ -1,22 +1,85 @@
 #include "app/backends/tasks/compare.h"
 
 #include "algorithms/distance/attributes.h"
+#include "algorithms/measure/sections/bounds.h"
+#include "algorithms/measure/sections/signature.h"
+#include "app/backends/tasks/align.h"
 #include "mesh/conventions.h"
 
 namespace meshgauge {
 
 namespace {
 
-std::unique_ptr<SurfaceHandle> converted_copy(SurfaceHandle& original, const Comparison& conversion,
-                                              SurfaceHandle& beside, Timeline& timeline) {
-  const std::optional<FileReport> file = original.measure({Sections::none()}, timeline).file;
-  HostMesh mesh = original.download(timeline);
-  if (conversion.b_turn) conversion.b_turn->apply(mesh);
-  if (conversion.b_scale != 1) {
-    multiply_positions(mesh, conversion.b_scale);
-    mesh.info.unit = beside.info().unit;
+// The second of two surfaces, on the back end of the first, and in its unit and up axis.
+class Counterpart {
+ public:
+  Counterpart(SurfaceHandle& first, SurfaceHandle& second, std::optional<UpAxis> up, Timeline& timeline)
+      : scale(unit_factor(second.info(), first.info())),
+        turn(UpAxisTurn::between(defined_up(second.info(), up), defined_up(first.info(), up))),
+        first_(first),
+        given_(second),
+        timeline_(timeline) {
+    if (typeid(first) == typeid(second) && first.device() == second.device() && scale == 1 && !turn) return;
+    replace_by_copy([&](HostMesh& mesh) {
+      if (turn) turn->apply(mesh);
+      if (scale == 1) return;
+      multiply_positions(mesh, scale);
+      mesh.info.unit = first.info().unit;
+    });
   }
-  return beside.adopt_beside(std::move(mesh), file, timeline);
+
+  SurfaceHandle& surface() const { return copy_ ? *copy_ : given_; }
+
+  Alignment find_alignment(const AlignRequest& request) const {
+    return first_.run(AlignTask{request, surface()}, timeline_);
+  }
+
+  void move(const Transform& transform) {
+    if (transform != Transform()) replace_by_copy([&](HostMesh& mesh) { move_mesh(mesh, transform); });
+  }
+
+  // The conversion, and then the transform.
+  Transform from_its_file(const Transform& transform) const {
+    const Axes rows = turn ? turn->rotation() : Axes();
+    return transform * Transform{rows({scale, 0, 0}), rows({0, scale, 0}), rows({0, 0, scale})};
+  }
+
+  double scale;
+  std::optional<UpAxisTurn> turn;
+
+ private:
+  void replace_by_copy(const std::function<void(HostMesh&)>& change) {
+    const std::optional<FileReport> file = surface().measure({Sections::none()}, timeline_).file;
+    HostMesh mesh = surface().download(timeline_);
+    change(mesh);
+    copy_ = first_.adopt_beside(std::move(mesh), file, timeline_);
+  }
+
+  SurfaceHandle& first_;
+  SurfaceHandle& given_;
+  Timeline& timeline_;
+  std::unique_ptr<SurfaceHandle> copy_;
+};
+
+// For shapes that differ: looks whether the second has only been moved. Their signatures mostly rule that
+// out.
+void look_for_move(SurfaceHandle& a, const Counterpart& b, Comparison& result, Timeline& timeline) {
+  const double diagonal = result.a.find<BoundsSection>()->of_surface().diagonal();
+  const double limit = greater(result.max_distance.value_or(0), kAlignedTolerance.given(diagonal));
+  if (result.lower() <= limit) return;
+  const auto signature_of = [&](SurfaceHandle& surface) {
+    const Report report = surface.measure({Sections::none().add("signature")}, timeline);
+    return report.find<SignatureSection>()->value;
+  };
+  const std::optional<Signature> first = signature_of(a);
+  const std::optional<Signature> second = signature_of(b.surface());
+  if (!first || !second || first->distance_to(*second) > Signature::reach_for(limit / diagonal)) return;
+  const bool would_scale = fabs(first->radius - second->radius) > limit / 2;
+  const Alignment found = b.find_alignment(
+      {.freedom = {would_scale ? Motion::kSimilar : Motion::kRigid, true}, .limit = Length{limit}});
+  if (!found.max_distance) return;
+  result.would_align = b.from_its_file(found.transform);
+  result.would_scale = would_scale;
 }
 
 // Besides a shape. Of 3MF, only what other formats can be converted to counts.
@@ -62,19 +125,30 @@ void compare_attributes(SurfaceHandle& a, SurfaceHandle& b, const ComparisonRequ
 
 Comparison compare_surfaces(SurfaceHandle& a, SurfaceHandle& b, const ComparisonRequest& request,
                             Timeline& timeline, const AfterComparing& then) {
-  Comparison start{
-      .b_scale = unit_factor(b.info(), a.info()),
-      .b_turn = UpAxisTurn::between(defined_up(b.info(), request.up), defined_up(a.info(), request.up))};
-  const bool needs_copy =
-      typeid(a) != typeid(b) || a.device() != b.device() || start.b_scale != 1 || start.b_turn;
-  const std::unique_ptr<SurfaceHandle> copy = needs_copy ? converted_copy(b, start, a, timeline) : nullptr;
-  SurfaceHandle& second = copy ? *copy : b;
+  Counterpart counterpart(a, b, request.up, timeline);
+  Comparison start{.b_scale = counterpart.scale, .b_turn = counterpart.turn};
+  if (request.freedom.motion != Motion::kInPlace) {
+    const Transform move = counterpart.find_alignment({request.freedom, request.is_one_way}).transform;
+    counterpart.move(move);
+    start.alignment = counterpart.from_its_file(move);
+  }
+  SurfaceHandle& second = counterpart.surface();
   start.a = a.measure({}, timeline);
   start.b = second.measure({}, timeline);
   Comparison result = a.run(CompareTask{request, second, start}, timeline);
   compare_attributes(a, second, request, result, timeline);
+  if (!result.alignment && result.differs_in(DifferenceKind::kShape))
+    look_for_move(a, counterpart, result, timeline);
   if (then) then(a, second, result);
   return result;
+}
+
+Alignment match_surfaces(SurfaceHandle& a, SurfaceHandle& b, const AlignRequest& request,
+                         std::optional<UpAxis> up, Timeline& timeline) {
+  const Counterpart counterpart(a, b, up, timeline);
+  Alignment found = counterpart.find_alignment(request);
+  found.transform = counterpart.from_its_file(found.transform);
+  return found;
 }
 
 Comparison compare_inputs(Backend& backend, const Input& a, const Input& b, const LoadOptions& options,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "algorithms/align/alignment.h"
 #include "algorithms/distance/comparison.h"
 #include "app/backends/backend.h"
 
@@ -7,7 +8,6 @@ namespace meshgauge {
 
 struct CompareTask {
   using Result = Comparison;
-  static constexpr bool kRunsAlone = true;
   const ComparisonRequest& request;
   SurfaceHandle& other;  // On the same back end.
   Comparison& start;     // With the reports of both. It is moved into the result.
@@ -16,9 +16,13 @@ struct CompareTask {
 // It may go on with the two surfaces that were compared.
 using AfterComparing = std::function<void(SurfaceHandle& a, SurfaceHandle& b, const Comparison& result)>;
 
-// If `b` is on another device, or has another unit or up axis, a copy takes its place for the call.
+// If `b` is on another device, has another unit or up axis, or is moved, a copy takes its place for the call.
 Comparison compare_surfaces(SurfaceHandle& a, SurfaceHandle& b, const ComparisonRequest& request,
                             Timeline& timeline, const AfterComparing& then = {});
+
+// Only the alignment of that, from the coordinates that `b` has.
+Alignment match_surfaces(SurfaceHandle& a, SurfaceHandle& b, const AlignRequest& request,
+                         std::optional<UpAxis> up, Timeline& timeline);
 
 // `blamed` is set to the path of the input that an exception is about.
 Comparison compare_inputs(Backend& backend, const Input& a, const Input& b, const LoadOptions& options,

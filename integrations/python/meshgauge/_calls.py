@@ -72,7 +72,7 @@ def words_for(options: Mapping[str, object], paths: Iterable[Path] = ()) -> list
 
 def _as_keyword(option: re.Match[str]) -> str:
     name = option[1].replace("-", "_")
-    return {"with": "with_", "for": "for_", "field": "fields", "count": "n"}.get(name, name)
+    return {"with": "with_", "for": "for_", "from": "from_", "field": "fields", "count": "n"}.get(name, name)
 
 
 def call(

@@ -1,4 +1,4 @@
-"""Reports on many files."""
+"""Questions about many files."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import os
 import warnings
 from collections.abc import Iterable, Iterator
 
-from ._calls import Error, MeshWarning, Path, Record, call, words_for
+from ._calls import Error, MeshWarning, Path, Record, call, warn_of, words_for
 
 
 def stats(paths: Path | Iterable[Path], **options: object) -> Iterator[Record]:
@@ -17,13 +17,33 @@ def stats(paths: Path | Iterable[Path], **options: object) -> Iterator[Record]:
 
     Options include `with_`, `only`, `where`, `include`, `exclude`, `shard`, `device` and `threads`.
     """
-    named = [paths] if isinstance(paths, str | bytes | os.PathLike) else list(paths)
+    named = _listed(paths)
     if not named:
         return iter(())
     passed_over, stream = call("start_reports", words=words_for(options, named))
     if passed_over:
         warnings.warn(passed_over, MeshWarning, stacklevel=2)
     return _reports(stream, os.getpid())
+
+
+def duplicates(paths: Path | Iterable[Path] = (), **options: object) -> list[Record]:
+    """The records of `meshgauge duplicates`: the "files" of each group of meshes that have the same shape.
+
+    A file that can't be read doesn't raise, but gives a warning.
+
+    Options include `max_distance`, `align`, `mirror`, `from_`, `include`, `exclude`, `device` and `threads`.
+    """
+    named = _listed(paths)
+    if not named and not options.get("from_"):
+        return []
+    answer, _ = call("duplicates", words=words_for(options, named))
+    answer["notices"] += [f"{each['file']['path']}: {each['error']['message']}" for each in answer["errors"]]
+    warn_of(answer, stacklevel=2)
+    return list(answer["groups"])
+
+
+def _listed(paths: Path | Iterable[Path]) -> list[Path]:
+    return [paths] if isinstance(paths, str | bytes | os.PathLike) else list(paths)
 
 
 def _reports(stream: object, process: int) -> Iterator[Record]:

@@ -382,17 +382,28 @@ def diff(
     max_distance: Length | None = None,
     accuracy: Length | None = None,
     one_way: bool = False,
+    align: Literal["none", "rigid", "similar"] | None = None,
+    mirror: bool = False,
     ignore: str | Iterable[str] | None = None,
     up: Axis | None = None,
 ) -> Record:
     """The record of `meshgauge diff`: bounds on the "hausdorff" distance, "chamfer", and whether it "passed".
 
     Each is a mesh, its path, or an array of points. `ignore` takes kinds of "differences", such as
-    "orientation", and `up` is the up axis of one whose format defines none.
+    "orientation", and `up` is the up axis of one whose format defines none. `align` first moves b onto a, and
+    the record then has that "alignment".
     """
     surfaces = [_as_mesh(each)._surface for each in (a, b)]
     words = words_for(
-        {"max_distance": max_distance, "accuracy": accuracy, "one_way": one_way, "ignore": ignore, "up": up}
+        {
+            "max_distance": max_distance,
+            "accuracy": accuracy,
+            "one_way": one_way,
+            "align": align,
+            "mirror": mirror,
+            "ignore": ignore,
+            "up": up,
+        }
     )
     with locking(surfaces):
         return dict(call("compare", [surface.on()[1] for surface in surfaces], words=words)[0])

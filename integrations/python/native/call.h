@@ -55,6 +55,7 @@ void print_notice(const std::string& message);
   ROW(measure)                 \
   ROW(inspect)                 \
   ROW(compare)                 \
+  ROW(duplicates)              \
   ROW(render)                  \
   ROW(views)                   \
   ROW(repair)                  \

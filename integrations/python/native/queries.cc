@@ -1,5 +1,6 @@
 // The operations that answer with a record, or change a mesh.
 #include "app/operations/compare.h"
+#include "app/operations/duplicates.h"
 #include "app/operations/inspect.h"
 #include "app/operations/measure.h"
 #include "app/operations/repair.h"
@@ -58,6 +59,12 @@ Reply compare(const Call& call) {
     with_value(parser.add_option("--up", request.up), enumerator_of(kUpAxisNames));
   });
   return comparison_json(compare_meshes(mesh_in(call, 0), mesh_in(call, 1), request), nullptr);
+}
+
+Reply duplicates(const Call& call) {
+  DuplicatesRequest request;
+  call.parse([&](CLI::App& parser) { request.bind(parser); });
+  return duplicates_json(request);
 }
 
 Reply render(const Call& call) {

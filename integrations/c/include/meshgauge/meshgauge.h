@@ -84,6 +84,9 @@ typedef struct meshgauge_diff_options {
   const char* accuracy;
   const char* ignore; /* Kinds of difference, with commas between them: "orientation". */
   const char* up;     /* The axis that is up in a mesh whose format defines none: "z". */
+  const char* align;  /* "rigid" or "similar". */
+  int32_t mirror;
+  int32_t one_way;
 } meshgauge_diff_options;
 
 /* A record, a table, or an error. */
@@ -181,6 +184,10 @@ MESHGAUGE_API int meshgauge_surface_query(meshgauge_surface* surface, const mesh
                                           const char* const* arguments, meshgauge_result** result);
 MESHGAUGE_API int meshgauge_surface_grid(meshgauge_surface* surface, const char* const* arguments,
                                          meshgauge_result** result);
+
+/* `arguments` has the paths too. The record has the "groups" of `meshgauge duplicates`, the "errors" of files
+ * that couldn't be read, and the "notices" that the command would print. */
+MESHGAUGE_API int meshgauge_duplicates(const char* const* arguments, meshgauge_result** result);
 
 /* A picture's rows from the top down, with a byte each for red, green and blue, and on a transparent
  * background for the opacity. They live as long as the result. Null if it has none. */

@@ -146,5 +146,8 @@ struct MeshBuffers {
 Result measure_file(const char* path, const Options& options = {});
 SurfaceRef open_surface(const char* path, const Options& options = {});
 
+// The arguments have the paths too.
+Result duplicates(Arguments arguments);
+
 }  // namespace meshgauge
 #pragma GCC visibility pop
