@@ -50,7 +50,10 @@ class PoseSearch {
     }
     const bool is_proven = try_starts(starts_.plain()) || try_starts(starts_.by_spinning()) ||
                            (needs_global_search() && search_globally()) || try_symmetries();
-    if (!is_proven && !request_.limit) decide_between_rivals();
+    if (!is_proven && !request_.limit) {
+      if (!fits_but_for_noise()) follow_the_exact_part();
+      decide_between_rivals();
+    }
     if (fits_.empty()) return {};
     return {second_onto_first(fits_.front()), proven_, tolerance_};
   }
@@ -137,7 +140,7 @@ class PoseSearch {
 
   void polish(std::vector<Fit> fits) {
     constexpr size_t kMaxFits = 8;
-    icp().refine(fits, 10 * kRough, 1e-7, 24);
+    icp().refine(fits, 10 * kRough, 1e-7, request_.limit ? 8 : 24);
     fits_.insert(fits_.end(), fits.begin(), fits.end());
     keep_best_distinct(fits_, kMaxFits, 1e-4);
   }
@@ -159,11 +162,30 @@ class PoseSearch {
     if (starts.empty()) return false;
     best_rough_rank_ = lesser(best_rough_rank_, starts.front().rank());
     drop_stragglers(starts, best_rough_rank_);
-    if (request_.limit)
-      std::erase_if(starts,
-                    [&](const Fit& fit) { return fit.worst > 2 * tolerance_ / radius_at(fit) + 5 * kRough; });
-    polish(std::move(starts));
-    return prove_best();
+    if (!request_.limit) {
+      polish(std::move(starts));
+      return prove_best();
+    }
+    // Any pose within the limit will do.
+    return std::ranges::any_of(starts, [&](const Fit& fit) {
+      if (fit.worst > 1.5 * tolerance_ / radius_at(fit) + 3 * kRough) return false;
+      polish({fit});
+      return prove_best();
+    });
+  }
+
+  // As a scan or another tessellation does. No other pose could then do much better.
+  bool fits_but_for_noise() const {
+    return !fits_.empty() && fits_.front().worst < lesser(5 * kRough, 8 * fits_.front().median);
+  }
+
+  // An edit may have moved over half of the surface a little, as where it tilts large faces.
+  void follow_the_exact_part() {
+    if (fits_.empty() || fits_.front().median < kExact) return;
+    std::vector<Fit> fits{fits_.front()};
+    icp().refine(fits, fits_.front().median, 1e-7, 40, 0.15);
+    fits_.push_back(fits.front());
+    sort_by_rank(fits_);
   }
 
   bool fits_for_the_most_part() const { return !fits_.empty() && fits_.front().close_share > 0.9; }
@@ -195,7 +217,7 @@ class PoseSearch {
     const Icp on_grid({std::span(samples).first(lesser<size_t>(64, samples.size())), look_up}, {},
                       may_scale_);
     const std::vector<double> scales = scales_to_try();
-    const int rounds = request_.is_one_way ? 4 : 2;
+    const int rounds = request_.is_one_way ? 8 : 2;
     size_t anchor = 0;
     for (int round = 0; round < rounds; ++round) {
       std::vector<Fit> starts = round == 0 ? starts_.by_any_axes() : std::vector<Fit>();
@@ -207,7 +229,7 @@ class PoseSearch {
       on_grid.refine(starts, 0.1, 0.02, 6);
       keep_best_distinct(starts, 32, 0.05);
       if (try_starts(std::move(starts), 8)) return true;
-      if (is_two_way() && fits_for_the_most_part()) break;
+      if (is_two_way() ? fits_for_the_most_part() : fits_but_for_noise()) break;
     }
     return false;
   }
@@ -215,16 +237,20 @@ class PoseSearch {
   // The best fit may be right but for a turn under which the part is nearly symmetric. The points that it
   // misses say which turn.
   bool try_symmetries() {
-    if (fits_.empty()) return false;
-    if (!request_.limit && try_starts(starts_.half_turns_of(fits_.front()), 4)) return true;
-    const Fit best = fits_.front();
-    std::vector<Fit> spins = starts_.spins_of(best);
-    if (spins.empty()) return false;
-    const std::vector<SurfacePoint> misfits = icp().misfits_of(best, lesser(best.worst / 2, 0.01), 12);
-    if (misfits.empty()) return false;
-    Icp({misfits, fixed_.nearest_finder()}, {}, may_scale_).judge(spins);
-    keep_best_distinct(spins, 24, 0.02);
-    return try_starts(std::move(spins));
+    for (int round = 0; round < 3 && !fits_.empty(); ++round) {
+      if (!request_.limit && try_starts(starts_.turns_of(fits_.front()), 4)) return true;
+      const Fit best = fits_.front();
+      std::vector<Fit> spins = starts_.spins_of(best);
+      const double clearly_off = lesser(best.worst / 2, clamped(6 * best.median, kRough / 2, 5 * kRough));
+      const std::vector<SurfacePoint> misfits =
+          spins.empty() ? std::vector<SurfacePoint>() : icp().misfits_of(best, clearly_off, 12);
+      if (misfits.empty()) break;
+      Icp({misfits, fixed_.nearest_finder()}, {}, may_scale_).judge(spins);
+      keep_best_distinct(spins, 24, 0.02);
+      if (try_starts(std::move(spins))) return true;
+      if (request_.limit || fits_.front().rank() > 0.9 * best.rank()) break;
+    }
+    return false;
   }
 
   // A feature that is too small for any probe to have met may still tell two poses apart.

@@ -43,12 +43,12 @@ class LeastSquares {
   double damping_ = 0;
 };
 
+}  // namespace
+
 double difference_between(const Transform& a, const Transform& b) {
   const double square = squared_length(a.x - b.x) + squared_length(a.y - b.y) + squared_length(a.z - b.z);
   return sqrt(square / 3 + squared_length(a.origin - b.origin)) / a.scale();
 }
-
-}  // namespace
 
 void sort_by_rank(std::vector<Fit>& fits) { std::ranges::stable_sort(fits, {}, &Fit::rank); }
 
@@ -96,7 +96,15 @@ std::vector<Icp::Pair> Icp::pair_up(std::span<const Transform> poses) const {
   return pairs;
 }
 
-// At three scales, since an edit leaves the rest exact, and another tessellation leaves all of it close.
+double Icp::quantile_of(std::span<const Pair> pairs, double share) {
+  std::vector<double> distances(pairs.size());
+  std::ranges::transform(pairs, distances.begin(), &Pair::distance);
+  const auto place = distances.begin() + static_cast<ptrdiff_t>(share * static_cast<double>(pairs.size()));
+  std::ranges::nth_element(distances, place);
+  return *place;
+}
+
+// At several scales, since an edit leaves the rest exact, and another tessellation leaves all of it close.
 void Icp::judge_by(std::span<const Pair> pairs, Fit& fit) {
   constexpr double kClose = 0.01;
   double sum = 0;
@@ -104,7 +112,7 @@ void Icp::judge_by(std::span<const Pair> pairs, Fit& fit) {
   fit.worst = 0;
   for (const Pair& pair : pairs) {
     const double distance = pair.distance;
-    for (const double scale : {0.05, 0.01, 0.001}) sum += distance / (distance + scale) / 3;
+    for (const double scale : {0.05, 0.01, 0.001, 0.0001}) sum += distance / (distance + scale) / 4;
     sum += pair.is_opposed ? 0.002 : 0;  // It decides which way round a flat sheet goes.
     close += distance < kClose ? 1 : 0;
     fit.worst = greater(fit.worst, distance);
@@ -112,6 +120,7 @@ void Icp::judge_by(std::span<const Pair> pairs, Fit& fit) {
   const auto count = static_cast<double>(pairs.size());
   // One point may be all that tells the turns of a nearly symmetric part apart.
   fit.misfit = sum / count + 0.05 * fit.worst / (fit.worst + kClose);
+  fit.median = quantile_of(pairs, 0.5);
   fit.close_share = close / count;
 }
 
@@ -158,7 +167,7 @@ double Icp::step(std::span<const Pair> pairs, double reach, Transform& pose) con
   return share * sqrt(squares / static_cast<double>(pairs.size()));
 }
 
-void Icp::refine(std::span<Fit> fits, double widest, double narrowest, int max_steps) const {
+void Icp::refine(std::span<Fit> fits, double widest, double narrowest, int max_steps, double shared) const {
   struct Run {
     Fit* fit;
     double reach;
@@ -166,7 +175,6 @@ void Icp::refine(std::span<Fit> fits, double widest, double narrowest, int max_s
   };
   std::vector<Run> runs;
   for (Fit& fit : fits) runs.push_back({&fit, widest});
-  std::vector<double> distances(pairs_per_pose());
   for (int steps = 0; !runs.empty(); ++steps) {
     std::vector<Transform> poses(runs.size());
     std::ranges::transform(runs, poses.begin(), [](const Run& run) { return run.fit->pose; });
@@ -179,10 +187,7 @@ void Icp::refine(std::span<Fit> fits, double widest, double narrowest, int max_s
         run.fit = nullptr;
         continue;
       }
-      std::ranges::transform(pairs, distances.begin(), &Pair::distance);
-      const auto median = distances.begin() + std::ssize(distances) / 2;
-      std::ranges::nth_element(distances, median);
-      const double noise = greater(narrowest, *median);
+      const double noise = greater(narrowest, shared == 0.5 ? run.fit->median : quantile_of(pairs, shared));
       run.reach = greater(noise, lesser(run.reach, run.fit->worst / 2));
       const double change = step(pairs, run.reach, run.fit->pose);
       run.has_converged = run.reach <= 1.5 * noise && change < 0.15 * run.reach;
@@ -194,10 +199,15 @@ void Icp::refine(std::span<Fit> fits, double widest, double narrowest, int max_s
 
 std::vector<SurfacePoint> Icp::misfits_of(const Fit& fit, double distance, size_t most) const {
   const std::vector<Pair> pairs = pair_up({&fit.pose, 1});
-  std::vector<SurfacePoint> misfits;
-  for (size_t point = 0; point < forward_.points.size() && misfits.size() < most; ++point) {
-    if (pairs[point].distance > distance) misfits.push_back(forward_.points[point]);
+  std::vector<std::pair<double, size_t>> off;
+  for (size_t point = 0; point < forward_.points.size(); ++point) {
+    if (pairs[point].distance > distance) off.emplace_back(pairs[point].distance, point);
   }
+  std::ranges::sort(off);
+  off.resize(lesser(off.size(), most));
+  std::vector<SurfacePoint> misfits(off.size());
+  std::ranges::transform(off, misfits.begin(),
+                         [&](const auto& each) { return forward_.points[each.second]; });
   return misfits;
 }
 

@@ -11,10 +11,14 @@ struct Fit {
   double handicap = 0;  // Where poses fit equally, the plainer one is meant.
   double misfit = 0;    // From 0 to about 1. It counts a distant point no more than one that is clearly off.
   double worst = 0;     // The greatest distance.
+  double median = 0;
   double close_share = 0;
 
   double rank() const { return misfit + handicap * (misfit + 0.005); }
 };
+
+// About how far apart two poses put a point, in radii.
+double difference_between(const Transform& a, const Transform& b);
 
 void sort_by_rank(std::vector<Fit>& fits);
 
@@ -36,10 +40,12 @@ class Icp {
   void judge(std::span<Fit> fits) const;
 
   // Points count less as they lie beyond a reach, which starts at `widest` or less, and shrinks to the noise
-  // or to `narrowest`. So an edit has no pull at the end. It judges them too.
-  void refine(std::span<Fit> fits, double widest, double narrowest, int max_steps) const;
+  // or to `narrowest`. So an edit has no pull at the end. The noise is the distance that `shared` of the
+  // points are within. It judges them too.
+  void refine(std::span<Fit> fits, double widest, double narrowest, int max_steps, double shared = 0.5) const;
 
-  // Up to `most` of the forward points that are farther than `distance`.
+  // Up to `most` of the forward points that are farther than `distance`, the nearest first. The farthest ones
+  // may be an edit, which no pose fits.
   std::vector<SurfacePoint> misfits_of(const Fit& fit, double distance, size_t most) const;
 
  private:
@@ -53,6 +59,7 @@ class Icp {
 
   size_t pairs_per_pose() const { return forward_.points.size() + backward_.points.size(); }
   std::vector<Pair> pair_up(std::span<const Transform> poses) const;
+  static double quantile_of(std::span<const Pair> pairs, double share);
   static void judge_by(std::span<const Pair> pairs, Fit& fit);
   double step(std::span<const Pair> pairs, double reach, Transform& pose) const;
 

@@ -18,6 +18,22 @@ Transform frame_onto_frame(const Axes& from, const Axes& to, double scale) {
 Axes mirrored(const Axes& axes) { return {axes.x * -1, axes.y, axes.z}; }
 Axes upside_down(const Axes& axes) { return {axes.x, axes.y * -1, axes.z * -1}; }
 
+std::array<Axes, 4> half_turns_of(const Axes& axes) {
+  const Axes spun{axes.x * -1, axes.y * -1, axes.z};
+  return {axes, upside_down(axes), spun, upside_down(spun)};
+}
+
+// All 24.
+std::vector<Axes> quarter_turns_of(const Axes& axes) {
+  const auto [x, y, z] = axes;
+  std::vector<Axes> turns;
+  for (const Axes& order : {Axes{x, y, z}, Axes{y, z, x}, Axes{z, x, y}}) {
+    std::ranges::copy(half_turns_of(order), std::back_inserter(turns));
+    std::ranges::copy(half_turns_of(mirrored({order.y, order.x, order.z})), std::back_inserter(turns));
+  }
+  return turns;
+}
+
 // About z, in nearly even steps, and either way up. It needs no sine, whose rounding may vary.
 std::vector<Axes> spins_about(Vec3 axis, int steps) {
   constexpr double kTangentOfEighth = 0.41421356237309503;
@@ -62,13 +78,6 @@ void Starts::add(std::vector<Fit>& fits, const Axes& from, const Axes& to, doubl
     fits.push_back({frame_onto_frame({from.x, from.y, from.z * -1}, to, scale_), handicap + kMirrored});
 }
 
-void Starts::add_half_turns(std::vector<Fit>& fits, const Axes& to) const {
-  for (const Axes& turned : {to, Axes{to.x * -1, to.y * -1, to.z}}) {
-    add(fits, moving_.principal_axes(), turned, kTurned);
-    add(fits, moving_.principal_axes(), upside_down(turned), kTurned);
-  }
-}
-
 // A copy that has only been moved mostly keeps the order of its triangles.
 void Starts::add_by_triangles(std::vector<Fit>& fits) const {
   if (moving_.surface().triangle_count() != fixed_.surface().triangle_count()) return;
@@ -92,17 +101,15 @@ std::vector<Fit> Starts::plain() const {
   std::vector<Fit> fits{{fixed_.placement().inverse_similarity() * moving_.placement()},
                         {frame_onto_frame({}, {}, scale_), kShifted}};
   add_by_triangles(fits);
-  add_half_turns(fits, fixed_.principal_axes());
+  for (const Axes& to : half_turns_of(fixed_.principal_axes()))
+    add(fits, moving_.principal_axes(), to, kTurned);
   return fits;
 }
 
 std::vector<Fit> Starts::by_any_axes() const {
-  const auto [x, y, z] = fixed_.principal_axes();
   std::vector<Fit> fits;
-  for (const Axes& order : {Axes{x, y, z}, Axes{y, z, x}, Axes{z, x, y}}) {
-    add_half_turns(fits, order);
-    add_half_turns(fits, mirrored({order.y, order.x, order.z}));
-  }
+  for (const Axes& to : quarter_turns_of(fixed_.principal_axes()))
+    add(fits, moving_.principal_axes(), to, kTurned);
   return fits;
 }
 
@@ -145,18 +152,19 @@ std::vector<Fit> Starts::by_anchor(std::span<const SurfacePoint> moving, size_t 
   return best;
 }
 
-std::vector<Fit> Starts::half_turns_of(const Fit& fit) const {
+std::vector<Fit> Starts::turns_of(const Fit& fit) const {
   std::vector<Fit> fits;
-  for (int signs = 1; signs < 8; ++signs) {
-    const auto turn_of = [&](const Axes& axes) {
-      const auto sign = [&](int axis) { return (signs >> axis & 1) != 0 ? -1.0 : 1.0; };
-      return frame_onto_frame(axes, {axes.x * sign(0), axes.y * sign(1), axes.z * sign(2)}, 1);
-    };
-    for (const Transform& pose :
-         {turn_of(fixed_.principal_axes()) * fit.pose, fit.pose * turn_of(moving_.principal_axes())}) {
-      if (may_mirror_ || !pose.mirrors()) fits.push_back({pose, kTurned + (pose.mirrors() ? kMirrored : 0)});
+  for (const Side* side : {&fixed_, &moving_}) {
+    for (const Axes& to : quarter_turns_of(side->principal_axes())) {
+      for (const Axes& image : {to, mirrored(to)}) {
+        const Transform turn = frame_onto_frame(side->principal_axes(), image, 1);
+        const Transform pose = side == &fixed_ ? turn * fit.pose : fit.pose * turn;
+        if (may_mirror_ || !pose.mirrors())
+          fits.push_back({pose, kTurned + (pose.mirrors() ? kMirrored : 0)});
+      }
     }
   }
+  std::erase_if(fits, [&](const Fit& each) { return difference_between(each.pose, fit.pose) < 1e-6; });
   return fits;
 }
 

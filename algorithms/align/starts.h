@@ -26,16 +26,15 @@ class Starts {
   std::vector<Fit> by_anchor(std::span<const SurfacePoint> moving, size_t anchor, const SampleGrid& fixed,
                              double scale) const;
 
-  // Poses that fit nearly as well as this one if the sides are nearly symmetric: its half turns, and its
-  // spins in fine steps.
-  std::vector<Fit> half_turns_of(const Fit& fit) const;
+  // Poses that fit nearly as well as this one if the sides are nearly symmetric: its quarter and half
+  // turns, and its spins in fine steps.
+  std::vector<Fit> turns_of(const Fit& fit) const;
   std::vector<Fit> spins_of(const Fit& fit) const;
 
  private:
   // The pose that takes one frame to the other, and its mirror image if that is allowed.
   void add(std::vector<Fit>& fits, const Axes& from, const Axes& to, double handicap) const;
   void add_by_triangles(std::vector<Fit>& fits) const;
-  void add_half_turns(std::vector<Fit>& fits, const Axes& to) const;
 
   const Side& moving_;
   const Side& fixed_;

@@ -15,25 +15,28 @@ struct MonomialSums {
   double sums[kCount] = {};
   Vec3 farthest{};  // From the origin.
 
-  // Calls visit(number, i, j, k) for each.
-  template <class Visit>
+  // Calls visit(number, i, j, k) for each. The recursion unrolls it, so that the powers are constants.
+  template <int kNumber = 0, int kX = 0, int kY = 0, int kZ = 0, class Visit>
   static MG_HD void for_each_monomial(const Visit& visit) {
-    int number = 0;
-    for (int i = 0; i <= kOrder; ++i) {
-      for (int j = 0; i + j <= kOrder; ++j) {
-        for (int k = 0; i + j + k <= kOrder; ++k) visit(number++, i, j, k);
-      }
+    visit(kNumber, kX, kY, kZ);
+    if constexpr (kX + kY + kZ < kOrder) {
+      for_each_monomial<kNumber + 1, kX, kY, kZ + 1>(visit);
+    } else if constexpr (kX + kY < kOrder) {
+      for_each_monomial<kNumber + 1, kX, kY + 1, 0>(visit);
+    } else if constexpr (kX < kOrder) {
+      for_each_monomial<kNumber + 1, kX + 1, 0, 0>(visit);
     }
   }
 
-  MG_HD void add(Vec3 point, double weight) {
-    Vec3 powers[kOrder + 1] = {{weight, 1, 1}};
-    for (int order = 1; order <= kOrder; ++order) {
-      const Vec3 lower = powers[order - 1];
-      powers[order] = {lower.x * point.x, lower.y * point.y, lower.z * point.z};
-    }
-    for_each_monomial(
-        [&](int number, int i, int j, int k) { sums[number] += powers[i].x * powers[j].y * powers[k].z; });
+  __attribute__((flatten)) MG_HD void add(Vec3 point, double weight) {
+    const Vec3 square{point.x * point.x, point.y * point.y, point.z * point.z};
+    const auto power = [&](int axis, int order) {
+      const double even = order < 2 ? 1 : square[axis];
+      return even * (order == 4 ? square[axis] : 1) * (order % 2 == 1 ? point[axis] : 1);
+    };
+    for_each_monomial([&](int number, int i, int j, int k) {
+      sums[number] += weight * power(0, i) * power(1, j) * power(2, k);
+    });
   }
 
   MG_HD void reach(Vec3 point) {
