@@ -11,6 +11,8 @@ namespace {
 constexpr double kExact = 2e-5;
 constexpr double kRough = 2e-3;
 
+constexpr size_t kMaxFits = 8;
+
 // What is within rounding of a quarter turn, a scale of 1 or no shift becomes just that. `centre` stays where
 // it goes.
 Transform snapped(const Transform& found, Vec3 centre, double radius) {
@@ -48,7 +50,8 @@ class PoseSearch {
       prove_best();
       return {{}, proven_, tolerance_};
     }
-    const bool is_proven = try_starts(starts_.plain()) || try_starts(starts_.by_spinning()) ||
+    const bool is_proven = try_starts(starts_.plain()) || try_congruent_triangles() ||
+                           try_starts(starts_.by_spinning()) ||
                            (needs_global_search() && search_globally()) || try_symmetries();
     if (!is_proven && !request_.limit) {
       if (!fits_but_for_noise()) follow_the_exact_part();
@@ -138,9 +141,8 @@ class PoseSearch {
     std::erase_if(fits, [&](const Fit& fit) { return fit.rank() > 1.25 * best_rank + 0.03; });
   }
 
-  void polish(std::vector<Fit> fits) {
-    constexpr size_t kMaxFits = 8;
-    icp().refine(fits, 10 * kRough, 1e-7, request_.limit ? 8 : 24);
+  void polish(std::vector<Fit> fits, double widest = 10 * kRough) {
+    icp().refine(fits, widest, 1e-7, request_.limit ? 8 : 24);
     fits_.insert(fits_.end(), fits.begin(), fits.end());
     keep_best_distinct(fits_, kMaxFits, 1e-4);
   }
@@ -174,6 +176,23 @@ class PoseSearch {
     });
   }
 
+  // Such a start is exact or wrong, so no edit gets a chance to pull at it.
+  bool try_congruent_triangles() {
+    if (request_.limit) return false;
+    std::vector<Fit> starts = starts_.by_congruent_triangles(may_scale_);
+    keep_best_distinct(starts, SIZE_MAX, kRough);
+    icp(16).judge(starts);
+    keep_best_distinct(starts, 12, kRough);
+    icp().judge(starts);
+    keep_best_distinct(starts, 3, kRough);
+    std::erase_if(starts, [](const Fit& fit) { return fit.close_share < 0.2; });
+    std::vector<Fit> as_they_are = starts;
+    polish(std::move(starts), kExact);
+    fits_.insert(fits_.end(), as_they_are.begin(), as_they_are.end());
+    keep_best_distinct(fits_, kMaxFits, 1e-4);
+    return prove_best();
+  }
+
   // As a scan or another tessellation does. No other pose could then do much better.
   bool fits_but_for_noise() const {
     return !fits_.empty() && fits_.front().worst < lesser(5 * kRough, 8 * fits_.front().median);
@@ -188,7 +207,10 @@ class PoseSearch {
     sort_by_rank(fits_);
   }
 
-  bool fits_for_the_most_part() const { return !fits_.empty() && fits_.front().close_share > 0.9; }
+  bool fits_for_the_most_part() const {
+    return !fits_.empty() && (fits_.front().close_share > 0.9 ||
+                              (fits_.front().close_share > 0.7 && fits_.front().median < kExact));
+  }
 
   bool needs_global_search() const {
     if (moving_.is_point() || fixed_.is_point()) return false;

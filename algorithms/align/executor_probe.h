@@ -3,6 +3,7 @@
 
 #include "algorithms/align/probed_surface.h"
 #include "algorithms/distance/surface_distance.h"
+#include "mesh/download_facets.h"
 #include "mesh/surface/sampling.h"
 #include "mesh/surface/surface_or_cloud.h"
 
@@ -75,6 +76,8 @@ class ExecutorProbe final : public ProbedSurface {
     executor_.for_each(points.size(), PickTriangles{surface_.view(), points.size(), points.data()});
     return download_vector(executor_, points);
   }
+
+  std::vector<Facet> facets() override { return download_facets(executor_, surface_.view()); }
 
   std::vector<SurfacePoint> nearest_to(std::span<const Vec3> points) override {
     const auto queries = executor_.template upload<Vec3>(points);

@@ -40,6 +40,8 @@ class ProbedSurface {
   // The centres of up to `count` triangles. Small features have more than their share of triangles.
   virtual std::vector<SurfacePoint> sample_triangles(size_t count) = 0;
 
+  virtual std::vector<Facet> facets() = 0;
+
   virtual std::vector<SurfacePoint> nearest_to(std::span<const Vec3> points) = 0;
 
   // Bounds how far `other` strays from this one, once it has been moved. It must be on the same back end.

@@ -54,6 +54,32 @@ Axes frame_through(Vec3 first, Vec3 second) {
   return {normalized(first), cross(z, normalized(first)), z};
 }
 
+// A triangle in a side's coordinates, with its longest edge from a to b, and its shortest from a to c.
+struct TriangleShape {
+  Facet facet;
+  double longest;
+  double shortest_share;
+  double middle_share;
+
+  // Those that are large enough to give an accurate pose, by `shortest_share`.
+  static std::vector<TriangleShape> all_of(const Side& side) {
+    const Transform to_local = side.placement().inverse_similarity();
+    std::vector<TriangleShape> shapes;
+    for (const Facet& given : side.surface().facets()) {
+      auto [a, b, c] = Facet{to_local.point(given.a), to_local.point(given.b), to_local.point(given.c)}
+                           .longest_edge_first();
+      if (squared_length(c - a) > squared_length(c - b)) std::swap(a, b);
+      const double longest = length(b - a);
+      if (length(cross(b - a, c - a)) > 0.005 * longest)
+        shapes.push_back({{a, b, c}, longest, length(c - a) / longest, length(c - b) / longest});
+    }
+    std::ranges::stable_sort(shapes, {}, &TriangleShape::shortest_share);
+    return shapes;
+  }
+
+  Axes frame() const { return frame_through(facet.b - facet.a, facet.c - facet.a); }
+};
+
 // Roughly, and giving up once it is over `enough`.
 double misfit_on_grid(const Transform& pose, std::span<const SurfacePoint> points, const SampleGrid& grid,
                       double enough) {
@@ -103,6 +129,39 @@ std::vector<Fit> Starts::plain() const {
   add_by_triangles(fits);
   for (const Axes& to : half_turns_of(fixed_.principal_axes()))
     add(fits, moving_.principal_axes(), to, kTurned);
+  return fits;
+}
+
+std::vector<Fit> Starts::by_congruent_triangles(bool may_scale) const {
+  constexpr size_t kMaxTriangles = 400'000;
+  constexpr size_t kPicks = 24;
+  constexpr size_t kMaxMatches = 12;
+  constexpr double kRounding = 2e-5;
+  if (greater(moving_.surface().triangle_count(), fixed_.surface().triangle_count()) > kMaxTriangles)
+    return {};
+  const std::vector<TriangleShape> own = TriangleShape::all_of(moving_);
+  const std::vector<TriangleShape> others = TriangleShape::all_of(fixed_);
+  std::vector<Fit> fits;
+  for (size_t pick = 0; pick < lesser(kPicks, own.size()); ++pick) {
+    const TriangleShape& from = own[pick * own.size() / lesser(kPicks, own.size())];
+    const double slack = kRounding / from.longest;
+    size_t matches = 0;
+    for (auto to = std::ranges::lower_bound(others, from.shortest_share - slack, {},
+                                            &TriangleShape::shortest_share);
+         to != others.end() && to->shortest_share <= from.shortest_share + slack && matches < kMaxMatches;
+         ++to) {
+      const double scale = to->longest / from.longest;
+      const bool has_size = may_scale ? scale > 0.5 && scale < 2 : fabs(scale / scale_ - 1) < slack;
+      if (!has_size || fabs(to->middle_share - from.middle_share) > slack) continue;
+      ++matches;
+      const size_t first = fits.size();
+      add(fits, from.frame(), to->frame(), kTurned);
+      for (Fit& fit : std::span(fits).subspan(first)) {
+        if (may_scale) fit.pose = frame_onto_frame({}, {}, scale / scale_) * fit.pose;
+        fit.pose.origin = to->facet.center() - fit.pose.direction(from.facet.center());
+      }
+    }
+  }
   return fits;
 }
 

@@ -15,6 +15,9 @@ class Starts {
   // Where it lies, shifted to the centroid, triangle onto triangle, and principal axes onto principal axes.
   std::vector<Fit> plain() const;
 
+  // Triangles onto others of the same shape. An edit mostly leaves many as they were.
+  std::vector<Fit> by_congruent_triangles(bool may_scale) const;
+
   // All 24 ways to lay the principal axes onto each other, since an edit may have changed their order.
   std::vector<Fit> by_any_axes() const;
 

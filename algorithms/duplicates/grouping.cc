@@ -82,16 +82,24 @@ class Grouper {
     return SignatureIndex(std::move(entries));
   }
 
+  float reach_of(uint32_t file) const {
+    const double diagonal = 2 * shapes_[file].signature.value().radius;  // It is no less.
+    return static_cast<float>(Signature::reach_for(limit_.given(diagonal) / diagonal));
+  }
+
+  // Nearly all duplicates have signatures that are far nearer than the reach, so the others get fewer tries.
+  size_t failures_allowed(uint32_t file, const Neighbour& neighbour) const {
+    return std::sqrt(neighbour.squared_distance) <= reach_of(file) / 4 ? Grouping::kMaxFailures : 2;
+  }
+
   // The untried ones among its nearest, as pairs of it and a neighbour.
   void add_candidates(const SignatureIndex& index, const SignatureIndex::Entry& entry,
                       std::vector<std::pair<uint32_t, Neighbour>>& candidates) const {
     static const Tried nothing;
     const auto found = tried_.find(entry.file);
     const Tried& tried = found == tried_.end() ? nothing : found->second;
-    const double diagonal = 2 * shapes_[entry.file].signature.value().radius;  // It is no less.
-    const auto reach = static_cast<float>(Signature::reach_for(limit_.given(diagonal) / diagonal));
-    for (const Neighbour& neighbour :
-         index.nearest_before(entry, reach, tried.files.size() + greater<size_t>(1, tried.failures))) {
+    for (const Neighbour& neighbour : index.nearest_before(
+             entry, reach_of(entry.file), tried.files.size() + greater<size_t>(1, tried.failures))) {
       if (std::ranges::count(tried.files, neighbour.file) == 0)
         candidates.emplace_back(entry.file, neighbour);
     }
@@ -126,8 +134,9 @@ class Grouper {
     for (const auto& [file, neighbour] : candidates) {
       if (pairs.empty() || pairs.back().second != file) taken = 0;
       Tried& tried = tried_[file];
-      tried.is_crowded = tried.failures >= Grouping::kMaxFailures;
-      if (tried.failures + taken >= Grouping::kMaxFailures || taken >= greater<size_t>(1, tried.failures) ||
+      const size_t allowed = failures_allowed(file, neighbour);
+      tried.is_crowded = tried.failures >= allowed;
+      if (tried.failures + taken >= allowed || taken >= greater<size_t>(1, tried.failures) ||
           std::ranges::count(tried.files, neighbour.file) > 0) {
         continue;
       }

@@ -295,10 +295,9 @@ void FoundDuplicates::for_each_record(const ShapeCollection& collection,
 std::string FoundDuplicates::describe_crowding() const {
   if (grouping.crowded_files == 0) return "";
   return fmt::format(
-      "{} of the files had over {} look-alikes, and were compared only with those that are most alike; a "
-      "duplicate "
-      "with other triangles may have been missed",
-      grouping.crowded_files, Grouping::kMaxFailures);
+      "{} of the files had many look-alikes, and were compared only with the most alike; a duplicate with "
+      "other triangles may have been missed",
+      grouping.crowded_files);
 }
 
 FoundDuplicates find_duplicates(ShapeCollection& collection, const DuplicatesRequest& request, Engine& engine,
