@@ -1,9 +1,12 @@
 workspace(name = "meshgauge")
 
-load("//tools:environment.bzl", "environment_repository")
+load("//tools:environment.bzl", "environment_repository", "occt_repository")
 
 # Every library comes from environment.yml: Bazel downloads nothing.
 environment_repository(name = "env")
+
+# From cli/cad/environment.yml, and only for meshgauge-cad.
+occt_repository(name = "occt")
 
 # Bazel's built-in rules load these three. The stand-ins forward to the native rules.
 [

@@ -6,6 +6,7 @@ package(default_visibility = layers_above())
 # Each folder, and what it builds on.
 ALGORITHMS = {
     "align": [":distance"],
+    "collision": [":points"],
     "distance": [":measure"],
     "duplicates": [":align"],
     "measure": [

@@ -8,12 +8,14 @@ package(default_visibility = layers_above())
 CPU_BACKEND = [
     "backends/backend.cc",
     "backends/cpu_backend.cc",
+    "backends/links.cc",
 ]
 
 CPU_BACKEND_HEADERS = [
     "backends/backend.h",
     "backends/device_multi_mesh.h",
     "backends/executor_backend.h",
+    "backends/links.h",
     "backends/load.h",
     "backends/resident_surface.h",
     "backends/task_list.h",

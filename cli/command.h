@@ -39,6 +39,8 @@ struct Command {
   ROW(kRenderCommand)        \
   ROW(kRepairCommand)        \
   ROW(kSimplifyCommand)      \
+  ROW(kCollisionCommand)     \
+  ROW(kRobotCommand)         \
   ROW(kConvertCommand)       \
   ROW(kNormalsCommand)       \
   ROW(kExportCommand)        \

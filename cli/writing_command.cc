@@ -24,6 +24,22 @@ void WritingTask::write(HostMesh mesh, Report& report, Contents gone,
   timeline.lap("write");
 }
 
+void WritingTask::write_parts(SplitMesh split, Report& report) {
+  const auto check = [&](const std::vector<Warning>& warnings) {
+    if (load.strict) refuse_warnings(warnings);
+  };
+  check(report.warnings);
+  output_json = {{"format", output_json["format"]}};
+  for (const SplitMesh::Part& part : split.parts()) {
+    check_further_output(part.path, true);
+    output_json["files"]
+        .emplace_back(path_json(part.path))
+        .update({{"name", part.name}, {"triangles", part.triangles.size()}});
+  }
+  std::ranges::copy(split.write(input, save, threads, 0, check), std::back_inserter(report.warnings));
+  for (const std::string& path : split.written_paths()) input.dependencies->note_output(path);
+}
+
 void write_meshes(const WritingOptions& options, const WritingCommand& command) {
   const LoadOptions& load = options.mesh.load;
   const auto work = [&](const OutputTask& given) {
@@ -43,6 +59,8 @@ void write_meshes(const WritingOptions& options, const WritingCommand& command) 
       const Format* format = load.format != nullptr ? load.format : format_of_name(input);
       return (format == nullptr ? &kObjFormat : format)->saved_as;
     };
+  } else if (!command.usual_extension.empty()) {
+    outputs.extension_for = [&](const std::string& /*input*/) { return command.usual_extension; };
   }
   write_outputs(options, outputs);
 }

@@ -19,6 +19,9 @@ struct WritingTask : OutputTask {
   // before it takes its place, and may throw.
   void write(HostMesh mesh, Report& report, Contents gone = 0,
              const std::function<void(const MeshFile&)>& confirm = {});
+
+  // The same for a file of each part.
+  void write_parts(SplitMesh split, Report& report);
 };
 
 struct WritingCommand {
@@ -29,6 +32,7 @@ struct WritingCommand {
 
   // Whether, unless the user chooses, an output has the input's format and its text or binary form.
   bool keeps_format = false;
+  std::string_view usual_extension;  // Otherwise, if there is one.
 
   std::function<Outcome(WritingTask& task)> work;
 };

@@ -45,6 +45,10 @@ inline constexpr uint64_t kArchiveMembers = 20'000'000;
 // What is held of a compressed or piped tar: so much of its side files, and so much of the meshes before one.
 inline constexpr uint64_t kHeldTarBytes = uint64_t{128} << 20;
 
+// For OpenCASCADE on a STEP or IGES file of so many bytes. Real files take about a fiftieth of each.
+inline double cad_seconds(uint64_t bytes) { return 120 + 30e-6 * static_cast<double>(bytes); }
+inline uint64_t cad_memory(uint64_t bytes) { return (uint64_t{4} << 30) + 200 * bytes; }
+
 // For all the searches of one task through a BVH, where crowded triangles could make them quadratic. A step
 // takes a core about ten nanoseconds.
 inline double search_steps(uint64_t items) { return 1e9 + 2000 * static_cast<double>(items); }

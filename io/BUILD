@@ -26,7 +26,18 @@ unity_library(
         "@env//:utfcpp",
         "@env//:zstd",
     ],
+    linkopts = ["-ldl"],
     deps = ["//mesh"],
+)
+
+# What meshgauge-cad shares with its client.
+cc_library(
+    name = "cad_protocol",
+    hdrs = [
+        "formats/cad/protocol.h",
+        "json_library.h",
+    ],
+    deps = ["@env//:json"],
 )
 
 cc_library(

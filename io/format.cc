@@ -17,6 +17,10 @@ const Format* find_format(const Matches& matches) {
   return found == kFormats.end() ? nullptr : *found;
 }
 
+const Format* if_available(const Format* format) {
+  return format == nullptr || format->is_available == nullptr || format->is_available() ? format : nullptr;
+}
+
 }  // namespace
 
 std::span<const Format* const> all_formats() { return kFormats; }
@@ -35,15 +39,21 @@ const Format* format_named(std::string_view name) {
 }
 
 const Format* format_of_content(std::string_view head) {
-  return find_format(
-      [&](const Format* format) { return format->recognises != nullptr && format->recognises(head); });
+  return if_available(find_format(
+      [&](const Format* format) { return format->recognises != nullptr && format->recognises(head); }));
 }
 
 const Format* format_of_name(std::string_view path) {
   // This runs several times for each file of a collection, and a string so short needs no memory of its own.
   constexpr size_t kLongestEnding = 15;
   const std::string name = plain_name(path.substr(path.size() - std::min(path.size(), kLongestEnding)));
-  return find_format([&](const Format* format) { return has_extension(name, format->extensions); });
+  return if_available(
+      find_format([&](const Format* format) { return has_extension(name, format->extensions); }));
+}
+
+bool is_searched_name(std::string_view path) {
+  const Format* format = format_of_name(path);
+  return format != nullptr && format->is_searched_for;
 }
 
 std::string plain_name(std::string_view path) {

@@ -42,6 +42,11 @@ struct Format {
   UpAxis up = UpAxis::kZ;      // Unless a file says otherwise.
   bool defines_up = false;     // Its standard says what is up. Otherwise `up` is only a custom.
   double density = 1;  // Triangles to the byte, beside those of an OBJ. The choice of a back end uses it.
+  bool is_slow_to_read = false;  // For its size, so that it would hold up a GPU's group of meshes.
+  bool is_searched_for = true;   // In folders and archives.
+
+  // If it says no, names and content don't lead to this format, and io/other_formats.cc refuses its files.
+  bool (*is_available)() = nullptr;
 
   // By the first few kilobytes. No two formats may claim one file. Null if only the name can tell.
   bool (*recognises)(std::string_view head) = nullptr;
@@ -70,7 +75,10 @@ struct Format {
   ROW(kGltfFormat)          \
   ROW(kThreeMfFormat)       \
   ROW(kColladaFormat)       \
-  ROW(kFbxFormat)
+  ROW(kFbxFormat)           \
+  ROW(kStepFormat)          \
+  ROW(kIgesFormat)          \
+  ROW(kUrdfFormat)
 
 #define MG_DECLARE_FORMAT(row) extern const Format row;
 MG_EACH_FORMAT(MG_DECLARE_FORMAT)
@@ -83,6 +91,9 @@ std::span<const std::string_view> format_names();
 const Format* format_named(std::string_view name);
 const Format* format_of_content(std::string_view head);
 const Format* format_of_name(std::string_view path);  // By the extension, under that of any compression.
+
+// Whether a search of a folder or an archive takes a file of this name.
+bool is_searched_name(std::string_view path);
 
 // In lower case, and without the extension of any compression.
 std::string plain_name(std::string_view path);

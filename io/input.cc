@@ -26,8 +26,10 @@ using namespace std::string_view_literals;
 constexpr size_t kHeadBytes = 4096;
 constexpr int kMaxCompressionLayers = 3;
 
+bool is_xml(const Format* format) { return format == &kColladaFormat || format == &kUrdfFormat; }
+
 bool is_web_page(std::string_view head) {
-  return lower_case(head).find("html") != std::string::npos && format_of_content(head) != &kColladaFormat;
+  return lower_case(head).find("html") != std::string::npos && !is_xml(format_of_content(head));
 }
 
 // Things that end up under a mesh's name.
@@ -51,7 +53,8 @@ void refuse_impostors(std::string_view head, const Format* format) {
                 fmt::format("the file is a binary {0} archive; name a mesh in it, as in parts.{0}/lid.stl",
                             is_zip ? "zip" : "tar"));
   }
-  if (trim_front(head).starts_with('<') && (format != &kColladaFormat || is_web_page(head))) {
+  // The comments that open a URDF often link to pages, and its reader names what else the file may be.
+  if (trim_front(head).starts_with('<') && format != &kUrdfFormat && (!is_xml(format) || is_web_page(head))) {
     throw Error(ErrorCode::kNotAMesh,
                 is_web_page(head) ? "the file is an HTML page, not a mesh; the download may have failed"
                                   : "the file is XML or HTML, not a mesh in a supported format");
@@ -63,6 +66,7 @@ void refuse_other_formats(const Input& input, std::string_view head, const Forma
   // The header of a binary STL may start with the name of any program.
   const bool should_be_stl = (format != nullptr ? format : format_of_name(input.path)) == &kStlFormat;
   if (should_be_stl && has_control_bytes(head) && stl_count_is_plausible(head, input.source.size())) return;
+  if (format != nullptr && format->is_available != nullptr) return;
   const OtherFormat* other = other_format_of_content(head);
   if (other == nullptr && format == nullptr) other = other_format_of_name(input.path);
   if (other != nullptr && other->refusal().code() == ErrorCode::kUnsupported) throw other->refusal();

@@ -27,6 +27,7 @@ struct Input {
   // Side files may lie anywhere under these too.
   std::optional<std::string> asset_root;
   std::shared_ptr<const NamedFolders> named_folders;
+  std::vector<std::string> further_roots;  // For a robot's mesh, the robot's.
 
   // Hears of each side file that is looked for. It may be null.
   Dependencies* dependencies = nullptr;

@@ -5,12 +5,15 @@
 
 #include "io/bytes/archive/archive.h"
 #include "io/format.h"
+#include "io/head.h"
 #include "io/text.h"
 
 namespace meshgauge {
 namespace {
 
 constexpr std::string_view kFromCad = "export it from a CAD program as STL or OBJ";
+constexpr std::string_view kGetCompanion =
+    "they need meshgauge-cad, which comes with the release archive and with pip install 'meshgauge[cad]'";
 constexpr std::string_view kFromScene = "export it as glTF (.glb) or OBJ";
 constexpr std::string_view kFromSlicer = "export it from a slicer or a CAD program as STL";
 constexpr std::string_view kFromCloud = "export it as PLY";
@@ -20,8 +23,8 @@ constexpr std::string_view kOpenIt = "--archives opens those in folders, but not
 constexpr std::string_view kUnpack = "unpack it first";
 
 constexpr auto kOtherFormats = std::to_array<OtherFormat>({
-    {"STEP", ".step .stp .stpz .p21 ", "ISO-10303-21", kFromCad},
-    {"IGES", ".iges .igs ", "", kFromCad},
+    {"STEP", ".step .stp .stpz .p21 ", "", kGetCompanion},
+    {"IGES", ".iges .igs ", "", kGetCompanion},
     {"IFC", ".ifc ", "", kFromScene},
     {"BREP", ".brep .brp ", "DBRep_DrawableShape", kFromCad},
     {"Parasolid", ".x_t .x_b ", "", kFromCad},
@@ -36,6 +39,7 @@ constexpr auto kOtherFormats = std::to_array<OtherFormat>({
     {"Rhino", ".3dm ", "3D Geometry File Format", kFromCad},
     {"AutoCAD", ".dxf .dwg ", "AC10", kFromCad},
     {"SketchUp", ".skp ", "", kFromScene},
+    {"MJCF", "", "", "run meshgauge on the folder of its meshes, or on the URDF that it was made from"},
     {"AMF", ".amf ", "", kFromSlicer},
     {"USD", ".usd .usda .usdc .usdz ", "PXR-USDC", kFromScene},
     {"USD", "", "#usda ", kFromScene},
@@ -69,10 +73,6 @@ constexpr OtherFormat kArchive{"archive", "", "", kOpenIt};
 constexpr OtherFormat kOtherArchive{"7-Zip or RAR", ".7z .rar ", "", kUnpack};
 constexpr OtherFormat kPacked{"otherwise compressed", ".lzma .lz4 .br ", "", kUnpack};
 
-const OtherFormat* named(std::string_view name) {
-  return &*std::ranges::find(kOtherFormats, name, &OtherFormat::name);
-}
-
 // Each line has 80 columns, and ends in its section's letter and its number.
 bool is_iges(std::string_view head) {
   return head.size() >= 80 && (head.substr(72, 8) == "S      1" || head.substr(72, 8) == "S0000001");
@@ -83,6 +83,10 @@ bool is_iges(std::string_view head) {
 Error OtherFormat::refusal() const {
   return {advice == kUnpack || advice == kOpenIt ? ErrorCode::kNotAMesh : ErrorCode::kUnsupported,
           std::string(name) + " files are not read; " + std::string(advice)};
+}
+
+const OtherFormat& other_format_named(std::string_view name) {
+  return *std::ranges::find(kOtherFormats, name, &OtherFormat::name);
 }
 
 const OtherFormat* other_format_of_name(std::string_view path) {
@@ -106,8 +110,11 @@ bool has_unread_extension(std::string_view path) {
 
 const OtherFormat* other_format_of_content(std::string_view head) {
   const auto holds = [&](std::string_view text) { return head.find(text) != std::string_view::npos; };
-  if (head.starts_with("ISO-10303-21") && holds("('IFC")) return named("IFC");
-  if (is_iges(head)) return named("IGES");
+  if (trim_front(head).starts_with("ISO-10303-21"))
+    return &other_format_named(holds("('IFC") ? "IFC" : "STEP");
+  if (trim_front(head).starts_with('<') && holds("<mujoco") && !holds("<robot"))
+    return &other_format_named("MJCF");
+  if (is_iges(head)) return &other_format_named("IGES");
   const auto* found = std::ranges::find_if(kOtherFormats, [&](const OtherFormat& each) {
     return !each.signature.empty() && head.starts_with(each.signature);
   });

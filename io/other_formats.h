@@ -19,6 +19,9 @@ struct OtherFormat {
 // Whether the name is that of a 3D format that isn't read. Many of those are zips, but no archives of meshes.
 bool has_unread_extension(std::string_view path);
 
+// There must be one.
+const OtherFormat& other_format_named(std::string_view name);
+
 // Each is null if nothing matches.
 const OtherFormat* other_format_of_name(std::string_view path);
 const OtherFormat* other_format_of_content(std::string_view head);

@@ -2,12 +2,16 @@
 
 #include <cstddef>
 
+#include "core/geometry/length.h"
 #include "core/instructions.h"
+#include "io/formats/urdf/options.h"
 
 namespace meshgauge {
 
 // A chunk's text and its arrays fit a core's own cache.
 inline constexpr std::size_t kChunkBytes = std::size_t{256} << 10;
+
+inline constexpr Length kDefaultTessellation{0.02, true};
 
 struct ReadOptions {
   bool use_tinyobjloader = false;
@@ -23,6 +27,11 @@ struct ReadOptions {
 
   // Whether to read further sets of texture coordinates, and skin weights. Only glTF's reader has them.
   bool keep_all_channels = false;
+
+  // The most that a triangle may stray from a face of a STEP or IGES file.
+  Length tessellation = kDefaultTessellation;
+
+  urdf::Options robot;
 
   std::size_t chunk_bytes = kChunkBytes;  // Tests make it tiny.
 

@@ -65,6 +65,36 @@ std::optional<std::string> SideFiles::locate_appearance(std::string_view name, c
   return locate(name, named_in.empty() ? folder_ : folder_of(named_in), true);
 }
 
+std::optional<std::string> SideFiles::locate_in_package(std::string_view name,
+                                                        const std::map<std::string, std::string>& packages) {
+  constexpr std::string_view kScheme = "package://";
+  if (!name.starts_with(kScheme) || name.size() > kLongestName || name.find('\0') != std::string_view::npos)
+    return locate_data(name);
+  std::string rest(name.substr(kScheme.size()));
+  std::ranges::replace(rest, '\\', '/');
+  const std::string package = rest.substr(0, rest.find('/'));
+  rest.erase(0, rest.find_first_not_of('/', package.size()));
+  const auto given = packages.find(package);
+  const std::optional<Path> folder = given != packages.end() ? given->second : find_package(package);
+  if (!folder) return locate_data(name);
+  const ResolvedPath place = ResolvedPath::of(*folder);
+  if (!mesh_.archive &&
+      std::ranges::none_of(roots(), [&](const Root& root) { return root.place.written == place.written; }))
+    roots_.push_back({place});
+  const std::optional<std::string> path = admit(*folder, Path(rest).lexically_normal());
+  if (given != packages.end() || (path && exists(*path))) return path;
+  const std::optional<std::string> elsewhere = locate_data(name);
+  return elsewhere ? elsewhere : path;
+}
+
+std::optional<fs::path> SideFiles::find_package(const std::string& name) {
+  const Path start = mesh_.archive ? folder_.parent_path() : ResolvedPath::of(folder_).written;
+  for (Path folder = start; folder.has_relative_path(); folder = folder.parent_path()) {
+    if (folder.filename() == name) return folder;
+  }
+  return std::nullopt;
+}
+
 void SideFiles::note_texture(std::string_view name, const std::string& named_in) {
   if (name.empty()) return;
   if (!locate_appearance(name, named_in)) info_.outside_textures.emplace(name);
@@ -156,6 +186,7 @@ const std::vector<SideFiles::Root>& SideFiles::roots() {
     break;
   }
   if (mesh_.asset_root) roots_.push_back({ResolvedPath::of(*mesh_.asset_root)});
+  for (const std::string& root : mesh_.further_roots) roots_.push_back({ResolvedPath::of(root)});
   if (mesh_.dependencies != nullptr) mesh_.dependencies->on_named_folders = true;
   if (mesh_.named_folders) {
     for (const std::string& name : mesh_.named_folders->enclosing(own.written))
@@ -183,6 +214,19 @@ Source SideFiles::open(const std::string& path) {
   Source source = open_image(path);
   if (!mesh_.archive) info_.side_files.push_back(path);
   return source;
+}
+
+Input SideFiles::open_mesh(const std::string& path) {
+  Input input{.path = mesh_.archive ? mesh_.path.substr(0, mesh_.path.rfind(mesh_.member)) + path : path,
+              .named_folders = mesh_.named_folders,
+              .dependencies = mesh_.dependencies,
+              .archive = mesh_.archive,
+              .member = mesh_.archive ? path : ""};
+  if (!mesh_.archive) {
+    for (const Root& root : roots()) input.further_roots.push_back(root.place.written);
+  }
+  identify({open(path)}, nullptr, nullptr, input);
+  return input;
 }
 
 Source SideFiles::open_image(const std::string& path) {

@@ -29,14 +29,20 @@ class SideFiles {
   // For one that only says how the mesh looks. `named_in` is the side file that has the name, if any.
   std::optional<std::string> locate_appearance(std::string_view name, const std::string& named_in = "");
 
+  // For package://NAME/REST, from the folder that is given for it, or else one of that name around the mesh.
+  // Any other name goes to locate_data().
+  std::optional<std::string> locate_in_package(std::string_view name,
+                                               const std::map<std::string, std::string>& packages);
+
   // For a texture that isn't opened. Outputs then spare it, and writers warn if it lies outside.
   void note_texture(std::string_view name, const std::string& named_in = "");
 
-  // These four take a path that was located.
+  // These five take a path that was located.
   bool exists(const std::string& path);
   std::string identity_of(const std::string& path) const;  // The same for each way to one file.
   Source open(const std::string& path);
   Source open_image(const std::string& path);  // It isn't listed among the side files.
+  Input open_mesh(const std::string& path);    // Its own side files may lie where this mesh's may.
 
   const Input& mesh() const { return mesh_; }
 
@@ -50,6 +56,7 @@ class SideFiles {
 
   std::optional<std::string> locate(std::string_view name, const Path& base, bool is_appearance);
   std::optional<std::string> find_by_last_parts(const Path& named, const Path& base, bool looks_in_all_roots);
+  std::optional<Path> find_package(const std::string& name);
   std::optional<std::string> admit(const Path& base, const Path& named);
   bool is_below_a_root(const Path& path, Path ResolvedPath::* spelling);
   const std::vector<Root>& roots();

@@ -61,6 +61,8 @@ struct Material {
   uint64_t more = 0;      // A checksum of what it has besides, such as its gloss. 0 if there is nothing.
   std::string mtl_lines;  // That say so, if it came from an MTL.
 
+  bool operator==(const Material&) const = default;
+
   // Null if it has none.
   const TextureMap* map(MapKind kind) const {
     const auto found = std::ranges::find(maps, kind, &TextureMap::kind);

@@ -196,6 +196,13 @@ To transfer_arrays(From& mesh, const Transfer& transfer) {
   return result;
 }
 
+inline HostMesh copy_of(const HostMesh& mesh) {
+  auto copy = transfer_arrays<HostMesh>(
+      mesh, []<class T>(const HostBuffer<T>& values) { return HostBuffer<T>(std::span<const T>(values)); });
+  copy.info = mesh.info;
+  return copy;
+}
+
 // A copy of all of it on the host.
 template <class Executor>
 HostMesh download_mesh(Executor& executor, const MeshOf<Executor>& mesh) {

@@ -72,6 +72,8 @@ struct TextureMap {
   bool is_pixelated = false;  // It is magnified without filtering.
   double strength = 1;        // Of a normal, bump or occlusion map.
   std::string mtl_keyword;    // Such as map_Ka, which tells the maps of another kind apart.
+
+  bool operator==(const TextureMap&) const = default;
 };
 
 }  // namespace meshgauge

@@ -54,3 +54,12 @@ def _environment_repository(ctx):
     ctx.file("prefix.bzl", "PREFIX = \"%s\"\n" % prefix)
 
 environment_repository = repository_rule(implementation = _environment_repository)
+
+def _occt_repository(ctx):
+    prefix = ctx.getenv("MESHGAUGE_OCCT")
+    if not prefix:
+        fail("OpenCASCADE is not active: build meshgauge-cad with ./dev build")
+    ctx.symlink(prefix + "/include/opencascade", "include")
+    ctx.template("BUILD", Label("//tools:occt.BUILD"), {"%{prefix}": prefix})
+
+occt_repository = repository_rule(implementation = _occt_repository)

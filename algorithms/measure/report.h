@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "algorithms/measure/link_report.h"
 #include "algorithms/measure/request.h"
 #include "core/geometry/box.h"
 #include "core/timeline.h"
@@ -37,6 +38,7 @@ struct Report {
   std::optional<FileReport> file;  // None for a caller's arrays.
   std::vector<std::any> sections = std::vector<std::any>(section_types().size());  // By number.
   std::vector<PartReport> parts;
+  std::vector<LinkReport> links;  // Of a robot, if the request judges them. They are no part of its record.
   std::vector<Warning> warnings;
   std::optional<Timeline> run;
   std::optional<Error> error;  // With one, there is nothing else but the file's path.

@@ -63,6 +63,7 @@ struct Request {
   std::optional<PartKind> parts;
   ShapeOptions shape;
   std::optional<double> unit;  // In metres, for a mesh that has none, as a library's arrays don't.
+  bool judges_links = false;   // Of a robot. A mesh that it lacks is then no error.
 };
 
 }  // namespace meshgauge

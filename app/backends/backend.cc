@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/backends/links.h"
 #include "app/backends/tasks/measure.h"
 
 namespace meshgauge {
@@ -32,7 +33,9 @@ Report SurfaceHandle::measure(const Request& request, Timeline& timeline) {
 
 Report Backend::measure(const Input& input, const LoadOptions& options, const Request& request,
                         Timeline& timeline) {
-  Report report = load(input, options, request.sections.needs(), timeline)->measure(request, timeline);
+  Report report = load(input, options.for_request(request), request.sections.needs(), timeline)
+                      ->measure(request, timeline);
+  if (request.judges_links) report.links = measure_links(*this, input, options, request);
   if (options.strict) refuse_warnings(report.warnings);
   return report;
 }

@@ -26,13 +26,23 @@ struct LoadOptions {
   std::optional<std::string> asset_root;
   UnitOptions units;
   std::optional<Unit> default_unit;  // For a file whose format doesn't say.
+  Length tessellation = kDefaultTessellation;
+  urdf::Options robot;
 
   ReadOptions reading_for(Needs needed) const {
     return {.use_tinyobjloader = use_tinyobjloader,
             .keep_attributes = (needed & (needs::kUvsAndNormals | needs::kColours)) != 0,
             .keep_colours = (needed & needs::kColours) != 0,
             .describe_asset = (needed & needs::kAsset) != 0,
-            .keep_all_channels = (needed & needs::kAllChannels) != 0};
+            .keep_all_channels = (needed & needs::kAllChannels) != 0,
+            .tessellation = tessellation,
+            .robot = robot};
+  }
+
+  LoadOptions for_request(const Request& request) const {
+    LoadOptions options = *this;
+    options.robot.tolerates_missing = request.judges_links;
+    return options;
   }
 
   bool welds(const Format& found, bool is_soup = false) const {

@@ -91,6 +91,7 @@ uint64_t multi_mesh_memory(const Workload& workload) {
   constexpr uint64_t kMaxPoints = 1 << 20;
   // Several times what a point takes, so that a thread has many groups, and writes while others compute.
   constexpr double kBytesForAPoint = 1500;
+  if (workload.format->is_slow_to_read) return 0;
   if (bytes == 0 || std::max(bytes, as_obj) > kLargest || workload.points > kMaxPoints) return 0;
   const double besides = (workload.samples_walls || workload.compares ? 2e6 : 32e3) +
                          kBytesForAPoint * static_cast<double>(workload.points);

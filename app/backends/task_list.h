@@ -16,6 +16,7 @@ struct TaskList {};
 using AllTasks = TaskList<
     AlignTask,
     CheckSimplifiedTask,
+    CollisionTask,
     CompareTask,
     FindMarksTask,
     MeasureTask,
@@ -26,6 +27,7 @@ using AllTasks = TaskList<
     RenderTask,
     SampleDistancesTask,
     SimplifyTask,
+    SolidDistancesTask,
     TabulateTask,
     UniteTask,
     ViewsTask

@@ -50,7 +50,7 @@ void ArchiveSearch::add_members(const std::shared_ptr<ListedArchive>& archive, c
     if (!member.name.starts_with(folder)) continue;
     const std::string whole = path + '/' + member.name;
     const bool is_chosen = selection_.matches_member(path, member.name);
-    has_any = has_any || is_chosen || format_of_name(whole) != nullptr;
+    has_any = has_any || is_chosen || is_searched_name(whole);
     found_.has_mesh = found_.has_mesh || is_chosen;
     if (!selection_.is_in_shard(whole)) continue;
     if (is_chosen) {

@@ -14,7 +14,7 @@ PipedTar::PipedTar(std::string path, std::shared_ptr<Stream> pipe, const FileSel
 bool PipedTar::chooses(const std::string& member) {
   const std::string path = path_ + '/' + member;
   const bool matches = selection_.matches_member(path_, member);
-  if (matches || format_of_name(member) != nullptr) has_told_of_itself_ = true;
+  if (matches || is_searched_name(member)) has_told_of_itself_ = true;
   awaited_.erase(path);
   return matches && selection_.is_in_shard(path);
 }

@@ -39,7 +39,7 @@ uint64_t stable_hash(std::string_view path) {
 
 bool FileSelection::matches(const std::string& path, bool found_in_folder) const {
   const bool included =
-      includes.empty() ? !found_in_folder || format_of_name(path) != nullptr : matches_any(includes, path);
+      includes.empty() ? !found_in_folder || is_searched_name(path) : matches_any(includes, path);
   return included && !matches_any(excludes, path);
 }
 
@@ -51,7 +51,7 @@ bool FileSelection::matches_member(const std::string& archive, const std::string
     if (excludes_folder(path.substr(0, slash))) return false;
   }
   return matches(path, true) ||
-         (format_of_name(path) != nullptr && matches(archive, false) && !matches_any(excludes, path));
+         (is_searched_name(path) && matches(archive, false) && !matches_any(excludes, path));
 }
 
 bool FileSelection::excludes_folder(const std::string& path) const {

@@ -1,7 +1,10 @@
 #include "app/operations/inspect.h"
 
+#include <fmt/format.h>
+
 #include <ranges>
 
+#include "app/backends/links.h"
 #include "app/operations/measure.h"
 #include "app/options/shape_options.h"
 #include "io/text.h"
@@ -41,6 +44,13 @@ IntendedUse as_read_with(IntendedUse use, const LoadOptions& load, const std::op
   if (load.format != nullptr) arguments.append(" --input-format ").append(load.format->name);
   if (load.weld) arguments += *load.weld ? " --weld" : " --no-weld";
   if (load.use_tinyobjloader) arguments += " --reader tinyobjloader";
+  if (load.tessellation != kDefaultTessellation)
+    arguments += fmt::format(" --tessellation {}{}", load.tessellation.value,
+                             load.tessellation.is_percentage ? "%" : "");
+  if (load.robot.geometry == urdf::GeometryKind::kCollision) arguments += " --geometry collision";
+  for (const auto& [name, folder] : load.robot.packages)
+    arguments += " --package " + shell_word(fmt::format("{}={}", name, folder));
+  if (load.robot.link) arguments += " --link " + shell_word(*load.robot.link);
   return use;
 }
 
@@ -52,6 +62,9 @@ void InspectRequest::bind(CLI::App& parser, const Notify& notify) {
 
 Json inspect_mesh(const LoadedMesh& mesh, const InspectRequest& request) {
   Report report = measure_mesh(mesh, request.report);
+  if (const Provenance& origin = mesh.provenance(); origin.format == &kUrdfFormat && origin.is_as_read())
+    report.links = measure_links(*open_backend(mesh.gpu(), origin.threads), origin.reopen(), origin.load,
+                                 request.report);
   // The findings' commands need a file to name.
   if (!report.file)
     report.file = FileReport{.path = "-", .format = kObjFormat.name, .unit = request.report.unit};

@@ -6,13 +6,10 @@
 #include "io/dependencies.h"
 
 namespace meshgauge {
-namespace {
 
 std::unique_ptr<Backend> open_backend(int gpu, unsigned threads) {
   return gpu < 0 ? make_cpu_backend(threads) : cuda_gpus().open(gpu, threads, 0);
 }
-
-}  // namespace
 
 Input Provenance::reopen() const {
   std::error_code ignored;

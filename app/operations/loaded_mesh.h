@@ -24,6 +24,7 @@ struct Provenance {
   // Of the file and its side files when they were read, by path.
   std::map<std::string, uint64_t> stamps;
   bool is_unchanged() const;
+  bool is_as_read() const { return !was_repaired && losses.empty() && is_unchanged(); }
 
   // The file, which holds more than the mesh does, such as its author's comments. Empty if it is gone.
   Input reopen() const;
@@ -55,7 +56,10 @@ class LoadedMesh {
 
 LoadedMesh load_mesh(const std::string& path, const LoadOptions& load, const DeviceOptions& device);
 
-// In these two, `gpu` is -1 for the CPU. The arrays must be sound, and in that device's memory.
+// In these three, `gpu` is -1 for the CPU.
+std::unique_ptr<Backend> open_backend(int gpu, unsigned threads);
+
+// The arrays must be sound, and in that device's memory.
 LoadedMesh mesh_from_arrays(const StridedView& arrays, ArrayUse use, int gpu, unsigned threads);
 LoadedMesh mesh_on_device(HostMesh mesh, int gpu, Provenance provenance);
 

@@ -57,7 +57,7 @@ std::vector<Warning> save_mesh(const LoadedMesh& mesh, const SaveRequest& reques
   const Provenance& provenance = mesh.provenance();
   const Input input = provenance.reopen();
   SaveOptions options = request.options_for(provenance, input);
-  options.is_as_read = !provenance.was_repaired && provenance.losses.empty() && provenance.is_unchanged();
+  options.is_as_read = provenance.is_as_read();
   if (options.replaces_input) {
     refuse_to_replace(input, losses_by_reader(provenance.load));
     refuse_to_replace(input, provenance.losses);

@@ -31,11 +31,15 @@ CLI::Option* add_max_distance(CLI::App& parser, std::optional<Length>& target, c
   });
 }
 
+void add_triangles(CLI::App& parser, std::optional<Length>& target, const std::string& help) {
+  add_read_by(read_triangle_count, "a whole number above 0, or a percentage up to 100%", parser,
+              "--triangles", target, help, "N");
+}
+
 void SimplifyRequest::bind(CLI::App& parser) {
   add_max_distance(parser, max_distance,
                    "How far the result may stray, either way: a length, or a percentage of the diagonal");
-  add_read_by(read_triangle_count, "a whole number above 0, or a percentage up to 100%", parser,
-              "--triangles", triangles, "Stop at so many triangles, or at this percentage of them", "N");
+  add_triangles(parser, triangles, "Stop at so many triangles, or at this percentage of them");
 }
 
 SimplifyGoal SimplifyRequest::goal_for(const HostMesh& mesh) const {

@@ -21,6 +21,8 @@ struct SimplifyRequest {
 // Above 0.
 CLI::Option* add_max_distance(CLI::App& parser, std::optional<Length>& target, const std::string& help);
 
+void add_triangles(CLI::App& parser, std::optional<Length>& target, const std::string& help);
+
 struct SimplifiedMesh {
   HostMesh mesh;
   double max_distance = 0;

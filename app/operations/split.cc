@@ -46,7 +46,8 @@ std::vector<SplitMesh::Part> parts_by_components(const HostMesh& mesh) {
   return parts;
 }
 
-// A name from a file must neither lead out of the folder nor trouble a shell.
+}  // namespace
+
 std::string as_part_of_file_name(std::string name) {
   constexpr size_t kMaxBytes = 80;
   size_t end = lesser(name.size(), kMaxBytes);
@@ -56,8 +57,6 @@ std::string as_part_of_file_name(std::string name) {
       name, [](uint8_t letter) { return letter < 0x80 && std::isalnum(letter) == 0 && letter != '-'; }, '_');
   return name;
 }
-
-}  // namespace
 
 std::string path_with_suffix(const std::string& path, std::string_view suffix) {
   const size_t dot = path.rfind('.');

@@ -8,6 +8,9 @@ namespace meshgauge {
 enum class SplitBy : uint8_t { kObject, kMaterial, kComponent };
 inline constexpr auto kSplitByNames = std::to_array<std::string_view>({"object", "material", "component"});
 
+// A name from a file must neither lead out of the folder nor trouble a shell.
+std::string as_part_of_file_name(std::string name);
+
 // For "out/part.stl" and "lid", "out/part-lid.stl".
 std::string path_with_suffix(const std::string& path, std::string_view suffix);
 

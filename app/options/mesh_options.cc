@@ -1,5 +1,7 @@
 #include "app/options/mesh_options.h"
 
+#include <filesystem>
+
 #include "app/backends/option_text.h"
 
 namespace meshgauge {
@@ -11,6 +13,33 @@ std::string titles_of_welded_formats() {
     if (format->welds_by_default) titles.append(titles.empty() ? "" : ", ").append(format->title);
   }
   return titles;
+}
+
+std::optional<Length> read_positive_length(std::string_view text) {
+  const std::optional<Length> length = read_length(text);
+  return length && length->value > 0 ? length : std::nullopt;
+}
+
+void bind_robot(CLI::App& parser, urdf::Options& robot) {
+  with_value(
+      parser.add_option("--geometry", robot.geometry, "Which shapes of a URDF are read. Default: visual"),
+      enumerator_of(urdf::kGeometryNames));
+  const auto add_packages = [&robot](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts)
+      robot.packages[text.substr(0, text.find('='))] = text.substr(text.find('=') + 1);
+  };
+  const auto names_folder = [](const std::string& text) {
+    std::error_code ignored;
+    const size_t sign = text.find('=');
+    return sign != std::string::npos && std::filesystem::is_directory(text.substr(sign + 1), ignored);
+  };
+  repeatable(parser.add_option_function<std::vector<std::string>>(
+                 "--package", add_packages,
+                 "Where a URDF's package://NAME is, unless a folder around it has that name"),
+             "NAME=DIR")
+      ->check(accepting("a name, = and a folder that exists", names_folder));
+  parser.add_option("--link", robot.link, "Read only this link of a URDF, in its own frame")
+      ->option_text("NAME");
 }
 
 }  // namespace
@@ -49,6 +78,10 @@ void MeshOptions::bind(CLI::App& parser) {
                   "Let side files, such as buffers and MTL files, lie anywhere under this folder too")
       ->option_text("DIR")
       ->check(CLI::ExistingDirectory);
+  add_read_by(
+      read_positive_length, "a length or a percentage above 0", parser, "--tessellation", load.tessellation,
+      "How far a triangle may stray from a STEP or IGES face, in the file's unit. Default: 0.02%", "D");
+  bind_robot(parser, load.robot);
   parser.add_flag("--strict", load.strict,
                   "Treat a warning as an error, and a 3D file that a folder search skips too");
 

@@ -10,6 +10,8 @@ std::optional<double> read_overhang_angle(std::string_view text) {
   return degrees <= 90.0 ? degrees : std::nullopt;
 }
 
+}  // namespace
+
 // Data sheets give g/cm³. Only the lightest foams have as few kg/m³ as any material has of those.
 void question_density(double density, const Notify& notify) {
   constexpr double kOsmiumGramsPerCm3 = 22.6;
@@ -17,8 +19,6 @@ void question_density(double density, const Notify& notify) {
   notify(fmt::format("--density is in kg/m³, and {0:g} is very light. For {0:g} g/cm³, give {1:g}", density,
                      1000 * density));
 }
-
-}  // namespace
 
 void bind_gap(CLI::App& parser, std::optional<Length>& gap) {
   add_length(parser, "--gap", gap,

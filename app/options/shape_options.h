@@ -4,6 +4,9 @@
 
 namespace meshgauge {
 
+// Tells of a density that looks like one in g/cm³.
+void question_density(double density, const Notify& notify);
+
 void bind_gap(CLI::App& parser, std::optional<Length>& gap);
 
 // --gap and --up, which change what `export` writes too.

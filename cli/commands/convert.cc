@@ -2,7 +2,6 @@
 
 #include "app/operations/reshape.h"
 #include "cli/writing_command.h"
-#include "io/dependencies.h"
 #include "io/text.h"
 
 namespace meshgauge::cli {
@@ -19,24 +18,6 @@ void bind(CLI::App& parser, ConvertOptions& options) {
   options.writing.bind_inputs(parser);
 }
 
-Outcome write_parts(WritingTask& task, SplitMesh split, Report report) {
-  const auto check = [&](const std::vector<Warning>& warnings) {
-    if (task.load.strict) refuse_warnings(warnings);
-  };
-  check(report.warnings);
-  task.output_json = {{"format", task.output_json["format"]}};
-  for (const SplitMesh::Part& part : split.parts()) {
-    task.check_further_output(part.path, true);
-    task.output_json["files"]
-        .emplace_back(path_json(part.path))
-        .update({{"name", part.name}, {"triangles", part.triangles.size()}});
-  }
-  std::ranges::copy(split.write(task.input, task.save, task.threads, 0, check),
-                    std::back_inserter(report.warnings));
-  for (const std::string& path : split.written_paths()) task.input.dependencies->note_output(path);
-  return outcome_of(task.record_of(std::move(report)));
-}
-
 Outcome convert(WritingTask& task, const ConvertOptions& options) {
   if (options.writing.resume && task.replaces_input && options.reshape.degrees) {
     throw Error(ErrorCode::kUsage,
@@ -51,8 +32,8 @@ Outcome convert(WritingTask& task, const ConvertOptions& options) {
   task.save.is_as_read = true;
   options.reshape.apply(mesh, task.save);
   if (const ReshapeOptions& reshape = options.reshape; reshape.split) {
-    return write_parts(task, {std::move(mesh), *reshape.split, reshape.merges, task.output},
-                       std::move(report));
+    task.write_parts({std::move(mesh), *reshape.split, reshape.merges, task.output}, report);
+    return outcome_of(task.record_of(std::move(report)));
   }
   const size_t objects = greater(mesh.info.objects.runs().size(), mesh.info.groups.runs().size());
   task.write(std::move(mesh), report);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/backends/links.h"
 #include "app/batch/record_file.h"
 #include "app/options/mesh_options.h"
 #include "app/options/shape_options.h"
@@ -127,6 +128,7 @@ class Inspect {
     Sections& sections = request_.sections;
     if (format_ != OutputFormat::kJson && !page_path_) sections.keep_only_optional();
     use_.add_to(request_);
+    request_.judges_links = !writes_inertial();
     for (const Rule& rule : filters_) rule.field().add_to(request_);
     if (format_ == OutputFormat::kJson) sections.merge(*read_sections("all", SectionsOption::kWith));
     if (format_ != OutputFormat::kText || writes_list()) return;
@@ -143,8 +145,9 @@ class Inspect {
     Report report;
     engine.run(workload_of(input, load_, needs), 0, [&](Backend& backend) {
       Timeline timeline;
-      const auto surface = backend.load(input, load_, needs, timeline);
+      const auto surface = backend.load(input, load_.for_request(request_), needs, timeline);
       report = surface->measure(request_, timeline);
+      report.links = measure_links(backend, input, load_, request_);
       if (load_.strict) refuse_warnings(report.warnings);
       page.take(*surface, report, use_, only_if(stands_as_asked_, up), timeline);
       if (load_.timing) report.run = timeline;

@@ -56,6 +56,13 @@ struct Moments {
 
 using Matrix = std::array<Vec3, 3>;
 
+// Of a robot's link, in its frame and in SI units.
+struct Inertial {
+  double mass = 0;
+  Vec3 center{};
+  Matrix inertia{};  // About that.
+};
+
 // At a density of 1.
 struct MassProperties {
   double volume = 0;

@@ -1,4 +1,5 @@
 // The operations that make another surface, a picture or a file.
+#include "app/operations/robot.h"
 #include "app/operations/simplify.h"
 #include "app/operations/views.h"
 #include "integrations/c/surface.h"
@@ -30,6 +31,30 @@ int meshgauge_surface_simplify(meshgauge_surface* surface, const char* const* ar
     const std::scoped_lock turn(surface->own->mutex);
     SimplifyResult outcome = simplify_mesh(surface->own->mesh, request);
     made = std::make_unique<meshgauge_surface>(std::move(outcome.mesh));
+    return with_warnings(outcome.record, outcome.warnings);
+  });
+}
+
+int meshgauge_surface_collision(meshgauge_surface* surface, const char* const* arguments,
+                                meshgauge_surface** shapes, meshgauge_result** result) {
+  return make_surface("", shapes, result, [&](std::unique_ptr<meshgauge_surface>& made) {
+    require(surface != nullptr, "surface is null");
+    CollisionRequest request;
+    parse(arguments, [&](CLI::App& parser) { request.bind(parser); });
+    const std::scoped_lock turn(surface->own->mutex);
+    CollisionResult outcome = enclose_mesh(surface->own->mesh, request);
+    made = std::make_unique<meshgauge_surface>(std::move(outcome.mesh));
+    return with_warnings(outcome.record, outcome.warnings);
+  });
+}
+
+int meshgauge_surface_save_robot(meshgauge_surface* surface, const char* path, const char* const* arguments,
+                                 meshgauge_result** result) {
+  return ask_in_turn(surface, result, [&](const LoadedMesh& mesh) {
+    require(path != nullptr, "path is null");
+    RobotRequest request;
+    parse(arguments, [&](CLI::App& parser) { request.bind(parser, nullptr); });
+    const RobotResult outcome = save_as_robot(mesh, path, request);
     return with_warnings(outcome.record, outcome.warnings);
   });
 }

@@ -119,6 +119,16 @@ MadeSurface SurfaceRef::simplify(Arguments arguments) const {
   return {SurfaceRef(owned), record};
 }
 
+MadeSurface SurfaceRef::collision(Arguments arguments) const {
+  meshgauge_surface* owned = nullptr;
+  const Result record = call(meshgauge_surface_collision, get(), null_terminated(arguments), &owned);
+  return {SurfaceRef(owned), record};
+}
+
+Result SurfaceRef::save_robot(const char* path, Arguments arguments) const {
+  return call(meshgauge_surface_save_robot, get(), path, null_terminated(arguments));
+}
+
 Result SurfaceRef::save(const char* path, Arguments arguments) const {
   return call(meshgauge_surface_save, get(), path, null_terminated(arguments));
 }

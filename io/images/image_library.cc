@@ -17,12 +17,16 @@ std::shared_ptr<const Image> ImageLibrary::named(std::string_view name, const st
       info_.warnings.add({"side_file_outside", describe_outside(side_files_.mesh(), "texture", name)});
     return known = std::make_shared<Image>(Image{.name = std::string(name), .is_missing = true});
   }
-  std::shared_ptr<const Image>& same = by_file_[*path];
+  return known = at(name, *path);
+}
+
+std::shared_ptr<const Image> ImageLibrary::at(std::string_view name, const std::string& path) {
+  std::shared_ptr<const Image>& same = by_file_[path];
   if (!same) {
-    same = read({.name = std::string(name), .path = side_files_.mesh().archive ? "" : *path},
-                [&] { return side_files_.open_image(*path); });
+    same = read({.name = std::string(name), .path = side_files_.mesh().archive ? "" : path},
+                [&] { return side_files_.open_image(path); });
   }
-  return known = same;
+  return same;
 }
 
 std::shared_ptr<const Image> ImageLibrary::embedded(const std::string& name,

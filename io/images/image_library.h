@@ -16,6 +16,9 @@ class ImageLibrary {
   // A side file. `named_in` is the side file that has the name, if any.
   std::shared_ptr<const Image> named(std::string_view name, const std::string& named_in = "");
 
+  // One that SideFiles has located.
+  std::shared_ptr<const Image> at(std::string_view name, const std::string& path);
+
   // One within the model, whose `name` tells it from the others there.
   std::shared_ptr<const Image> embedded(const std::string& name, const std::function<Source()>& open);
 

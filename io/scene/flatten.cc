@@ -192,7 +192,7 @@ class Flattener {
       mesh_.info.groups.begin(name == kNone ? place.group : own.groups.names()[name], first + offset);
     }
     for (const auto [offset, name] : own.materials.runs()) {
-      mesh_.info.materials.begin(name == kNone ? "" : material_in(own.materials.names()[name], *place.node),
+      mesh_.info.materials.begin(material_in(name == kNone ? "" : own.materials.names()[name], *place.node),
                                  first + offset);
     }
   }

@@ -20,7 +20,7 @@ struct Node {
   // are in world space, and their reader has left out those that are hidden.
   std::vector<Transform> instances;
 
-  std::map<std::string, std::string> materials;  // By slot.
+  std::map<std::string, std::string> materials;  // By slot. "" is that of triangles without one.
   bool has_only_bound_materials = false;         // Otherwise a slot that isn't bound is its own name.
   std::vector<size_t> children;                  // A node may have many parents.
   Line line;

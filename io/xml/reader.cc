@@ -75,6 +75,11 @@ void Reader::set_handlers() {
 
 uint64_t Reader::line() const { return XML_GetCurrentLineNumber(parser_) + lines_passed_; }
 
+Range Reader::tag_range() const {
+  const uint64_t begin = XML_GetCurrentByteIndex(parser_) + bytes_passed_;
+  return {begin, begin + XML_GetCurrentByteCount(parser_)};
+}
+
 void Reader::feed(std::string_view piece, bool is_last) {
   bytes_fed_ += piece.size();
   if (XML_Parse(parser_, piece.data(), static_cast<int>(piece.size()), is_last ? 1 : 0) == XML_STATUS_OK)
@@ -93,6 +98,7 @@ void Reader::feed(std::string_view piece, bool is_last) {
 
 void Reader::pass(std::string_view& text, size_t bytes) {
   lines_passed_ += count_line_feeds(text.substr(0, bytes));
+  bytes_passed_ += bytes;
   text.remove_prefix(bytes);
 }
 

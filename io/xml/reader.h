@@ -12,6 +12,12 @@ namespace meshgauge::xml {
 
 inline std::string_view local_name(std::string_view name) { return name.substr(name.find(':') + 1); }
 
+// Bytes of the document.
+struct Range {
+  uint64_t begin = 0;
+  uint64_t end = 0;
+};
+
 struct Tag {
   std::string_view name;  // With its prefix.
   const char** attributes;
@@ -42,6 +48,9 @@ class Reader {
 
   uint64_t line() const;
 
+  // Of the tag that open() or close() is told of. The end of <a/> is empty. Not for a reader that skims.
+  Range tag_range() const;
+
  private:
   template <class Work>
   static void guarded(void* self, const Work& work) noexcept;
@@ -54,7 +63,8 @@ class Reader {
   uint64_t depth_ = 0;
   uint64_t bytes_fed_ = 0;
   uint64_t end_of_start_tag_ = 0;
-  uint64_t lines_passed_ = 0;  // That expat hasn't seen.
+  uint64_t lines_passed_ = 0;  // These two expat hasn't seen.
+  uint64_t bytes_passed_ = 0;
 };
 
 }  // namespace meshgauge::xml

@@ -17,14 +17,19 @@ const Element& Element::child(std::string_view child_name) const {
 }
 
 void Tree::open(const Tag& tag) {
-  Element& element =
-      elements_.emplace_back(Element{.name = std::string(local_name(tag.name)), .line = line()});
+  Element& element = elements_.emplace_back(
+      Element{.name = std::string(local_name(tag.name)), .line = line(), .start_tag = tag_range()});
   check_limit(elements_.size(), limits::kDocumentRecords, "XML elements", element.line);
   for (const char** pair = tag.attributes; *pair != nullptr; pair += 2) {
     element.attributes.emplace_back(pair[0], pair[1]);
   }
   if (!path_.empty()) path_.back()->children.push_back(&element);
   path_.push_back(&element);
+}
+
+void Tree::close() {
+  path_.back()->end = tag_range().end;
+  path_.pop_back();
 }
 
 void Tree::take_text(std::string_view text) {

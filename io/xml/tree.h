@@ -16,6 +16,8 @@ struct Element {
   std::vector<const Element*> children;
   uint64_t line = 0;
   uint64_t text_line = 0;
+  Range start_tag;
+  uint64_t end = 0;  // Past its last byte.
 
   bool exists() const { return line != 0; }
 
@@ -41,7 +43,7 @@ class Tree final : public Reader {
 
  private:
   void open(const Tag& tag) override;
-  void close() override { path_.pop_back(); }
+  void close() override;
   void take_text(std::string_view text) override;
 
   std::deque<Element> elements_;

@@ -40,6 +40,12 @@ struct FindingKind {
   Remedy remedy = Remedy::kNothing;
 };
 
+// `harms` are as a FindingKind has them.
+std::optional<Harm> harm_for(std::string_view harms, std::optional<Purpose> purpose);
+
+// For a suggested command: a file in the current folder, under the input's name.
+std::string output_beside_work(const ReportView& mesh, std::string_view suffix, std::string_view extension);
+
 // Among findings that do the same harm, this is their order.
 std::span<const FindingKind> finding_kinds();
 

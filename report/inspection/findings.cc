@@ -9,15 +9,10 @@
 #include "io/format.h"
 #include "io/wording.h"
 #include "report/inspection/finding_kinds.h"
+#include "report/inspection/link_findings.h"
 
 namespace meshgauge {
 namespace {
-
-std::optional<Harm> harm_of(const FindingKind& kind, std::optional<Purpose> purpose) {
-  const size_t harm =
-      std::string_view("SM.").find(kind.harms[purpose ? 1 + static_cast<size_t>(*purpose) : 0]);
-  return only_if(harm != std::string_view::npos, static_cast<Harm>(harm));
-}
 
 std::string as_arguments(const UnitOptions& units) {
   std::string text;
@@ -41,15 +36,11 @@ std::string command_for(const ReportView& mesh, const IntendedUse& use, const Ne
   return command;
 }
 
-// The output goes into the current folder, under the input's name.
 std::string repair_for(const ReportView& mesh, const IntendedUse& use, Remedy remedy) {
   if (remedy == Remedy::kNothing) return "";
   if (use.was_repaired && (remedy == Remedy::kPlain || use.was_united)) remedy = Remedy::kRemesh;
-  const std::string name = std::filesystem::path(mesh.file().path).filename();
-  const std::string stem = name == "-" ? "mesh" : without_extension(name);
-  std::string arguments =
-      "-o " + shell_word(fmt::format("{}-{}.{}", stem, remedy == Remedy::kPlain ? "mended" : "solid",
-                                     format_named(mesh.file().format)->saved_as));
+  std::string arguments = "-o " + output_beside_work(mesh, remedy == Remedy::kPlain ? "mended" : "solid",
+                                                     format_named(mesh.file().format)->saved_as);
   if (remedy != Remedy::kPlain) arguments += remedy == Remedy::kUnite ? " --unite" : " --remesh 256";
   if (mesh.report().request.shape.solid.gap)
     arguments += fmt::format(" --gap {}", mesh.solid().properties.gap);
@@ -58,10 +49,24 @@ std::string repair_for(const ReportView& mesh, const IntendedUse& use, Remedy re
 
 }  // namespace
 
+std::optional<Harm> harm_for(std::string_view harms, std::optional<Purpose> purpose) {
+  const size_t harm = std::string_view("SM.").find(harms[purpose ? 1 + static_cast<size_t>(*purpose) : 0]);
+  return only_if(harm != std::string_view::npos, static_cast<Harm>(harm));
+}
+
+std::string output_beside_work(const ReportView& mesh, std::string_view suffix, std::string_view extension) {
+  const std::string name = std::filesystem::path(mesh.file().path).filename();
+  return shell_word(
+      fmt::format("{}-{}.{}", name == "-" ? "mesh" : without_extension(name), suffix, extension));
+}
+
 std::vector<Finding> findings_of(const ReportView& mesh, const IntendedUse& use) {
-  std::vector<Finding> findings;
-  for (const FindingKind& kind : finding_kinds()) {
-    const std::optional<Harm> harm = harm_of(kind, use.purpose);
+  std::vector<Finding> findings = findings_of_links(mesh, use);
+  // A simulator takes each link by itself and by its stated inertial, so it doesn't mind that they overlap.
+  const bool is_simulated_robot =
+      !mesh.report().links.empty() && use.purpose.value_or(Purpose::kSimulation) == Purpose::kSimulation;
+  for (const FindingKind& kind : is_simulated_robot ? std::span<const FindingKind>() : finding_kinds()) {
+    const std::optional<Harm> harm = harm_for(kind.harms, use.purpose);
     const std::optional<FindingDetail> seen = harm ? kind.detect(mesh, use) : std::nullopt;
     if (!seen) continue;
     const std::string message = seen->message + (seen->at ? ", near " + mesh.place(*seen->at) : "");

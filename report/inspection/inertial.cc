@@ -11,53 +11,50 @@
 namespace meshgauge {
 namespace {
 
+Inertial inertial_of(const ReportView& mesh) {
+  const SolidSection& solid = mesh.solid();
+  if (!solid.mass_inertia)
+    throw Error(ErrorCode::kEmpty, "the mesh encloses no volume, so it has no inertia");
+  // RViz and Drake turn a glTF, which has y up, into a link's frame, which has z up.
+  const Axes to_link =
+      mesh.file().format == kGltfFormat.name ? UpAxisTurn{UpAxis::kY, UpAxis::kZ}.rotation() : Axes();
+  const Axes tensor{(*solid.mass_inertia)[0], (*solid.mass_inertia)[1], (*solid.mass_inertia)[2]};
+  return {solid.mass.value(),
+          to_link(solid.properties.mass.centroid.value()) * mesh.metres_in_unit().value(),
+          {to_link(tensor(to_link.x)), to_link(tensor(to_link.y)), to_link(tensor(to_link.z))}};
+}
+
 // A simulator refuses moments of which one exceeds the sum of the others. Those of a thin plate come within a
 // hair of that, so four digits would not do.
-class Inertial {
- public:
-  explicit Inertial(const ReportView& mesh) : mesh_(mesh) {
-    // RViz and Drake turn a glTF, which has y up, into a link's frame, which has z up.
-    if (mesh.file().format == kGltfFormat.name) to_link_ = UpAxisTurn{UpAxis::kY, UpAxis::kZ}.rotation();
-    if (!mesh.solid().mass_inertia) {
-      throw Error(ErrorCode::kEmpty, "the mesh encloses no volume, so it has no inertia");
-    }
-  }
+struct InertialText {
+  const Inertial& link;
 
-  std::string mass() const { return text(mesh_.solid().mass.value(), 0); }
+  std::string mass() const { return text(link.mass, 0); }
 
   std::string centre() const {
-    const double unit = mesh_.metres_in_unit().value();
-    const Vec3 centre = to_link_(mesh_.solid().properties.mass.centroid.value()) * unit;
-    const double size = max_component(mesh_.size()) * unit;
-    return fmt::format("{} {} {}", text(centre.x, size), text(centre.y, size), text(centre.z, size));
+    const double size = 4 * sqrt(largest() / link.mass);
+    return fmt::format("{} {} {}", text(link.center.x, size), text(link.center.y, size),
+                       text(link.center.z, size));
   }
 
-  std::string moment(size_t row, size_t column) const {
-    const double largest = greater(entry(0, 0), entry(1, 1));
-    return text(entry(row, column), row == column ? 0 : largest);
+  std::string moment(int row, int column) const {
+    return text(link.inertia.at(row)[column], row == column ? 0 : largest());
   }
 
- private:
-  double entry(size_t row, size_t column) const {
-    const Matrix& rows = mesh_.solid().mass_inertia.value();
-    const Axes tensor{rows[0], rows[1], rows[2]};
-    const std::array link_axes{to_link_.x, to_link_.y, to_link_.z};
-    return dot(link_axes.at(row), tensor(link_axes.at(column)));
-  }
+  double largest() const { return greater(link.inertia[0].x, link.inertia[1].y); }
 
   // What is only rounding beside `scale` becomes 0.
   static std::string text(double value, double scale) {
     return fmt::format("{:.12g}", fabs(value) <= 1e-12 * scale ? 0 : value);
   }
-
-  const ReportView& mesh_;
-  Axes to_link_;
 };
 
 }  // namespace
 
-std::string urdf_inertial(const ReportView& mesh) {
-  const Inertial link(mesh);
+std::string urdf_inertial(const ReportView& mesh) { return urdf_inertial(inertial_of(mesh)); }
+
+std::string urdf_inertial(const Inertial& inertial) {
+  const InertialText link{inertial};
   return fmt::format(R"(<inertial>
   <origin xyz="{}" rpy="0 0 0"/>
   <mass value="{}"/>
@@ -69,7 +66,8 @@ std::string urdf_inertial(const ReportView& mesh) {
 }
 
 std::string mjcf_inertial(const ReportView& mesh) {
-  const Inertial link(mesh);
+  const Inertial inertial = inertial_of(mesh);
+  const InertialText link{inertial};
   return fmt::format(R"(<inertial pos="{}" mass="{}" fullinertia="{} {} {} {} {} {}"/>
 )",
                      link.centre(), link.mass(), link.moment(0, 0), link.moment(1, 1), link.moment(2, 2),

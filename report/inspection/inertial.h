@@ -7,6 +7,7 @@ namespace meshgauge {
 
 // The solid must have been weighed. These throw if it has no volume.
 std::string urdf_inertial(const ReportView& mesh);
+std::string urdf_inertial(const Inertial& inertial);
 std::string mjcf_inertial(const ReportView& mesh);
 
 // Says which file the next element is of.

@@ -1,4 +1,5 @@
 #include "report/inspection/inspection.h"
+#include "report/inspection/link_findings.h"
 #include "report/inspection/size.h"
 
 namespace meshgauge {
@@ -35,6 +36,7 @@ Json inspection_json(const Report& report, const IntendedUse& use) {
     out.add({"passed"}, only_if(use.is_stated(), is_fit(findings)));
   });
   record["findings"] = findings_json(findings);
+  if (!report.links.empty()) record["links"] = links_json(mesh, use);
   record.update(added);
   return record;
 }

@@ -43,9 +43,14 @@ class Screen {
     Facts all{{"Size", size()}};
     if (use_.bed) all.push_back({"Bed", bed()});
     if (mesh_.total_area() > 0) all.push_back({"Area", mesh_.area(mesh_.total_area())});
-    if (solid_.mass.volume > 0) add_solid(all);
-    for (const Warning& warning : mesh_.report().warnings)
-      all.push_back({"Warning", describe_warning(warning)});
+    if (!mesh_.report().links.empty()) {
+      all.push_back({"Links", links()});
+    } else if (solid_.mass.volume > 0) {
+      add_solid(all);
+    }
+    for (const Warning& warning : mesh_.report().warnings) {
+      if (!has(warning.code)) all.push_back({"Warning", describe_warning(warning)});
+    }
     return all;
   }
 
@@ -61,6 +66,14 @@ class Screen {
     return fmt::format("{} mm: it {}{}", size_text(*use_.bed),
                        kAnswers.at(static_cast<size_t>(fit_on(*use_.bed, mesh_))),
                        mesh_.metres_in_unit() ? "" : ", if its numbers mean mm");
+  }
+
+  std::string links() const {
+    const std::vector<LinkReport>& all = mesh_.report().links;
+    double mass = 0;
+    for (const LinkReport& link : all) mass += link.stated.value_or(Inertial()).mass;
+    return fmt::format("{}, of which {} move; their stated masses add up to {}", all.size(),
+                       std::ranges::count_if(all, &LinkReport::moves), mass_text(mass));
   }
 
   void add_solid(Facts& facts) const {

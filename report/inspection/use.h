@@ -26,6 +26,7 @@ struct IntendedUse {
     for (const char* name : {"counts", "bounds", "area", "normals", "topology", "intersections", "solid"}) {
       request.sections.add(name);
     }
+    request.judges_links = true;
     if (request.shape.min_wall) request.sections.add("thickness");
     if (bed) request.sections.add("hull");
   }

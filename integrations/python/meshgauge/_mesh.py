@@ -18,6 +18,7 @@ from ._surface import ArraySurface, Surface, locking
 Length = float | str
 Field = Literal["distance", "sdf", "inside", "winding", "closest", "triangle", "color", "surface"]
 Fields = Field | Iterable[Field]
+CollisionShape = Literal["hull", "box", "parts"]
 Axis = Literal["x", "y", "z", "-x", "-y", "-z"]
 Normalize = Literal["box", "sphere"] | None
 
@@ -33,6 +34,7 @@ class Mesh:
     """For the result of `repair`: its "changes", "gap" and "warnings", and the report from "before"."""
 
     simplification: Record | None = None
+    enclosure: Record | None = None
     """For the result of `simplify`: its "max_distance" and "warnings", and the counts "before" and "after"."""
 
     def __init__(
@@ -241,10 +243,7 @@ class Mesh:
 
         Options are `steps`, `max_hole`, `min_body`, `gap`, `sheets`, `thickness`, `unite`, and `remesh` with `offset`.
         """
-        original = self
-        if isinstance(self._surface, ArraySurface) and self._surface.shared:
-            original = self._another(*self._surface.shared, copy=True)  # save() needs them as they are now.
-        repaired = _repair(original, options)
+        repaired = _repair(self._as_it_is_now(), options)
         warn_of(repaired._surface.on()[0], stacklevel=2)
         return repaired
 
@@ -254,12 +253,53 @@ class Mesh:
         `triangles` is a count, or a percentage such as "10%". The copy's `simplification` has the guaranteed
         "max_distance".
         """
-        original = self
-        if isinstance(self._surface, ArraySurface) and self._surface.shared:
-            original = self._another(*self._surface.shared, copy=True)  # Pickling needs them as they are now.
-        simplified = _simplify(original, {"max_distance": max_distance, "triangles": triangles})
+        simplified = _simplify(self._as_it_is_now(), {"max_distance": max_distance, "triangles": triangles})
         warn_of(simplified._surface.on()[0], stacklevel=2)
         return simplified
+
+    def collision(
+        self,
+        *,
+        shape: CollisionShape = "parts",
+        max_distance: Length | None = None,
+        max_parts: int | None = None,
+        max_vertices: int | None = None,
+        gap: Length | None = None,
+    ) -> Mesh:
+        """Convex shapes that hold the mesh, as `meshgauge collision` makes them, with an object for each.
+
+        Their `enclosure` has the "parts", the guaranteed "max_distance" and the "volume_ratio".
+        `save(path, split="object")` writes a file for each.
+        """
+        limits = {"max_distance": max_distance, "max_parts": max_parts, "max_vertices": max_vertices}
+        shapes = _enclose(self._as_it_is_now(), {"shape": shape, "gap": gap, **limits})
+        warn_of(shapes._surface.on()[0], stacklevel=2)
+        return shapes
+
+    def save_robot(
+        self,
+        path: Path,
+        *,
+        density: float | None = None,
+        collision: CollisionShape | None = None,
+        triangles: int | str | None = None,
+        **limits: object,
+    ) -> Record:
+        """For a URDF that was loaded: writes it and its meshes as `meshgauge robot` does, and returns the record.
+
+        `limits` are those of `collision()`.
+        """
+        options = {"density": density, "collision": collision, "triangles": triangles, **limits}
+        record = self._ask("save_robot", words_for(options, [path]))
+        warn_of(record, stacklevel=2)
+        del record["notices"]
+        return record
+
+    def _as_it_is_now(self) -> Mesh:
+        """Pickling or saving a result needs the arrays as they were when it was made."""
+        if isinstance(self._surface, ArraySurface) and self._surface.shared:
+            return self._another(*self._surface.shared, copy=True)
+        return self
 
     def save(
         self,
@@ -353,6 +393,14 @@ def _simplify(mesh: Mesh, options: dict[str, object]) -> Mesh:
     simplified = Mesh._of(Surface((facts, held), mesh._surface.place), _simplify, mesh, options)
     simplified.simplification = facts["record"] | {"warnings": facts["warnings"]}
     return simplified
+
+
+def _enclose(mesh: Mesh, options: dict[str, object]) -> Mesh:
+    with mesh._surface.lock:
+        facts, held = call("collision", [mesh._surface.on()[1]], words=words_for(options))
+    shapes = Mesh._of(Surface((facts, held), mesh._surface.place), _enclose, mesh, options)
+    shapes.enclosure = facts["record"] | {"warnings": facts["warnings"]}
+    return shapes
 
 
 def _load(path: Path, options: dict[str, object]) -> Mesh:

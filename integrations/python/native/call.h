@@ -60,6 +60,8 @@ void print_notice(const std::string& message);
   ROW(views)                   \
   ROW(repair)                  \
   ROW(simplify)                \
+  ROW(collision)               \
+  ROW(save_robot)              \
   ROW(save)                    \
   ROW(save_repaired)           \
   ROW(plan_points)             \

@@ -4,6 +4,7 @@
 #include "app/operations/inspect.h"
 #include "app/operations/measure.h"
 #include "app/operations/repair.h"
+#include "app/operations/robot.h"
 #include "app/operations/simplify.h"
 #include "app/operations/views.h"
 #include "app/options/shape_options.h"
@@ -117,6 +118,27 @@ Reply simplify(const Call& call) {
   call.parse([&](CLI::App& parser) { request.bind(parser); });
   SimplifyResult result = simplify_mesh(mesh_in(call), request);
   return reply_with(std::move(result.mesh), with_notices({{"record", result.record}}, result.warnings));
+}
+
+Reply collision(const Call& call) {
+  CollisionRequest request;
+  call.parse([&](CLI::App& parser) { request.bind(parser); });
+  CollisionResult result = enclose_mesh(mesh_in(call), request);
+  return reply_with(std::move(result.mesh), with_notices({{"record", result.record}}, result.warnings));
+}
+
+Reply save_robot(const Call& call) {
+  RobotRequest request;
+  std::string path;
+  std::vector<std::string> doubts;
+  call.parse([&](CLI::App& parser) {
+    request.bind(parser, [&](const std::string& doubt) { doubts.push_back(doubt); });
+    parser.add_option("PATH", path);
+  });
+  const RobotResult result = save_as_robot(mesh_in(call), path, request);
+  Json answer = with_notices(result.record, result.warnings);
+  for (const std::string& doubt : doubts) answer["notices"].push_back(doubt);
+  return answer;
 }
 
 Reply save(const Call& call) {

@@ -164,6 +164,14 @@ MESHGAUGE_API int meshgauge_surface_repair(meshgauge_surface* surface, const cha
 MESHGAUGE_API int meshgauge_surface_simplify(meshgauge_surface* surface, const char* const* arguments,
                                              meshgauge_surface** simplified, meshgauge_result** result);
 
+/* The same for `meshgauge collision`. Each convex part is an object of `shapes`. */
+MESHGAUGE_API int meshgauge_surface_collision(meshgauge_surface* surface, const char* const* arguments,
+                                              meshgauge_surface** shapes, meshgauge_result** result);
+
+/* For a surface that was loaded from a URDF: writes that and its meshes as `meshgauge robot` does. */
+MESHGAUGE_API int meshgauge_surface_save_robot(meshgauge_surface* surface, const char* path,
+                                               const char* const* arguments, meshgauge_result** result);
+
 /* Writes the file as `meshgauge convert` does, whole or not at all. Its extension chooses the format. */
 MESHGAUGE_API int meshgauge_surface_save(meshgauge_surface* surface, const char* path,
                                          const char* const* arguments, meshgauge_result** result);

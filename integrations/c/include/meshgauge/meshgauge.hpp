@@ -92,6 +92,8 @@ class SurfaceRef {
   Result inspect(Arguments arguments = {}) const;
   MadeSurface repair(Arguments arguments = {}) const;
   MadeSurface simplify(Arguments arguments) const;
+  MadeSurface collision(Arguments arguments = {}) const;
+  Result save_robot(const char* path, Arguments arguments = {}) const;
   Result save(const char* path, Arguments arguments = {}) const;
   Result render(const char* path = nullptr, Arguments arguments = {}) const;
   Result sample_with(Arguments arguments) const;
