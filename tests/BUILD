@@ -1,3 +1,4 @@
+load("//tools:copts.bzl", "NO_RPATH")
 load("//tools:unity.bzl", "unity_library")
 
 package(default_visibility = ["//tests:__subpackages__"])
@@ -36,6 +37,15 @@ cc_binary(
     copts = ["-fno-sanitize=all"],
     linkopts = ["-fno-sanitize=all"],
     linkshared = True,
+)
+
+# It needs OpenCASCADE's environment, so only ./dev builds it, by name.
+cc_binary(
+    name = "cad_oracle",
+    srcs = ["peers/cad_oracle.cc"],
+    linkopts = NO_RPATH + ["-Wl,-rpath,$$ORIGIN/../cli/cad/lib"],
+    tags = ["manual"],
+    deps = ["@occt"],
 )
 
 # Each folder, and what it tests.
@@ -92,6 +102,7 @@ CC_TESTS = {
             "cli/converting.py",
             "cli/disk.py",
             "cli/images.py",
+            "cli/robots.py",
             "cli/scene_writers.py",
             "cli/shapes.py",
             "cli/writers.py",

@@ -11,13 +11,16 @@ class UnsupportedOperation(Exception):
 
 
 def build_wheel(
-    wheel_directory: str, config_settings: object = None, metadata_directory: object = None
+    wheel_directory: str,
+    config_settings: object = None,
+    metadata_directory: object = None,
+    kind: str = "clone",
 ) -> str:
     # pip's clone is about to be deleted, and Bazel's server and folder for it should not stay behind.
     was_built_before = DEV.with_name("bazel-bin").exists()
     try:
         return Path(
-            subprocess.check_output([DEV, "wheel", Path(wheel_directory).resolve()], text=True).strip()
+            subprocess.check_output([DEV, "wheel", Path(wheel_directory).resolve(), kind], text=True).strip()
         ).name
     finally:
         if not was_built_before:

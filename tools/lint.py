@@ -55,7 +55,8 @@ def compiler_flags(name: str, stubs: str) -> list[str]:
         "-Ibazel-bin",
     ]
     python = sysconfig.get_path("include")  # This script runs in the toolchain's.
-    for folder in (f"{toolchain}/include", python, f"{cuda}/include", f"{cuda}/include/cccl", stubs):
+    occt = os.environ["MESHGAUGE_OCCT"] + "/include/opencascade"
+    for folder in (f"{toolchain}/include", python, occt, f"{cuda}/include", f"{cuda}/include/cccl", stubs):
         flags += ["-isystem", folder]
     if name.endswith(".cu"):
         flags += [

@@ -1,3 +1,5 @@
+load("@meshgauge//tools:folder_link.bzl", "folder_name")
+
 # OpenCASCADE is packaged only as shared libraries, so its users share its C++ runtime too.
 cc_library(
     name = "occt",
@@ -29,5 +31,11 @@ cc_library(
         "-lstdc++",
         "-lgcc_s",
     ],
+    visibility = ["//visibility:public"],
+)
+
+folder_name(
+    name = "libraries",
+    path = "%{prefix}/lib",
     visibility = ["//visibility:public"],
 )

@@ -1,18 +1,22 @@
-"""Lays out what ./dev has built: `package.py archive|wheel FOLDER` prints the file's path, and `install PREFIX` copies."""
+"""Lays out what ./dev has built: `package.py KIND FOLDER` writes an archive or a wheel and prints the file's path, and `install PREFIX` copies."""
 
-import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tarfile
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+from licences import notices
 from wheel_file import TAG, write_wheel
 
 ROOT = Path(__file__).resolve().parent.parent
 TOOL = ROOT / "bazel-bin/cli/meshgauge"
+COMPANION = ROOT / "bazel-bin/cli/cad/meshgauge-cad"
 TOOLCHAIN = Path(os.environ["MESHGAUGE_TOOLCHAIN"])
 
 # The packages whose code ends up in the binaries.
@@ -38,8 +42,6 @@ LINKED = [
     "zlib",
     "zstd",
 ]
-# Where some have their licences instead of in their packages' records.
-NOTICES_ELSEWHERE = {"libstdcxx": "share/licenses/libstdc++/*", "utfcpp": "include/utf8.h"}
 # What cli/reference writes, and where each goes.
 REFERENCES = {
     "man": "share/man/man1/meshgauge.1",
@@ -60,22 +62,18 @@ def stripped(binary: Path) -> bytes:
 
 
 def licence_notices() -> dict[str, bytes]:
-    notices = {}
-    for record in (TOOLCHAIN / "conda-meta").glob("*.json"):
-        package = json.loads(record.read_text())
-        if package["name"] in LINKED:
-            folder = Path(package["extracted_package_dir"], "info/licenses")
-            texts = [path.read_bytes() for path in sorted(folder.rglob("*")) if path.is_file()]
-            if pattern := NOTICES_ELSEWHERE.get(package["name"]):
-                texts += [path.read_bytes() for path in TOOLCHAIN.glob(pattern)]
-            if texts:
-                notices[package["name"]] = (
-                    f"{package['name']} {package['version']}: {package['license']}\n\n".encode()
-                    + b"\n".join(texts)
-                )
-    if missing := set(LINKED) - set(notices):
-        sys.exit(f"package: no licence text was found for {sorted(missing)}")
-    return notices
+    return notices(TOOLCHAIN, lambda package: package["name"] in LINKED)
+
+
+def companion_files() -> tuple[dict[str, bytes], dict[str, bytes]]:
+    """meshgauge-cad with the libraries that it loads, by their paths in a prefix, and the licences of those."""
+    occt = Path(os.environ["MESHGAUGE_OCCT"]).resolve()
+    loaded = re.findall(r"(\S+) => (/.*) \(0x", subprocess.check_output(["ldd", COMPANION], text=True))
+    libraries = {name: real for name, path in loaded if (real := Path(path).resolve()).is_relative_to(occt)}
+    files = {f"libexec/meshgauge/lib/{name}": path.read_bytes() for name, path in sorted(libraries.items())}
+    files["libexec/meshgauge/meshgauge-cad"] = stripped(COMPANION)
+    shipped = {str(path.relative_to(occt)) for path in libraries.values()}
+    return files, notices(occt, lambda package: not shipped.isdisjoint(package["files"]))
 
 
 def lay_out(prefix: Path, version: str) -> None:
@@ -103,7 +101,12 @@ def lay_out(prefix: Path, version: str) -> None:
     for page in (ROOT / "docs").glob("*.*"):
         put(f"share/doc/meshgauge/docs/{page.name}", page.read_bytes())
     for name, notice in licence_notices().items():
-        put(f"share/doc/meshgauge/licenses/{name}.txt", notice)
+        put(f"share/doc/meshgauge/licenses/{name}", notice)
+    files, licences = companion_files()
+    for name, content in files.items():
+        put(name, content, 0o755)
+    for name, notice in licences.items():
+        put(f"share/doc/meshgauge/licenses/cad/{name}", notice)
 
 
 def write_archive(path: Path, version: str) -> None:
@@ -117,29 +120,40 @@ def write_archive(path: Path, version: str) -> None:
         )
 
 
-def write_python_wheel(path: Path, version: str) -> None:
-    sources = [
-        source for source in sorted((ROOT / "integrations/python/meshgauge").iterdir()) if source.is_file()
-    ]
-    package = {source.name: source.read_bytes() for source in sources}
-    package["_native.abi3.so"] = stripped(
+def write_python_wheel(path: Path, version: str, companion: str) -> None:
+    """`companion` says which meshgauge-cad its extra needs."""
+    sources = sorted((ROOT / "integrations/python/meshgauge").iterdir())
+    files = {f"meshgauge/{source.name}": source.read_bytes() for source in sources if source.is_file()}
+    files["meshgauge/_native.abi3.so"] = stripped(
         ROOT / "bazel-bin/integrations/python/site/meshgauge/_native.abi3.so"
     )
-    licences = {f"{name}.txt": text for name, text in sorted(licence_notices().items())}
+    licences = {"LICENSE": (ROOT / "LICENSE").read_bytes(), **licence_notices()}
+    extra = [("Provides-Extra", "cad"), ("Requires-Dist", f'meshgauge-cad {companion} ; extra == "cad"')]
+    write_wheel(path, ROOT, files, {"scripts/meshgauge": stripped(TOOL)}, licences, extra)
+
+
+def write_companion_wheel(path: Path, version: str) -> None:
+    files, licences = companion_files()
+    programs = {f"data/{name}": content for name, content in files.items()}
     write_wheel(
-        path, ROOT, version, package, stripped(TOOL), {"LICENSE": (ROOT / "LICENSE").read_bytes(), **licences}
+        path, ROOT / "cli/cad", {}, programs, {"LICENSE": (ROOT / "LICENSE").read_bytes(), **licences}
     )
 
 
 def main(kind: str, folder: Path) -> None:
-    version = output_of("--version").split()[1]
+    version = re.findall(r'"(\d+\.\d+\.\d+)"', (ROOT / "core/version.h").read_text())[0]
     if kind == "install":
         lay_out(folder, version)
         return
-    name, write = {
+    wheel = f"meshgauge-{version}-{TAG}.whl"
+    writers: dict[str, tuple[str, Callable[[Path, str], None]]] = {
         "archive": (f"meshgauge-{version}-linux-x86_64.tar.gz", write_archive),
-        "wheel": (f"meshgauge-{version}-{TAG}.whl", write_python_wheel),
-    }[kind]
+        "wheel": (wheel, partial(write_python_wheel, companion=f"=={version}")),
+        # pip then builds the companion from the same clone, if it is asked for.
+        "clone-wheel": (wheel, partial(write_python_wheel, companion=f"@ {(ROOT / 'cli/cad').as_uri()}")),
+        "cad-wheel": (f"meshgauge_cad-{version}-{TAG}.whl", write_companion_wheel),
+    }
+    name, write = writers[kind]
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         write(Path(scratch, name), version)

@@ -1,4 +1,5 @@
 load("//tools:copts.bzl", "NO_RPATH")
+load("//tools:folder_link.bzl", "folder_link")
 load("//tools:unity.bzl", "unity_library")
 
 # These need an environment of their own, so only ./dev builds them, by name.
@@ -17,9 +18,17 @@ unity_library(
     ],
 )
 
+# The program finds its libraries in a folder beside it.
+folder_link(
+    name = "lib",
+    tags = ["manual"],
+    target = "@occt//:libraries",
+)
+
 cc_binary(
     name = "meshgauge-cad",
     srcs = ["main.cc"],
+    data = [":lib"],
     linkopts = NO_RPATH + ["-Wl,-rpath,$$ORIGIN/lib"],
     tags = ["manual"],
     deps = [":reading"],

@@ -1,9 +1,14 @@
 #include "cli/cad/part_mesh.h"
 
 #include <BRepBuilderAPI_Sewing.hxx>
+#include <BRepMesh_Context.hxx>
 #include <BRepMesh_IncrementalMesh.hxx>
+#include <BRepMesh_ModelHealer.hxx>
 #include <BRepTools.hxx>
 #include <BRep_Tool.hxx>
+#include <IMeshData_Face.hxx>
+#include <IMeshData_Model.hxx>
+#include <IMeshData_Wire.hxx>
 #include <Precision.hxx>
 #include <TopExp_Explorer.hxx>
 #include <TopoDS.hxx>
@@ -13,36 +18,60 @@
 namespace meshgauge::cad {
 namespace {
 
-struct Attempt {
-  double share;  // Of the tolerance.
-  double angle;  // In radians. OpenCASCADE puts half of it between the segments of a circle.
-  IMeshTools_MeshAlgoType algorithm;
+// In radians. OpenCASCADE puts half of it between the segments of a circle, which so loses under 0.4% of its
+// area, however small it is.
+constexpr double kAngle = 0.3;
+
+// OpenCASCADE gives up on a face whose outline seems to cross itself, as it does wherever two loops touch.
+// Most of those can be meshed all the same, and stitch() tells if not.
+class LenientHealer final : public BRepMesh_ModelHealer {
+  bool performInternal(const occ::handle<IMeshData_Model>& model, const IMeshTools_Parameters& parameters,
+                       const Message_ProgressRange& progress) override {
+    const bool is_done = BRepMesh_ModelHealer::performInternal(model, parameters, progress);
+    for (int number = 0; number < model->FacesNb(); ++number) {
+      const IMeshData::IFaceHandle& face = model->GetFace(number);
+      if (!face->IsSet(IMeshData_SelfIntersectingWire)) continue;
+      face->UnsetStatus(IMeshData_Failure);
+      face->UnsetStatus(IMeshData_SelfIntersectingWire);
+      for (int wire = 0; wire < face->WiresNb(); ++wire)
+        face->GetWire(wire)->UnsetStatus(IMeshData_SelfIntersectingWire);
+    }
+    return is_done;
+  }
 };
 
-// With the first angle a circle, however small, loses under 0.4% of its area. Where a face fails, mostly its
-// edges' chords cross in a narrow place, and finer ones don't.
-constexpr auto kAttempts = std::to_array<Attempt>({{1, 0.3, IMeshTools_MeshAlgoType_Watson},
-                                                   {0.4, 0.2, IMeshTools_MeshAlgoType_Watson},
-                                                   {0.7, 0.25, IMeshTools_MeshAlgoType_Delabella},
-                                                   {0.1, 0.1, IMeshTools_MeshAlgoType_Watson}});
+// The usual one splits the seams of cones, and then many a chamfer can't be meshed.
+class NoPreparation final : public IMeshTools_ModelAlgo {
+  bool performInternal(const occ::handle<IMeshData_Model>& /*model*/,
+                       const IMeshTools_Parameters& /*parameters*/,
+                       const Message_ProgressRange& /*progress*/) override {
+    return true;
+  }
+};
 
 bool has_exact_faces(const TopoDS_Shape& body) {
   return BRep_Tool::IsGeometric(TopoDS::Face(TopExp_Explorer(body, TopAbs_FACE).Current()));
 }
 
 PartMesh mesh_body(const TopoDS_Shape& body, const FaceStyles& styles, const MeshingOptions& options) {
-  if (!has_exact_faces(body)) return stitch(body, styles);
+  if (!has_exact_faces(body)) return stitch(body, styles, options.tolerance);
   std::optional<PartMesh> best;
-  for (const auto [share, angle, algorithm] : kAttempts) {
+  // Where a face fails, mostly its edges' chords cross in a narrow place, and finer ones don't.
+  for (const double share : {1.0, 0.3}) {
     IMeshTools_Parameters parameters;
-    parameters.MeshAlgo = algorithm;
     parameters.Deflection = std::max(options.tolerance * share, Precision::Confusion());
-    parameters.Angle = angle;
+    parameters.Angle = kAngle * std::sqrt(share);
     parameters.AdjustMinSize = true;
     parameters.InParallel = options.is_parallel;
     BRepTools::Clean(body);
-    const BRepMesh_IncrementalMesh mesher(body, parameters);
-    PartMesh mesh = stitch(body, styles);
+    const occ::handle<BRepMesh_Context> context = new BRepMesh_Context(IMeshTools_MeshAlgoType_Watson);
+    context->SetModelHealer(new LenientHealer);
+    context->SetPreProcessor(new NoPreparation);
+    BRepMesh_IncrementalMesh mesher;
+    mesher.SetShape(body);
+    mesher.ChangeParameters() = parameters;
+    mesher.Perform(context);
+    PartMesh mesh = stitch(body, styles, options.tolerance);
     if (!best || mesh.failed_faces.size() < best->failed_faces.size()) best = std::move(mesh);
     if (best->failed_faces.empty()) break;
   }

@@ -14,14 +14,12 @@
 #include <algorithm>
 #include <map>
 
+#include "cli/cad/slivers.h"
+
 namespace meshgauge::cad {
 namespace {
 
-using Index = std::uint32_t;
-using Segment = std::pair<Index, Index>;  // The lesser end comes first.
 constexpr Index kUnset = UINT32_MAX;
-
-Segment segment(Index a, Index b) { return {std::min(a, b), std::max(a, b)}; }
 
 class Stitcher {
  public:
@@ -58,12 +56,16 @@ class Stitcher {
     if (is_exact) added.gaps = unpaired(added.outline, std::span(mesh_.triangles).subspan(first));
   }
 
-  PartMesh finish() {
+  PartMesh finish(double tolerance) {
     std::vector<Segment> rim;
     for (const Edge& edge : edges_) {
       if (edge.uses % 2 == 1 && !is_solid_) rim.insert(rim.end(), edge.segments.begin(), edge.segments.end());
     }
-    const std::vector<Segment> open = unpaired(rim, mesh_.triangles);
+    std::vector<Segment> open = unpaired(rim, mesh_.triangles);
+    if (!open.empty()) {
+      fill_slivers(open, tolerance, mesh_);
+      open = unpaired(rim, mesh_.triangles);
+    }
     const auto is_open = [&](Segment each) { return std::ranges::binary_search(open, each); };
     for (size_t number = 0; number < faces_.size(); ++number) {
       const Face& face = faces_[number];
@@ -194,7 +196,7 @@ class Stitcher {
 
 }  // namespace
 
-PartMesh stitch(const TopoDS_Shape& body, const FaceStyles& styles) {
+PartMesh stitch(const TopoDS_Shape& body, const FaceStyles& styles, double tolerance) {
   Stitcher stitcher(body.ShapeType() == TopAbs_SOLID);
   bool has_hidden_faces = false;
   for (TopExp_Explorer each(body, TopAbs_FACE); each.More(); each.Next()) {
@@ -203,7 +205,7 @@ PartMesh stitch(const TopoDS_Shape& body, const FaceStyles& styles) {
     has_hidden_faces = has_hidden_faces || style.is_hidden;
     if (!style.is_hidden) stitcher.add(TopoDS::Face(each.Current()), style.colour);
   }
-  PartMesh mesh = stitcher.finish();
+  PartMesh mesh = stitcher.finish(std::max(tolerance, 2 * BRep_Tool::MaxTolerance(body, TopAbs_EDGE)));
   mesh.has_hidden_faces = has_hidden_faces;
   return mesh;
 }

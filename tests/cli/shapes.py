@@ -30,6 +30,10 @@ def boxes(*places):
     return obj(corners, [[8 * box + index for index in quad] for box in range(len(places)) for quad in QUADS])
 
 
+def boxes_at(*offsets):
+    return boxes(*((1, offset) for offset in offsets))
+
+
 def scaled_box(scale):
     return boxes((scale, (0, 0, 0)))
 

@@ -80,5 +80,5 @@ def test_the_packages_under_test_stay_out_of_dist(dev, tmp_path):
     done = dev("micromamba", hashlib.sha256(FAKE_MICROMAMBA).hexdigest(), ["test-package"])
     assert done.returncode == 0, done.stderr
     folders = [line.split()[-1] for line in done.stderr.splitlines() if "package.py" in line]
-    assert [os.path.dirname(folder) for folder in folders] == [str(tmp_path)] * 2
+    assert [os.path.dirname(folder) for folder in folders] == [str(tmp_path)] * 3
     assert not any(map(os.path.exists, folders))

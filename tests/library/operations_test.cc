@@ -123,6 +123,16 @@ TEST(Operations, ASimplifiedSurfaceHasItsBound) {
   EXPECT_LE(open_soup(torus(40, 20), "cpu").diff(surface)["hausdorff.lower"], record["max_distance"]);
 }
 
+TEST(Operations, CollisionShapesHoldTheSurface) {
+  const SurfaceRef ring = open_soup(torus(40, 20), "cpu");
+  const auto [parts, record] = ring.collision({"--max-parts", "5"});
+  EXPECT_EQ(parts.measure()["counts.objects"], 5);
+  EXPECT_NEAR(parts.measure()["volume.signed"] / ring.measure()["volume.signed"], record["volume_ratio"],
+              1e-9);
+  EXPECT_GT(record["volume_ratio"], 1);
+  EXPECT_TRUE(message_of([&] { ring.save_robot("ring.urdf"); }).starts_with("usage: robot takes a URDF"));
+}
+
 TEST(Operations, BadArgumentsAreUsageErrorsThatNameThem) {
   const SurfaceRef cube = open_soup(box({1, 1, 1}), "cpu");
   EXPECT_EQ(message_of([&] { cube.repair({"--max-hol", "3"}); }),

@@ -49,6 +49,15 @@ def test_the_tool_needs_nothing_else_for_any_format(prefix, name):
     )
 
 
+def test_it_reads_step_with_its_own_libraries_and_has_their_licences(prefix, tmp_path):
+    run("bazel-bin/tests/cad_oracle", "make", tmp_path)
+    assert '"watertight":true' in run(prefix / "bin/meshgauge", "stats", tmp_path / "plate.step")
+    loaded = re.findall(r"(\S+) => (\S+)", run("ldd", prefix / "libexec/meshgauge/meshgauge-cad"))
+    from_outside = {name.partition(".")[0] for name, path in loaded if not path.startswith(str(prefix))}
+    assert from_outside <= {"libc", "libm", "libdl", "librt", "libpthread"}
+    assert "LESSER GENERAL" in (prefix / "share/doc/meshgauge/licenses/cad/occt.txt").read_text()
+
+
 def test_the_examples_build_and_pass_with_cmake(prefix, tmp_path):
     run("cmake", "-S", "examples", "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
     run("cmake", "--build", tmp_path)

@@ -46,6 +46,29 @@ def test_pip_installs_the_module_and_the_command(tmp_path, python, source):
     assert '"total":52.0' in subprocess.check_output(["bin/meshgauge", "stats", box], **alone)
 
 
+@pytest.mark.parametrize(
+    "source", [f"{WHEEL}[cad]", f"meshgauge[cad] @ git+{Path.cwd().as_uri()}"], ids=["wheel", "git"]
+)
+def test_the_extra_lets_the_command_and_the_module_read_step(tmp_path, source):
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path], check=True)
+    subprocess.run(["bazel-bin/tests/cad_oracle", "make", tmp_path], check=True)
+    pip = [
+        sys.executable,
+        "-m",
+        "pip",
+        "--python",
+        tmp_path / "bin/python",
+        "install",
+        "--quiet",
+        "--no-cache-dir",
+    ]
+    subprocess.run([*pip, "--find-links", Path(WHEEL).parent, source], cwd=tmp_path, check=True)
+    alone = {"cwd": tmp_path, "env": {}, "text": True}
+    script = "import meshgauge; print(round(meshgauge.load('inches.step').stats()['volume']['signed'], 9))"
+    assert subprocess.check_output(["bin/python", "-c", script], **alone) == "6.0\n"
+    assert '"format":"step"' in subprocess.check_output(["bin/meshgauge", "stats", "inches.step"], **alone)
+
+
 def test_the_wheel_needs_only_glibc_and_has_types_and_licences(tmp_path):
     with zipfile.ZipFile(WHEEL) as wheel:
         names = {Path(name).name for name in wheel.namelist()}

@@ -19,3 +19,4 @@ dependencies:
   - pip:
       - lib3mf==2.5.0
       - manifold3d==4.0.0
+      - mujoco==4.2.0

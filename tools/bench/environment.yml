@@ -23,6 +23,8 @@ dependencies:
   - libusb=1.0.30
   - pip=26.2.1
   - pip:
+      - cascadio==0.1.1
+      - coacd==1.0.14
       - embreex==4.4.0.post1
       - lib3mf==2.5.0
       - manifold3d==4.0.0

@@ -30,6 +30,8 @@ def main() -> None:
             "unite",
             "align",
             "duplicates",
+            "step",
+            "collision",
             "gpu",
             "sizes",
             "cold",

@@ -407,6 +407,12 @@ class Suites:
     def duplicates(self) -> None:
         self.run_script("deduplicating.py")
 
+    def step(self) -> None:
+        self.run_script("tessellating.py")
+
+    def collision(self) -> None:
+        self.run_script("decomposing.py")
+
     def sizes(self) -> None:
         devices = ["auto", "cpu", "gpu"][: 2 + has_gpu(self.tool)]
         for millions in (0.001, 0.1, 2, 5, 10, 15, 20, 35, 50, 200)[: None if "gpu" in devices else -3]:

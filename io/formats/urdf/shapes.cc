@@ -13,13 +13,13 @@ namespace meshgauge::urdf {
 namespace {
 
 std::string describe_absence(const Input& robot, std::string_view name, bool is_outside) {
-  if (name.starts_with("package://")) {
-    return fmt::format(
-        "mesh {} was not found; --package NAME=DIR or --asset-root DIR says where its package is",
-        quote(name));
-  }
-  return is_outside ? describe_outside(robot, "mesh", name)
-                    : fmt::format("mesh {} was not found", quote(name));
+  const bool is_in_package = name.starts_with("package://");
+  if (is_outside && !is_in_package) return describe_outside(robot, "mesh", name);
+  // The end of a long path says the most.
+  constexpr size_t kShown = 200;
+  return fmt::format("mesh '{}' was not found{}",
+                     printable(name.substr(name.size() - lesser(name.size(), kShown))),
+                     is_outside ? "; --package NAME=DIR or --asset-root DIR says where its package is" : "");
 }
 
 // Exporters give the materials of each file the same names, so one that differs gets a number.
