@@ -4,6 +4,7 @@
 #include "tests/support/pictures.h"
 #include "tests/support/points.h"
 #include "tests/support/remeshing.h"
+#include "tests/support/enclosing.h"
 #include "tests/support/simplifying.h"
 #include "tests/support/solids.h"
 #include "tests/support/uniting.h"
@@ -39,6 +40,8 @@ TEST_F(Commands, Remeshing) { expect_same_remeshing(gpu(), 70); }
 TEST_F(Commands, Uniting) { expect_same_uniting(gpu(), 120); }
 
 TEST_F(Commands, Simplifying) { expect_same_simplifying(gpu(), 60); }
+
+TEST_F(Commands, CollisionShapes) { expect_same_collision_shapes(gpu()); }
 
 TEST_F(Commands, Pictures) { expect_same_pictures(gpu(), 280); }
 
