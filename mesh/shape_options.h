@@ -37,6 +37,15 @@ struct ShapeOptions {
   std::optional<double> min_wall;
   UpAxis up = UpAxis::kZ;
   double overhang_degrees = 45;
+  std::optional<Length> layer;  // How near to the bed counts as lying on it.
+  std::optional<Vec3> bed;      // A printer's width, depth and height, in mm.
+
+  // A slicer takes a mesh without a unit to be in mm, but one of a few units is surely meant otherwise.
+  double layer_for(std::optional<double> metres_in_unit, double diagonal) const {
+    constexpr double kMillimetres = 0.2;
+    if (layer) return layer->given(diagonal);
+    return metres_in_unit ? kMillimetres * 1e-3 / *metres_in_unit : lesser(kMillimetres, 0.005 * diagonal);
+  }
 };
 
 }  // namespace meshgauge

@@ -37,7 +37,7 @@ const char* wanted_by(const ReportField& field) {
 
 }  // namespace
 
-Rule::Rule(const std::string& text) {
+Rule::Rule(const std::string& text, std::span<const ReportField> further) {
   const auto bad = [&](const std::string& why) {
     return Error(ErrorCode::kUsage, "the rule " + quote(text) + " " + why);
   };
@@ -53,7 +53,8 @@ Rule::Rule(const std::string& text) {
   for (const char* section : {"run", "error", "warnings", "parts", "parts_by"}) {
     if (is_within(name, section)) throw bad("names " + quote(section) + ", which rules can't use");
   }
-  field_ = &field_named(name);
+  const auto own = std::ranges::find(further, name, &ReportField::name);
+  field_ = own != further.end() ? &*own : &field_named(name);
   if (field_->is_list_of_words()) throw bad("names a list; the fields beside it have the counts");
   value_ = value_for(*field_, std::string(trimmed(text.substr(end))));
   if (value_.is_discarded()) {

@@ -11,7 +11,8 @@ namespace meshgauge {
 class Rule {
  public:
   // Throws a usage error for a rule that could never be decided.
-  explicit Rule(const std::string& text);
+  // It may also name one of `further`, which must outlive it.
+  explicit Rule(const std::string& text, std::span<const ReportField> further = {});
 
   bool holds_for(const Json& actual) const;
   bool holds_in(const Json& record) const { return holds_for(field_->value_in(record)); }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/geometry/floats.h"
+
 namespace meshgauge {
 
 double DistanceGrid::spacing_for(const Box& box, double depth) {
@@ -39,26 +41,26 @@ float DistanceGrid::at(std::array<float, 3> place) const {
 }
 
 // It steps as far as the distance can't have grown to the depth, and starts in the middle, where most stray.
-bool DistanceGrid::strays(Vec3 from, Vec3 to, double depth) const {
+[[gnu::flatten]] bool DistanceGrid::strays(Vec3 from, Vec3 to, double depth) const {
   const auto limit = static_cast<float>(depth / spacing_);
   const auto reach = static_cast<float>((length(to - from) / 2 - depth) / spacing_);
   if (reach <= 0) return false;
-  const Vec3 middle = ((from + to) / 2 - origin_) / spacing_;
-  const Vec3 way = normalized(to - from);
+  const std::array<float, 3> middle = as_floats(((from + to) / 2 - origin_) / spacing_);
+  const std::array<float, 3> way = as_floats(normalized(to - from));
   const auto room_at = [&](float step) {
-    const Vec3 place = middle + way * step;
-    return limit -
-           at({static_cast<float>(place.x), static_cast<float>(place.y), static_cast<float>(place.z)});
+    return limit - at({middle[0] + way[0] * step, middle[1] + way[1] * step, middle[2] + way[2] * step});
   };
   constexpr float kShortestStep = 0.7F;
   const float first = room_at(0);
   if (first < 0) return true;
-  for (const float sign : {-1.0F, 1.0F}) {
-    for (float step = std::max(first, kShortestStep); step < reach;) {
-      const float room = room_at(sign * step);
-      if (room < 0) return true;
-      step += std::max(room, kShortestStep);
-    }
+  // Both ways at once, so that the processor overlaps their lookups.
+  float ahead = std::max(first, kShortestStep);
+  for (float behind = ahead; std::min(ahead, behind) < reach;) {
+    const float room_ahead = room_at(std::min(ahead, reach));
+    const float room_behind = room_at(-std::min(behind, reach));
+    if (std::min(room_ahead, room_behind) < 0) return true;
+    ahead += std::max(room_ahead, kShortestStep);
+    behind += std::max(room_behind, kShortestStep);
   }
   return false;
 }

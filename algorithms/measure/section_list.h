@@ -36,7 +36,8 @@ using AllSections = SectionList<
     ThicknessSection,
     OverhangSection,
     TexelsSection,
-    SignatureSection
+    SignatureSection,
+    BuildSection
 >;
 // clang-format on
 

@@ -43,7 +43,7 @@ Picture side_by_side(const Picture& left, const Picture& right) {
   return both;
 }
 
-Legend::Entry Marks::entry() const {
+std::string_view Marks::name() const {
   static constexpr auto kNames = std::to_array<std::array<std::string_view, 2>>({
       {"non-manifold edge", "non-manifold edges"},
       {"misoriented edge", "misoriented edges"},
@@ -52,9 +52,11 @@ Legend::Entry Marks::entry() const {
       {"open edge", "open edges"},
       {"intersecting triangle", "intersecting triangles"},
   });
-  return {fmt::format("{} {}", fmt::group_digits(count),
-                      kNames.at(static_cast<size_t>(kind)).at(count == 1 ? 0 : 1)),
-          palette::of_mark(kind)};
+  return kNames.at(static_cast<size_t>(kind)).at(count == 1 ? 0 : 1);
+}
+
+Legend::Entry Marks::entry() const {
+  return {fmt::format("{} {}", fmt::group_digits(count), name()), palette::of_mark(kind)};
 }
 
 }  // namespace meshgauge

@@ -164,7 +164,8 @@ struct Marks {
   uint64_t count;
   std::vector<Facet> places;  // Of very many, only an even share.
 
-  Legend::Entry entry() const;
+  std::string_view name() const;
+  Legend::Entry entry() const;  // With the count.
 };
 
 }  // namespace meshgauge

@@ -14,8 +14,13 @@ struct Flaw {
   uint64_t count = 0;
   double size = -1;
   Vec3 at{};
+  double sum_of_several = 0;
+
+  // Of the sizes.
+  MG_HD double sum() const { return count == 1 ? size : sum_of_several; }
 
   MG_HD void merge(const Flaw& other) {
+    sum_of_several = sum() + other.sum();
     count += other.count;
     if (other.size <= size) return;
     size = other.size;
@@ -39,10 +44,11 @@ struct Flaws {
   Flaw sheets;      // Open shells that bound no solid.
   Flaw seams;       // Vertices that were merged into another, or stitched into an edge.
   Flaw flipped;     // Triangles that were turned to agree with their neighbours.
-  Flaw inside_out;  // Shells.
-  Flaw buried;      // Shells.
-  Flaw doubled;     // Triangles that repeat another, and count once.
-  Flaw two_sided;   // Triangles that cancel.
+  Flaw inside_out;  // Shells, by volume.
+  double inside_out_area = 0;
+  Flaw buried;     // Shells.
+  Flaw doubled;    // Triangles that repeat another, and count once.
+  Flaw two_sided;  // Triangles that cancel.
   Flaw nonmanifold_edges;
   Flaw degenerate;
 };

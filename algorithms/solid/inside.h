@@ -77,10 +77,11 @@ struct SolidRays {
             lies_in_front ? forward : backward, lies_in_front ? in_front : behind};
   }
 
-  // From a point on the surface along its normal, to whichever side is solid. NaN unless exactly one is.
-  MG_HD_CALLED double thickness_at(Vec3 point, Vec3 normal, uint64_t& steps) const {
+  // From a point on the surface along its normal, to whichever side is solid. NaN if both are.
+  MG_HD_CALLED double thickness_at(Vec3 point, Vec3 normal, double if_neither, uint64_t& steps) const {
     if (is_zero(normal)) return quiet_nan();
     const Sides sides = sides_of(point, normal, steps);
+    if (sides.solid_sides == 0) return if_neither;
     return sides.solid_sides == 1 ? depth_of_exit(sides.inward, sides.start, steps) : quiet_nan();
   }
 };

@@ -2,6 +2,7 @@
 // share.
 #pragma once
 
+#include "algorithms/solid/hull/hull_candidates.h"
 #include "algorithms/solid/solid.h"
 
 namespace meshgauge {
@@ -34,6 +35,13 @@ class Shape {
     return *intersections_;
   }
 
+  // `surface` is the one that this is the shape of. It must have a vertex. Nothing past the limit on work.
+  const std::optional<ConvexHull>& hull(Surface<Executor>& surface) {
+    if (!has_sought_hull_) hull_ = convex_hull_of(hull_candidates(surface));
+    has_sought_hull_ = true;
+    return hull_;
+  }
+
   // For these two it must have a triangle. Those for the last options are kept.
   const SolidBoundary<Executor>& boundary(std::optional<Length> gap) {
     if (!boundary_ || boundary_->gap != gap) {
@@ -59,6 +67,8 @@ class Shape {
   std::optional<SolidBoundary<Executor>> boundary_;
   std::optional<Solid<Executor>> solid_;
   SolidOptions solid_options_;
+  std::optional<ConvexHull> hull_;
+  bool has_sought_hull_ = false;
 };
 
 }  // namespace meshgauge

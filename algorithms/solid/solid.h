@@ -145,6 +145,7 @@ class Solid {
     }
     if (!is_settled) ++counts_.bodies;
     properties_.has_overlaps = properties_.flaws.buried.count > 0;
+    properties_.shared_volume = properties_.flaws.buried.sum() * unit_volume();
     spread_outward(outward);
     return is_settled;
   }
@@ -173,6 +174,8 @@ class Solid {
     properties_.error =
         is_exact || (is_nothing && estimator.is_flat()) ? 0 : estimator.error() * unit_volume();
     set_doubt(estimator.correction().doubtful, is_nothing ? 0 : volume);
+    if (!boundary_.is_cut())
+      properties_.shared_volume = greater(properties_.shared_volume, first.multiple * unit_volume());
     // Caps also make regions of other winding numbers, which say nothing of the shells.
     const double noise = mended_.is_closed() ? kRoundingShare * capped_volume
                                              : 1e-3 * capped_volume + estimator.correction().doubtful / 2;

@@ -18,6 +18,7 @@ struct SolidProperties {
   std::optional<uint64_t> bodies;
   std::optional<uint64_t> cavities;
   bool has_overlaps = false;
+  double shared_volume = 0;  // That lies in more than one body, roughly.
   Flaws flaws;
 };
 

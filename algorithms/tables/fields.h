@@ -223,7 +223,9 @@ class FieldWriter {
     PackedView mended = solid().mended().without_fills();
     mended.triangle_count = rows_;
     std::optional degrees = executor_.template allocate<double>(rows_);
-    if (!measure_overhang(solid(), mended, request_.shape, degrees->data()).total) degrees.reset();
+    OverhangQuery query = overhang_query_for(surface_, request_.shape, surface_.mesh().info.unit);
+    query.degrees = degrees->data();
+    if (!measure_overhang(solid(), mended, query).total) degrees.reset();
     copy_or_warn(degrees, "overhang", cells);
   }
 

@@ -61,7 +61,9 @@ void InspectRequest::bind(CLI::App& parser, const Notify& notify) {
 }
 
 Json inspect_mesh(const LoadedMesh& mesh, const InspectRequest& request) {
-  Report report = measure_mesh(mesh, request.report);
+  Request measured = request.report;
+  request.use.add_to(measured);
+  Report report = measure_mesh(mesh, measured);
   if (const Provenance& origin = mesh.provenance(); origin.format == &kUrdfFormat && origin.is_as_read())
     report.links = measure_links(*open_backend(mesh.gpu(), origin.threads), origin.reopen(), origin.load,
                                  request.report);

@@ -10,16 +10,17 @@ namespace meshgauge {
 
 struct ReshapeOptions {
   std::optional<Vec3> degrees;  // About the fixed x, y and then z axis.
+  bool orients_for_print = false;
   std::optional<Normalizing> normalizing;
   bool merges = false;
   std::optional<SplitBy> split;  // apply() leaves this to a SplitMesh, which then merges each part.
 
   void bind(CLI::App& parser);
 
-  bool moves_vertices() const { return degrees || normalizing; }
+  bool moves_vertices() const { return degrees || orients_for_print || normalizing; }
 
   // Also tells `save` whether the input's own scene can still be kept.
-  void apply(HostMesh& mesh, SaveOptions& save) const;
+  void apply(HostMesh& mesh, SaveOptions& save, unsigned threads) const;
 };
 
 }  // namespace meshgauge

@@ -66,7 +66,7 @@ std::vector<Warning> save_mesh(const LoadedMesh& mesh, const SaveRequest& reques
   }
   Timeline timeline;
   HostMesh written = download_to_write(*mesh.surface(), provenance.format, timeline);
-  request.reshape.apply(written, options);
+  request.reshape.apply(written, options, provenance.threads);
   if (const ReshapeOptions& reshape = request.reshape; reshape.split) {
     SplitMesh split(std::move(written), *reshape.split, reshape.merges, request.path);
     std::vector<std::string> paths;

@@ -36,6 +36,7 @@ void bind_limits_of_printer(CLI::App& parser, ShapeOptions& shape) {
   add_read_by(read_overhang_angle, "an angle from 0 to 90", parser, "--overhang-angle",
               shape.overhang_degrees,
               "What prints without support, in degrees from the vertical. Default: 45", "DEG");
+  add_length(parser, "--layer", shape.layer, "How near to the bed counts as lying on it. Default: 0.2 mm");
   with_value(parser.add_option("--min-wall", shape.min_wall,
                                "Find the area where walls are thinner than this, in the mesh's unit"),
              positive_number(), "D");
@@ -60,6 +61,7 @@ void bind_section_options(CLI::App& parser, Request& request, const Notify& noti
                                                           {"--mass", "solid"},
                                                           {"--min-wall", "thickness"},
                                                           {"--up", "overhang"},
+                                                          {"--layer", "overhang"},
                                                           {"--overhang-angle", "overhang"}});
   parser.parse_complete_callback([&parser, &request, notify] {
     for (const auto& [option, section] : kSectionOf) {

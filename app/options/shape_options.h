@@ -12,10 +12,10 @@ void bind_gap(CLI::App& parser, std::optional<Length>& gap);
 // --gap and --up, which change what `export` writes too.
 void bind_surface_options(CLI::App& parser, ShapeOptions& shape);
 
-// --overhang-angle and --min-wall.
+// --overhang-angle, --layer and --min-wall.
 void bind_limits_of_printer(CLI::App& parser, ShapeOptions& shape);
 
-// Those four, and all the others of the optional sections. Each adds its section to the request.
+// Those five, and all the others of the optional sections. Each adds its section to the request.
 // `notify` hears of a value that looks like a mistake, and may be null.
 void bind_section_options(CLI::App& parser, Request& request, const Notify& notify);
 

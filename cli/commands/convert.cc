@@ -30,7 +30,7 @@ Outcome convert(WritingTask& task, const ConvertOptions& options) {
     mesh = download_to_write(surface, task.input.format, task.timeline);
   });
   task.save.is_as_read = true;
-  options.reshape.apply(mesh, task.save);
+  options.reshape.apply(mesh, task.save, task.threads);
   if (const ReshapeOptions& reshape = options.reshape; reshape.split) {
     task.write_parts({std::move(mesh), *reshape.split, reshape.merges, task.output}, report);
     return outcome_of(task.record_of(std::move(report)));

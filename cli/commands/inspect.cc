@@ -14,6 +14,7 @@
 #include "io/text.h"
 #include "report/inspection/inertial.h"
 #include "report/inspection/inspection.h"
+#include "report/inspection/quote.h"
 #include "report/rule.h"
 
 namespace meshgauge::cli {
@@ -28,22 +29,22 @@ struct InspectOptions {
 };
 
 void bind(CLI::App& parser, InspectOptions& options) {
-  static constexpr auto kFormats = std::to_array<std::string_view>({"text", "json", "urdf", "mjcf"});
+  static constexpr auto kFormats = std::to_array<std::string_view>({"text", "json", "csv", "urdf", "mjcf"});
   bind_use(parser, options.use);
   parser
       .add_option("--html", options.page, "Also write a page about one mesh, with a view that can be turned")
       ->option_text("OUT.html");
   options.report.bind_where(parser);
   bind_section_options(parser, options.report.request, complain);
-  options.batch.bind(
-      parser,
-      {kFormats,
-       "Default: text. json is the whole report with its findings; urdf and mjcf are a link's <inertial>"});
+  options.batch.bind(parser, {kFormats,
+                              "Default: text. json is the whole report with its findings, csv a row for a "
+                              "quote; urdf and mjcf are a link's <inertial>"});
   options.mesh.bind(parser);
 }
 
 OutputFormat format_by_name(std::string_view output) {
   const std::string name = lower_case(output);
+  if (name.ends_with(".csv")) return OutputFormat::kCsv;
   return name.ends_with(".json") || name.ends_with(".jsonl") ? OutputFormat::kJson : OutputFormat::kText;
 }
 
@@ -54,18 +55,14 @@ class Inspect {
         load_(options.mesh.load),
         batch_(options.batch),
         format_(batch_.chosen_format.value_or(format_by_name(batch_.output.value_or("")))),
-        filters_(parse_rules(options.report.where)),
         request_(options.report.request),
         page_path_(options.page),
         list_(use_, is_weighed()) {
     if (batch_.resume && format_ != OutputFormat::kJson) {
       throw Error(ErrorCode::kUsage, "inspect --resume needs --format json");
     }
-    if (!batch_.chosen_format && lower_case(batch_.output.value_or("")).ends_with(".csv")) {
-      throw Error(ErrorCode::kUsage,
-                  "inspect writes no CSV; take 'stats --columns', or download one from the page that "
-                  "'report' makes of --format json");
-    }
+    for (const std::string& text : options.report.where) add_filter(Rule(text, verdict_fields()));
+    if (format_ == OutputFormat::kCsv) csv_.emplace();
     if (writes_inertial() && (use_.bed || request_.shape.min_wall ||
                               use_.purpose.value_or(Purpose::kSimulation) != Purpose::kSimulation)) {
       throw Error(ErrorCode::kUsage,
@@ -105,8 +102,9 @@ class Inspect {
                           RecordFormat::of_json_with("findings"), batch_.selection, found, batch);
     }
     // A screen or an <inertial> has no place for an error, so a failure leaves the file as it was.
-    const bool starts_on_success = is_of_one_file_ && !found.jobs.empty() && format_ != OutputFormat::kJson;
-    if (!starts_on_success) output.start(writes_list() && !found.jobs.empty() ? list_.header() : "");
+    const bool starts_on_success =
+        is_of_one_file_ && !found.jobs.empty() && format_ != OutputFormat::kJson && !csv_;
+    if (!starts_on_success) output.start(header(!found.jobs.empty()));
     const Status status =
         run_on_console(batch, found.jobs, batch_.progress, [&](std::span<const Outcome> outcomes) {
           if (starts_on_success && outcomes.front().status != Status::kTrouble) output.start("");
@@ -124,6 +122,25 @@ class Inspect {
   bool writes_inertial() const { return format_ == OutputFormat::kUrdf || format_ == OutputFormat::kMjcf; }
   bool writes_list() const { return format_ == OutputFormat::kText && !is_of_one_file_; }
 
+  std::string header(bool has_files) const {
+    if (csv_) return csv_->header();
+    return writes_list() && has_files ? list_.header() : "";
+  }
+
+  void add_filter(const Rule& rule) {
+    const std::string_view name = rule.field().name;
+    if (name == "passed" && !use_.is_stated())
+      throw Error(ErrorCode::kUsage, "a rule on 'passed' needs --for or --bed");
+    if (is_within(name, "bed") && !use_.bed) throw Error(ErrorCode::kUsage, "a rule on 'bed' needs --bed");
+    (name == "passed" || is_within(name, "bed") ? verdict_filters_ : filters_).push_back(rule);
+  }
+
+  bool is_wanted(const Report& report, const IntendedUse& use) const {
+    if (!meets_all(filters_, report)) return false;
+    const Json record = verdict_filters_.empty() ? Json() : inspection_json(report, use);
+    return std::ranges::all_of(verdict_filters_, [&](const Rule& rule) { return rule.holds_in(record); });
+  }
+
   void choose_sections() {
     Sections& sections = request_.sections;
     if (format_ != OutputFormat::kJson && !page_path_) sections.keep_only_optional();
@@ -131,9 +148,10 @@ class Inspect {
     request_.judges_links = !writes_inertial();
     for (const Rule& rule : filters_) rule.field().add_to(request_);
     if (format_ == OutputFormat::kJson) sections.merge(*read_sections("all", SectionsOption::kWith));
+    if (csv_) csv_->add_to(request_);
     if (format_ != OutputFormat::kText || writes_list()) return;
     sections.add("thickness");
-    if (use_.purpose == Purpose::kPrint) sections.add("overhang");
+    if (use_.purpose == Purpose::kPrint) sections.add("overhang").add("build");
     if (use_.purpose == Purpose::kSimulation) sections.add("hull");
   }
 
@@ -157,11 +175,13 @@ class Inspect {
   }
 
   Outcome render(const Report& report) const {
-    if (!report.error && !meets_all(filters_, report)) return {};
     const IntendedUse use = as_read_with(use_, load_, report.file);
+    if (!report.error && !is_wanted(report, use)) return {};
     Outcome outcome{.status = report.error ? Status::kTrouble : Status::kFine};
     if (format_ == OutputFormat::kJson) {
       outcome.text = json_text(inspection_json(report, use), for_terminal_);
+    } else if (csv_) {
+      outcome.text = csv_->row(report, use, for_terminal_);
     } else if (writes_list()) {
       InspectionList::Line line = list_.line_for(report);
       outcome.text = std::move(line.text);
@@ -194,6 +214,8 @@ class Inspect {
   const BatchOptions& batch_;
   OutputFormat format_;
   std::vector<Rule> filters_;
+  std::vector<Rule> verdict_filters_;
+  std::optional<InspectionCsv> csv_;
   Request request_;
   const std::optional<std::string>& page_path_;
   // Whether the page shows it as on a printer, and not as its format has it.
@@ -219,6 +241,7 @@ constexpr Command kInspectCommand{
     .examples = R"(
   meshgauge inspect part.stl
   meshgauge inspect part.stl --unit mm --for print --bed 250x210x220
+  meshgauge inspect order/ --default-unit mm --for print --density 1240 -o quote.csv
   meshgauge inspect part.stl --html part.html
   meshgauge inspect link.stl --unit m --mass 1.2 --format urdf
   meshgauge inspect models/ --for training)",

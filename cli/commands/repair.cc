@@ -40,7 +40,9 @@ class RepairRun {
     const Report result = measure_output(reading);
     const std::vector<Finding> remaining = findings_of(
         ReportView(result),
-        as_read_with({.was_repaired = true, .was_united = options_.unites}, reading, result.file));
+        as_read_with(
+            {.was_repaired = true, .was_united = options_.unites, .was_remeshed = options_.remeshes()},
+            reading, result.file));
     Json record = task_.record_of(pipeline.report);
     record.update(pipeline.facts_json());
     record["after"] = report_json(result);

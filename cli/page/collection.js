@@ -43,7 +43,7 @@ function showDetails(file) {
 
 function tileOf(file) {
   const name = element("b", "text", file.path.slice(sharedFolder.length));
-  const lines = figures.filter(figure => ["Triangles", "Size", "Volume"].includes(figure.title) && figure.value(file) !== null)
+  const lines = figures.filter(figure => ["Triangles", "Size", "Volume", "Mass"].includes(figure.title) && figure.value(file) !== null)
     .map(figure => element("div", "note", figure.title === "Size" ? textOf(figure, file) : `${figure.title} ${textOf(figure, file)}`));
   const tile = button("tile card", () => showDetails(file), ...data.mostThumbnails ? [pictureOf(file)] : [],
     element("div", "", name, tagsOf(file), ...causesOf(file, FAILURES_IN_A_LIST), ...lines));
@@ -128,11 +128,17 @@ function showTotals() {
   const total = name => files.reduce((sum, file) => sum + file.get(name), 0);
   const count = test => files.reduce((sum, file) => sum + test(file), 0);
   const add = (figure, label, className = "") => byId("totals").append(element("span", className, element("b", "", figure), ` ${label}`));
-  const attention = count(needsAttention.test);
+  // After the first figure, each file is in just one count.
+  const unreadable = count(file => file.error !== null);
+  const attention = count(file => file.error === null && needsAttention.test(file));
+  const passed = count(file => !needsAttention.test(file) && file.get("passed") === true);
+  const fine = files.length - unreadable - attention - passed;
   add(whole(files.length), total("file.bytes") ? `files, ${bytesText(total("file.bytes"))}` : "files");
   add(whole(attention), attention === 1 ? "needs attention" : "need attention", attention ? "serious" : "");
-  if (files.some(file => file.get("passed") !== null)) add(whole(count(file => file.get("passed") === true)), "passed");
-  if (files.some(file => file.error !== null)) add(whole(count(file => file.error !== null)), "unreadable", "serious");
+  if (unreadable) add(whole(unreadable), "unreadable", "serious");
+  if (files.some(file => file.get("passed") !== null)) add(whole(passed), "passed");
+  if (fine) add(whole(fine), "fine");
+  if (total("solid.mass")) add(massText(total("solid.mass")), "in all");
   if (duplicateGroups.length) add(whole(duplicateGroups.length), `${duplicateGroups.length === 1 ? "group" : "groups"} of duplicates`);
   if (total("counts.triangles")) add(brief(total("counts.triangles")), "triangles");
 }

@@ -40,6 +40,7 @@ duplicateGroups.forEach((group, number) => { group.title = `Group ${number + 1} 
 const threeDigits = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 }).format;
 const brief = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format;
 const rounded = value => value !== 0 && (Math.abs(value) < 1e-3 || Math.abs(value) >= 1e9) ? value.toExponential(2) : threeDigits(value);
+const massText = kilograms => kilograms < 1 ? `${rounded(1000 * kilograms)} g` : `${rounded(kilograms)} kg`;
 const percentage = share => `${threeDigits(100 * share)}%`;
 
 function bytesText(bytes) {
@@ -64,7 +65,7 @@ const figures = [
   field("Triangles", "counts.triangles", whole),
   measured("Size", "bounds.size", 1),
   measured("Volume", "volume", 3, { value: file => file.get("solid.volume") ?? file.get("volume.enclosed") }),
-  field("Mass", "solid.mass", kilograms => kilograms < 1 ? `${rounded(1000 * kilograms)} g` : `${rounded(kilograms)} kg`),
+  field("Mass", "solid.mass", massText),
   measured("Area", "area.total", 2),
   field("Pieces", "topology.components", whole),
   field("Open edges", "topology.boundary_edges", whole),
@@ -73,6 +74,7 @@ const figures = [
   field("Doubt", "solid.doubt", percentage),
   measured("Thinnest 1%", "thickness.p1", 1, { risesFirst: true }),
   measured("Overhang", "overhang.area", 2),
+  measured("Support", "overhang.support_volume", 3),
   field("Convexity", "hull.convexity", percentage),
   field("Least angle", "quality.angle.min", degrees => `${rounded(degrees)}\u00B0`, { risesFirst: true }),
   field("File size", "file.bytes", bytesText),

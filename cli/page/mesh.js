@@ -13,7 +13,8 @@ function cardOf(finding) {
   };
   if (finding.at) finding.button = button("", goThere, ...headline);
   return element("section", "finding card", finding.button ?? element("div", "", ...headline),
-    element("p", "note", `${finding.effect} ${finding.repairs ? "This repairs it:" : "This shows more:"}`), element("code", "", finding.command));
+    element("p", "note", finding.effect),
+    element("details", "", element("summary", "note", `A command that ${finding.repairs ? "repairs it" : "shows more"}`), element("code", "", finding.command)));
 }
 
 function legendEntry(background, label) {
@@ -22,13 +23,14 @@ function legendEntry(background, label) {
   return element("span", "", swatch, label);
 }
 
-document.title = byId("name").textContent = data.path === "-" ? "standard input" : data.path.split("/").pop();
-byId("summary").textContent = data.path.includes("/") ? `${data.path}: ${data.summary}` : data.summary;
+document.title = byId("name").textContent = data.path === "-" ? "standard input" : data.path;
+byId("summary").textContent = data.summary;
 byId("verdict").append(...data.verdict.split("; ").map(part => element("span", `tag ${part.startsWith("NOT") ? "serious" : "good"}`, part)));
 byId("facts").append(...pairs(data.facts));
 byId("findings").append(...data.findings.length ? data.findings.map(cardOf) : [element("p", "finding card", "None.")]);
+// The findings have the counts. They count holes and pairs, where these mark edges and triangles.
 byId("legend").append(...viewer.marks.map(({ color, label, count, places }) =>
-  legendEntry(`rgb(${color})`, places.length < count ? `${label} (${whole(places.length)} shown)` : label)));
+  legendEntry(`rgb(${color})`, places.length < count ? `${label} (only some are shown)` : label)));
 if (viewer.triangles.length) byId("legend").append(legendEntry("repeating-linear-gradient(135deg, #46bea0 0 3px, #389880 3px 5px)", "back faces"));
 byId("about-view").textContent = [
   data.findings.some(finding => finding.at) ? "Click a finding to go to it. Hidden marks are dashed." : "",

@@ -1,5 +1,7 @@
 #include "cli/page/mesh_page.h"
 
+#include <filesystem>
+
 #include "algorithms/render/layout.h"
 #include "app/backends/tasks/render.h"
 #include "cli/page/mesh_looks.h"
@@ -51,7 +53,7 @@ Json marks_json(const std::vector<Marks>& all, const ViewSpace& space) {
     std::vector<Vec3> corners;
     for (const auto& [a, b, c] : marks.places) corners.insert(corners.end(), {a, b, c});
     const Legend::Entry entry = marks.entry();
-    list.push_back({{"label", entry.label},
+    list.push_back({{"label", marks.name()},
                     {"color", {entry.colour.red, entry.colour.green, entry.colour.blue}},
                     {"count", marks.count},
                     {"isThin", marks.kind == MarkKind::kIntersecting},
@@ -60,12 +62,28 @@ Json marks_json(const std::vector<Marks>& all, const ViewSpace& space) {
   return list;
 }
 
+Report without_folders(Report report) {
+  if (!report.file) return report;
+  const std::filesystem::path path = report.file->path;
+  report.file->path = path.filename();
+  const std::string folder = path.parent_path().string() + '/';
+  for (Warning& warning : report.warnings) {
+    for (size_t at = 0; folder.size() > 1 && (at = warning.message.find(folder)) != std::string::npos;)
+      warning.message.erase(at, folder.size());
+  }
+  return report;
+}
+
 }  // namespace
 
 MeshPage::MeshPage(const std::string& path) : file_(path, kBody, kScript) {}
 
-void MeshPage::take(SurfaceHandle& surface, const Report& report, const IntendedUse& use,
+void MeshPage::take(SurfaceHandle& surface, const Report& measured, const IntendedUse& intended,
                     std::optional<UpAxis> up, Timeline& timeline) {
+  // The page may go to a customer, so it names no folder of this machine.
+  const Report report = without_folders(measured);
+  IntendedUse use = intended;
+  use.reading_arguments = "";
   const ReportView view(report);
   const std::vector<Finding> findings = findings_of(view, use);
   std::vector<Vec3> places;

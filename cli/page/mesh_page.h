@@ -12,8 +12,8 @@ class MeshPage {
   explicit MeshPage(const std::string& path);
 
   // The report must be the surface's, with all that use.add_to() asks for.
-  void take(SurfaceHandle& surface, const Report& report, const IntendedUse& use, std::optional<UpAxis> up,
-            Timeline& timeline);
+  void take(SurfaceHandle& surface, const Report& measured, const IntendedUse& intended,
+            std::optional<UpAxis> up, Timeline& timeline);
   void commit() { file_.commit(data_); }
 
  private:

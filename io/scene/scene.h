@@ -64,6 +64,12 @@ std::string as_label(std::string_view name);
 // Exact at right angles.
 Transform rotation_about(Vec3 axis, double degrees);
 
+// About x, then y, and then z.
+inline Transform rotation_about_fixed_axes(Vec3 degrees) {
+  return rotation_about({0, 0, 1}, degrees.z) * rotation_about({0, 1, 0}, degrees.y) *
+         rotation_about({1, 0, 0}, degrees.x);
+}
+
 inline Transform scaling(Vec3 factors) { return {{factors.x, 0, 0}, {0, factors.y, 0}, {0, 0, factors.z}}; }
 
 // Nothing for one that flattens.

@@ -20,6 +20,21 @@ Seen flaw(const Flaw& found, std::string_view one, std::string_view several) {
   return FindingDetail{counted(found.count, one, several), found.count, found.at};
 }
 
+double share_of(double part, double whole) { return whole > 0 ? lesser(part / whole, 1.0) : 1; }
+
+Seen weighed(Seen seen, const ReportView& mesh, double area, std::optional<double> volume = std::nullopt) {
+  if (!seen) return seen;
+  seen->of_surface = share_of(area, mesh.total_area());
+  seen->of_volume = volume ? share_of(*volume, mesh.solid().properties.mass.volume) : seen->of_surface;
+  return seen;
+}
+
+// It weighs as much as the volume that other programs count twice.
+Seen overlapping(Seen seen, const ReportView& mesh) {
+  const double shared = mesh.solid().properties.shared_volume;
+  return weighed(std::move(seen), mesh, 0, shared);
+}
+
 Seen no_surface(const ReportView& mesh, const IntendedUse& /*use*/) {
   if (mesh.total_area() > 0) return std::nullopt;
   if (mesh.triangles() > 0) return FindingDetail{"no triangle has any area"};
@@ -32,14 +47,16 @@ Seen no_volume(const ReportView& mesh, const IntendedUse& /*use*/) {
 }
 
 Seen too_large(const ReportView& mesh, const IntendedUse& use) {
-  if (!use.bed || fit_on(*use.bed, mesh) != BedFit::kNot) return std::nullopt;
+  const auto& build = mesh.get<BuildSection>();
+  if (!use.bed || build.fits()) return std::nullopt;
   // Rounded down, so that it does fit then.
   UnitOptions smaller = use.units;
-  smaller.scale *= largest_scale_on(*use.bed, mesh) * (1 - 5e-4);
+  smaller.scale *= build.tightest.largest_scale * (1 - 2e-3);
   smaller.scale = std::stod(fmt::format("{:.4g}", smaller.scale));
   return FindingDetail{
-      .message = fmt::format("{} mm doesn't fit a bed of {} mm", size_text(in_millimetres(mesh, mesh.size())),
-                             size_text(*use.bed)),
+      .message = fmt::format("{}{} mm doesn't fit a bed of {} mm", build.count > 1 ? "an item of " : "",
+                             size_text(in_millimetres(mesh, build.tightest.box.size())), size_text(*use.bed)),
+      .at = only_if(build.count > 1, build.tightest.box.center()),
       .arguments = fmt::format("--bed {}x{}x{}", use.bed->x, use.bed->y, use.bed->z),
       .units = smaller};
 }
@@ -60,16 +77,21 @@ Seen holes(const ReportView& mesh, const IntendedUse& /*use*/) {
   if (seen->count >= 100 && found.area > mesh.total_area() / 2) {
     seen->message += " (if they are cracks, a larger --gap closes them)";
   }
-  return seen;
+  return weighed(seen, mesh, found.area);
 }
 
 Seen sheets(const ReportView& mesh, const IntendedUse& /*use*/) {
   const double share = mesh.solid().properties.sheet_area / mesh.total_area();
   if (share == 0)
-    return flaw(flaws_of(mesh).sheets, "sheet lies within the solid", "sheets lie within the solid");
-  Seen seen = flaw(flaws_of(mesh).sheets, "sheet has no thickness", "sheets have no thickness");
+    return weighed(flaw(flaws_of(mesh).sheets, "sheet lies within the solid", "sheets lie within the solid"),
+                   mesh, 0);
+  // One that has both its sides is no open shell.
+  Seen seen =
+      flaws_of(mesh).sheets.count > 0
+          ? flaw(flaws_of(mesh).sheets, "sheet has no thickness", "sheets have no thickness")
+          : flaw(flaws_of(mesh).two_sided, "triangle has no thickness", "triangles have no thickness");
   if (seen) seen->message += fmt::format(" ({} of the surface)", percentage_text(share));
-  return seen;
+  return weighed(seen, mesh, mesh.solid().properties.sheet_area);
 }
 
 Seen doubtful(const ReportView& mesh, const IntendedUse& /*use*/) {
@@ -82,22 +104,32 @@ Seen doubtful(const ReportView& mesh, const IntendedUse& /*use*/) {
 }
 
 Seen inside_out(const ReportView& mesh, const IntendedUse& /*use*/) {
-  return flaw(flaws_of(mesh).inside_out, "shell is inside out", "shells are inside out");
+  const Flaws& flaws = flaws_of(mesh);
+  // Its volume is taken away where it should be added.
+  return weighed(flaw(flaws.inside_out, "shell is inside out", "shells are inside out"), mesh,
+                 flaws.inside_out_area, 2 * flaws.inside_out.sum());
 }
 
 Seen flipped(const ReportView& mesh, const IntendedUse& /*use*/) {
-  return flaw(flaws_of(mesh).flipped, "triangle faces the wrong way", "triangles face the wrong way");
+  const Flaw& found = flaws_of(mesh).flipped;
+  return weighed(flaw(found, "triangle faces the wrong way", "triangles face the wrong way"), mesh,
+                 found.sum());
 }
 
 Seen thin_walls(const ReportView& mesh, const IntendedUse& /*use*/) {
   const auto& walls = mesh.get<ThicknessSection>();
   if (walls.thin_area.value_or(0) == 0) return std::nullopt;
   const double share = *walls.thin_area / mesh.total_area();
+  // A few balls' worth is a detail that a slicer thickens or drops, and no wall.
+  const double weight = *walls.thin_area > 12 * *walls.min_wall * *walls.min_wall || share > 0.05 ? 1 : 0;
   return FindingDetail{
-      fmt::format("{} of the surface is thinner than {}, down to {}{}", percentage_text(share),
-                  mesh.length(*walls.min_wall), mesh.length(walls.min),
-                  share < 0.01 ? " (which may be only a sharp edge or tip)" : ""),
-      1, walls.at, fmt::format("--min-wall {}", *walls.min_wall)};
+      fmt::format("{} of the surface is on walls thinner than {}, about {} thick", percentage_text(share),
+                  mesh.length(*walls.min_wall), mesh.length(walls.thin_median)),
+      1,
+      walls.thin_at,
+      fmt::format("--min-wall {}", *walls.min_wall),
+      std::nullopt,
+      weight};
 }
 
 Seen nonmanifold_edges(const ReportView& mesh, const IntendedUse& /*use*/) {
@@ -112,15 +144,16 @@ uint64_t crossing_pairs(const ReportView& mesh) {
 Seen crossings(const ReportView& mesh, const IntendedUse& /*use*/) {
   const uint64_t count = crossing_pairs(mesh);
   if (count == 0) return std::nullopt;
-  return FindingDetail{counted(count, "pair of triangles crosses", "pairs of triangles cross"), count,
-                       mesh.get<IntersectionsSection>().at};
+  return overlapping(FindingDetail{counted(count, "pair of triangles crosses", "pairs of triangles cross"),
+                                   count, mesh.get<IntersectionsSection>().at},
+                     mesh);
 }
 
 // Where all their faces are flush, no two triangles cross.
 Seen flush_overlaps(const ReportView& mesh, const IntendedUse& /*use*/) {
   const uint64_t told = crossing_pairs(mesh) + flaws_of(mesh).buried.count;
   if (told > 0 || !mesh.solid().properties.has_overlaps) return std::nullopt;
-  return FindingDetail{"bodies overlap", 1, mesh.get<IntersectionsSection>().at};
+  return overlapping(FindingDetail{"bodies overlap", 1, mesh.get<IntersectionsSection>().at}, mesh);
 }
 
 Seen unchecked(const ReportView& mesh, const IntendedUse& /*use*/) {
@@ -129,11 +162,13 @@ Seen unchecked(const ReportView& mesh, const IntendedUse& /*use*/) {
 }
 
 Seen buried(const ReportView& mesh, const IntendedUse& /*use*/) {
-  return flaw(flaws_of(mesh).buried, "shell lies buried in the solid", "shells lie buried in the solid");
+  return overlapping(
+      flaw(flaws_of(mesh).buried, "shell lies buried in the solid", "shells lie buried in the solid"), mesh);
 }
 
 Seen doubled(const ReportView& mesh, const IntendedUse& /*use*/) {
-  return flaw(flaws_of(mesh).doubled, "triangle repeats another", "triangles repeat others");
+  const Flaw& found = flaws_of(mesh).doubled;
+  return weighed(flaw(found, "triangle repeats another", "triangles repeat others"), mesh, found.sum());
 }
 
 Seen two_sided(const ReportView& mesh, const IntendedUse& /*use*/) {
@@ -207,10 +242,11 @@ constexpr auto kKinds = std::to_array<FindingKind>({
      no_surface,
      "There is nothing to make, weigh or draw.",
      {"stats", "--only counts,bounds"}},
-    {"no_volume", "SSS.S", "solid.volume>0", no_volume,
+    {"no_volume", "SSS.M", "solid.volume>0", no_volume,
      "A sheet needs a thickness before it can be made or weighed.", defects_in("blue"), Remedy::kPlain},
-    {"too_large", "SSSSS", "", too_large, "It has to be scaled down, or cut into pieces.", kInspectAgain},
-    {"doubtful", "SSS.S", "solid.doubt<=0.05", doubtful, "Much of it has no clear inside.",
+    {"too_large", "SSSSS", "", too_large, "It has to be scaled down, or cut into pieces.", kInspectAgain,
+     Remedy::kPlain},
+    {"doubtful", "SSS.M", "solid.doubt<=0.05", doubtful, "Much of it has no clear inside.",
      defects_in("blue"), Remedy::kPlain},
     {"holes", "SSS.M", "solid.closed==true", holes, "A slicer or a simulator has to guess what is inside.",
      defects_in("blue"), Remedy::kPlain},
@@ -226,10 +262,11 @@ constexpr auto kKinds = std::to_array<FindingKind>({
      thin_walls,
      "Such walls break, or are not printed at all.",
      {"render", "--show thickness -o thickness.png"}},
-    {"nonmanifold_edges", "MSS..", "solid.flaws.nonmanifold_edges.count==0", nonmanifold_edges,
-     "The solid has no thickness there, and many programs refuse that.", defects_in("red"), Remedy::kPlain},
+    {"nonmanifold_edges", "MMM..", "solid.flaws.nonmanifold_edges.count==0", nonmanifold_edges,
+     "Slicers and simulators cope, but many editing programs refuse that.", defects_in("red"),
+     Remedy::kPlain},
     {"unchecked",
-     "MSS..",
+     "MMM..",
      "",
      unchecked,
      "Flaws may have gone unseen.",
@@ -241,7 +278,7 @@ constexpr auto kKinds = std::to_array<FindingKind>({
      defects_in("brown"), Remedy::kUnite},
     {"buried", "MMS.M", "solid.flaws.buried.count==0", buried,
      "Other programs count that volume twice, or leave it hollow.", kListShells, Remedy::kUnite},
-    {"doubled", "MMMMM", "solid.flaws.doubled.count==0", doubled,
+    {"doubled", "MMSMM", "solid.flaws.doubled.count==0", doubled,
      "Other programs count them twice, and they flicker when drawn.", defects_in("red or orange"),
      Remedy::kPlain},
     {"two_sided", "MMM.M", "solid.flaws.two_sided.count==0", two_sided,

@@ -13,6 +13,10 @@ struct FindingDetail {
   std::optional<Vec3> at;
   std::string arguments;             // That its command takes besides.
   std::optional<UnitOptions> units;  // For its command, in place of those that the mesh was read with.
+
+  // What it changes of the surface, and of the volume or the mass, as shares.
+  double of_surface = 1;
+  double of_volume = of_surface;
 };
 
 // A command that shows more. The mesh's path goes between its two parts.
@@ -29,6 +33,7 @@ struct FindingKind {
   std::string_view code;
 
   // For no stated purpose, and then for each: Serious, Moderate or minor (.), or a space to leave it out.
+  // A serious one is less so if it changes too little for that use.
   std::string_view harms;
 
   // The rule that fails where `detect` finds it, for the verdicts of `check`. Empty if no one field tells.

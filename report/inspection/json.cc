@@ -27,7 +27,7 @@ Json inspection_json(const Report& report, const IntendedUse& use) {
   const Json added = json_object([&](FieldSink& out) {
     out.add_words({"fit_for"}, purposes_served(mesh, use), kPurposeNames);
     out.group_or_null(use.bed.has_value(), {"bed"}, [&] {
-      const BedFit fit = fit_on(*use.bed, mesh);
+      const BedFit fit = fit_on_bed(mesh);
       out.add({"size"}, *use.bed);
       out.add({"fits"}, fit != BedFit::kNot);
       out.add({"fits_as_it_stands"}, fit == BedFit::kAsItStands);

@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "algorithms/measure/section_list.h"
 #include "io/format.h"
@@ -63,8 +64,13 @@ class Screen {
 
   std::string bed() const {
     static constexpr std::array kAnswers{"fits", "fits only if it is turned", "doesn't fit"};
-    return fmt::format("{} mm: it {}{}", size_text(*use_.bed),
-                       kAnswers.at(static_cast<size_t>(fit_on(*use_.bed, mesh_))),
+    const BedFit fit = fit_on_bed(mesh_);
+    const auto subject = [&](BedFit worst) {
+      if (mesh_.get<BuildSection>().count <= 1) return "it";
+      return worst == BedFit::kAsItStands ? "each item" : "an item";
+    };
+    return fmt::format("{} mm: {} {}{}", size_text(*use_.bed), subject(fit),
+                       kAnswers.at(static_cast<size_t>(fit)),
                        mesh_.metres_in_unit() ? "" : ", if its numbers mean mm");
   }
 
@@ -92,36 +98,66 @@ class Screen {
       }
     }
     facts.push_back({"Bodies", bodies()});
+    add_items(facts);
     if (mesh_.get<ThicknessSection>().samples > 0) facts.push_back({"Walls", walls()});
-    if (mesh_.get<OverhangSection>().area) facts.push_back({"Support", support()});
+    if (mesh_.get<OverhangSection>().area) add_support(facts);
   }
 
-  // Holes make the true value uncertain beyond the error of the estimate.
-  std::string qualified(const std::string& value, const std::string& error) const {
-    if (has("doubtful")) return fmt::format("about {}, a guess", value);
-    const std::string text = solid_.error == 0 ? value : fmt::format("{} ± {}", value, error);
-    return solid_.is_closed ? text : text + ", with the holes capped";
+  void add_items(Facts& facts) const {
+    constexpr size_t kShown = 8;
+    const auto& build = mesh_.get<BuildSection>();
+    for (size_t number = 0; build.count > 1 && number < lesser(build.items.size(), kShown); ++number) {
+      const BuildSection::Item& item = build.items[number];
+      std::string text = (item.name ? printable(*item.name) + ": " : "") + mesh_.size(item.box.size());
+      if (item.mass) text += ", " + qualified(*item.mass, mass_text, false);
+      if (item.largest_scale < 1) text += ", too large";
+      facts.push_back({fmt::format("Item {}", number + 1), text});
+    }
+    if (build.count > kShown)
+      facts.push_back(
+          {"Items", fmt::format("{} in all; --format json lists more", with_thousands(build.count))});
+  }
+
+  // For a value that goes with the volume. It gets no more digits than its error allows. Holes make it
+  // uncertain beyond that error.
+  std::string qualified(double value, const std::function<std::string(double)>& text_of,
+                        bool is_explained = true) const {
+    if (has("doubtful"))
+      return fmt::format("about {}{}", text_of(rounded_to_error(value, value / 10)),
+                         is_explained ? ", a guess" : "");
+    const double error = value * solid_.error / solid_.mass.volume;
+    std::string text = text_of(rounded_to_error(value, error));
+    if (!is_explained) return text;
+    if (error > 0) text += " ± " + text_of(rounded_to_error(error, error));
+    return solid_.flaws.holes.loops.count == 0 ? text : text + ", with the holes capped";
+  }
+
+  // To the place of the error's first digit.
+  static double rounded_to_error(double value, double error) {
+    const double step = error > 0 ? std::pow(10.0, std::floor(std::log10(error))) : 0;
+    return step > 0 ? std::round(value / step) * step : value;
   }
 
   std::string volume() const {
     const double volume = solid_.mass.volume;
-    const std::string text = qualified(mesh_.volume(volume), mesh_.volume(solid_.error));
+    const std::string text = qualified(volume, [&](double value) { return mesh_.volume(value); });
     const double unit = mesh_.metres_in_unit().value_or(0);
     const double millilitres = volume * std::pow(100 * unit, 3);
     // That is what materials are priced by.
     const bool adds_millilitres =
         unit != metres_in(Unit::kCentimetre) && millilitres >= 1e-3 && millilitres < 1e6;
-    return adds_millilitres ? fmt::format("{} ({} cm³)", text, rounded_text(millilitres)) : text;
+    return adds_millilitres ? fmt::format("{} ({} cm³)", text, qualified(millilitres, rounded_text, false))
+                            : text;
   }
 
   std::string mass() const {
     const double mass = *mesh_.solid().mass;
     if (!mesh_.solid().density) {
       const double cubic_metres = solid_.mass.volume * std::pow(*mesh_.metres_in_unit(), 3);
-      return fmt::format("{}, which takes {} kg/m³", mass_text(mass), rounded_text(mass / cubic_metres));
+      return fmt::format("{}, which takes {} kg/m³", mass_text(mass),
+                         qualified(mass / cubic_metres, rounded_text, false));
     }
-    const double error = mass * solid_.error / solid_.mass.volume;
-    return fmt::format("{}, if it is filled at {} kg/m³", qualified(mass_text(mass), mass_text(error)),
+    return fmt::format("{}, if it is filled at {} kg/m³", qualified(mass, mass_text),
                        rounded_text(*mesh_.solid().density));
   }
 
@@ -143,15 +179,34 @@ class Screen {
 
   // The least of all is mostly at some sharp edge, and says little.
   std::string walls() const {
-    return fmt::format("99% are at least {} thick, and half at least {}",
-                       mesh_.length(mesh_.get<ThicknessSection>().p1),
-                       mesh_.length(mesh_.get<ThicknessSection>().p50));
+    const auto& walls = mesh_.get<ThicknessSection>();
+    if (walls.p50 == 0) return "most have no thickness";
+    if (walls.p1 == 0)
+      return fmt::format("some have no thickness, and half are at least {} thick", mesh_.length(walls.p50));
+    return fmt::format("99% are at least {} thick, and half at least {}", mesh_.length(walls.p1),
+                       mesh_.length(walls.p50));
   }
 
-  std::string support() const {
+  // Its rays tell the volume of support to about a percent.
+  void add_support(Facts& facts) const {
     const auto& overhang = mesh_.get<OverhangSection>();
-    return fmt::format("with {} up, {} overhangs and {} lies on the bed", overhang.up_name(),
-                       mesh_.area(*overhang.area), mesh_.area(*overhang.bed_area));
+    const auto volume_text = [&](double volume) {
+      return mesh_.volume(rounded_to_error(volume, volume / 100));
+    };
+    const double volume = overhang.support_volume.value_or(0);
+    facts.push_back(
+        {"Support", fmt::format("with {} up, {} overhangs{} and {} lies on the bed", overhang.up_name(),
+                                mesh_.area(*overhang.area),
+                                volume > 0 ? fmt::format(", which takes {},", volume_text(volume)) : "",
+                                mesh_.area(*overhang.bed_area))});
+    if (!overhang.best || overhang.best->total.support_volume >= volume) return;
+    const auto part = [&](int axis) {
+      return without_negative_zero(std::round(1000 * overhang.best->up[axis]) / 1000);
+    };
+    facts.push_back(
+        {"Best way",
+         fmt::format("with ({}, {}, {}) up it takes {}; convert --orient print turns it so", part(0), part(1),
+                     part(2), volume_text(overhang.best->total.support_volume))});
   }
 
   static std::string describe_warning(const Warning& warning) {

@@ -14,19 +14,6 @@ namespace {
 constexpr double kSmallestPart = 2e-3;
 constexpr double kLargestPart = 20;
 
-// A part that was drawn to the bed's size must not fail by its rounding.
-constexpr double kJustFits = 1 - kRoundingShare;
-
-Vec3 ascending(Vec3 size) {
-  std::array lengths{size.x, size.y, size.z};
-  std::ranges::sort(lengths);
-  return {lengths[0], lengths[1], lengths[2]};
-}
-
-double room_for(Vec3 size, Vec3 space) {
-  return std::min({space.x / size.x, space.y / size.y, space.z / size.z});
-}
-
 std::string metric_text(double metres) {
   return metres < 1 ? rounded_text(1000 * metres) + " mm" : rounded_text(metres) + " m";
 }
@@ -58,8 +45,10 @@ std::string doubt_about_unit(const ReportView& mesh, const IntendedUse& use) {
   if (!stated && !is_sliced && use.purpose != Purpose::kSimulation) return "";
   const double unit = stated.value_or(is_sliced ? 1e-3 : 1);
   const double longest = max_component(mesh.size()) * unit;
-  // A slicer shows a part that was drawn in inches at a size that is merely odd.
-  const bool is_plausible = is_sliced ? longest >= 1e-2 * kJustFits && longest <= 3
+  // A slicer shows a part that was drawn in inches at a size that is merely odd. A stated unit is believed
+  // then.
+  const double least_for_slicer = stated ? 1e-3 : 1e-2 * (1 - kRoundingShare);
+  const bool is_plausible = is_sliced ? longest >= least_for_slicer && longest <= 3
                                       : longest >= kSmallestPart && longest <= kLargestPart;
   const Unit likely = likely_unit(mesh, use);
   const double likely_longest = longest_in_own_unit(mesh, use) * metres_in(likely);
@@ -73,22 +62,10 @@ Vec3 in_millimetres(const ReportView& mesh, Vec3 size) {
   return size * (mesh.metres_in_unit().value_or(1e-3) / 1e-3);
 }
 
-double largest_scale_on(Vec3 bed, const ReportView& mesh) {
-  const auto room = [&](Vec3 size) {
-    return room_for(ascending(in_millimetres(mesh, size)), ascending(bed));
-  };
-  const std::optional<BoundingObb>& turned = mesh.get<HullSection>().box;
-  return greater(room(mesh.size()), room(turned ? turned->size : mesh.size()));
-}
-
-BedFit fit_on(Vec3 bed, const ReportView& mesh) {
-  const char axis = mesh.get<OverhangSection>().up_name().back();
-  const Vec3 size = in_millimetres(mesh, mesh.size());
-  const int height = axis - 'x';
-  const Vec3 upright{size[(height + 1) % 3], size[(height + 2) % 3], size[height]};
-  if (greater(room_for(upright, bed), room_for(upright, {bed.y, bed.x, bed.z})) >= kJustFits)
-    return BedFit::kAsItStands;
-  return largest_scale_on(bed, mesh) >= kJustFits ? BedFit::kTurned : BedFit::kNot;
+BedFit fit_on_bed(const ReportView& mesh) {
+  const auto& build = mesh.get<BuildSection>();
+  if (build.fits_as_it_stands) return BedFit::kAsItStands;
+  return build.fits() ? BedFit::kTurned : BedFit::kNot;
 }
 
 }  // namespace meshgauge

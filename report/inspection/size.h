@@ -20,10 +20,8 @@ Vec3 in_millimetres(const ReportView& mesh, Vec3 size);
 
 enum class BedFit : uint8_t { kAsItStands, kTurned, kNot };
 
-// Turning it by a right angle about the axis that is up leaves it as it stands.
-BedFit fit_on(Vec3 bed, const ReportView& mesh);
-
-// The most that it can be scaled by, and still fit some way.
-double largest_scale_on(Vec3 bed, const ReportView& mesh);
+// That of the item that fits worst. Turning one by a right angle about the axis that is up leaves it as it
+// stands.
+BedFit fit_on_bed(const ReportView& mesh);
 
 }  // namespace meshgauge

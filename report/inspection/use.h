@@ -18,6 +18,7 @@ struct IntendedUse {
   std::string reading_arguments;     // The other options that it was read with, each after a space.
   bool was_repaired = false;         // Then a plain repair is no advice.
   bool was_united = false;
+  bool was_remeshed = false;  // Then no repair is.
 
   bool is_stated() const { return purpose || bed; }
 
@@ -28,7 +29,8 @@ struct IntendedUse {
     }
     request.judges_links = true;
     if (request.shape.min_wall) request.sections.add("thickness");
-    if (bed) request.sections.add("hull");
+    request.shape.bed = bed;
+    if (bed) request.sections.add("build");
   }
 };
 

@@ -1,10 +1,10 @@
 // diff, tables, points, pictures and remeshing give the CPU's bytes.
 #include "tests/support/aligning.h"
+#include "tests/support/enclosing.h"
 #include "tests/support/on_gpu.h"
 #include "tests/support/pictures.h"
 #include "tests/support/points.h"
 #include "tests/support/remeshing.h"
-#include "tests/support/enclosing.h"
 #include "tests/support/simplifying.h"
 #include "tests/support/solids.h"
 #include "tests/support/uniting.h"

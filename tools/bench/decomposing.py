@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import os
 import statistics
 import time
 from pathlib import Path
@@ -10,23 +11,37 @@ from typing import Any
 import numpy as np
 from timing import has_gpu, records_of, show
 
-Hulls = list[Any]  # Of scipy.spatial.
+Hulls = list[Any]  # The corners of each one's triangles.
+
+
+def read_obj(path: Path) -> tuple[Any, list[Any]]:
+    """Its vertices, and the triangles of each object."""
+    vertices: list[list[str]] = []
+    objects: list[list[list[int]]] = [[]]
+    for keyword, *words in filter(None, map(str.split, path.read_text().splitlines())):
+        if keyword == "v":
+            vertices.append(words[:3])
+        elif keyword == "f":
+            objects[-1].append([int(word.partition("/")[0]) - 1 for word in words])
+        elif keyword == "o":
+            objects.append([])
+    return np.array(vertices, float), [np.array(faces) for faces in objects if faces]
 
 
 def hulls_in(path: Path) -> Hulls:
-    spatial = importlib.import_module("scipy.spatial")
-    objects = path.read_text().split("\no ")
-    vertices = np.array(
-        [line.split()[1:4] for line in path.read_text().splitlines() if line.startswith("v ")], float
-    )
-    hulls = []
-    for text in objects:
-        corners = {
-            int(word) - 1 for line in text.splitlines() if line.startswith("f ") for word in line.split()[1:]
-        }
-        if corners:
-            hulls.append(spatial.ConvexHull(vertices[sorted(corners)]))
-    return hulls
+    vertices, objects = read_obj(path)
+    return [vertices[faces] for faces in objects]
+
+
+def scaled_normals(hull: Any) -> Any:
+    return np.cross(hull[:, 1] - hull[:, 0], hull[:, 2] - hull[:, 0])
+
+
+def heights_over(hull: Any, points: Any) -> Any:
+    normals = scaled_normals(hull)
+    normals = normals[normals.any(axis=1)]
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
+    return (points @ normals.T - (hull.reshape(-1, 3) @ normals.T).max(axis=0)).max(axis=1)
 
 
 class Link:
@@ -42,15 +57,12 @@ class Link:
         random = np.random.default_rng(0)
         points = []
         for hull in hulls:
-            corners = hull.points[hull.simplices]
-            areas = np.linalg.norm(
-                np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1
-            )
-            chosen = corners[random.choice(len(areas), 4000, p=areas / areas.sum())]
+            areas = np.linalg.norm(scaled_normals(hull), axis=1)
+            chosen = hull[random.choice(len(areas), 4000, p=areas / areas.sum())]
             on_faces = np.einsum("ij,ijk->ik", random.dirichlet([1, 1, 1], 4000), chosen)
             share = random.random((2000, 1))
             points += [
-                hull.points[hull.vertices],
+                hull[:, 0],
                 on_faces,
                 share * on_faces[:2000] + (1 - share) * on_faces[2000:],
             ]
@@ -68,8 +80,7 @@ class Link:
                 for space in ("surface", "inside")
             ]
         )
-        heights = [(points @ hull.equations[:, :3].T + hull.equations[:, 3]).max(axis=1) for hull in hulls]
-        return float(np.min(heights, axis=0).max())
+        return float(np.min([heights_over(hull, points) for hull in hulls], axis=0).max())
 
     def ours(self, *options: str) -> tuple[dict[str, Any], float]:
         start = time.perf_counter()
@@ -77,14 +88,15 @@ class Link:
         return record, time.perf_counter() - start
 
     def coacd(self) -> tuple[Hulls, float]:
-        coacd, trimesh, spatial = map(importlib.import_module, ("coacd", "trimesh", "scipy.spatial"))
+        coacd = importlib.import_module("coacd")
         coacd.set_log_level("off")
-        records_of(self.tool, "convert", self.path, "-o", self.scratch / "link.ply", "--triangulate")
-        mesh = trimesh.load(self.scratch / "link.ply")
+        records_of(
+            self.tool, "convert", self.path, "-o", self.scratch / "link.obj", "--triangulate", "--merge"
+        )
+        vertices, objects = read_obj(self.scratch / "link.obj")
         start = time.perf_counter()
-        parts = coacd.run_coacd(coacd.Mesh(mesh.vertices, mesh.faces))
-        seconds = time.perf_counter() - start
-        return [spatial.ConvexHull(vertices, qhull_options="QJ") for vertices, _ in parts], seconds
+        parts = coacd.run_coacd(coacd.Mesh(vertices, np.concatenate(objects)))
+        return [corners[faces] for corners, faces in parts], time.perf_counter() - start
 
 
 def check(links: list[Link]) -> None:
@@ -123,7 +135,7 @@ def race(links: list[Link]) -> None:
         hulls, theirs = link.coacd()
         distance = link.stand_out(hulls)
         record, ours = link.ours(
-            "--max-distance", str(distance), "--max-parts", "1024", "--max-vertices", "256"
+            "--max-distance", str(distance), "--max-parts", "1024", "--max-vertices", "256", "--device", "cpu"
         )
         rows.append((record["parts"], len(hulls), ours, theirs))
         print(
@@ -177,11 +189,12 @@ def main() -> None:
     def some(count: int) -> list[Link]:
         return [links[place * len(links) // count] for place in range(count)] if count < len(links) else links
 
-    if has_gpu(options.tool):
-        return time_folder(options.tool, some(options.count), options.scratch)
+    if options.count and has_gpu(options.tool):
+        time_folder(options.tool, some(options.count), options.scratch)
     if options.count:
         check(some(options.count))
     if options.peer_count:
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
         race(some(options.peer_count))
 
 

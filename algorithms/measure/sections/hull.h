@@ -1,7 +1,6 @@
 #pragma once
 
 #include "algorithms/measure/request.h"
-#include "algorithms/solid/hull/hull_candidates.h"
 #include "algorithms/solid/hull/min_volume_obb.h"
 #include "algorithms/solid/shape.h"
 
@@ -39,7 +38,7 @@ struct HullSection {
   template <class Executor>
   static HullSection measure(Surface<Executor>& surface, const Request& request) {
     if (surface.view().vertex_count == 0) return {};
-    const std::optional<ConvexHull> hull = convex_hull_of(hull_candidates(surface));
+    const std::optional<ConvexHull>& hull = Shape<Executor>::of(surface).hull(surface);
     if (!hull) return {.warning = too_crowded("hull")};
     HullSection section{hull->volume(), hull->area(), hull->corners, std::nullopt, min_volume_obb(*hull)};
     if (surface.view().triangle_count > 0 && section.volume > 0) {

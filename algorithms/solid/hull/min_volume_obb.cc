@@ -1,5 +1,6 @@
 // Tries boxes that lie on the hull's largest faces and in directions all round, each turned about that axis
-// by rotating calipers (Toussaint, 1983). The best is then turned about its other axes while that helps.
+// by rotating calipers (Toussaint, 1983). The least box may touch only edges (O'Rourke, 1985), so it also
+// tries rolling one over the longest of those. The best is then turned about its other axes while that helps.
 #include "algorithms/solid/hull/min_volume_obb.h"
 
 #include <algorithm>
@@ -127,6 +128,44 @@ std::vector<Vec3> axes_to_try(const ConvexHull& hull) {
   return axes;
 }
 
+std::vector<Vec3> longest_edges(const ConvexHull& hull) {
+  constexpr size_t kEdges = 6;
+  std::vector<Vec3> all;
+  for (const auto& [a, b, c] : hull.facets) all.insert(all.end(), {b - a, c - b, a - c});
+  std::ranges::stable_sort(all, std::greater(), squared_length);
+  std::vector<Vec3> edges;
+  for (size_t number = 0; number < lesser(all.size(), 16 * kEdges) && edges.size() < kEdges; ++number) {
+    const Vec3 edge = normalized(all[number]);
+    if (std::ranges::none_of(edges, [&](Vec3 other) { return length(cross(other, edge)) < 0.1; }))
+      edges.push_back(edge);
+  }
+  return edges;
+}
+
+// Of the boxes that have a side parallel to the edge. Only one that comes near `to_beat` is refined.
+Candidate best_along(Vec3 edge, std::span<const Vec3> points, double to_beat) {
+  constexpr int kSteps = 8;
+  constexpr int kHalvings = 24;
+  const Axes frame = Axes::with_z(edge);
+  // This runs through half a turn from -1 to 1, and needs no sine.
+  const auto at = [&](double place) {
+    return best_about(frame.combined({1 - place * place, 2 * place, 0}), points);
+  };
+  double centre = 1;
+  Candidate best = at(centre);
+  const auto consider = [&](double place) {
+    if (const Candidate other = at(place); other.cost(0) < best.cost(0))
+      std::tie(best, centre) = std::pair(other, place);
+  };
+  for (int step = 1; step < kSteps; ++step) consider(2.0 * step / kSteps - 1);
+  double reach = 1.0 / kSteps;
+  for (int halving = 0; halving < kHalvings && best.cost(0) < to_beat * (1 + 2 * reach);
+       ++halving, reach /= 2) {
+    for (const double place : {centre - reach, centre + reach}) consider(place);
+  }
+  return best;
+}
+
 BoundingObb in_order(const Candidate& found, Vec3 origin) {
   const Vec3 size = found.box.size();
   std::array<std::pair<double, Vec3>, 3> sides{
@@ -158,6 +197,10 @@ BoundingObb min_volume_obb(const ConvexHull& hull) {
   };
   Candidate best(Axes(), few);
   for (const Vec3 axis : axes_to_try(hull)) best = std::min(best, best_about(axis, few), beats);
+  for (const Vec3 edge : hull.is_flat ? std::vector<Vec3>() : longest_edges(hull)) {
+    const Candidate rolled = best_along(edge, few, best.cost(0));
+    if (rolled.cost(margin) < (1 - 1e-6) * best.cost(margin)) best = rolled;
+  }
   best = best_about(best.axes.z, points);
   for (int turn = 0; turn < kMaxTurns; ++turn) {
     const Candidate turned =

@@ -297,7 +297,10 @@ class MendedSurface {
     }
     for (const Shell& shell : plan_.shells) {
       const Vec3 at = frame_.original(shell.box.center());
-      if (shell.is_inside_out) flaws_.inside_out.merge({1, fabs(shell.volume), at});
+      if (shell.is_inside_out) {
+        flaws_.inside_out.merge({1, fabs(shell.volume) / frame_.scale / frame_.scale / frame_.scale, at});
+        flaws_.inside_out_area += shell.area / frame_.scale / frame_.scale;
+      }
       if (shell.role == ShellRole::kSheet && shell.is_open && shell.area > 0)
         flaws_.sheets.merge({1, shell.area, at});
     }

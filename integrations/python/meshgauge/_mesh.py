@@ -309,6 +309,7 @@ class Mesh:
         triangulate: bool = False,
         up: Axis | None = None,
         rotate: tuple[float, float, float] | None = None,
+        orient: Literal["print"] | None = None,
         normalize: Literal["box", "sphere"] | None = None,
         merge: bool = False,
         split: Literal["object", "material", "component"] | None = None,
@@ -317,14 +318,16 @@ class Mesh:
 
         STL and PLY are binary by default, unless they replace the text file that the mesh came from.
         `up` is the up axis of arrays, or of a format that defines none, so that it stays up as GLB or 3MF.
-        `rotate` is in degrees about x, y and then z, and `merge` writes one object.
+        `rotate` is in degrees about x, y and then z, `orient` finds the best way up, and `merge` writes one object.
         With `split`, "part.stl" becomes a file such as "part-lid.stl" for each.
         Returns the warnings, such as "dropped" for what the format can't hold.
         """
         degrees = None if rotate is None else ",".join(map(str, rotate))
         form = {"ascii": ascii, "triangulate": triangulate, "up": up}
         words = words_for(
-            form | {"rotate": degrees, "normalize": normalize, "merge": merge, "split": split}, [path]
+            form
+            | {"rotate": degrees, "orient": orient, "normalize": normalize, "merge": merge, "split": split},
+            [path],
         )
         if self._source and self._source[0] is _repair:
             original, options = self._source[1]

@@ -26,13 +26,6 @@ std::string without_comments(std::string text) {
   return text;
 }
 
-// About the fixed x, y and then z.
-Transform rotation_by(Vec3 radians) {
-  const Vec3 degrees = radians * (180 / kPi);
-  return scene::rotation_about({0, 0, 1}, degrees.z) * scene::rotation_about({0, 1, 0}, degrees.y) *
-         scene::rotation_about({1, 0, 0}, degrees.x);
-}
-
 }  // namespace
 
 Error needs_xacro(Line line) {
@@ -65,7 +58,7 @@ Vec3 vector_in(const xml::Element& element, std::string_view attribute, Vec3 oth
 
 Transform origin_of(const xml::Element& element) {
   const xml::Element& origin = element.child("origin");
-  Transform transform = rotation_by(vector_in(origin, "rpy", {}));
+  Transform transform = scene::rotation_about_fixed_axes(vector_in(origin, "rpy", {}) * (180 / kPi));
   transform.origin = vector_in(origin, "xyz", {});
   return transform;
 }
