@@ -2,6 +2,8 @@
 // what is tried.
 #pragma once
 
+#include <functional>
+
 #include "algorithms/solid/hull/resting_poses.h"
 #include "algorithms/solid/overhang.h"
 
@@ -18,6 +20,7 @@ WayUp find_best_way_up(const Solid<Executor>& solid, const PackedView& mesh, con
                        OverhangQuery query, const OverhangTotal& given) {
   constexpr size_t kSides = 24;
   constexpr size_t kFinalists = 2;
+  constexpr double kLeastFooting = 0.002;  // Of its area.
   // What overhangs close above the bed costs too, and of two ways without support the steadier one wins.
   const auto cost_of = [layer =
                             greater(query.layer, 1e-4 * solid.boundary().box.diagonal())](const WayUp& way) {
@@ -31,6 +34,11 @@ WayUp find_best_way_up(const Solid<Executor>& solid, const PackedView& mesh, con
     if (dot(up, best.up) < 1 - 1e-12)
       ways.push_back({up, measure_overhang(solid, mesh, query).total.value()});
   }
+  // On an edge or a few tips it would come loose, so such a way is tried only if no other is left.
+  const auto is_steady = [least = kLeastFooting * solid.surface().areas().area()](const WayUp& way) {
+    return way.total.bed_area >= least;
+  };
+  if (is_steady(best) || std::ranges::any_of(ways, is_steady)) std::erase_if(ways, std::not_fn(is_steady));
   std::ranges::stable_sort(ways, {}, cost_of);
   query.is_rough = false;
   for (const WayUp& rough : std::span(ways).first(lesser(ways.size(), kFinalists))) {

@@ -34,6 +34,41 @@ struct BoxTriangles {
   }
 };
 
+// The triangles of a fan all reach its hub, so no box tells them apart. If the hub's star is simple, none of
+// them meets another, and a search can skip a whole subtree of them.
+struct HubRun {
+  uint32_t hub;     // That the facet shares with the next two, or kNone.
+  uint32_t number;  // It is the same for neighbours with the same hub.
+};
+
+struct FindHubRuns {
+  using Total = Count;
+  static constexpr const char* kName = "hub_runs";
+  const BoxedTriangle* boxed;
+  size_t count;
+  const uint32_t* star_turns;
+  HubRun* runs;
+
+  MG_HD uint32_t hub_of(size_t facet) const {
+    for (uint32_t corner = 0; corner < 3 && facet + 2 < count; ++corner) {
+      const uint32_t vertex = boxed[facet].corners[corner];
+      const auto has = [&](Triangle other) {
+        return other.a == vertex || other.b == vertex || other.c == vertex;
+      };
+      if (has(boxed[facet + 1].corners) && has(boxed[facet + 2].corners) && star_turns[vertex] == 1)
+        return vertex;
+    }
+    return kNone;
+  }
+
+  MG_HD void operator()(size_t facet, Count& ends) const {
+    ends.value += hub_of(facet) != hub_of(facet + 1) ? 1 : 0;
+  }
+  MG_HD void emit(size_t facet, Count before) const {
+    runs[facet] = {hub_of(facet), static_cast<uint32_t>(before.value)};
+  }
+};
+
 struct PairTotal {
   uint64_t pairs = 0;
   uint64_t crossing = 0;
@@ -74,6 +109,7 @@ struct FindIntersectingPairs {
   double min_crossing_depth;
   uint32_t* is_intersecting;
   PairList list;
+  const HubRun* hub_runs;  // Only with oriented boxes.
 
   struct Slabs {
     SlabbedFacet of_lane[kUsesOrientedBoxes ? Packet::kSize : 1];
@@ -99,6 +135,13 @@ struct FindIntersectingPairs {
     return lanes;
   }
 
+  // For a subtree of these facets.
+  MG_HD uint32_t lanes_off_hub(const Packet& packet, uint32_t first, uint32_t last, uint32_t lanes) const {
+    const HubRun run = hub_runs[first];
+    if (lanes == 0 || run.hub == kNone || run.number != hub_runs[last].number) return lanes;
+    return lanes & ~packet.with_a_vertex_of({run.hub, run.hub, run.hub});
+  }
+
   MG_HD_CALLED void test(uint32_t one, uint32_t other, PairTotal& total) const {
     const Facet facet = facet_of(surface.mesh, boxed[one].corners);
     const Facet other_facet = facet_of(surface.mesh, boxed[other].corners);
@@ -118,6 +161,12 @@ struct FindIntersectingPairs {
   struct Pending {
     Bvh::Link link;
     uint32_t lanes;
+  };
+
+  // The first and the last facet of each pending node.
+  struct Spans {
+    uint32_t first[kUsesOrientedBoxes ? Bvh::kDeepest + 2 : 1];
+    uint32_t last[kUsesOrientedBoxes ? Bvh::kDeepest + 2 : 1];
   };
 
   MG_HD void test_leaf(const Packet& packet, uint32_t first, Pending leaf, PairTotal& total) const {
@@ -146,14 +195,20 @@ struct FindIntersectingPairs {
     Pending leaves[kLeavesAtOnce + 2];
     uint32_t node_count = 0;
     uint32_t leaf_count = 0;
-    const auto add = [&](Pending child) {
+    Spans spans;
+    const auto add = [&](Pending child, uint32_t first_facet, uint32_t last_facet) {
+      if constexpr (kUsesOrientedBoxes) {
+        child.lanes = lanes_off_hub(packet, first_facet, last_facet, child.lanes);
+        spans.first[node_count] = first_facet;
+        spans.last[node_count] = last_facet;
+      }
       prefetch(child.link.count == 0 ? static_cast<const void*>(bvh.nodes + child.link.first)
                                      : boxed + child.link.first);
       nodes[node_count] = leaves[leaf_count] = child;
       node_count += static_cast<uint32_t>(child.lanes != 0) & static_cast<uint32_t>(child.link.count == 0);
       leaf_count += static_cast<uint32_t>(child.lanes != 0) & static_cast<uint32_t>(child.link.count != 0);
     };
-    add({bvh.root(), (1U << Packet::kSize) - 1});
+    add({bvh.root(), (1U << Packet::kSize) - 1}, 0, bvh.size - 1);
     uint64_t steps = 0;
     while (node_count + leaf_count > 0) {
       for (; node_count > 0 && leaf_count < kLeavesAtOnce; ++steps) {
@@ -163,12 +218,16 @@ struct FindIntersectingPairs {
         uint32_t left = parent.lanes * static_cast<uint32_t>(node.children[1].first > first) &
                         packet.overlapping(node.boxes[0]);
         uint32_t right = parent.lanes & packet.overlapping(node.boxes[1]);
+        uint32_t first_facet = 0;
+        uint32_t last_facet = 0;
         if constexpr (kUsesOrientedBoxes) {
+          first_facet = spans.first[node_count];
+          last_facet = spans.last[node_count];
           left = lanes_within(bvh.oriented_number(parent.link.first, 0), slabs, left, steps);
           right = lanes_within(bvh.oriented_number(parent.link.first, 1), slabs, right, steps);
         }
-        add({node.children[0], left});
-        add({node.children[1], right});
+        add({node.children[0], left}, first_facet, node.children[1].first - 1);
+        add({node.children[1], right}, node.children[1].first, last_facet);
       }
       for (; leaf_count > 0; ++steps) test_leaf(packet, first, leaves[--leaf_count], total);
     }
@@ -215,6 +274,12 @@ Intersections<Executor> find_intersections(Surface<Executor>& surface, const Uni
   const auto search = [&]<bool kUsesOrientedBoxes>(const Bvh& bvh, double budget) {
     FindIntersectingPairs<kUsesOrientedBoxes> find{
         framed, bvh, boxed.data(), star_turns.data(), depth, found.is_intersecting.data()};
+    auto hub_runs = executor.template allocate<HubRun>(kUsesOrientedBoxes ? count : 0);
+    if constexpr (kUsesOrientedBoxes) {
+      const FindHubRuns find_runs{boxed.data(), count, star_turns.data(), hub_runs.data()};
+      executor.emit(executor.scan(count, find_runs), find_runs);
+      find.hub_runs = hub_runs.data();
+    }
     if (would_exceed(executor, packets, find, budget)) return false;
     find.list = list;
     found.total = reduce_slow(executor, packets, find);

@@ -69,6 +69,7 @@ class Solid {
         outward_(executor_.template filled<int8_t>(capped().mesh.triangle_count, 0)) {
     const std::vector<Shell>& shells = mended_.plan().shells;
     const bool has_walls = std::ranges::count(shells, ShellRole::kWall, &Shell::role) > 0;
+    properties_.has_walls = has_walls;
     if (!has_walls && std::ranges::count(shells, ShellRole::kBody, &Shell::role) == 0) {
       spread_outward(std::vector<int8_t>(shells.size(), 1));
       if (!mended_.is_closed()) properties_.doubt.reset();

@@ -17,6 +17,7 @@ struct SolidProperties {
   double gap = 0;
   std::optional<uint64_t> bodies;
   std::optional<uint64_t> cavities;
+  bool has_walls = false;  // That no fill closes.
   bool has_overlaps = false;
   double shared_volume = 0;  // That lies in more than one body, roughly.
   Flaws flaws;

@@ -60,7 +60,7 @@ constexpr Command kCollisionCommand{
     .note = "The parts always hold the solid and its sheets, also of an open mesh.",
     .examples = R"(
   meshgauge collision mug.glb -o mug.obj
-  meshgauge collision mug.glb -o mug.stl --split --max-distance 1% --max-parts 64
+  meshgauge collision mug.glb -o mug.stl --split --max-distance 1%
   meshgauge collision props/ -o hulls/ --shape hull)",
     .declare = declare_with<CollisionOptions, bind, run>};
 

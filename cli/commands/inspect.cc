@@ -241,7 +241,7 @@ constexpr Command kInspectCommand{
     .examples = R"(
   meshgauge inspect part.stl
   meshgauge inspect part.stl --unit mm --for print --bed 250x210x220
-  meshgauge inspect order/ --default-unit mm --for print --density 1240 -o quote.csv
+  meshgauge inspect order/ --unit mm --for print --density 1240 -o quote.csv
   meshgauge inspect part.stl --html part.html
   meshgauge inspect link.stl --unit m --mass 1.2 --format urdf
   meshgauge inspect models/ --for training)",

@@ -61,7 +61,7 @@ constexpr Command kRobotCommand{
     .examples = R"(
   meshgauge robot arm.urdf -o sim/arm.urdf
   meshgauge robot arm.urdf -o sim/arm.urdf --density 2700 --collision parts
-  meshgauge robot arm.urdf -o sim/arm.urdf --package arm_description=../arm --triangles 20000)",
+  meshgauge robot arm.urdf -o sim/arm.urdf --package arm_description=../arm)",
     .declare = declare_with<RobotOptions, bind, run>};
 
 }  // namespace meshgauge::cli

@@ -8,6 +8,7 @@ MG_FOR_EACH(CountStarTurns);
 MG_FOR_EACH(MarkOpenStars);
 
 MG_FOR_EACH(BoxTriangles);
+MG_EMIT(FindHubRuns);
 MG_REDUCE_SLOW(FindIntersectingPairs<false>);
 MG_REDUCE_SLOW(FindIntersectingPairs<true>);
 MG_REDUCE(MergeTotals<PairTotal>);

@@ -77,7 +77,10 @@ Seen holes(const ReportView& mesh, const IntendedUse& /*use*/) {
   if (seen->count >= 100 && found.area > mesh.total_area() / 2) {
     seen->message += " (if they are cracks, a larger --gap closes them)";
   }
-  return weighed(seen, mesh, found.area);
+  seen = weighed(seen, mesh, found.area);
+  // A sum over the other triangles lacks the cone under a hole, and holes mostly lie far from the centre.
+  seen->of_volume = 3 * seen->of_surface;
+  return seen;
 }
 
 Seen sheets(const ReportView& mesh, const IntendedUse& /*use*/) {
@@ -120,8 +123,11 @@ Seen thin_walls(const ReportView& mesh, const IntendedUse& /*use*/) {
   const auto& walls = mesh.get<ThicknessSection>();
   if (walls.thin_area.value_or(0) == 0) return std::nullopt;
   const double share = *walls.thin_area / mesh.total_area();
-  // A few balls' worth is a detail that a slicer thickens or drops, and no wall.
-  const double weight = *walls.thin_area > 12 * *walls.min_wall * *walls.min_wall || share > 0.05 ? 1 : 0;
+  // A few balls' worth is a detail that a slicer thickens or drops, and no wall. A few samples can't tell
+  // more.
+  const bool is_wall =
+      *walls.thin_area > 12 * *walls.min_wall * *walls.min_wall && share > 3.5 / ThicknessSection::kDrawn;
+  const double weight = is_wall || share > 0.05 ? 1 : 0;
   return FindingDetail{
       fmt::format("{} of the surface is on walls thinner than {}, about {} thick", percentage_text(share),
                   mesh.length(*walls.min_wall), mesh.length(walls.thin_median)),
@@ -242,7 +248,7 @@ constexpr auto kKinds = std::to_array<FindingKind>({
      no_surface,
      "There is nothing to make, weigh or draw.",
      {"stats", "--only counts,bounds"}},
-    {"no_volume", "SSS.M", "solid.volume>0", no_volume,
+    {"no_volume", "SSS.S", "solid.volume>0", no_volume,
      "A sheet needs a thickness before it can be made or weighed.", defects_in("blue"), Remedy::kPlain},
     {"too_large", "SSSSS", "", too_large, "It has to be scaled down, or cut into pieces.", kInspectAgain,
      Remedy::kPlain},

@@ -64,6 +64,10 @@ std::string repair_for(const ReportView& mesh, const IntendedUse& use, Remedy re
                        std::optional<UnitOptions> units) {
   if (remedy == Remedy::kNothing || use.was_remeshed) return "";
   if (use.was_repaired && (remedy == Remedy::kPlain || use.was_united)) remedy = Remedy::kRemesh;
+  // Any other repair leaves hollow what walls enclose, and it would then weigh far too little.
+  const bool is_made = use.purpose == Purpose::kPrint || use.purpose == Purpose::kSimulation;
+  if (is_made && mesh.solid().properties.has_walls && mesh.solid().properties.doubt.value_or(1) < 1)
+    remedy = Remedy::kRemesh;
   std::string arguments = "-o " + output_beside_work(mesh, remedy == Remedy::kPlain ? "mended" : "solid",
                                                      extension_for(mesh, use));
   if (remedy != Remedy::kPlain)

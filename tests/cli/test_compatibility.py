@@ -44,11 +44,16 @@ def shape(value, name=""):
 CORRECTED = "meshes/scene.glb"
 CORRECTED_FIELDS = {"volume.enclosed", "volume.centroid", "volume.inertia"}
 # Two shells are inside out, and the one within the other wasn't counted. Flipping it moves its samples.
+# Its sheet had no thickness, where it now has one of 0.
 CORRECTED_OPTIONAL_FIELDS = {
     "solid.flaws.inside_out.at",
     "solid.flaws.inside_out.count",
     "thickness.at",
     "thickness.mean",
+    "thickness.min",
+    "thickness.p1",
+    "thickness.p5",
+    "thickness.p50",
     "thickness.samples",
 }
 

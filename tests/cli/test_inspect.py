@@ -24,7 +24,7 @@ EXAMPLES = {
     "too_large": (obj(), ["--bed", "3x3x3"]),
     "doubtful": (OPEN, []),
     "holes": (OPEN, []),
-    "sheets": (obj([*CORNERS, (9, 0, 0), (9, 1, 0), (9, 0, 1)], [*QUADS, (8, 9, 10)]), []),
+    "sheets": (obj([*CORNERS, (9, 0, 0), (9, 3, 0), (9, 0, 3)], [*QUADS, (8, 9, 10)]), []),
     "inside_out": (scaled_box(-1), []),
     "flipped": (obj(faces=[QUADS[0][::-1], *QUADS[1:]]), []),
     "thin_walls": (obj(), ["--min-wall", "2.5"]),
@@ -32,7 +32,7 @@ EXAMPLES = {
     "unit": (obj(), ["--unit", "um"]),
     "crossings": (boxes((1, (0, 0, 0)), (1, (1, 1, 1))), []),
     "overlaps": (boxes((1, (0, 0, 0)), (1, (1, 0, 0))), []),
-    "buried": (boxes((3, (0, 0, 0)), (1, (1, 1, 1))), []),
+    "buried": (boxes((2, (0, 0, 0)), (1, (1, 1, 1))), []),
     "doubled": (obj(faces=[*QUADS, QUADS[0]]), []),
     "two_sided": (obj([*CORNERS, (9, 0, 0), (9, 1, 0), (9, 0, 1)], [*QUADS, (8, 9, 10), (10, 9, 8)]), []),
     "opposed_normals": (obj(faces=QUADS[1:]) + "vn 0 0 1\nf 4//1 3//1 2//1 1//1\n", []),
@@ -45,7 +45,6 @@ EXAMPLES = {
 }
 BEYOND_REPAIR = {
     "no_surface",
-    "too_large",
     "thin_walls",
     "unit",
     "opposed_normals",
@@ -125,7 +124,7 @@ def test_findings_come_in_order_of_harm_and_say_where(tool, write):
         "unused_vertices",
     ]
     assert finding(record, "holes")["at"] == pytest.approx([1, 1.5, 0])
-    assert record["fit_for"] == ["render"]
+    assert record["fit_for"] == ["render", "training"]
     assert {"intersections", "solid", "hull", "thickness", "overhang"} <= {*record}
 
 
@@ -173,13 +172,12 @@ def test_the_bed(tool, write, bed, options, fits, as_it_stands):
     tool.run("check", path, "--bed", bed, *options, status=0 if fits else 1)
 
 
-def test_the_scale_that_is_offered_makes_it_fit(tool, write):
+def test_the_scale_that_is_offered_makes_it_just_fit(tool, write, tmp_path):
     path = write("part.obj", scaled_box(10))
-    for options in ([], ["--unit", "in"], ["--unit", "cm", "--scale", "3"]):
+    for options, millimetres in (([], 1), (["--unit", "in"], 25.4), (["--unit", "cm", "--scale", "3"], 10)):
         command = finding(inspection(tool, path, "--bed", "17x17x17", *options), "too_large")["command"]
-        assert inspection(tool, *shlex.split(command)[2:])["bounds"]["size"][2] * (
-            25.4 if "in" in options else 10 if options else 1
-        ) == pytest.approx(17, rel=2e-3)
+        record = json.loads(tool.run(*shlex.split(command)[1:], cwd=tmp_path).stdout)
+        assert 16.9 < record["after"]["bounds"]["size"][2] * millimetres < 17
 
 
 def test_an_inertial_is_in_metres_and_kilograms(tool, write):
@@ -311,7 +309,7 @@ def test_a_folder_that_is_weighed_shows_each_mass(tool, write):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("inspect -o out.csv", "no CSV"),
+        ("inspect --where passed==true", "--for"),
         ("inspect --mass 1 --format urdf --bed 1x1x1", "don't apply"),
         ("check --min-wall 3 --expect topology.watertight==true", "fails no mesh"),
     ],

@@ -229,10 +229,8 @@ def test_a_slip_of_the_unit_is_named(tool, write, box, tmp_path, scale, words):
 
 
 def test_another_scale_is_no_slip(tool, write, box):
-    assert (
-        json.loads(tool.run("diff", box, write("other.obj", scaled_box(3)), status=1).stdout).get("hint")
-        is None
-    )
+    record = json.loads(tool.run("diff", box, write("other.obj", scaled_box(3)), status=1).stdout)
+    assert "scaled_by" not in record and "--align similar" in record["hint"]
 
 
 @pytest.mark.parametrize(

@@ -209,7 +209,8 @@ def test_pipes_that_do_not_block(tool):
 def test_other_formats_are_refused_by_name_with_a_way_out(tool, write, name, content, kind):
     error = tool.error(write(name, content))
     assert error["code"] == "unsupported"
-    assert error["message"].startswith(f"{kind} files are not read; export it ")
+    way_out = "they need meshgauge-cad" if kind in ("STEP", "IGES") else "export it "
+    assert error["message"].startswith(f"{kind} files are not read; {way_out}")
 
 
 def test_a_mesh_under_another_formats_name_is_read(tool, write):

@@ -32,6 +32,7 @@ def main() -> None:
             "duplicates",
             "step",
             "collision",
+            "verdicts",
             "gpu",
             "sizes",
             "cold",

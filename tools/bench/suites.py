@@ -413,6 +413,9 @@ class Suites:
     def collision(self) -> None:
         self.run_script("decomposing.py")
 
+    def verdicts(self) -> None:
+        self.run_script("judging.py")
+
     def sizes(self) -> None:
         devices = ["auto", "cpu", "gpu"][: 2 + has_gpu(self.tool)]
         for millions in (0.001, 0.1, 2, 5, 10, 15, 20, 35, 50, 200)[: None if "gpu" in devices else -3]:
