@@ -128,16 +128,14 @@ function showTotals() {
   const total = name => files.reduce((sum, file) => sum + file.get(name), 0);
   const count = test => files.reduce((sum, file) => sum + test(file), 0);
   const add = (figure, label, className = "") => byId("totals").append(element("span", className, element("b", "", figure), ` ${label}`));
-  // After the first figure, each file is in just one count.
+  // Each file either needs attention or is fine. With a check, each also either passed or didn't.
+  const attention = count(needsAttention.test);
   const unreadable = count(file => file.error !== null);
-  const attention = count(file => file.error === null && needsAttention.test(file));
-  const passed = count(file => !needsAttention.test(file) && file.get("passed") === true);
-  const fine = files.length - unreadable - attention - passed;
+  const passed = count(file => file.get("passed") === true);
   add(whole(files.length), total("file.bytes") ? `files, ${bytesText(total("file.bytes"))}` : "files");
-  add(whole(attention), attention === 1 ? "needs attention" : "need attention", attention ? "serious" : "");
-  if (unreadable) add(whole(unreadable), "unreadable", "serious");
-  if (files.some(file => file.get("passed") !== null)) add(whole(passed), "passed");
-  if (fine) add(whole(fine), "fine");
+  add(whole(attention), `${attention === 1 ? "needs" : "need"} attention${unreadable ? `, with ${whole(unreadable)} unreadable` : ""}`, attention ? "serious" : "");
+  add(whole(files.length - attention), "fine");
+  if (files.some(file => file.get("passed") !== null)) add(whole(passed), `passed and ${whole(files.length - passed)} didn't`);
   if (total("solid.mass")) add(massText(total("solid.mass")), "in all");
   if (duplicateGroups.length) add(whole(duplicateGroups.length), `${duplicateGroups.length === 1 ? "group" : "groups"} of duplicates`);
   if (total("counts.triangles")) add(brief(total("counts.triangles")), "triangles");

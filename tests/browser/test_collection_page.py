@@ -224,9 +224,25 @@ def test_a_folders_diff_names_each_cause_and_shows_its_picture(show, run, tmp_pa
 
 
 def test_a_mesh_that_is_unfit_for_some_use_needs_attention(show, run, tmp_path):
-    (tmp_path / "buried.obj").write_text(boxes((1, (0, 0, 0)), (0.25, (1, 1, 1))))
+    (tmp_path / "buried.obj").write_text(boxes((1, (0, 0, 0)), (0.5, (0.5, 1, 1))))
     page = show(run("inspect", tmp_path, "--format", "json"))
     expect(page.locator("#totals")).to_contain_text("1 needs attention")
+
+
+def test_the_header_adds_up_and_has_the_total_mass(show, run, tmp_path):
+    for name, text in {"a": boxes((10, (0, 0, 0))), "b": boxes((20, (0, 0, 0))), "torn": "f 1"}.items():
+        (tmp_path / f"{name}.obj").write_text(text)
+    page = show(
+        run("inspect", tmp_path, "--unit", "mm", "--density", "1000", "--for", "print", "--format", "json")
+    )
+    for words in (
+        "3 files",
+        "1 needs attention, with 1 unreadable",
+        "2 fine",
+        "2 passed and 1 didn't",
+        "216 g in all",
+    ):
+        expect(page.locator("#totals")).to_contain_text(words)
 
 
 def test_a_part_in_the_wrong_unit_needs_attention(show, run, tmp_path):

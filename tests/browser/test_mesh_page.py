@@ -22,6 +22,7 @@ def show(page, run, tmp_path):
     def open_page(text, *options, name="mesh.obj"):
         (tmp_path / name).write_text(text)
         screen = run("inspect", tmp_path / name, "--html", tmp_path / "page.html", *options, check=True)
+        screen = screen.replace(f"{tmp_path}/".encode(), b"")
         page.goto((tmp_path / "page.html").as_uri())
         return screen.decode()
 
@@ -42,6 +43,7 @@ def test_it_has_the_words_of_the_screen_as_text(page, show):
     texts = page.locator("dd, .finding b, .finding code").all_text_contents()
     assert len(texts) > 6
     assert [text for text in texts if text not in screen] == []
+    expect(page.locator(".finding code").first).to_be_hidden()
     assert (page.locator("img").count(), page.evaluate("window.hacked")) == (0, None)
 
 

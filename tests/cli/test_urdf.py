@@ -129,6 +129,13 @@ def test_it_is_read_in_an_archive_but_not_found_by_a_search(tool, write):
     assert [tool.stats(each)["file"]["format"] for each in ("arm", "arm.zip")] == ["obj", "obj"]
 
 
+def test_no_output_replaces_a_mesh_that_is_not_read(tool, stats, write):
+    write("other.stl", stl())
+    stats(robot(link("a", shape(box()), shape(mesh("other.stl"), kind="collision"))))
+    tool.run("convert", "r.urdf", "-o", "other.stl", status=2)
+    assert Path("other.stl").read_bytes() == stl()
+
+
 def test_comments_may_be_as_ros_takes_them(tool, write):
     text = "<!-- see index.html -- by Andr\xe9 -->\n" + robot(
         "<!-- ---- <xacro:old/> -->", link("a", shape(box("1 2 3")))

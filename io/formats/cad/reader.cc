@@ -88,7 +88,6 @@ HostMesh read(const Input& input, const ReadOptions& options, Workers& workers) 
   scene.has_hidden_parts = reply.has_hidden_parts;
   if (!reply.missing_faces.empty()) scene.info.warnings.add(warning_of(reply.missing_faces));
   if (options.reads_asset()) scene.start_counting().nodes = reply.instances.size();
-  if (options.keep_colours) scene.info.unread.insert("exact faces");
   for (const Part& part : reply.parts) add_part(part, options, scene);
   for (const Instance& instance : reply.instances) add_instance(instance, options, scene);
   return scene::flatten(std::move(scene));

@@ -39,10 +39,12 @@ Shapes::Shapes(const Input& input, const Robot& robot, const ReadOptions& option
       workers_(workers),
       side_files_(input, shared_),
       images_(input, options, shared_) {
-  // One that a link defines serves the others too.
   for (const xml::Element& element : robot.tree().elements()) {
+    // One that a link defines serves the others too.
     if (element.name == "material" && !element.children.empty())
       materials_.try_emplace(std::string(element["name"]), &element);
+    // No output may replace a file that the robot names, whether or not it is read now.
+    if (input.dependencies != nullptr && !element["filename"].empty()) locate(element["filename"]);
   }
 }
 
