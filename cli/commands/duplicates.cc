@@ -51,12 +51,12 @@ constexpr Command kDuplicatesCommand{
     .summary = "Find the same shape in any pose, size, format or tessellation",
     .guesses = "dedupe dedup deduplicate twins similar",
     .note =
-        "It prints a record for each group. A length D is a number, or a percentage of the diagonal of the "
+        "It prints a record for each group. A length D is a number, or a percentage of\nthe diagonal of the "
         "group's first.",
     .examples = R"(
   meshgauge duplicates models/
   meshgauge duplicates parts/ --align rigid --max-distance 0.01% --fail
-  meshgauge duplicates --from shard-0.jsonl --from shard-1.jsonl -o groups.jsonl)",
+  meshgauge duplicates --from shard0.jsonl --from shard1.jsonl -o groups.jsonl)",
     .declare = declare_with<DuplicatesOptions, bind, run>};
 
 }  // namespace meshgauge::cli
