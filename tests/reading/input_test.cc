@@ -14,9 +14,10 @@ TEST(Formats, NoTwoClaimOneFileOrExtension) {
   }
   for (const Format* format : all_formats()) {
     EXPECT_EQ(format_named(format->name), format);
+    const bool is_available = format->is_available == nullptr || format->is_available();
     std::istringstream extensions{std::string(format->extensions)};
     for (std::string extension; extensions >> extension;)
-      EXPECT_EQ(format_of_name("a" + extension + ".GZ"), format);
+      EXPECT_EQ(format_of_name("a" + extension + ".GZ"), is_available ? format : nullptr);
   }
 }
 
