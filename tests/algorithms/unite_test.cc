@@ -79,7 +79,7 @@ TEST(Uniting, AFinGetsAThinBody) {
 }
 
 TEST(Uniting, ALeafThatRoundingWouldWipeOutGetsAThinBody) {
-  const Soup soup = joined({box({3, 3, 3}), shifted(box({4, 1, 3e-7}), {1, 1, 1.5})});
+  const Soup soup = joined({box({3, 3, 3}), shifted(box({4, 1, 3e-8}), {1, 1, 1.5})});
   const Json record = cpu_record(unite_on(*make_cpu_backend(1), soup, {true, 0.125, 1}).soup.stl(),
                                  with_only({"bounds", "volume"}));
   EXPECT_EQ(record["bounds"]["max"][0], 5);
