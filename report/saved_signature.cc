@@ -34,9 +34,10 @@ bool has_only_moved(const Json& before, const Json& after) {
            is_kept("/counts/triangles") && is_kept("/quality/edge_length/mean");
   }
   bool has_same_shape = true;
-  for (size_t place = 0; place < Signature::kSize; ++place)
+  for (size_t place = 0; place < Signature::kSize; ++place) {
     has_same_shape =
         has_same_shape && agree("/signature/shape/" + std::to_string(place), Signature::reach_for(0));
+  }
   return has_same_shape;
 }
 

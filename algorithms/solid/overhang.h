@@ -137,11 +137,12 @@ struct MeasureOverhang {
       total.bed_area += share * facet.area();
       return 0;
     }
-    if (is_steep)
+    if (is_steep) {
       total.merge({{1, share * facet.area(), facet.center()},
                    share * facet.area(),
                    0,
                    drop * facet.area() * fabs(dot(normal, up))});
+    }
     return tilt;
   }
 

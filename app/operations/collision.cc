@@ -73,9 +73,10 @@ Collision enclose_surface(SurfaceHandle& surface, const CollisionRequest& reques
   double volume = 0;
   for (const ConvexHull& part : shapes.parts) volume += part.volume();
   if (solid.mass.volume > 0) result.volume_ratio = volume / solid.mass.volume;
-  if (result.parts == 1 && solid.is_closed && solid.error == 0 && solid.flaws.seams.count == 0)
+  if (result.parts == 1 && solid.is_closed && solid.error == 0 && solid.flaws.seams.count == 0) {
     result.max_distance =
         lesser(result.max_distance, bound_by_volume(volume - solid.mass.volume, volume, 2 * box.diagonal()));
+  }
   if (request.shape == CollisionShape::kParts && request.max_distance &&
       result.max_distance > goal.max_distance) {
     result.warnings.push_back(

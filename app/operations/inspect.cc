@@ -44,9 +44,10 @@ IntendedUse as_read_with(IntendedUse use, const LoadOptions& load, const std::op
   if (load.format != nullptr) arguments.append(" --input-format ").append(load.format->name);
   if (load.weld) arguments += *load.weld ? " --weld" : " --no-weld";
   if (load.use_tinyobjloader) arguments += " --reader tinyobjloader";
-  if (load.tessellation != kDefaultTessellation)
+  if (load.tessellation != kDefaultTessellation) {
     arguments += fmt::format(" --tessellation {}{}", load.tessellation.value,
                              load.tessellation.is_percentage ? "%" : "");
+  }
   if (load.robot.geometry == urdf::GeometryKind::kCollision) arguments += " --geometry collision";
   for (const auto& [name, folder] : load.robot.packages)
     arguments += " --package " + shell_word(fmt::format("{}={}", name, folder));
@@ -64,9 +65,10 @@ Json inspect_mesh(const LoadedMesh& mesh, const InspectRequest& request) {
   Request measured = request.report;
   request.use.add_to(measured);
   Report report = measure_mesh(mesh, measured);
-  if (const Provenance& origin = mesh.provenance(); origin.format == &kUrdfFormat && origin.is_as_read())
+  if (const Provenance& origin = mesh.provenance(); origin.format == &kUrdfFormat && origin.is_as_read()) {
     report.links = measure_links(*open_backend(mesh.gpu(), origin.threads), origin.reopen(), origin.load,
                                  request.report);
+  }
   // The findings' commands need a file to name.
   if (!report.file)
     report.file = FileReport{.path = "-", .format = kObjFormat.name, .unit = request.report.unit};

@@ -29,9 +29,10 @@ void orient_for_print(HostMesh& mesh, unsigned threads) {
   const Report report =
       make_cpu_backend(threads)->adopt(std::move(bare), needs::kShape, unused)->measure(request, unused);
   const std::optional<WayUp>& best = report.find<OverhangSection>()->best;
-  if (!best)
+  if (!best) {
     throw Error(mesh.triangles.empty() ? ErrorCode::kEmpty : ErrorCode::kLimit,
                 "no way up was found: it has no triangles, or they crowd together");
+  }
   const Vec3 centre = surface_box_of(mesh).center();
   const Vec3 axis = cross(best->up, {0, 0, 1});
   rotate(mesh, scene::rotation_about(is_zero(axis) ? Vec3{1, 0, 0} : axis,

@@ -294,9 +294,10 @@ class RobotWriter {
       const std::shared_ptr<const Image> image = shapes_.image_of(material.child("texture"));
       if (!image || image->bytes.empty()) return;
       std::string& name = names[image.get()];
-      if (name.empty())
+      if (name.empty()) {
         name = files_.add_bytes(without_extension(std::filesystem::path(image->name).filename()),
                                 image->format, image->bytes);
+      }
       edits_.set_attribute(material.child("texture"), "filename", name);
     };
     for (const xml::Element& material : robot_.tree().root().all("material")) edit_material(material);
@@ -340,12 +341,14 @@ void RobotRequest::bind(CLI::App& parser, const Notify& notify) {
 
 RobotResult write_robot(const Input& input, const LoadOptions& load, const RobotRequest& request,
                         const RobotOutput& output, const LinkWorkers& workers) {
-  if (input.format != &kUrdfFormat)
+  if (input.format != &kUrdfFormat) {
     throw Error(ErrorCode::kUsage,
                 "robot takes a URDF. For one mesh there are 'collision' and 'inspect --format urdf'");
-  if (load.units.unit || load.units.may_move_vertices() || load.robot.link)
+  }
+  if (load.units.unit || load.units.may_move_vertices() || load.robot.link) {
     throw Error(ErrorCode::kUsage,
                 "robot writes all links, in metres, so --unit, --to, --scale and --link don't apply");
+  }
   return RobotWriter(input, load, request, output.path, workers).write(output);
 }
 

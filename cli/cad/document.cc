@@ -82,9 +82,10 @@ std::vector<std::string> find_lost_faces(const XSControl_WorkSession& session, c
   for (int number = 1; number <= process->NbMapped(); ++number) {
     const occ::handle<Standard_Transient>& entity = process->Mapped(number);
     const occ::handle<Transfer_Binder> binder = process->MapItem(number);
-    if (!binder.IsNull() && is_surface(entity) && TransferBRep::ShapeResult(binder).IsNull())
+    if (!binder.IsNull() && is_surface(entity) && TransferBRep::ShapeResult(binder).IsNull()) {
       lost.push_back(std::string("entity ") + session.Model()->StringLabel(entity)->ToCString() +
                      ", which it can't read");
+    }
   }
   return lost;
 }

@@ -30,9 +30,10 @@ inline Inertial made_possible(Inertial link) {
   const double lack = greater(largest * (1 + kMargin) - moments.x - moments.y, 0.0);
   if (lack == 0 && moments == values) return link;
   moments += Vec3{lack, lack, 0} / 2;
-  for (int row = 0; row < 3; ++row)
+  for (int row = 0; row < 3; ++row) {
     link.inertia.at(row) =
         axes.combined({moments.x * axes.x[row], moments.y * axes.y[row], moments.z * axes.z[row]});
+  }
   return link;
 }
 

@@ -85,9 +85,10 @@ Seen holes(const ReportView& mesh, const IntendedUse& /*use*/) {
 
 Seen sheets(const ReportView& mesh, const IntendedUse& /*use*/) {
   const double share = mesh.solid().properties.sheet_area / mesh.total_area();
-  if (share == 0)
+  if (share == 0) {
     return weighed(flaw(flaws_of(mesh).sheets, "sheet lies within the solid", "sheets lie within the solid"),
                    mesh, 0);
+  }
   // One that has both its sides is no open shell.
   Seen seen =
       flaws_of(mesh).sheets.count > 0

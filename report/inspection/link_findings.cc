@@ -44,9 +44,10 @@ Told unit_slip(const LinkReport& link) {
   constexpr double kMostRatio = 20;
   for (const Box& box : {link.visual_box, link.collision_box}) {
     // A floor or a wall is a primitive that is meant so, and has no mass to compare.
-    if (!box.empty() && max_component(box.size()) > kLargestLink && min_component(box.size()) > 0.5)
+    if (!box.empty() && max_component(box.size()) > kLargestLink && min_component(box.size()) > 0.5) {
       return fmt::format("a shape of it is {} long; one in mm needs a scale of 0.001",
                          metres_text(max_component(box.size())));
+    }
   }
   if (link.box().empty()) return std::nullopt;
   const double size = link.box().diagonal();
@@ -119,9 +120,10 @@ std::optional<Finding> finding_of(const LinkFindingKind& kind, const LinkReport&
   if (!harm || !told) return std::nullopt;
   const std::string input = shell_word(robot.file().path) + use.reading_arguments;
   Finding finding{.code = kind.code, .harm = *harm, .count = 1, .message = *told, .effect = kind.effect};
-  if (kind.remedy)
+  if (kind.remedy) {
     finding.repair = fmt::format("meshgauge robot {} -o {}{}", input,
                                  output_beside_work(robot, "fixed", "urdf"), *kind.remedy);
+  }
   finding.show = fmt::format("meshgauge inspect {} --format json", input);
   return finding;
 }
@@ -151,9 +153,10 @@ std::vector<Finding> findings_of_links(const ReportView& robot, const IntendedUs
     if (!first) continue;
     first->count = names.size();
     first->message = fmt::format("link {}: {}", names[0], first->message);
-    if (names.size() > 1)
+    if (names.size() > 1) {
       first->message += fmt::format(
           "; likewise {}", fmt::join(std::span(names).subspan(1, lesser(names.size(), kNamed) - 1), ", "));
+    }
     if (names.size() > kNamed) first->message += fmt::format(" and {} more", names.size() - kNamed);
     findings.push_back(std::move(*first));
   }

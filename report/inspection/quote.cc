@@ -11,10 +11,11 @@ std::span<const ReportField> verdict_fields() {
     std::vector<ReportField> all;
     for (const auto& [name, pointer] : {std::pair{"passed", "/passed"},
                                         {"bed.fits", "/bed/fits"},
-                                        {"bed.fits_as_it_stands", "/bed/fits_as_it_stands"}})
+                                        {"bed.fits_as_it_stands", "/bed/fits_as_it_stands"}}) {
       all.push_back({.name = name,
                      .shape = {FieldType::kFlag, Presence::kMayBeNull},
                      .pointer = Json::json_pointer(pointer)});
+    }
     return all;
   }();
   return fields;

@@ -113,18 +113,20 @@ class Screen {
       if (item.largest_scale < 1) text += ", too large";
       facts.push_back({fmt::format("Item {}", number + 1), text});
     }
-    if (build.count > kShown)
+    if (build.count > kShown) {
       facts.push_back(
           {"Items", fmt::format("{} in all; --format json lists more", with_thousands(build.count))});
+    }
   }
 
   // For a value that goes with the volume. It gets no more digits than its error allows. Holes make it
   // uncertain beyond that error.
   std::string qualified(double value, const std::function<std::string(double)>& text_of,
                         bool is_explained = true) const {
-    if (has("doubtful"))
+    if (has("doubtful")) {
       return fmt::format("about {}{}", text_of(rounded_to_error(value, value / 10)),
                          is_explained ? ", a guess" : "");
+    }
     const double error = value * solid_.error / solid_.mass.volume;
     std::string text = text_of(rounded_to_error(value, error));
     if (!is_explained) return text;

@@ -105,7 +105,8 @@ TEST(Overhang, FlushFacesOfBodiesThatOverlapCountOnce) {
 
 TEST(Overhang, OfASphereIsACap) {
   for (const double degrees : {20, 45, 70}) {
-    const Json found = section_of(sphere(6), "overhang", {.up = UpAxis::kY, .overhang_degrees = degrees, .layer = Length()});
+    const Json found =
+        section_of(sphere(6), "overhang", {.up = UpAxis::kY, .overhang_degrees = degrees, .layer = Length()});
     EXPECT_NEAR(found["area"], 2 * kPi * (1 - sin(degrees * kPi / 180)), 0.03);
     EXPECT_EQ(found["bed_area"], 0);
   }

@@ -1,12 +1,12 @@
 """Makes twins and revisions of real meshes. A mesh is an array of triangles, each with three corners."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from timing import records_of
 
-Floats = NDArray[np.float64]
+Floats = Any  # An array of NumPy, which only an optional environment has.
 STL_TRIANGLE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attribute", "<u2")])
 
 

@@ -85,9 +85,10 @@ struct BuildSection {
       if (!unit || (!options.density && !options.mass) || whole == 0) continue;
       if (!item.volume && !solid.boundary().is_cut())
         item.volume = volume_of(surface.executor(), mesh_of(number), options.solid);
-      if (item.volume)
+      if (item.volume) {
         item.mass =
             *item.volume * (options.mass ? *options.mass / whole : *options.density * *unit * *unit * *unit);
+      }
     }
     return section;
   }

@@ -26,9 +26,10 @@ scene::Geometry revolved(const std::vector<Vec2>& profile) {
   const auto at = [](uint32_t ring, uint32_t step) { return ring * kSegments + step % kSegments; };
   for (uint32_t step = 0; step < kSegments; ++step) {
     add_face(mesh, std::array{bottom, at(0, step + 1), at(0, step)});
-    for (uint32_t ring = 0; ring + 1 < rings; ++ring)
+    for (uint32_t ring = 0; ring + 1 < rings; ++ring) {
       add_face(mesh,
                std::array{at(ring, step), at(ring, step + 1), at(ring + 1, step + 1), at(ring + 1, step)});
+    }
     add_face(mesh, std::array{bottom + 1, at(rings - 1, step), at(rings - 1, step + 1)});
   }
   geometry.finish();

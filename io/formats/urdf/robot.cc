@@ -88,9 +88,10 @@ Robot::Robot(const Input& input) {
   tree_.read(*stream_of(Source(HostBuffer<char>(std::span(plain)))), is_utf8(plain) ? "UTF-8" : "ISO-8859-1");
   const xml::Element& root = tree_.root();
   if (root.name == "mujoco") throw other_format_named("MJCF").refusal();
-  if (root.name != "robot")
+  if (root.name != "robot") {
     throw Error(ErrorCode::kNotAMesh,
                 "the file is XML or HTML with a root of " + quote(root.name) + ", not a URDF's <robot>");
+  }
   for (const xml::Element& link : root.all("link")) {
     const std::string name(link["name"]);
     if (!numbers_.try_emplace(name, links_.size()).second)
@@ -123,9 +124,10 @@ void Robot::place_links() {
           joint.line);
     };
     const size_t child = number_of("child");
-    if (std::exchange(joints[child], &joint) != nullptr)
+    if (std::exchange(joints[child], &joint) != nullptr) {
       throw Error(ErrorCode::kCorrupt, "link " + quote(links_[child].name) + " is the child of two joints",
                   joint.line);
+    }
     children[number_of("parent")].push_back(child);
   }
   std::vector<size_t> placed{world};

@@ -140,9 +140,10 @@ scene::Node Shapes::node_of(const xml::Element& shape) {
   if (kind.name == "box") return placed(primitive(0, unit_box), size("size"));
   if (kind.name == "cylinder")
     return placed(primitive(0, unit_cylinder), {size("radius").x, size("radius").y, size("length").z});
-  if (kind.name != "sphere" && kind.name != "capsule")
+  if (kind.name != "sphere" && kind.name != "capsule") {
     throw Error(ErrorCode::kUnsupported, "a shape of the kind " + quote(kind.name) + " is not read",
                 kind.line);
+  }
   const Vec3 radii = size("radius");
   const double length = kind.name == "capsule" && radii.x != 0 ? fabs(size("length").z / radii.x) : 0;
   return placed(primitive(length, [&] { return capsule(length); }), radii);
