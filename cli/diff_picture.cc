@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <ranges>
 
 #include "algorithms/measure/sections/bounds.h"
 #include "app/backends/tasks/align.h"
@@ -16,7 +17,7 @@ namespace {
 std::string caption_for(const std::filesystem::path& own, const std::filesystem::path& other, size_t most) {
   const std::vector<std::filesystem::path> parts(own.begin(), own.end());
   const std::vector<std::filesystem::path> others(other.begin(), other.end());
-  const auto differing = std::mismatch(parts.rbegin(), parts.rend(), others.rbegin(), others.rend()).first;
+  const auto differing = std::ranges::mismatch(std::views::reverse(parts), std::views::reverse(others)).in1;
   std::filesystem::path tail;
   for (auto part = differing == parts.rend() ? parts.begin() : differing.base() - 1; part != parts.end();
        ++part)

@@ -81,7 +81,7 @@ std::optional<std::string> SideFiles::locate_in_package(std::string_view name,
   if (!mesh_.archive &&
       std::ranges::none_of(roots(), [&](const Root& root) { return root.place.written == place.written; }))
     roots_.push_back({place});
-  const std::optional<std::string> path = admit(*folder, Path(rest).lexically_normal());
+  std::optional<std::string> path = admit(*folder, Path(rest).lexically_normal());
   if (given != packages.end() || (path && exists(*path))) return path;
   const std::optional<std::string> elsewhere = locate_data(name);
   return elsewhere ? elsewhere : path;

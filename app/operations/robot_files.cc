@@ -10,6 +10,22 @@
 
 namespace meshgauge {
 
+namespace {
+
+// MuJoCo refuses an OBJ in which only some corners have a normal, or a texture coordinate.
+void even_out_channels(HostMesh& mesh) {
+  const auto is_partial = [](Triangle corners) {
+    return corners.a == kNone || corners.b == kNone || corners.c == kNone;
+  };
+  if (std::ranges::any_of(mesh.normals.indices, is_partial)) mesh.normals = {};
+  if (std::ranges::none_of(mesh.texcoords.indices, is_partial)) return;
+  const auto spare = static_cast<uint32_t>(mesh.texcoords.values.size());
+  mesh.texcoords.values.push_back({0, 0});
+  std::ranges::replace_if(mesh.texcoords.indices, is_partial, Triangle{spare, spare, spare});
+}
+
+}  // namespace
+
 RobotFiles::File& RobotFiles::add(std::string_view title, std::string_view extension) {
   const std::string name = as_part_of_file_name(std::string(title));
   std::string stem = name;
@@ -19,6 +35,7 @@ RobotFiles::File& RobotFiles::add(std::string_view title, std::string_view exten
 }
 
 std::string RobotFiles::add_mesh(std::string_view title, HostMesh mesh, const Input* source) {
+  even_out_channels(mesh);
   const bool has_looks = !mesh.info.materials.names().empty() || !mesh.texcoords.empty() ||
                          !mesh.normals.empty() || !mesh.colours.empty() || !mesh.face_colours.empty();
   File& file = add(title, has_looks || mesh.triangles.size() > kMostStlTriangles ? "obj" : "stl");

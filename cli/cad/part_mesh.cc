@@ -60,6 +60,9 @@ PartMesh mesh_body(const TopoDS_Shape& body, const FaceStyles& styles, const Mes
   for (const double share : {1.0, 0.3}) {
     IMeshTools_Parameters parameters;
     parameters.Deflection = std::max(options.tolerance * share, Precision::Confusion());
+    // Inside a face it checks only a few points of each triangle, and a spline strays half as far again
+    // between them.
+    parameters.DeflectionInterior = std::max(0.6 * parameters.Deflection, Precision::Confusion());
     parameters.Angle = kAngle * std::sqrt(share);
     parameters.AdjustMinSize = true;
     parameters.InParallel = options.is_parallel;

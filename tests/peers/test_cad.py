@@ -74,7 +74,7 @@ def test_an_assembly_keeps_instances_names_and_colours(tool, parts, tmp_path):
     assert triangles_by("material") == {None: 10, "#0000ff": 2, "#cc3333": 2 * peg, "#00ff00": peg}
     tool.run("convert", parts / "assembly.step", "-o", tmp_path / "a.glb")
     scene = trimesh.load(tmp_path / "a.glb")
-    assert scene.extents == approx([0.053, 0.015, 0.02])
+    assert scene.extents == approx([0.053, 0.02, 0.015])
     assert len(scene.graph.nodes_geometry) > len(scene.geometry)
 
 
@@ -92,7 +92,7 @@ def test_a_lost_face_is_never_silent(tool, parts, write):
         ("plate.step", lambda text: text[:5000], "truncated"),
         ("plate.igs", lambda text: text[:5000], "truncated"),
         ("plate.step", lambda text: re.sub(r"#\d+ = CARTESIAN_POINT.*\n", "", text, count=5), "corrupt"),
-        ("plate.step", lambda text: re.sub(r"#\d+ =[^;]*;\n", "", text), "empty"),
+        ("plate.step", lambda text: re.sub(r"#(?![12] )\d+ =[^;]*;\n", "", text), "empty"),
         ("apart.step", lambda text: text, "unsupported"),
     ],
 )

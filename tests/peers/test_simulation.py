@@ -99,7 +99,7 @@ SHAPES = {
 @pytest.mark.parametrize("name", SHAPES)
 def test_the_shapes_hold_the_mesh_and_keep_their_bound(tool, name, kind):
     solid = SHAPES[name]()
-    solid.apply_transform(trimesh.transformations.random_rotation_matrix([0.1, 0.5, 0.7]))
+    solid.apply_transform(trimesh.transformations.random_rotation_matrix(np.array([0.1, 0.5, 0.7])))
     solid.export("in.ply")
     solid = trimesh.load("in.ply")
     record = json.loads(tool.run("collision", "in.ply", "-o", "out.stl", "--split", "--shape", kind).stdout)

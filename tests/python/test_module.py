@@ -246,8 +246,8 @@ def test_a_collection_streams_in_order_and_can_be_left(write):
     assert "solid" in next(reports)
     reports.close()
     assert len(os.listdir("/proc/self/task")) == threads
-    with pytest.warns(meshgauge.MeshWarning, match="1 STEP"):
-        meshgauge.stats(write("parts/a.step", "ISO-10303-21;").parent)
+    with pytest.warns(meshgauge.MeshWarning, match="1 Blender"):
+        meshgauge.stats(write("parts/a.blend", "BLENDER").parent)
 
 
 def test_the_gil_is_released_and_ctrl_c_stops_long_work():

@@ -21,7 +21,7 @@ class GeometryReader {
   scene::Geometry posed(Primitive& primitive, const ShownMesh& shown);
 
   SceneInstances& instances_;
-  ReadOptions options_;
+  const ReadOptions& options_;
   scene::Scene& scene_;
   std::map<const Json*, Primitive> primitives_;  // Only those that another node may need to pose.
   std::map<const Json*, uint32_t> numbers_;

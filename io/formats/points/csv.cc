@@ -161,7 +161,7 @@ class RowReader {
 }  // namespace
 }  // namespace table
 
-PointList read_csv_points(const Source& source, const TableOptions& options) {
+ListedPoints read_csv_points(const Source& source, const TableOptions& options) {
   const HostBuffer<char> bytes = source.read_all();
   const std::string_view text = without_padding({bytes.data(), bytes.size()});
   if (has_control_bytes(text.substr(0, 1024))) {

@@ -18,7 +18,7 @@ Source points_in_npz(const Source& zip) {
   return open_zip_entry(zip, *found)->hold_rest();
 }
 
-PointList read_list(const Input& input, bool keeps_rows) {
+ListedPoints read_list(const Input& input, bool keeps_rows) {
   const std::string head = input.source.peek(0, 6);
   if (starts_like_zip(head)) return {read_npy_points(points_in_npz(input.source))};
   if (head == "\x93NUMPY") return {read_npy_points(input.source)};
@@ -27,7 +27,7 @@ PointList read_list(const Input& input, bool keeps_rows) {
 }
 
 HostMesh read_cloud(const Input& input, const ReadOptions& /*options*/, Workers& /*workers*/) {
-  PointList list = read_list(input, false);
+  ListedPoints list = read_list(input, false);
   HostMesh cloud{std::move(list.positions)};
   cloud.info.unit = list.unit;
   finish_mesh(cloud);
@@ -53,7 +53,7 @@ bool holds_mesh(const Input& input) {
 }
 
 HostBuffer<Vec3> read_point_list(const Input& input, std::optional<double>* unit) {
-  PointList list = read_list(input, true);
+  ListedPoints list = read_list(input, true);
   if (unit != nullptr) *unit = list.unit;
   return std::move(list.positions);
 }

@@ -17,7 +17,7 @@ bool holds_mesh(const Input& input);
 // finite is an error. `unit` gets the metres in the unit that a table states, if it does.
 HostBuffer<Vec3> read_point_list(const Input& input, std::optional<double>* unit = nullptr);
 
-struct PointList {
+struct ListedPoints {
   HostBuffer<Vec3> positions;
   std::optional<double> unit;  // In metres.
 };
@@ -28,6 +28,6 @@ struct TableOptions {
 };
 
 HostBuffer<Vec3> read_npy_points(const Source& source);
-PointList read_csv_points(const Source& source, const TableOptions& options);
+ListedPoints read_csv_points(const Source& source, const TableOptions& options);
 
 }  // namespace meshgauge
