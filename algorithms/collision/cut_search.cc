@@ -84,6 +84,7 @@ class CutSearch {
     if (!find_conflicts(problem_.depth) && !find_conflicts(problem_.depth * 0.6)) return std::nullopt;
     propose_cuts();
     std::vector<std::pair<int, size_t>> ranked;
+    ranked.reserve(cuts_.size());
     for (size_t cut = 0; cut < cuts_.size(); ++cut)
       ranked.emplace_back(-conflicts_ended(all_, cuts_[cut].below), cut);
     std::ranges::sort(ranked);

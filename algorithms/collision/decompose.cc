@@ -117,7 +117,7 @@ class Decomposer {
   // cuts.
   std::vector<ConvexPart> cut_and_merge() {
     cut_until(goal_.max_parts);
-    const std::vector<ConvexPart> unmerged = parts();
+    std::vector<ConvexPart> unmerged = parts();
     cut_until(goal_.max_parts + goal_.max_parts / 2);
     std::vector<ConvexPart> merged = parts();
     for (double limit = greater(limit_, worst_of(merged));; limit *= 1.12) {

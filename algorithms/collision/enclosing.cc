@@ -111,7 +111,7 @@ std::optional<ConvexHull> inflated_around(const ConvexHull& hull, uint32_t max_v
   for (const HalfSpace& space : half_spaces_of(inner)) {
     factor =
         greater(factor, supporting(space.normal, hull.points).height_of(centre) / space.height_of(centre));
-    if (!(factor < 1.2 && factor * factor * factor * inner.volume() < volume_to_beat)) return std::nullopt;
+    if (factor >= 1.2 || factor * factor * factor * inner.volume() >= volume_to_beat) return std::nullopt;
   }
   return scaled_about(centre, factor, inner.points, false);
 }

@@ -120,7 +120,7 @@ void prepare_readers() {
   IGESControl_Controller::Init();
 }
 
-Document read_step(std::string bytes) {
+Document read_step(const std::string& bytes) {
   if (bytes.find("ISO-10303-21") == std::string::npos)
     throw Refusal("corrupt", "it doesn't start as a STEP file does");
   if (bytes.rfind("END-ISO-10303-21") == std::string::npos)
@@ -131,7 +131,7 @@ Document read_step(std::string bytes) {
   reader.SetGDTMode(false);
   reader.SetMatMode(false);
   reader.SetViewMode(false);
-  if (std::istringstream text(std::move(bytes)); reader.ReadStream("", text) != IFSelect_RetDone)
+  if (std::istringstream text(bytes); reader.ReadStream("", text) != IFSelect_RetDone)
     throw Refusal("corrupt", "the file is damaged: it can't be parsed as STEP");
   const occ::handle<XSControl_WorkSession> session = reader.Reader().WS();
   refuse_damage(*session->Model());

@@ -24,7 +24,7 @@ struct Document {
 // Does once what every file would otherwise wait for.
 void prepare_readers();
 
-Document read_step(std::string bytes);
+Document read_step(const std::string& bytes);
 Document read_iges(const std::string& bytes);
 
 }  // namespace meshgauge::cad

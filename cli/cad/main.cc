@@ -29,9 +29,9 @@ constexpr int kSocket = STDIN_FILENO;
   _exit(1);
 }
 
-Reply reply_to(const Request& request, std::string bytes) {
+Reply reply_to(const Request& request, const std::string& bytes) {
   try {
-    return tessellate(request.is_iges ? read_iges(bytes) : read_step(std::move(bytes)), request);
+    return tessellate(request.is_iges ? read_iges(bytes) : read_step(bytes), request);
   } catch (const Refusal& refusal) {
     return {refusal.code, refusal.what()};
   } catch (const std::bad_alloc&) {
@@ -46,11 +46,11 @@ Reply reply_to(const Request& request, std::string bytes) {
   std::ofstream("/proc/self/oom_score_adj") << 1000;
   const Channel channel{kSocket};
   const std::optional<std::string> header = channel.receive(UINT64_MAX);
-  std::optional<std::string> bytes = channel.receive(UINT64_MAX);
+  const std::optional<std::string> bytes = channel.receive(UINT64_MAX);
   if (!header || !bytes) _exit(1);
   const auto request = decoded<Request>(*header);
   std::thread(watch, request.memory).detach();
-  _exit(channel.send(encoded(reply_to(request, std::move(*bytes)))) ? 0 : 1);
+  _exit(channel.send(encoded(reply_to(request, *bytes))) ? 0 : 1);
 }
 
 // Each file gets a fork, so that it starts from the same state and leaves none behind.
@@ -76,9 +76,11 @@ int serve() {
 }  // namespace
 }  // namespace meshgauge::cad
 
-int main() {
+int main() try {
   struct stat input{};
   if (fstat(STDIN_FILENO, &input) == 0 && S_ISSOCK(input.st_mode)) _exit(meshgauge::cad::serve());
   std::cerr << "meshgauge starts this program by itself, to read STEP and IGES files.\n";
   return 2;
+} catch (const std::exception&) {
+  _exit(1);
 }

@@ -158,9 +158,9 @@ Candidate best_along(Vec3 edge, std::span<const Vec3> points, double to_beat) {
       std::tie(best, centre) = std::pair(other, place);
   };
   for (int step = 1; step < kSteps; ++step) consider(2.0 * step / kSteps - 1);
-  double reach = 1.0 / kSteps;
-  for (int halving = 0; halving < kHalvings && best.cost(0) < to_beat * (1 + 2 * reach);
-       ++halving, reach /= 2) {
+  for (int halving = 0; halving < kHalvings; ++halving) {
+    const double reach = std::ldexp(1.0 / kSteps, -halving);
+    if (best.cost(0) >= to_beat * (1 + 2 * reach)) break;
     for (const double place : {centre - reach, centre + reach}) consider(place);
   }
   return best;

@@ -54,6 +54,7 @@ std::vector<Vec3> resting_directions(const ConvexHull& hull, size_t most) {
                             [](Vec3 one, Vec3 other) { return squared_length(one) < squared_length(other); });
   }
   std::vector<Side> ranked;
+  ranked.reserve(sides.size());
   for (const auto& [key, side] : sides) ranked.push_back(side);
   std::ranges::stable_sort(ranked, std::greater(), &Side::area);
   std::vector<Vec3> directions;
