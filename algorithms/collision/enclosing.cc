@@ -98,12 +98,30 @@ std::vector<Vec3> carved_around(const ConvexHull& hull, uint32_t max_vertices) {
   return polytope.positions();
 }
 
-// Some of its vertices, moved out until they hold it. That gives twice the faces, which suits a round shape.
+// Lloyd's relaxation: each moves to the mean of the points that are nearest to it.
+void even_out(std::vector<Vec3>& chosen, std::span<const Vec3> points) {
+  constexpr int kRounds = 8;
+  for (int round = 0; round < kRounds; ++round) {
+    std::vector<std::vector<Vec3>> cells(chosen.size());
+    for (const Vec3 point : points) {
+      const auto nearest =
+          std::ranges::min_element(chosen, {}, [&](Vec3 each) { return squared_length(each - point); });
+      cells[nearest - chosen.begin()].push_back(point);
+    }
+    for (size_t cell = 0; cell < cells.size(); ++cell) {
+      if (!cells[cell].empty()) chosen[cell] = mean_of(cells[cell]);
+    }
+  }
+}
+
+// Points that are spread over it, moved out until they hold it. That gives twice the faces, which suits a
+// round shape.
 std::optional<ConvexHull> inflated_around(const ConvexHull& hull, uint32_t max_vertices,
                                           double volume_to_beat) {
   std::vector<Vec3> chosen;
   for (const uint32_t number : spread_among(hull.points, {}, max_vertices))
     chosen.push_back(hull.points[number]);
+  even_out(chosen, hull.points);
   const ConvexHull inner = hull_around(chosen);
   if (inner.is_flat) return std::nullopt;
   const Vec3 centre = mean_of(inner.points);

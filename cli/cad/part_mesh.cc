@@ -1,5 +1,6 @@
 #include "cli/cad/part_mesh.h"
 
+#include <BRepAdaptor_Surface.hxx>
 #include <BRepBuilderAPI_Sewing.hxx>
 #include <BRepMesh_Context.hxx>
 #include <BRepMesh_IncrementalMesh.hxx>
@@ -53,16 +54,24 @@ bool has_exact_faces(const TopoDS_Shape& body) {
   return BRep_Tool::IsGeometric(TopoDS::Face(TopExp_Explorer(body, TopAbs_FACE).Current()));
 }
 
+bool has_spline_face(const TopoDS_Shape& body) {
+  for (TopExp_Explorer each(body, TopAbs_FACE); each.More(); each.Next()) {
+    if (has_exact_faces(each.Current()) &&
+        BRepAdaptor_Surface(TopoDS::Face(each.Current()), false).GetType() > GeomAbs_Torus)
+      return true;
+  }
+  return false;
+}
+
 PartMesh mesh_body(const TopoDS_Shape& body, const FaceStyles& styles, const MeshingOptions& options) {
   if (!has_exact_faces(body)) return stitch(body, styles, options.tolerance);
+  // OpenCASCADE checks only a few points of each chord, and a spline strays half as far again between them.
+  const double tolerance = options.tolerance * (has_spline_face(body) ? 0.6 : 1);
   std::optional<PartMesh> best;
   // Where a face fails, mostly its edges' chords cross in a narrow place, and finer ones don't.
   for (const double share : {1.0, 0.3}) {
     IMeshTools_Parameters parameters;
-    parameters.Deflection = std::max(options.tolerance * share, Precision::Confusion());
-    // Inside a face it checks only a few points of each triangle, and a spline strays half as far again
-    // between them.
-    parameters.DeflectionInterior = std::max(0.6 * parameters.Deflection, Precision::Confusion());
+    parameters.Deflection = std::max(tolerance * share, Precision::Confusion());
     parameters.Angle = kAngle * std::sqrt(share);
     parameters.AdjustMinSize = true;
     parameters.InParallel = options.is_parallel;

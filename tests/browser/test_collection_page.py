@@ -263,6 +263,7 @@ def test_duplicates_stand_together_with_their_thumbnails(show, run, tmp_path):
     }.items():
         (tmp_path / f"{name}.obj").write_text(content)
     page = show(run("stats", tmp_path, "--with", "signature"), "--thumbnails")
+    choose(page, "needs attention")  # The page opens with that one chosen.
     choose(page, "duplicates")
     page.click("#as-grid")
     shown = [

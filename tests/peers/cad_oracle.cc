@@ -68,7 +68,7 @@ TopLoc_Location placed(double x, double y, double z, double turns_about_y = 0) {
   return move;
 }
 
-// A plate with a blue face, and on it three red pegs, of which one is green and one lies in a subassembly.
+// A plate with a blue face, and on it four red pegs, of which one is green and one lies in a subassembly.
 void write_assembly() {
   const Document document;
   const TopoDS_Shape slab = BRepPrimAPI_MakeBox(40, 20, 5);
@@ -81,6 +81,7 @@ void write_assembly() {
   document.colours->SetColor(peg, Quantity_Color(0.8, 0.2, 0.2, Quantity_TOC_sRGB), XCAFDoc_ColorSurf);
   document.shapes->AddComponent(whole, plate, {});
   document.shapes->AddComponent(whole, peg, placed(10, 10, 5));
+  document.shapes->AddComponent(whole, peg, placed(30, 10, 5));
   const TDF_Label green = document.shapes->AddComponent(whole, peg, placed(20, 10, 5));
   document.colours->SetColor(green, Quantity_Color(0, 1, 0, Quantity_TOC_sRGB), XCAFDoc_ColorSurf);
   document.shapes->AddComponent(arm, peg, placed(0, 0, 3));

@@ -35,7 +35,7 @@ def parts(tmp_path_factory):
         ("cone.step", 100 * pi, 90 * pi),
         ("tessellated.step", 36, 54 + 18 * 3**0.5),
         ("wire.step", 250 * pi, 1000.5 * pi),
-        ("assembly.step", 4000 + 120 * pi, 2200 + 144 * pi),
+        ("assembly.step", 4000 + 160 * pi, 2200 + 192 * pi),
     ],
 )
 def test_a_solid_is_watertight_and_near_its_exact_size(tool, parts, name, volume, area):
@@ -70,12 +70,15 @@ def test_an_assembly_keeps_instances_names_and_colours(tool, parts, tmp_path):
         }
 
     peg = triangles_by("group")["arm"]
-    assert triangles_by("object") == {"plate": 12, "Dübel": 3 * peg}
-    assert triangles_by("material") == {None: 10, "#0000ff": 2, "#cc3333": 2 * peg, "#00ff00": peg}
+    assert triangles_by("object") == {"plate": 12, "Dübel": 4 * peg}
+    assert triangles_by("material") == {None: 10, "#0000ff": 2, "#cc3333": 3 * peg, "#00ff00": peg}
     tool.run("convert", parts / "assembly.step", "-o", tmp_path / "a.glb")
     scene = trimesh.load(tmp_path / "a.glb")
     assert scene.extents == approx([0.053, 0.02, 0.015])
-    assert len(scene.graph.nodes_geometry) > len(scene.geometry)
+    content = (tmp_path / "a.glb").read_bytes()
+    nodes = json.loads(content[20 : 20 + int.from_bytes(content[12:16], "little")])["nodes"]
+    meshes = [node["mesh"] for node in nodes if "mesh" in node]
+    assert len(meshes) > len(set(meshes))
 
 
 def test_a_lost_face_is_never_silent(tool, parts, write):

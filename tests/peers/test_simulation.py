@@ -110,7 +110,8 @@ def test_the_shapes_hold_the_mesh_and_keep_their_bound(tool, name, kind):
     def is_inside(points):
         return igl.winding_number(solid.vertices, solid.faces, points) > 0.501
 
-    in_box = random.uniform(*solid.bounds, (20_000, 3))
+    # The winding number leaves the inside of an open mesh in doubt.
+    in_box = random.uniform(*solid.bounds, (0 if name == "bowl" else 20_000, 3))
     held = np.vstack(
         [solid.vertices, trimesh.sample.sample_surface(solid, 5000, seed=0)[0], in_box[is_inside(in_box)]]
     )
@@ -121,7 +122,7 @@ def test_the_shapes_hold_the_mesh_and_keep_their_bound(tool, name, kind):
         < 1e-9
     )
     if name == "bowl":
-        return  # The winding number leaves its inside in doubt.
+        return
     probes = np.vstack(
         [part.vertices for part in parts]
         + [trimesh.sample.sample_surface(part, 2000, seed=0)[0] for part in parts]
