@@ -8,11 +8,13 @@ from typing import Any
 
 # Where some have their licences instead of in their packages' records.
 ELSEWHERE = {
-    "libgcc": "share/licenses/*gcc*/*",
-    "libgomp": "share/licenses/libgomp/*",
+    "libgcc": "share/licenses/gcc-libs/*",
+    "libgomp": "share/licenses/gcc-libs/*",
     "libstdcxx": "share/licenses/libstdc++/*",
     "utfcpp": "include/utf8.h",
 }
+# Or the package whose record has them.
+SIBLINGS = {"libfreetype6": "freetype"}
 
 
 def packages_in(prefix: Path) -> Iterator[dict[str, Any]]:
@@ -22,8 +24,10 @@ def packages_in(prefix: Path) -> Iterator[dict[str, Any]]:
 def notices(prefix: Path, is_shipped: Callable[[dict[str, Any]], bool]) -> dict[str, bytes]:
     """By file name."""
     found = {}
-    for package in filter(is_shipped, packages_in(prefix)):
-        paths = sorted(Path(package["extracted_package_dir"], "info/licenses").rglob("*"))
+    packages = {package["name"]: package for package in packages_in(prefix)}
+    for package in filter(is_shipped, packages.values()):
+        holder = packages[SIBLINGS.get(package["name"], package["name"])]
+        paths = sorted(Path(holder["extracted_package_dir"], "info/licenses").rglob("*"))
         if pattern := ELSEWHERE.get(package["name"]):
             paths += sorted(prefix.glob(pattern))
         texts = [path.read_bytes() for path in paths if path.is_file()]
