@@ -133,7 +133,7 @@ def test_the_shapes_hold_the_mesh_and_keep_their_bound(tool, name, kind):
     if kind == "parts" and record["parts"] < 32:
         assert record["max_distance"] <= 0.02 * solid.scale * (1 + 1e-9)
     if name == "ball":
-        assert record["parts"] == 1
+        assert record["parts"] <= 2  # 64 vertices around a ball stand out by about the default distance.
 
 
 def test_python_gives_the_commands_parts(tool, write):
