@@ -18,7 +18,7 @@ ALGORITHMS = {
         ":points",
         ":tables",
     ],
-    "repair": [":solid"],
+    "repair": [":simplify"],
     "simplify": [":distance"],
     "solid": ["//mesh:surface"],
     "tables": [":measure"],

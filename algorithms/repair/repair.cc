@@ -57,6 +57,13 @@ Mending mend(const HostMesh& mesh, const RepairOptions& options, cpu::Executor& 
   return mend_on_host(executor, view_of(welded), options.mend_options(surface_box_of(welded).diagonal()));
 }
 
+// An edit can part a cavity from the shell that it was joined to. If it then sticks out, it becomes a body.
+double volume_inside_out(const Mending& mending) {
+  double volume = 0;
+  for (const Shell& shell : mending.plan.shells) volume += shell.is_inside_out ? fabs(shell.volume) : 0;
+  return volume / std::pow(mending.frame.scale, 3);
+}
+
 // Then it needn't even be taken apart.
 bool is_sound(const HostMesh& mesh, const Mending& mending, const RepairOptions& options) {
   const auto is_fine = [](const Shell& shell) {
@@ -96,9 +103,11 @@ Repaired repair(HostMesh mesh, Mending mending, const RepairOptions& options, un
     if (!result.may_leave_work || facts.changes == before || !options.steps.all() || round == kMaxRounds)
       break;
     mending = mend(mesh, options, executor);
+    facts.guessed_volume += volume_inside_out(mending);
   }
-  // Placing one copy for another could bring vertices that were just parted together again.
-  if (facts.displacement > 0 && !std::exchange(mesh.info.instances, {}).empty())
+  // Placing one copy for another could bring vertices that were just parted together again, and a core
+  // belongs to no one copy.
+  if ((facts.displacement > 0 || facts.has_core) && !std::exchange(mesh.info.instances, {}).empty())
     mesh.info.unread.insert(kLostInstances);
   return {facts, std::move(mesh)};
 }

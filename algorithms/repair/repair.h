@@ -38,6 +38,8 @@ struct RepairOptions {
 
   bool takes(RepairStep step) const { return steps[static_cast<size_t>(step)]; }
 
+  bool thickens_sheets() const { return takes(RepairStep::kSheets) && sheets == SheetTreatment::kThicken; }
+
   MendOptions mend_options(double diagonal) const {
     return takes(RepairStep::kSeams) ? MendOptions::for_gap(gap, diagonal) : MendOptions();
   }
@@ -59,8 +61,9 @@ struct RepairFacts {
   double displacement = 0;  // The farthest that splitting a non-manifold vertex or edge moved a vertex.
   double area_removed = 0;
   double area_added = 0;
-  double guessed_volume = 0;         // Of the fills, as `solid.doubt` counts it.
-  bool has_thickened_walls = false;  // The solid that they enclosed is then hollow.
+  double guessed_volume = 0;  // Of the fills, as `solid.doubt` counts it, and of later changes to the solid.
+  bool is_hollow = false;     // Walls got no core, since it would have hidden what can be seen within them.
+  bool has_core = false;      // That fills what walls enclose.
 };
 
 struct Repaired : RepairFacts {

@@ -11,6 +11,7 @@
 #include "algorithms/repair/shell_sizes.h"
 #include "algorithms/repair/split_nonmanifold.h"
 #include "algorithms/repair/thicken.h"
+#include "algorithms/repair/wall_core.h"
 #include "algorithms/solid/mend/on_host.h"
 #include "core/exec/disjoint_sets.h"
 #include "mesh/remap.h"
@@ -48,6 +49,7 @@ class RepairRound {
     mesh_.keeps_to_floats = options_.for_floats;
     mesh_.first_blend = static_cast<uint32_t>(3 * input_.triangles.size());
     for (Vec3& position : mesh_.positions) position = mesh_.rounded(position);
+    const HostMesh core = find_core();
     add_cleaned_triangles();
     add_fills();
     add_cancelled_triangles();
@@ -61,6 +63,7 @@ class RepairRound {
       if (options_.takes(kNonmanifold) && (options_.parts_bodies || has_open_edges()))
         changes_[kNonmanifold] += split_nonmanifold(mesh_, executor_);
       finish_sheets();
+      add_core(core);
     }
     if (options_.min_body) drop_small_bodies(*options_.min_body);
     mesh_.compact();
@@ -134,6 +137,7 @@ class RepairRound {
   void add_fills() {
     if (!options_.takes(kHoles)) return;
     const double unit_volume = std::pow(mending_.frame.scale, -3);
+    facts_.guessed_volume += mending_.plan.volume_of_doubtful_cavities() * unit_volume;
     for (const Fill& fill : mending_.plan.fills) {
       if (shells_[fill.shell].role != ShellRole::kBody || fill.edges > options_.max_hole.value_or(UINT64_MAX))
         continue;
@@ -230,15 +234,11 @@ class RepairRound {
 
   // Thickens them, or gives the two-sided ones their backs again.
   void finish_sheets() {
-    const bool thickens = options_.takes(kSheets) && options_.sheets == SheetTreatment::kThicken;
+    const bool thickens = options_.thickens_sheets();
     std::vector<SheetFace> faces;
     for (uint32_t triangle = 0; triangle < mesh_.triangles.size() && !sheets_.empty(); ++triangle) {
       const SheetSource* sheet = sheet_at(triangle);
       if (sheet == nullptr || (!thickens && !sheet->is_two_sided)) continue;
-      const FaceProvenance& front = mesh_.provenances[triangle];
-      const ShellLabel label = labels_[front.triangle];
-      if (thickens && label.shell < shells_.size() && shells_[label.shell].role == ShellRole::kWall)
-        facts_.has_thickened_walls = true;
       faces.push_back({triangle, sheet->clearance, back_for(triangle, sheet->is_two_sided)});
     }
     for (const SheetFace& face : faces) {
@@ -252,6 +252,31 @@ class RepairRound {
     }
     for (const SheetFace& face : faces)
       mesh_.add_triangle(mesh_.triangles[face.triangle].reversed(), face.back);
+  }
+
+  HostMesh find_core() {
+    if (!options_.thickens_sheets() || std::ranges::count(shells_, ShellRole::kWall, &Shell::role) == 0)
+      return {};
+    WallCore core =
+        core_of_walls(mesh_.positions, mending_, options_.thickness.given(mending_.diagonal), executor_);
+    facts_.guessed_volume += core.missed_volume;
+    facts_.is_hollow = facts_.is_hollow || core.would_cover;
+    return std::move(core.mesh);
+  }
+
+  // It takes its object, group and looks from the largest wall.
+  void add_core(const HostMesh& core) {
+    if (core.triangles.empty()) return;
+    const auto area_as_wall = [](const Shell& shell) {
+      return shell.role == ShellRole::kWall ? shell.area : 0;
+    };
+    const uint32_t source = source_of(std::ranges::max(shells_, {}, area_as_wall).largest);
+    const uint32_t corner = corner_of(source, 0);
+    const auto first = static_cast<uint32_t>(mesh_.positions.size());
+    for (const Vec3 position : core.positions) mesh_.add_vertex(position);
+    for (const auto [a, b, c] : core.triangles)
+      mesh_.add_triangle({first + a, first + b, first + c}, {source, {corner, corner, corner}, false, true});
+    facts_.has_core = true;
   }
 
   FaceProvenance back_for(uint32_t triangle, bool is_two_sided) {

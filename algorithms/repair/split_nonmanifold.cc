@@ -12,13 +12,13 @@
 namespace meshgauge {
 namespace {
 
-using Fan = std::vector<uint32_t>;  // The corners at one vertex that twins join.
+using CornerFan = std::vector<uint32_t>;  // The corners at one vertex that twins join.
 
 // Those of the vertices that have several.
-std::map<uint32_t, std::vector<Fan>> find_shared_vertices(const HalfedgeMesh& mesh) {
+std::map<uint32_t, std::vector<CornerFan>> find_shared_vertices(const HalfedgeMesh& mesh) {
   std::vector<uint32_t> first_corners(mesh.positions.size(), kNone);
   std::vector<bool> is_seen(mesh.corner_count());
-  std::map<uint32_t, std::vector<Fan>> by_vertex;
+  std::map<uint32_t, std::vector<CornerFan>> by_vertex;
   for (uint32_t corner = 0; corner < mesh.corner_count(); ++corner) {
     if (is_seen[corner] || mesh.is_dropped(corner / 3)) continue;
     mesh.for_each_in_fan(corner, [&](uint32_t each) { is_seen[each] = true; });
@@ -27,7 +27,7 @@ std::map<uint32_t, std::vector<Fan>> find_shared_vertices(const HalfedgeMesh& me
       first = corner;
       continue;
     }
-    std::vector<Fan>& fans = by_vertex[mesh.from(corner)];
+    std::vector<CornerFan>& fans = by_vertex[mesh.from(corner)];
     if (fans.empty()) fans.push_back(mesh.fan_of(first));
     fans.push_back(mesh.fan_of(corner));
   }
@@ -36,7 +36,7 @@ std::map<uint32_t, std::vector<Fan>> find_shared_vertices(const HalfedgeMesh& me
 
 // Where a fan lies from its vertex: the mean direction over its angles. It is short for a flat fan, and near
 // 1 for a sharp one.
-Vec3 mean_direction_of(const HalfedgeMesh& mesh, const Fan& fan) {
+Vec3 mean_direction_of(const HalfedgeMesh& mesh, const CornerFan& fan) {
   Vec3 sum{};
   double degrees = 0;
   for (const uint32_t corner : fan) {
@@ -52,7 +52,7 @@ class VertexSeparator {
   VertexSeparator(HalfedgeMesh& mesh, const Parting& parting) : mesh_(mesh), parting_(parting) {}
 
   // A place near the fan's vertex that no other has.
-  Vec3 place_for(const Fan& fan) {
+  Vec3 place_for(const CornerFan& fan) {
     if (originals_.empty()) survey();
     const Vec3 start = mesh_.positions[mesh_.from(fan[0])];
     Vec3 direction = mean_direction_of(mesh_, fan);
@@ -98,9 +98,9 @@ class VertexSeparator {
 void split_nonmanifold_vertices(HalfedgeMesh& mesh, VertexSeparator& separator) {
   for (const auto& [vertex, fans] : find_shared_vertices(mesh)) {
     std::vector<double> sharpness;
-    for (const Fan& fan : fans) sharpness.push_back(length(mean_direction_of(mesh, fan)));
-    const Fan& bluntest = fans[std::ranges::min_element(sharpness) - sharpness.begin()];
-    for (const Fan& fan : fans) {
+    for (const CornerFan& fan : fans) sharpness.push_back(length(mean_direction_of(mesh, fan)));
+    const CornerFan& bluntest = fans[std::ranges::min_element(sharpness) - sharpness.begin()];
+    for (const CornerFan& fan : fans) {
       if (&fan == &bluntest) continue;
       const uint32_t own = mesh.add_vertex(separator.place_for(fan));
       for (const uint32_t corner : fan) mesh.set_vertex(corner, own);
@@ -112,7 +112,7 @@ void bend_edge(HalfedgeMesh& mesh, uint32_t corner, VertexSeparator& separator) 
   const uint32_t twin = mesh.twins[corner];
   const uint32_t middle = mesh.add_vertex(mesh.positions[mesh.from(corner)] + mesh.along(corner) / 2);
   const uint32_t rest = mesh.split_edge(corner, middle);
-  Fan fan{next_corner(corner), rest};
+  CornerFan fan{next_corner(corner), rest};
   if (twin != kNone) fan.insert(fan.end(), {next_corner(twin), mesh.twins[corner]});
   mesh.positions[middle] = separator.place_for(fan);
 }

@@ -37,7 +37,7 @@ struct SimplifyProblem {
   SimplifyGoal goal;
   bool rounds_to_floats = false;  // As the output will.
 
-  // For a picture: as quick as can be, with no regard for intersections and no bound.
+  // As quick as can be, as for a picture: with no regard for intersections, and no proof of the distance.
   bool is_preview = false;
 
   // Each of these may be empty.

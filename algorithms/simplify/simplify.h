@@ -190,7 +190,8 @@ class Simplifier {
 
   Simplified preview() {
     Decimation<Executor> decimation = start();
-    decimation.run({kInfinity, problem_.goal.triangles, true}, locks_.data());
+    decimation.run({problem_.goal.max_distance.value_or(kInfinity), problem_.goal.triangles, true},
+                   locks_.data());
     auto kept = executor_.template allocate<KeptFace>(decimation.mesh().triangle_count);
     executor_.reduce(kept.size(), GatherKeptFaces{decimation.states(), kept.data()});
     return {executor_.download(kept.data(), kept.size()), kInfinity};

@@ -229,11 +229,11 @@ HostMesh RepairPipeline::finish_repaired() {
   }
   move_positions(mesh_, origin_);
   warn_of_displacement();
-  if (facts.has_thickened_walls) {
+  if (facts.is_hollow) {
     report.warnings.push_back(
         {"hollow",
-         "no fill closes it without hiding what could be seen, so its walls were thickened, "
-         "and what they enclose is hollow; --remesh makes it solid"});
+         "its walls were thickened but not filled, since front faces can be seen within them; "
+         "--remesh makes it solid"});
   }
   return std::move(mesh_);
 }
@@ -282,7 +282,7 @@ std::vector<std::string> RepairPipeline::losses() const {
     losses.emplace_back("its precision");
   if (union_.has_changed) losses.emplace_back("its separate bodies, and the surface that is buried in them");
   if (facts.dropped_sheets > 0) losses.push_back(counted(facts.dropped_sheets, "sheet"));
-  if (facts.has_thickened_walls) losses.emplace_back("the solid that its walls enclose");
+  if (facts.is_hollow) losses.emplace_back("the solid that its walls enclose");
   if (facts.changes.small_bodies > 0)
     losses.push_back(counted(facts.changes.small_bodies, "small body", "small bodies"));
   return losses;

@@ -1,6 +1,5 @@
 #include <fmt/ranges.h>
 
-#include "algorithms/measure/sections/solid.h"
 #include "app/operations/inspect.h"
 #include "app/operations/repair_in_place.h"
 #include "app/operations/repair_pipeline.h"
@@ -46,20 +45,19 @@ class RepairRun {
             reading, result.file));
     Json record = task_.record_of(pipeline.report);
     record.update(pipeline.facts_json());
-    record["volume_guessed"] =
-        greater(record["volume_guessed"].get<double>(), unexplained_change(pipeline.report, result));
     record["after"] = report_json(result);
     record["remaining"] = findings_json(remaining);
     Outcome outcome =
         outcome_of(record, is_closed_manifold(result) && !pipeline.is_short_of_union() ? Status::kFine
                                                                                        : Status::kDiffers);
-    if (outcome.status != Status::kFine || output_is_terminal() ||
-        unexplained_change(pipeline.report, result) > 0)
+    if (outcome.status != Status::kFine || output_is_terminal() || record["volume_guessed"] > kLargeGuess)
       outcome.message += summary(record, remaining, is_closed_manifold(result));
     return outcome;
   }
 
  private:
+  static constexpr double kLargeGuess = 0.2;  // Of the volume. It is mentioned even in a pipeline.
+
   void save(RepairPipeline& pipeline) {
     HostMesh mesh = pipeline.finish(task_.threads, task_.timeline);
     if (task_.replaces_input) refuse_to_replace(task_.input, pipeline.losses());
@@ -69,27 +67,6 @@ class RepairRun {
     task_.write(std::move(mesh), pipeline.report, pipeline.gone, [&](const MeshFile& file) {
       if (task_.replaces_input) confirm_repair_in_place(task_.input, task_.load, file, task_.threads);
     });
-  }
-
-  // Filling its holes can leave it open whether an inner shell is a cavity or a body, and the two are then
-  // measured differently. That is a share of the larger volume, or 0 if it is small or was asked for.
-  double unexplained_change(const Report& input, const Report& output) const {
-    const ReportView before(input);
-    const ReportView after(output);
-    const SolidProperties& solid = before.solid().properties;
-    const RepairOptions& asked = options_.repair;
-    if (solid.is_closed || solid.mass.volume == 0 || options_.remeshes() || asked.min_body ||
-        asked.max_hole || !asked.steps.all())
-      return 0;
-    const double to_input = before.metres_in_unit() && after.metres_in_unit()
-                                ? *after.metres_in_unit() / *before.metres_in_unit()
-                                : 1;
-    const double volume = after.solid().properties.mass.volume * to_input * to_input * to_input;
-    const double of_sheets = solid.sheet_area * asked.thickness.given(before.box().diagonal());
-    const double change =
-        volume > solid.mass.volume ? volume - solid.mass.volume - of_sheets : solid.mass.volume - volume;
-    const double share = change / greater(volume, solid.mass.volume);
-    return share > 0.05 ? share : 0;
   }
 
   // A format without a unit is read in the input's.

@@ -71,7 +71,11 @@ class MendedSurface {
     stage_barrier(executor_);
     add_fills();
     Nesting<Executor> nesting(**filled_, frame, shell_numbers_.data(), plan_.shells);
-    nesting.orient_bodies([this]() -> const Intersections<Executor>& { return cleaned_intersections(); });
+    const InputIntersections with_fills = [this]() -> const Intersections<Executor>& {
+      return filled_intersections();
+    };
+    nesting.orient_bodies([this]() -> const Intersections<Executor>& { return cleaned_intersections(); },
+                          first_cap_ > first_fill() ? with_fills : nullptr);
     stage_barrier(executor_);
     find_exposed_sheets(nesting);
     has_reached_work_limit_ = has_reached_work_limit_ || nesting.has_reached_work_limit();
@@ -127,9 +131,8 @@ class MendedSurface {
 
   // With the fills, unless the surface crosses itself without them.
   const Intersections<Executor>& intersections() const {
-    if (fills_.empty() || cleaned_intersections().may_cross()) return cleaned_intersections();
-    if (!of_filled_) of_filled_ = find_intersections(**filled_, frame_);
-    return *of_filled_;
+    return fills_.empty() || cleaned_intersections().may_cross() ? cleaned_intersections()
+                                                                 : filled_intersections();
   }
 
   // Flips each shell whose sign_of() is -1, and drops each whose is 0, among the first `count` triangles of a
@@ -184,6 +187,11 @@ class MendedSurface {
   }
 
  private:
+  const Intersections<Executor>& filled_intersections() const {
+    if (!of_filled_) of_filled_ = find_intersections(**filled_, frame_);
+    return *of_filled_;
+  }
+
   // The narrowest cracks may be the most, and hide wider ones.
   void close_cracks() {
     constexpr int kMaxTries = 3;

@@ -102,6 +102,8 @@ struct ProbedTriangles {
 template <class Executor>
 class Nesting {
  public:
+  using FindIntersections = std::function<const Intersections<Executor>&()>;
+
   // `shell_numbers` is by triangle of the surface, which has its fills.
   Nesting(Surface<Executor>& surface, const UnitFrame& frame, const uint32_t* shell_numbers,
           std::span<Shell> shells)
@@ -112,17 +114,18 @@ class Nesting {
         shells_(shells) {}
 
   // A body that lies in no other must face outward. One that lies wholly in another keeps its relation to
-  // that, so a cavity stays one. `intersections` are those of the first triangles.
-  void orient_bodies(const std::function<const Intersections<Executor>&()>& intersections) {
+  // that, so a cavity stays one. `intersections` are those of the first triangles, and `with_fills` those of
+  // all. That one is empty if there are no fills.
+  void orient_bodies(const FindIntersections& intersections, const FindIntersections& with_fills) {
     const auto is_body = [](const Shell& shell) { return shell.role == ShellRole::kBody; };
     const ptrdiff_t bodies = std::ranges::count_if(shells_, is_body);
     const ptrdiff_t two_sided = std::ranges::count_if(
         shells_, [&](const Shell& shell) { return is_body(shell) && shell.is_two_sided(); });
     if (two_sided > 0 && two_sided < bodies) drop_filled_cavities(intersections);
-    if (bodies > 1) find_containers(true);
     if (bodies > 1) {
-      confirm_containers(
-          intersections, [](const Shell& shell) { return shell.around * shell.volume < 0; }, true);
+      find_containers(true);
+      confirm_containers(intersections, is_cavity, true);
+      if (with_fills) confirm_cavities_at_fills(with_fills);
     }
     set_apart_twin_sides();
     bool flips_any = false;
@@ -142,6 +145,7 @@ class Nesting {
   bool has_reached_work_limit() const { return has_reached_work_limit_; }
 
  private:
+  static bool is_cavity(const Shell& shell) { return shell.around * shell.volume < 0; }
   static float inward_of(const Shell& shell) { return shell.volume < 0 ? 1 : -1; }
 
   BufferOf<Executor, NestingProbe> listed(ListNestingProbes list) {
@@ -192,8 +196,8 @@ class Nesting {
 
   // A shell that sticks out of its container isn't in it. It could leave only through triangles that
   // intersect.
-  void confirm_containers(const std::function<const Intersections<Executor>&()>& intersections,
-                          bool (*is_doubted)(const Shell&), bool counts_two_sided) {
+  void confirm_containers(const FindIntersections& intersections, bool (*is_doubted)(const Shell&),
+                          bool counts_two_sided) {
     std::vector<int8_t> directions;
     for (const Shell& shell : shells_) {
       directions.push_back(
@@ -214,6 +218,13 @@ class Nesting {
     }
   }
 
+  // Once the fills are written they are triangles like any other, so the repaired mesh would be judged so.
+  void confirm_cavities_at_fills(const FindIntersections& with_fills) {
+    for (Shell& shell : shells_) shell.is_doubtful_cavity = is_cavity(shell);
+    confirm_containers(with_fills, is_cavity, true);
+    for (Shell& shell : shells_) shell.is_doubtful_cavity = shell.is_doubtful_cavity && !is_cavity(shell);
+  }
+
   // The two sides of an open surface enclose the same once both are filled. Neither is the other's cavity.
   void set_apart_twin_sides() {
     std::vector<Shell*> open;
@@ -232,7 +243,7 @@ class Nesting {
   }
 
   // A cavity and the body that fills it are copies that face both ways.
-  void drop_filled_cavities(const std::function<const Intersections<Executor>&()>& intersections) {
+  void drop_filled_cavities(const FindIntersections& intersections) {
     find_containers(false);
     const auto is_enclosed = [](const Shell& shell) { return shell.is_two_sided() && shell.around != 0; };
     confirm_containers(intersections, is_enclosed, false);

@@ -77,7 +77,8 @@ struct Shell : SurfaceTotal {
 
   // The winding number of the other bodies just within it, once all face the right way.
   int around = 0;
-  bool grazes_another = false;  // So closely that this may be wrong.
+  bool grazes_another = false;      // So closely that this may be wrong.
+  bool is_doubtful_cavity = false;  // It counts as a body only since it crosses its container at a fill.
 
   // Its mean thickness, as a share of its size. `volume` must include its fills.
   double relative_thickness() const { return area == 0 ? 0 : 2 * fabs(volume) / area / box.diagonal(); }
@@ -103,9 +104,15 @@ struct ShellPlan {
   std::vector<Fill> fills;  // Those of bodies come first, and then the caps of walls.
   Holes holes;
 
-  // Of the bodies' fills.
-  double doubtful_volume() const {
+  double volume_of_doubtful_cavities() const {
     double sum = 0;
+    for (const Shell& shell : shells) sum += shell.is_doubtful_cavity ? fabs(shell.volume) : 0;
+    return sum;
+  }
+
+  // What depends on the bodies' fills.
+  double doubtful_volume() const {
+    double sum = volume_of_doubtful_cavities();
     for (const Fill& fill : fills)
       sum += shells[fill.shell].role == ShellRole::kBody ? fill.doubtful_volume : 0;
     return sum;

@@ -4,8 +4,10 @@
 
 #include "algorithms/solid/remesh/cube_cases.h"
 #include "algorithms/solid/remesh/lattice.h"
+#include "core/exec/executor.h"
 #include "core/geometry/summary.h"
 #include "core/geometry/triangle.h"
+#include "core/limits.h"
 
 namespace meshgauge {
 
@@ -23,6 +25,15 @@ struct MarkedLattice {
   MG_HD uint64_t word_after(LatticePoint first, int axis) const {
     if (axis < 2) return word_at(first.next_along(axis));
     return word_at(first) >> 1 | word_at({first.x, first.y, first.z + Lattice::kWordBits}) << 63;
+  }
+
+  // The points of a word that are marked, or next to one that is. Nothing before the lattice is marked
+  // either.
+  MG_HD uint64_t word_with_neighbours(LatticePoint first) const {
+    const auto [x, y, z] = first;
+    return word_at(first) | word_after(first, 0) | word_after(first, 1) | word_after(first, 2) |
+           word_at({x - 1, y, z}) | word_at({x, y - 1, z}) | word_at(first) << 1 |
+           word_at({x, y, z - Lattice::kWordBits}) >> 63;
   }
 
   MG_HD uint64_t crossed_edges(LatticePoint first, int axis) const {
@@ -115,5 +126,32 @@ struct ListContourTriangles {
     });
   }
 };
+
+template <class Executor>
+struct Contour {
+  BufferOf<Executor, LatticeEdge> edges;  // By vertex.
+  BufferOf<Executor, Triangle> triangles;
+};
+
+template <class Executor>
+Contour<Executor> find_contour(Executor& executor, const MarkedLattice& marks) {
+  const size_t words = marks.lattice.words();
+  const auto vertex_scan = executor.scan(words, ListCrossedEdges{marks});
+  const uint64_t vertices = vertex_scan.total.value;
+  if (vertices == 0) return {};
+  check_limit(2 * vertices, limits::kTriangles, "triangles after remeshing");
+  auto first_vertices = executor.template allocate<uint32_t>(words);
+  Contour<Executor> contour{executor.template allocate<LatticeEdge>(vertices)};
+  executor.emit(vertex_scan, ListCrossedEdges{marks, first_vertices.data(), contour.edges.data()});
+
+  const auto cases = executor.template upload<CubeCase>(cube_cases());
+  ListContourTriangles list{marks, cases.data(), first_vertices.data()};
+  const auto triangle_scan = executor.scan(words, list);
+  check_limit(triangle_scan.total.value, limits::kTriangles, "triangles after remeshing");
+  contour.triangles = executor.template allocate<Triangle>(triangle_scan.total.value);
+  list.triangles = contour.triangles.data();
+  executor.emit(triangle_scan, list);
+  return contour;
+}
 
 }  // namespace meshgauge

@@ -74,31 +74,17 @@ class Remesher {
 
   MeshOf<Executor> contour(const MarkedLattice& marks, const SolidRays& rays, const OffsetSurface& of_all,
                            const OffsetSurface& of_thin) {
-    const auto vertex_scan = executor_.scan(lattice_.words(), ListCrossedEdges{marks});
-    const uint64_t vertices = vertex_scan.total.value;
-    if (vertices == 0) return {};
-    check_limit(2 * vertices, limits::kTriangles, "triangles after remeshing");
-    auto first_vertices = executor_.template allocate<uint32_t>(lattice_.words());
-    auto edges = executor_.template allocate<LatticeEdge>(vertices);
-    executor_.emit(vertex_scan, ListCrossedEdges{marks, first_vertices.data(), edges.data()});
-
-    MeshOf<Executor> mesh{executor_.template allocate<Vec3>(vertices)};
-    executor_.for_each(vertices, PlaceContourVertices{rays,
-                                                      solid_.mended().first_cap(),
-                                                      solid_.mended().shell_numbers().size(),
-                                                      {of_all, of_thin},
-                                                      marks,
-                                                      margin_,
-                                                      edges.data(),
-                                                      mesh.positions.data()});
-
-    const auto cases = executor_.template upload<CubeCase>(cube_cases());
-    ListContourTriangles list{marks, cases.data(), first_vertices.data()};
-    const auto triangle_scan = executor_.scan(lattice_.words(), list);
-    check_limit(triangle_scan.total.value, limits::kTriangles, "triangles after remeshing");
-    mesh.triangles = executor_.template allocate<Triangle>(triangle_scan.total.value);
-    list.triangles = mesh.triangles.data();
-    executor_.emit(triangle_scan, list);
+    Contour<Executor> contour = find_contour(executor_, marks);
+    MeshOf<Executor> mesh{executor_.template allocate<Vec3>(contour.edges.size()),
+                          std::move(contour.triangles)};
+    executor_.for_each(contour.edges.size(), PlaceContourVertices{rays,
+                                                                  solid_.mended().first_cap(),
+                                                                  solid_.mended().shell_numbers().size(),
+                                                                  {of_all, of_thin},
+                                                                  marks,
+                                                                  margin_,
+                                                                  contour.edges.data(),
+                                                                  mesh.positions.data()});
     return mesh;
   }
 
