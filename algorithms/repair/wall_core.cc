@@ -2,6 +2,7 @@
 
 #include "algorithms/repair/visible_loss.h"
 #include "algorithms/simplify/simplify.h"
+#include "algorithms/solid/items.h"
 #include "algorithms/solid/remesh/placement.h"
 #include "mesh/remap.h"
 #include "mesh/surface/normals.h"
@@ -73,54 +74,35 @@ class ClosedShells {
   SolidRays rays_;
 };
 
+// The core within one lattice.
 class CoreBuilder {
  public:
-  CoreBuilder(std::span<const Vec3> positions, const Mending& mending, double thickness,
+  CoreBuilder(const ClosedShells& solid, const ClosedShells& bodies, const Lattice& lattice, double thickness,
               cpu::Executor& executor)
       : executor_(executor),
-        frame_(mending.frame),
-        box_(box_of_shells(mending)),
-        solid_(positions, mending, {ShellRole::kBody, ShellRole::kWall}, box_, executor),
-        lattice_(lattice_for_walls(mending.plan.shells)),
+        solid_(solid),
+        frame_(solid.rays().caster.surface.frame),
+        lattice_(lattice),
         inset_(lesser(thickness, 0.25 * cell()) / 2) {
-    mark(ClosedShells(positions, mending, {ShellRole::kBody}, box_, executor));
+    mark(bodies);
   }
+
+  // What only the walls account for.
+  double enclosed_volume() const { return enclosed_; }
 
   WallCore build() {
     Contour<cpu::Executor> contour = find_contour(executor_, marks());
     if (contour.triangles.empty()) return {};
     HostMesh core = placed(contour.edges, std::move(contour.triangles));
     sink_behind_walls(core);
-    if (share_covered_by(core) > kMaxCoveredShare) return {.missed_volume = enclosed_, .would_cover = true};
     core = simplified(core);
     double volume = 0;
     for (const Triangle own : core.triangles)
-      volume += facet_of(view_of(core), own).scaled_volume(box_.center()) / 6;
+      volume += facet_of(view_of(core), own).scaled_volume(core.positions[0]) / 6;
     return {std::move(core), greater(marked_ - volume, 0.0)};
   }
 
  private:
-  static constexpr double kMaxCoveredShare = 0.02;
-
-  static Box box_of_shells(const Mending& mending) {
-    Box box;
-    for (const Shell& shell : mending.plan.shells) box.merge(shell.box);
-    return {mending.frame.original(box.min), mending.frame.original(box.max)};
-  }
-
-  // Its contour has about the same number of triangles whatever the walls' shape.
-  static Lattice lattice_for_walls(std::span<const Shell> shells) {
-    constexpr double kCellsOnSurface = 6000;
-    SurfaceTotal walls;
-    for (const Shell& shell : shells) {
-      if (shell.role == ShellRole::kWall) walls.merge(shell);
-    }
-    const Vec3 size = walls.box.size();
-    const double area = lesser(walls.area, 2 * (size.x * size.y + size.y * size.z + size.z * size.x));
-    const double cells = max_component(size) / sqrt(area / kCellsOnSurface);
-    return Lattice::around(walls.box, static_cast<uint32_t>(clamped(cells, 32.0, 160.0)));
-  }
-
   double cell() const { return lattice_.cell / frame_.scale; }
   MarkedLattice marks() const { return {lattice_, words_.data()}; }
 
@@ -197,19 +179,6 @@ class CoreBuilder {
     return is_end;
   }
 
-  double share_covered_by(const HostMesh& core) const {
-    const PackedView all = solid_.rays().caster.surface.mesh;
-    const auto uncapped = [&] {
-      return HostMesh{HostBuffer<Vec3>(std::span(all.positions, all.vertex_count)),
-                      HostBuffer<Triangle>(std::span(all.triangles, solid_.first_cap()))};
-    };
-    HostMesh cored = uncapped();
-    const auto first = static_cast<uint32_t>(all.vertex_count);
-    cored.positions.append(core.positions);
-    for (const auto [a, b, c] : core.triangles) cored.triangles.push_back({first + a, first + b, first + c});
-    return visible_area_lost(uncapped(), cored, executor_.workers().size());
-  }
-
   HostMesh simplified(const HostMesh& core) {
     Surface<cpu::Executor> surface(executor_, view_of(core));
     Timeline unshown;
@@ -225,21 +194,87 @@ class CoreBuilder {
   }
 
   cpu::Executor& executor_;
+  const ClosedShells& solid_;
   UnitFrame frame_;
-  Box box_;
-  ClosedShells solid_;
   Lattice lattice_;  // In the frame.
   double inset_;
   HostBuffer<uint64_t> words_;
-  double enclosed_ = 0;  // The volume that only the walls account for.
+  double enclosed_ = 0;
   double marked_ = 0;
 };
+
+// One for each group of walls that lie near each other. Together their contours have about the same number of
+// triangles, whatever the walls' shape.
+std::vector<Lattice> lattices_for_walls(std::span<const Shell> shells) {
+  constexpr double kCellsOnSurface = 6000;
+  std::vector<Shell> walls;
+  std::ranges::copy_if(shells, std::back_inserter(walls),
+                       [](const Shell& shell) { return shell.role == ShellRole::kWall && shell.area > 0; });
+  std::vector<Shell> reaching = walls;
+  for (Shell& wall : reaching) wall.box = wall.box.grown(0.1 * wall.box.diagonal());
+  const std::vector<uint32_t> numbers = items_of_shells(reaching);
+  std::vector<SurfaceTotal> groups(walls.empty() ? 0 : std::ranges::max(numbers) + 1);
+  for (size_t wall = 0; wall < walls.size(); ++wall) groups[numbers[wall]].merge(walls[wall]);
+  const auto outer_area = [](const SurfaceTotal& group) {
+    const Vec3 size = group.box.size();
+    return lesser(group.area, 2 * (size.x * size.y + size.y * size.z + size.z * size.x));
+  };
+  double area = 0;
+  for (const SurfaceTotal& group : groups) area += outer_area(group);
+  std::vector<Lattice> lattices;
+  for (const SurfaceTotal& group : groups) {
+    const double cells = max_component(group.box.size()) / sqrt(area / kCellsOnSurface);
+    lattices.push_back(Lattice::around(group.box, static_cast<uint32_t>(clamped(cells, 12.0, 160.0))));
+  }
+  return lattices;
+}
+
+void append_triangles(const HostMesh& more, HostMesh& mesh) {
+  const auto first = static_cast<uint32_t>(mesh.positions.size());
+  mesh.positions.append(more.positions);
+  for (const auto [a, b, c] : more.triangles) mesh.triangles.push_back({first + a, first + b, first + c});
+}
+
+double share_covered_by(const HostMesh& core, const ClosedShells& solid, unsigned threads) {
+  const PackedView all = solid.rays().caster.surface.mesh;
+  const HostMesh uncapped{HostBuffer<Vec3>(std::span(all.positions, all.vertex_count)),
+                          HostBuffer<Triangle>(std::span(all.triangles, solid.first_cap()))};
+  HostMesh cored = copy_of(uncapped);
+  append_triangles(core, cored);
+  return visible_area_lost(uncapped, cored, threads);
+}
 
 }  // namespace
 
 WallCore core_of_walls(std::span<const Vec3> positions, const Mending& mending, double thickness,
                        cpu::Executor& executor) {
-  return CoreBuilder(positions, mending, thickness, executor).build();
+  constexpr double kMaxCoveredShare = 0.02;
+  Box box;
+  for (const Shell& shell : mending.plan.shells) box.merge(shell.box);
+  box = {mending.frame.original(box.min), mending.frame.original(box.max)};
+  const ClosedShells solid(positions, mending, {ShellRole::kBody, ShellRole::kWall}, box, executor);
+  const ClosedShells bodies(positions, mending, {ShellRole::kBody}, box, executor);
+  WallCore all;
+  double enclosed = 0;
+  for (const Lattice& lattice : lattices_for_walls(mending.plan.shells)) {
+    CoreBuilder builder(solid, bodies, lattice, thickness, executor);
+    const WallCore own = builder.build();
+    append_triangles(own.mesh, all.mesh);
+    all.missed_volume += own.missed_volume;
+    enclosed += builder.enclosed_volume();
+  }
+  // It may bulge through a crack, but must not make the mesh any larger.
+  for (Vec3& position : all.mesh.positions) {
+    const auto within = [&](int axis) {
+      // Mirrored, since vertices that all went to the side would give triangles without area.
+      return 2 * clamped(position[axis], box.min[axis], box.max[axis]) - position[axis];
+    };
+    position = {within(0), within(1), within(2)};
+  }
+  if (all.mesh.triangles.empty() ||
+      share_covered_by(all.mesh, solid, executor.workers().size()) <= kMaxCoveredShare)
+    return all;
+  return {.missed_volume = enclosed, .would_cover = true};
 }
 
 }  // namespace meshgauge

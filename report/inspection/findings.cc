@@ -64,7 +64,7 @@ std::string repair_for(const ReportView& mesh, const IntendedUse& use, Remedy re
                        std::optional<UnitOptions> units) {
   if (remedy == Remedy::kNothing || use.was_remeshed) return "";
   if (use.was_repaired && (remedy == Remedy::kPlain || use.was_united)) remedy = Remedy::kRemesh;
-  // Any other repair leaves hollow what walls enclose, and it would then weigh far too little.
+  // Any other repair fills what walls enclose with a core, which overlaps them and misses thin parts.
   const bool is_made = use.purpose == Purpose::kPrint || use.purpose == Purpose::kSimulation;
   if (is_made && mesh.solid().properties.has_walls && mesh.solid().properties.doubt.value_or(1) < 1)
     remedy = Remedy::kRemesh;

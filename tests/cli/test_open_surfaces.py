@@ -152,3 +152,48 @@ def test_a_far_outlier_changes_no_distance_nearby(tool, write):
     tool.run("query", "in.obj", "p.csv", "--field", "sdf", "-o", "out.csv")
     distances = [float(line.split(",")[-1]) for line in Path("out.csv").read_text().splitlines()[1:]]
     assert distances == pytest.approx([-0.25, 0.001, 1], rel=1e-5)
+
+
+def cracked_sides():
+    """Each side is shrunk by a fiftieth, which leaves cracks that are too wide to be seams."""
+    corners = []
+    for quad in QUADS:
+        middle = [sum(CORNERS[index][axis] for index in quad) / 4 for axis in range(3)]
+        corners += [
+            [m + 0.98 * (c - m) for c, m in zip(CORNERS[index], middle, strict=True)] for index in quad
+        ]
+    return corners
+
+
+@pytest.mark.parametrize("options", [(), ("--unite",)])
+def test_walls_are_not_left_hollow(tool, write, options):
+    text = obj(cracked_sides(), [range(4 * side, 4 * side + 4) for side in range(6)])
+    record = repair(tool, write("in.obj", text), "-o", "out.stl", *options)
+    assert record["changes"]["sheets"] == 6
+    assert "hollow" not in codes(record["warnings"])
+    assert record["after"]["solid"]["volume"] == pytest.approx(24, rel=0.02)
+    bounds = record["after"]["bounds"]
+    assert (bounds["min"], bounds["max"]) == ([0, 0, 0], [2, 3, 4])
+    assert not any(repair(tool, "out.stl", "-o", "again.stl", *options)["changes"].values())
+
+
+def test_a_cavity_that_a_fill_cuts_is_judged_alike_before_and_after(tool, write):
+    """It sticks out through the hole where the box's top was, and touches none of the box's triangles."""
+    cavity = [(0.5 + x / 2, 0.5 + y / 2, 3 + 1.1 * z / 4) for x, y, z in CORNERS]
+    faces = [QUADS[0], *QUADS[2:]] + [[8 + index for index in quad[::-1]] for quad in QUADS]
+    record = repair(tool, write("in.obj", obj(CORNERS + cavity, faces)), "-o", "out.stl")
+    for solid in (record["before"]["solid"], record["after"]["solid"]):
+        assert solid["volume"] == pytest.approx(24 + 0.15, abs=solid["error"] + 1e-5)
+    assert record["volume_guessed"] > 1.65 / 24.15
+
+
+def test_walls_on_a_plinth_and_far_from_it_each_get_a_core(tool, write):
+    plinth = [(3 * x - 2, 3 * y - 3, z - 3.9) for x, y, z in CORNERS]
+    corners = cracked_sides() + [(x + 900, y, z) for x, y, z in cracked_sides()] + plinth
+    faces = [range(4 * side, 4 * side + 4) for side in range(12)] + [
+        [48 + index for index in quad] for quad in QUADS
+    ]
+    record = repair(
+        tool, write("in.obj", obj(corners, faces)), "-o", "out.stl", "--thickness", "0.005", "--gap", "0"
+    )
+    assert record["after"]["solid"]["volume"] == pytest.approx(216 + 2 * 24 - 0.6, abs=2)

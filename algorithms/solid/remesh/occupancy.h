@@ -55,6 +55,7 @@ struct MarkSolid {
 
   MG_HD void operator()(size_t column) const {
     constexpr uint32_t kBits = Lattice::kWordBits;
+    constexpr double kBeyondTheFrame = 8;
     const LatticePoint foot = lattice.foot_of(column);
     if (lattice.is_outermost_column(foot)) return;
     const Ray ray = Ray::along(lattice.position(foot), {0, 0, 1});
@@ -67,7 +68,9 @@ struct MarkSolid {
         const double place = ceil(crossing.depth / lattice.cell) - first;
         signs[static_cast<int>(clamped(place, 0.0, kBits - 1.0))] += crossing.sign;
       };
-      const Range depths{(first - 1.0) * lattice.cell, (first + kBits - 1.0) * lattice.cell};
+      // The lattice may start within the solid.
+      const Range depths{first == 0 ? -kBeyondTheFrame : (first - 1.0) * lattice.cell,
+                         (first + kBits - 1.0) * lattice.cell};
       rays.caster.for_each_crossing(ray, depths, note, steps);
       uint64_t word = 0;
       for (uint32_t z = first; z < lesser(first + kBits, lattice.size.z - 1); ++z) {
