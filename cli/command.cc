@@ -5,9 +5,11 @@
 #include <map>
 #include <ranges>
 
+#include "app/options/option_kinds.h"
 #include "app/options/parse.h"
 #include "cli/help.h"
 #include "core/list_macros.h"
+#include "core/memory_budget.h"
 #include "core/version.h"
 #include "io/format.h"
 #include "io/text.h"
@@ -17,6 +19,11 @@ namespace meshgauge::cli {
 namespace {
 
 constexpr std::array kCommands{MG_EACH_COMMAND(MG_ADDRESS_OF)};
+
+std::optional<uint64_t> read_memory(std::string_view text) {
+  const std::optional<uint64_t> bytes = read_bytes(text);
+  return bytes >= uint64_t{64} << 20 ? bytes : std::nullopt;
+}
 
 std::string describe_unknown_command(std::string_view name) {
   if (name.starts_with('-') || format_of_name(name) != nullptr) {
@@ -86,7 +93,18 @@ std::span<const Command* const> all_commands() { return kCommands; }
 
 Runner declare_options(const Command& command, CLI::App& parser) {
   parser.option_defaults()->group("Options");
-  return command.declare(parser);
+  const Runner run = command.declare(parser);
+  const auto memory = std::make_shared<std::optional<uint64_t>>();
+  // The limit is the whole process's, so it is none of the options that the libraries share.
+  if (parser.get_option_no_throw("--threads") != nullptr) {
+    add_read_by(read_memory, "a size of at least 64M, such as 256M or 4G", parser, "--memory", *memory,
+                "The memory that it may use, such as 4G. Default: what the system allows", "SIZE")
+        ->group("Running");
+  }
+  return [run, memory] {
+    limit_memory(*memory);
+    return run();
+  };
 }
 
 Status run_command_line(int argc, const char* const* argv) {

@@ -13,7 +13,7 @@ namespace {
 // counts, so a new one is safe without a word here.
 constexpr auto kOptionsOfTheRun = std::to_array<std::string_view>(
     {"--archives", "--baseline", "--block-size", "--device", "--exclude", "--files-from", "--include",
-     "--junit", "--null", "--output", "--progress", "--resume", "--shard", "--threads"});
+     "--junit", "--memory", "--null", "--output", "--progress", "--resume", "--shard", "--threads"});
 
 }  // namespace
 

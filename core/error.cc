@@ -28,6 +28,8 @@ Error current_error() {
     throw;
   } catch (const Error& error) {
     return error;
+  } catch (const OutOfMemory& lack) {
+    return lack.error();
   } catch (const std::bad_alloc&) {
     return {ErrorCode::kOutOfMemory, "there is not enough memory"};
   } catch (const std::exception& error) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <new>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -47,6 +48,17 @@ class Error : public std::runtime_error {
  private:
   ErrorCode code_;
   Line line_;
+};
+
+// A std::bad_alloc that can say why.
+class OutOfMemory : public std::bad_alloc {
+ public:
+  explicit OutOfMemory(const std::string& message) : error_(ErrorCode::kOutOfMemory, message) {}
+
+  const Error& error() const { return error_; }
+
+ private:
+  Error error_;
 };
 
 // "<action>: <what errno says>".

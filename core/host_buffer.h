@@ -10,7 +10,8 @@
 
 namespace meshgauge {
 
-// Uninitialised memory. Large blocks use huge pages and grow without being copied.
+// Uninitialised memory. Large blocks use huge pages and grow without being copied. They count
+// towards the limit of core/memory_budget.h, and may spill to disk beyond it.
 class HostMemory {
  public:
   HostMemory() = default;
@@ -41,10 +42,15 @@ class HostMemory {
   void swap(HostMemory& other) noexcept {
     std::swap(data_, other.data_);
     std::swap(bytes_, other.bytes_);
+    std::swap(is_spilled_, other.is_spilled_);
   }
+
+  void grow_in_memory(std::size_t bytes);
+  void spill(std::size_t bytes);
 
   void* data_ = nullptr;
   std::size_t bytes_ = 0;
+  bool is_spilled_ = false;
 };
 
 // Like std::vector, but new elements are left unwritten, so the threads that fill them also fault them in.

@@ -1,6 +1,7 @@
 #include "core/machine.h"
 
 #include <sched.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -83,7 +84,11 @@ uint64_t usable_memory() {
   static const std::optional<uint64_t> limit = cgroup_memory();
   const auto physical =
       static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
-  return std::min(physical, limit.value_or(physical));
+  uint64_t usable = std::min(physical, limit.value_or(physical));
+  for (const auto resource : {RLIMIT_DATA, RLIMIT_AS}) {
+    if (rlimit own{}; getrlimit(resource, &own) == 0) usable = std::min<uint64_t>(usable, own.rlim_cur);
+  }
+  return usable;
 }
 
 }  // namespace meshgauge

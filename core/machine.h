@@ -10,7 +10,7 @@ namespace meshgauge {
 // The cores in the affinity mask, or fewer under a cgroup quota.
 unsigned usable_cores();
 
-// Physical memory, or less under a cgroup limit.
+// Physical memory, or less under a cgroup's limit or that of `ulimit -d` or `-v`.
 std::uint64_t usable_memory();
 
 // Where the system says which cgroups a process is in, and what their limits are.

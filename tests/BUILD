@@ -118,6 +118,7 @@ CC_TESTS = {
             "//docs",
             "//examples:bracket.obj",
             "//tools:environments.sh",
+            "//tools/bench:make_torus",
         ] + glob(["releases/*/**"]),
         tags = ["commands"],
     )

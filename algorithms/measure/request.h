@@ -37,6 +37,7 @@ class Sections {
   bool has(size_t number) const { return bits_[number]; }
   void add(size_t number) { bits_[number] = true; }
   void merge(const Sections& other) { bits_ |= other.bits_; }
+  bool has_optional() const { return (bits_ & ~Sections().bits_).any(); }
   void keep_only_optional() { bits_ &= ~Sections().bits_; }
 
   // These two take any member of a report. What is no section is always there.
@@ -64,6 +65,9 @@ struct Request {
   ShapeOptions shape;
   std::optional<double> unit;  // In metres, for a mesh that has none, as a library's arrays don't.
   bool judges_links = false;   // Of a robot. A mesh that it lacks is then no error.
+
+  // The default sections go through their arrays mostly in order.
+  bool can_spill() const { return !sections.has_optional() && !parts; }
 };
 
 }  // namespace meshgauge

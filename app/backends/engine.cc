@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "core/machine.h"
+#include "core/memory_budget.h"
 #include "io/dependencies.h"
 #include "io/formats/points/points.h"
 
@@ -16,6 +17,10 @@ namespace meshgauge {
 using Kind = DeviceOptions::Kind;
 
 namespace {
+
+// CUDA and the pinned buffers take host memory that can't spill.
+constexpr uint64_t kHostMemoryForGpu = uint64_t{512} << 20;
+constexpr uint64_t kHostMemoryForMultiMesh = uint64_t{1} << 30;
 
 // For work that only saves time.
 template <class Work>
@@ -104,7 +109,7 @@ bool Engine::gpu_saves_over(double seconds, std::span<const Workload> files) {
     }
     return saved;
   };
-  if (saved_with(kMeasuredDoubleLanes) <= seconds) return false;
+  if (saved_with(kMeasuredDoubleLanes) <= seconds || memory_limit() < kHostMemoryForGpu) return false;
   const double best = double_lanes(files[0].source);
   return best > 0 && saved_with(best) > seconds;
 }
@@ -259,6 +264,7 @@ unsigned Engine::multi_mesh_threads(std::span<const Workload> files) const {
   if (options_.kind == Kind::kCpu || gave_up_ || small < 2) return 0;
   if (options_.kind == Kind::kAuto && seconds_saved_by_multi_mesh(files, threads_, kMeasuredDoubleLanes) <= 0)
     return 0;
+  if (options_.kind == Kind::kAuto && memory_limit() < kHostMemoryForMultiMesh) return 0;
   return static_cast<unsigned>(std::min({size_t{threads_}, kMaxThreads, divide_up(small, kFilesForAThread)}));
 }
 

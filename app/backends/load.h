@@ -3,6 +3,7 @@
 
 #include "app/backends/backend.h"
 #include "io/flat_asset.h"
+#include "mesh/locality.h"
 #include "mesh/surface/surface.h"
 #include "mesh/triangulate.h"
 #include "mesh/weld.h"
@@ -29,6 +30,7 @@ std::unique_ptr<Surface<Executor>> load_surface(Executor& executor, const Input&
   if (!mesh.info.up) mesh.info.up = input.format->up;
   mesh.info.is_up_defined = input.format->defines_up;
   if (reading.reads_asset()) complete_asset(input, reading, mesh.positions.size(), mesh.info);
+  if constexpr (OnHost<Executor>) refuse_if_too_scattered_to_spill(view_of(mesh));
   stage_barrier(executor);
   const bool notes_file_order = (needed & needs::kFileOrder) != 0;
   triangulate(executor, mesh, notes_file_order);
@@ -44,6 +46,7 @@ std::unique_ptr<Surface<Executor>> load_surface(Executor& executor, const Input&
     auto numbers = weld(executor, mesh);
     if (notes_file_order && !numbers.empty()) mesh.info.welded_numbers = download_vector(executor, numbers);
     if ((needed & needs::kWeldedNumbers) != 0) welding.numbers = std::move(numbers);
+    if constexpr (OnHost<Executor>) refuse_if_too_scattered_to_spill(view_of(mesh));
     timeline.lap("weld");
   }
   return std::make_unique<Surface<Executor>>(executor, std::move(mesh), needed, std::move(welding));

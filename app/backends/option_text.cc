@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <sstream>
 
 #include "io/text.h"
@@ -36,6 +37,18 @@ std::optional<Length> read_length(std::string_view text) {
 std::optional<double> read_share(std::string_view text) {
   const double share = read_length(text).value_or(Length()).given(1);
   return only_if(share > 0 && share < 1, share);
+}
+
+std::optional<uint64_t> read_bytes(std::string_view text) {
+  const size_t end = std::min(text.find_first_not_of("0123456789."), text.size());
+  const std::optional<double> number = read_positive(text.substr(0, end));
+  const std::string unit = lower_case(text.substr(end));
+  const size_t prefix = unit.empty() ? std::string_view::npos : std::string_view("kmgt").find(unit[0]);
+  const bool has_prefix = prefix != std::string_view::npos;
+  const std::string_view rest = std::string_view(unit).substr(has_prefix ? 1 : 0);
+  if (!number || !(rest.empty() || rest == "b" || (has_prefix && rest == "ib"))) return std::nullopt;
+  return static_cast<uint64_t>(
+      std::min(std::ldexp(*number, has_prefix ? 10 * (static_cast<int>(prefix) + 1) : 0), 0x1p62));
 }
 
 bool read_device(std::string_view text, DeviceOptions& device) {

@@ -16,6 +16,9 @@ std::optional<Length> read_length(std::string_view text);
 // Such as 0.001 or 0.1%, above 0 and below 1.
 std::optional<double> read_share(std::string_view text);
 
+// Bytes, such as 256M or 1.5GiB. All prefixes are powers of 1,024.
+std::optional<uint64_t> read_bytes(std::string_view text);
+
 // auto, cpu, gpu or gpu:N.
 bool read_device(std::string_view text, DeviceOptions& device);
 

@@ -10,7 +10,7 @@
 #include "app/batch/piped_tar.h"
 #include "app/batch/resume.h"
 #include "app/batch/scheduler.h"
-#include "core/machine.h"
+#include "core/memory_budget.h"
 #include "io/wording.h"
 
 namespace meshgauge {
@@ -81,7 +81,7 @@ class BatchRun {
       Workload workload = batch_.guess_workload(job);
       return is_done ? Workload{.format = workload.format, .needs = workload.needs} : workload;
     });
-    const Resources budget{engine.threads(), usable_memory() / 2};
+    const Resources budget{engine.threads(), memory_limit() / 2};
     const Groups groups = groups_for(workloads, budget);
     // The searches of the optional sections are long kernels with few threads.
     if (groups.threads > 1)

@@ -9,6 +9,7 @@
 #include "cli/batch_options.h"
 #include "cli/command.h"
 #include "cli/resume_options.h"
+#include "core/memory_budget.h"
 #include "report/csv.h"
 #include "report/rule.h"
 #include "report/table.h"
@@ -111,6 +112,7 @@ class Stats {
 
   Status measure(Engine& engine, FoundFiles& found) {
     RecordFile output(options_.output);
+    if (measured_.can_spill()) allow_spilling();
     for_terminal_ = output.is_terminal();
     Batch batch = measuring_batch(engine, load_, measured_,
                                   [this](Report report) { return render(std::move(report)); });

@@ -4,11 +4,14 @@
 #include <vector>
 
 #include "core/cpu/executor.h"
+#include "core/memory_budget.h"
 
 namespace meshgauge::cpu {
 namespace {
 
 constexpr int kWidestDigit = 11;
+// Each value of a digit keeps a page of each thread in memory.
+constexpr int kWidestSpilledDigit = 8;
 constexpr size_t kMinKeysPerBlock = size_t{1} << 15;
 
 class RadixSort {
@@ -24,7 +27,7 @@ class RadixSort {
         places_(divide_up(keys.size(), block_keys_)) {}
 
   void run(int bits) {
-    const auto passes = divide_up(bits, kWidestDigit);
+    const auto passes = divide_up(bits, is_spilled() ? kWidestSpilledDigit : kWidestDigit);
     const auto width = static_cast<int>(divide_up(bits, passes));
     mask_ = (uint64_t{1} << width) - 1;
     for (shift_ = 0; shift_ < bits; shift_ += width) {
@@ -34,6 +37,11 @@ class RadixSort {
 
  private:
   using Places = std::array<size_t, size_t{1} << kWidestDigit>;
+
+  bool is_spilled() const {
+    return may_spill() && !is_memory_ample_for(keys_.size() * sizeof(uint64_t)) &&
+           keys_.size() > kMinKeysPerBlock;
+  }
 
   size_t digit(uint64_t key) const { return (key >> shift_) & mask_; }
 

@@ -8,7 +8,7 @@
 
 #include "core/error.h"
 #include "core/limits.h"
-#include "core/machine.h"
+#include "core/memory_budget.h"
 #include "io/bytes/stream.h"
 #include "io/scan.h"
 
@@ -40,8 +40,8 @@ void check_stream_size(uint64_t bytes) {
                 "piped or decompressed input is over the limit of 16 GiB; measure it as a plain file");
   }
   // Running on would end in the kernel's killing the process.
-  static const uint64_t affordable = usable_memory() / 4 * 3;
-  if (bytes > affordable) {
+  static const uint64_t affordable = memory_limit() / 4 * 3;
+  if (bytes > affordable && !may_spill()) {
     throw Error(ErrorCode::kOutOfMemory,
                 "piped or decompressed input doesn't fit in memory; measure it as a plain file");
   }

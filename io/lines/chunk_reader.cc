@@ -1,5 +1,7 @@
 #include "io/lines/chunk_reader.h"
 
+#include "core/memory_budget.h"
+
 namespace meshgauge::lines {
 namespace {
 
@@ -105,19 +107,22 @@ std::vector<ChunkReader::Parsed> ChunkReader::place(size_t number, Parsed parsed
   return placed;
 }
 
-// Moving an array stalls every thread, so it gets room for `likely_more` too. Untouched room costs no
-// memory.
+// Moving an array stalls every thread, so it gets room for `likely_more` too. That may be far too much, and
+// counts towards the limit on memory, so near the limit it gets only what is needed.
 template <class T>
 void ChunkReader::extend(HostBuffer<T>& all, size_t size, size_t likely_more) {
   std::unique_lock moving(growth_, std::defer_lock);
   if (!all.has_room_for(size)) moving.lock();
   try {
     // A low guess is left to resize(), which grows by half.
-    if (moving && workers_.size() > 1 && likely_more >= size / 2) all.reserve(size + likely_more);
+    if (moving && workers_.size() > 1 && likely_more >= size / 2 &&
+        is_memory_ample_for((size + likely_more) * sizeof(T)))
+      all.reserve(size + likely_more);
+    all.resize(size);
   } catch (const std::bad_alloc&) {
-    all.reserve(size);  // The guess may be far too high.
+    all.reserve(size);
+    all.resize(size);
   }
-  all.resize(size);
 }
 
 void ChunkReader::store(ParsedChunk& parsed) {

@@ -1,7 +1,7 @@
 #include "io/scene/size.h"
 
 #include "core/limits.h"
-#include "core/machine.h"
+#include "core/memory_budget.h"
 
 namespace meshgauge::scene {
 namespace {
@@ -63,7 +63,7 @@ void check_size(const Size& size) {
   check_limit(whole(std::max({size.positions, size.texcoords, size.normals})), limits::kInstancedElements,
               "instanced vertices");
   check_limit(whole(size.nodes), limits::kInstancedNodes, "instanced nodes");
-  static const auto memory = static_cast<double>(usable_memory());
+  static const auto memory = static_cast<double>(memory_limit());
   if ((size.positions + size.normals) * sizeof(Vec3) + size.triangles * sizeof(Triangle) > memory) {
     throw std::bad_alloc();
   }

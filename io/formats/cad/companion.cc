@@ -15,7 +15,7 @@
 #include "core/error.h"
 #include "core/interruption.h"
 #include "core/limits.h"
-#include "core/machine.h"
+#include "core/memory_budget.h"
 #include "io/text.h"
 #include "io/wording.h"
 
@@ -178,7 +178,7 @@ Reply ask_companion(Request request, const Source& file) {
     companion = std::make_unique<Companion>();
     companion->await_greeting();
   }
-  request.memory = std::min(limits::cad_memory(file.size()), usable_memory() / 4 * 3);
+  request.memory = std::min(limits::cad_memory(file.size()), memory_limit() / 4 * 3);
   Reply reply = companion->ask(request, file);
   idle.put_back(std::move(companion));
   return reply;
