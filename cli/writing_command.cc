@@ -12,15 +12,26 @@ void WritingOptions::bind_output(CLI::App& parser) {
 
 void WritingTask::write(HostMesh mesh, Report& report, Contents gone,
                         const std::function<void(const MeshFile&)>& confirm) {
+  stage(std::move(mesh), report, gone, confirm);
+  commit();
+}
+
+void WritingTask::stage(HostMesh mesh, Report& report, Contents gone,
+                        const std::function<void(const MeshFile&)>& confirm) {
   if (load.strict) refuse_warnings(report.warnings);
   if (save.replaces_input) refuse_to_replace(input, losses_by_reader(load));
   MeshFile file(output, save, threads);
   std::ranges::copy(file.write(std::move(mesh), input, gone), std::back_inserter(report.warnings));
   if (load.strict) refuse_warnings(report.warnings);
   if (confirm) confirm(file);
-  file.commit();
-  for (const std::string& path : file.side_paths()) input.dependencies->note_output(path);
+  file.stage_in(staged);
+  std::ranges::copy(file.side_paths(), std::back_inserter(staged_side_paths));
   output_json.update(json_object([&](FieldSink& out) { describe_turn(file.turn(), out); }));
+}
+
+void WritingTask::commit() {
+  staged.commit();
+  for (const std::string& path : std::exchange(staged_side_paths, {})) input.dependencies->note_output(path);
   timeline.lap("write");
 }
 

@@ -14,11 +14,18 @@ struct WritingOptions : OutputOptions {
 
 struct WritingTask : OutputTask {
   SaveOptions save;
+  OutputSet staged;
+  std::vector<std::string> staged_side_paths;
 
   // Adds its warnings to the report's. `gone` is what the mesh has lost on the way. `confirm` sees the file
   // before it takes its place, and may throw.
   void write(HostMesh mesh, Report& report, Contents gone = 0,
              const std::function<void(const MeshFile&)>& confirm = {});
+
+  // write() in two steps, for meshes that must appear together.
+  void stage(HostMesh mesh, Report& report, Contents gone = 0,
+             const std::function<void(const MeshFile&)>& confirm = {});
+  void commit();
 
   // The same for a file of each part.
   void write_parts(SplitMesh split, Report& report);

@@ -92,10 +92,12 @@ class RobotWriter {
     std::error_code ignored;  // Writing will name the cause.
     std::filesystem::create_directories(std::filesystem::path(output.path).parent_path(), ignored);
     OutputFile urdf(output.path);
-    const std::vector<std::string> written = files_.write(link_workers_.threads, warnings_);
+    OutputSet set;
+    const std::vector<std::string> written = files_.write(set, link_workers_.threads, warnings_);
     if (load_.strict) refuse_warnings(warnings_.sorted());
     urdf.write(edits_.whole_text());
-    urdf.commit();
+    set.add(std::move(urdf));
+    set.commit();
     return {{{"mass", mass}, {"links", records}}, written, warnings_.sorted()};
   }
 

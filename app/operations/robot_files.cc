@@ -57,14 +57,14 @@ std::vector<std::string> RobotFiles::paths() const {
   return all;
 }
 
-std::vector<std::string> RobotFiles::write(unsigned threads, Warnings& warnings) {
+std::vector<std::string> RobotFiles::write(OutputSet& set, unsigned threads, Warnings& warnings) {
   std::vector<std::string> written = paths();
   const Input none;
   for (File& file : files_) {
     if (!file.bytes.empty()) {
       OutputFile copy(file.path);
       copy.write(file.bytes);
-      copy.commit();
+      set.add(std::move(copy));
       continue;
     }
     MeshFile out(file.path,
@@ -74,7 +74,7 @@ std::vector<std::string> RobotFiles::write(unsigned threads, Warnings& warnings)
       warning.message = fmt::format("{}: {}", quote(file.path), warning.message);
       warnings.add(std::move(warning));
     }
-    out.commit();
+    out.stage_in(set);
     std::ranges::copy(out.side_paths(), std::back_inserter(written));
   }
   return written;

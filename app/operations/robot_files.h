@@ -20,8 +20,8 @@ class RobotFiles {
 
   std::vector<std::string> paths() const;
 
-  // Each file appears whole. Returns the paths of all, with their side files.
-  std::vector<std::string> write(unsigned threads, Warnings& warnings);
+  // They appear when `set` is committed. Returns the paths of all, with their side files.
+  std::vector<std::string> write(OutputSet& set, unsigned threads, Warnings& warnings);
 
  private:
   struct File {

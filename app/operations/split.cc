@@ -103,13 +103,14 @@ std::vector<Warning> SplitMesh::write(const Input& input, SaveOptions options, u
   options.is_as_read = options.replaces_input = false;
   std::vector<Warning> all;
   SubmeshMaker maker(whole_);
+  OutputSet files;
   for (const Part& part : parts_) {
     MeshFile file(part.path, options, threads);
     HostMesh mesh = maker.make(part.triangles);
     if (merges_each_) merge_objects(mesh);
     const std::vector<Warning> own = file.write(std::move(mesh), input, gone);
     check(own);
-    file.commit();
+    file.stage_in(files);
     written_paths_.push_back(part.path);
     std::ranges::copy(file.side_paths(), std::back_inserter(written_paths_));
     std::ranges::copy_if(own, std::back_inserter(all), [&](const Warning& warning) {
@@ -119,6 +120,7 @@ std::vector<Warning> SplitMesh::write(const Input& input, SaveOptions options, u
       });
     });
   }
+  files.commit();
   return all;
 }
 

@@ -29,7 +29,7 @@ class SplitMesh {
 
   const std::vector<Part>& parts() const { return parts_; }
 
-  // Each file appears whole. check(warnings) sees those of each before it does, and may throw. Returns the
+  // The files appear together. check(warnings) sees those of each before that, and may throw. Returns the
   // distinct ones.
   std::vector<Warning> write(const Input& input, SaveOptions options, unsigned threads, Contents gone,
                              const std::function<void(const std::vector<Warning>&)>& check);

@@ -1,5 +1,9 @@
 #include "app/operations/collision.h"
 
+#include <fmt/format.h>
+
+#include <filesystem>
+
 #include "cli/writing_command.h"
 #include "io/write/original.h"
 
@@ -20,6 +24,16 @@ void bind(CLI::App& parser, CollisionOptions& options) {
   options.writing.bind_inputs(parser);
 }
 
+// They aren't removed, since a model may still name them.
+void warn_of_stale_parts(const std::string& output, uint64_t parts, Report& report) {
+  const std::string next = path_with_suffix(output, fmt::format("part{}", parts + 1));
+  if (std::error_code ignored; !std::filesystem::exists(next, ignored)) return;
+  report.warnings.push_back(
+      {"stale_parts",
+       fmt::format("the parts from number {} on are left from an earlier run, and don't belong to this one",
+                   parts + 1)});
+}
+
 Outcome enclose(WritingTask& task, const CollisionOptions& options) {
   if (task.replaces_input) refuse_to_replace(task.input, {"its triangles"});
   Report report;
@@ -30,6 +44,7 @@ Outcome enclose(WritingTask& task, const CollisionOptions& options) {
   });
   std::ranges::copy(collision.warnings, std::back_inserter(report.warnings));
   if (options.splits) {
+    warn_of_stale_parts(task.output, collision.parts, report);
     task.write_parts({std::move(collision.mesh), SplitBy::kObject, true, task.output}, report);
   } else {
     if (collision.parts == 1) merge_objects(collision.mesh);

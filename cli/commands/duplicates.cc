@@ -1,9 +1,9 @@
 #include "app/operations/duplicates.h"
 
-#include "app/batch/stream_output.h"
 #include "cli/batch_console.h"
 #include "cli/batch_options.h"
 #include "cli/command.h"
+#include "io/bytes/output_file.h"
 
 namespace meshgauge::cli {
 namespace {
@@ -28,16 +28,15 @@ Status run(const DuplicatesOptions& options) {
   outputs.add_results("output", options.output.value_or("-"));
   for (const std::string& path : request.saved_reports) outputs.protect(path, "an input");
   ShapeCollection collection = ShapeCollection::of(request, outputs, complain);
-  StreamOutput output(options.output);
+  OutputFile output(options.output.value_or("-"));
   Engine engine(request.mesh.device, complain);
   const FoundDuplicates found =
       find_duplicates(collection, request, engine, run_without_output(options.progress));
   protect_earlier_results({.has_mesh = found.errors.size() < collection.files.size()}, options.output);
-  output.start("");
-  found.for_each_record(collection, [&](const Json& record) {
-    output.write(std::array{Outcome{json_text(record, output.is_terminal())}});
-  });
-  output.finish();
+  const bool for_terminal = options.output.value_or("-") == "-" && output_is_terminal();
+  found.for_each_record(collection,
+                        [&](const Json& record) { output.write(json_text(record, for_terminal)); });
+  output.commit();
   if (found.grouping.crowded_files > 0) complain(found.describe_crowding());
   if (!found.errors.empty()) leave(Status::kTrouble);
   leave(options.fails && !found.grouping.groups.empty() ? Status::kDiffers : Status::kFine);

@@ -76,9 +76,10 @@ Outcome simplify(WritingTask& task, const SimplifyOptions& options) {
     task.output = level.path;
     task.save.edits = std::move(level.result.edits);
     Report repeated{.warnings = task.load.strict ? report.warnings : std::vector<Warning>()};
-    task.write(std::move(level.result.mesh), is_first ? report : repeated);
-    task.input.dependencies->note_output(level.path);
+    task.stage(std::move(level.result.mesh), is_first ? report : repeated);
   }
+  task.commit();
+  for (const Level& level : levels) task.input.dependencies->note_output(level.path);
   Json record = task.record_of(std::move(report));
   record.update(facts);
   return outcome_of(record, status);

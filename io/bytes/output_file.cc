@@ -72,6 +72,16 @@ OutputFile::OutputFile(const std::string& path) : name_(path) {
   if (exists) fchmod(file_.number(), status.st_mode & 0777);
 }
 
+OutputFile::OutputFile(OutputFile&& other) noexcept
+    : name_(std::move(other.name_)),
+      target_(std::move(other.target_)),
+      temporary_(std::move(other.temporary_)),
+      has_name_(std::exchange(other.has_name_, false)),
+      position_(other.position_),
+      is_written_(other.is_written_),
+      is_synced_(other.is_synced_),
+      file_(std::move(other.file_)) {}
+
 OutputFile::~OutputFile() {
   if (has_name_) unlink(temporary_.c_str());
 }
@@ -115,11 +125,7 @@ void OutputFile::require_room(uint64_t bytes) const {
                                           bytes_text(static_cast<double>(free)));
 }
 
-void OutputFile::commit() {
-  if (target_.empty()) return close_durably(std::move(file_), name_);
-  // Otherwise a crash could leave the new name on a file that has no data yet. It is slow, so it comes before
-  // the temporary name, which a kill would leave behind.
-  sync(file_, name_);
+void OutputFile::name_and_close() {
   if (!has_name_) {
     if (linkat(AT_FDCWD, path_of(file_).c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
       throw unwritable(name_);
@@ -127,6 +133,21 @@ void OutputFile::commit() {
     has_name_ = true;
   }
   if (!file_.close()) throw unwritable(name_);
+}
+
+void OutputFile::stage() {
+  if (target_.empty() || std::exchange(is_synced_, true)) return;
+  // Otherwise a crash could leave the new name on a file that has no data yet. It is slow, so it comes before
+  // the temporary name, which a kill would leave behind.
+  sync(file_, name_);
+  // Thousands of files can't all stay open.
+  if (file_.number() > sysconf(_SC_OPEN_MAX) / 2) name_and_close();
+}
+
+void OutputFile::commit() {
+  if (target_.empty()) return close_durably(std::move(file_), name_);
+  stage();
+  if (file_.is_open()) name_and_close();
   if (rename(temporary_.c_str(), target_.c_str()) != 0) throw unwritable(name_);
   has_name_ = false;
   // A folder that can be written but not opened has the rename made lasting a little later.

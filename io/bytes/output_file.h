@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <list>
 #include <string>
 #include <string_view>
 
@@ -24,11 +25,15 @@ class OutputFile {
  public:
   explicit OutputFile(const std::string& path);
   OutputFile(const OutputFile&) = delete;
+  OutputFile(OutputFile&& other) noexcept;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
   void write(std::string_view bytes);
   void commit();
+
+  // Ends the writing, and does all of commit() that a full disk is likely to fail.
+  void stage();
 
   // What has been written so far. It must be a regular file.
   Source read_back() const;
@@ -43,13 +48,30 @@ class OutputFile {
   void restart();
 
  private:
+  void name_and_close();
+
   std::string name_;
   std::string target_;     // Empty for a pipe or a device, which is written directly.
   std::string temporary_;  // Beside the target.
   bool has_name_ = false;  // Until it is needed, the file has none, so a killed run leaves nothing behind.
   std::uint64_t position_ = 0;
   bool is_written_ = false;
+  bool is_synced_ = false;
   Descriptor file_;
+};
+
+// Files that belong together. None appears before all are written, so a failure leaves the old ones as a set.
+class OutputSet {
+ public:
+  void add(OutputFile file) { files_.emplace_back(std::move(file)).stage(); }
+
+  // In the order in which they were added.
+  void commit() {
+    for (; !files_.empty(); files_.pop_front()) files_.front().commit();
+  }
+
+ private:
+  std::list<OutputFile> files_;
 };
 
 }  // namespace meshgauge

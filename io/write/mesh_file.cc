@@ -228,9 +228,15 @@ std::vector<Warning> MeshFile::repack(const Input& input, const MeshInfo& info) 
 }
 
 // The OBJ comes last, so that it never names a library that isn't there.
+void MeshFile::stage_in(OutputSet& set) {
+  for (OutputFile& file : side_files_) set.add(std::move(file));
+  set.add(std::move(out_.file));
+}
+
 void MeshFile::commit() {
-  for (OutputFile& file : side_files_) file.commit();
-  out_.file.commit();
+  OutputSet set;
+  stage_in(set);
+  set.commit();
 }
 
 }  // namespace meshgauge

@@ -52,6 +52,9 @@ class MeshFile {
 
   void commit();
 
+  // In place of commit(), for one of several meshes.
+  void stage_in(OutputSet& set);
+
   // The MTL file and the images that were written with it.
   const std::vector<std::string>& side_paths() const { return side_paths_; }
 

@@ -66,6 +66,7 @@ FLAWS = [
     ("unit", [inertial(6, TRUE), SHAPES[0], shape(box("2e-4 3e-4 4e-4"), kind="collision")]),
     ("missing_mesh", [inertial(6, TRUE), shape(mesh("gone.stl"))]),
 ]
+SERIOUS = {"impossible_inertia", "missing_inertial", "unit", "missing_mesh"}
 
 
 @pytest.mark.parametrize(("code", "children"), FLAWS)
@@ -74,7 +75,7 @@ def test_each_flaw_is_found_alone_and_its_command_mends_it(tool, inspect, write,
     assert [[each["code"] for each in own["findings"]] for own in record["links"]] == [[], [code]]
     [finding] = record["findings"]
     assert finding["message"].startswith("link 'arm': ")
-    tool.run("check", "r.urdf", "--for", "simulation", status=int(finding["harm"] == "serious"))
+    tool.run("check", "r.urdf", "--for", "simulation", status=int(code in SERIOUS))
     if code not in ("unit", "missing_mesh"):
         tool.run(*finding["command"].split()[1:])
         assert inspect("r-fixed.urdf")["findings"] == []
@@ -153,14 +154,14 @@ def test_no_input_is_replaced_and_a_failure_writes_nothing(tool, write):
     write("r.urdf", arm(shape(mesh()), shape(mesh("new-box.stl", "2"))))
     write("gone.urdf", arm(shape(mesh()), shape(mesh("gone.stl"))))
     before = {path: path.read_bytes() for path in Path().iterdir()}
-    for line in (
-        "r.urdf -o r.urdf",
-        "r.urdf -o new.urdf",
-        "gone.urdf -o a.urdf",
-        "box.obj -o a.urdf",
-        "r.urdf -o a.urdf --scale 2",
+    for line, cause in (
+        ("r.urdf -o r.urdf", "input"),
+        ("r.urdf -o new.urdf", "new-box.stl"),
+        ("gone.urdf -o a.urdf", "'gone.stl' was not found"),
+        ("box.obj -o a.urdf", "URDF"),
+        ("r.urdf -o a.urdf --scale 2", "don't apply"),
     ):
-        tool.run("robot", *line.split(), status=2)
+        assert cause in tool.run("robot", *line.split(), status=2).stderr.decode()
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
@@ -170,3 +171,10 @@ def test_a_links_name_stays_text(tool, write):
     tool.run("robot", "r.urdf", "-o", "sim/new.urdf", "--collision", "hull")
     assert sorted(os.listdir("sim")) == ["new-___a__b-part1.stl", "new-box.stl", "new.urdf"]
     assert tool.stats("sim/new.urdf", "--geometry", "collision")["volume"]["signed"] == approx(24)
+
+
+def test_a_damaged_mesh_is_named_with_its_line(tool, write):
+    name = 8 * "long-folder/" + "part.obj"
+    write(name, "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n")
+    write("r.urdf", arm(shape(mesh(name))))
+    assert b"/part.obj', line 4: " in tool.run("robot", "r.urdf", "-o", "a.urdf", status=2).stderr

@@ -12,13 +12,16 @@
 namespace meshgauge::urdf {
 namespace {
 
+// The end of a long path says the most.
+std::string quoted_end_of(std::string_view path) {
+  constexpr size_t kShown = 200;
+  return "'" + printable(path.substr(path.size() - lesser(path.size(), kShown))) + "'";
+}
+
 std::string describe_absence(const Input& robot, std::string_view name, bool is_outside) {
   const bool is_in_package = name.starts_with("package://");
   if (is_outside && !is_in_package) return describe_outside(robot, "mesh", name);
-  // The end of a long path says the most.
-  constexpr size_t kShown = 200;
-  return fmt::format("mesh '{}' was not found{}",
-                     printable(name.substr(name.size() - lesser(name.size(), kShown))),
+  return fmt::format("mesh {} was not found{}", quoted_end_of(name),
                      is_outside ? "; --package NAME=DIR or --asset-root DIR says where its package is" : "");
 }
 
@@ -65,7 +68,9 @@ const Shapes::MeshFile& Shapes::file_of(const xml::Element& mesh) {
   try {
     read_file(*path, file);
   } catch (const Error& error) {
-    throw Error(error.code(), fmt::format("mesh {}: {}", quote(name), error.what()), mesh.line);
+    const std::string place = error.line() ? fmt::format(", line {}", *error.line()) : "";
+    throw Error(error.code(), fmt::format("mesh {}{}: {}", quoted_end_of(name), place, error.what()),
+                mesh.line);
   }
   return files_.emplace(identity, std::move(file)).first->second;
 }
@@ -94,7 +99,7 @@ void Shapes::read_file(const std::string& path, MeshFile& file) {
   mesh.info.unit = 1;
   mesh.info.warnings.merge(input.warnings);
   for (Warning warning : mesh.info.warnings.sorted()) {
-    warning.message = fmt::format("mesh {}: {}", quote(path), warning.message);
+    warning.message = fmt::format("mesh {}: {}", quoted_end_of(path), warning.message);
     warning.line.reset();
     shared_.warnings.add(std::move(warning));
   }
