@@ -44,6 +44,8 @@ inline constexpr uint64_t kExpansion = 200;
 inline constexpr uint64_t kArchiveMembers = 20'000'000;
 // What is held of a compressed or piped tar: so much of its side files, and so much of the meshes before one.
 inline constexpr uint64_t kHeldTarBytes = uint64_t{128} << 20;
+// Of all compressed tars together, so that they needn't be inflated a second time.
+inline constexpr uint64_t kHeldListedBytes = uint64_t{2} << 30;
 
 // For OpenCASCADE on a STEP or IGES file of so many bytes. Real files take about a fiftieth of each.
 inline double cad_seconds(uint64_t bytes) { return 120 + 30e-6 * static_cast<double>(bytes); }

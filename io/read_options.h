@@ -33,6 +33,8 @@ struct ReadOptions {
 
   urdf::Options robot;
 
+  unsigned threads = 1;  // For the reader of a scene, which gets no Workers.
+
   std::size_t chunk_bytes = kChunkBytes;  // Tests make it tiny.
 
   Instructions instructions = best_instructions();

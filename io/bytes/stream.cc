@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <future>
 
 namespace meshgauge {
 namespace {
@@ -50,6 +51,51 @@ class PipeStream final : public Stream {
   }
 
   Descriptor file_;
+};
+
+class ReadAheadStream final : public Stream {
+ public:
+  explicit ReadAheadStream(std::shared_ptr<Stream> stream) : stream_(std::move(stream)) { start_next(); }
+
+ private:
+  void start_next() {
+    filling_.reserve(kLongStep);
+    filling_.clear();
+    next_ = std::async([this] { fill(); });
+  }
+
+  // In a reader's own steps, so that a fault comes after the same bytes as without this.
+  void fill() {
+    try {
+      for (size_t count = kReadAheadStep; count == kReadAheadStep && filling_.size() < kLongStep;) {
+        count = stream_->read({filling_.end(), kReadAheadStep});
+        filling_.resize(filling_.size() + count);
+      }
+    } catch (...) {
+      failure_ = std::current_exception();
+    }
+  }
+
+  size_t produce(std::span<char> into) override {
+    if (rest_.empty() && next_.valid()) {
+      next_.get();
+      std::swap(filling_, filled_);
+      rest_ = filled_;
+      if (filled_.size() == kLongStep) start_next();
+    }
+    if (rest_.empty() && !next_.valid() && failure_) std::rethrow_exception(failure_);
+    const size_t count = std::min(into.size(), rest_.size());
+    std::ranges::copy(rest_.first(count), into.begin());
+    rest_ = rest_.subspan(count);
+    return count;
+  }
+
+  std::shared_ptr<Stream> stream_;
+  HostBuffer<char> filling_;
+  HostBuffer<char> filled_;
+  std::span<const char> rest_;  // Of that.
+  std::exception_ptr failure_;
+  std::future<void> next_;  // Last, so that its thread ends before the rest goes.
 };
 
 }  // namespace
@@ -113,6 +159,10 @@ Source Stream::hold_rest() {
 }
 
 std::shared_ptr<Stream> stream_of(Source source) { return std::make_shared<SourceStream>(std::move(source)); }
+
+std::shared_ptr<Stream> reading_ahead(std::shared_ptr<Stream> stream) {
+  return std::make_shared<ReadAheadStream>(std::move(stream));
+}
 
 OpenedFile OpenedFile::at(const std::string& path) {
   Descriptor file(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)

@@ -56,6 +56,11 @@ class Stream {
 
 std::shared_ptr<Stream> stream_of(Source source);
 
+inline constexpr size_t kReadAheadStep = size_t{128} << 10;
+
+// The same bytes, which another thread gets from `stream` while the earlier ones are in use.
+std::shared_ptr<Stream> reading_ahead(std::shared_ptr<Stream> stream);
+
 // What is at a path: a regular file, or else a pipe or a device. Exactly one of the two is set.
 struct OpenedFile {
   std::optional<Source> source;

@@ -236,8 +236,10 @@ HostMesh flatten(Scene scene) {
   return mesh;
 }
 
-HostMesh read_flattened(const Input& input, const ReadOptions& options, Workers& /*workers*/) {
-  return flatten(input.format->read_scene(input, options));
+HostMesh read_flattened(const Input& input, const ReadOptions& options, Workers& workers) {
+  ReadOptions with_threads = options;
+  with_threads.threads = workers.size();
+  return flatten(input.format->read_scene(input, with_threads));
 }
 
 }  // namespace meshgauge::scene

@@ -19,7 +19,7 @@ void Geometry::add_face(std::span<const Corner> corners, Line line) {
   ++mesh.info.faces;
   const size_t first = mesh.triangles.size();
   const auto add_fan = [&](HostBuffer<Triangle>& layer, uint32_t Corner::* index) {
-    layer.resize(first, kNoIndices);
+    if (layer.size() != first) layer.resize(first, kNoIndices);
     for (size_t last = 2; last < corners.size(); ++last) {
       layer.push_back({corners[0].*index, corners[last - 1].*index, corners[last].*index});
     }

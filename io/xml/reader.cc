@@ -90,6 +90,9 @@ void Reader::feed(std::string_view piece, bool is_last) {
   if (code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN || code == XML_ERROR_PARTIAL_CHAR) {
     throw Error(ErrorCode::kTruncated, "the XML is truncated", line());
   }
+  if (depth_ == 0 && end_of_start_tag_ > 0)
+    throw Error(ErrorCode::kSyntax, "the XML is damaged: the file goes on after its document has ended",
+                line());
   throw Error(ErrorCode::kSyntax,
               std::string("the XML is damaged: ") + XML_ErrorString(code) +
                   (code == XML_ERROR_INVALID_TOKEN ? "; a name may hold a bare < or &" : ""),
@@ -103,14 +106,13 @@ void Reader::pass(std::string_view& text, size_t bytes) {
 }
 
 void Reader::read(Stream& text, const char* encoding) {
-  constexpr size_t kStep = size_t{128} << 10;
+  constexpr size_t kStep = kReadAheadStep;
   constexpr size_t kLongestSkimmed = 4096;
   const std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser(XML_ParserCreate(encoding),
                                                                             XML_ParserFree);
   if (!parser) throw std::bad_alloc();
   parser_ = parser.get();
   set_handlers();
-  const std::string_view mark = skim_mark();
   HostBuffer<char> buffer(kLongestSkimmed + kStep + kTextPadding);
   std::string_view rest;
   bool is_skimming = false;
@@ -126,8 +128,8 @@ void Reader::read(Stream& text, const char* encoding) {
     for (const size_t kept = has_ended ? 0 : kLongestSkimmed; rest.size() > kept;) {
       if (is_skimming) pass(rest, skim(rest));
       if (rest.size() <= kept) break;
-      const size_t found = mark.empty() ? std::string_view::npos : rest.find(mark);
-      const size_t size = found == std::string_view::npos ? rest.size() - kept : found + mark.size();
+      const size_t found = find_skimmable(rest);
+      const size_t size = found == std::string_view::npos ? rest.size() - kept : found;
       feed(rest.substr(0, size), false);
       rest.remove_prefix(size);
       is_skimming = found != std::string_view::npos && end_of_start_tag_ == bytes_fed_;

@@ -41,14 +41,16 @@ class Reader {
   virtual void close() = 0;
   virtual void take_text(std::string_view text) = 0;
 
-  // A short cut past expat, for long lists. It is offered the padded text after each start tag that ends in
-  // skim_mark(), and returns how much of it were whole elements that it has read.
+  // A short cut past expat, for long lists. It is offered the padded text after a start tag, and returns how
+  // much of it were whole elements or characters that it has read.
   virtual size_t skim(std::string_view /*text*/) { return 0; }
-  virtual std::string_view skim_mark() const { return {}; }
+
+  // The first place in the text at which skimming may pay, or npos.
+  virtual size_t find_skimmable(std::string_view /*text*/) const { return std::string_view::npos; }
 
   uint64_t line() const;
 
-  // Of the tag that open() or close() is told of. The end of <a/> is empty. Not for a reader that skims.
+  // Of the tag that open() or close() is told of. The end of <a/> is empty.
   Range tag_range() const;
 
  private:

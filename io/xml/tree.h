@@ -45,6 +45,8 @@ class Tree final : public Reader {
   void open(const Tag& tag) override;
   void close() override;
   void take_text(std::string_view text) override;
+  size_t find_skimmable(std::string_view text) const override;
+  size_t skim(std::string_view text) override;
 
   std::deque<Element> elements_;
   std::vector<Element*> path_;

@@ -285,3 +285,32 @@ def test_joints_that_mirror_keep_the_faces_outward(tool):
 )
 def test_faults_of_controllers_are_named(tool, content, code):
     assert tool.error("-", input=content)["code"] == code
+
+
+def long_list(separator, last="7"):
+    """A hundred copies of the box's triangles, which the reader takes past the XML parser."""
+    indices = [*map(str, flat(100 * TRIANGLES))]
+    indices[-1] = last
+    return collada(
+        primitives=f'<triangles count="1200">{VERTEX_INPUT}<p>{separator.join(indices)}</p></triangles>'
+    )
+
+
+@pytest.mark.parametrize(
+    "separator", [" ", "\n", "\r\n", "\r", " \t ", "&#32;", " <!-- 1 --> ", " <![CDATA[]]>"]
+)
+def test_a_long_list_however_it_is_spaced(tool, separator):
+    report = tool.stats("-", input=long_list(separator, str(TRIANGLES[-1][-1])).encode())
+    assert (report["counts"]["triangles"], report["area"]["total"]) == (1200, 5200)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("fault", ["7x", "<"])
+def test_a_fault_at_the_end_of_a_long_list_has_its_line(tool, line_end, fault):
+    text = long_list(line_end, f"{fault} ")
+    line = len(text[: text.index(f"{line_end}{fault} ")].splitlines()) + 1
+    assert tool.error("-", input=text.encode())["line"] == line
+
+
+def test_text_after_the_document_is_named(tool):
+    assert "after its document" in tool.error("-", input=collada().encode() + 99 * b"\0" + b"</p>")["message"]

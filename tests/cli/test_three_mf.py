@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 from scene_writers import CORE, PRODUCTION, assembly, mesh_object, model, three_mf, zip_of
-from shapes import CORNERS, TRIANGLES, assert_box, extent, part_areas
+from shapes import CORNERS, TRIANGLES, assert_box, extent, obj, part_areas, torus
 
 SMALL_MEMORY = 500 << 20
 
@@ -293,3 +293,17 @@ def test_a_package_that_was_zipped_inside_a_folder(tool, write, name):
 def test_a_zip_with_more_than_that_folder_stays_an_archive(tool, write):
     path = write("parts.zip", in_a_folder(**{"other.3mf": three_mf()}))
     assert tool.stats(path)["file"]["path"].endswith("other.3mf")
+
+
+def test_a_large_model_is_written_and_read_alike_at_any_thread_count(tool, write):
+    """It is deflated in many blocks, and inflated by a thread of its own."""
+    source = write("torus.obj", obj(*torus(300, 200)))
+    written = []
+    for threads in ("1", "3"):
+        target = source.with_name(f"{threads}.3mf")
+        tool.run("convert", source, "-o", target, "--threads", threads)
+        assert tool.stats(target, "--threads", threads)["fingerprint"] == tool.stats(source)["fingerprint"]
+        written.append(target.read_bytes())
+    assert written[0] == written[1]
+    with zipfile.ZipFile(target) as archive:
+        assert archive.read("3D/3dmodel.model").count(b"<triangle ") == 120_000

@@ -26,10 +26,11 @@ class Quickhull {
   }
 
   bool finish(double budget) {
-    for (; !waiting_.empty(); waiting_.pop_front()) {
+    while (!waiting_.empty() || !regions_.empty()) {
       if (steps_ > budget) return false;
-      const Face& face = faces_[waiting_.front()];
-      if (face.is_alive && face.farthest != kNone) add(face.farthest, waiting_.front());
+      const uint32_t number = next_face();
+      const Face& face = faces_[number];
+      if (face.is_alive && face.farthest != kNone) add(face.farthest, number);
     }
     return true;
   }
@@ -53,6 +54,24 @@ class Quickhull {
     double height = -kInfinity;
     bool is_alive = true;
   };
+
+  // Growing evenly all round wastes the fewest faces. But a large hull is finished region by region, so that
+  // the points in use stay in the cache.
+  uint32_t next_face() {
+    constexpr size_t kLarge = 8192;
+    if (waiting_.empty()) {
+      waiting_.push_back(regions_.back());
+      regions_.pop_back();
+    }
+    const uint32_t number = waiting_.front();
+    waiting_.pop_front();
+    if (!has_regions_ && faces_.size() > kLarge) {
+      has_regions_ = true;
+      regions_.assign(waiting_.begin(), waiting_.end());
+      waiting_.clear();
+    }
+    return number;
+  }
 
   ExactPlane plane_of(uint32_t face) const {
     const auto [a, b, c] = faces_[face].corners;
@@ -80,18 +99,17 @@ class Quickhull {
     }
   }
 
-  std::vector<uint32_t> remove_faces_that_see(uint32_t eye, uint32_t first) {
-    std::vector<uint32_t> removed{first};
+  void remove_faces_that_see(uint32_t eye, uint32_t first) {
+    removed_ = {first};
     faces_[first].is_alive = false;
-    for (size_t next = 0; next < removed.size(); ++next) {
-      for (const uint32_t neighbour : faces_[removed[next]].across) {
+    for (size_t next = 0; next < removed_.size(); ++next) {
+      for (const uint32_t neighbour : faces_[removed_[next]].across) {
         steps_ += 4;
         if (!faces_[neighbour].is_alive || plane_of(neighbour).orient3d(points_[eye]) <= 0) continue;
         faces_[neighbour].is_alive = false;
-        removed.push_back(neighbour);
+        removed_.push_back(neighbour);
       }
     }
-    return removed;
   }
 
   uint32_t new_face(const Face& face) {
@@ -106,30 +124,30 @@ class Quickhull {
   }
 
   void add(uint32_t eye, uint32_t seeing_face) {
-    const std::vector<uint32_t> removed = remove_faces_that_see(eye, seeing_face);
-    std::vector<uint32_t> cone;
-    for (const uint32_t old : removed) {
+    remove_faces_that_see(eye, seeing_face);
+    added_.clear();
+    for (const uint32_t old : removed_) {
       for (uint32_t side = 0; side < 3; ++side) {
         const uint32_t kept = faces_[old].across.at(side);
         if (!faces_[kept].is_alive) continue;
         const uint32_t from = faces_[old].corners[side];
-        cone.push_back(new_face({{from, faces_[old].corners[(side + 1) % 3], eye}, {kept}}));
-        *std::ranges::find(faces_[kept].across, old) = cone_face_from_[from] = cone.back();
+        added_.push_back(new_face({{from, faces_[old].corners[(side + 1) % 3], eye}, {kept}}));
+        *std::ranges::find(faces_[kept].across, old) = cone_face_from_[from] = added_.back();
       }
     }
-    for (const uint32_t face : cone) {
+    for (const uint32_t face : added_) {
       const uint32_t next = cone_face_from_[faces_[face].corners.b];
       faces_[face].across[1] = next;
       faces_[next].across[2] = face;
     }
-    take_as_cone(cone);
-    for (const uint32_t old : removed) {
+    take_as_cone(added_);
+    for (const uint32_t old : removed_) {
       for (uint32_t point = faces_[old].first_outside; point != kNone;) {
         const uint32_t own = std::exchange(point, next_outside_[point]);
         if (own != eye) hand_to_cone(own);
       }
     }
-    unused_.insert(unused_.end(), removed.begin(), removed.end());
+    unused_.insert(unused_.end(), removed_.begin(), removed_.end());
   }
 
   std::vector<Vec3> points_;
@@ -138,6 +156,10 @@ class Quickhull {
   std::vector<Face> faces_;
   std::vector<uint32_t> unused_;
   std::deque<uint32_t> waiting_;
+  std::vector<uint32_t> regions_;  // The faces that each start one.
+  bool has_regions_ = false;
+  std::vector<uint32_t> removed_;  // These two are those of the last point that was added.
+  std::vector<uint32_t> added_;
   std::vector<std::pair<uint32_t, ExactPlane>> cone_;  // The newest faces.
   double steps_ = 0;
 };

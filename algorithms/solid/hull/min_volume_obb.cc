@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "core/geometry/principal_axes.h"
 
@@ -106,16 +107,29 @@ Candidate best_about(Vec3 axis, std::span<const Vec3> points) {
   return {{first, cross(any.z, first), any.z}, points};
 }
 
+// The longest first. Equal ones keep their order.
+std::vector<Vec3> longest_of(std::span<const Vec3> vectors, size_t count) {
+  std::vector<std::pair<double, size_t>> order(lesser(count, vectors.size()));
+  const auto key_of = [&](size_t place) { return std::pair(-squared_length(vectors[place]), place); };
+  std::ranges::partial_sort_copy(std::views::iota(size_t{0}, vectors.size()) | std::views::transform(key_of),
+                                 order);
+  std::vector<Vec3> longest;
+  longest.reserve(order.size());
+  for (const auto& [key, place] : order) longest.push_back(vectors[place]);
+  return longest;
+}
+
 std::vector<Vec3> axes_to_try(const ConvexHull& hull) {
   constexpr size_t kFaces = 48;
+  constexpr size_t kFacesLookedAt = 16384;
   std::vector<Vec3> axes;
   if (hull.facets.empty()) return {perpendicular_to(hull.points.back() - hull.points.front())};
   std::vector<Vec3> normals(hull.facets.size());
   std::ranges::transform(hull.facets, normals.begin(), &Facet::scaled_normal);
-  std::ranges::stable_sort(normals, std::greater(), squared_length);
-  for (const Vec3 normal : normals) {
+  for (const Vec3 normal : longest_of(normals, kFacesLookedAt)) {
     const auto is_parallel = [&](Vec3 axis) { return length(cross(axis, normalized(normal))) < 1e-4; };
-    if (axes.size() < kFaces && !is_zero(normal) && std::ranges::none_of(axes, is_parallel)) {
+    if (axes.size() == kFaces) break;
+    if (!is_zero(normal) && std::ranges::none_of(axes, is_parallel)) {
       axes.push_back(normalized(normal));
     }
   }
@@ -132,11 +146,11 @@ std::vector<Vec3> longest_edges(const ConvexHull& hull) {
   constexpr size_t kEdges = 6;
   std::vector<Vec3> all;
   for (const auto& [a, b, c] : hull.facets) all.insert(all.end(), {b - a, c - b, a - c});
-  std::ranges::stable_sort(all, std::greater(), squared_length);
   std::vector<Vec3> edges;
-  for (size_t number = 0; number < lesser(all.size(), 16 * kEdges) && edges.size() < kEdges; ++number) {
-    const Vec3 edge = normalized(all[number]);
-    if (std::ranges::none_of(edges, [&](Vec3 other) { return length(cross(other, edge)) < 0.1; }))
+  for (const Vec3 along : longest_of(all, 16 * kEdges)) {
+    const Vec3 edge = normalized(along);
+    if (edges.size() < kEdges &&
+        std::ranges::none_of(edges, [&](Vec3 other) { return length(cross(other, edge)) < 0.1; }))
       edges.push_back(edge);
   }
   return edges;

@@ -6,44 +6,62 @@
 #include <vector>
 
 #include "core/error.h"
+#include "core/geometry/host_device.h"
+#include "core/host_buffer.h"
 
 namespace meshgauge {
 namespace {
 
+// Each block is deflated by itself and ends on a whole byte, so the results only need joining.
+void deflate_block(std::string_view text, bool is_last, std::string& packed) {
+  const auto stream = std::make_unique_for_overwrite<isal_zstream>();
+  HostBuffer<uint8_t> scratch(ISAL_DEF_LVL1_DEFAULT);
+  packed.resize(text.size() + text.size() / 8 + 1024);
+  isal_deflate_stateless_init(stream.get());
+  stream->level = 1;
+  stream->level_buf = scratch.data();
+  stream->level_buf_size = scratch.size();
+  stream->flush = FULL_FLUSH;
+  stream->end_of_stream = is_last ? 1 : 0;
+  stream->next_in = reinterpret_cast<uint8_t*>(const_cast<char*>(text.data()));
+  stream->avail_in = text.size();
+  stream->next_out = reinterpret_cast<uint8_t*>(packed.data());
+  stream->avail_out = packed.size();
+  if (isal_deflate_stateless(stream.get()) != COMP_OK) throw Error(ErrorCode::kInternal, "deflating failed");
+  packed.resize(packed.size() - stream->avail_out);
+}
+
+// The blocks have a fixed size, so the bytes don't depend on the threads.
 class Deflater {
  public:
-  Deflater() {
-    isal_deflate_init(stream_.get());
-    stream_->level = 1;
-    stream_->level_buf = scratch_.data();
-    stream_->level_buf_size = scratch_.size();
-  }
+  explicit Deflater(unsigned threads) : workers_(threads) {}
 
   void add(std::string_view text) {
-    if (text.empty()) return;
-    stream_->next_in = reinterpret_cast<uint8_t*>(const_cast<char*>(text.data()));
-    stream_->avail_in = text.size();
-    while (stream_->avail_in > 0) step();
+    waiting_ += text;
+    if (waiting_.size() > 4 * kBlockBytes * workers_.size())
+      deflate((waiting_.size() - 1) / kBlockBytes, false);
   }
 
-  void finish() {
-    stream_->end_of_stream = 1;
-    while (stream_->internal_state.state != ZSTATE_END) step();
-  }
+  void finish() { deflate(greater<size_t>(divide_up(waiting_.size(), kBlockBytes), 1), true); }
 
   std::string packed;
 
  private:
-  void step() {
-    stream_->next_out = piece_.data();
-    stream_->avail_out = piece_.size();
-    if (isal_deflate(stream_.get()) != COMP_OK) throw Error(ErrorCode::kInternal, "deflating failed");
-    packed.append(reinterpret_cast<const char*>(piece_.data()), piece_.size() - stream_->avail_out);
+  static constexpr size_t kBlockBytes = size_t{256} << 10;
+
+  void deflate(size_t count, bool is_end) {
+    blocks_.resize(count);
+    workers_.run(count, [&](size_t block, unsigned /*worker*/) {
+      deflate_block(std::string_view(waiting_).substr(block * kBlockBytes, kBlockBytes),
+                    is_end && block + 1 == count, blocks_[block]);
+    });
+    for (const std::string& block : blocks_) packed += block;
+    waiting_.erase(0, count * kBlockBytes);
   }
 
-  std::unique_ptr<isal_zstream> stream_ = std::make_unique<isal_zstream>();
-  std::vector<uint8_t> scratch_ = std::vector<uint8_t>(ISAL_DEF_LVL1_DEFAULT);
-  std::vector<uint8_t> piece_ = std::vector<uint8_t>(size_t{256} << 10);
+  Workers workers_;
+  std::string waiting_;
+  std::vector<std::string> blocks_;
 };
 
 }  // namespace
@@ -51,7 +69,7 @@ class Deflater {
 // The packed bytes are held until their size is known, since not every reader takes sizes after the data.
 void ZipWriter::add(std::string_view name, const std::function<void(PieceWriter&)>& fill) {
   ZipRecord record{.name = std::string(name), .is_deflated = true, .offset = offset_};
-  Deflater content;
+  Deflater content(out_.threads());
   const auto take = [&](std::string_view text) {
     check_limit(record.bytes += text.size(), UINT32_MAX - 1, "bytes as a part of a 3MF");
     record.add_to_crc(text);

@@ -96,7 +96,11 @@ class ModelReader final : public xml::Reader {
     if (places_.back() == Place::kSetting && setting_.size() < kLongestSetting) setting_ += text;
   }
 
-  std::string_view skim_mark() const override { return "es>"; }
+  size_t find_skimmable(std::string_view text) const override {
+    constexpr std::string_view kEndOfName = "es>";  // Of <vertices> and <triangles>.
+    const size_t found = text.find(kEndOfName);
+    return found == std::string_view::npos ? found : found + kEndOfName.size();
+  }
 
   size_t skim(std::string_view text) override {
     if (!prefix_.empty()) return 0;

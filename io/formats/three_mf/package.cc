@@ -55,7 +55,7 @@ bool is_package(std::span<const ZipEntry> entries) {
 
 std::string part_key(std::string_view name) { return lower_case(member_name(without_percent_escapes(name))); }
 
-Package::Package(const Source& zip) : zip_(zip) {
+Package::Package(const Source& zip, unsigned threads) : zip_(zip), threads_(threads) {
   if (!starts_like_zip(zip.peek(0, 4))) {
     throw Error(ErrorCode::kNotAMesh, "the file is no zip archive, as a 3MF must be");
   }
@@ -101,7 +101,9 @@ void Package::read(std::string_view part, xml::Reader& reader) const {
   const auto found = entries_.find(part_key(part));
   if (found == entries_.end()) throw Error(ErrorCode::kCorrupt, "the 3MF lacks its part " + quote(part));
   try {
-    reader.read(*open_zip_entry(zip_, found->second));
+    constexpr uint64_t kWorthAThread = uint64_t{4} << 20;
+    const std::shared_ptr<Stream> text = open_zip_entry(zip_, found->second);
+    reader.read(*(threads_ > 1 && found->second.bytes > kWorthAThread ? reading_ahead(text) : text));
   } catch (const Error& error) {
     if (!error.line()) throw;
     throw Error(error.code(),

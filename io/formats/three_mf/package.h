@@ -15,7 +15,7 @@ std::string part_key(std::string_view name);
 
 class Package {
  public:
-  explicit Package(const Source& zip);
+  Package(const Source& zip, unsigned threads);
 
   // The name of the part that holds the build.
   std::string root_model() const;
@@ -32,6 +32,7 @@ class Package {
 
  private:
   const Source& zip_;
+  unsigned threads_;
   std::map<std::string, ZipEntry> entries_;
 };
 

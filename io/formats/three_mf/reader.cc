@@ -26,7 +26,9 @@ Error only_a_stand_in(std::string_view name, Resolution resolution, const std::s
 class Builder {
  public:
   Builder(const Input& input, const ReadOptions& options)
-      : package_(input.source), images_(input, options, scene_.info), painting_{options.keep_colours} {
+      : package_(input.source, options.threads),
+        images_(input, options, scene_.info),
+        painting_{options.keep_colours} {
     if (!options.reads_asset()) return;
     scene_.start_counting();
     painting_.find_image = [this](const std::string& part) {

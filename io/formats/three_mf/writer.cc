@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <numeric>
 #include <unordered_map>
 
 #include "io/bytes/archive/zip_writer.h"
@@ -201,6 +202,16 @@ class ModelWriter {
                        fmt::join(numbers, " "));
   }
 
+  // A large mesh mostly uses a whole range of vertices, and then they need no sorting.
+  static void put_in_order(std::vector<uint32_t>& vertices) {
+    const auto [least, greatest] = std::ranges::minmax(vertices);
+    if (greatest - least + 1 == vertices.size()) {
+      std::iota(vertices.begin(), vertices.end(), least);
+    } else {
+      std::ranges::sort(vertices);
+    }
+  }
+
   uint32_t write_mesh(std::string_view name, std::span<const uint32_t> triangles) {
     std::vector<uint32_t> vertices;
     for (const uint32_t triangle : triangles) {
@@ -209,7 +220,7 @@ class ModelWriter {
         if (std::exchange(numbers_[vertex], 0) == kNone) vertices.push_back(vertex);
       }
     }
-    std::ranges::sort(vertices);
+    put_in_order(vertices);
     for (uint32_t number = 0; number < vertices.size(); ++number) numbers_[vertices[number]] = number;
 
     const size_t usual = material_of(triangles[0]);
