@@ -16,6 +16,8 @@ def main() -> None:
         nargs="*",
         choices=[
             "cpu",
+            "survey",
+            "memory",
             "peers",
             "batch",
             "awkward",
@@ -52,6 +54,9 @@ def main() -> None:
     )
     parser.add_argument(
         "--parts", type=Path, help="for the suites that take them: a folder of real parts, sound and flawed"
+    )
+    parser.add_argument(
+        "--library", type=Path, default="libmeshgauge.so", help="for the survey: the C library"
     )
     parser.add_argument("--scan", type=Path, help="likewise: a closed, curved mesh to subdivide")
     options = parser.parse_args()

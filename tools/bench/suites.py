@@ -18,6 +18,7 @@ from pictures import PictureSuite
 from simplifying import SimplifySuite
 from slivers import sliver_pairs
 from solid import SolidSuite
+from survey import Survey
 from timing import PEERS, Command, has_gpu, race, show
 from uniting import UnionSuite
 
@@ -415,6 +416,31 @@ class Suites:
 
     def verdicts(self) -> None:
         self.run_script("judging.py")
+
+    def survey(self) -> None:
+        if not self.options.parts:
+            sys.exit("the survey needs --parts FOLDER, and takes --scan MESH")
+        scan = self.scan_of(3.5e5) if self.options.scan else None
+        Survey(self.tool, self.peers, self.options.library, self.folder).run(self.options.parts, scan)
+
+    def memory(self) -> None:
+        for triangles, style, limit in (
+            (200_000_000, "plain", "1G"),
+            (20_000_000, "stl", "128M"),
+            (50_000_000, "ply", "256M"),
+        ):
+            mesh = self.torus(triangles, style)
+            commands = [
+                self.stats(mesh, "--device", "cpu", *options) for options in ([], ["--memory", limit])
+            ]
+            whole, spilled = race(commands, 1)
+            show(
+                f"{triangles:,} triangles, {mesh.suffix}, --memory {limit}",
+                f"{spilled.seconds:.1f} s in {spilled.mebibytes:.0f} MiB; {whole.seconds:.1f} s in "
+                f"{whole.mebibytes:.0f} MiB: {spilled.seconds / whole.seconds:.1f}x",
+                "5x",
+            )
+            mesh.unlink()
 
     def sizes(self) -> None:
         devices = ["auto", "cpu", "gpu"][: 2 + has_gpu(self.tool)]
