@@ -5,8 +5,8 @@
 #include <set>
 
 #include "algorithms/collision/enclosing.h"
-#include "core/geometry/random.h"
 #include "core/instructions.h"
+#include "mesh/even_samples.h"
 
 namespace meshgauge {
 namespace {
@@ -55,15 +55,8 @@ std::vector<SurfaceSample> take_samples(const CutProblem& problem) {
   const std::vector<Vec3>& corners = problem.hull.points;
   for (const uint32_t corner : spread_among(corners, {}, kSamples / 4)) drawn.push_back({corners[corner]});
   std::vector<double> weights(drawn.size(), 3);
-  std::vector<double> areas(problem.facets.size());
-  std::transform_inclusive_scan(problem.facets.begin(), problem.facets.end(), areas.begin(), std::plus(),
-                                [](const Facet& facet) { return facet.area(); });
-  for (size_t draw = 0; draw < kDrawn && !areas.empty(); ++draw) {
-    const double place = (static_cast<double>(draw) + 0.5) / kDrawn * areas.back();
-    const Facet& facet = problem.facets[std::ranges::lower_bound(areas, place) - areas.begin()];
-    const Vec2 shares = random_in_triangle(0, 2 * draw);
-    const Vec3 position = facet.a + (facet.b - facet.a) * shares.x + (facet.c - facet.a) * shares.y;
-    drawn.push_back({position, normalized(facet.scaled_normal())});
+  for (const auto& [facet, position] : even_samples(problem.facets, kDrawn)) {
+    drawn.push_back({position, normalized(problem.facets[facet].scaled_normal())});
     weights.push_back(length(position - problem.stand_out.where) < 2 * problem.stand_out.at_most ? 4 : 1);
   }
   std::vector<Vec3> positions(drawn.size());

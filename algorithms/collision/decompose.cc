@@ -5,6 +5,7 @@
 
 #include "algorithms/collision/cut_search.h"
 #include "algorithms/collision/enclosing.h"
+#include "core/geometry/hash.h"
 #include "core/interruption.h"
 
 namespace meshgauge {

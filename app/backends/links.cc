@@ -6,7 +6,7 @@
 #include "app/backends/tasks/collision.h"
 #include "core/cpu/executor.h"
 #include "core/geometry/inertial.h"
-#include "core/geometry/random.h"
+#include "mesh/even_samples.h"
 #include "mesh/surface_box.h"
 #include "mesh/triangulate.h"
 
@@ -17,17 +17,10 @@ using urdf::GeometryKind;
 
 std::vector<Vec3> spread_over(const HostMesh& mesh) {
   constexpr size_t kCount = 2048;
-  std::vector<double> areas(mesh.triangles.size());
-  std::transform_inclusive_scan(mesh.triangles.begin(), mesh.triangles.end(), areas.begin(), std::plus(),
-                                [&](Triangle triangle) { return facet_of(view_of(mesh), triangle).area(); });
+  std::vector<Facet> facets;
+  for (const Triangle triangle : mesh.triangles) facets.push_back(facet_of(view_of(mesh), triangle));
   std::vector<Vec3> points;
-  for (size_t draw = 0; draw < kCount; ++draw) {
-    const double place = (static_cast<double>(draw) + 0.5) / kCount * areas.back();
-    const auto [a, b, c] =
-        facet_of(view_of(mesh), static_cast<size_t>(std::ranges::lower_bound(areas, place) - areas.begin()));
-    const Vec2 shares = random_in_triangle(0, 2 * draw);
-    points.push_back(a + (b - a) * shares.x + (c - a) * shares.y);
-  }
+  for (const EvenSample& sample : even_samples(facets, kCount)) points.push_back(sample.position);
   return points;
 }
 

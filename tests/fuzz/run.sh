@@ -4,7 +4,7 @@
 set -euo pipefail
 fuzzer=$1 folder=$2 seconds=${3:-300}
 formats=("${@:4}")
-((${#formats[@]} > 0)) || formats=(obj stl ply off gltf 3mf collada fbx points any)
+((${#formats[@]} > 0)) || formats=(obj stl ply off gltf 3mf collada fbx urdf points any)
 tests=$(dirname "$0")/..
 
 for format in "${formats[@]}"; do

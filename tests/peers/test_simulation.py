@@ -130,7 +130,8 @@ def test_the_shapes_hold_the_mesh_and_keep_their_bound(tool, name, kind):
     probes = probes[~is_inside(probes)]
     found = np.sqrt(igl.point_mesh_squared_distance(probes, solid.vertices, solid.faces)[0].max())
     assert found <= record["max_distance"]
-    if kind == "parts" and record["parts"] < 32:
+    if kind == "parts":
+        assert record["parts"] < 32
         assert record["max_distance"] <= 0.02 * solid.scale * (1 + 1e-9)
     if name == "ball":
         assert record["parts"] <= 2  # 64 vertices around a ball stand out by about the default distance.

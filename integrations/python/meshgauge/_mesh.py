@@ -34,8 +34,10 @@ class Mesh:
     """For the result of `repair`: its "changes", "gap" and "warnings", and the report from "before"."""
 
     simplification: Record | None = None
-    enclosure: Record | None = None
     """For the result of `simplify`: its "max_distance" and "warnings", and the counts "before" and "after"."""
+
+    enclosure: Record | None = None
+    """For the result of `collision`: its "parts", "max_distance", "volume_ratio" and "warnings"."""
 
     def __init__(
         self,
@@ -382,28 +384,27 @@ def _name_of(dtype: Any) -> str | None:
         return str(dtype).removeprefix("torch.")
 
 
-def _repair(mesh: Mesh, options: dict[str, object]) -> Mesh:
+def _derive(
+    operation: str, attribute: str, make: Callable[..., Mesh], mesh: Mesh, options: dict[str, object]
+) -> Mesh:
+    """`make` is the caller, by which a pickled result is made again. `attribute` gets the record."""
     with mesh._surface.lock:
-        facts, held = call("repair", [mesh._surface.on()[1]], words=words_for(options))
-    repaired = Mesh._of(Surface((facts, held), mesh._surface.place), _repair, mesh, options)
-    repaired.repairs = facts["record"] | {"warnings": facts["warnings"]}
-    return repaired
+        facts, held = call(operation, [mesh._surface.on()[1]], words=words_for(options))
+    derived = Mesh._of(Surface((facts, held), mesh._surface.place), make, mesh, options)
+    setattr(derived, attribute, facts["record"] | {"warnings": facts["warnings"]})
+    return derived
+
+
+def _repair(mesh: Mesh, options: dict[str, object]) -> Mesh:
+    return _derive("repair", "repairs", _repair, mesh, options)
 
 
 def _simplify(mesh: Mesh, options: dict[str, object]) -> Mesh:
-    with mesh._surface.lock:
-        facts, held = call("simplify", [mesh._surface.on()[1]], words=words_for(options))
-    simplified = Mesh._of(Surface((facts, held), mesh._surface.place), _simplify, mesh, options)
-    simplified.simplification = facts["record"] | {"warnings": facts["warnings"]}
-    return simplified
+    return _derive("simplify", "simplification", _simplify, mesh, options)
 
 
 def _enclose(mesh: Mesh, options: dict[str, object]) -> Mesh:
-    with mesh._surface.lock:
-        facts, held = call("collision", [mesh._surface.on()[1]], words=words_for(options))
-    shapes = Mesh._of(Surface((facts, held), mesh._surface.place), _enclose, mesh, options)
-    shapes.enclosure = facts["record"] | {"warnings": facts["warnings"]}
-    return shapes
+    return _derive("collision", "enclosure", _enclose, mesh, options)
 
 
 def _load(path: Path, options: dict[str, object]) -> Mesh:
