@@ -4,12 +4,25 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <unordered_map>
 
 #include "report/noise.h"
 
 namespace meshgauge {
 namespace {
+
+// Of any length, unlike a vector's coordinates.
+bool is_list(const std::string& name) {
+  static const auto lists = [] {
+    std::set<std::string> names;
+    for (const ReportField& each : all_fields()) {
+      if (each.shape.type == FieldType::kList) names.insert(each.name);
+    }
+    return names;
+  }();
+  return lists.contains(name);
+}
 
 class Comparer {
  public:
@@ -19,7 +32,7 @@ class Comparer {
         estimate_noise_(expected, actual),
         by_component_(actual.value("parts_by", "") == "component") {}
 
-  // `general` is the field's name without the number of a part, as options spell it.
+  // `general` is the field's name without the number of an item in a list, as options spell it.
   void compare(const std::string& field, const std::string& general, const Json& expected,
                const Json& actual) {
     if (std::ranges::any_of(tolerances_.ignored,
@@ -36,7 +49,8 @@ class Comparer {
       compare_parts(expected, actual);
     } else if (expected.is_array() && actual.is_array() && expected.size() == actual.size()) {
       for (size_t index = 0; index < expected.size(); ++index) {
-        compare(fmt::format("{}[{}]", field, index), fmt::format("{}[{}]", general, index), expected[index],
+        compare(fmt::format("{}[{}]", field, index),
+                is_list(general) ? general : fmt::format("{}[{}]", general, index), expected[index],
                 actual[index]);
       }
     } else {

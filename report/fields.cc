@@ -105,9 +105,8 @@ const ReportField& field_named(std::string_view name) {
 }
 
 void check_field_name(std::string_view name) {
-  const bool is_of_parts =
-      is_within(name, "parts") && std::ranges::count(all_fields(), name, &ReportField::name) > 0;
-  if (!is_of_parts) field_named(name);
+  // Unlike a rule, a tolerance may name a field of a list's items.
+  if (name.empty() || std::ranges::count(all_fields(), name, &ReportField::name) == 0) field_named(name);
 }
 
 std::vector<const ReportField*> columns_named(std::span<const std::string> names) {

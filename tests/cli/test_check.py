@@ -4,7 +4,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from shapes import CORNERS, QUADS, obj, torus
+from shapes import CORNERS, QUADS, boxes, obj, torus
 
 TALLER = obj([(x, y, z * 1.000001) for x, y, z in CORNERS])
 
@@ -214,3 +214,13 @@ def test_diff_names_the_input_that_is_at_fault(tool, bad):
     pair = ["data/box.obj", f"tests/cases/{bad}"]
     for order in (pair, pair[::-1]):
         assert json.loads(tool.run("diff", *order, status=2).stdout)["file"]["path"] == pair[1]
+
+
+def test_a_baseline_holds_each_item_of_the_build(tool, write):
+    mesh = write("plate.obj", boxes((1, (0, 0, 0)), (2, (9, 0, 0))))
+    baseline = write("baseline.jsonl", tool.run("stats", mesh, "--only", "build").stdout)
+    tool.run("check", mesh, "--baseline", baseline)
+    write("plate.obj", boxes((1, (0, 0, 0)), (2, (10, 0, 0))))
+    verdict = json.loads(tool.run("check", mesh, "--baseline", baseline, status=1).stdout)
+    assert [each["field"] for each in verdict["failures"]] == ["build.items[0].center[0]"]
+    tool.run("check", mesh, "--baseline", baseline, "--ignore", "build.items.center")

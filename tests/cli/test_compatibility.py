@@ -64,9 +64,15 @@ def corrected_shape(old):
     return {each for each in shape(old) if not is_corrected or each[0][1:] not in CORRECTED_FIELDS}
 
 
+def corrections(fields):
+    """Release 0.3.0 has the corrected values."""
+    return {CORRECTED: fields} if Path.cwd().name in ("0.1.0", "0.2.0") else {}
+
+
 def differences(tool, *arguments):
     """The fields that fail, by mesh."""
-    verdicts = map(json.loads, tool.run("check", *arguments, status=1).stdout.splitlines())
+    status = 1 if corrections(CORRECTED_FIELDS) else 0
+    verdicts = map(json.loads, tool.run("check", *arguments, status=status).stdout.splitlines())
     fields = {
         each["file"]["path"]: {re.sub(r"\[.*", "", one["field"]) for one in each["failures"]}
         for each in verdicts
@@ -91,7 +97,7 @@ def test_reports_open_whole_as_a_page(tool):
 def test_baselines_pass_but_for_corrected_values_which_an_update_accepts(tool, write):
     baseline = write("baseline.jsonl", Path("baseline.jsonl").read_bytes())
     arguments = ["meshes", "--exclude", "broken*", "--baseline", baseline]
-    assert differences(tool, *arguments) == {CORRECTED: CORRECTED_FIELDS}
+    assert differences(tool, *arguments) == corrections(CORRECTED_FIELDS)
     tool.run("check", *arguments, "--update")
     assert len(tool.run("check", *arguments).stdout.splitlines()) == len(records("baseline.jsonl"))
 
@@ -139,9 +145,9 @@ def test_optional_sections_keep_their_fields_and_pass_as_a_baseline(tool):
         assert corrected_shape(old) <= shape(new)
         if old["file"]["path"] == CORRECTED:
             assert new["volume"]["enclosed"] == pytest.approx(old["solid"]["volume"])
-    assert differences(tool, *options, "--baseline", "solid.jsonl") == {
-        CORRECTED: CORRECTED_FIELDS | CORRECTED_OPTIONAL_FIELDS
-    }
+    assert differences(tool, *options, "--baseline", "solid.jsonl") == corrections(
+        CORRECTED_FIELDS | CORRECTED_OPTIONAL_FIELDS
+    )
 
 
 NEW_FILES = {"meshes/a.3mf": three_mf(), "meshes/box.dae": collada(), "meshes/cut.fbx": "; FBX 7.4.0\n"}

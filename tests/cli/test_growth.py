@@ -35,7 +35,7 @@ def codes(text):
 def test_running_out_of_memory_in_json_costs_one_record(tool, write, tmp_path, name, make, threads):
     for small in ("a.obj", "c.obj", "d.obj"):
         write(f"models/{small}", obj())
-    write(f"models/{name}", make(300_000))
+    write(f"models/{name}", make(400_000))
     output = tmp_path / "out"
     command = ["stats", tmp_path / "models", "--by", "object", "--threads", threads, "-o", output, "--resume"]
     for memory in (SMALL_MEMORY * 3 // 4, SMALL_MEMORY, SMALL_MEMORY * 5 // 4):
