@@ -108,7 +108,7 @@ class Backend {
   virtual std::unique_ptr<SurfaceHandle> load(const Input& input, const LoadOptions& options, Needs needs,
                                               Timeline& timeline) = 0;
 
-  // The arrays must be sound, and in this back end's memory.
+  // The arrays must be in this back end's memory. It throws for a bad index or coordinate.
   virtual std::unique_ptr<SurfaceHandle> from_arrays(const StridedView& arrays, ArrayUse use, Needs needs,
                                                      Timeline& timeline) = 0;
 

@@ -101,6 +101,7 @@ class ExecutorBackend final : public Backend {
   std::unique_ptr<SurfaceHandle> from_arrays(const StridedView& arrays, ArrayUse use, Needs needs,
                                              Timeline& timeline) override {
     return std::make_unique<ExecutorSurface<Host>>(host_, timeline, [&](Executor& executor) {
+      validate(executor, arrays);
       return std::make_unique<Surface<Executor>>(executor, packed_mesh(executor, arrays, use), needs);
     });
   }

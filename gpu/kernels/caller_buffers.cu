@@ -6,7 +6,6 @@
 
 namespace meshgauge::gpu {
 
-MG_REDUCE(FindFaults);
 MG_REDUCE(HashArrays);
 MG_FOR_EACH(WriteAreas<FloatView, float*>);
 MG_FOR_EACH(WriteAreas<StridedView, StridedRows>);

@@ -14,6 +14,7 @@ MG_EMIT(Select<StartsPiece>);
 MG_EMIT(Select<IsMarked>);
 MG_FOR_EACH(PointsAsTriangles);
 MG_REDUCE(MergeTotals<Series>);
+MG_REDUCE(FindFaults);
 MG_FOR_EACH(PackArrays);
 MG_EMIT(Select<IsFirstOfItsKind>);
 

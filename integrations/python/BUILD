@@ -20,6 +20,7 @@ cc_binary(
     deps = [
         "//app:operations",
         "//core",
+        "//core:fmt",
         "//gpu",
         "@env//:dlpack",
         "@env//:python",

@@ -134,3 +134,17 @@ def test_the_example_feeds_a_data_loader_with_forked_workers(tmp_path):
     assert distances.tolist() == pytest.approx(
         meshgauge.load("data/torus.obj").query(points, normalize="box")["sdf"].tolist(), abs=1e-6
     )
+
+
+@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize("count", [1, 300])
+def test_a_list_of_meshes_gets_the_report_of_each(on_host, device, count):
+    vertices = torch.tensor(on_host.vertices, device=device, dtype=torch.float32)
+    triangles = torch.tensor(on_host.triangles.astype("int64"), device=device)
+    pairs = [(vertices * (number + 1), triangles[: 36 - number % 5]) for number in range(count)]
+    expected = [meshgauge.Mesh(*(each.cpu().numpy() for each in pair)).stats(with_="solid") for pair in pairs]
+    assert meshgauge.measure(pairs, with_="solid") == expected
+    pairs[-1] = (vertices, triangles + 1000)
+    with pytest.raises(meshgauge.Error, match=f"mesh {count - 1}: triangle 0") as raised:
+        meshgauge.measure(pairs)
+    assert raised.value.code == "bad_index"

@@ -18,6 +18,7 @@ def main() -> None:
             "cpu",
             "survey",
             "memory",
+            "workloads",
             "peers",
             "batch",
             "awkward",

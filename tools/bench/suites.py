@@ -21,6 +21,7 @@ from solid import SolidSuite
 from survey import Survey
 from timing import PEERS, Command, has_gpu, race, show
 from uniting import UnionSuite
+from workloads import WorkloadSuite
 
 
 class Suites:
@@ -422,6 +423,15 @@ class Suites:
             sys.exit("the survey needs --parts FOLDER, and takes --scan MESH")
         scan = self.scan_of(3.5e5) if self.options.scan else None
         Survey(self.tool, self.peers, self.options.library, self.folder).run(self.options.parts, scan)
+
+    def workloads(self) -> None:
+        if not self.options.parts or not has_gpu(self.tool):
+            sys.exit("the workloads suite needs a GPU, --parts FOLDER and --scan MESH")
+        suite = WorkloadSuite(self.tool, self.options.parts, self.folder)
+        suite.formats()
+        suite.mixed()
+        suite.large(self.scan_of(5.7e6), self.scan_of(22.6e6))
+        suite.tensor(self.options.scan)
 
     def memory(self) -> None:
         for triangles, style, limit in (

@@ -8,8 +8,8 @@ Keyword arguments are the options of the `meshgauge` command, with `_` for `-`, 
 """
 
 from ._calls import Error, MeshWarning
-from ._collections import duplicates, stats
+from ._collections import duplicates, measure, stats
 from ._mesh import Mesh, diff, load
 from ._native import version as __version__
 
-__all__ = ["Error", "Mesh", "MeshWarning", "__version__", "diff", "duplicates", "load", "stats"]
+__all__ = ["Error", "Mesh", "MeshWarning", "__version__", "diff", "duplicates", "load", "measure", "stats"]

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import sys
+import threading
 from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import Any, Literal
@@ -19,6 +21,7 @@ Kind = Literal["reals", "indices"]
 _DLPACK_GPUS = (2, 13)  # CUDA, and its managed memory.
 _DLPACK_KINDS = {0: "i", 1: "u", 2: "f"}
 _KINDS = {"reals": "f", "indices": "iu"}
+_thread = threading.local()
 
 
 def _library_of(array: Array) -> Any:
@@ -80,8 +83,7 @@ class Lent:
             )
             self.strides = array.strides
         else:
-            stream, _ = call("stream_of_gpu", words=words_for({"gpu": gpu}))
-            self._owner = _export(array, stream)
+            self._owner = _export(array, _stream_of(gpu))
             self.address, code, bits, *strides = _native.describe_tensor(self._owner)
             self.kind, self.size = _DLPACK_KINDS.get(code, "?"), bits // 8
             self.strides = tuple(stride * self.size for stride in strides)
@@ -101,6 +103,14 @@ class Lent:
         is_aligned = self.size in (4, 8) and self.address % self.size == 0 and stride % self.size == 0
         is_by_row = self.count == 0 or (self.strides[1] == self.size and stride >= 0)
         return self.kind in _KINDS[kind] and is_aligned and is_by_row
+
+
+def _stream_of(gpu: int) -> int:
+    """Each thread has one of its own."""
+    streams = vars(_thread).setdefault("streams", {})
+    if (key := (os.getpid(), gpu)) not in streams:
+        streams[key], _ = call("stream_of_gpu", words=words_for({"gpu": gpu}))
+    return int(streams[key])
 
 
 def _export(array: Array, stream: int) -> object:

@@ -1,4 +1,4 @@
-"""Questions about many files."""
+"""Questions about many meshes."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import os
 import warnings
 from collections.abc import Iterable, Iterator
 
+from ._arrays import Array, lend_rows
 from ._calls import Error, MeshWarning, Path, Record, call, warn_of, words_for
 
 
@@ -24,6 +25,24 @@ def stats(paths: Path | Iterable[Path], **options: object) -> Iterator[Record]:
     if passed_over:
         warnings.warn(passed_over, MeshWarning, stacklevel=2)
     return _reports(stream, os.getpid())
+
+
+def measure(meshes: Iterable[tuple[Array, Array]], **options: object) -> list[Record]:
+    """A report for each pair of vertices and triangles, as `Mesh(vertices, triangles).stats()` would give it.
+
+    It is the quickest way for meshes that are measured only once. On a GPU, many small ones share each launch. All
+    arrays must be on one device.
+
+    Options include `with_`, `only`, `percentiles`, `unit` and `threads`.
+    """
+    lent = []
+    for vertices, triangles in meshes:
+        lent += [lend_rows(vertices, "reals", "vertices"), lend_rows(triangles, "indices", "triangles")]
+    if not lent:
+        return []
+    if len({each.gpu for each in lent}) > 1:
+        raise Error("all vertices and triangles must be on the same device")
+    return list(call("measure_arrays", arrays=[each.rows for each in lent], words=words_for(options))[0])
 
 
 def duplicates(paths: Path | Iterable[Path] = (), **options: object) -> list[Record]:

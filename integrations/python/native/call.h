@@ -28,6 +28,9 @@ struct Call {
   // bind(parser) declares those that are allowed.
   void parse(const std::function<void(CLI::App&)>& bind) const { parse_arguments(words, bind); }
 
+  // Each mesh has two, its vertices and its triangles.
+  StridedView arrays_of_mesh(size_t mesh) const;
+
   template <class Kind>
   Kind& held_at(size_t index) const {
     return dynamic_cast<Kind&>(*held.at(index));
@@ -53,6 +56,7 @@ void print_notice(const std::string& message);
   ROW(stream_of_gpu)           \
   ROW(copy_to)                 \
   ROW(measure)                 \
+  ROW(measure_arrays)          \
   ROW(inspect)                 \
   ROW(compare)                 \
   ROW(duplicates)              \

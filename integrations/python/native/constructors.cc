@@ -14,6 +14,7 @@ struct Receiver {
   explicit Receiver(int device) : executor(workers, {.device = device}) {}
   Workers workers{1};
   gpu::Executor executor;
+  std::unique_ptr<Backend> backend;  // Opened on first use.
 };
 
 // One thread's, by GPU. They are never freed, since a thread may end after CUDA has, or in a forked process.
@@ -49,20 +50,13 @@ class Receivers {
   Sets own_;
 };
 
-// DLPack makes a stream of ours wait for an array's own. This is that stream. The GPU must be current.
-gpu::Executor& receiver_for(int gpu) {
+Receiver& own_receiver(int gpu) {
   thread_local Receivers receivers;
-  return receivers.of(gpu).executor;
+  return receivers.of(gpu);
 }
 
-StridedView view_of(const Call& call) {
-  const Array& vertices = call.arrays.at(0);
-  const Array& triangles = call.arrays.at(1);
-  check_limit(vertices.count, limits::kVertices, "vertices");
-  check_limit(triangles.count, limits::kTriangles, "triangles");
-  if (vertices.count == 0) throw Error(ErrorCode::kEmpty, "the mesh has no vertices");
-  return {vertices.rows, triangles.rows, vertices.count, triangles.count};
-}
+// DLPack makes a stream of ours wait for an array's own. This is that stream. The GPU must be current.
+gpu::Executor& receiver_for(int gpu) { return own_receiver(gpu).executor; }
 
 // Calls work(executor) with one that can read the arrays.
 template <class Work>
@@ -84,6 +78,15 @@ int gpu_named_in(const Call& call) {
 
 }  // namespace
 
+StridedView Call::arrays_of_mesh(size_t mesh) const {
+  const Array& vertices = arrays.at(2 * mesh);
+  const Array& triangles = arrays.at(2 * mesh + 1);
+  check_limit(vertices.count, limits::kVertices, "vertices");
+  check_limit(triangles.count, limits::kTriangles, "triangles");
+  if (vertices.count == 0) throw Error(ErrorCode::kEmpty, "the mesh has no vertices");
+  return {vertices.rows, triangles.rows, vertices.count, triangles.count};
+}
+
 Reply reply_with(LoadedMesh mesh, Json facts) {
   const PackedView arrays = mesh.arrays();
   facts["gpu"] = mesh.gpu();
@@ -96,6 +99,13 @@ void await_arrays(int gpu) {
   if (gpu < 0) return;
   const gpu::DeviceScope scope(gpu);
   receiver_for(gpu).wait();
+}
+
+Backend& standing_backend(int gpu) {
+  const gpu::DeviceScope scope(gpu);
+  std::unique_ptr<Backend>& backend = own_receiver(gpu).backend;
+  if (!backend) backend = open_backend(gpu, 0);
+  return *backend;
 }
 
 Reply stream_of_gpu(const Call& call) {
@@ -121,14 +131,14 @@ Reply from_arrays(const Call& call) {
     with_value(parser.add_option("--threads", threads), whole_number(1, 4096));
     parser.add_flag("--copy", copies);
   });
-  const StridedView arrays = view_of(call);
+  const StridedView arrays = call.arrays_of_mesh(0);
   const int gpu = call.arrays[0].gpu;
-  beside_arrays(gpu, [&](auto& executor) { validate(executor, arrays); });
+  await_arrays(gpu);
   return reply_with(mesh_from_arrays(arrays, copies ? ArrayUse::kCopy : ArrayUse::kShare, gpu, threads));
 }
 
 Reply hash_arrays(const Call& call) {
-  const StridedView arrays = view_of(call);
+  const StridedView arrays = call.arrays_of_mesh(0);
   return Json(beside_arrays(call.arrays[0].gpu, [&](auto& executor) {
     return executor.reduce(std::max(arrays.vertex_count, arrays.triangle_count), HashArrays{arrays}).value;
   }));

@@ -24,4 +24,10 @@ Reply reply_with(LoadedMesh mesh, Json facts = Json::object());
 // Returns once the arrays that Python has handed over for this GPU are ready to be read and written.
 void await_arrays(int gpu);
 
+// The calling thread's, which it keeps: opening one takes longer than measuring a small mesh.
+Backend& standing_backend(int gpu);
+
+// The options of a report, for a mesh that the caller has chosen.
+Request request_in(const Call& call, unsigned* threads = nullptr);
+
 }  // namespace meshgauge::python

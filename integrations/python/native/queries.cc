@@ -35,15 +35,20 @@ Json with_notices(const Json& facts, const std::vector<Warning>& warnings) {
   return answer;
 }
 
-Reply measure(const Call& call) {
+Request request_in(const Call& call, unsigned* threads) {
   ReportOptions options;
   call.parse([&](CLI::App& parser) {
     options.bind(parser, print_notice);
     parser.remove_option(parser.get_option("--where"));
     bind_fallback_unit(parser, options.request);
+    if (threads != nullptr) with_value(parser.add_option("--threads", *threads), whole_number(1, 4096));
   });
+  return options.request;
+}
+
+Reply measure(const Call& call) {
   Reply reply;
-  reply.json = json_text(measure_mesh(mesh_in(call), options.request));
+  reply.json = json_text(measure_mesh(mesh_in(call), request_in(call)));
   return reply;
 }
 
