@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <cstdlib>
 #include <map>
 #include <mutex>
@@ -63,11 +64,14 @@ ResidentBytes resident_bytes() {
   return {next(), next()};
 }
 
+// While it is, a thread watches the memory.
+constinit std::atomic<bool> is_spilling = false;
+
 class SpilledBlocks {
  public:
   std::span<char> grow(std::span<char> block, size_t bytes) {
     const std::scoped_lock lock(mutex_);
-    if (!is_watched_) watch();
+    if (!is_spilling) watch();
     const int file = block.empty() ? open_nameless_file() : blocks_.at(block.data()).file;
     try {
       reserve(file, block.size(), bytes);
@@ -94,7 +98,16 @@ class SpilledBlocks {
     std::ignore = bytes == 0 ? close(file) : ftruncate(file, static_cast<off_t>(bytes));
   }
 
+  void keep_within_limit() {
+    if (Clock::now() < next_look_.load()) return;
+    const std::scoped_lock lock(mutex_);
+    trim_if_due();
+  }
+
  private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr std::chrono::microseconds kInterval{200};
+
   struct Block {
     int file;
     size_t bytes;
@@ -109,7 +122,7 @@ class SpilledBlocks {
   void* map(void* at, size_t bytes, int file) const {
     void* data =
         mmap(at, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | (at == nullptr ? 0 : MAP_FIXED), file, 0);
-    // Reading ahead maps megabytes at a touch, faster than watch() can follow. It pays only once the system
+    // Reading ahead maps megabytes at a touch, faster than trimming can follow. It pays only once the system
     // itself is short of memory, and really reads from the disk.
     if (data != MAP_FAILED && total_bytes() < usable_memory() / 2) madvise(data, bytes, MADV_RANDOM);
     return data;
@@ -127,33 +140,39 @@ class SpilledBlocks {
   }
 
   // Each page that has been touched counts as the process's own until it is unmapped. Mapping a file anew
-  // does that at once for all of them, and holds up any thread that wants one meanwhile.
+  // does that at once for all of them.
+  void trim_if_due() {
+    if (Clock::now() < next_look_.load()) return;
+    // Pages go on being touched until each thread next looks, and with too few the threads would do little
+    // but fetch them again.
+    const uint64_t most = memory_limit() - std::max(memory_limit() / 8 * 3, uint64_t{36} << 20);
+    const uint64_t least_working_set = std::max(memory_limit() / 8, uint64_t{16} << 20);
+    if (const ResidentBytes resident = resident_bytes();
+        resident.all > most && resident.of_files > least_working_set) {
+      for (const auto& [data, block] : blocks_) map(data, block.bytes, block.file);
+    }
+    next_look_ = Clock::now() + kInterval;
+  }
+
   void watch() try {
     std::thread([this] {
-      // The threads go on touching pages until this one next has a core.
-      const uint64_t most = memory_limit() - std::max(memory_limit() / 8 * 3, uint64_t{36} << 20);
-      for (;; std::this_thread::sleep_for(std::chrono::microseconds(200))) {
+      for (;; std::this_thread::sleep_for(kInterval)) {
         const std::scoped_lock lock(mutex_);
         if (blocks_.empty()) {
-          is_watched_ = false;
+          is_spilling = false;
           return;
         }
-        // With fewer pages to work on, the threads would do little but fetch them again.
-        constexpr uint64_t kLeastWorkingSet = uint64_t{16} << 20;
-        const ResidentBytes resident = resident_bytes();
-        if (resident.all <= most || resident.of_files <= std::max(kLeastWorkingSet, memory_limit() / 8))
-          continue;
-        for (const auto& [data, block] : blocks_) map(data, block.bytes, block.file);
+        trim_if_due();
       }
     }).detach();
-    is_watched_ = true;
+    is_spilling = true;
   } catch (const std::system_error&) {
     throw cannot_spill("no thread could be started");
   }
 
   std::mutex mutex_;
   std::map<char*, Block> blocks_;
-  bool is_watched_ = false;
+  std::atomic<Clock::time_point> next_look_;
 };
 
 // It is never destroyed, since its thread may outlive main().
@@ -166,6 +185,10 @@ SpilledBlocks& spilled_blocks() {
 
 std::span<char> grow_spilled(std::span<char> block, size_t bytes) {
   return spilled_blocks().grow(block, bytes);
+}
+
+void keep_within_memory() {
+  if (is_spilling.load(std::memory_order_relaxed)) spilled_blocks().keep_within_limit();
 }
 
 void shrink_spilled(std::span<char> block, size_t bytes) { spilled_blocks().shrink(block, bytes); }

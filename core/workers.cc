@@ -9,6 +9,7 @@
 #include "core/geometry/host_device.h"
 #include "core/interruption.h"
 #include "core/machine.h"
+#include "core/spill.h"
 
 namespace meshgauge {
 namespace {
@@ -85,6 +86,7 @@ void Workers::work(const Task& task, unsigned worker) {
   for (size_t index = next_++; index < count_; index = next_++) {
     try {
       InterruptionScope::stop_if_asked();
+      keep_within_memory();
       task(index, worker);
     } catch (...) {
       const std::scoped_lock lock(failure_mutex_);

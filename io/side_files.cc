@@ -42,8 +42,13 @@ fs::path store_of(const fs::path& real_file) {
 // Whether each step is a plain file or folder, or isn't there. That is so for nearly all side files.
 bool leads_down_without_links(fs::path path, const fs::path& way) {
   std::error_code ignored;
-  return std::ranges::all_of(
-      way, [&](const fs::path& step) { return step != ".." && !fs::is_symlink(path /= step, ignored); });
+  if (std::ranges::find(way, "..") != way.end()) return false;
+  for (const fs::path& step : way) {
+    const fs::file_type type = fs::symlink_status(path /= step, ignored).type();
+    if (type == fs::file_type::symlink) return false;
+    if (type == fs::file_type::not_found) break;
+  }
+  return true;
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/memory_budget.h"
+#include "core/spill.h"
 #include "core/workers.h"
 #include "mesh/duplicates_table.h"
 
@@ -78,12 +79,12 @@ class DuplicatesInBuckets {
     std::vector places(divide_up(count_, share), std::vector<size_t>(buckets));
     const auto for_each_entry = [&](const auto& visit) {
       executor_.workers().run_ranges(count_, share, [&](size_t begin, size_t end) {
-        for (size_t item = begin; item < end; ++item) {
-          if ((firsts_ != nullptr && (*firsts_)[item] != item) || !equality_.takes_part(item)) continue;
+        for_each_index(begin, end, [&](size_t item) {
+          if ((firsts_ != nullptr && (*firsts_)[item] != item) || !equality_.takes_part(item)) return;
           const Entry entry{equality_.key(item), static_cast<uint32_t>(item)};
           // Mixed again, or a bucket's keys would crowd into one part of its table.
           visit(entry, places[begin / share][multiply_high(mix(Equality::hash(entry.key)), buckets)]);
-        }
+        });
       });
     };
     for_each_entry([](const Entry& /*entry*/, size_t& place) { ++place; });

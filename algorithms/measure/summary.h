@@ -1,6 +1,8 @@
 // The least, greatest and mean of many values, and their percentiles.
 #pragma once
 
+#include <algorithm>
+
 #include "algorithms/measure/field_sink.h"
 #include "core/exec/executor.h"
 #include "core/geometry/summary.h"
@@ -63,10 +65,16 @@ Summary summarize(Executor& executor, const Series& series, bool percentiles, si
   auto slots = executor.template filled<uint64_t>(items, 0xFF);
   record.values = {slots.data()};
   executor.for_each(items, record);
-  executor.sort(slots, 64);
-  for (size_t index = 0; index < kPercentiles.size(); ++index) {
-    const size_t place = percentile_index(kPercentiles[index].rank, series.count);
-    summary.percentiles[index] = bits_as<double>(download_one(executor, slots.data() + place));
+  std::array<size_t, kPercentiles.size()> places{};
+  for (size_t index = 0; index < places.size(); ++index)
+    places[index] = percentile_index(kPercentiles[index].rank, series.count);
+  if constexpr (requires { executor.select(slots, places); }) {
+    std::ranges::transform(executor.select(slots, places), summary.percentiles.begin(),
+                           [](uint64_t bits) { return bits_as<double>(bits); });
+  } else {
+    executor.sort(slots, 64);
+    for (size_t index = 0; index < places.size(); ++index)
+      summary.percentiles[index] = bits_as<double>(download_one(executor, slots.data() + places[index]));
   }
   return summary;
 }

@@ -38,6 +38,13 @@ constexpr double kSecondsToFetchAPoint = 4e-9;
 
 }  // namespace
 
+Workload Workload::for_request(const Request& request) const {
+  Workload own = *this;
+  own.samples_walls = request.sections.shows("thickness");
+  own.sorting = (request.percentiles && is_full(own) ? 8 : 0) + (request.parts ? 1 : 0);
+  return own;
+}
+
 Workload workload_of(const Input& input, const LoadOptions& options, Needs needs) {
   const Format& format = *input.format;
   if (input.streamed_mesh) return {input.streamed_bytes, &format, needs, true};
@@ -75,7 +82,7 @@ double seconds_saved_by_gpu(const Workload& workload, unsigned threads, double d
   const double reading = workload.host_reads ? 0 : 1.2;
   const double welding = format.welds_by_default ? 3 * std::min(density, 1.0) : 0;
   const double measuring = (is_full(workload) ? 3.7 : 0.3) + (has_shape(workload) ? 18 : 0) +
-                           (simplifies(workload) ? 150 : 0) + (workload.compares ? 50 : 0);
+                           (simplifies(workload) ? 150 : 0) + (workload.compares ? 50 : 0) + workload.sorting;
   const double cpu = (reading + density * measuring + welding) / std::pow(threads, 0.85);
   const double uploading = (workload.host_reads ? std::min(density, 1.0) : 1) / std::min(45.0, 4.0 * threads);
   const double on_points = workload.point_seconds / threads - gpu_seconds_for_points(workload, double_lanes) -
@@ -113,7 +120,7 @@ double seconds_saved_by_multi_mesh(std::span<const Workload> files, unsigned thr
     const double gigabytes = static_cast<double>(file.bytes) / 1e9;
     const double reading = file.host_reads ? 8 * gigabytes : 0;
     const double measuring = (is_full(file) ? 6 : 2) + (has_shape(file) ? 35 : 0) +
-                             (simplifies(file) ? 500 : 0) + (file.compares ? 80 : 0);
+                             (simplifies(file) ? 500 : 0) + (file.compares ? 80 : 0) + file.sorting / 2;
     alone += 50e-6 + reading + gigabytes * density_of(file) * measuring + (file.samples_walls ? 0.06 : 0);
     feeding += 120e-6 + reading + gigabytes * (has_shape(file) || file.compares ? 5 : 0.4) +
                (file.samples_walls ? 0.002 : 0);

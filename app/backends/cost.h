@@ -25,6 +25,11 @@ struct Workload {
   double point_seconds = 0;
 
   bool compares = false;
+
+  // For percentiles and parts, in seconds of one core for a gigabyte of OBJ.
+  double sorting = 0;
+
+  Workload for_request(const Request& request) const;
 };
 
 // Makes it that of the distances between two files, whose bytes it has together. `fixed_seconds` is how long

@@ -250,7 +250,7 @@ Report Engine::measure(const std::string& path, const LoadOptions& options, cons
   if (backend != nullptr) {
     measure_on(*backend);
   } else {
-    run(workload_of(input, options, needs), cpu_threads, measure_on);
+    run(workload_of(input, options, needs).for_request(request), cpu_threads, measure_on);
   }
   return report;
 }

@@ -200,11 +200,8 @@ Status Batch::run(std::span<const Job> jobs, BatchObserver& observer) const {
 
 Batch measuring_batch(Engine& engine, const LoadOptions& load, const Request& request,
                       const std::function<Outcome(Report)>& render) {
-  const auto guess = [load, needs = request.sections.needs(),
-                      has_walls = request.sections.shows("thickness")](const Job& job) {
-    Workload workload = guess_workload(job.path, job.bytes, load, needs);
-    workload.samples_walls = has_walls;
-    return workload;
+  const auto guess = [load, request](const Job& job) {
+    return guess_workload(job.path, job.bytes, load, request.sections.needs()).for_request(request);
   };
   const auto measure = [&engine, load, request, render](const Job& job, const JobResources& resources) {
     return render(engine.measure(job.path, load, request, resources.threads, open_options_of(job, resources),

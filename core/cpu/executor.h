@@ -3,10 +3,12 @@
 #include <cstring>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include "core/cpu/reduce_tile.h"
 #include "core/exec/executor.h"
 #include "core/host_buffer.h"
+#include "core/spill.h"
 #include "core/workers.h"
 
 namespace meshgauge::cpu {
@@ -106,6 +108,10 @@ class Executor {
   void sort(Buffer<uint64_t>& keys, int bits);
   void sort(Buffer<uint64_t>& keys, Buffer<uint32_t>& values, int bits);
 
+  // What would stand at those places if the keys were sorted, in far less time. The places must ascend. It
+  // uses up the keys.
+  std::vector<uint64_t> select(std::span<uint64_t> keys, std::span<const size_t> places);
+
  private:
   static constexpr size_t kFillBytes = size_t{256} << 10;
   // So few aren't worth starting a thread for.
@@ -129,6 +135,7 @@ class Executor {
                              : greater(kMinTilesPerTask, divide_up(tiles, workers_.size() * kTasksPerThread));
     workers_.run_ranges(tiles, grain, [&](size_t first, size_t last) {
       for (size_t tile = first; tile < last; ++tile) {
+        keep_within_memory();
         body(tile, tile * kTileItems, lesser(count, (tile + 1) * kTileItems));
       }
     });

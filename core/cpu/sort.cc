@@ -49,7 +49,7 @@ class RadixSort {
   bool place_digits() {
     workers_.run_ranges(keys_.size(), block_keys_, [&](size_t begin, size_t end) {
       Places counts{};
-      for (size_t index = begin; index < end; ++index) ++counts[digit(keys_[index])];
+      for_each_index(begin, end, [&](size_t index) { ++counts[digit(keys_[index])]; });
       places_[begin / block_keys_] = counts;
     });
     size_t placed = 0;
@@ -64,11 +64,11 @@ class RadixSort {
   void scatter() {
     workers_.run_ranges(keys_.size(), block_keys_, [&](size_t begin, size_t end) {
       Places places = places_[begin / block_keys_];
-      for (size_t index = begin; index < end; ++index) {
+      for_each_index(begin, end, [&](size_t index) {
         const size_t place = places[digit(keys_[index])]++;
         spare_keys_[place] = keys_[index];
         if (!values_.empty()) spare_values_[place] = values_[index];
-      }
+      });
     });
     std::swap(keys_, spare_keys_);
     std::swap(values_, spare_values_);

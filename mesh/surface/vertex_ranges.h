@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/exec/executor.h"
+#include "core/spill.h"
 #include "core/workers.h"
 #include "mesh/view.h"
 
@@ -63,6 +64,7 @@ class VertexRanges {
     const View mesh = mesh_;
     for (size_t tile = 0; tile < reaches_.size(); ++tile) {
       if (reaches_[tile].high < range.first || reaches_[tile].low >= range.first + range.size) continue;
+      keep_within_memory();
       for (size_t index = tile * kTileItems, end = end_of(tile); index < end; ++index) {
         const Triangle triangle = mesh.triangle(index);
         const bool touches = range.holds(triangle.a) || range.holds(triangle.b) || range.holds(triangle.c);

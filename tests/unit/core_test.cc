@@ -99,6 +99,23 @@ TEST(HostBuffer, BlocksThatAreFreedAndTakenAgainNeverOverlap) {
   }
 }
 
+TEST(CpuSelect, FindsWhatSortingWould) {
+  Random random(3);
+  Workers workers(3);
+  // With a shift, most keys share a bin, and with the largest they are nearly all equal.
+  for (const auto& [count, shift] :
+       {std::pair(1U, 0), {999U, 0}, {600'001U, 0}, {600'001U, 17}, {300'000U, 63}}) {
+    std::vector<uint64_t> keys(count);
+    std::ranges::generate(keys, [&] { return random() >> shift; });
+    std::vector<uint64_t> sorted = keys;
+    std::ranges::sort(sorted);
+    const std::array<size_t, 5> places{0, count / 2, count / 2, count - 1 - count / 20, count - 1};
+    const std::vector<uint64_t> found = cpu::Executor(workers).select(keys, places);
+    for (size_t index = 0; index < places.size(); ++index)
+      EXPECT_EQ(found.at(index), sorted[places.at(index)]) << count;
+  }
+}
+
 TEST(CpuSort, IsStable) {
   Random random(2);
   Workers workers(3);
