@@ -68,7 +68,8 @@ bool claim_memory(size_t bytes) {
 }
 
 bool claim_memory_reserve(size_t bytes) {
-  if ((memory_budget.claimed += bytes) <= memory_limit()) return true;
+  const uint64_t total = memory_budget.claimed += bytes;
+  if (total <= memory_limit()) return true;
   release_memory(bytes);
   return false;
 }

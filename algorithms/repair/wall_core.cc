@@ -115,9 +115,10 @@ class CoreBuilder {
     const double all = volume_of(words_);
     enclosed_ = volume_of(enclosed);
     const MarkedLattice own{lattice_, enclosed.data()};
-    for (size_t word = 0; word < words_.size(); ++word)
+    for (size_t word = 0; word < words_.size(); ++word) {
       words_[word] &=
           enclosed_ > kNegligibleShare * all ? own.word_with_neighbours(lattice_.first_of(word)) : 0;
+    }
     marked_ = volume_of(words_);
   }
 

@@ -90,9 +90,10 @@ void Reader::feed(std::string_view piece, bool is_last) {
   if (code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN || code == XML_ERROR_PARTIAL_CHAR) {
     throw Error(ErrorCode::kTruncated, "the XML is truncated", line());
   }
-  if (depth_ == 0 && end_of_start_tag_ > 0)
+  if (depth_ == 0 && end_of_start_tag_ > 0) {
     throw Error(ErrorCode::kSyntax, "the XML is damaged: the file goes on after its document has ended",
                 line());
+  }
   throw Error(ErrorCode::kSyntax,
               std::string("the XML is damaged: ") + XML_ErrorString(code) +
                   (code == XML_ERROR_INVALID_TOKEN ? "; a name may hold a bare < or &" : ""),

@@ -106,7 +106,7 @@ TEST(CpuSelect, FindsWhatSortingWould) {
   for (const auto& [count, shift] :
        {std::pair(1U, 0), {999U, 0}, {600'001U, 0}, {600'001U, 17}, {300'000U, 63}}) {
     std::vector<uint64_t> keys(count);
-    std::ranges::generate(keys, [&] { return random() >> shift; });
+    for (uint64_t& key : keys) key = random() >> shift;
     std::vector<uint64_t> sorted = keys;
     std::ranges::sort(sorted);
     const std::array<size_t, 5> places{0, count / 2, count / 2, count - 1 - count / 20, count - 1};

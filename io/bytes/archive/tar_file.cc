@@ -29,7 +29,8 @@ class HeldMembers {
     if (has_given_up_ || !may_be_opened || !entry.offset) return;
     const uint64_t cost = std::min(entry.bytes, room()) + kOverhead;
     bytes_ += cost;
-    if ((all_bytes += cost) > room()) return drop();
+    all_bytes += cost;
+    if (all_bytes > room()) return drop();
     members_.emplace(content, walk.read(entry));
   }
 
