@@ -13,18 +13,33 @@ Warning too_crowded(const std::string& result) {
 }
 
 bool is_warning_of_loss(std::string_view code) {
-  static constexpr auto kCodes =
-      std::to_array<std::string_view>({"bodies_fused",      "cavities_filled",
-                                       "dropped",           "hollow",
-                                       "not_cut",           "free_form",
-                                       "ignored_element",   "inertial_guessed",
-                                       "missing_faces",     "missing_material_library",
-                                       "missing_mesh",      "missing_points",
-                                       "modifier_left_out", "no_colors",
-                                       "precision_lost",    "side_file_outside",
-                                       "stale_parts",       "target_not_reached",
-                                       "texture_left_out",  "thin_walls",
-                                       "unit_assumed",      "work_limit"});
+  static constexpr auto kCodes = std::to_array<std::string_view>({"bodies_fused",
+                                                                  "cavities_filled",
+                                                                  "dropped",
+                                                                  "free_form",
+                                                                  "ignored_element",
+                                                                  "inertial_guessed",
+                                                                  "missing_endsolid",
+                                                                  "missing_faces",
+                                                                  "missing_joint",
+                                                                  "missing_material_library",
+                                                                  "missing_mesh",
+                                                                  "missing_points",
+                                                                  "missing_texture",
+                                                                  "mixed_units",
+                                                                  "modifier_left_out",
+                                                                  "no_colors",
+                                                                  "not_cut",
+                                                                  "precision_lost",
+                                                                  "side_file_outside",
+                                                                  "stale_parts",
+                                                                  "target_not_reached",
+                                                                  "texture_left_out",
+                                                                  "thin_walls",
+                                                                  "unit_assumed",
+                                                                  "volume_changed",
+                                                                  "work_limit",
+                                                                  "wrong_count"});
   return std::ranges::count(kCodes, code) > 0;
 }
 

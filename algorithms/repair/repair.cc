@@ -103,7 +103,7 @@ Repaired repair(HostMesh mesh, Mending mending, const RepairOptions& options, un
     if (!result.may_leave_work || facts.changes == before || !options.steps.all() || round == kMaxRounds)
       break;
     mending = mend(mesh, options, executor);
-    facts.guessed_volume += volume_inside_out(mending);
+    facts.changed_volume += volume_inside_out(mending);
   }
   // Placing one copy for another could bring vertices that were just parted together again, and a core
   // belongs to no one copy.

@@ -61,8 +61,8 @@ struct RepairFacts {
   double displacement = 0;  // The farthest that splitting a non-manifold vertex or edge moved a vertex.
   double area_removed = 0;
   double area_added = 0;
-  double guessed_volume = 0;  // Of the fills, as `solid.doubt` counts it, and of later changes to the solid.
-  bool is_hollow = false;     // Walls got no core, since it would have hidden what can be seen within them.
+  double guessed_volume = 0;  // Of the fills, as `solid.doubt` counts it.
+  double changed_volume = 0;  // What a core misses of the solid, and cavities that have become bodies.
   bool has_core = false;      // That fills what walls enclose.
 };
 

@@ -259,8 +259,7 @@ class RepairRound {
       return {};
     WallCore core =
         core_of_walls(mesh_.positions, mending_, options_.thickness.given(mending_.diagonal), executor_);
-    facts_.guessed_volume += core.missed_volume;
-    facts_.is_hollow = facts_.is_hollow || core.would_cover;
+    facts_.changed_volume += core.missed_volume;
     return std::move(core.mesh);
   }
 

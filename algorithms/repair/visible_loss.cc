@@ -39,13 +39,13 @@ bool shows_a_front(const RayCaster& caster, const Ray& ray, double shift) {
 
 }  // namespace
 
-double visible_area_lost(const HostMesh& before, const HostMesh& after, unsigned threads) {
+LostSight find_lost_sight(const HostMesh& before, const HostMesh& after, unsigned threads, uint64_t draw) {
   Workers workers(threads);
   cpu::Executor executor(workers);
   Surface<cpu::Executor> original(executor, view_of(before));
   Surface<cpu::Executor> result(executor, view_of(after));
-  if (!original.has_area()) return 0;
-  if (!result.has_area()) return 1;
+  if (!original.has_area()) return {};
+  if (!result.has_area()) return {.share = 1};
   Box both = original.triangle_box();
   both.merge(result.triangle_box());
   const UnitFrame frame = UnitFrame::around(both);
@@ -57,16 +57,18 @@ double visible_area_lost(const HostMesh& before, const HostMesh& after, unsigned
   const double step = original.areas().area() / kViewSamples;
   double area = 0;
   uint64_t sample = 0;
-  uint64_t lost = 0;
+  LostSight lost;
   for (size_t triangle = 0; triangle < before.triangles.size(); ++triangle) {
     area += facet_of(original.view(), triangle).area();
     for (; (static_cast<double>(sample) + 0.5) * step < area; ++sample) {
-      const Ray ray = ray_to_viewer(earlier.surface.facet(triangle), sample);
+      const Ray ray = ray_to_viewer(earlier.surface.facet(triangle), draw * kViewSamples + sample);
       const bool was_seen = !meets_anything(earlier, ray, kRoundingShare * diagonal);
-      if (was_seen && !shows_a_front(later, ray, kLargestShift * diagonal)) ++lost;
+      if (was_seen && !shows_a_front(later, ray, kLargestShift * diagonal))
+        lost.lines.push_back({frame.original(ray.origin), ray.axes.z});
     }
   }
-  return static_cast<double>(lost) / kViewSamples;
+  lost.share = static_cast<double>(lost.lines.size()) / kViewSamples;
+  return lost;
 }
 
 }  // namespace meshgauge

@@ -1,5 +1,7 @@
 #include "algorithms/repair/wall_core.h"
 
+#include <memory>
+
 #include "algorithms/repair/visible_loss.h"
 #include "algorithms/simplify/simplify.h"
 #include "algorithms/solid/items.h"
@@ -21,6 +23,7 @@ class ClosedShells {
         rays_{{{surface_.view(), mending.frame}},
               caps_.view(),
               kRoundingShare * box.diagonal() * mending.frame.scale} {
+    rays_.caps.is_rough = true;
     if (!triangles_.empty()) rays_.caster.bvh = surface_.mesh_bvh(mending.frame).bvh;
   }
 
@@ -46,6 +49,21 @@ class ClosedShells {
     if (!triangles_.empty())
       surface_.executor().for_each(lattice.columns(), MarkSolid{rays_, lattice, words.data()});
     return words;
+  }
+
+  // About what points_inside() takes at most, by a few of the points.
+  double steps_for(const Lattice& lattice) const {
+    constexpr uint64_t kSamples = 64;
+    uint64_t steps = 0;
+    for (uint64_t sample = 0; sample < kSamples; ++sample) {
+      const auto along = [&](uint64_t axis, uint32_t size) {
+        return static_cast<uint32_t>(random_fraction(axis, sample) * size);
+      };
+      const auto [x, y, z] = lattice.size;
+      rays_.caps.at(lattice.position({along(0, x), along(1, y), along(2, z)}), CapWinding::kRoughTolerance,
+                    steps);
+    }
+    return static_cast<double>(steps * lattice.columns() * lattice.size.z) / kSamples;
   }
 
  private:
@@ -85,21 +103,53 @@ class CoreBuilder {
         lattice_(lattice),
         inset_(lesser(thickness, 0.25 * cell()) / 2) {
     mark(bodies);
+    draw();
   }
 
-  // What only the walls account for.
-  double enclosed_volume() const { return enclosed_; }
+  const HostMesh& core() const { return core_; }
 
-  WallCore build() {
-    Contour<cpu::Executor> contour = find_contour(executor_, marks());
-    if (contour.triangles.empty()) return {};
-    HostMesh core = placed(contour.edges, std::move(contour.triangles));
-    sink_behind_walls(core);
-    core = simplified(core);
-    double volume = 0;
-    for (const Triangle own : core.triangles)
-      volume += facet_of(view_of(core), own).scaled_volume(core.positions[0]) / 6;
-    return {std::move(core), greater(marked_ - volume, 0.0)};
+  // The gap between the core and the walls doesn't count, since their own bodies fill it.
+  double missed_volume() const {
+    double filled = 0;
+    for (const Triangle own : core_.triangles) {
+      const Facet facet = facet_of(view_of(core_), own);
+      filled += facet.scaled_volume(core_.positions[0]) / 6 + inset_ * facet.area();
+    }
+    return greater(marked_ - filled, 0.0);
+  }
+
+  // As where the solid is thinner than a cell.
+  bool is_too_coarse() const { return missed_volume() > 0.04 * solid_volume_; }
+
+  // Takes the cells out that the lines pass through.
+  void carve(std::span<const LineOfSight> lines) {
+    const Vec3 last{lattice_.size.x - 1.0, lattice_.size.y - 1.0, lattice_.size.z - 1.0};
+    const Box points{{}, last};
+    for (const auto& [from, direction] : lines) {
+      const Vec3 start = (frame_.local(from) - lattice_.origin) / lattice_.cell;
+      const double to_centre = dot(points.center() - start, direction);
+      const double first = greater(to_centre - points.diagonal() / 2, 0.0);
+      for (int step = 0; step < 2 * points.diagonal(); ++step) {
+        const Vec3 point = start + direction * (first + step / 2.0);
+        if (points.overlaps({point, point})) clear_cell_at(point);
+      }
+    }
+    draw();
+  }
+
+  HostMesh simplified() const {
+    if (core_.triangles.empty()) return {};
+    Surface<cpu::Executor> surface(executor_, view_of(core_));
+    Timeline unshown;
+    const SimplifyProblem problem{.goal = {0.8 * inset_}, .is_preview = true};
+    HostMesh result{HostBuffer<Vec3>(std::span(core_.positions))};
+    for (const KeptFace& face : Simplifier(surface, problem, unshown).run().faces) {
+      const auto [a, b, c] = face.corners;
+      result.triangles.push_back(
+          {surface.view().vertex_at(a), surface.view().vertex_at(b), surface.view().vertex_at(c)});
+    }
+    drop_unused_vertices(result);
+    return result;
   }
 
  private:
@@ -112,14 +162,28 @@ class CoreBuilder {
     words_ = solid_.points_inside(lattice_);
     HostBuffer<uint64_t> enclosed = bodies.points_inside(lattice_);
     for (size_t word = 0; word < words_.size(); ++word) enclosed[word] = words_[word] & ~enclosed[word];
-    const double all = volume_of(words_);
-    enclosed_ = volume_of(enclosed);
+    solid_volume_ = volume_of(words_);
+    const bool matters = volume_of(enclosed) > kNegligibleShare * solid_volume_;
     const MarkedLattice own{lattice_, enclosed.data()};
-    for (size_t word = 0; word < words_.size(); ++word) {
-      words_[word] &=
-          enclosed_ > kNegligibleShare * all ? own.word_with_neighbours(lattice_.first_of(word)) : 0;
-    }
+    for (size_t word = 0; word < words_.size(); ++word)
+      words_[word] &= matters ? own.word_with_neighbours(lattice_.first_of(word)) : 0;
     marked_ = volume_of(words_);
+  }
+
+  // `point` is in cells from the lattice's origin.
+  void clear_cell_at(Vec3 point) {
+    for (int corner = 0; corner < 8; ++corner) {
+      const auto rounded = [&](int axis) {
+        return static_cast<uint32_t>((corner >> axis & 1) == 0 ? floor(point[axis]) : ceil(point[axis]));
+      };
+      words_[lattice_.word_of({rounded(0), rounded(1), rounded(2)})] &= ~bit_of(rounded(2));
+    }
+  }
+
+  void draw() {
+    Contour<cpu::Executor> contour = find_contour(executor_, marks());
+    core_ = placed(contour.edges, std::move(contour.triangles));
+    if (!core_.triangles.empty()) sink_behind_walls(core_);
   }
 
   double volume_of(std::span<const uint64_t> words) const {
@@ -180,33 +244,26 @@ class CoreBuilder {
     return is_end;
   }
 
-  HostMesh simplified(const HostMesh& core) {
-    Surface<cpu::Executor> surface(executor_, view_of(core));
-    Timeline unshown;
-    const SimplifyProblem problem{.goal = {0.8 * inset_}, .is_preview = true};
-    HostMesh result{HostBuffer<Vec3>(std::span(core.positions))};
-    for (const KeptFace& face : Simplifier(surface, problem, unshown).run().faces) {
-      const auto [a, b, c] = face.corners;
-      result.triangles.push_back(
-          {surface.view().vertex_at(a), surface.view().vertex_at(b), surface.view().vertex_at(c)});
-    }
-    drop_unused_vertices(result);
-    return result;
-  }
-
   cpu::Executor& executor_;
   const ClosedShells& solid_;
   UnitFrame frame_;
   Lattice lattice_;  // In the frame.
   double inset_;
   HostBuffer<uint64_t> words_;
-  double enclosed_ = 0;
-  double marked_ = 0;
+  double solid_volume_ = 0;
+  double marked_ = 0;  // The volume that the core is meant to have.
+  HostMesh core_;
+};
+
+// A box, and how many cells its lattice has along the longest side.
+struct CoreGrid {
+  Box box;
+  uint32_t cells;
 };
 
 // One for each group of walls that lie near each other. Together their contours have about the same number of
 // triangles, whatever the walls' shape.
-std::vector<Lattice> lattices_for_walls(std::span<const Shell> shells) {
+std::vector<CoreGrid> grids_for_walls(std::span<const Shell> shells) {
   constexpr double kCellsOnSurface = 6000;
   std::vector<Shell> walls;
   std::ranges::copy_if(shells, std::back_inserter(walls),
@@ -222,12 +279,12 @@ std::vector<Lattice> lattices_for_walls(std::span<const Shell> shells) {
   };
   double area = 0;
   for (const SurfaceTotal& group : groups) area += outer_area(group);
-  std::vector<Lattice> lattices;
+  std::vector<CoreGrid> grids;
   for (const SurfaceTotal& group : groups) {
     const double cells = max_component(group.box.size()) / sqrt(area / kCellsOnSurface);
-    lattices.push_back(Lattice::around(group.box, static_cast<uint32_t>(clamped(cells, 12.0, 160.0))));
+    grids.push_back({group.box, static_cast<uint32_t>(clamped(cells, 12.0, 160.0))});
   }
-  return lattices;
+  return grids;
 }
 
 void append_triangles(const HostMesh& more, HostMesh& mesh) {
@@ -236,33 +293,63 @@ void append_triangles(const HostMesh& more, HostMesh& mesh) {
   for (const auto [a, b, c] : more.triangles) mesh.triangles.push_back({first + a, first + b, first + c});
 }
 
-double share_covered_by(const HostMesh& core, const ClosedShells& solid, unsigned threads) {
+using CoreBuilders = std::vector<std::unique_ptr<CoreBuilder>>;
+
+// Each on the coarsest lattice that holds its solid, as far as a limit on the work allows.
+CoreBuilders draw_cores(const ClosedShells& solid, const ClosedShells& bodies, std::span<const Shell> shells,
+                        double thickness, cpu::Executor& executor) {
+  constexpr uint32_t kMaxRefinement = 4;
+  double steps_left = 4e8;
+  CoreBuilders builders;
+  for (const auto& [box, cells] : grids_for_walls(shells)) {
+    auto best =
+        std::make_unique<CoreBuilder>(solid, bodies, Lattice::around(box, cells), thickness, executor);
+    for (uint32_t refinement = 2; refinement <= kMaxRefinement && best->is_too_coarse(); refinement *= 2) {
+      const Lattice lattice = Lattice::around(box, refinement * cells);
+      steps_left -= solid.steps_for(lattice);
+      if (steps_left < 0) break;
+      auto finer = std::make_unique<CoreBuilder>(solid, bodies, lattice, thickness, executor);
+      // Where the solid has no clear boundary, a finer lattice only adds triangles.
+      if (finer->missed_volume() > 0.8 * best->missed_volume()) break;
+      best = std::move(finer);
+    }
+    builders.push_back(std::move(best));
+  }
+  return builders;
+}
+
+// A cover may have contents that can be seen through its openings. The cores keep out of their way.
+void uncover_visible_fronts(CoreBuilders& builders, const ClosedShells& solid, unsigned threads) {
+  constexpr double kMaxCoveredShare = 0.02;
+  constexpr uint64_t kMaxRounds = 4;
   const PackedView all = solid.rays().caster.surface.mesh;
   const HostMesh uncapped{HostBuffer<Vec3>(std::span(all.positions, all.vertex_count)),
                           HostBuffer<Triangle>(std::span(all.triangles, solid.first_cap()))};
-  HostMesh cored = copy_of(uncapped);
-  append_triangles(core, cored);
-  return visible_area_lost(uncapped, cored, threads);
+  for (uint64_t round = 0; round < kMaxRounds; ++round) {
+    HostMesh cored = copy_of(uncapped);
+    for (const auto& builder : builders) append_triangles(builder->core(), cored);
+    if (cored.triangles.size() == uncapped.triangles.size()) return;
+    const LostSight lost = find_lost_sight(uncapped, cored, threads, round);
+    if (lost.share <= kMaxCoveredShare) return;
+    for (const auto& builder : builders) builder->carve(lost.lines);
+  }
 }
 
 }  // namespace
 
 WallCore core_of_walls(std::span<const Vec3> positions, const Mending& mending, double thickness,
                        cpu::Executor& executor) {
-  constexpr double kMaxCoveredShare = 0.02;
   Box box;
   for (const Shell& shell : mending.plan.shells) box.merge(shell.box);
   box = {mending.frame.original(box.min), mending.frame.original(box.max)};
   const ClosedShells solid(positions, mending, {ShellRole::kBody, ShellRole::kWall}, box, executor);
   const ClosedShells bodies(positions, mending, {ShellRole::kBody}, box, executor);
+  CoreBuilders builders = draw_cores(solid, bodies, mending.plan.shells, thickness, executor);
+  uncover_visible_fronts(builders, solid, executor.workers().size());
   WallCore all;
-  double enclosed = 0;
-  for (const Lattice& lattice : lattices_for_walls(mending.plan.shells)) {
-    CoreBuilder builder(solid, bodies, lattice, thickness, executor);
-    const WallCore own = builder.build();
-    append_triangles(own.mesh, all.mesh);
-    all.missed_volume += own.missed_volume;
-    enclosed += builder.enclosed_volume();
+  for (const auto& builder : builders) {
+    append_triangles(builder->simplified(), all.mesh);
+    all.missed_volume += builder->missed_volume();
   }
   // It may bulge through a crack, but must not make the mesh any larger.
   for (Vec3& position : all.mesh.positions) {
@@ -272,10 +359,7 @@ WallCore core_of_walls(std::span<const Vec3> positions, const Mending& mending, 
     };
     position = {within(0), within(1), within(2)};
   }
-  if (all.mesh.triangles.empty() ||
-      share_covered_by(all.mesh, solid, executor.workers().size()) <= kMaxCoveredShare)
-    return all;
-  return {.missed_volume = enclosed, .would_cover = true};
+  return all;
 }
 
 }  // namespace meshgauge

@@ -10,7 +10,6 @@ namespace meshgauge {
 struct WallCore {
   HostMesh mesh;             // Positions and triangles. Empty if the walls enclose next to nothing.
   double missed_volume = 0;  // What they enclose, but it doesn't fill.
-  bool would_cover = false;  // There is none, since it would hide front faces that can be seen within.
 };
 
 // It lies behind the walls' fronts by less than `thickness`, so it overlaps their thin bodies, and shows only

@@ -50,7 +50,7 @@ void confirm_repair_in_place(const Input& input, const LoadOptions& load, const 
   add_lost_name("object", before.info.objects, after.info.objects, losses);
   add_lost_name("group", before.info.groups, after.info.groups, losses);
   add_lost_name("material", before.info.materials, after.info.materials, losses);
-  if (const double lost = visible_area_lost(before, after, threads); lost > kShareThatMatters) {
+  if (const double lost = find_lost_sight(before, after, threads).share; lost > kShareThatMatters) {
     losses.push_back(percentage_text(lost) +
                      " of its surface, which could be seen and would be gone or covered");
   }

@@ -173,7 +173,7 @@ HostMesh RepairPipeline::finish(unsigned threads, Timeline& timeline) {
     apply_mending(threads);
     timeline.lap("repair");
   }
-  return finish_repaired();
+  return finish_repaired(threads);
 }
 
 void RepairPipeline::apply_mending(unsigned threads) {
@@ -222,20 +222,43 @@ double RepairPipeline::drop_small_bodies(HostMesh& mesh, unsigned threads) {
   return pruned.area_removed;
 }
 
-HostMesh RepairPipeline::finish_repaired() {
+HostMesh RepairPipeline::finish_repaired(unsigned threads) {
   if (!std::exchange(mesh_.info.negative_volumes, {}).empty()) {
     report.warnings.push_back(
         {"not_cut", "the slicer's negative volumes were not cut away; --unite does that"});
   }
   move_positions(mesh_, origin_);
   warn_of_displacement();
-  if (facts.is_hollow) {
-    report.warnings.push_back(
-        {"hollow",
-         "its walls were thickened but not filled, since front faces can be seen within them; "
-         "--remesh makes it solid"});
-  }
+  check_volume(threads);
   return std::move(mesh_);
+}
+
+double RepairPipeline::share_of_volume(double part) const {
+  return part == 0 ? 0 : lesser(part / ReportView(report).solid().properties.mass.volume, 1.0);
+}
+
+// The repair's own figure for the change is rough, so it only says when to measure.
+void RepairPipeline::check_volume(unsigned threads) {
+  constexpr double kShareThatMatters = 0.02;
+  if (share_of_volume(facts.changed_volume) <= kShareThatMatters) return;
+  const auto backend = make_cpu_backend(threads);
+  Timeline unshown;
+  const Request request{Sections::none().add("solid")};
+  const Report result =
+      backend->adopt(copy_of(mesh_), request.sections.needs(), unshown)->measure(request, unshown);
+  const SolidProperties& after = result.find<SolidSection>()->properties;
+  const ReportView input(report);
+  const SolidProperties& before = input.solid().properties;
+  const double change = after.mass.volume - before.mass.volume;
+  const double of_sheets = before.sheet_area * options_.repair.thickness.given(input.box().diagonal());
+  const double unexplained = greater(-change, change - of_sheets) - before.error - after.error;
+  if (share_of_volume(unexplained) <= kShareThatMatters) return;
+  volume_change_ = share_of_volume(fabs(change));
+  report.warnings.push_back(
+      {"volume_changed",
+       fmt::format("its surface can be closed in more than one way, and the result has {} {} "
+                   "volume than solid.volume; --remesh keeps to that solid",
+                   percentage_text(volume_change_), change < 0 ? "less" : "more")});
 }
 
 void RepairPipeline::warn_of_displacement() {
@@ -282,7 +305,7 @@ std::vector<std::string> RepairPipeline::losses() const {
     losses.emplace_back("its precision");
   if (union_.has_changed) losses.emplace_back("its separate bodies, and the surface that is buried in them");
   if (facts.dropped_sheets > 0) losses.push_back(counted(facts.dropped_sheets, "sheet"));
-  if (facts.is_hollow) losses.emplace_back("the solid that its walls enclose");
+  if (volume_change_ > 0) losses.push_back(percentage_text(volume_change_) + " of its volume");
   if (facts.changes.small_bodies > 0)
     losses.push_back(counted(facts.changes.small_bodies, "small body", "small bodies"));
   return losses;
@@ -293,12 +316,11 @@ Json RepairPipeline::facts_json() const {
   const auto share_of = [&](double part, double whole) {
     return options_.remeshes() || whole == 0 ? Json() : Json(part / whole);
   };
-  const double volume = mesh.solid().properties.mass.volume;
   Json record{{"changes", changes_json(facts.changes)},
               {"gap", facts.gap},
               {"area_removed", share_of(facts.area_removed, mesh.total_area())},
               {"area_added", share_of(facts.area_added, mesh.total_area())},
-              {"volume_guessed", facts.guessed_volume == 0 ? 0 : lesser(facts.guessed_volume / volume, 1.0)}};
+              {"volume_guessed", share_of_volume(facts.guessed_volume + facts.changed_volume)}};
   if (options_.unites) record["unite"] = {{"changed", union_.has_changed}, {"pairs", union_.pairs}};
   if (options_.remeshes()) {
     record["volume_guessed"] = mesh.solid().properties.doubt.value_or(0);

@@ -53,11 +53,13 @@ class RepairPipeline {
   void apply_mending(unsigned threads);
   void unite(SurfaceHandle& surface, unsigned threads, Timeline& timeline);
   double drop_small_bodies(HostMesh& mesh, unsigned threads);
-  HostMesh finish_repaired();
+  HostMesh finish_repaired(unsigned threads);
   HostMesh finish_remeshed(unsigned threads);
   Mending mend(SurfaceHandle& surface, unsigned threads, Timeline& timeline) const;
   void simplify_remeshed(SurfaceHandle& surface, Timeline& timeline);
   void warn_of_displacement();
+  double share_of_volume(double part) const;
+  void check_volume(unsigned threads);
 
   RepairPipelineOptions options_;
   Json before_;
@@ -66,7 +68,8 @@ class RepairPipeline {
   UnionFacts union_;
   Remeshed remeshed_;
   std::optional<double> simplified_by_;
-  Vec3 origin_{};  // What the output's floats will count from.
+  double volume_change_ = 0;  // As a share, if it matters.
+  Vec3 origin_{};             // What the output's floats will count from.
 };
 
 }  // namespace meshgauge

@@ -5,7 +5,7 @@ import math
 from pathlib import Path
 
 import pytest
-from shapes import CORNERS, QUADS, boxes, obj, part_areas
+from shapes import CORNERS, QUADS, boxes, obj, part_areas, posed
 
 pytestmark = pytest.mark.usefixtures("own_folder")
 
@@ -170,7 +170,7 @@ def test_walls_are_not_left_hollow(tool, write, options):
     text = obj(cracked_sides(), [range(4 * side, 4 * side + 4) for side in range(6)])
     record = repair(tool, write("in.obj", text), "-o", "out.stl", *options)
     assert record["changes"]["sheets"] == 6
-    assert "hollow" not in codes(record["warnings"])
+    assert "volume_changed" not in codes(record["warnings"])
     assert record["after"]["solid"]["volume"] == pytest.approx(24, rel=0.02)
     bounds = record["after"]["bounds"]
     assert (bounds["min"], bounds["max"]) == ([0, 0, 0], [2, 3, 4])
@@ -197,3 +197,34 @@ def test_walls_on_a_plinth_and_far_from_it_each_get_a_core(tool, write):
         tool, write("in.obj", obj(corners, faces)), "-o", "out.stl", "--thickness", "0.005", "--gap", "0"
     )
     assert record["after"]["solid"]["volume"] == pytest.approx(216 + 2 * 24 - 0.6, abs=2)
+
+
+def test_a_solid_that_is_thinner_than_the_cores_first_grid_is_filled(tool, write):
+    """The box is 120 times as wide as it is thick, and tilted so that no layer of the grid runs along it."""
+    corners = posed([(x * 60, y * 40, z / 4) for x, y, z in cracked_sides()], seed=2)
+    faces = [range(4 * side, 4 * side + 4) for side in range(6)]
+    record = repair(
+        tool, write("in.obj", obj(corners, faces)), "-o", "out.obj", "--gap", "0", "--thickness", "0.01"
+    )
+    assert record["after"]["solid"]["volume"] == pytest.approx(record["before"]["solid"]["volume"], rel=0.05)
+
+
+def cover_around_post():
+    """Four loose sides, within which a post can be seen from above and below."""
+    post = [(0.7 + 0.3 * x, 1.05 + 0.3 * y, 1.4 * z - 0.2) for x, y, z in CORNERS]
+    corners = [(x, y, 1.3 * z) for x, y, z in cracked_sides()] + post
+    return obj(
+        corners,
+        [range(4 * side, 4 * side + 4) for side in range(2, 6)]
+        + [[24 + index for index in quad] for quad in QUADS],
+    )
+
+
+def test_a_core_leaves_in_sight_what_was_seen_within_a_cover(tool, write):
+    text = cover_around_post()
+    record = repair(tool, write("in.obj", text), "-o", "out.obj", "--gap", "0")
+    before, after = (record[each]["solid"]["volume"] for each in ("before", "after"))
+    assert 0.8 * before < after < 0.95 * before
+    assert "volume_changed" in codes(record["warnings"])
+    assert b"of its volume" in tool.run("repair", "in.obj", "-o", "in.obj", "--gap", "0", status=2).stderr
+    assert Path("in.obj").read_text() == text

@@ -60,8 +60,9 @@ struct CapWinding {
   const Facet* facets = nullptr;
   const Dipole* runs = nullptr;  // As merge_runs() lays them out.
   uint32_t size = 0;
-  Box box;              // Of the surface. No solid lies outside it.
-  bool is_cut = false;  // By negative volumes, so that a negative winding number is outside too.
+  Box box;                // Of the surface. No solid lies outside it.
+  bool is_cut = false;    // By negative volumes, so that a negative winding number is outside too.
+  bool is_rough = false;  // Then a point whose winding number is near 1/2 may fall on either side.
 
   struct Bounded {
     double value = 0;
@@ -75,6 +76,7 @@ struct CapWinding {
   };
 
   static constexpr double kFineTolerance = 1.0 / 8192;
+  static constexpr double kRoughTolerance = 1.0 / 32;
 
   // Each dipole errs by `tolerance` at most.
   MG_HD_CALLED Bounded at(Vec3 point, double tolerance, uint64_t& steps) const {
@@ -132,6 +134,7 @@ struct CapWinding {
   // As closely as rounding it takes.
   MG_HD Bounded settled_at(Vec3 point) const {
     uint64_t steps = 0;
+    if (is_rough) return at(point, kRoughTolerance, steps);
     return refined_at(point, [](const Bounded& caps) { return caps.margin(); }, steps);
   }
 };
