@@ -37,7 +37,7 @@ class Shape {
 
   // `surface` is the one that this is the shape of. It must have a vertex. Nothing past the limit on work.
   const std::optional<ConvexHull>& hull(Surface<Executor>& surface) {
-    if (!has_sought_hull_) hull_ = convex_hull_of(hull_candidates(surface));
+    if (!has_sought_hull_) hull_ = convex_hull_of(hull_candidates(surface), surface.executor().workers());
     has_sought_hull_ = true;
     return hull_;
   }

@@ -1,3 +1,5 @@
+#include "algorithms/solid/hull/convex_hull.h"
+#include "core/geometry/predicates.h"
 #include "tests/support/solids.h"
 
 namespace meshgauge::testing {
@@ -104,6 +106,41 @@ TEST(Hull, FlatInputHasNoVolume) {
   EXPECT_TRUE(agrees(hull_of(striped_square(20, true)), flat(2, 4, {1, 1, 0}), 1e-12));
   EXPECT_TRUE(agrees(hull_of({{{0, 0, 0}, {3, 4, 0}, {6, 8, 0}}}), flat(0, 2, {10, 0, 0}), 1e-12));
   EXPECT_TRUE(agrees(hull_of({{{1, 2, 3}, {1, 2, 3}}}), flat(0, 1, {0, 0, 0}), 1e-12));
+}
+
+// So many points are shared among regions.
+TEST(Hull, ALargeOneIsTheSameForAnyThreads) {
+  constexpr size_t kOnSphere = 45'000;
+  Random random(5);
+  std::vector<Vec3> points;
+  for (size_t point = 0; point < 3 * kOnSphere; ++point) {
+    const Vec3 way = normalized({between(random, -1, 1), between(random, -1, 1), between(random, -1, 1)});
+    points.push_back(way * (point < kOnSphere ? 1 : between(random, 0.5, 0.99)));
+  }
+  Workers workers(4);
+  const ConvexHull hull = convex_hull_of(points, workers).value();
+  EXPECT_EQ(hull.corners, kOnSphere);
+  EXPECT_EQ(hull.facets.size(), 2 * kOnSphere - 4);
+  EXPECT_NEAR(hull.volume(), 4 * kPi / 3, 0.003);
+  for (size_t facet = 0; facet < hull.facets.size(); facet += 997) {
+    const ExactPlane plane(hull.facets[facet]);
+    ASSERT_TRUE(std::ranges::none_of(hull.points, [&](Vec3 point) { return plane.orient3d(point) > 0; }));
+  }
+  const ConvexHull alone = convex_hull_of(points).value();
+  EXPECT_EQ(alone.points, hull.points);
+  EXPECT_EQ(alone.volume(), hull.volume());
+}
+
+TEST(Hull, VeryManyPointsOnAFewPlanes) {
+  for (const int layers : {1, 3}) {
+    std::vector<Vec3> points;
+    for (int point = 0; point < 400 * 400 * layers; ++point)
+      points.push_back({point % 400 * 1.0, floor(point / 400.0) - 400 * floor(point / 160'000.0),
+                        floor(point / 160'000.0)});
+    const ConvexHull hull = convex_hull_of(points).value();
+    EXPECT_EQ(hull.corners, layers == 1 ? 4 : 8);
+    EXPECT_EQ(hull.volume(), 399 * 399 * (layers - 1));
+  }
 }
 
 }  // namespace

@@ -40,7 +40,8 @@ struct HullSection {
     if (surface.view().vertex_count == 0) return {};
     const std::optional<ConvexHull>& hull = Shape<Executor>::of(surface).hull(surface);
     if (!hull) return {.warning = too_crowded("hull")};
-    HullSection section{hull->volume(), hull->area(), hull->corners, std::nullopt, min_volume_obb(*hull)};
+    HullSection section{hull->volume(), hull->area(), hull->corners, std::nullopt,
+                        min_volume_obb(*hull, surface.executor().workers())};
     if (surface.view().triangle_count > 0 && section.volume > 0) {
       const double solid = Shape<Executor>::of(surface).solid(request.shape.solid).properties().mass.volume;
       section.convexity = lesser(solid / *section.volume, 1.0);  // An estimate can err beyond that.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/geometry/triangle.h"
+#include "core/workers.h"
 
 namespace meshgauge {
 
@@ -20,7 +21,8 @@ struct ConvexHull {
   double volume() const;
 };
 
-// There must be a point. Nothing past the limit on work.
+// There must be a point. Nothing past the limit on work. The result is the same for any number of workers.
+std::optional<ConvexHull> convex_hull_of(std::span<const Vec3> points, Workers& workers);
 std::optional<ConvexHull> convex_hull_of(std::span<const Vec3> points);
 
 }  // namespace meshgauge

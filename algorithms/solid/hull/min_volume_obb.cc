@@ -8,36 +8,64 @@
 #include <ranges>
 
 #include "core/geometry/principal_axes.h"
+#include "core/geometry/summary.h"
 
 namespace meshgauge {
 namespace {
 
-// Those within the polygon of the extremes in eight directions need no sorting (Akl and Toussaint, 1978).
-void drop_inner(std::vector<Vec2>& points) {
-  constexpr std::array<Vec2, 8> kAround{
-      {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
-  std::vector<Vec2> corners;
-  for (const Vec2 way : kAround) {
-    const Vec2 extreme =
-        std::ranges::max(points, {}, [&](Vec2 point) { return point.x * way.x + point.y * way.y; });
-    if (corners.empty() || extreme != corners.back()) corners.push_back(extreme);
-  }
-  if (corners.back() != corners.front()) corners.push_back(corners.front());
-  if (corners.size() < 4) return;
-  std::erase_if(points, [&](Vec2 point) {
-    double least = kInfinity;
-    for (size_t side = 1; side < corners.size(); ++side) {
-      least = lesser(least, orient2d_inexact(corners[side - 1], corners[side], point));
+// The polygon of the points that are extreme in eight directions. Some of its corners may be the same.
+class InnerOctagon {
+ public:
+  explicit InnerOctagon(std::span<const Vec2> points) {
+    std::array<double, kCorners> reaches{};
+    reaches.fill(-kInfinity);
+    for (const Vec2 point : points) {
+      const auto [x, y] = point;
+      const std::array<double, kCorners> own{x, x + y, y, y - x, -x, -x - y, -y, x - y};
+#pragma GCC unroll 8
+      for (size_t way = 0; way < kCorners; ++way) {
+        if (own[way] > reaches[way]) std::tie(reaches[way], corners_[way]) = std::pair(own[way], point);
+      }
     }
-    return least > 0;
-  });
-}
+  }
+
+  double area() const {
+    double twice = 0;
+    for (size_t corner = 2; corner < kCorners; ++corner)
+      twice += orient2d_inexact(corners_[0], corners_[corner - 1], corners_[corner]);
+    return twice / 2;
+  }
+
+  // Those within it need no sorting (Akl and Toussaint, 1978).
+  void drop_inner(std::vector<Vec2>& points) const {
+    std::vector<std::pair<Vec2, Vec2>> sides;
+    sides.reserve(kCorners);
+    for (size_t corner = 0; corner < kCorners; ++corner) {
+      if (const Vec2 next = corners_[(corner + 1) % kCorners]; next != corners_[corner])
+        sides.emplace_back(corners_[corner], next);
+    }
+    if (sides.size() < 3) return;
+    size_t kept = 0;
+    for (const Vec2 point : points) {
+      double least = kInfinity;
+      for (const auto& [from, to] : sides) least = lesser(least, orient2d_inexact(from, to, point));
+      points[kept] = point;
+      kept += least > 0 ? 0 : 1;
+    }
+    points.resize(kept);
+  }
+
+ private:
+  static constexpr size_t kCorners = 8;
+  std::array<Vec2, kCorners> corners_{};
+};
 
 // Anticlockwise, by Andrew's monotone chain.
-std::vector<Vec2> outline_of(std::vector<Vec2> points) {
-  drop_inner(points);
+std::vector<Vec2> outline_of(std::vector<Vec2> points, const InnerOctagon& inner) {
+  inner.drop_inner(points);
   std::ranges::sort(points, {}, [](Vec2 point) { return std::pair(point.x, point.y); });
   std::vector<Vec2> outline;
+  outline.reserve(points.size() + 1);
   for (int chain = 0; chain < 2; ++chain) {
     const size_t start = outline.size();
     for (const Vec2 point : points) {
@@ -53,20 +81,26 @@ std::vector<Vec2> outline_of(std::vector<Vec2> points) {
   return outline;
 }
 
+std::vector<Vec2> outline_of(std::vector<Vec2> points) {
+  const InnerOctagon inner(points);
+  return outline_of(std::move(points), inner);
+}
+
 // The direction of a side of the least rectangle around it.
 Vec2 best_direction(const std::vector<Vec2>& outline) {
   const size_t size = outline.size();
+  const auto at = [&](size_t corner) { return outline[corner < size ? corner : corner - size]; };
   Vec2 best{1, 0};
   double least = kInfinity;
   std::array<size_t, 3> calipers{};  // The farthest ahead, across and behind.
   for (size_t edge = 0; edge < size; ++edge) {
-    const Vec2 step = outline[(edge + 1) % size] - outline[edge];
+    const Vec2 step = at(edge + 1) - outline[edge];
     const Vec3 ahead = normalized({step.x, step.y, 0});
     const std::array<Vec3, 3> directions{ahead, Vec3{-ahead.y, ahead.x, 0}, ahead * -1};
     std::array<double, 3> reaches{};
     for (size_t which = 0; which < 3; ++which) {
       const auto reach = [&](size_t corner) {
-        const Vec2 offset = outline[corner % size] - outline[edge];
+        const Vec2 offset = at(corner) - outline[edge];
         return dot({offset.x, offset.y, 0}, directions.at(which));
       };
       size_t& corner = calipers.at(which);
@@ -97,14 +131,60 @@ struct Candidate {
   }
 };
 
-Candidate best_about(Vec3 axis, std::span<const Vec3> points) {
-  const Axes any = Axes::with_z(normalized(axis));
+std::vector<Vec2> seen_along(const Axes& view, std::span<const Vec3> points) {
   std::vector<Vec2> seen(points.size());
   std::ranges::transform(points, seen.begin(),
-                         [&](Vec3 point) { return Vec2{dot(point, any.x), dot(point, any.y)}; });
-  const Vec2 side = best_direction(outline_of(std::move(seen)));
-  const Vec3 first = any.combined({side.x, side.y, 0});
-  return {{first, cross(any.z, first), any.z}, points};
+                         [&](Vec3 point) { return Vec2{dot(point, view.x), dot(point, view.y)}; });
+  return seen;
+}
+
+// Turned about z so that the least rectangle around the outline lies along x and y.
+Axes turned_to_fit(const Axes& view, const std::vector<Vec2>& outline) {
+  const Vec2 side = best_direction(outline);
+  const Vec3 first = view.combined({side.x, side.y, 0});
+  return {first, cross(view.z, first), view.z};
+}
+
+// Nothing if it is clear at a glance that its volume would be above `most`.
+std::optional<Candidate> best_about(Vec3 axis, std::span<const Vec3> points, double most) {
+  const Axes view = Axes::with_z(normalized(axis));
+  std::vector<Vec2> seen = seen_along(view, points);
+  const InnerOctagon inner(seen);
+  Range heights;
+  for (const Vec3 point : points) heights.add(dot(point, view.z));
+  if ((heights.max - heights.min) * inner.area() > most * (1 + 1e-9)) return std::nullopt;
+  return Candidate(turned_to_fit(view, outline_of(std::move(seen), inner)), points);
+}
+
+constexpr size_t kObbItemsInTask = 16384;
+
+// What work(share) gives for each share of the items, in their order.
+template <class Item, class Work>
+auto by_shares(std::span<const Item> items, Workers& workers, const Work& work) {
+  std::vector<decltype(work(items))> results(divide_up(items.size(), kObbItemsInTask));
+  workers.run_ranges(items.size(), kObbItemsInTask, [&](size_t begin, size_t end) {
+    results[begin / kObbItemsInTask] = work(items.subspan(begin, end - begin));
+  });
+  return results;
+}
+
+template <class Item>
+std::vector<Item> joined(const std::vector<std::vector<Item>>& lists) {
+  std::vector<Item> all;
+  for (const std::vector<Item>& list : lists) all.insert(all.end(), list.begin(), list.end());
+  return all;
+}
+
+// The same for any number of points.
+Candidate best_about(Vec3 axis, std::span<const Vec3> points, Workers& workers) {
+  const Axes view = Axes::with_z(normalized(axis));
+  const auto outlines =
+      by_shares(points, workers, [&](auto share) { return outline_of(seen_along(view, share)); });
+  Candidate best(turned_to_fit(view, outline_of(joined(outlines))), {});
+  for (const Box& box :
+       by_shares(points, workers, [&](auto share) { return Candidate(best.axes, share).box; }))
+    best.box.merge(box);
+  return best;
 }
 
 // The longest first. Equal ones keep their order.
@@ -119,14 +199,27 @@ std::vector<Vec3> longest_of(std::span<const Vec3> vectors, size_t count) {
   return longest;
 }
 
-std::vector<Vec3> axes_to_try(const ConvexHull& hull) {
+// Of the vectors that list(facet, vectors) adds.
+template <class List>
+std::vector<Vec3> longest_of_facets(std::span<const Facet> facets, size_t count, Workers& workers,
+                                    const List& list) {
+  const auto longest_in = [&](std::span<const Facet> share) {
+    std::vector<Vec3> vectors;
+    for (const Facet& facet : share) list(facet, vectors);
+    return longest_of(vectors, count);
+  };
+  return longest_of(joined(by_shares(facets, workers, longest_in)), count);
+}
+
+std::vector<Vec3> axes_to_try(const ConvexHull& hull, Workers& workers) {
   constexpr size_t kFaces = 48;
-  constexpr size_t kFacesLookedAt = 16384;
+  constexpr size_t kFacesLookedAt = 2048;
   std::vector<Vec3> axes;
   if (hull.facets.empty()) return {perpendicular_to(hull.points.back() - hull.points.front())};
-  std::vector<Vec3> normals(hull.facets.size());
-  std::ranges::transform(hull.facets, normals.begin(), &Facet::scaled_normal);
-  for (const Vec3 normal : longest_of(normals, kFacesLookedAt)) {
+  const auto list_normal = [](const Facet& facet, std::vector<Vec3>& all) {
+    all.push_back(facet.scaled_normal());
+  };
+  for (const Vec3 normal : longest_of_facets(hull.facets, kFacesLookedAt, workers, list_normal)) {
     const auto is_parallel = [&](Vec3 axis) { return length(cross(axis, normalized(normal))) < 1e-4; };
     if (axes.size() == kFaces) break;
     if (!is_zero(normal) && std::ranges::none_of(axes, is_parallel)) {
@@ -142,12 +235,13 @@ std::vector<Vec3> axes_to_try(const ConvexHull& hull) {
   return axes;
 }
 
-std::vector<Vec3> longest_edges(const ConvexHull& hull) {
+std::vector<Vec3> longest_edges(const ConvexHull& hull, Workers& workers) {
   constexpr size_t kEdges = 6;
-  std::vector<Vec3> all;
-  for (const auto& [a, b, c] : hull.facets) all.insert(all.end(), {b - a, c - b, a - c});
+  const auto list_edges = [](const Facet& facet, std::vector<Vec3>& all) {
+    all.insert(all.end(), {facet.b - facet.a, facet.c - facet.b, facet.a - facet.c});
+  };
   std::vector<Vec3> edges;
-  for (const Vec3 along : longest_of(all, 16 * kEdges)) {
+  for (const Vec3 along : longest_of_facets(hull.facets, 16 * kEdges, workers, list_edges)) {
     const Vec3 edge = normalized(along);
     if (edges.size() < kEdges &&
         std::ranges::none_of(edges, [&](Vec3 other) { return length(cross(other, edge)) < 0.1; }))
@@ -157,24 +251,24 @@ std::vector<Vec3> longest_edges(const ConvexHull& hull) {
 }
 
 // Of the boxes that have a side parallel to the edge. Only one that comes near `to_beat` is refined.
-Candidate best_along(Vec3 edge, std::span<const Vec3> points, double to_beat) {
+std::optional<Candidate> best_along(Vec3 edge, std::span<const Vec3> points, double to_beat) {
   constexpr int kSteps = 8;
   constexpr int kHalvings = 24;
   const Axes frame = Axes::with_z(edge);
+  std::optional<Candidate> best;
+  double least = to_beat * (1 + 2.0 / kSteps);
+  double centre = 0;
   // This runs through half a turn from -1 to 1, and needs no sine.
-  const auto at = [&](double place) {
-    return best_about(frame.combined({1 - place * place, 2 * place, 0}), points);
-  };
-  double centre = 1;
-  Candidate best = at(centre);
   const auto consider = [&](double place) {
-    if (const Candidate other = at(place); other.cost(0) < best.cost(0))
-      std::tie(best, centre) = std::pair(other, place);
+    const auto other = best_about(frame.combined({1 - place * place, 2 * place, 0}), points, least);
+    if (other && other->cost(0) < least)
+      std::tie(best, least, centre) = std::tuple(other, other->cost(0), place);
   };
+  consider(1);
   for (int step = 1; step < kSteps; ++step) consider(2.0 * step / kSteps - 1);
   for (int halving = 0; halving < kHalvings; ++halving) {
     const double reach = std::ldexp(1.0 / kSteps, -halving);
-    if (best.cost(0) >= to_beat * (1 + 2 * reach)) break;
+    if (least >= to_beat * (1 + 2 * reach)) break;
     for (const double place : {centre - reach, centre + reach}) consider(place);
   }
   return best;
@@ -192,7 +286,7 @@ BoundingObb in_order(const Candidate& found, Vec3 origin) {
 
 }  // namespace
 
-BoundingObb min_volume_obb(const ConvexHull& hull) {
+BoundingObb min_volume_obb(const ConvexHull& hull, Workers& workers) {
   // So many points are enough to choose an axis by.
   constexpr size_t kFewPoints = 1024;
   constexpr int kMaxTurns = 12;
@@ -210,21 +304,28 @@ BoundingObb min_volume_obb(const ConvexHull& hull) {
     return one.cost(margin) < (1 - 1e-12) * other.cost(margin);
   };
   Candidate best(Axes(), few);
-  for (const Vec3 axis : axes_to_try(hull)) best = std::min(best, best_about(axis, few), beats);
-  for (const Vec3 edge : hull.is_flat ? std::vector<Vec3>() : longest_edges(hull)) {
-    const Candidate rolled = best_along(edge, few, best.cost(0));
-    if (rolled.cost(margin) < (1 - 1e-6) * best.cost(margin)) best = rolled;
+  for (const Vec3 axis : axes_to_try(hull, workers)) {
+    if (const auto other = best_about(axis, few, best.cost(margin))) best = std::min(best, *other, beats);
   }
-  best = best_about(best.axes.z, points);
+  for (const Vec3 edge : hull.is_flat ? std::vector<Vec3>() : longest_edges(hull, workers)) {
+    const std::optional<Candidate> rolled = best_along(edge, few, best.cost(0));
+    if (rolled && rolled->cost(margin) < (1 - 1e-6) * best.cost(margin)) best = *rolled;
+  }
+  best = best_about(best.axes.z, points, workers);
   for (int turn = 0; turn < kMaxTurns; ++turn) {
     const Candidate turned =
-        std::min(best_about(best.axes.x, points), best_about(best.axes.y, points), beats);
+        std::min(best_about(best.axes.x, points, workers), best_about(best.axes.y, points, workers), beats);
     if (!beats(turned, best)) break;
     best = turned;
   }
   BoundingObb box = in_order(beats(best, aabb) ? best : aabb, origin);
   if (hull.is_flat) box.size.z = 0;
   return box;
+}
+
+BoundingObb min_volume_obb(const ConvexHull& hull) {
+  Workers alone(1);
+  return min_volume_obb(hull, alone);
 }
 
 }  // namespace meshgauge

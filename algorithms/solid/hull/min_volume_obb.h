@@ -14,6 +14,7 @@ struct BoundingObb {
 
 // The smallest oriented bounding box that the search finds, by volume and then by area. It may miss the true
 // minimum, but is never larger than the AABB.
+BoundingObb min_volume_obb(const ConvexHull& hull, Workers& workers);
 BoundingObb min_volume_obb(const ConvexHull& hull);
 
 }  // namespace meshgauge
