@@ -29,10 +29,12 @@ WayUp find_best_way_up(const Solid<Executor>& solid, const PackedView& mesh, con
   WayUp best{query.up, given};
   std::vector<WayUp> ways;
   query.is_rough = true;
+  stage_barrier(solid.surface().executor());
+  const ProbePieces<Executor> rough_probes = overhang_probes_on(solid, mesh, query);
   for (const Vec3 up : resting_directions(hull, kSides)) {
     query.up = up;
     if (dot(up, best.up) < 1 - 1e-12)
-      ways.push_back({up, measure_overhang(solid, mesh, query).total.value()});
+      ways.push_back({up, measure_overhang(solid, mesh, query, rough_probes).total.value()});
   }
   // On an edge or a few tips it would come loose, so such a way is tried only if no other is left.
   const auto is_steady = [least = kLeastFooting * solid.surface().areas().area()](const WayUp& way) {
@@ -41,6 +43,7 @@ WayUp find_best_way_up(const Solid<Executor>& solid, const PackedView& mesh, con
   if (is_steady(best) || std::ranges::any_of(ways, is_steady)) std::erase_if(ways, std::not_fn(is_steady));
   std::ranges::stable_sort(ways, {}, cost_of);
   query.is_rough = false;
+  stage_barrier(solid.surface().executor());
   for (const WayUp& rough : std::span(ways).first(lesser(ways.size(), kFinalists))) {
     query.up = rough.up;
     const std::optional<OverhangTotal> total = measure_overhang(solid, mesh, query).total;
