@@ -20,6 +20,7 @@ MG_REDUCE(SquaredDistancesFrom<StridedView>);
 MG_REDUCE(SumAreas<StridedView>);
 MG_FOR_EACH(RecordAreas<StridedView>);
 MG_REDUCE(SumMoments<StridedView>);
+MG_FOR_EACH(CrossWindingGrid<StridedView>);
 MG_REDUCE(MeasureQuality<StridedView>);
 MG_FOR_EACH(RecordQuality<StridedView>);
 MG_FOR_EACH(HashVertices<StridedView>);

@@ -20,6 +20,9 @@ MG_FOR_EACH(RecordAreas<PackedView>);
 
 MG_REDUCE(SumMoments<PackedView>);
 MG_REDUCE(MergeTotals<Moments>);
+MG_FOR_EACH(CrossWindingGrid<PackedView>);
+MG_REDUCE(CountGridWindings);
+MG_REDUCE(MergeTotals<WindingCounts>);
 
 MG_REDUCE(CompareNormals<PackedView>);
 MG_REDUCE(MergeTotals<DeviationTotal>);

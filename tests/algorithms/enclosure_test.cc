@@ -158,5 +158,35 @@ TEST(Enclosure, NestedSliversTakeOrientedBoxes) {
   EXPECT_GT(shuffled_launches("fill_oriented_boxes"), before);
 }
 
+// A square tube that winds about z, with flat ends.
+Soup coil(double turns, double pitch) {
+  const auto steps = static_cast<uint32_t>(48 * turns);
+  Soup soup;
+  for (uint32_t step = 0; step <= steps; ++step) {
+    const double angle = 2 * kPi * step / 48;
+    for (const auto [radius, height] : {Vec2{2, 0}, Vec2{3, 0}, Vec2{3, 1}, Vec2{2, 1}})
+      soup.positions.push_back({radius * cos(angle), radius * sin(angle), height + pitch * step / 48});
+    for (uint32_t side = 0; side < 4 && step < steps; ++side) {
+      const uint32_t own = 4 * step + side;
+      const uint32_t next = 4 * step + (side + 1) % 4;
+      soup.triangles.insert(soup.triangles.end(), {{own, own + 4, next + 4}, {own, next + 4, next}});
+    }
+  }
+  const uint32_t last = 4 * steps;
+  soup.triangles.insert(soup.triangles.end(),
+                        {{0, 1, 2}, {0, 2, 3}, {last, last + 2, last + 1}, {last, last + 3, last + 2}});
+  return soup;
+}
+
+TEST(Enclosure, AShellThatPassesThroughItselfHasNoVolume) {
+  Random random(3);
+  for (const double pitch : {0.5, 0.85}) {
+    EXPECT_TRUE(overlaps(coil(4, pitch)));
+    EXPECT_TRUE(overlaps(inside_out(turned(coil(4, pitch), random))));
+  }
+  // Each turn is a ring of 48 sides.
+  EXPECT_TRUE(encloses(coil(4, 1.1), 4 * 24 * sin(2 * kPi / 48) * (9 - 4), 0.01));
+}
+
 }  // namespace
 }  // namespace meshgauge::testing

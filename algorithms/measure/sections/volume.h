@@ -3,6 +3,7 @@
 
 #include "algorithms/measure/request.h"
 #include "algorithms/solid/shells/enclosure.h"
+#include "algorithms/solid/shells/self_overlap.h"
 #include "core/geometry/moments.h"
 #include "mesh/caller_buffers.h"
 
@@ -110,7 +111,8 @@ struct VolumeSection {
     };
     VolumeSection section{copysign(mass_of(moments).volume, moments.volume)};
     section.caveat = caveat_of(surface, section.signed_volume);
-    const Enclosure enclosure = enclosure_of_shells(surface, moments, origin);
+    const Enclosure enclosure = overlaps_itself(surface) ? Enclosure{.has_overlaps = true}
+                                                         : enclosure_of_shells(surface, moments, origin);
     const MassProperties mass = mass_of(enclosure.moments.value_or(Moments()));
     if (enclosure.has_overlaps || !could_be_a_solid(mass, surface.surface_box())) {
       section.caveat = VolumeCaveat::kOverlaps;
