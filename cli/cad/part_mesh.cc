@@ -15,6 +15,7 @@
 #include <TopoDS.hxx>
 
 #include "cli/cad/stitching.h"
+#include "cli/cad/volume_error.h"
 
 namespace meshgauge::cad {
 namespace {
@@ -22,6 +23,9 @@ namespace {
 // In radians. OpenCASCADE puts half of it between the segments of a circle, which so loses under 0.4% of its
 // area, however small it is.
 constexpr double kAngle = 0.3;
+
+// A ball loses more than that, and so may a thin wall. Such a solid is meshed again, more finely.
+constexpr double kMaxVolumeError = 0.0045;
 
 // OpenCASCADE gives up on a face whose outline seems to cross itself, as it does wherever two loops touch.
 // Most of those can be meshed all the same, and stitch() tells if not.
@@ -63,29 +67,47 @@ bool has_spline_face(const TopoDS_Shape& body) {
   return false;
 }
 
+// `share` scales the distance that a triangle may stray, on large and small curves alike.
+void triangulate_faces(const TopoDS_Shape& body, double tolerance, double share, bool is_parallel) {
+  IMeshTools_Parameters parameters;
+  parameters.Deflection = std::max(tolerance * share, Precision::Confusion());
+  parameters.Angle = kAngle * std::sqrt(share);
+  parameters.AdjustMinSize = true;
+  parameters.InParallel = is_parallel;
+  BRepTools::Clean(body);
+  const occ::handle<BRepMesh_Context> context = new BRepMesh_Context(IMeshTools_MeshAlgoType_Watson);
+  context->SetModelHealer(new LenientHealer);
+  context->SetPreProcessor(new NoPreparation);
+  BRepMesh_IncrementalMesh mesher;
+  mesher.SetShape(body);
+  mesher.ChangeParameters() = parameters;
+  mesher.Perform(context);
+}
+
 PartMesh mesh_body(const TopoDS_Shape& body, const FaceStyles& styles, const MeshingOptions& options) {
   if (!has_exact_faces(body)) return stitch(body, styles, options.tolerance);
   // OpenCASCADE checks only a few points of each chord, and a spline strays half as far again between them.
   const double tolerance = options.tolerance * (has_spline_face(body) ? 0.6 : 1);
-  std::optional<PartMesh> best;
   // Where a face fails, mostly its edges' chords cross in a narrow place, and finer ones don't.
-  for (const double share : {1.0, 0.3}) {
-    IMeshTools_Parameters parameters;
-    parameters.Deflection = std::max(tolerance * share, Precision::Confusion());
-    parameters.Angle = kAngle * std::sqrt(share);
-    parameters.AdjustMinSize = true;
-    parameters.InParallel = options.is_parallel;
-    BRepTools::Clean(body);
-    const occ::handle<BRepMesh_Context> context = new BRepMesh_Context(IMeshTools_MeshAlgoType_Watson);
-    context->SetModelHealer(new LenientHealer);
-    context->SetPreProcessor(new NoPreparation);
-    BRepMesh_IncrementalMesh mesher;
-    mesher.SetShape(body);
-    mesher.ChangeParameters() = parameters;
-    mesher.Perform(context);
+  constexpr double kShareAfterFailure = 0.3;
+  constexpr int kMaxAttempts = 3;
+  std::optional<PartMesh> best;
+  double share = 1;
+  for (int attempt = 0; attempt < kMaxAttempts; ++attempt) {
+    triangulate_faces(body, tolerance, share, options.is_parallel);
     PartMesh mesh = stitch(body, styles, options.tolerance);
-    if (!best || mesh.failed_faces.size() < best->failed_faces.size()) best = std::move(mesh);
-    if (best->failed_faces.empty()) break;
+    if (!mesh.failed_faces.empty()) {
+      const bool is_first = !best;
+      if (is_first || mesh.failed_faces.size() < best->failed_faces.size()) best = std::move(mesh);
+      if (!is_first) break;
+      share = kShareAfterFailure;
+      continue;
+    }
+    best = std::move(mesh);
+    // The error goes with the deflection.
+    const double error = body.ShapeType() == TopAbs_SOLID ? volume_error_of(body, *best) : 0;
+    if (error <= kMaxVolumeError) break;
+    share *= std::max(0.7 * kMaxVolumeError / error, 0.2);
   }
   return std::move(best).value();
 }

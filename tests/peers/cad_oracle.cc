@@ -97,6 +97,10 @@ void make() {
   write_alone(BRepPrimAPI_MakeSphere(10), "sphere.step");
   write_alone(BRepPrimAPI_MakeTorus(10, 3), "torus.step");
   write_alone(BRepPrimAPI_MakeCone(0, 5, 12), "cone.step");
+  write_alone(BRepPrimAPI_MakeCone(1, 0, 300), "needle.step");
+  write_alone(BRepAlgoAPI_Cut(BRepPrimAPI_MakeBox({-10.2, -10.2, 0}, 20.4, 20.4, 500),
+                              BRepPrimAPI_MakeCylinder(10, 500)),
+              "liner.step");
   write_alone(BRepPrimAPI_MakeCylinder(0.5, 1000), "wire.step");
   write_alone(BRepBuilderAPI_NurbsConvert(BRepPrimAPI_MakeTorus(10, 3).Shape()), "splines.step");
   DESTEP_Parameters in_inches;

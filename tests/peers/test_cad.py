@@ -33,6 +33,8 @@ def parts(tmp_path_factory):
         ("torus.step", *TORUS),
         ("splines.step", *TORUS),
         ("cone.step", 100 * pi, 90 * pi),
+        ("needle.step", 100 * pi, pi * (1 + 90001**0.5)),
+        ("liner.step", 500 * (20.4**2 - 100 * pi), 2 * (20.4**2 - 100 * pi) + 500 * (81.6 + 20 * pi)),
         ("tessellated.step", 36, 54 + 18 * 3**0.5),
         ("wire.step", 250 * pi, 1000.5 * pi),
         ("assembly.step", 4000 + 160 * pi, 2200 + 192 * pi),
