@@ -16,6 +16,7 @@ namespace fs = std::filesystem;
 
 constexpr size_t kLongestName = 4096;
 constexpr size_t kMaxLastParts = 8;
+constexpr std::string_view kPackageScheme = "package://";
 
 fs::path folder_of(const std::string& path) {
   return path.find('/') == std::string::npos ? "./" : path.substr(0, path.rfind('/') + 1);
@@ -59,6 +60,12 @@ std::string describe_outside(const Input& mesh, std::string_view kind, std::stri
                                   : "the model's folder; --asset-root DIR allows a folder that holds it");
 }
 
+std::string_view package_in(std::string_view name) {
+  if (!name.starts_with(kPackageScheme)) return {};
+  name.remove_prefix(std::min(name.find_first_not_of('/', kPackageScheme.size()), name.size()));
+  return name.substr(0, name.find_first_of("/\\"));
+}
+
 SideFiles::SideFiles(const Input& mesh, MeshInfo& info)
     : mesh_(mesh), info_(info), folder_(folder_of(mesh.archive ? mesh.member : mesh.path)) {}
 
@@ -71,17 +78,23 @@ std::optional<std::string> SideFiles::locate_appearance(std::string_view name, c
 }
 
 std::optional<std::string> SideFiles::locate_in_package(std::string_view name,
-                                                        const std::map<std::string, std::string>& packages) {
-  constexpr std::string_view kScheme = "package://";
-  if (!name.starts_with(kScheme) || name.size() > kLongestName || name.find('\0') != std::string_view::npos)
+                                                        const std::map<std::string, std::string>& packages,
+                                                        bool is_only_package) {
+  const std::string package(package_in(name));
+  if (package.empty() || name.size() > kLongestName || name.find('\0') != std::string_view::npos)
     return locate_data(name);
-  std::string rest(name.substr(kScheme.size()));
+  std::string rest(name.substr(name.find(package, kPackageScheme.size())));
   std::ranges::replace(rest, '\\', '/');
-  const std::string package = rest.substr(0, rest.find('/'));
   rest.erase(0, rest.find_first_not_of('/', package.size()));
   const auto given = packages.find(package);
   const std::optional<Path> folder = given != packages.end() ? given->second : find_package(package);
-  if (!folder) return locate_data(name);
+  if (!folder) {
+    const Path whole = (Path(package) / rest).lexically_normal();
+    if (const std::optional<Path> workspace = find_folder_with(whole)) return admit(*workspace, whole);
+    // Packages have files of the same names, so the last parts alone could be another's.
+    const std::optional<std::string> path = locate_data(name);
+    return is_only_package || (path && ("/" + *path).ends_with("/" + whole.string())) ? path : std::nullopt;
+  }
   const ResolvedPath place = ResolvedPath::of(*folder);
   if (!mesh_.archive &&
       std::ranges::none_of(roots(), [&](const Root& root) { return root.place.written == place.written; }))
@@ -92,10 +105,26 @@ std::optional<std::string> SideFiles::locate_in_package(std::string_view name,
   return elsewhere ? elsewhere : path;
 }
 
-std::optional<fs::path> SideFiles::find_package(const std::string& name) {
+std::vector<fs::path> SideFiles::enclosing_folders() const {
+  std::vector<Path> folders;
   const Path start = mesh_.archive ? folder_.parent_path() : ResolvedPath::of(folder_).written;
-  for (Path folder = start; folder.has_relative_path(); folder = folder.parent_path()) {
+  for (Path folder = start; folder.has_relative_path(); folder = folder.parent_path())
+    folders.push_back(folder);
+  return folders;
+}
+
+std::optional<fs::path> SideFiles::find_package(const std::string& name) const {
+  for (const Path& folder : enclosing_folders()) {
     if (folder.filename() == name) return folder;
+  }
+  return std::nullopt;
+}
+
+// A workspace has its packages side by side.
+std::optional<fs::path> SideFiles::find_folder_with(const Path& way) {
+  if (way.is_absolute() || way.empty() || *way.begin() == "..") return std::nullopt;
+  for (const Path& folder : enclosing_folders()) {
+    if (exists((folder.parent_path() / way).string())) return folder.parent_path();
   }
   return std::nullopt;
 }

@@ -29,10 +29,12 @@ class SideFiles {
   // For one that only says how the mesh looks. `named_in` is the side file that has the name, if any.
   std::optional<std::string> locate_appearance(std::string_view name, const std::string& named_in = "");
 
-  // For package://NAME/REST, from the folder that is given for it, or else one of that name around the mesh.
-  // Any other name goes to locate_data().
+  // For package://NAME/REST, from the folder that is given for it, or else one of that name around or beside
+  // the mesh. If the mesh names no other package, it may have been renamed. Any other name goes to
+  // locate_data().
   std::optional<std::string> locate_in_package(std::string_view name,
-                                               const std::map<std::string, std::string>& packages);
+                                               const std::map<std::string, std::string>& packages,
+                                               bool is_only_package);
 
   // For a texture that isn't opened. Outputs then spare it, and writers warn if it lies outside.
   void note_texture(std::string_view name, const std::string& named_in = "");
@@ -56,7 +58,9 @@ class SideFiles {
 
   std::optional<std::string> locate(std::string_view name, const Path& base, bool is_appearance);
   std::optional<std::string> find_by_last_parts(const Path& named, const Path& base, bool looks_in_all_roots);
-  std::optional<Path> find_package(const std::string& name);
+  std::vector<Path> enclosing_folders() const;
+  std::optional<Path> find_package(const std::string& name) const;
+  std::optional<Path> find_folder_with(const Path& way);
   std::optional<std::string> admit(const Path& base, const Path& named);
   bool is_below_a_root(const Path& path, Path ResolvedPath::* spelling);
   const std::vector<Root>& roots();
@@ -66,6 +70,9 @@ class SideFiles {
   Path folder_;
   std::vector<Root> roots_;  // Those that hold the mesh, and the asset root. Empty until they are needed.
 };
+
+// The NAME of package://NAME/REST, or else empty.
+std::string_view package_in(std::string_view name);
 
 // Says that a side file of the mesh lies outside, and what would let it in. `kind` is such as "texture".
 std::string describe_outside(const Input& mesh, std::string_view kind, std::string_view name);

@@ -22,6 +22,7 @@
 #include "mesh/surface_box.h"
 #include "mesh/triangulate.h"
 #include "report/inspection/inertial.h"
+#include "report/inspection/link_findings.h"
 
 namespace meshgauge {
 namespace {
@@ -113,6 +114,11 @@ class RobotWriter {
       work.mesh = {std::move(whole.positions), std::move(whole.triangles)};
       work.mesh.info.faces = work.mesh.triangles.size();
       work.mesh.info.end_labels(work.mesh.triangles.size());
+      if (request_.inertials == InertialChoice::kFaulty) {
+        work.report.visual_box = surface_box_of(triangles_of_link(shapes_, link, GeometryKind::kVisual));
+        work.report.collision_box =
+            surface_box_of(triangles_of_link(shapes_, link, GeometryKind::kCollision));
+      }
       auto own = link.shapes(work.source);
       work.keeps_primitives =
           request_.collision == CollisionShape::kParts &&
@@ -147,7 +153,9 @@ class RobotWriter {
     for (size_t number = 0; number < links.size(); ++number) {
       const LinkReport& link = links[number].report;
       const Inertial stated = link.stated.value_or(Inertial());
-      if (link.computed && (request_.density || stated.mass > 0)) {
+      const bool is_kept =
+          request_.inertials == InertialChoice::kFaulty && link.stated && !has_faulty_inertial(link);
+      if (!is_kept && link.computed && (request_.density || stated.mass > 0)) {
         chosen[number] = made_possible(*link.computed);
         if (link.doubt > 0.05) warn("inertial_guessed", link, "is so open that its inertial is a guess");
       } else if (!is_possible(stated)) {
@@ -328,6 +336,9 @@ void RobotRequest::bind(CLI::App& parser, const Notify& notify) {
   with_value(parser.add_option("--density", density,
                                "Weigh each link at this density. Default: keep its stated mass"),
              positive_number(), "KG_PER_M3");
+  with_value(parser.add_option("--inertials", inertials,
+                               "Which to replace; faulty keeps those that inspect finds sound. Default: all"),
+             enumerator_of(kInertialChoiceNames));
   CLI::Option* shape =
       with_value(parser.add_option("--collision", collision,
                                    "Make new collision shapes from the visual ones. Default: keep them"),

@@ -5,7 +5,11 @@
 
 namespace meshgauge {
 
+enum class InertialChoice : uint8_t { kAll, kFaulty };
+inline constexpr auto kInertialChoiceNames = std::to_array<std::string_view>({"all", "faulty"});
+
 struct RobotRequest {
+  InertialChoice inertials = InertialChoice::kAll;  // Those that are replaced.
   std::optional<double> density;
   std::optional<CollisionShape> collision;
   CollisionRequest limits;

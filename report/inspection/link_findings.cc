@@ -121,7 +121,7 @@ std::optional<Finding> finding_of(const LinkFindingKind& kind, const LinkReport&
   const std::string input = shell_word(robot.file().path) + use.reading_arguments;
   Finding finding{.code = kind.code, .harm = *harm, .count = 1, .message = *told, .effect = kind.effect};
   if (kind.remedy) {
-    finding.repair = fmt::format("meshgauge robot {} -o {}{}", input,
+    finding.repair = fmt::format("meshgauge robot {} -o {} --inertials faulty{}", input,
                                  output_beside_work(robot, "fixed", "urdf"), *kind.remedy);
   }
   finding.show = fmt::format("meshgauge inspect {} --format json", input);
@@ -138,6 +138,11 @@ Json inertial_json(const std::optional<Inertial>& link) {
 }
 
 }  // namespace
+
+bool has_faulty_inertial(const LinkReport& link) {
+  return impossible_inertia(link) || missing_inertial(link) || implausible_inertia(link) ||
+         center_outside(link);
+}
 
 std::vector<Finding> findings_of_links(const ReportView& robot, const IntendedUse& use) {
   constexpr size_t kNamed = 5;

@@ -6,6 +6,9 @@
 
 namespace meshgauge {
 
+// Whether its stated inertial has any finding.
+bool has_faulty_inertial(const LinkReport& link);
+
 // One for each kind that any link has.
 std::vector<Finding> findings_of_links(const ReportView& robot, const IntendedUse& use);
 

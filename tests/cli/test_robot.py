@@ -178,3 +178,13 @@ def test_a_damaged_mesh_is_named_with_its_line(tool, write):
     write(name, "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n")
     write("r.urdf", arm(shape(mesh(name))))
     assert b"/part.obj', line 4: " in tool.run("robot", "r.urdf", "-o", "a.urdf", status=2).stderr
+
+
+def test_the_suggested_repair_keeps_sound_inertials(tool, write):
+    sound = inertial(1, (0.02, 0.015, 0.01), xyz="0.05 0 0")
+    links = [link("a", sound, shape(box())), link("b", inertial(1, (1, 1, 9)), shape(box()))]
+    write("r.urdf", robot(*links, joint("a", "b")))
+    [finding] = json.loads(tool.run("inspect", "r.urdf", "--format", "json").stdout)["findings"]
+    tool.run(*finding["command"].split()[1:])
+    assert sound in Path("r-fixed.urdf").read_text()
+    assert json.loads(tool.run("inspect", "r-fixed.urdf", "--format", "json").stdout)["findings"] == []

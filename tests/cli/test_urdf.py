@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from pytest import approx
 from robots import box, joint, link, mesh, robot, shape
-from shapes import obj
+from shapes import obj, scaled_box
 from writers import stl
 
 pytestmark = pytest.mark.usefixtures("own_folder")
@@ -104,6 +104,27 @@ def test_packages_are_found(tool, write, place, files, options):
         write(name, obj())
     write(place, robot(link("a", shape(mesh("package://arm/meshes/b.obj")))))
     assert tool.stats(place, *options)["volume"]["signed"] == 24
+
+
+def test_a_third_slash_after_package_does_no_harm(tool, write):
+    write("arm/meshes/b.obj", obj())
+    write("arm/urdf/r.urdf", robot(link("a", shape(mesh("package:///arm/meshes/b.obj")))))
+    assert tool.stats("arm/urdf/r.urdf")["volume"]["signed"] == 24
+
+
+@pytest.mark.parametrize("own_shapes", [[], [shape(mesh("package://arm/meshes/b.obj"))]])
+def test_another_package_does_not_get_this_ones_mesh(tool, write, own_shapes):
+    write("ws/arm/package.xml", "<package/>")
+    write("ws/arm/meshes/b.obj", obj())
+    other = write("ws/hand/meshes/b.obj", scaled_box(0.5))
+    hand = link("hand", shape(mesh("package://hand/meshes/b.obj")))
+    write("ws/arm/urdf/r.urdf", robot(link("arm", *own_shapes), hand, joint("arm", "hand")))
+    command = ("ws/arm/urdf/r.urdf", "--link", "hand")
+    assert "--package" in tool.error(*command)["message"]
+    assert tool.stats(*command, "--asset-root", "ws")["volume"]["signed"] == 3
+    other.unlink()
+    if own_shapes:
+        assert "--package" in tool.error(*command)["message"]
 
 
 @pytest.mark.parametrize(

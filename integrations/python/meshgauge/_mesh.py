@@ -283,6 +283,7 @@ class Mesh:
         path: Path,
         *,
         density: float | None = None,
+        inertials: Literal["all", "faulty"] | None = None,
         collision: CollisionShape | None = None,
         triangles: int | str | None = None,
         **limits: object,
@@ -291,7 +292,13 @@ class Mesh:
 
         `limits` are those of `collision()`.
         """
-        options = {"density": density, "collision": collision, "triangles": triangles, **limits}
+        options = {
+            "density": density,
+            "inertials": inertials,
+            "collision": collision,
+            "triangles": triangles,
+            **limits,
+        }
         record = self._ask("save_robot", words_for(options, [path]))
         warn_of(record, stacklevel=2)
         del record["notices"]

@@ -19,7 +19,7 @@ std::string quoted_end_of(std::string_view path) {
 }
 
 std::string describe_absence(const Input& robot, std::string_view name, bool is_outside) {
-  const bool is_in_package = name.starts_with("package://");
+  const bool is_in_package = !package_in(name).empty();
   if (is_outside && !is_in_package) return describe_outside(robot, "mesh", name);
   return fmt::format("mesh {} was not found{}", quoted_end_of(name),
                      is_outside ? "; --package NAME=DIR or --asset-root DIR says where its package is" : "");
@@ -43,6 +43,10 @@ Shapes::Shapes(const Input& input, const Robot& robot, const ReadOptions& option
       side_files_(input, shared_),
       images_(input, options, shared_) {
   for (const xml::Element& element : robot.tree().elements()) {
+    const std::string_view package = package_in(trimmed(element["filename"]));
+    if (element.name == "mesh" && !package.empty()) packages_.insert(package);
+  }
+  for (const xml::Element& element : robot.tree().elements()) {
     // One that a link defines serves the others too.
     if (element.name == "material" && !element.children.empty())
       materials_.try_emplace(std::string(element["name"]), &element);
@@ -52,7 +56,7 @@ Shapes::Shapes(const Input& input, const Robot& robot, const ReadOptions& option
 }
 
 std::optional<std::string> Shapes::locate(std::string_view name) {
-  return side_files_.locate_in_package(trimmed(name), options_.robot.packages);
+  return side_files_.locate_in_package(trimmed(name), options_.robot.packages, packages_.size() <= 1);
 }
 
 const Shapes::MeshFile& Shapes::file_of(const xml::Element& mesh) {
@@ -111,7 +115,7 @@ void Shapes::read_file(const std::string& path, MeshFile& file) {
 std::shared_ptr<const Image> Shapes::image_of(const xml::Element& texture) {
   const std::string_view name = texture["filename"];
   if (name.empty()) return nullptr;
-  if (name.starts_with("package://")) {
+  if (!package_in(name).empty()) {
     if (const std::optional<std::string> path = locate(name); path && side_files_.exists(*path))
       return images_.at(name, *path);
   }

@@ -46,7 +46,8 @@ class Shapes {
   const Robot& robot_;
   const ReadOptions& options_;
   Workers& workers_;
-  MeshInfo shared_;  // The warnings and side files of all that was read.
+  MeshInfo shared_;                      // The warnings and side files of all that was read.
+  std::set<std::string_view> packages_;  // That its meshes are in.
   SideFiles side_files_;
   ImageLibrary images_;
   std::map<std::string, const xml::Element*, std::less<>> materials_;
