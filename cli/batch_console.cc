@@ -1,12 +1,15 @@
 #include "cli/batch_console.h"
 
 #include <fmt/format.h>
+#include <semaphore.h>
 
 #include <csignal>
 #include <numeric>
+#include <thread>
 
 #include "cli/console.h"
 #include "cli/gpu_connections.h"
+#include "io/bytes/output_file.h"
 #include "io/wording.h"
 
 namespace meshgauge::cli {
@@ -14,17 +17,31 @@ namespace {
 
 std::atomic<int> caught_signal = 0;
 
+sem_t signal_to_watcher;
+
 extern "C" void remember_signal(int number) { caught_signal = number; }
 
+extern "C" void wake_watcher(int number) {
+  caught_signal = number;
+  sem_post(&signal_to_watcher);
+}
+
 // The first signal lets the current write finish. A second one ends the process at once.
-void catch_interruptions() {
+void catch_interruptions(void (*handler)(int)) {
   for (const int number : {SIGINT, SIGTERM}) {
     struct sigaction action{};
     if (sigaction(number, nullptr, &action) != 0 || action.sa_handler == SIG_IGN) continue;
-    action.sa_handler = remember_signal;
+    action.sa_handler = handler;
     action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
     sigaction(number, &action, nullptr);
   }
+}
+
+// Dying of the signal, not exiting, lets a calling script stop too. It also waits for no job.
+[[noreturn]] void die_of_signal() {
+  abandon_outputs();
+  std::raise(caught_signal);
+  leave(Status::kTrouble);
 }
 
 class Console final : public BatchObserver {
@@ -51,14 +68,12 @@ class Console final : public BatchObserver {
     }
   }
 
-  // Dying of the signal, not exiting, lets a calling script stop too. It also waits for no job.
   bool wants_to_go_on() override {
-    if (!std::exchange(catches_signals_, true)) catch_interruptions();
+    if (!std::exchange(catches_signals_, true)) catch_interruptions(remember_signal);
     if (caught_signal == 0) return true;
     progress_.clear();
     complain(fmt::format("stopped after {}{}", summary(), advice_));
-    std::raise(caught_signal);
-    leave(Status::kTrouble);
+    die_of_signal();
   }
 
   void expect_concurrent_kernels(unsigned count) override { ask_for_gpu_connections(count); }
@@ -103,6 +118,18 @@ void print_profile(const MultiMeshProfile& profile) {
 }
 
 }  // namespace
+
+void watch_for_interruptions() try {
+  sem_init(&signal_to_watcher, 0, 0);
+  std::thread([] {
+    while (sem_wait(&signal_to_watcher) != 0) {
+    }
+    die_of_signal();
+  }).detach();
+  catch_interruptions(wake_watcher);
+} catch (const std::system_error&) {
+  return;  // Under a limit on processes, a signal ends the run as it would any program.
+}
 
 Status run_on_console(const Batch& batch, std::span<const Job> jobs, ProgressMode progress,
                       const std::function<void(std::span<const Outcome>)>& write, std::string_view advice) {

@@ -5,6 +5,10 @@
 
 namespace meshgauge::cli {
 
+// A lone job never looks for Ctrl-C. After this, a thread does, and first sees to the outputs that are half
+// done.
+void watch_for_interruptions();
+
 // Runs a batch with its messages and progress on standard error. `write` gets the outcomes in order. Ctrl-C
 // ends the process after the current write, and `advice` follows what it says then.
 Status run_on_console(const Batch& batch, std::span<const Job> jobs, ProgressMode progress,

@@ -61,6 +61,7 @@ class OutputRun {
                       command_.allows_multi_mesh && !load_.timing,
                       start_journal()};
     StreamOutput output(std::nullopt);
+    watch_for_interruptions();
     const Status status = run_on_console(
         batch, found.jobs, options_.progress,
         [&](std::span<const Outcome> outcomes) { output.write(outcomes); },

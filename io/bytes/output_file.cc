@@ -8,7 +8,10 @@
 
 #include <cerrno>
 #include <filesystem>
+#include <mutex>
 #include <random>
+#include <set>
+#include <shared_mutex>
 #include <utility>
 
 #include "core/error.h"
@@ -29,7 +32,59 @@ void sync(const Descriptor& file, std::string_view name) {
   if (fsync(file.number()) != 0 && errno != EINVAL && errno != EROFS) throw unwritable(name);
 }
 
+// What a process that is told to stop must see to.
+class PendingOutputs {
+ public:
+  // It is never destroyed, since threads may be at work when the process ends.
+  static PendingOutputs& instance() {
+    static auto* const only = new PendingOutputs;
+    return *only;
+  }
+
+  // `create` makes the file.
+  template <class Create>
+  void add_temporary(const std::string& path, const Create& create) {
+    const std::shared_lock creating(files_gate_);
+    create();
+    const std::scoped_lock lock(mutex_);
+    temporaries_.insert(path);
+  }
+
+  void forget_temporary(const std::string& path) {
+    const std::scoped_lock lock(mutex_);
+    temporaries_.erase(path);
+  }
+
+  std::shared_lock<std::shared_mutex> begin_set() {
+    const std::scoped_lock in_turn(turnstile_);
+    return std::shared_lock(sets_gate_);
+  }
+
+  // The locks are kept, so that nothing more is begun.
+  void abandon() {
+    turnstile_.lock();
+    sets_gate_.lock();
+    files_gate_.lock();
+    mutex_.lock();
+    for (const std::string& path : temporaries_) unlink(path.c_str());
+  }
+
+ private:
+  std::mutex turnstile_;  // Keeps a stream of new sets from holding abandon() off.
+  std::shared_mutex sets_gate_;
+  std::shared_mutex files_gate_;
+  std::mutex mutex_;
+  std::set<std::string> temporaries_;
+};
+
 }  // namespace
+
+void abandon_outputs() { PendingOutputs::instance().abandon(); }
+
+void OutputSet::commit() {
+  const auto uninterrupted = PendingOutputs::instance().begin_set();
+  for (; !files_.empty(); files_.pop_front()) files_.front().commit();
+}
 
 void write_all(int descriptor, std::string_view bytes, std::string_view name) {
   while (!bytes.empty()) {
@@ -65,8 +120,10 @@ OutputFile::OutputFile(const std::string& path) : name_(path) {
     file_ = Descriptor(open(target.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
   }
   if (!file_.is_open()) {
-    file_ = Descriptor(open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666));
-    if (!file_.is_open()) throw unwritable(path);
+    PendingOutputs::instance().add_temporary(temporary_, [&] {
+      file_ = Descriptor(open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666));
+      if (!file_.is_open()) throw unwritable(path);
+    });
     has_name_ = true;
   }
   if (exists) fchmod(file_.number(), status.st_mode & 0777);
@@ -83,7 +140,9 @@ OutputFile::OutputFile(OutputFile&& other) noexcept
       file_(std::move(other.file_)) {}
 
 OutputFile::~OutputFile() {
-  if (has_name_) unlink(temporary_.c_str());
+  if (!has_name_) return;
+  unlink(temporary_.c_str());
+  PendingOutputs::instance().forget_temporary(temporary_);
 }
 
 void OutputFile::write(std::string_view bytes) {
@@ -127,9 +186,10 @@ void OutputFile::require_room(uint64_t bytes) const {
 
 void OutputFile::name_and_close() {
   if (!has_name_) {
-    if (linkat(AT_FDCWD, path_of(file_).c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
-      throw unwritable(name_);
-    }
+    PendingOutputs::instance().add_temporary(temporary_, [&] {
+      if (linkat(AT_FDCWD, path_of(file_).c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0)
+        throw unwritable(name_);
+    });
     has_name_ = true;
   }
   if (!file_.close()) throw unwritable(name_);
@@ -150,6 +210,7 @@ void OutputFile::commit() {
   if (file_.is_open()) name_and_close();
   if (rename(temporary_.c_str(), target_.c_str()) != 0) throw unwritable(name_);
   has_name_ = false;
+  PendingOutputs::instance().forget_temporary(temporary_);
   // A folder that can be written but not opened has the rename made lasting a little later.
   Descriptor folder(
       open(std::filesystem::path(target_).parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));

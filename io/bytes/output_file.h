@@ -19,6 +19,10 @@ void close_durably(Descriptor file, std::string_view name);
 // is created empty.
 Descriptor lock_for_replacing(const std::string& path);
 
+// For a process that is about to end on a signal. It waits for each OutputSet that has begun to appear, and
+// removes all temporary files. Any thread that goes on writing then blocks.
+void abandon_outputs();
+
 // A file that appears whole, at commit(), or not at all. An unwritable path fails at construction. "-" is
 // standard output.
 class OutputFile {
@@ -66,9 +70,7 @@ class OutputSet {
   void add(OutputFile file) { files_.emplace_back(std::move(file)).stage(); }
 
   // In the order in which they were added.
-  void commit() {
-    for (; !files_.empty(); files_.pop_front()) files_.front().commit();
-  }
+  void commit();
 
  private:
   std::list<OutputFile> files_;

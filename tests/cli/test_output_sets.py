@@ -2,6 +2,8 @@
 
 import json
 import resource
+import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -81,3 +83,20 @@ def test_parts_of_an_earlier_run_are_pointed_out(tool, write):
 
     assert "stale_parts" not in warnings_for((0, 0, 0), (9, 0, 0))
     assert "stale_parts" in warnings_for((0, 0, 0))
+
+
+@pytest.mark.parametrize("awaited", [".meshgauge-*", "a-*"])
+def test_a_stopped_run_leaves_a_whole_set_or_none(tool, write, awaited):
+    """With so few descriptors, the parts get temporary names."""
+    write("in.obj", boxes_at(*((3 * number, 0, 0) for number in range(600))))
+    Path("out").mkdir()
+    command = [tool.path, "convert", "in.obj", "-o", "out/a.stl", "--split", "component"]
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, preexec_fn=limited(resource.RLIMIT_NOFILE, 64)
+    ) as process:
+        while process.poll() is None and not any(Path("out").glob(awaited)):
+            time.sleep(0.001)
+        process.terminate()
+    names = [path.name for path in Path("out").iterdir()]
+    assert len(names) in (0, 600)
+    assert not [name for name in names if name.startswith(".")]
