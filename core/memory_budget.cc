@@ -24,15 +24,24 @@ struct MemoryBudget {
 
 constinit MemoryBudget memory_budget;
 
+// These two don't change while it runs, and asking takes longer than a small allocation.
+uint64_t system_memory() {
+  static const uint64_t bytes = usable_memory();
+  return bytes;
+}
+
 uint64_t swap_bytes() {
-  struct sysinfo system{};
-  return sysinfo(&system) == 0 ? uint64_t{system.totalswap} * system.mem_unit : 0;
+  static const uint64_t bytes = [] {
+    struct sysinfo system{};
+    return sysinfo(&system) == 0 ? uint64_t{system.totalswap} * system.mem_unit : 0;
+  }();
+  return bytes;
 }
 
 uint64_t most_to_claim() {
   // The rest holds the pages of spilled blocks that are in use, and all that is small.
   if (memory_budget.may_spill) return memory_limit() / (memory_budget.has_spilled ? 4 : 2);
-  return memory_budget.given ? *memory_budget.given : usable_memory() + swap_bytes();
+  return memory_budget.given ? *memory_budget.given : system_memory() + swap_bytes();
 }
 
 }  // namespace
@@ -46,7 +55,7 @@ void allow_spilling() { memory_budget.may_spill = true; }
 
 bool may_spill() { return memory_budget.may_spill; }
 
-uint64_t memory_limit() { return memory_budget.given ? *memory_budget.given : usable_memory(); }
+uint64_t memory_limit() { return memory_budget.given ? *memory_budget.given : system_memory(); }
 
 bool is_memory_ample_for(size_t bytes) {
   const uint64_t total = memory_budget.claimed + bytes;
@@ -75,5 +84,9 @@ bool claim_memory_reserve(size_t bytes) {
 }
 
 void release_memory(size_t bytes) { memory_budget.claimed -= bytes; }
+
+void MemoryClaim::add(size_t bytes) {
+  if (claim_memory(bytes)) bytes_ += bytes;
+}
 
 }  // namespace meshgauge

@@ -3,6 +3,7 @@
 // its own.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -31,5 +32,19 @@ bool claim_memory(std::size_t bytes);
 bool claim_memory_reserve(std::size_t bytes);
 
 void release_memory(std::size_t bytes);
+
+// Counts many small blocks, for as long as it lives. Threads may add to it at once.
+class MemoryClaim {
+ public:
+  MemoryClaim() = default;
+  MemoryClaim(const MemoryClaim&) = delete;
+  MemoryClaim& operator=(const MemoryClaim&) = delete;
+  ~MemoryClaim() { release_memory(bytes_); }
+
+  void add(std::size_t bytes);
+
+ private:
+  std::atomic<std::size_t> bytes_ = 0;
+};
 
 }  // namespace meshgauge

@@ -1,5 +1,7 @@
 #include "io/scene/size.h"
 
+#include <fmt/format.h>
+
 #include "core/limits.h"
 #include "core/memory_budget.h"
 
@@ -63,9 +65,11 @@ void check_size(const Size& size) {
   check_limit(whole(std::max({size.positions, size.texcoords, size.normals})), limits::kInstancedElements,
               "instanced vertices");
   check_limit(whole(size.nodes), limits::kInstancedNodes, "instanced nodes");
-  static const auto memory = static_cast<double>(memory_limit());
-  if ((size.positions + size.normals) * sizeof(Vec3) + size.triangles * sizeof(Triangle) > memory) {
-    throw std::bad_alloc();
+  const double bytes = (size.positions + size.normals) * sizeof(Vec3) + size.triangles * sizeof(Triangle);
+  if (bytes > static_cast<double>(memory_limit())) {
+    throw OutOfMemory(fmt::format(
+        "its instances come to {} triangles, which need more than the {} MiB of memory that it may use",
+        whole(size.triangles), memory_limit() >> 20));
   }
 }
 

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
-from shapes import obj
+from shapes import CORNERS, QUADS, obj
 
 MAKE_TORUS = str(Path(os.environ.get("MESHGAUGE_MAKE_TORUS", "tools/bench/make_torus")).absolute())
 SMALL = ("--memory", "64M", "--threads", "2", "--device", "cpu")
@@ -140,3 +140,13 @@ def test_sizes_as_people_type_them(tool, size):
 @pytest.mark.parametrize("size", ["256", "63M", "M", "-1G", "1X", "1GG", ""])
 def test_a_bad_size_is_refused(tool, size):
     assert "at least 64M" in tool.usage("stats", "-", "--memory", size)
+
+
+def test_uniting_keeps_to_the_limit(tool, write, tmp_path):
+    """Each of 150 bars crosses 150 others, and the exact points of the cuts take the memory."""
+    bars = [[(x * 150, 2 * bar + y / 3, z) for x, y, z in CORNERS] for bar in range(150)]
+    bars += [[(2 * bar + x / 2, y * 100, z + 1) for x, y, z in CORNERS] for bar in range(150)]
+    faces = [[8 * bar + index for index in quad] for bar in range(300) for quad in QUADS]
+    path = write("a.obj", obj([corner for bar in bars for corner in bar], faces))
+    done = tool.run("repair", path, "--unite", "-o", tmp_path / "b.obj", *SMALL, status=2, timeout=600)
+    assert "64 MiB" in json.loads(done.stdout)["error"]["message"]

@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "core/geometry/triangle_intersection.h"
 #include "core/limits.h"
+#include "core/memory_budget.h"
 
 namespace meshgauge {
 namespace {
@@ -175,12 +176,14 @@ Arrangement arrange(const PackedView& mesh, std::span<const uint64_t> pairs, Wor
 
   std::atomic<uint64_t> places = pairs.size();
   const std::function<void()> on_crossing = [&] { check_cutting_limit(++places, mesh.triangle_count); };
+  MemoryClaim claim;
   workers.run_ranges(cuts.size(), 16, [&](size_t begin, size_t end) {
     for (CutTriangle& cut : std::span(cuts).subspan(begin, end - begin)) {
       TriangleCuts found(facet_of(mesh, size_t{cut.source}));
       for (const uint64_t pair : cut.pairs) found.add(facet_of(mesh, size_t{pair & UINT32_MAX}));
       cut.points = found.take_points();
       cut.pieces = cut_triangle(cut.points, found.segments(), on_crossing);
+      claim.add(cut.points.size() * (sizeof(ExactPoint) + sizeof(Homogeneous)));
     }
   });
 
