@@ -5,8 +5,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from suites import Suites
+from generated_suites import GeneratedSuites
+from real_suites import RealSuites
 from timing import has_gpu
+
+
+class Suites(GeneratedSuites, RealSuites):
+    """Each suite is the method of its name."""
 
 
 def main() -> None:
