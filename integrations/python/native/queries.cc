@@ -36,14 +36,29 @@ Json with_notices(const Json& facts, const std::vector<Warning>& warnings) {
 }
 
 Request request_in(const Call& call, unsigned* threads) {
-  ReportOptions options;
-  call.parse([&](CLI::App& parser) {
-    options.bind(parser, print_notice);
-    parser.remove_option(parser.get_option("--where"));
-    bind_fallback_unit(parser, options.request);
-    if (threads != nullptr) with_value(parser.add_option("--threads", *threads), whole_number(1, 4096));
-  });
-  return options.request;
+  struct Parsed {
+    std::vector<std::string> words;
+    bool takes_threads;
+    Request request;
+    unsigned threads = 0;
+  };
+  // A loop asks the same each time, and parsing that takes longer than measuring a small mesh.
+  thread_local std::optional<Parsed> last;
+  if (!last || last->words != call.words || last->takes_threads != (threads != nullptr)) {
+    Parsed parsed{call.words, threads != nullptr};
+    ReportOptions options;
+    call.parse([&](CLI::App& parser) {
+      options.bind(parser, print_notice);
+      parser.remove_option(parser.get_option("--where"));
+      bind_fallback_unit(parser, options.request);
+      if (parsed.takes_threads)
+        with_value(parser.add_option("--threads", parsed.threads), whole_number(1, 4096));
+    });
+    parsed.request = options.request;
+    last = std::move(parsed);
+  }
+  if (threads != nullptr) *threads = last->threads;
+  return last->request;
 }
 
 Reply measure(const Call& call) {
