@@ -4,6 +4,7 @@
 
 #include "app/backends/tasks/points.h"
 #include "cli/point_files.h"
+#include "mesh/conventions.h"
 
 namespace meshgauge::cli {
 namespace {
@@ -19,6 +20,17 @@ void refuse_other_unit(std::optional<double> of_points, std::optional<double> of
                           unit_of(*of_points) ? "give --to " + name(*of_points) : "convert the points"));
 }
 
+// In the unit and up axis of the mesh.
+void convert_for(const MeshInfo& mesh, HostMesh& points) {
+  const double scale = unit_factor(points.info, mesh);
+  const auto turn =
+      UpAxisTurn::between(defined_up(points.info, std::nullopt), defined_up(mesh, std::nullopt));
+  if (turn) turn->apply(points);
+  if (scale != 1) multiply_positions(points, scale);
+  // A job that a GPU fails runs again.
+  points.info = {};
+}
+
 Outcome write_one(OutputTask& task, const PointCommandOptions& options) {
   PointRequest request = options.request;
   request.is_one_matrix = task.extension != "npz";
@@ -30,6 +42,7 @@ Outcome write_one(OutputTask& task, const PointCommandOptions& options) {
   task.with_surface([&](SurfaceHandle& surface) {
     report = surface.measure({Sections::none().add("counts")}, task.timeline);
     refuse_other_unit(options.unit_of_points, report.file->unit);
+    if (options.points != nullptr && !request.normalizing) convert_for(surface.info(), *options.points);
     result = surface.run(PointsTask{request, *file}, task.timeline);
   });
   std::ranges::copy(result.warnings.sorted(), std::back_inserter(report.warnings));

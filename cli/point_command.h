@@ -13,6 +13,7 @@ inline constexpr auto kPointExtensions = std::to_array<std::string_view>({"npy",
 struct PointCommandOptions {
   OutputOptions files;
   PointRequest request;
+  HostMesh* points = nullptr;  // Those of a query, with the unit and up axis of the mesh that had them.
   std::optional<double> unit_of_points;  // In metres, if a list of given points states it.
 };
 

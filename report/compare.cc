@@ -152,6 +152,10 @@ Differences compare_reports(const Json& expected, const Json& actual, const Tole
   for (const auto& [section, value] : expected.items()) {
     if (is_compared(section)) comparer.compare(section, section, value, actual.value(section, Json()));
   }
+  // The same coordinates in another unit are another size.
+  const Json::json_pointer unit("/file/unit");
+  if (comparer.found.compared > 0 && expected.contains(unit) && actual.contains(unit))
+    comparer.compare("file.unit", "file.unit", expected[unit], actual[unit]);
   return std::move(comparer.found);
 }
 

@@ -51,8 +51,16 @@ struct ConfirmOpposed {
   Bvh surface;
   double squared_reach;
 
+  // Rounding turns over a sliver that is no wider than the distance between the surfaces.
+  MG_HD bool is_on_sliver(size_t sample) const {
+    const Facet facet = points.frame.local(facet_of(points.cells.mesh, points.triangle_of(sample)));
+    const double squared_width = squared_length(facet.scaled_normal()) / facet.squared_longest_edge();
+    return squared_width < lesser(squared_reach, 1e-6 * facet.squared_longest_edge());
+  }
+
   MG_HD void operator()(size_t item, OpposedWeight& total) const {
     const WeightedPoint point = points[suspects[item * stride]];
+    if (is_on_sliver(suspects[item * stride])) return total.merge({point.weight, 0});
     const Vec3 normal = normalized(point.normal);
     bool is_opposed = true;
     uint64_t steps = 0;

@@ -57,10 +57,13 @@ struct CellPoints {
     faces_away[sample] = is_opposed ? 1 : 0;
   }
 
+  MG_HD size_t triangle_of(size_t sample) const {
+    const auto starts_before = [&](size_t each) { return cells.cells_before[each] <= sample; };
+    return partition_point(0, cells.mesh.triangle_count, starts_before) - 1;
+  }
+
   MG_HD WeightedPoint operator[](size_t sample) const {
-    const size_t triangle = partition_point(0, cells.mesh.triangle_count,
-                                            [&](size_t each) { return cells.cells_before[each] <= sample; }) -
-                            1;
+    const size_t triangle = triangle_of(sample);
     const uint64_t side = cells.side_of(triangle);
     const uint64_t cell = sample - cells.cells_before[triangle];
     const uint64_t row = cell / side;

@@ -11,6 +11,7 @@
 #include "app/batch/resume.h"
 #include "app/batch/scheduler.h"
 #include "core/memory_budget.h"
+#include "io/text.h"
 #include "io/wording.h"
 
 namespace meshgauge {
@@ -196,6 +197,18 @@ Outcome Batch::process(const Job& job, JobResources resources) const {
 
 Status Batch::run(std::span<const Job> jobs, BatchObserver& observer) const {
   return BatchRun(*this, observer).run(jobs);
+}
+
+std::string describe_losses(const Report& report) {
+  // Half of a collection may lack these, and they don't change its shapes.
+  static constexpr auto kOfLooks = std::to_array<std::string_view>(
+      {"missing_material_library", "missing_texture", "side_file_outside", "texture_left_out"});
+  std::string text;
+  for (const Warning& warning : report.warnings) {
+    if (is_warning_of_loss(warning.code) && std::ranges::count(kOfLooks, warning.code) == 0)
+      text += fmt::format("{}: {}\n", printable(report.file.value().path), printable(warning.message));
+  }
+  return text;
 }
 
 Batch measuring_batch(Engine& engine, const LoadOptions& load, const Request& request,

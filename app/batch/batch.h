@@ -71,4 +71,7 @@ struct Batch {
 Batch measuring_batch(Engine& engine, const LoadOptions& load, const Request& request,
                       const std::function<Outcome(Report report)>& render);
 
+// Lines for standard error, for an output that has no place for warnings.
+std::string describe_losses(const Report& report);
+
 }  // namespace meshgauge

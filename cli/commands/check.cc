@@ -209,7 +209,8 @@ class Check {
     Json kept;
     kept["verdict"] = verdict;
     if (new_entry) kept["entry"] = *new_entry;
-    return {text_of(verdict), describe_failures(verdict), status_of(verdict), kept.dump()};
+    const std::string losses = batch_.format() == OutputFormat::kJson ? "" : describe_losses(report);
+    return {text_of(verdict), losses + describe_failures(verdict), status_of(verdict), kept.dump()};
   }
 
   std::string text_of(const Json& verdict) const {

@@ -190,6 +190,7 @@ class Inspect {
       outcome = writes_inertial() ? inertial_of(ReportView(report), report.file->path)
                                   : Outcome{inspection_text(ReportView(report), use)};
     }
+    if (csv_ || writes_list() || writes_inertial()) outcome.message += describe_losses(report);
     return outcome;
   }
 

@@ -24,10 +24,10 @@ void bind(CLI::App& parser, QueryOptions& options) {
 }
 
 // All of them, in the file's order. Any name but a mesh's may be a pipe's, so there the content decides.
-HostBuffer<Vec3> read_points(const std::string& path, unsigned threads, std::optional<double>& unit) {
+HostMesh read_points(const std::string& path, unsigned threads, std::optional<double>& unit) {
   Input input = open_input(path, {.format = format_of_name(path) == nullptr ? &kPointListFormat : nullptr});
   if (input.format == &kPointListFormat) {
-    if (!holds_mesh(input)) return read_point_list(input, &unit);
+    if (!holds_mesh(input)) return {read_point_list(input, &unit)};
     input = identify(input.source, path);
   }
   Timeline timeline;
@@ -37,7 +37,8 @@ HostBuffer<Vec3> read_points(const std::string& path, unsigned threads, std::opt
       throw Error(ErrorCode::kBadNumber, fmt::format("{} of the points are NaN or infinite", warning.count));
     }
   }
-  return std::move(cloud.positions);
+  return {.positions = std::move(cloud.positions),
+          .info = {.unit = cloud.info.unit, .up = cloud.info.up, .is_up_defined = cloud.info.is_up_defined}};
 }
 
 Status run(const QueryOptions& options) {
@@ -50,14 +51,15 @@ Status run(const QueryOptions& options) {
   outputs.add("output", "-");
   outputs.add("output", command.files.output);
   outputs.protect(options.points, "the points");
-  HostBuffer<Vec3> points;
+  HostMesh points;
   try {
     points = read_points(options.points, command.files.mesh.device.threads, command.unit_of_points);
   } catch (...) {
     return report_failure(options.points, current_error());
   }
-  command.request.count = points.size();
-  command.request.given = {reinterpret_cast<char*>(points.data()), sizeof(Vec3), true};
+  command.request.count = points.positions.size();
+  command.request.given = {reinterpret_cast<char*>(points.positions.data()), sizeof(Vec3), true};
+  command.points = &points;
   return write_points(command);
 }
 

@@ -139,6 +139,8 @@ class Stats {
     report.request = shown_;
     Outcome outcome{.status = report.error ? Status::kTrouble : Status::kFine};
     if (csv_) {
+      if (!columns_.empty() && std::ranges::count(columns_, "warnings", &ReportField::name) == 0)
+        outcome.message = describe_losses(report);
       outcome.text = csv_->row(report, for_terminal_);
     } else {
       outcome.text = table_ ? table_->row(report) : json_text(report, for_terminal_);

@@ -72,8 +72,8 @@ Seen holes(const ReportView& mesh, const IntendedUse& /*use*/) {
   const Holes& found = flaws_of(mesh).holes;
   Seen seen = flaw(found.loops, "hole", "holes");
   if (!seen) return seen;
-  seen->message +=
-      fmt::format(", {}{} across", seen->count == 1 ? "" : "the largest ", mesh.length(found.loops.size));
+  seen->message += fmt::format(", {}at most {} across", seen->count == 1 ? "" : "the largest ",
+                               mesh.length(found.loops.size));
   if (seen->count >= 100 && found.area > mesh.total_area() / 2) {
     seen->message += " (if they are cracks, a larger --gap closes them)";
   }

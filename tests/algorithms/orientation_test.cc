@@ -51,5 +51,20 @@ TEST(Orientation, FacesThatLieBackToBackMatchEitherWay) {
   EXPECT_EQ(differences(joined({sheet, inside_out(sheet)}), sheet, 1e-6), Kinds{kOrientation});
 }
 
+// The square has a sliver along each of many lines, and rounding has turned those over.
+TEST(Orientation, SliversThatRoundingTurnsOverDontCount) {
+  const auto striped = [](double width) {
+    Soup soup;
+    for (uint32_t line = 0; line < 200; ++line) {
+      const double y = line / 200.0;
+      const double next = (line + 1) / 200.0;
+      soup.append({{{0, y, 0}, {1, y, 0}, {0.5, y + width, 0}, {1, next, 0}, {0, next, 0}},
+                   {{0, 1, 2}, {2, 1, 3}, {2, 3, 4}, {0, 2, 4}}});
+    }
+    return soup;
+  };
+  EXPECT_EQ(differences(striped(1e-7), shifted(striped(-1e-7), {0, 0, 1e-7}), 1e-4), Kinds{});
+}
+
 }  // namespace
 }  // namespace meshgauge::testing

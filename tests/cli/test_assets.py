@@ -155,6 +155,8 @@ def test_the_asset_section_and_its_budgets(tool, write):
         "morph_targets": 0,
         "animations": 1,
         "textures": textures,
+        "up": "y",
+        "negative": None,
     }
     tool.run("check", "a.glb", "--expect", "asset.textures.largest<=32")
     tool.run("check", "a.glb", "--expect", "asset.primitives<=1", status=1)

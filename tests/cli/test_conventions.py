@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 from converting import convert
@@ -141,3 +142,25 @@ def test_a_suggested_repair_keeps_the_unit(tool, write):
     [command] = [each["command"] for each in findings if each["code"] == "holes"]
     output = json.loads(tool.run(*command.split()[1:]).stdout)["output"]["path"]
     assert tool.stats(output, "--to", "mm")["bounds"]["size"] == pytest.approx([2, 3, 4])
+
+
+def test_a_baseline_notices_another_unit_or_up_axis(tool, write):
+    def failed_fields(asset):
+        write("a.dae", collada(libraries=f"<asset>{asset}</asset>"))
+        verdict = json.loads(tool.run("check", "a.dae", "--baseline", "base.jsonl", status=None).stdout)
+        return [failure["field"] for failure in verdict["failures"]]
+
+    write("a.dae", collada(libraries='<asset><unit meter="1"/><up_axis>Z_UP</up_axis></asset>'))
+    tool.run("check", "a.dae", "--baseline", "base.jsonl", "--update")
+    assert failed_fields("<up_axis>Z_UP</up_axis>") == []
+    assert failed_fields('<unit meter="0.01"/><up_axis>Z_UP</up_axis>') == ["file.unit"]
+    assert failed_fields("<up_axis>Y_UP</up_axis>") == ["asset.up"]
+
+
+def test_points_from_a_mesh_come_in_the_unit_and_up_axis_of_the_queried_one(tool, write):
+    write("a.3mf", three_mf())
+    tool.run("convert", "a.3mf", "-o", "a.glb")
+    for pair in (("a.3mf", "a.glb"), ("a.glb", "a.3mf")):
+        tool.run("query", *pair, "--field", "distance", "-o", "out.csv")
+        distances = [float(each) for each in Path("out.csv").read_text().split()[1:]]
+        assert distances == pytest.approx([0] * len(distances), abs=1e-6) != []

@@ -243,3 +243,20 @@ def test_a_normal_that_goes_on_over_lines_is_replaced_whole(tool, write):
     path = write("a.obj", corners + "vn 1 \\\n  0 0 # old\nf 1//1 2//1 3//1\n")
     tool.run("normals", path, "--per", "triangle", "-o", path)
     assert path.read_text() == corners + "# old\nvn 0 0 1\nf 1//1 2//1 3//1\n"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "inspect cut.stl cut.stl",
+        "inspect cut.stl --format csv",
+        "inspect cut.stl --unit mm --mass 1 --format urdf",
+        "check cut.stl --for print --format table",
+        "stats cut.stl --format csv --columns area.total",
+        "convert cut.stl -o out.obj",
+    ],
+)
+def test_an_output_without_warnings_leaves_a_loss_to_standard_error(tool, write, tmp_path, line):
+    tool.run("convert", write("box.obj", obj()), "-o", tmp_path / "whole.stl", "--ascii")
+    write("cut.stl", (tmp_path / "whole.stl").read_text().split("endsolid")[0])
+    assert b"endsolid" in tool.run(*line.split(), cwd=tmp_path).stderr

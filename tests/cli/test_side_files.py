@@ -216,3 +216,11 @@ def test_suggested_commands_reach_the_side_files(tool, write, arguments):
     [holes] = [each for each in findings if each["code"] == "holes"]
     for command in (holes["command"], holes["show"]):
         tool.run(*command.split()[1:])
+
+
+def test_a_missing_texture_tells_no_folder(tool, write):
+    write("client/job/a.obj", "mtllib a.mtl\nusemtl paint\n" + obj())
+    write("client/job/a.mtl", "newmtl paint\nmap_Kd maps/gone.png\n")
+    Path("public").mkdir()
+    assert b"gone.png" in tool.run("convert", "client/job/a.obj", "-o", "public/a.obj").stderr
+    assert "map_Kd maps/gone.png\n" in Path("public/a.mtl").read_text()

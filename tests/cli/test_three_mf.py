@@ -120,6 +120,30 @@ def test_a_negative_part_is_cut_from_its_own_object_only(tool, write, tmp_path):
     assert not [x for x in xs if 1.001 < x < 2.999]
 
 
+def test_a_changed_negative_volume_is_a_change(tool, write, tmp_path):
+    def bored(name, scale=1, shift=0):
+        bore = mesh_object(2, corners=[(0.5 + shift + scale * x / 4, 1 + y / 3, z) for x, y, z in CORNERS])
+        root = model(
+            mesh_object() + bore + assembly(3, 'objectid="1"', 'objectid="2"'), '<item objectid="3"/>'
+        )
+        settings = '<config><object id="3"><part id="2" subtype="negative_part"/></object></config>'
+        return write(name, three_mf(root, {"Metadata/model_settings.config": settings}))
+
+    first = bored("a.3mf")
+    assert tool.stats(first)["asset"]["negative"] == {"volume": 2, "centroid": [0.75, 1.5, 2]}
+    tool.run("diff", first, bored("b.3mf"))
+    tool.run("duplicates", first, tmp_path / "b.3mf", "--fail", status=1)
+    tool.run("check", tmp_path / "b.3mf", "--baseline", tmp_path / "base.jsonl", "--update")
+    for change in ({"scale": 2}, {"shift": 0.1}):
+        other = bored("b.3mf", **change)
+        for limit in ([], ["--max-distance", "0.01"]):
+            assert json.loads(tool.run("diff", first, other, *limit, status=1).stdout)["differences"] == [
+                "shape"
+            ]
+        tool.run("duplicates", first, other, "--fail")
+        tool.run("check", other, "--baseline", tmp_path / "base.jsonl", status=1)
+
+
 def test_prusa_volumes_without_their_modifier(tool):
     both = mesh_object(
         corners=LARGE + CORNERS, triangles=TRIANGLES + [[8 + index for index in each] for each in TRIANGLES]

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "mesh/conventions.h"
 #include "mesh/digests.h"
 
 namespace meshgauge {
@@ -15,6 +16,19 @@ uint64_t digest_of_moments(Vec3 plain, Vec3 by_place, size_t triangles) {
     return hash_position({floor(steps.x + 0.437), floor(steps.y + 0.437), floor(steps.z + 0.437)});
   };
   return hash_in_order(rounded(plain), rounded(by_place), 0);
+}
+
+std::optional<MassProperties> mass_of(std::span<const NegativeVolume> volumes) {
+  Box box;
+  for (const NegativeVolume& volume : volumes) {
+    for (const Facet& facet : volume.facets) box.merge(facet.bounds());
+  }
+  if (box.empty()) return std::nullopt;
+  Moments moments;
+  for (const NegativeVolume& volume : volumes) {
+    for (const Facet& facet : volume.facets) moments.merge(Moments::of_tetrahedron(facet, box.center()));
+  }
+  return MassProperties::of(moments, box.center(), box);
 }
 
 }  // namespace
@@ -33,6 +47,8 @@ AssetSection AssetSection::of(const MeshInfo& info, size_t triangles, const Corn
                      digest_of_textures(info, triangles),
                      digest_of_moments(moments.uv, moments.uv_by_place, triangles),
                      digest_of_moments(moments.normal, moments.normal_by_place, triangles)};
+  section.up = defined_up(info, std::nullopt);
+  section.negative = mass_of(info.negative_volumes);
   return section;
 }
 
@@ -63,6 +79,15 @@ void AssetSection::describe(FieldSink& out) const {
       add("textures", "Of the images' bytes, and what each is used for.", digests.textures);
       add("uvs", "Of the texture coordinates.", digests.uvs);
       add("normals", "Of the stored normals.", digests.normals);
+    });
+    out.add({.name = "up",
+             .meaning = "The up axis, if the file or its format defines one.",
+             .choices = kUpAxisNames},
+            name_of(up, kUpAxisNames));
+    out.group_or_null(negative.has_value(), {"negative", "A slicer's negative volumes, all together."}, [&] {
+      const MassProperties own = negative.value_or(MassProperties());
+      out.add({"volume", "With what lies outside the parts.", Dimension::kVolume}, own.volume);
+      out.add({"centroid", "Of that.", Dimension::kLength}, own.centroid);
     });
   });
 }

@@ -2,6 +2,7 @@
 
 #include "algorithms/measure/request.h"
 #include "core/geometry/hash.h"
+#include "core/geometry/moments.h"
 #include "mesh/surface/surface.h"
 
 namespace meshgauge {
@@ -80,6 +81,8 @@ struct AssetSection {
   AssetFacts facts;
   Textures textures;
   Digests digests;
+  std::optional<UpAxis> up;
+  std::optional<MassProperties> negative;
 
   void describe(FieldSink& out) const;
 

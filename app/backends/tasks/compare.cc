@@ -82,6 +82,46 @@ void look_for_move(SurfaceHandle& a, const Counterpart& b, Comparison& result, T
   result.would_scale = would_scale;
 }
 
+HostMesh negative_volumes_of(const SurfaceHandle& surface) {
+  HostMesh mesh;
+  for (const NegativeVolume& volume : surface.info().negative_volumes) {
+    for (const Facet& facet : volume.facets) {
+      const auto first = static_cast<uint32_t>(mesh.positions.size());
+      mesh.positions.append(std::array{facet.a, facet.b, facet.c});
+      mesh.triangles.push_back({first, first + 1, first + 2});
+    }
+  }
+  mesh.info.faces = mesh.triangles.size();
+  mesh.info.end_labels(mesh.triangles.size());
+  return mesh;
+}
+
+// They are no triangles of the surface, but they change the part. `move` takes the second onto the first.
+bool have_same_negative_volumes(SurfaceHandle& a, const SurfaceHandle& b, const Transform& move,
+                                std::optional<double> limit, Timeline& timeline) {
+  HostMesh first = negative_volumes_of(a);
+  HostMesh second = negative_volumes_of(b);
+  if (first.triangles.empty() || second.triangles.empty())
+    return first.triangles.empty() && second.triangles.empty();
+  if (move != Transform()) move_mesh(second, move);
+  const auto one = a.adopt_beside(std::move(first), std::nullopt, timeline);
+  const auto other = a.adopt_beside(std::move(second), std::nullopt, timeline);
+  ComparisonRequest request;
+  if (limit) request.max_distance = Length{*limit};
+  return !compare_surfaces(*one, *other, request, timeline).differs_in(DifferenceKind::kShape);
+}
+
+void compare_negative_volumes(SurfaceHandle& a, const SurfaceHandle& b, const ComparisonRequest& request,
+                              Comparison& result, Timeline& timeline) {
+  constexpr DifferenceKind kShape = DifferenceKind::kShape;
+  if (have_same_negative_volumes(a, b, {}, result.max_distance, timeline)) return;
+  result.identical = false;
+  result.warnings.push_back(
+      {"modifier_left_out", "the slicer's negative volumes differ; the distances leave them out"});
+  if (!result.differs_in(kShape) && std::ranges::count(request.ignored, kShape) == 0)
+    result.differences.insert(result.differences.begin(), kShape);
+}
+
 // Besides a shape. Of 3MF, only what other formats can be converted to counts.
 std::vector<DifferenceKind> kinds_held_by(const Format* format, bool is_one_format) {
   using enum DifferenceKind;
@@ -139,6 +179,7 @@ Comparison compare_surfaces(SurfaceHandle& a, SurfaceHandle& b, const Comparison
   compare_attributes(a, second, request, result, timeline);
   if (!result.alignment && result.differs_in(DifferenceKind::kShape))
     look_for_move(a, counterpart, result, timeline);
+  compare_negative_volumes(a, second, request, result, timeline);
   if (then) then(a, second, result);
   return result;
 }
@@ -147,6 +188,9 @@ Alignment match_surfaces(SurfaceHandle& a, SurfaceHandle& b, const AlignRequest&
                          std::optional<UpAxis> up, Timeline& timeline) {
   const Counterpart counterpart(a, b, up, timeline);
   Alignment found = counterpart.find_alignment(request);
+  if (found.max_distance &&
+      !have_same_negative_volumes(a, counterpart.surface(), found.transform, found.limit, timeline))
+    found.max_distance.reset();
   found.transform = counterpart.from_its_file(found.transform);
   return found;
 }

@@ -101,7 +101,15 @@ class MtlWriter {
 std::string texture_from(const fs::path& folder, const fs::path& source_folder, std::string name) {
   std::ranges::replace(name, '\\', '/');
   const bool is_absolute = name.starts_with('/') || name.find(':') != std::string::npos;
-  return as_line_of_text(is_absolute ? name : fs::proximate(source_folder / name, folder).string());
+  if (is_absolute) return as_line_of_text(name);
+  // The way to a file that isn't there must not tell the names of the user's folders.
+  const fs::path way = fs::proximate(source_folder / name, folder);
+  const fs::path to_source = fs::proximate(source_folder / ".", folder);
+  const bool names_folders =
+      *way.begin() == ".." && to_source.native().find_first_not_of("./") != std::string::npos;
+  std::error_code ignored;
+  const bool is_of_use = !names_folders || fs::exists(source_folder / name, ignored);
+  return as_line_of_text(is_of_use ? way.string() : name);
 }
 
 void turn_face_colours_into_materials(HostMesh& mesh) {
