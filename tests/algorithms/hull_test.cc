@@ -134,9 +134,11 @@ TEST(Hull, ALargeOneIsTheSameForAnyThreads) {
 TEST(Hull, VeryManyPointsOnAFewPlanes) {
   for (const int layers : {1, 3}) {
     std::vector<Vec3> points;
-    for (int point = 0; point < 400 * 400 * layers; ++point)
-      points.push_back({point % 400 * 1.0, floor(point / 400.0) - 400 * floor(point / 160'000.0),
-                        floor(point / 160'000.0)});
+    for (int z = 0; z < layers; ++z) {
+      for (int y = 0; y < 400; ++y) {
+        for (int x = 0; x < 400; ++x) points.push_back({1.0 * x, 1.0 * y, 1.0 * z});
+      }
+    }
     const ConvexHull hull = convex_hull_of(points).value();
     EXPECT_EQ(hull.corners, layers == 1 ? 4 : 8);
     EXPECT_EQ(hull.volume(), 399 * 399 * (layers - 1));

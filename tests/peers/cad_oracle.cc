@@ -97,7 +97,7 @@ void make() {
   write_alone(BRepPrimAPI_MakeSphere(10), "sphere.step");
   write_alone(BRepPrimAPI_MakeTorus(10, 3), "torus.step");
   write_alone(BRepPrimAPI_MakeCone(0, 5, 12), "cone.step");
-  write_alone(BRepPrimAPI_MakeCone(1, 0, 300), "needle.step");
+  write_alone(BRepPrimAPI_MakeCone(0, 1, 300), "needle.step");
   write_alone(BRepAlgoAPI_Cut(BRepPrimAPI_MakeBox({-10.2, -10.2, 0}, 20.4, 20.4, 500),
                               BRepPrimAPI_MakeCylinder(10, 500)),
               "liner.step");

@@ -65,7 +65,7 @@ class CollectionSuite:
         show(
             f"{self.title(folders)}: auto",
             f"{auto.seconds:.2f} s, {auto.mebibytes:.0f} MiB",
-            "2.5 s for 20 GB" if on_gpu else "",
+            "1.5 s for 20 GB" if on_gpu else "",
         )
         growth = (
             f"{auto.seconds / part.seconds:.1f}x the time, {auto.mebibytes / part.mebibytes:.2f}x the memory"
@@ -96,14 +96,14 @@ class CollectionSuite:
         commands = [self.stats(folders, device, "--with", "all") for device in ("auto", "gpu", "cpu")]
         auto, gpu, cpu = (each.seconds for each in race(commands, 1))
         result = f"auto {auto:.1f}, gpu {gpu:.1f}, cpu {cpu:.1f} s: {cpu / auto:.1f}x"
-        show(f"{self.title(folders)}, --with all", result, "5x")
+        show(f"{self.title(folders)}, --with all", result, "8x")
 
     def beside_trimesh(self) -> None:
         cores = sorted(os.sched_getaffinity(0))[:2]
         theirs: Command = [self.python, PEERS, "trimesh", "report", *self.meshes]
         own, other = race([self.stats([self.parts], "cpu"), theirs], 9, cores)
         result = f"{own.seconds:.3f} s and {other.seconds:.3f} s, {other.seconds / own.seconds:.1f}x"
-        show(f"two cores, {len(self.meshes)} files: full report; trimesh", result, "25x")
+        show(f"two cores, {len(self.meshes)} files: full report; trimesh", result, "20x")
 
     def run(self, has_trimesh: bool) -> None:
         on_gpu = has_gpu(self.tool)

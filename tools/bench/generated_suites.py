@@ -32,7 +32,7 @@ class GeneratedSuites(Bench):
         show(
             "two cores, 2M: full report",
             f"{full.seconds:.3f} s, {baseline.seconds / full.seconds:.1f}x, {full.mebibytes:.0f} MiB",
-            "6x, 300 MiB",
+            "8x, 300 MiB",
         )
         self.show_stages(self.stats(mesh, *on_cpu, "--threads", "2"))
         show(

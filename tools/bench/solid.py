@@ -60,7 +60,7 @@ class SolidSuite:
             triangles += report["counts"]["triangles"]
         each = 1e6 / triangles
         result = f"{ours * each:.2f} and {theirs * each:.2f} us a triangle, {theirs / ours:.2f}x"
-        return show(f"{name}, {triangles:,.0f} triangles: intersections; CGAL", result, "3x")
+        return show(f"{name}, {triangles:,.0f} triangles: intersections; CGAL", result, "5x")
 
     def solid_beside_intersections(self, name: str, paths: list[Path]) -> None:
         totals = dict.fromkeys(("solid", "intersections"), 0.0)

@@ -50,7 +50,7 @@ class RadialLocator {
     const Vec3 reach = abs_components(way);
     int axis = reach.y > reach.x ? 1 : 0;
     if (reach.z > reach[axis]) axis = 2;
-    if (!(reach[axis] > 0 && reach[axis] < kInfinity)) return 0;
+    if (reach[axis] == 0 || !std::isfinite(reach[axis])) return 0;
     const auto step_of = [&](double place) {
       return lesser(static_cast<size_t>((place / reach[axis] + 1) * (kSide / 2.0)), kSide - 1);
     };
