@@ -164,6 +164,8 @@ class Screen {
   }
 
   std::string uncounted_bodies() const {
+    if (std::ranges::count(mesh_.report().warnings, "modifier_left_out", &Warning::code) > 0)
+      return "not counted";  // A negative volume may be the cause, which its warning tells of.
     std::string text =
         fmt::format("not counted, since the surface {}", solid_.is_closed ? "meets itself" : "is open");
     const auto& topology = mesh_.get<TopologySection>();

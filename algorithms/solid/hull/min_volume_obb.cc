@@ -7,114 +7,12 @@
 #include <array>
 #include <ranges>
 
+#include "algorithms/solid/hull/outline.h"
 #include "core/geometry/principal_axes.h"
 #include "core/geometry/summary.h"
 
 namespace meshgauge {
 namespace {
-
-// The polygon of the points that are extreme in eight directions. Some of its corners may be the same.
-class InnerOctagon {
- public:
-  explicit InnerOctagon(std::span<const Vec2> points) {
-    std::array<double, kCorners> reaches{};
-    reaches.fill(-kInfinity);
-    for (const Vec2 point : points) {
-      const auto [x, y] = point;
-      const std::array<double, kCorners> own{x, x + y, y, y - x, -x, -x - y, -y, x - y};
-#pragma GCC unroll 8
-      for (size_t way = 0; way < kCorners; ++way) {
-        if (own[way] > reaches[way]) std::tie(reaches[way], corners_[way]) = std::pair(own[way], point);
-      }
-    }
-  }
-
-  double area() const {
-    double twice = 0;
-    for (size_t corner = 2; corner < kCorners; ++corner)
-      twice += orient2d_inexact(corners_[0], corners_[corner - 1], corners_[corner]);
-    return twice / 2;
-  }
-
-  // Those within it need no sorting (Akl and Toussaint, 1978).
-  void drop_inner(std::vector<Vec2>& points) const {
-    std::vector<std::pair<Vec2, Vec2>> sides;
-    sides.reserve(kCorners);
-    for (size_t corner = 0; corner < kCorners; ++corner) {
-      if (const Vec2 next = corners_[(corner + 1) % kCorners]; next != corners_[corner])
-        sides.emplace_back(corners_[corner], next);
-    }
-    if (sides.size() < 3) return;
-    size_t kept = 0;
-    for (const Vec2 point : points) {
-      double least = kInfinity;
-      for (const auto& [from, to] : sides) least = lesser(least, orient2d_inexact(from, to, point));
-      points[kept] = point;
-      kept += least > 0 ? 0 : 1;
-    }
-    points.resize(kept);
-  }
-
- private:
-  static constexpr size_t kCorners = 8;
-  std::array<Vec2, kCorners> corners_{};
-};
-
-// Anticlockwise, by Andrew's monotone chain.
-std::vector<Vec2> outline_of(std::vector<Vec2> points, const InnerOctagon& inner) {
-  inner.drop_inner(points);
-  std::ranges::sort(points, {}, [](Vec2 point) { return std::pair(point.x, point.y); });
-  std::vector<Vec2> outline;
-  outline.reserve(points.size() + 1);
-  for (int chain = 0; chain < 2; ++chain) {
-    const size_t start = outline.size();
-    for (const Vec2 point : points) {
-      while (outline.size() >= start + 2 &&
-             orient2d_inexact(outline[outline.size() - 2], outline.back(), point) <= 0) {
-        outline.pop_back();
-      }
-      outline.push_back(point);
-    }
-    outline.pop_back();
-    std::ranges::reverse(points);
-  }
-  return outline;
-}
-
-std::vector<Vec2> outline_of(std::vector<Vec2> points) {
-  const InnerOctagon inner(points);
-  return outline_of(std::move(points), inner);
-}
-
-// The direction of a side of the least rectangle around it.
-Vec2 best_direction(const std::vector<Vec2>& outline) {
-  const size_t size = outline.size();
-  const auto at = [&](size_t corner) { return outline[corner < size ? corner : corner - size]; };
-  Vec2 best{1, 0};
-  double least = kInfinity;
-  std::array<size_t, 3> calipers{};  // The farthest ahead, across and behind.
-  for (size_t edge = 0; edge < size; ++edge) {
-    const Vec2 step = at(edge + 1) - outline[edge];
-    const Vec3 ahead = normalized({step.x, step.y, 0});
-    const std::array<Vec3, 3> directions{ahead, Vec3{-ahead.y, ahead.x, 0}, ahead * -1};
-    std::array<double, 3> reaches{};
-    for (size_t which = 0; which < 3; ++which) {
-      const auto reach = [&](size_t corner) {
-        const Vec2 offset = at(corner) - outline[edge];
-        return dot({offset.x, offset.y, 0}, directions.at(which));
-      };
-      size_t& corner = calipers.at(which);
-      corner = std::max(corner, which == 0 ? edge + 1 : calipers.at(which - 1));
-      while (corner < edge + size && reach(corner + 1) >= reach(corner)) ++corner;
-      reaches.at(which) = reach(corner);
-    }
-    if (const double area = (reaches[0] + reaches[2]) * reaches[1]; area < least && !is_zero(ahead)) {
-      least = area;
-      best = {ahead.x, ahead.y};
-    }
-  }
-  return best;
-}
 
 struct Candidate {
   Axes axes;
@@ -140,7 +38,7 @@ std::vector<Vec2> seen_along(const Axes& view, std::span<const Vec3> points) {
 
 // Turned about z so that the least rectangle around the outline lies along x and y.
 Axes turned_to_fit(const Axes& view, const std::vector<Vec2>& outline) {
-  const Vec2 side = best_direction(outline);
+  const Vec2 side = side_of_least_rectangle(outline);
   const Vec3 first = view.combined({side.x, side.y, 0});
   return {first, cross(view.z, first), view.z};
 }
@@ -153,7 +51,7 @@ std::optional<Candidate> best_about(Vec3 axis, std::span<const Vec3> points, dou
   Range heights;
   for (const Vec3 point : points) heights.add(dot(point, view.z));
   if ((heights.max - heights.min) * inner.area() > most * (1 + 1e-9)) return std::nullopt;
-  return Candidate(turned_to_fit(view, outline_of(std::move(seen), inner)), points);
+  return Candidate(turned_to_fit(view, convex_outline_of(std::move(seen), inner)), points);
 }
 
 constexpr size_t kObbItemsInTask = 16384;
@@ -179,8 +77,8 @@ std::vector<Item> joined(const std::vector<std::vector<Item>>& lists) {
 Candidate best_about(Vec3 axis, std::span<const Vec3> points, Workers& workers) {
   const Axes view = Axes::with_z(normalized(axis));
   const auto outlines =
-      by_shares(points, workers, [&](auto share) { return outline_of(seen_along(view, share)); });
-  Candidate best(turned_to_fit(view, outline_of(joined(outlines))), {});
+      by_shares(points, workers, [&](auto share) { return convex_outline_of(seen_along(view, share)); });
+  Candidate best(turned_to_fit(view, convex_outline_of(joined(outlines))), {});
   for (const Box& box :
        by_shares(points, workers, [&](auto share) { return Candidate(best.axes, share).box; }))
     best.box.merge(box);
