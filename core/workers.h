@@ -33,6 +33,23 @@ class Workers {
   void run_ranges(std::size_t count, std::size_t grain,
                   const std::function<void(std::size_t, std::size_t)>& body);
 
+  // What body(begin, end) returns for each of those ranges, in their order.
+  template <class Body>
+  auto map_ranges(std::size_t count, std::size_t grain, const Body& body) {
+    std::vector<decltype(body(count, count))> results((count + grain - 1) / grain);
+    run_ranges(count, grain,
+               [&](std::size_t begin, std::size_t end) { results[begin / grain] = body(begin, end); });
+    return results;
+  }
+
+  // The same for a body that returns a vector. Those are joined.
+  template <class Body>
+  auto collect_ranges(std::size_t count, std::size_t grain, const Body& body) {
+    decltype(body(count, count)) all;
+    for (const auto& some : map_ranges(count, grain, body)) all.insert(all.end(), some.begin(), some.end());
+    return all;
+  }
+
   // They start again when there is work for them.
   void end_threads();
 

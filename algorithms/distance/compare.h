@@ -114,7 +114,7 @@ class SurfaceComparer {
 
   void judge(bool has_same_triangles) {
     const std::optional<double> limit = result_.max_distance;
-    const bool has_same_shape = limit ? result_.upper() <= *limit : has_same_triangles;
+    const bool has_same_shape = result_.has_same_surface();
     note_if(!has_same_shape, DifferenceKind::kShape);
     note_if(has_same_triangles
                 ? !result_.identical

@@ -82,6 +82,7 @@ struct Comparison {
   const OneWayDistance& farther() const { return a_to_b.lower >= b_to_a.lower ? a_to_b : b_to_a; }
   double lower() const { return farther().lower; }
   double upper() const { return greater(a_to_b.upper, b_to_a.upper); }
+  bool has_same_surface() const { return max_distance ? upper() <= *max_distance : has_same_triangles; }
 };
 
 }  // namespace meshgauge

@@ -69,8 +69,7 @@ std::string describe_distance(const Comparison& result) {
                ? "they lie in the same place, but some of their faces point the opposite way"
                : "they have the same shape";
   }
-  if (result.max_distance ? result.upper() <= *result.max_distance : result.has_same_triangles)
-    return "only their negative volumes do";
+  if (result.has_same_surface()) return "only their negative volumes do";
   const std::string lower = fmt::format("{:.6g}", result.lower());
   const std::string upper = fmt::format("{:.6g}", result.upper());
   if (result.lower() == 0 && !result.max_distance) {

@@ -86,9 +86,7 @@ struct ProjectionAxis {
   int turn;  // 0 if its corners are collinear.
 
   static MG_HD ProjectionAxis of(const Facet& facet) {
-    const Vec3 normal = abs_components(facet.scaled_normal());
-    int axis = normal.y > normal.x ? 1 : 0;
-    if (normal.z > normal[axis]) axis = 2;
+    int axis = axis_of_max_component(abs_components(facet.scaled_normal()));
     for (int tries = 0; tries < 3; ++tries, axis = (axis + 1) % 3) {
       const int turn = orient2d(project_along_axis(axis, facet.a), project_along_axis(axis, facet.b),
                                 project_along_axis(axis, facet.c));

@@ -64,6 +64,12 @@ MG_HD Vec3 abs_components(Vec3 v) { return {fabs(v.x), fabs(v.y), fabs(v.z)}; }
 MG_HD double min_component(Vec3 v) { return lesser(v.x, lesser(v.y, v.z)); }
 MG_HD double max_component(Vec3 v) { return greater(v.x, greater(v.y, v.z)); }
 
+// The first of equal ones.
+MG_HD int axis_of_max_component(Vec3 a) {
+  const int axis = a.y > a.x ? 1 : 0;
+  return a.z > a[axis] ? 2 : axis;
+}
+
 // Exactly perpendicular to v, and at least half as long.
 MG_HD Vec3 perpendicular_to(Vec3 v) {
   return fabs(v.x) > fabs(v.z) ? Vec3{-v.y, v.x, 0} : Vec3{0, -v.z, v.y};

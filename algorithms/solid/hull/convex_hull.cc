@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 #include <utility>
 
 #include "algorithms/solid/hull/outside_points.h"
@@ -19,13 +18,12 @@ constexpr size_t kHullItemsInTask = 16384;
 template <class Distance>
 Vec3 farthest_by(std::span<const Vec3> points, const Distance& distance, Workers& workers) {
   using Farthest = std::pair<double, Vec3>;
-  std::vector<Farthest> found(divide_up(points.size(), kHullItemsInTask));
-  workers.run_ranges(points.size(), kHullItemsInTask, [&](size_t begin, size_t end) {
+  const auto found = workers.map_ranges(points.size(), kHullItemsInTask, [&](size_t begin, size_t end) {
     Farthest best{-kInfinity, points[begin]};
     for (const Vec3 point : points.subspan(begin, end - begin)) {
       if (const double own = distance(point); own > best.first) best = {own, point};
     }
-    found[begin / kHullItemsInTask] = best;
+    return best;
   });
   return std::ranges::max(found, {}, &Farthest::first).second;
 }
@@ -42,16 +40,15 @@ PartialHull start_hull(const std::array<Vec3, 4>& start, std::span<const Vec3> p
 
 // Whether a vertex is ahead of all its neighbours along its normal. One inside a face or an edge never is.
 bool is_hull_corner(const PartialHull& hull, uint32_t first_face, uint32_t vertex, double rounding) {
-  const uint32_t first_side = hull.side_at(first_face, vertex);
   Vec3 sum{};
-  hull.for_each_around(first_face, first_side, [&](uint32_t face, uint32_t side) {
+  hull.for_each_around(first_face, vertex, [&](uint32_t face, uint32_t side) {
     const auto [a, b, c] = hull.faces[face].corners;
     const Facet facet{hull.points[a], hull.points[b], hull.points[c]};
     sum += normalized(facet.scaled_normal()) * facet.corner_degrees(side);
   });
   const Vec3 normal = normalized(sum);
   double lead = kInfinity;
-  hull.for_each_around(first_face, first_side, [&](uint32_t face, uint32_t side) {
+  hull.for_each_around(first_face, vertex, [&](uint32_t face, uint32_t side) {
     lead = lesser(lead,
                   dot(hull.points[vertex] - hull.points[hull.faces[face].corners[(side + 1) % 3]], normal));
   });

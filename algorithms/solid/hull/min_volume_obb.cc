@@ -56,32 +56,18 @@ std::optional<Candidate> best_about(Vec3 axis, std::span<const Vec3> points, dou
 
 constexpr size_t kObbItemsInTask = 16384;
 
-// What work(share) gives for each share of the items, in their order.
-template <class Item, class Work>
-auto by_shares(std::span<const Item> items, Workers& workers, const Work& work) {
-  std::vector<decltype(work(items))> results(divide_up(items.size(), kObbItemsInTask));
-  workers.run_ranges(items.size(), kObbItemsInTask, [&](size_t begin, size_t end) {
-    results[begin / kObbItemsInTask] = work(items.subspan(begin, end - begin));
-  });
-  return results;
-}
-
-template <class Item>
-std::vector<Item> joined(const std::vector<std::vector<Item>>& lists) {
-  std::vector<Item> all;
-  for (const std::vector<Item>& list : lists) all.insert(all.end(), list.begin(), list.end());
-  return all;
-}
-
 // The same for any number of points.
 Candidate best_about(Vec3 axis, std::span<const Vec3> points, Workers& workers) {
   const Axes view = Axes::with_z(normalized(axis));
-  const auto outlines =
-      by_shares(points, workers, [&](auto share) { return convex_outline_of(seen_along(view, share)); });
-  Candidate best(turned_to_fit(view, convex_outline_of(joined(outlines))), {});
-  for (const Box& box :
-       by_shares(points, workers, [&](auto share) { return Candidate(best.axes, share).box; }))
-    best.box.merge(box);
+  const auto outline_in = [&](size_t begin, size_t end) {
+    return convex_outline_of(seen_along(view, points.subspan(begin, end - begin)));
+  };
+  const auto outline = convex_outline_of(workers.collect_ranges(points.size(), kObbItemsInTask, outline_in));
+  Candidate best(turned_to_fit(view, outline), {});
+  const auto box_of = [&](size_t begin, size_t end) {
+    return Candidate(best.axes, points.subspan(begin, end - begin)).box;
+  };
+  for (const Box& box : workers.map_ranges(points.size(), kObbItemsInTask, box_of)) best.box.merge(box);
   return best;
 }
 
@@ -101,12 +87,12 @@ std::vector<Vec3> longest_of(std::span<const Vec3> vectors, size_t count) {
 template <class List>
 std::vector<Vec3> longest_of_facets(std::span<const Facet> facets, size_t count, Workers& workers,
                                     const List& list) {
-  const auto longest_in = [&](std::span<const Facet> share) {
+  const auto longest_in = [&](size_t begin, size_t end) {
     std::vector<Vec3> vectors;
-    for (const Facet& facet : share) list(facet, vectors);
+    for (const Facet& facet : facets.subspan(begin, end - begin)) list(facet, vectors);
     return longest_of(vectors, count);
   };
-  return longest_of(joined(by_shares(facets, workers, longest_in)), count);
+  return longest_of(workers.collect_ranges(facets.size(), kObbItemsInTask, longest_in), count);
 }
 
 std::vector<Vec3> axes_to_try(const ConvexHull& hull, Workers& workers) {

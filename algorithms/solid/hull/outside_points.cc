@@ -48,8 +48,7 @@ class RadialLocator {
     const Vec3 offset = point - centre_;
     const Vec3 way{offset.x / size_.x, offset.y / size_.y, offset.z / size_.z};
     const Vec3 reach = abs_components(way);
-    int axis = reach.y > reach.x ? 1 : 0;
-    if (reach.z > reach[axis]) axis = 2;
+    const int axis = axis_of_max_component(reach);
     if (reach[axis] == 0 || !std::isfinite(reach[axis])) return 0;
     const auto step_of = [&](double place) {
       return lesser(static_cast<size_t>((place / reach[axis] + 1) * (kSide / 2.0)), kSide - 1);
@@ -109,13 +108,14 @@ bool add_outside_points(PartialHull& hull, std::span<const Vec3> points, Workers
   RadialLocator locator(hull);
   if (!locator.has_centre_inside()) return false;
   locator.find_starts(workers);
-  std::vector<std::vector<OutsidePoint>> found(divide_up(points.size(), kPointsInTask));
-  workers.run_ranges(points.size(), kPointsInTask, [&](size_t begin, size_t end) {
+  const auto found = workers.map_ranges(points.size(), kPointsInTask, [&](size_t begin, size_t end) {
+    std::vector<OutsidePoint> outside;
     for (size_t point = begin; point < end; ++point) {
       const uint32_t face = locator.face_toward(points[point]);
       if (hull.plane_of(face).orient3d(points[point]) > 0)
-        found[begin / kPointsInTask].push_back({static_cast<uint32_t>(point), face});
+        outside.push_back({static_cast<uint32_t>(point), face});
     }
+    return outside;
   });
 
   // Each face's points get neighbouring numbers, so that they share the cache. Until a point has been copied,

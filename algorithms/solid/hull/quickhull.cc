@@ -154,16 +154,13 @@ class HullGrower {
 constexpr size_t kHullFacesInTask = 16384;
 
 std::vector<uint32_t> waiting_faces(const PartialHull& hull, Workers& workers) {
-  std::vector<std::vector<uint32_t>> found(divide_up(hull.faces.size(), kHullFacesInTask));
-  workers.run_ranges(hull.faces.size(), kHullFacesInTask, [&](size_t begin, size_t end) {
+  return workers.collect_ranges(hull.faces.size(), kHullFacesInTask, [&](size_t begin, size_t end) {
+    std::vector<uint32_t> found;
     for (size_t face = begin; face < end; ++face) {
-      if (hull.faces[face].is_waiting())
-        found[begin / kHullFacesInTask].push_back(static_cast<uint32_t>(face));
+      if (hull.faces[face].is_waiting()) found.push_back(static_cast<uint32_t>(face));
     }
+    return found;
   });
-  std::vector<uint32_t> all;
-  for (const std::vector<uint32_t>& some : found) all.insert(all.end(), some.begin(), some.end());
-  return all;
 }
 
 // Cuts space into regions that have equally many waiting points. Each round cuts along other axes, so that
@@ -211,8 +208,7 @@ class HullPartition {
       box.add(place.at);
       points += place.points;
     }
-    int axis = box.size().y > box.size().x ? 1 : 0;
-    if (box.size().z > box.size()[axis]) axis = 2;
+    const int axis = axis_of_max_component(box.size());
     std::ranges::stable_sort(places, {}, [&](const Place& place) { return place.at[axis]; });
     size_t middle = 0;
     for (uint64_t before = places[0].points; 2 * before < points;) before += places[++middle].points;

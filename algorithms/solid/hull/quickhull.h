@@ -44,10 +44,9 @@ struct PartialHull {
     }
   }
 
-  // Calls visit(face, side) for each face that has the same vertex as this one's corner.
+  // Calls visit(face, side) for each face that has the vertex, starting with one that is known to.
   template <class Visit>
-  void for_each_around(uint32_t first_face, uint32_t first_side, const Visit& visit) const {
-    const uint32_t vertex = faces[first_face].corners[first_side];
+  void for_each_around(uint32_t first_face, uint32_t vertex, const Visit& visit) const {
     uint32_t face = first_face;
     do {
       const uint32_t side = side_at(face, vertex);
