@@ -95,21 +95,29 @@ std::vector<Vec3> longest_of_facets(std::span<const Facet> facets, size_t count,
   return longest_of(workers.collect_ranges(facets.size(), kObbItemsInTask, longest_in), count);
 }
 
-std::vector<Vec3> axes_to_try(const ConvexHull& hull, Workers& workers) {
-  constexpr size_t kFaces = 48;
-  constexpr size_t kFacesLookedAt = 2048;
-  std::vector<Vec3> axes;
-  if (hull.facets.empty()) return {perpendicular_to(hull.points.back() - hull.points.front())};
+// Of the largest faces, without parallel ones.
+std::vector<Vec3> distinct_normals(const ConvexHull& hull, size_t most, size_t faces_looked_at,
+                                   Workers& workers) {
   const auto list_normal = [](const Facet& facet, std::vector<Vec3>& all) {
     all.push_back(facet.scaled_normal());
   };
-  for (const Vec3 normal : longest_of_facets(hull.facets, kFacesLookedAt, workers, list_normal)) {
+  std::vector<Vec3> axes;
+  for (const Vec3 normal : longest_of_facets(hull.facets, faces_looked_at, workers, list_normal)) {
     const auto is_parallel = [&](Vec3 axis) { return length(cross(axis, normalized(normal))) < 1e-4; };
-    if (axes.size() == kFaces) break;
-    if (!is_zero(normal) && std::ranges::none_of(axes, is_parallel)) {
-      axes.push_back(normalized(normal));
-    }
+    if (axes.size() == most) break;
+    if (!is_zero(normal) && std::ranges::none_of(axes, is_parallel)) axes.push_back(normalized(normal));
   }
+  return axes;
+}
+
+std::vector<Vec3> axes_to_try(const ConvexHull& hull, Workers& workers) {
+  constexpr size_t kFaces = 48;
+  constexpr size_t kFacesLookedAt = 16384;
+  constexpr size_t kUsuallyEnough = 2048;  // So few are far quicker to pick from a large hull.
+  if (hull.facets.empty()) return {perpendicular_to(hull.points.back() - hull.points.front())};
+  std::vector<Vec3> axes = distinct_normals(hull, kFaces, kUsuallyEnough, workers);
+  if (axes.size() < kFaces && hull.facets.size() > kUsuallyEnough)
+    axes = distinct_normals(hull, kFaces, kFacesLookedAt, workers);
   if (hull.is_flat) return {axes[0]};
   const Axes frame = Axes::with_z(axes[0]);
   for (const double x : {-1, 0, 1}) {
