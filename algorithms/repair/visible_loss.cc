@@ -45,7 +45,7 @@ LostSight find_lost_sight(const HostMesh& before, const HostMesh& after, unsigne
   Surface<cpu::Executor> original(executor, view_of(before));
   Surface<cpu::Executor> result(executor, view_of(after));
   if (!original.has_area()) return {};
-  if (!result.has_area()) return {.share = 1};
+  if (!result.has_area()) return {.share = 1, .share_of_visible = 1};
   Box both = original.triangle_box();
   both.merge(result.triangle_box());
   const UnitFrame frame = UnitFrame::around(both);
@@ -57,17 +57,20 @@ LostSight find_lost_sight(const HostMesh& before, const HostMesh& after, unsigne
   const double step = original.areas().area() / kViewSamples;
   double area = 0;
   uint64_t sample = 0;
+  double seen = 0;
   LostSight lost;
   for (size_t triangle = 0; triangle < before.triangles.size(); ++triangle) {
     area += facet_of(original.view(), triangle).area();
     for (; (static_cast<double>(sample) + 0.5) * step < area; ++sample) {
       const Ray ray = ray_to_viewer(earlier.surface.facet(triangle), draw * kViewSamples + sample);
       const bool was_seen = !meets_anything(earlier, ray, kRoundingShare * diagonal);
+      seen += was_seen ? 1 : 0;
       if (was_seen && !shows_a_front(later, ray, kLargestShift * diagonal))
         lost.lines.push_back({frame.original(ray.origin), ray.axes.z});
     }
   }
   lost.share = static_cast<double>(lost.lines.size()) / kViewSamples;
+  lost.share_of_visible = static_cast<double>(lost.lines.size()) / greater(seen, 1.0);
   return lost;
 }
 

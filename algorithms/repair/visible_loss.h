@@ -13,6 +13,7 @@ struct LineOfSight {
 // The surface whose front could be seen from outside, but is now gone, covered or turned over.
 struct LostSight {
   double share = 0;                // Of the area.
+  double share_of_visible = 0;     // Of the area that could be seen.
   std::vector<LineOfSight> lines;  // The samples that showed it.
 };
 

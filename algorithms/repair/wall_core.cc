@@ -1,6 +1,8 @@
 #include "algorithms/repair/wall_core.h"
 
+#include <array>
 #include <memory>
+#include <ranges>
 
 #include "algorithms/repair/closed_shells.h"
 #include "algorithms/repair/visible_loss.h"
@@ -42,8 +44,8 @@ class CoreBuilder {
   // As where the solid is thinner than a cell.
   bool is_too_coarse() const { return missed_volume() > 0.04 * solid_volume_; }
 
-  // Takes the cells out that the lines pass through.
-  void carve(std::span<const LineOfSight> lines) {
+  // Takes the cells out that the lines pass through, and those within `reach` cells of them.
+  void carve(std::span<const LineOfSight> lines, uint32_t reach) {
     const Vec3 last{lattice_.size.x - 1.0, lattice_.size.y - 1.0, lattice_.size.z - 1.0};
     const Box points{{}, last};
     for (const auto& [from, direction] : lines) {
@@ -52,11 +54,13 @@ class CoreBuilder {
       const double first = greater(to_centre - points.diagonal() / 2, 0.0);
       for (int step = 0; step < 2 * points.diagonal(); ++step) {
         const Vec3 point = start + direction * (first + step / 2.0);
-        if (points.overlaps({point, point})) clear_cell_at(point);
+        if (points.overlaps({point, point})) clear_around(point, reach);
       }
     }
     draw();
   }
+
+  void remove() { core_ = {}; }
 
   HostMesh simplified() const {
     if (core_.triangles.empty()) return {};
@@ -92,12 +96,16 @@ class CoreBuilder {
   }
 
   // `point` is in cells from the lattice's origin.
-  void clear_cell_at(Vec3 point) {
-    for (int corner = 0; corner < 8; ++corner) {
-      const auto rounded = [&](int axis) {
-        return static_cast<uint32_t>((corner >> axis & 1) == 0 ? floor(point[axis]) : ceil(point[axis]));
-      };
-      words_[lattice_.word_of({rounded(0), rounded(1), rounded(2)})] &= ~bit_of(rounded(2));
+  void clear_around(Vec3 point, uint32_t reach) {
+    const auto near = [&](double place, uint32_t size) {
+      return std::views::iota(static_cast<uint32_t>(greater(floor(place) - reach, 0.0)),
+                              lesser(static_cast<uint32_t>(ceil(place)) + reach + 1, size));
+    };
+    for (const uint32_t x : near(point.x, lattice_.size.x)) {
+      for (const uint32_t y : near(point.y, lattice_.size.y)) {
+        for (const uint32_t z : near(point.z, lattice_.size.z))
+          words_[lattice_.word_of({x, y, z})] &= ~bit_of(z);
+      }
     }
   }
 
@@ -239,20 +247,23 @@ CoreBuilders draw_cores(const ClosedShells& solid, const ClosedShells& bodies, s
   return builders;
 }
 
-// A cover may have contents that can be seen through its openings. The cores keep out of their way.
+// A cover may have contents that can be seen through its openings. The cores keep out of their way, or go if
+// they can't, since what could be seen comes before the volume.
 void uncover_visible_fronts(CoreBuilders& builders, const ClosedShells& solid, unsigned threads) {
-  constexpr double kMaxCoveredShare = 0.02;
-  constexpr uint64_t kMaxRounds = 4;
+  constexpr double kMaxCoveredShare = 0.015;
+  // Where little of the surface can be seen, few samples find what is covered, so each must clear more.
+  constexpr std::array<uint32_t, 7> kReachByRound{0, 0, 0, 0, 1, 2, 4};
   const PackedView all = solid.rays().caster.surface.mesh;
   const HostMesh uncapped{HostBuffer<Vec3>(std::span(all.positions, all.vertex_count)),
                           HostBuffer<Triangle>(std::span(all.triangles, solid.first_cap()))};
-  for (uint64_t round = 0; round < kMaxRounds; ++round) {
+  for (uint64_t round = 0; round <= kReachByRound.size(); ++round) {
     HostMesh cored = copy_of(uncapped);
     for (const auto& builder : builders) append_triangles(builder->core(), cored);
     if (cored.triangles.size() == uncapped.triangles.size()) return;
     const LostSight lost = find_lost_sight(uncapped, cored, threads, round);
-    if (lost.share <= kMaxCoveredShare) return;
-    for (const auto& builder : builders) builder->carve(lost.lines);
+    if (lost.share_of_visible <= kMaxCoveredShare) return;
+    for (const auto& builder : builders)
+      round < kReachByRound.size() ? builder->carve(lost.lines, kReachByRound.at(round)) : builder->remove();
   }
 }
 

@@ -209,21 +209,24 @@ def test_a_solid_that_is_thinner_than_the_cores_first_grid_is_filled(tool, write
     assert record["after"]["solid"]["volume"] == pytest.approx(record["before"]["solid"]["volume"], rel=0.05)
 
 
-def cover_around_post():
-    """Four loose sides, within which a post can be seen from above and below."""
-    post = [(0.7 + 0.3 * x, 1.05 + 0.3 * y, 1.4 * z - 0.2) for x, y, z in CORNERS]
-    corners = [(x, y, 1.3 * z) for x, y, z in cracked_sides()] + post
-    return obj(
-        corners,
-        [range(4 * side, 4 * side + 4) for side in range(2, 6)]
-        + [[24 + index for index in quad] for quad in QUADS],
-    )
+def cover_around_post(plates):
+    """Five loose sides of a box. A post can be seen through the open top, and has plates buried in it."""
+    corners = cracked_sides()
+    corners += [(0.5 + x / 2, 0.75 + y / 2, 0.2 + 0.7 * z) for x, y, z in CORNERS]
+    for plate in range(plates):
+        corners += [(0.6 + 0.008 * plate + x / 1000, 0.8 + 0.45 * y, 0.3 + 0.65 * z) for x, y, z in CORNERS]
+    faces = [range(4 * side, 4 * side + 4) for side in (0, 2, 3, 4, 5)]
+    faces += [[first + index for index in quad] for first in range(24, len(corners), 8) for quad in QUADS]
+    return obj(corners, faces)
 
 
-def test_a_core_leaves_in_sight_what_was_seen_within_a_cover(tool, write):
-    text = cover_around_post()
+@pytest.mark.parametrize("plates", [0, 100])
+def test_a_core_leaves_in_sight_what_was_seen_within_a_cover(tool, write, plates):
+    """With plates, nine tenths of the area are hidden. That must not make the rest count for less."""
+    text = cover_around_post(plates)
     record = repair(tool, write("in.obj", text), "-o", "out.obj", "--gap", "0")
     before, after = (record[each]["solid"]["volume"] for each in ("before", "after"))
+    assert before == pytest.approx(24, rel=0.03)
     assert 0.8 * before < after < 0.95 * before
     assert "volume_changed" in codes(record["warnings"])
     assert b"of its volume" in tool.run("repair", "in.obj", "-o", "in.obj", "--gap", "0", status=2).stderr

@@ -205,7 +205,7 @@ class ShellPlanner {
                                           std::span<const uint8_t> is_opaque = {}) const {
     std::vector<const Shell*> shells;
     for (const Candidate* candidate : chosen) shells.push_back(&candidate->shell);
-    return shells.empty() ? std::vector<BackSight>() : look_behind(shells, whole_.area, is_opaque, searches_);
+    return shells.empty() ? std::vector<BackSight>() : look_behind(shells, is_opaque, searches_);
   }
 
   void choose_bodies(std::span<Candidate> candidates) const {
@@ -302,10 +302,15 @@ class ShellPlanner {
       if (hit.is_back() || (hit.is_front && sheets[number]->shell.is_two_sided()))
         sheets[number]->walled += share;
     }
+    double sheet_area = 0;
     double walled_area = 0;
-    for (const Candidate* sheet : sheets) walled_area += sheet->walled > kWalledShare ? sheet->shell.area : 0;
-    // A few rays may meet another leaf by chance.
-    if (walled_area < 0.1 * whole_.area) return;
+    for (const Candidate* sheet : sheets) {
+      sheet_area += sheet->shell.area;
+      walled_area += sheet->walled > kWalledShare ? sheet->shell.area : 0;
+    }
+    // A few rays may meet another leaf by chance. Bodies that are hidden within the walls don't make that
+    // likelier.
+    if (walled_area < 0.1 * greater(sheet_area, area_in_sight())) return;
     for (Candidate* sheet : sheets) {
       if (sheet->walled > kWalledShare) sheet->shell.role = ShellRole::kWall;
     }

@@ -68,10 +68,12 @@ std::vector<FillSight> look_through_holes(const HalfedgeMesh& mesh, std::span<co
   return sights;
 }
 
-std::vector<BackSight> look_behind(std::span<const Shell* const> shells, double total_area,
-                                   std::span<const uint8_t> is_opaque, const SurfaceSearches& searches) {
+std::vector<BackSight> look_behind(std::span<const Shell* const> shells, std::span<const uint8_t> is_opaque,
+                                   const SurfaceSearches& searches) {
   std::vector<uint32_t> triangles;
+  double total_area = 0;
   for (const Shell* shell : shells) {
+    total_area += shell->area;
     for (const Shell::Draw& draw : shell->draws) triangles.push_back(draw.triangle);
   }
   const std::vector<Facet> facets = searches.facets(triangles);

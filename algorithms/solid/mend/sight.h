@@ -58,7 +58,7 @@ struct BackSight {
   SightHit hit;
 };
 
-std::vector<BackSight> look_behind(std::span<const Shell* const> shells, double total_area,
-                                   std::span<const uint8_t> is_opaque, const SurfaceSearches& searches);
+std::vector<BackSight> look_behind(std::span<const Shell* const> shells, std::span<const uint8_t> is_opaque,
+                                   const SurfaceSearches& searches);
 
 }  // namespace meshgauge
