@@ -187,6 +187,17 @@ def test_a_cavity_that_a_fill_cuts_is_judged_alike_before_and_after(tool, write)
     assert record["volume_guessed"] > 1.65 / 24.15
 
 
+def test_a_fill_does_not_cover_the_pocket_in_a_loose_lid(tool, write):
+    """The lid lies in the plane of the box's rim, but a little askew. Its pocket is 1 x 1.5 x 2."""
+    lid = [(x + 0.02 * (y - 1.5), y - 0.02 * (x - 1), z) for x, y, z in CORNERS[4:]]
+    pocket = [(0.5 + x / 2, 0.75 + y / 2, 2 + z / 2) for x, y, z in CORNERS]
+    faces = [QUADS[0], *QUADS[2:]] + [[8 + index for index in quad[::-1]] for quad in (QUADS[0], *QUADS[2:])]
+    faces += [(16 + side, 16 + (side + 1) % 4, 12 + (side + 1) % 4, 12 + side) for side in range(4)]
+    record = repair(tool, write("in.obj", obj(CORNERS + pocket + lid, faces)), "-o", "out.obj")
+    for each in ("before", "after"):
+        assert record[each]["solid"]["volume"] == pytest.approx(24 - 3, rel=0.02)
+
+
 def test_walls_on_a_plinth_and_far_from_it_each_get_a_core(tool, write):
     plinth = [(3 * x - 2, 3 * y - 3, z - 3.9) for x, y, z in CORNERS]
     corners = cracked_sides() + [(x + 900, y, z) for x, y, z in cracked_sides()] + plinth

@@ -29,6 +29,8 @@ SightRay random_line_through(const Facet& facet, uint64_t number) {
 std::vector<FillSight> look_through_holes(const HalfedgeMesh& mesh, std::span<const FilledHole* const> holes,
                                           std::span<const int> outward, double total_area, double diagonal,
                                           const SurfaceSearches& searches) {
+  // Rays that start on a fill miss a face that is flush with it, so a third one starts this far before it.
+  constexpr double kHeadStart = 1e-5;
   std::vector<SightRay> rays;
   std::vector<size_t> owners;
   std::vector<double> weights(holes.size());
@@ -44,8 +46,8 @@ std::vector<FillSight> look_through_holes(const HalfedgeMesh& mesh, std::span<co
       while (next < 0) {
         next += step;
         const auto [origin, direction] = random_line_through(facet, owners.size());
-        rays.insert(rays.end(),
-                    {{origin, direction * outward[number]}, {origin, direction * -outward[number]}});
+        const Vec3 out = direction * outward[number];
+        rays.insert(rays.end(), {{origin, out}, {origin, out * -1}, {origin + out * kHeadStart, out * -1}});
         owners.push_back(number);
       }
     }
@@ -57,10 +59,11 @@ std::vector<FillSight> look_through_holes(const HalfedgeMesh& mesh, std::span<co
   for (size_t sample = 0; sample < owners.size(); ++sample) {
     FillSight& sight = sights[owners[sample]];
     const double weight = weights[owners[sample]];
-    const SightHit& outside = hits[2 * sample];
-    const SightHit& inside = hits[2 * sample + 1];
+    const SightHit& outside = hits[3 * sample];
+    const SightHit& inside = hits[3 * sample + 1];
+    const SightHit& seen = hits[3 * sample + 2];
     if (outside.is_back()) sight.buried += weight;
-    if (outside.escapes() && inside.is_back()) sight.hides_backs += weight;
+    if (outside.escapes() && inside.is_back() && seen.is_back()) sight.hides_backs += weight;
     if (outside.escapes() && inside.is_front && inside.depth > near) sight.hides_fronts += weight;
     // A fill that passes through its own shell shows its inner side.
     if (inside.escapes() && outside.is_front) sight.hides_fronts += weight;
