@@ -201,6 +201,21 @@ TEST(Repair, HairlineCracksAreClosedAndNotLidded) {
   }
 }
 
+TEST(Repair, ClosingCracksDoesNotCollapseARimWithShortEdges) {
+  constexpr uint32_t kSegments = 1024;
+  Random random(6);
+  const Soup cube = box({4, 4, 4});
+  Soup soup = shifted(scaled(disc(kSegments, 0), 0.2), {2, 2, 4.5});
+  const Soup shards = subdivided(subdivided(subdivided(cube)));
+  for (size_t index = 0; index < shards.triangles.size(); ++index) {
+    const auto [a, b, c] = shards.facet(index);
+    soup.append(shifted({{a, b, c}, {{0, 1, 2}}}, turned({{{4e-4, 0, 0}}}, random).positions[0]));
+  }
+  const Json solid = section_of(soup, "solid");
+  EXPECT_NEAR(solid["sheet_area"], kPi * 0.2 * 0.2, 1e-4);
+  EXPECT_NEAR(solid["volume"], 64, 0.1);
+}
+
 TEST(Repair, ShellsAreTurnedAndCavitiesStay) {
   const Soup hollow = joined({box({4, 4, 4}), inside_out(shifted(box({2, 2, 2}), {1, 1, 1})),
                               shifted(box({1, 1, 1}), {1.5, 1.5, 1.5})});

@@ -197,11 +197,25 @@ class MendedSurface {
     constexpr int kMaxTries = 3;
     const double diagonal = welded_.surface_box().diagonal() * frame_.scale;
     for (int tries = 0; tries < kMaxTries; ++tries) {
-      const double wider = gap_for_cracks(cleaned_->irregular, *gap_ * frame_.scale, diagonal);
+      const double closed = *gap_;
+      const double wider = gap_for_cracks(cleaned_->irregular, closed * frame_.scale, diagonal);
       if (wider == 0) return;
-      gap_ = wider / frame_.scale;
-      cleaned_.emplace(welded_, frame_, gap_);
+      clean_with_gap(wider / frame_.scale);
+      if (!has_collapsed_a_rim()) continue;
+      while (has_collapsed_a_rim() && *gap_ > closed) clean_with_gap(greater(*gap_ / 2, closed));
+      return;
     }
+  }
+
+  void clean_with_gap(double gap) {
+    gap_ = gap;
+    cleaned_.emplace(welded_, frame_, gap_);
+  }
+
+  // Where a rim's edges are shorter than the gap, each vertex merges with the next, and all end up in one.
+  bool has_collapsed_a_rim() const {
+    constexpr double kMaxShift = 0.005;  // Of the diagonal.
+    return cleaned_->flaws.seams.size > kMaxShift * welded_.surface_box().diagonal();
   }
 
   SurfaceSearches searches() {
