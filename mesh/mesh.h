@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <set>
@@ -90,6 +91,13 @@ struct MeshInfo {
     for (const std::string& name : materials.names()) shown.push_back(&material_named(name));
     shown.push_back(&material_named(""));
     return shown;
+  }
+
+  // Whether every triangle has a material that is drawn from both sides.
+  bool is_double_sided() const {
+    const auto is_so = [this](const std::string& name) { return material_named(name).is_double_sided; };
+    return !materials.names().empty() && std::ranges::all_of(materials.names(), is_so) &&
+           std::ranges::count(materials.runs(), kNone, &Labels::Run::name) == 0;
   }
 
   std::optional<Vec3> emission_of(const std::string& material) const {

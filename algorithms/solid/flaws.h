@@ -46,9 +46,10 @@ struct Flaws {
   Flaw flipped;     // Triangles that were turned to agree with their neighbours.
   Flaw inside_out;  // Shells, by volume.
   double inside_out_area = 0;
-  Flaw buried;     // Shells.
-  Flaw doubled;    // Triangles that repeat another, and count once.
-  Flaw two_sided;  // Triangles that cancel.
+  double backs_in_sight = 1;  // At most this share of what is seen from outside is back faces.
+  Flaw buried;                // Shells.
+  Flaw doubled;               // Triangles that repeat another, and count once.
+  Flaw two_sided;             // Triangles that cancel.
   Flaw nonmanifold_edges;
   Flaw degenerate;
 };

@@ -67,6 +67,7 @@ class Solid {
                     .gap = mended_.gap().value(),
                     .flaws = mended_.flaws()},
         outward_(executor_.template filled<int8_t>(capped().mesh.triangle_count, 0)) {
+    look_for_backs();
     const std::vector<Shell>& shells = mended_.plan().shells;
     const bool has_walls = std::ranges::count(shells, ShellRole::kWall, &Shell::role) > 0;
     properties_.has_walls = has_walls;
@@ -104,6 +105,15 @@ class Solid {
   const BodyCounts& least_counts() const { return counts_; }
 
  private:
+  // Only where enough of the surface faces the wrong way to be worth the rays.
+  void look_for_backs() {
+    constexpr double kShareThatMatters = 0.01;
+    Flaws& flaws = properties_.flaws;
+    const double turned = greater(flaws.inside_out_area, flaws.flipped.sum());
+    if (turned > 0 && turned > kShareThatMatters * surface().areas().area())
+      flaws.backs_in_sight = mended_.share_of_backs_in_sight();
+  }
+
   void spread_outward(const std::vector<int8_t>& by_shell) {
     const auto uploaded = executor_.template upload<int8_t>(by_shell);
     const auto& numbers = mended_.shell_numbers();

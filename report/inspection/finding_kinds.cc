@@ -107,17 +107,30 @@ Seen doubtful(const ReportView& mesh, const IntendedUse& /*use*/) {
       loops.count, only_if(loops.count > 0, loops.at)};
 }
 
+// Back faces spoil a picture only where they can be seen. A double-sided material draws them like fronts,
+// unless their stored normals point the other way.
+Seen as_far_as_it_shows(Seen seen, const ReportView& mesh) {
+  if (!seen) return seen;
+  seen->of_surface = lesser(seen->of_surface, flaws_of(mesh).backs_in_sight);
+  // Other formats have no standard way to say so.
+  if (mesh.file().format == "gltf" && mesh.get<CountsSection>().is_double_sided) {
+    const auto opposed = static_cast<double>(mesh.get<NormalsSection>().opposed_corners);
+    seen->of_surface = lesser(seen->of_surface, opposed / 3 / static_cast<double>(mesh.triangles()));
+  }
+  return seen;
+}
+
 Seen inside_out(const ReportView& mesh, const IntendedUse& /*use*/) {
   const Flaws& flaws = flaws_of(mesh);
   // Its volume is taken away where it should be added.
-  return weighed(flaw(flaws.inside_out, "shell is inside out", "shells are inside out"), mesh,
-                 flaws.inside_out_area, 2 * flaws.inside_out.sum());
+  const Seen seen = flaw(flaws.inside_out, "shell is inside out", "shells are inside out");
+  return as_far_as_it_shows(weighed(seen, mesh, flaws.inside_out_area, 2 * flaws.inside_out.sum()), mesh);
 }
 
 Seen flipped(const ReportView& mesh, const IntendedUse& /*use*/) {
   const Flaw& found = flaws_of(mesh).flipped;
-  return weighed(flaw(found, "triangle faces the wrong way", "triangles face the wrong way"), mesh,
-                 found.sum());
+  const Seen seen = flaw(found, "triangle faces the wrong way", "triangles face the wrong way");
+  return as_far_as_it_shows(weighed(seen, mesh, found.sum()), mesh);
 }
 
 Seen thin_walls(const ReportView& mesh, const IntendedUse& /*use*/) {

@@ -74,9 +74,9 @@ std::string repair_for(const ReportView& mesh, const IntendedUse& use, Remedy re
     arguments += remedy == Remedy::kUnite ? " --unite" : " --remesh 256 --max-distance 0.05%";
   const ShapeOptions& shape = mesh.report().request.shape;
   if (shape.solid.gap) arguments += fmt::format(" --gap {}", mesh.solid().properties.gap);
-  // Two lines of a common nozzle, so that a sheet can be printed.
+  // Two lines of a common nozzle, so that a sheet can be printed. Remeshing thickens it to suit its grid.
   constexpr double kWallMetres = 0.8e-3;
-  if (use.purpose == Purpose::kPrint && mesh.solid().properties.sheet_area > 0) {
+  if (use.purpose == Purpose::kPrint && mesh.solid().properties.sheet_area > 0 && remedy != Remedy::kRemesh) {
     const double wall =
         lesser(kWallMetres / mesh.metres_in_unit().value_or(1e-3), 0.02 * mesh.box().diagonal());
     arguments += fmt::format(" --thickness {:.3g}", greater(wall, 1.02 * shape.min_wall.value_or(0)));

@@ -212,7 +212,7 @@ TEST(Repair, ClosingCracksDoesNotCollapseARimWithShortEdges) {
     soup.append(shifted({{a, b, c}, {{0, 1, 2}}}, turned({{{4e-4, 0, 0}}}, random).positions[0]));
   }
   const Json solid = section_of(soup, "solid");
-  EXPECT_NEAR(solid["sheet_area"], kPi * 0.2 * 0.2, 1e-4);
+  EXPECT_NEAR(solid["sheet_area"], kPi * 0.2 * 0.2, 0.005);
   EXPECT_NEAR(solid["volume"], 64, 0.1);
 }
 

@@ -38,6 +38,17 @@ def scaled_box(scale):
     return boxes((scale, (0, 0, 0)))
 
 
+def cracked_sides():
+    """Each side is shrunk by a fiftieth, which leaves cracks that are too wide to be seams."""
+    corners = []
+    for quad in QUADS:
+        middle = [sum(CORNERS[index][axis] for index in quad) / 4 for axis in range(3)]
+        corners += [
+            [m + 0.98 * (c - m) for c, m in zip(CORNERS[index], middle, strict=True)] for index in quad
+        ]
+    return corners
+
+
 def torus(around, across):
     def point(ring, step):
         u, v = math.tau * ring / around, math.tau * step / across

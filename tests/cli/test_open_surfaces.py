@@ -5,7 +5,7 @@ import math
 from pathlib import Path
 
 import pytest
-from shapes import CORNERS, QUADS, boxes, obj, part_areas, posed
+from shapes import CORNERS, QUADS, boxes, cracked_sides, obj, part_areas, posed
 
 pytestmark = pytest.mark.usefixtures("own_folder")
 
@@ -152,17 +152,6 @@ def test_a_far_outlier_changes_no_distance_nearby(tool, write):
     tool.run("query", "in.obj", "p.csv", "--field", "sdf", "-o", "out.csv")
     distances = [float(line.split(",")[-1]) for line in Path("out.csv").read_text().splitlines()[1:]]
     assert distances == pytest.approx([-0.25, 0.001, 1], rel=1e-5)
-
-
-def cracked_sides():
-    """Each side is shrunk by a fiftieth, which leaves cracks that are too wide to be seams."""
-    corners = []
-    for quad in QUADS:
-        middle = [sum(CORNERS[index][axis] for index in quad) / 4 for axis in range(3)]
-        corners += [
-            [m + 0.98 * (c - m) for c, m in zip(CORNERS[index], middle, strict=True)] for index in quad
-        ]
-    return corners
 
 
 @pytest.mark.parametrize("options", [(), ("--unite",)])

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 from pytest import approx
-from shapes import CORNERS, QUADS, boxes, boxes_at, obj, posed, scaled_box
+from shapes import CORNERS, QUADS, TRIANGLES, boxes, boxes_at, cracked_sides, obj, posed, scaled_box
+from writers import Model
 
 pytestmark = pytest.mark.usefixtures("own_folder")
 BED = ["--bed", "250x210x220"]
@@ -99,6 +100,39 @@ def test_a_flaw_is_serious_only_if_it_changes_enough_and_one_command_mends_it(
     assert harm(record, code) == "serious"
     mended = json.loads(tool.run(*shlex.split(record["findings"][0]["command"])[1:]).stdout)["output"]["path"]
     tool.run("check", mended, "--for", use)
+
+
+def test_back_faces_that_cannot_be_seen_do_not_spoil_a_picture(inspect):
+    """The small box is inside out, and only its thin end sticks out of the large one."""
+    corners = [(10 * x, 10 * y, 10 * z) for x, y, z in CORNERS]
+    corners += [(9 + x, 3 + 8 * y, 10 * z - 1) for x, y, z in CORNERS]
+    text = obj(corners, QUADS + [[8 + index for index in quad[::-1]] for quad in QUADS])
+    assert harm(inspect(text, "--for", "print"), "inside_out") == "serious"
+    assert inspect(text, "--for", "render")["passed"]
+
+
+@pytest.mark.parametrize(
+    ("is_double_sided", "has_outward_normals", "status"),
+    [(False, False, 1), (True, False, 0), (True, True, 1)],
+)
+def test_a_double_sided_material_may_be_inside_out(tool, write, is_double_sided, has_outward_normals, status):
+    made = Model()
+    made.primitive |= {"indices": made.indices(sum(TRIANGLES, ())[::-1]), "material": 0}
+    made.json["materials"] = [{"doubleSided": is_double_sided}]
+    if has_outward_normals:
+        made.primitive["attributes"]["NORMAL"] = made.accessor(
+            [(x - 1, y - 1.5, z - 2) for x, y, z in CORNERS]
+        )
+    tool.run("check", write("box.glb", made.glb()), "--for", "render", status=status)
+
+
+def test_the_advice_for_walls_with_a_sheet_can_be_run(tool, inspect):
+    corners = [*cracked_sides(), (9, 0, 0), (9, 2, 0), (9, 0, 2)]
+    faces = [range(4 * side, 4 * side + 4) for side in range(6)] + [(24, 25, 26)]
+    record = inspect(obj(corners, faces), "--for", "print")
+    command = shlex.split(record["findings"][0]["command"].replace("--remesh 256", "--remesh 96"))
+    assert "--remesh" in command
+    tool.run("check", json.loads(tool.run(*command[1:]).stdout)["output"]["path"], "--for", "print")
 
 
 def test_the_advice_for_a_simulator_is_an_stl_in_metres(tool, write):

@@ -19,6 +19,7 @@ struct CountsSection {
   uint64_t objects = 0;
   uint64_t groups = 0;
   uint64_t materials = 0;
+  bool is_double_sided = false;  // Every triangle's material is. It isn't printed.
 
   void describe(FieldSink& out) const {
     out.group(kField, [&] {
@@ -47,7 +48,8 @@ struct CountsSection {
             .points = info.points,
             .objects = info.objects.names().size(),
             .groups = info.groups.names().size(),
-            .materials = info.materials.names().size()};
+            .materials = info.materials.names().size(),
+            .is_double_sided = info.is_double_sided()};
   }
 };
 

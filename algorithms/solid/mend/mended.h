@@ -95,6 +95,14 @@ class MendedSurface {
   std::optional<double> gap() const { return gap_; }
   double sheet_area() const { return sheet_area_; }
 
+  // Of what a viewer sees of the input. It is 1 past the limit on work.
+  double share_of_backs_in_sight() const {
+    const Box& box = welded_.surface_box();
+    const auto hits = find_first_hits(welded_, frame_, cleaned_->patches.numbers.data(),
+                                      rays_into({frame_.local(box.min), frame_.local(box.max)}), {});
+    return hits ? share_of_backs(*hits) : 1;
+  }
+
   // Then some shells got their roles without being looked at.
   bool has_reached_work_limit() const { return has_reached_work_limit_; }
 

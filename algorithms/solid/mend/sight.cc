@@ -1,5 +1,8 @@
 #include "algorithms/solid/mend/sight.h"
 
+#include <algorithm>
+#include <array>
+
 #include "core/geometry/ray.h"
 
 namespace meshgauge {
@@ -69,6 +72,35 @@ std::vector<FillSight> look_through_holes(const HalfedgeMesh& mesh, std::span<co
     if (inside.escapes() && outside.is_front) sight.hides_fronts += weight;
   }
   return sights;
+}
+
+std::vector<SightRay> rays_into(const Box& box) {
+  constexpr double kRays = 2048;
+  // A face may be flush with the box, and a ray that starts on it would miss it.
+  const Box around = box.grown(1e-3 * box.diagonal());
+  const Vec3 size = around.size();
+  const std::array edges{Vec3{size.x, 0, 0}, Vec3{0, size.y, 0}, Vec3{0, 0, size.z}};
+  const double area = 2 * (size.x * size.y + size.y * size.z + size.z * size.x);
+  std::vector<SightRay> rays;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    const Vec3 u = edges.at((axis + 1) % 3);
+    const Vec3 v = edges.at((axis + 2) % 3);
+    const Vec3 low = around.min;
+    const Vec3 high = around.max;
+    // The two sides across this axis, facing inward.
+    for (const Facet& half : {Facet{low, low + u, low + v}, Facet{low + u + v, low + v, low + u},
+                              Facet{high, high - v, high - u}, Facet{high - u - v, high - u, high - v}}) {
+      for (int ray = 0; ray + 0.5 < kRays * half.area() / area; ++ray)
+        rays.push_back(random_line_through(half, rays.size()));
+    }
+  }
+  return rays;
+}
+
+double share_of_backs(std::span<const SightHit> hits) {
+  const auto backs = static_cast<double>(std::ranges::count_if(hits, &SightHit::is_back));
+  const auto fronts = static_cast<double>(std::ranges::count_if(hits, &SightHit::is_front));
+  return backs + fronts == 0 ? 1 : backs / (backs + fronts);
 }
 
 std::vector<BackSight> look_behind(std::span<const Shell* const> shells, std::span<const uint8_t> is_opaque,

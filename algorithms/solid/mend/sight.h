@@ -51,6 +51,12 @@ std::vector<FillSight> look_through_holes(const HalfedgeMesh& mesh, std::span<co
                                           std::span<const int> outward, double total_area, double diagonal,
                                           const SurfaceSearches& searches);
 
+// From viewers all round a box.
+std::vector<SightRay> rays_into(const Box& box);
+
+// Of the rays that meet anything. It is 1 if none does.
+double share_of_backs(std::span<const SightHit> hits);
+
 // A ray from the back of a shell, with the share of that shell's area that it stands for.
 struct BackSight {
   size_t shell;  // Among those that were asked about.

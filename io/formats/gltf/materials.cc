@@ -90,7 +90,6 @@ class MaterialReader {
     material_.metallic = older.is_null() ? number_or(pbr, "metallicFactor", 1) : 0;
     material_.roughness =
         older.is_null() ? number_or(pbr, "roughnessFactor", 1) : 1 - number_or(older, "glossinessFactor", 1);
-    material_.is_double_sided = member(description, "doubleSided") == true;
     material_.is_unlit = extension(description, "KHR_materials_unlit").is_object();
     add_map(MapKind::kBaseColour,
             older.is_null() ? member(pbr, "baseColorTexture") : member(older, "diffuseTexture"));
@@ -168,6 +167,8 @@ std::vector<std::string> name_materials(const Document& document, MeshInfo& info
     std::string name = name_or(material, "material_" + number);
     while (!taken.insert(name).second) name += "_" + number;
     names.push_back(name);
+    // A verdict needs this, so it is read even where the rest of a material isn't.
+    if (member(material, "doubleSided") == true) info.materials_by_name[name].is_double_sided = true;
     const Json& factor = member(material, "emissiveFactor");
     if (factor.size() != 3) continue;
     const Json& strength = member(extension(material, "KHR_materials_emissive_strength"), "emissiveStrength");
