@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "algorithms/measure/section_list.h"
+#include "algorithms/solid/hull/resting_poses.h"
 #include "io/wording.h"
 #include "report/inspection/size.h"
 
@@ -49,13 +50,17 @@ Seen no_volume(const ReportView& mesh, const IntendedUse& /*use*/) {
 Seen too_large(const ReportView& mesh, const IntendedUse& use) {
   const auto& build = mesh.get<BuildSection>();
   if (!use.bed || build.fits()) return std::nullopt;
-  // Rounded down, so that it does fit then.
+  // Square to the bed, since a part that fits only at one slant is hard to print, and a later search may miss
+  // that slant. The margin is for rounding, and for the sheets and walls that a repair thickens.
+  const SolidProperties& solid = mesh.solid().properties;
+  const double margin = solid.sheet_area > 0 || solid.has_walls ? 0.02 : 0.002;
+  const Vec3 size = in_millimetres(mesh, build.tightest.box.size());
   UnitOptions smaller = use.units;
-  smaller.scale *= build.tightest.largest_scale * (1 - 2e-3);
+  smaller.scale *= largest_scale_within(*use.bed, Box{{}, size}) * (1 - margin);
   smaller.scale = std::stod(fmt::format("{:.4g}", smaller.scale));
   return FindingDetail{
       .message = fmt::format("{}{} mm doesn't fit a bed of {} mm", build.count > 1 ? "an item of " : "",
-                             size_text(in_millimetres(mesh, build.tightest.box.size())), size_text(*use.bed)),
+                             size_text(size), size_text(*use.bed)),
       .at = only_if(build.count > 1, build.tightest.box.center()),
       .arguments = fmt::format("--bed {}x{}x{}", use.bed->x, use.bed->y, use.bed->z),
       .units = smaller};

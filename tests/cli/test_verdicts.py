@@ -196,6 +196,13 @@ def test_a_rod_may_lie_diagonally(inspect, length, fits):
     assert (bed["fits"], bed["fits_as_it_stands"]) == (fits, False)
 
 
+def test_a_rod_that_is_too_long_is_scaled_to_lie_square_on_the_bed(tool, inspect):
+    command = inspect(obj(*slab(500, 10, 10)), "--for", "print", *BED)["findings"][0]["command"]
+    record = json.loads(tool.run(*shlex.split(command)[1:]).stdout)
+    assert record["after"]["bounds"]["size"][0] == approx(249.6, abs=0.4)
+    tool.run("check", record["output"]["path"], "--for", "print", *BED)
+
+
 def test_each_item_is_judged_and_weighed_by_itself(inspect):
     text = boxes((50, (0, 0, 0)), (10, (400, 0, 0)), (10, (410, 0, 0)), (-10, (50, 50, 50)))
     record = inspect(text, "--unit", "mm", "--density", "1000", *BED)

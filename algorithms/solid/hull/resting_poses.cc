@@ -19,11 +19,7 @@ struct Packing {
 Packing packing_along(const Axes& axes, std::span<const Vec3> points, Vec3 space) {
   Box box;
   for (const Vec3 point : points) box.add(axes(point - points[0]));
-  std::array size{box.size().x, box.size().y, box.size().z};
-  std::array room{space.x, space.y, space.z};
-  std::ranges::sort(size);
-  std::ranges::sort(room);
-  return {axes, std::min({room[0] / size[0], room[1] / size[1], room[2] / size[2]})};
+  return {axes, largest_scale_within(space, box)};
 }
 
 // By up to about `reach` radians. Every other turn is about one of its own axes, which keeps a flat side
@@ -66,6 +62,14 @@ std::vector<Vec3> resting_directions(const ConvexHull& hull, size_t most) {
     if (directions.size() == most) break;
   }
   return directions;
+}
+
+double largest_scale_within(Vec3 space, const Box& box) {
+  std::array size{box.size().x, box.size().y, box.size().z};
+  std::array room{space.x, space.y, space.z};
+  std::ranges::sort(size);
+  std::ranges::sort(room);
+  return std::min({room[0] / size[0], room[1] / size[1], room[2] / size[2]});
 }
 
 // Climbs from the best of many turns. It steers by some of the points, and all of them decide.

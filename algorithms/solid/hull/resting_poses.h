@@ -12,4 +12,7 @@ std::vector<Vec3> resting_directions(const ConvexHull& hull, size_t most);
 // once it reaches 1.
 double largest_scale_within(Vec3 space, const ConvexHull& hull);
 
+// The same for a box that is turned only by right angles.
+double largest_scale_within(Vec3 space, const Box& box);
+
 }  // namespace meshgauge
