@@ -197,9 +197,10 @@ std::vector<CoreGrid> grids_for_walls(std::span<const Shell> shells) {
   std::vector<Shell> walls;
   std::ranges::copy_if(shells, std::back_inserter(walls),
                        [](const Shell& shell) { return shell.role == ShellRole::kWall && shell.area > 0; });
-  std::vector<Shell> reaching = walls;
-  for (Shell& wall : reaching) wall.box = wall.box.grown(0.1 * wall.box.diagonal());
-  const std::vector<uint32_t> numbers = items_of_shells(reaching);
+  std::vector<Box> reaches;
+  reaches.reserve(walls.size());
+  for (const Shell& wall : walls) reaches.push_back(wall.box.grown(0.1 * wall.box.diagonal()));
+  const std::vector<uint32_t> numbers = items_of_boxes(reaches);
   std::vector<SurfaceTotal> groups(walls.empty() ? 0 : std::ranges::max(numbers) + 1);
   for (size_t wall = 0; wall < walls.size(); ++wall) groups[numbers[wall]].merge(walls[wall]);
   const auto outer_area = [](const SurfaceTotal& group) {

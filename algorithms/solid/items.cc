@@ -1,5 +1,6 @@
 #include "algorithms/solid/items.h"
 
+#include <algorithm>
 #include <numeric>
 
 #include "algorithms/solid/mend/box_index.h"
@@ -8,11 +9,9 @@
 
 namespace meshgauge {
 
-std::vector<uint32_t> items_of_shells(std::span<const Shell> shells) {
+std::vector<uint32_t> items_of_boxes(std::span<const Box> all) {
   std::vector<Box> boxes;
-  for (const Shell& shell : shells) {
-    if (shell.area > 0) boxes.push_back(shell.box);
-  }
+  std::ranges::remove_copy_if(all, std::back_inserter(boxes), &Box::empty);
   std::vector<uint32_t> parents(boxes.size());
   std::iota(parents.begin(), parents.end(), 0);
   const DisjointSets sets{parents.data()};
@@ -29,9 +28,9 @@ std::vector<uint32_t> items_of_shells(std::span<const Shell> shells) {
   std::vector<uint32_t> items;
   uint32_t box = 0;
   uint32_t count = 0;
-  for (const Shell& shell : shells) {
+  for (const Box& each : all) {
     items.push_back(kNone);
-    if (!(shell.area > 0)) continue;
+    if (each.empty()) continue;
     uint32_t& number = numbers[sets.find(box++)];
     if (number == kNone) number = count++;
     items.back() = number;

@@ -4,11 +4,12 @@
 #include <span>
 #include <vector>
 
-#include "algorithms/solid/mend/shell.h"
+#include "core/geometry/box.h"
 
 namespace meshgauge {
 
-// For each shell the number of its item, in the order of their first shells, or kNone if it has no area.
-std::vector<uint32_t> items_of_shells(std::span<const Shell> shells);
+// For each box the number of its item, in the order of their first boxes, or kNone if it is empty. The boxes
+// are in the coordinates of a UnitFrame.
+std::vector<uint32_t> items_of_boxes(std::span<const Box> all);
 
 }  // namespace meshgauge

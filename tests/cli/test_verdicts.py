@@ -203,6 +203,14 @@ def test_a_rod_that_is_too_long_is_scaled_to_lie_square_on_the_bed(tool, inspect
     tool.run("check", record["output"]["path"], "--for", "print", *BED)
 
 
+@pytest.mark.parametrize(("start", "sizes"), [(1, [[500, 3, 4]]), (9, [[491, 1, 0], [2, 3, 4]])])
+def test_a_two_sided_sheet_counts_towards_an_items_size(inspect, start, sizes):
+    blade = [(start, 1, 1), (500, 1, 1), (500, 2, 1)]
+    record = inspect(obj(CORNERS + blade, [*QUADS, (8, 9, 10), (10, 9, 8)]), *BED)
+    assert [each["size"] for each in record["build"]["items"]] == [approx(size) for size in sizes]
+    assert not record["bed"]["fits"]
+
+
 def test_each_item_is_judged_and_weighed_by_itself(inspect):
     text = boxes((50, (0, 0, 0)), (10, (400, 0, 0)), (10, (410, 0, 0)), (-10, (50, 50, 50)))
     record = inspect(text, "--unit", "mm", "--density", "1000", *BED)

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "algorithms/solid/hull/resting_poses.h"
+#include "algorithms/solid/items.h"
 
 namespace meshgauge {
 
@@ -27,6 +28,18 @@ void BuildSection::fit_on_bed(const ShapeOptions& options, double metres_in_unit
   }
 }
 
+BuildSection::Grouping::Grouping(std::span<const Shell> shells, std::vector<Facet> two_sided,
+                                 const UnitFrame& frame)
+    : facets(std::move(two_sided)) {
+  std::vector<Box> boxes;
+  boxes.reserve(shells.size() + facets.size());
+  for (const Shell& shell : shells) boxes.push_back(shell.area > 0 ? shell.box : Box());
+  for (const Facet& facet : facets) boxes.push_back(frame.local(facet).bounds());
+  item_of_shell = items_of_boxes(boxes);
+  item_of_facet.assign(item_of_shell.begin() + std::ssize(shells), item_of_shell.end());
+  item_of_shell.resize(shells.size());
+}
+
 std::vector<size_t> BuildSection::largest_first(std::span<const Item> all) {
   std::vector<size_t> order(all.size());
   std::iota(order.begin(), order.end(), 0);
@@ -39,12 +52,13 @@ std::vector<size_t> BuildSection::largest_first(std::span<const Item> all) {
 // Items share no vertex, since their boxes don't touch.
 std::vector<HostMesh> BuildSection::split_into_items(const HostMesh& mesh,
                                                      std::span<const uint32_t> shell_numbers,
-                                                     std::span<const uint32_t> item_of_shell, size_t items) {
+                                                     const Grouping& grouping, size_t items) {
   std::vector<HostMesh> meshes(items);
   std::vector<std::pair<uint32_t, uint32_t>> places(mesh.positions.size(),
                                                     {kNone, 0});  // An item, and a vertex of it.
   for (size_t triangle = 0; triangle < shell_numbers.size(); ++triangle) {
-    const uint32_t item = shell_numbers[triangle] == kNone ? kNone : item_of_shell[shell_numbers[triangle]];
+    const uint32_t item =
+        shell_numbers[triangle] == kNone ? kNone : grouping.item_of_shell[shell_numbers[triangle]];
     if (item == kNone) continue;
     HostMesh& own = meshes[item];
     const auto renumbered = [&](uint32_t vertex) {
@@ -56,6 +70,11 @@ std::vector<HostMesh> BuildSection::split_into_items(const HostMesh& mesh,
     };
     const auto [a, b, c] = mesh.triangles[triangle];
     own.triangles.push_back({renumbered(a), renumbered(b), renumbered(c)});
+  }
+  // A sheet adds no volume, so its corners are enough.
+  for (size_t facet = 0; facet < grouping.facets.size(); ++facet) {
+    const auto& [a, b, c] = grouping.facets[facet];
+    meshes[grouping.item_of_facet[facet]].positions.append(std::array{a, b, c});
   }
   return meshes;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "algorithms/measure/request.h"
-#include "algorithms/solid/items.h"
 #include "algorithms/solid/shape.h"
+#include "mesh/download_facets.h"
 
 namespace meshgauge {
 
@@ -63,12 +63,11 @@ struct BuildSection {
     if (surface.view().triangle_count == 0) return section;
     Shape<Executor>& shape = Shape<Executor>::of(surface);
     const Solid<Executor>& solid = shape.solid(options.solid);
-    const std::vector<Shell>& shells = solid.mended().plan().shells;
-    const std::vector<uint32_t> item_of_shell = items_of_shells(shells);
-    std::vector<Item> all = items_from(solid, item_of_shell, surface.mesh().info);
+    const Grouping grouping(solid.mended().plan().shells, download_two_sided(solid), solid.frame());
+    std::vector<Item> all = items_from(solid, grouping, surface.mesh().info);
     std::vector<HostMesh> meshes;
     const auto mesh_of = [&](size_t item) -> const HostMesh& {
-      if (meshes.empty()) meshes = download_items(solid, item_of_shell, all.size());
+      if (meshes.empty()) meshes = download_items(solid, grouping, all.size());
       return meshes[item];
     };
     const std::optional<double> unit = surface.mesh().info.unit ? surface.mesh().info.unit : request.unit;
@@ -94,13 +93,29 @@ struct BuildSection {
   }
 
  private:
-  static std::vector<size_t> largest_first(std::span<const Item> all);
-  static std::vector<HostMesh> split_into_items(const HostMesh& mesh, std::span<const uint32_t> shell_numbers,
-                                                std::span<const uint32_t> item_of_shell, size_t items);
+  // Which item each shell belongs to, and each triangle of the two-sided sheets, which are in no shell.
+  struct Grouping {
+    Grouping(std::span<const Shell> shells, std::vector<Facet> two_sided, const UnitFrame& frame);
+
+    std::vector<Facet> facets;
+    std::vector<uint32_t> item_of_shell;  // kNone for one without area.
+    std::vector<uint32_t> item_of_facet;
+  };
 
   template <class Executor>
-  static std::vector<Item> items_from(const Solid<Executor>& solid, std::span<const uint32_t> item_of_shell,
+  static std::vector<Facet> download_two_sided(const Solid<Executor>& solid) {
+    if (solid.properties().flaws.two_sided.count == 0) return {};
+    return download_facets(solid.surface().executor(), solid.mended().cancelled_triangles());
+  }
+
+  static std::vector<size_t> largest_first(std::span<const Item> all);
+  static std::vector<HostMesh> split_into_items(const HostMesh& mesh, std::span<const uint32_t> shell_numbers,
+                                                const Grouping& grouping, size_t items);
+
+  template <class Executor>
+  static std::vector<Item> items_from(const Solid<Executor>& solid, const Grouping& grouping,
                                       const MeshInfo& info) {
+    const std::vector<uint32_t>& item_of_shell = grouping.item_of_shell;
     const std::vector<Shell>& shells = solid.mended().plan().shells;
     const UnitFrame& frame = solid.frame();
     const SolidProperties& whole = solid.properties();
@@ -122,19 +137,23 @@ struct BuildSection {
       if (item.volume && shell.role == ShellRole::kBody)
         *item.volume += shell.oriented_volume() / frame.scale / frame.scale / frame.scale;
     }
+    for (size_t facet = 0; facet < grouping.facets.size(); ++facet) {
+      if (grouping.item_of_facet[facet] == all.size()) all.push_back({.volume = 0});
+      all[grouping.item_of_facet[facet]].box.merge(grouping.facets[facet].bounds());
+    }
     if (all.size() == 1) all[0].volume = whole.mass.volume;
     return all;
   }
 
   template <class Executor>
-  static std::vector<HostMesh> download_items(const Solid<Executor>& solid,
-                                              std::span<const uint32_t> item_of_shell, size_t items) {
+  static std::vector<HostMesh> download_items(const Solid<Executor>& solid, const Grouping& grouping,
+                                              size_t items) {
     Executor& executor = solid.surface().executor();
     const PackedView mesh = solid.mended().without_fills();
     return split_into_items({executor.download(mesh.positions, mesh.vertex_count),
                              executor.download(mesh.triangles, mesh.triangle_count)},
                             executor.download(solid.mended().shell_numbers().data(), mesh.triangle_count),
-                            item_of_shell, items);
+                            grouping, items);
   }
 
   template <class Executor>

@@ -129,6 +129,14 @@ class MendedSurface {
     return (*with_sheets_)->view();
   }
 
+  // One side of the triangles that lay back to back and cancelled. They belong to no shell.
+  PackedView cancelled_triangles() const {
+    PackedView mesh = cleaned_->surface->view();
+    mesh.triangles = cleaned_->two_sided.cancelled.data();
+    mesh.triangle_count = cleaned_->two_sided.cancelled.size();
+    return mesh;
+  }
+
   bool has_sheets() const { return !sheets_.probes.empty(); }
 
   const Intersections<Executor>& cleaned_intersections() const {
@@ -305,17 +313,15 @@ class MendedSurface {
       const bool is_open_surface = shell.role == ShellRole::kSheet || shell.role == ShellRole::kWall;
       directions.push_back(is_open_surface && shell.area > 0 ? -1 : 0);
     }
-    PackedView mesh = cleaned_->surface->view();
+    const PackedView mesh = cleaned_->surface->view();
     if (std::ranges::count(directions, -1) > 0) {
       const auto uploaded = executor_.template upload<int8_t>(directions);
       sheets_ = nesting.probe_sheets({mesh, shell_numbers_.data(), uploaded.data()});
       sheet_area_ = exposed_area(mesh, sheets_, false) + exposed_area(mesh, sheets_, true) / 2;
     }
     if (cleaned_->flaws.two_sided.count == 0) return;
-    mesh.triangles = cleaned_->two_sided.cancelled.data();
-    mesh.triangle_count = cleaned_->two_sided.cancelled.size();
-    cancelled_ = nesting.probe_sheets({mesh});
-    sheet_area_ += exposed_area(mesh, cancelled_, false);
+    cancelled_ = nesting.probe_sheets({cancelled_triangles()});
+    sheet_area_ += exposed_area(cancelled_triangles(), cancelled_, false);
   }
 
   void note_flaws() {
