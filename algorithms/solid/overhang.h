@@ -232,7 +232,9 @@ Overhang measure_overhang(const Solid<Executor>& solid, const PackedView& mesh, 
                           const ProbePieces<Executor>& probes) {
   Surface<Executor>& surface = solid.surface();
   Executor& executor = surface.executor();
-  const Range heights = executor.reduce(mesh.triangle_count, FindHeights{mesh, query.up});
+  Range heights = executor.reduce(mesh.triangle_count, FindHeights{mesh, query.up});
+  if (const PackedView sheets = solid.mended().cancelled_triangles(); sheets.triangle_count > 0)
+    heights.merge(executor.reduce(sheets.triangle_count, FindHeights{sheets, query.up}));
   const double bed_height =
       heights.min + greater(query.layer, kRoundingShare * surface.surface_box().diagonal());
   // In a large mesh, most triangles get no probe.

@@ -103,6 +103,12 @@ TEST(Overhang, FlushFacesOfBodiesThatOverlapCountOnce) {
   EXPECT_NEAR(overhang["area"], 150, 2);
 }
 
+TEST(Overhang, ATwoSidedSheetCountsTowardsTheHeight) {
+  const Soup fin{{{0, 0, -3}, {1, 0, -1}, {0, 1, -1}}, {{0, 1, 2}, {2, 1, 0}}};
+  EXPECT_TRUE(agrees(section_of(joined({box({2, 3, 4}), fin}), "overhang"),
+                     {{"height", 7.0}, {"bed_area", 0}, {"area", 6.0}}, 1e-9));
+}
+
 TEST(Overhang, OfASphereIsACap) {
   for (const double degrees : {20, 45, 70}) {
     const Json found =
