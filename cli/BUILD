@@ -67,7 +67,11 @@ cc_binary(
 cc_binary(
     name = "meshgauge",
     srcs = ["main.cc"],
-    linkopts = NO_RPATH,
+    linkopts = NO_RPATH + select({
+        # Otherwise each start relocates 50 MB of UBSan's tables, which takes longer than most tests.
+        "//tools:sanitized": ["-no-pie"],
+        "//conditions:default": [],
+    }),
     visibility = ["//visibility:public"],
     deps = [":commands"],
 )

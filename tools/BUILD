@@ -13,4 +13,10 @@ config_setting(
     visibility = ["//visibility:public"],
 )
 
+config_setting(
+    name = "sanitized",
+    define_values = {"sanitized": "1"},
+    visibility = ["//visibility:public"],
+)
+
 exports_files(["environments.sh"])

@@ -58,26 +58,40 @@ TEST(Surface, OneThatIsReusedBuildsNothingTwiceAndAnswersAlike) {
   }
 }
 
-TEST(Surface, AnswersRightAfterAnyAllocationHasFailed) {
-  Random random(3);
-  const std::string text = random_soup(random).obj();
-  const Request request = everything().request;
-  const Json expected = cpu_record(text, everything());
+// Fails each allocation of `asked` in turn, on a surface that has answered `earlier`. Returns their number.
+int expect_recovery_from_each_allocation(const std::string& text, const Request& earlier,
+                                         const Asked& asked) {
+  const Json expected = cpu_record(text, asked);
   int failures = 0;
-  for (bool has_failed = true; has_failed;) {
+  for (bool has_failed = true; has_failed && !::testing::Test::HasFailure();) {
     Timeline timeline;
     const auto surface = shuffled_backend().load(input_of(text), {}, needs::kReuse, timeline);
+    surface->measure(earlier, timeline);
     fail_shuffled_allocation(failures);
     try {
-      surface->measure(request, timeline);
+      surface->measure(asked.request, timeline);
       has_failed = false;
     } catch (const std::bad_alloc&) {
       ++failures;
     }
     fail_shuffled_allocation(-1);
-    ASSERT_EQ(report_json(surface->measure(request, timeline)), expected) << failures;
+    EXPECT_EQ(report_json(surface->measure(asked.request, timeline)), expected) << failures;
   }
-  EXPECT_GT(failures, 20);
+  return failures;
+}
+
+TEST(Surface, AnswersRightAfterAnyAllocationHasFailed) {
+  Random random(3);
+  const std::string text = random_soup(random).obj();
+  // The sections that cast many rays go last, so that they don't run again for each allocation of the others.
+  Asked quick = everything(), slow = everything();
+  quick.request.sections = slow.request.sections = Sections::none();
+  for (const SectionType& type : section_types()) {
+    const bool is_slow = type.name == "thickness" || type.name == "overhang" || type.name == "build";
+    (is_slow ? slow : quick).request.sections.add(type.name);
+  }
+  EXPECT_GT(expect_recovery_from_each_allocation(text, {.sections = Sections::none()}, quick), 20);
+  EXPECT_GT(expect_recovery_from_each_allocation(text, quick.request, slow), 2);
 }
 
 TEST(Surface, IsComparedWithOneOnAnotherDevice) {

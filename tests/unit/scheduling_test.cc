@@ -100,6 +100,11 @@ class Scheduling : public ::testing::Test {
     return collector.records;
   }
 
+  // What the CPU makes of large_files(count). One is read, since that is slow with sanitizers.
+  std::vector<std::string> large_records(size_t count) {
+    return {count, run({Kind::kCpu}, large_files(1)).at(0)};
+  }
+
   // Sound and broken ones, of which `auto` is told that each has `claimed_bytes`.
   static std::vector<Job> small_files(size_t count, uint64_t claimed_bytes = 1000) {
     static constexpr std::array kNames{"clean-box.obj",     "cut-short.stl", "fin.obj",
@@ -185,7 +190,7 @@ TEST_F(Scheduling, AnOldOrBusyGpuLeavesTheOthersAtWork) {
   for (const auto& [kind, files] : {std::pair(Kind::kGpu, 1), {Kind::kGpu, 20}, {Kind::kAuto, 20}}) {
     gpus.uses[2] = 0;
     messages.clear();
-    EXPECT_EQ(run({kind, {}, 2}, large_files(files)), run({Kind::kCpu}, large_files(files)));
+    EXPECT_EQ(run({kind, {}, 2}, large_files(files)), large_records(files));
     EXPECT_EQ(gpus.uses[2], files);
     std::ranges::sort(messages);
     EXPECT_EQ(messages,
@@ -201,7 +206,7 @@ TEST_F(Scheduling, AFileGoesToAnotherGpuWhenOneFaultsOrIsFull) {
   gpus.on_using = [](int ordinal) {
     if (ordinal < 2) throw Error(ordinal == 0 ? ErrorCode::kDeviceFault : ErrorCode::kDeviceMemory, "failed");
   };
-  EXPECT_EQ(run({Kind::kGpu, {}, 1}, large_files(3)), run({Kind::kCpu}, large_files(3)));
+  EXPECT_EQ(run({Kind::kGpu, {}, 1}, large_files(3)), large_records(3));
   EXPECT_EQ((std::array<int, 3>{gpus.uses[0], gpus.uses[1], gpus.uses[2]}), (std::array{1, 3, 3}));
 }
 
@@ -222,7 +227,7 @@ TEST_F(Scheduling, AFileThatLackedMemoryBesideOthersIsTriedAgainAlone) {
   gpus.before = [&] {
     if (++calls == 2) throw std::bad_alloc();
   };
-  EXPECT_EQ(run({Kind::kGpu, {}, 2}, large_files(4)), run({Kind::kCpu}, large_files(4)));
+  EXPECT_EQ(run({Kind::kGpu, {}, 2}, large_files(4)), large_records(4));
   EXPECT_EQ(calls, 5);
 }
 
@@ -242,8 +247,7 @@ TEST_F(Scheduling, LargeFilesShareEveryGpuThroughLanesThatAreReused) {
   gpus.before = [&] {
     if (++calls <= 6) all_lanes_busy.arrive_and_wait();
   };
-  const auto jobs = large_files(12);
-  EXPECT_EQ(run({Kind::kGpu, {}, 8}, jobs), run({Kind::kCpu}, jobs));
+  EXPECT_EQ(run({Kind::kGpu, {}, 8}, large_files(12)), large_records(12));
   EXPECT_EQ(gpus.opened, 6);
   for (const auto& uses : gpus.uses) EXPECT_GE(uses, 2);
 }
@@ -258,35 +262,32 @@ TEST_F(Scheduling, AfterAFaultAutoWarnsOnceAndFinishesOnTheCpu) {
   gpus.before = [&] {
     if (gpus.uses[0] > 2) throw Error(ErrorCode::kDeviceFault, "the GPU failed");
   };
-  const auto jobs = large_files(20);
-  EXPECT_EQ(run({.threads = 2}, jobs), run({Kind::kCpu}, jobs));
+  EXPECT_EQ(run({.threads = 2}, large_files(20)), large_records(20));
   EXPECT_EQ(messages, std::vector<std::string>{"the GPU failed; going on with the CPU"});
   EXPECT_LE(gpus.uses[0], 4);
 }
 
 TEST_F(Scheduling, ShortMemoryCostsAutoOneFileAndFailsGpu) {
   gpus.before = [] { throw Error(ErrorCode::kDeviceMemory, "out of memory"); };
-  const auto jobs = large_files(20);
-  EXPECT_EQ(run({.threads = 2}, jobs), run({Kind::kCpu}, jobs));
+  EXPECT_EQ(run({.threads = 2}, large_files(20)), large_records(20));
   EXPECT_EQ(gpus.uses[0], 20);
   EXPECT_EQ(Json::parse(run({Kind::kGpu}, large_files(1))[0])["error"]["code"], "device_memory");
 }
 
 TEST_F(Scheduling, WithoutAGpuAutoIsQuietAndGpuFails) {
   gpus.present = 0;
-  const auto jobs = large_files(20);
-  EXPECT_EQ(run({.threads = 2}, jobs), run({Kind::kCpu}, jobs));
+  EXPECT_EQ(run({.threads = 2}, large_files(20)), large_records(20));
   EXPECT_TRUE(messages.empty());
   EXPECT_EQ(Json::parse(run({Kind::kGpu}, large_files(1))[0])["error"]["code"], "no_device");
 }
 
 TEST_F(Scheduling, SmallFilesGoInGroupsAndLargeOnesAloneAndAllStayInOrder) {
-  std::vector<Job> jobs = small_files(6000);
-  for (const size_t place : {0, 17, 18, 5999}) jobs[place] = large_files(1)[0];
+  std::vector<Job> jobs = small_files(3000);
+  for (const size_t place : {0, 17, 18, 2999}) jobs[place] = large_files(1)[0];
   for (const unsigned threads : {1, 3}) {
     gpus.uses[0] = 0;
-    EXPECT_EQ(expect_records_of_cpu({Kind::kGpu, {}, threads}, jobs), 5996);
-    EXPECT_LT(profile.groups, 40);
+    EXPECT_EQ(expect_records_of_cpu({Kind::kGpu, {}, threads}, jobs), 2996);
+    EXPECT_LT(profile.groups, 24);
     EXPECT_EQ(gpus.uses[0], 4);
   }
 }
