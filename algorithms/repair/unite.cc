@@ -2,6 +2,7 @@
 
 #include "algorithms/repair/rounded_union.h"
 #include "algorithms/solid/unite/inflate.h"
+#include "core/exec/disjoint_sets.h"
 #include "core/exec/select.h"
 #include "mesh/surface_box.h"
 
@@ -22,6 +23,8 @@ struct Operands {
   std::vector<uint32_t> owners;  // For each added triangle, the mesh's own whose names and material it takes.
 };
 
+constexpr size_t kTrianglesOfSlab = 8;
+
 void add_slab_behind(uint32_t triangle, double thickness, Operands& all) {
   UnionInput& input = all.input;
   const Facet facet = facet_of(input.view(), size_t{triangle});
@@ -34,7 +37,7 @@ void add_slab_behind(uint32_t triangle, double thickness, Operands& all) {
     input.triangles.append(std::array{Triangle{front[next], front[side], back + side},
                                       Triangle{front[next], back + side, back + next}});
   }
-  all.owners.insert(all.owners.end(), 8, triangle);
+  all.owners.insert(all.owners.end(), kTrianglesOfSlab, triangle);
   if (!input.operands.empty())
     input.operands.resize(input.triangles.size(), uint32_t{input.operands[triangle]});
 }
@@ -61,6 +64,23 @@ double area_lost(const HostMesh& mesh, const RoundedUnion& united) {
   for (size_t piece = 0; piece < united.origins.size(); ++piece)
     area -= united.origins[piece].is_new ? 0 : facet_of(united.mesh.view(), piece).area();
   return greater(area, 0.0);
+}
+
+// What is left of the slabs, whose triangles start at `first`. Pieces that share a vertex are one sheet.
+void count_slabs(const RoundedUnion& united, size_t first, Workers& workers, UnionFacts& facts) {
+  cpu::Executor executor(workers);
+  HostBuffer<uint32_t> parents = numbered(executor, united.mesh.positions.size());
+  const DisjointSets sheets{parents.data()};
+  std::set<uint32_t> vertices;
+  size_t joins = 0;
+  for (size_t piece = 0; piece < united.origins.size(); ++piece) {
+    if (united.origins[piece].triangle < first) continue;
+    const auto [a, b, c] = united.mesh.triangles[piece];
+    vertices.insert({a, b, c});
+    joins += sheets.join(a, b) + sheets.join(a, c);
+    facts.area_added += facet_of(united.mesh.view(), piece).area();
+  }
+  facts.sheets = vertices.size() - joins;
 }
 
 }  // namespace
@@ -110,6 +130,9 @@ United unite(HostMesh mesh, const UnionOptions& options, UnionSearches& searches
 
   RoundedUnion& result = united.value();
   if (!facts.is_settled) result.give_up();
+  if (!fins.empty())
+    count_slabs(result, mesh.triangles.size() + owners.size() - kTrianglesOfSlab * fins.size(), workers,
+                facts);
   for (PieceOrigin& origin : result.origins) {
     if (origin.triangle >= mesh.triangles.size())
       origin = {owners[origin.triangle - mesh.triangles.size()], false, true};

@@ -14,6 +14,8 @@ struct UnionOptions {
 
 struct UnionFacts {
   uint64_t pairs = 0;       // That intersected.
+  uint64_t sheets = 0;      // The parts of bodies that were given a thickness.
+  double area_added = 0;    // By that.
   double area_removed = 0;  // It was buried, or cut away.
   double displacement = 0;  // About the farthest that a vertex was moved.
   bool has_changed = false;

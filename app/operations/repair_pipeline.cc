@@ -200,6 +200,8 @@ void RepairPipeline::unite(SurfaceHandle& surface, unsigned threads, Timeline& t
   timeline.lap("unite");
   union_ = united;
   mesh_ = std::move(united.mesh);
+  facts.changes[RepairStep::kSheets] += union_.sheets;
+  facts.area_added += union_.area_added;
   facts.area_removed += union_.area_removed;
   facts.displacement = greater(facts.displacement, union_.displacement);
   options_.repair.min_body = min_body;

@@ -60,6 +60,21 @@ def test_a_sheet_through_a_body_becomes_part_of_it(run, write):
     assert record["after"]["solid"]["bodies"] == 1
 
 
+@pytest.mark.parametrize("thickness", [0, 0.125])
+def test_the_record_tells_of_a_membrane_that_is_thickened(run, write, thickness):
+    # A cavity of 0.5 x 0.75 x 1 reaches the top of the box.
+    cavity = [(0.5 + x / 4, 1 + y / 4, 3 + z / 4) for x, y, z in CORNERS]
+    write("a.obj", obj([*CORNERS, *cavity], [*QUADS, *([8 + at for at in quad[::-1]] for quad in QUADS)]))
+    option = f"--thickness {thickness}" if thickness else "--sheets drop"
+    [record] = run(f"repair a.obj --unite {option} -o b.obj")
+    before, after = record["before"], record["after"]
+    assert after["volume"]["signed"] == pytest.approx(24 - 0.375 * (1 - thickness))
+    assert (record["changes"]["sheets"] > 0, record["area_added"] > 0) == (thickness > 0, thickness > 0)
+    assert after["area"]["total"] == pytest.approx(
+        before["area"]["total"] * (1 - record["area_removed"] + record["area_added"])
+    )
+
+
 def test_a_small_part_that_is_joined_to_a_body_is_no_debris(run, write):
     write("a.obj", boxes((1, (0, 0, 0)), (0.1, (1.9, 1, 1)), (0.1, (5, 0, 0))))
     [record] = run("repair a.obj --unite --min-body 1% -o b.obj")
