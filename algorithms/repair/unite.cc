@@ -130,9 +130,8 @@ United unite(HostMesh mesh, const UnionOptions& options, UnionSearches& searches
 
   RoundedUnion& result = united.value();
   if (!facts.is_settled) result.give_up();
-  if (!fins.empty())
-    count_slabs(result, mesh.triangles.size() + owners.size() - kTrianglesOfSlab * fins.size(), workers,
-                facts);
+  const size_t first_slab = mesh.triangles.size() + owners.size() - kTrianglesOfSlab * fins.size();
+  if (!fins.empty()) count_slabs(result, first_slab, workers, facts);
   for (PieceOrigin& origin : result.origins) {
     if (origin.triangle >= mesh.triangles.size())
       origin = {owners[origin.triangle - mesh.triangles.size()], false, true};

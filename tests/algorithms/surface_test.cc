@@ -84,7 +84,8 @@ TEST(Surface, AnswersRightAfterAnyAllocationHasFailed) {
   Random random(3);
   const std::string text = random_soup(random).obj();
   // The sections that cast many rays go last, so that they don't run again for each allocation of the others.
-  Asked quick = everything(), slow = everything();
+  Asked quick = everything();
+  Asked slow = quick;
   quick.request.sections = slow.request.sections = Sections::none();
   for (const SectionType& type : section_types()) {
     const bool is_slow = type.name == "thickness" || type.name == "overhang" || type.name == "build";
