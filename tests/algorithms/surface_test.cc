@@ -58,41 +58,26 @@ TEST(Surface, OneThatIsReusedBuildsNothingTwiceAndAnswersAlike) {
   }
 }
 
-// Fails each allocation of `asked` in turn, on a surface that has answered `earlier`. Returns their number.
-int expect_recovery_from_each_allocation(const std::string& text, const Request& earlier,
-                                         const Asked& asked) {
-  const Json expected = cpu_record(text, asked);
+TEST(Surface, AnswersRightAfterAnyAllocationHasFailed) {
+  Random random(3);
+  const std::string text = random_soup(random).obj();
+  const Request request = everything().request;
+  const Json expected = cpu_record(text, everything());
   int failures = 0;
-  for (bool has_failed = true; has_failed && !::testing::Test::HasFailure();) {
+  for (bool has_failed = true; has_failed;) {
     Timeline timeline;
     const auto surface = shuffled_backend().load(input_of(text), {}, needs::kReuse, timeline);
-    surface->measure(earlier, timeline);
     fail_shuffled_allocation(failures);
     try {
-      surface->measure(asked.request, timeline);
+      surface->measure(request, timeline);
       has_failed = false;
     } catch (const std::bad_alloc&) {
       ++failures;
     }
     fail_shuffled_allocation(-1);
-    EXPECT_EQ(report_json(surface->measure(asked.request, timeline)), expected) << failures;
+    ASSERT_EQ(report_json(surface->measure(request, timeline)), expected) << failures;
   }
-  return failures;
-}
-
-TEST(Surface, AnswersRightAfterAnyAllocationHasFailed) {
-  Random random(3);
-  const std::string text = random_soup(random).obj();
-  // The sections that cast many rays go last, so that they don't run again for each allocation of the others.
-  Asked quick = everything();
-  Asked slow = quick;
-  quick.request.sections = slow.request.sections = Sections::none();
-  for (const SectionType& type : section_types()) {
-    const bool is_slow = type.name == "thickness" || type.name == "overhang" || type.name == "build";
-    (is_slow ? slow : quick).request.sections.add(type.name);
-  }
-  EXPECT_GT(expect_recovery_from_each_allocation(text, {.sections = Sections::none()}, quick), 20);
-  EXPECT_GT(expect_recovery_from_each_allocation(text, quick.request, slow), 2);
+  EXPECT_GT(failures, 20);
 }
 
 TEST(Surface, IsComparedWithOneOnAnotherDevice) {

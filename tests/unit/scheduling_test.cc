@@ -282,12 +282,12 @@ TEST_F(Scheduling, WithoutAGpuAutoIsQuietAndGpuFails) {
 }
 
 TEST_F(Scheduling, SmallFilesGoInGroupsAndLargeOnesAloneAndAllStayInOrder) {
-  std::vector<Job> jobs = small_files(3000);
-  for (const size_t place : {0, 17, 18, 2999}) jobs[place] = large_files(1)[0];
+  std::vector<Job> jobs = small_files(6000);
+  for (const size_t place : {0, 17, 18, 5999}) jobs[place] = large_files(1)[0];
   for (const unsigned threads : {1, 3}) {
     gpus.uses[0] = 0;
-    EXPECT_EQ(expect_records_of_cpu({Kind::kGpu, {}, threads}, jobs), 2996);
-    EXPECT_LT(profile.groups, 24);
+    EXPECT_EQ(expect_records_of_cpu({Kind::kGpu, {}, threads}, jobs), 5996);
+    EXPECT_LT(profile.groups, 40);
     EXPECT_EQ(gpus.uses[0], 4);
   }
 }
